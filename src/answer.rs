@@ -1,0 +1,143 @@
+//! What is known about one question, in the form that reports take.
+
+use num_bigint::BigUint;
+
+use crate::count::Counts;
+use crate::estimate::{Estimate, Interval};
+use crate::geometry::Rule;
+use crate::problem::Problem;
+use crate::units::log2;
+
+/// What is known about one count.
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Exact(BigUint),
+    Estimate(Interval),
+    Unknown,
+}
+
+impl Figure {
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Exact(_) => "exact",
+            Self::Estimate(_) => "estimate",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn exact(&self) -> Option<&BigUint> {
+        if let Self::Exact(count) = self { Some(count) } else { None }
+    }
+
+    /// The base-2 logarithm, unless the count is zero or unknown.
+    pub fn bits(&self) -> Option<f64> {
+        match self {
+            Self::Exact(count) => Some(log2(count)).filter(|bits| bits.is_finite()),
+            Self::Estimate(interval) => Some(interval.bits()),
+            Self::Unknown => None,
+        }
+    }
+}
+
+impl From<Option<Interval>> for Figure {
+    fn from(interval: Option<Interval>) -> Self {
+        interval.map_or(Self::Unknown, Self::Estimate)
+    }
+}
+
+/// A question in words, without its layout's bulk.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub grid: String,
+    pub dots: usize,
+    pub rule: Rule,
+    pub constraints: String,
+    pub min_length: usize,
+    pub max_length: usize,
+    /// All of the above in one line.
+    pub title: String,
+}
+
+impl Heading {
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            grid: problem.layout().to_string(),
+            dots: problem.layout().dots(),
+            rule: problem.rule(),
+            constraints: problem.describe_constraints(),
+            min_length: problem.min_length(),
+            max_length: problem.max_length(),
+            title: problem.describe(),
+        }
+    }
+}
+
+/// How an estimate can be repeated.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    pub seed: u64,
+    pub samples: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub heading: Heading,
+    pub by_length: Vec<(usize, Figure)>,
+    pub total: Figure,
+    pub sampling: Option<Sampling>,
+}
+
+impl Answer {
+    /// From the exact counts of the lengths from 0. Those past the end of `known` are unknown.
+    pub fn from_known(problem: &Problem, known: &[BigUint]) -> Self {
+        let figure = |length: usize| known.get(length).cloned().map_or(Figure::Unknown, Figure::Exact);
+        let by_length: Vec<_> = problem.lengths().map(|length| (length, figure(length))).collect();
+        let total: Option<BigUint> = by_length.iter().map(|(_, figure)| figure.exact()).sum();
+        Self {
+            heading: Heading::of(problem),
+            by_length,
+            total: total.map_or(Figure::Unknown, Figure::Exact),
+            sampling: None,
+        }
+    }
+
+    pub fn exact(problem: &Problem, counts: &Counts) -> Self {
+        Self::from_known(problem, counts.all_lengths())
+    }
+
+    /// Fills what is unknown from an estimate.
+    pub fn with_estimate(mut self, estimate: &Estimate, sampling: Sampling) -> Self {
+        let figures = self.by_length.iter_mut().map(|(_, figure)| figure).chain([&mut self.total]);
+        let intervals = estimate.by_length().map(|(_, interval)| interval).chain([estimate.total()]);
+        for (figure, interval) in
+            figures.zip(intervals).filter(|(figure, _)| matches!(figure, Figure::Unknown))
+        {
+            *figure = interval.into();
+        }
+        Self { sampling: Some(sampling), ..self }
+    }
+}
+
+/// The end of a pattern by which `count --by` divides them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    Start,
+    End,
+}
+
+impl Endpoint {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::End => "end",
+        }
+    }
+}
+
+/// The patterns of a question, by the dot at one of their ends.
+pub struct ByDot {
+    pub endpoint: Endpoint,
+    pub whole: Answer,
+    /// For each dot, the question narrowed to it, and its total.
+    pub dots: Vec<(Heading, BigUint)>,
+}

@@ -1,0 +1,220 @@
+//! The flags that several commands share, and the types that they become.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::count::{Engine, MAX_THREADS, Options};
+use crate::error::{Error, Result};
+use crate::geometry::{Layout, Rule};
+use crate::input::dots::Numbering;
+use crate::input::layout_file;
+use crate::problem::{Problem, ProblemBuilder};
+use crate::report::Format;
+
+/// A parser for one of several named values. Its flag should ignore letter case.
+pub fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.expect("clap has checked the name").1.clone()
+    })
+}
+
+pub fn formats(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
+    one_of(formats.iter().map(|&format| (format.name(), format)).collect())
+}
+
+fn rules() -> impl TypedValueParser<Value = Rule> {
+    one_of(Rule::ALL.map(|rule| (rule.name(), rule)).to_vec())
+}
+
+/// `None` stands for `auto`.
+#[derive(Clone, Copy)]
+struct EngineChoice(Option<Engine>);
+
+fn engines() -> impl TypedValueParser<Value = EngineChoice> {
+    let named = [
+        ("naive", Engine::Naive),
+        ("layered", Engine::Layered),
+        ("sweep", Engine::Sweep),
+        ("strip", Engine::Strip),
+    ];
+    let named = named.map(|(name, engine)| (name, EngineChoice(Some(engine))));
+    one_of([("auto", EngineChoice(None))].into_iter().chain(named).collect())
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    let in_range = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
+    in_range.ok_or(format!("give a number from 1 to {MAX_THREADS}"))
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    let with_unit = bytes.filter(|&bytes| bytes > 0 && text.trim_end().ends_with(char::is_alphabetic));
+    with_unit.ok_or("give a size above 0 with a unit, such as 600M or 8G".to_owned())
+}
+
+/// `None` stands for `none`.
+#[derive(Clone, Copy)]
+pub struct TimeLimit(pub Option<Duration>);
+
+pub fn time_limit(text: &str) -> Result<TimeLimit, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(TimeLimit(None));
+    }
+    let with_unit =
+        humantime::parse_duration(text).ok().filter(|_| text.trim_end().ends_with(char::is_alphabetic));
+    with_unit
+        .map(|limit| TimeLimit(Some(limit)))
+        .ok_or("give a time with a unit, such as 90s or 2h, or none".to_owned())
+}
+
+/// The dots that one question is about.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Place {
+    /// Rows x columns, such as 3x3, or a box such as 3x3x3
+    #[arg(value_name = "GRID")]
+    grid: Option<String>,
+    /// Take the dots from a picture, a list of coordinates or andlock's JSON (- for stdin)
+    #[arg(long, value_name = "FILE")]
+    layout: Option<PathBuf>,
+}
+
+impl Place {
+    pub fn layout(&self) -> Result<Layout> {
+        match &self.layout {
+            Some(path) => layout_file::read(path),
+            None => self.grid.as_deref().unwrap_or_default().parse(),
+        }
+    }
+}
+
+/// What makes a step legal.
+#[derive(Args)]
+#[command(next_help_heading = "Question")]
+pub struct Steps {
+    /// When a step is legal
+    #[arg(long, default_value = "gcd", value_parser = rules(), ignore_case = true)]
+    pub rule: Rule,
+    /// Add N dots that lie on no line
+    #[arg(long, value_name = "N")]
+    free_points: Option<usize>,
+    /// No step moves further than N along any axis
+    #[arg(long, value_name = "N")]
+    max_step: Option<u64>,
+    /// Number the dots from 0, in input and output
+    #[arg(long)]
+    zero_based: bool,
+}
+
+impl Steps {
+    pub fn first_number(&self) -> usize {
+        usize::from(!self.zero_based)
+    }
+
+    fn complete(&self, layout: Layout) -> Result<Layout> {
+        layout.with_free_points(self.free_points.unwrap_or(0))
+    }
+
+    pub fn builder(&self, layout: Layout) -> Result<ProblemBuilder> {
+        let builder =
+            Problem::builder(self.complete(layout)?).rule(self.rule).numbered_from(self.first_number());
+        Ok(self.max_step.into_iter().fold(builder, ProblemBuilder::max_step))
+    }
+}
+
+/// Everything that a question has besides its dots.
+#[derive(Args)]
+pub struct Question {
+    #[command(flatten)]
+    pub steps: Steps,
+    /// The fewest dots in a pattern; 0 counts the empty one [default: 4]
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
+    /// The most dots in a pattern [default: all]
+    #[arg(long, value_name = "N")]
+    pub max_length: Option<usize>,
+    /// Start on one of these dots, such as 1,3,5..9
+    #[arg(long, value_name = "SET")]
+    start: Option<String>,
+    /// End on one of these dots
+    #[arg(long, value_name = "SET")]
+    end: Option<String>,
+    /// Begin with these dots, such as 1-2-5
+    #[arg(long, value_name = "PATTERN")]
+    prefix: Option<String>,
+    /// Visit all of these dots
+    #[arg(long, value_name = "SET")]
+    include: Option<String>,
+    /// Visit none of these dots; they still block
+    #[arg(long, value_name = "SET")]
+    exclude: Option<String>,
+}
+
+/// Names the flag in an error about its value.
+pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
+    result.map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))
+}
+
+impl Question {
+    pub fn about(&self, layout: Layout) -> Result<Problem> {
+        let complete = self.steps.complete(layout.clone())?;
+        let numbering = Numbering { layout: &complete, first: self.steps.first_number() };
+        let set = |flag, text: &Option<String>| {
+            of_flag(flag, text.as_deref().map(|text| numbering.set(text)).transpose())
+        };
+        let prefix =
+            of_flag("--prefix", self.prefix.as_deref().map(|text| numbering.pattern(text)).transpose())?;
+        let mut builder = self.steps.builder(layout)?;
+        builder = self.min_length.into_iter().fold(builder, ProblemBuilder::min_length);
+        builder = self.max_length.into_iter().fold(builder, ProblemBuilder::max_length);
+        builder = set("--start", &self.start)?.into_iter().fold(builder, ProblemBuilder::start);
+        builder = set("--end", &self.end)?.into_iter().fold(builder, ProblemBuilder::end);
+        builder
+            .prefix(prefix.unwrap_or_default())
+            .include(set("--include", &self.include)?.unwrap_or_default())
+            .exclude(set("--exclude", &self.exclude)?.unwrap_or_default())
+            .build()
+    }
+}
+
+/// The means of counting.
+#[derive(Args)]
+#[command(next_help_heading = "Means")]
+pub struct Means {
+    /// The method of counting
+    #[arg(long, default_value = "auto", value_parser = engines(), ignore_case = true)]
+    engine: EngineChoice,
+    /// Threads to use [default: all cores; 1 for a job]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<usize>,
+    /// The most memory for the engine's tables, such as 8G [default: 90% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// The most planned time for one piece of work, such as 2h, or none [default: see below]
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<TimeLimit>,
+}
+
+impl Means {
+    /// `default_seconds` is the command's time limit, unless one is given.
+    pub fn options(&self, default_seconds: Option<u64>) -> Options {
+        let time_limit = self.time_limit.map_or(default_seconds.map(Duration::from_secs), |limit| limit.0);
+        let mut options = Options::default().time_limit(time_limit);
+        options = self.engine.0.into_iter().fold(options, Options::engine);
+        options = self.threads.into_iter().fold(options, Options::threads);
+        self.memory.into_iter().fold(options, Options::memory)
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Quiet {
+    /// Print no progress, time or notes on stderr
+    #[arg(long, short)]
+    pub quiet: bool,
+}

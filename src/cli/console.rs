@@ -1,0 +1,137 @@
+//! The terminal: results to stdout, progress and messages to stderr, and signals.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::args::Quiet;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::units::duration;
+
+const TICK: Duration = Duration::from_millis(100);
+/// Work that ends sooner shows no bar.
+const MOMENT: Duration = Duration::from_millis(400);
+/// Without a terminal, the wait before a plain line doubles from the first to the longest.
+const FIRST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const BAR_STEPS: f64 = 10_000.0;
+
+/// The bar that is on the screen, for the signal thread to take away.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the process at once on Ctrl-C and SIGTERM. Stored files are written atomically, so there
+/// is nothing to finish first.
+pub fn exit_on_signals() {
+    #[cfg(unix)]
+    if let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM])
+    {
+        let watch = move || {
+            let Some(signal) = signals.forever().next() else { return };
+            let mut bar = bar();
+            bar.take().inspect(ProgressBar::finish_and_clear);
+            say("interrupted");
+            std::process::exit(128 + signal);
+        };
+        let _ = std::thread::Builder::new().stack_size(64 << 10).spawn(watch);
+    }
+}
+
+/// A line on stderr. If that is closed, there is nowhere to say so.
+pub fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn output_error(cause: io::Error) -> Error {
+    Error::io("write to", Path::new("stdout"))(cause)
+}
+
+pub fn print(result: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()).map_err(output_error)
+}
+
+/// The share of the work that is done, as the bits of an f64, which order as the shares do.
+struct Share(AtomicU64);
+
+impl Progress for Share {
+    fn reached(&self, share: f64) {
+        // Reading first keeps the threads from fighting over the cache line.
+        if share > f64::from_bits(self.0.load(Ordering::Relaxed)) + 1e-5 {
+            self.0.fetch_max(share.min(1.0).to_bits(), Ordering::Relaxed);
+        }
+    }
+}
+
+impl Quiet {
+    pub fn note(self, message: &str) {
+        if !self.quiet {
+            say(message);
+        }
+    }
+
+    /// Does `work` while showing its progress, and says how long it took.
+    pub fn watch<T>(self, activity: &str, work: impl FnOnce(&dyn Progress) -> Result<T>) -> Result<T> {
+        if self.quiet {
+            return work(&());
+        }
+        let (share, started) = (Share(AtomicU64::new(0)), Instant::now());
+        let (finish, finished) = mpsc::channel::<()>();
+        let result = std::thread::scope(|scope| {
+            let share = &share;
+            let _ = std::thread::Builder::new()
+                .spawn_scoped(scope, move || show(activity, share, started, &finished));
+            let result = work(share);
+            drop(finish);
+            result
+        });
+        result.inspect(|_| say(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64()))))
+    }
+}
+
+fn show(activity: &str, share: &Share, started: Instant, finished: &mpsc::Receiver<()>) {
+    let on_terminal = !ProgressDrawTarget::stderr().is_hidden();
+    let mut next_line = FIRST_WAIT;
+    // Fresh memory makes the start slow, so the pace is taken from the later half of the work so far.
+    let mut history = vec![(0.0, 0.0)];
+    while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let (elapsed, done) = (started.elapsed(), f64::from_bits(share.0.load(Ordering::Relaxed)));
+        let now = elapsed.as_secs_f64();
+        if history.last().is_some_and(|&(then, _)| now > then * 1.05) {
+            history.push((now, done));
+        }
+        let (then, done_then) = history[history.partition_point(|&(then, _)| then <= now / 2.0) - 1];
+        let left = match done - done_then {
+            gained if gained > 0.0 => {
+                format!("about {} left", duration(((1.0 - done) * (now - then) / gained).ceil()))
+            }
+            _ => "time left unknown".to_owned(),
+        };
+        if on_terminal && elapsed > MOMENT {
+            let mut bar = bar();
+            let bar = bar.get_or_insert_with(|| new_bar(activity));
+            bar.set_message(left);
+            bar.set_position((done * BAR_STEPS) as u64);
+        } else if !on_terminal && elapsed > next_line {
+            say(&format!("{activity}: {:.0}%, {left}", (100.0 * done).floor()));
+            next_line = elapsed + elapsed.min(LONGEST_WAIT);
+        }
+    }
+    bar().take().inspect(ProgressBar::finish_and_clear);
+}
+
+fn new_bar(activity: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%  {msg}")
+        .expect("the template is valid");
+    ProgressBar::new(BAR_STEPS as u64).with_style(style).with_prefix(activity.to_owned())
+}

@@ -1,0 +1,76 @@
+//! The command line. Only this module prints, exits, or knows of clap and indicatif.
+
+mod args;
+mod console;
+mod count;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+const EXIT_CHECK_FAILED: u8 = 1;
+const EXIT_BAD_INPUT: u8 = 2;
+/// 128 + SIGPIPE, as if the signal had ended the process.
+const EXIT_CLOSED_PIPE: u8 = 141;
+
+/// Counts Android-style unlock patterns exactly, on any N×M grid
+#[derive(Parser)]
+#[command(
+    name = "lockcount",
+    version,
+    max_term_width = 110,
+    override_usage = "lockcount <GRID> [OPTIONS]\n       lockcount <COMMAND> [ARGUMENTS]",
+    after_help = "\
+Dots are numbered from 1, row by row from the top left. A pattern's length is its number of dots.
+
+Examples:
+  lockcount 3x3
+  lockcount 10x10 --max-length 6
+  lockcount estimate 10x10
+  lockcount table --rows 1..5 --cols 1..5 --format markdown
+  lockcount check 3x3 1-3-6-9"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Command),
+}
+
+/// `lockcount GRID …` is short for `lockcount count GRID …`.
+fn with_short_form(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let first = arguments.get(1).map(|first| first.to_string_lossy()).unwrap_or_default();
+    let is_flag_of_count = first.starts_with('-') && !["-h", "--help", "-V", "--version"].contains(&&*first);
+    if is_flag_of_count || first.contains(|character: char| character.is_ascii_digit()) {
+        arguments.insert(1, "count".into());
+    }
+    arguments
+}
+
+fn run(command: Option<Command>) -> Result<()> {
+    match command {
+        None => console::print(&Cli::command().render_help().to_string()),
+        Some(Command::Count(command)) => command.run(),
+    }
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse_from(with_short_form(std::env::args_os().collect()));
+    console::exit_on_signals();
+    match run(cli.command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => EXIT_CLOSED_PIPE.into(),
+        Err(error) => {
+            console::say(&format!("error: {error}"));
+            if matches!(error, Error::CheckFailed(_)) { EXIT_CHECK_FAILED } else { EXIT_BAD_INPUT }.into()
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Estimates how many sets of each size patterns can reach, for the planner.
+//!
+//! Under a dense rule that is nearly all of them, but under `king` it is a tiny share. A random
+//! walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased
+//! estimate W / P. The seed and the effort are fixed, so a plan does not vary from run to run.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use crate::geometry::Rays;
+use crate::problem::Search;
+
+/// About 20 ms of work.
+const EFFORT: usize = 5_000_000;
+/// The orders of a walk are no longer followed once they have this many states.
+const MOST_STATES: usize = 4000;
+const MOST_WALKS: usize = 8000;
+
+/// For each size from 0 to the longest length: the sets that patterns reach, and the patterns.
+#[derive(Clone, Debug)]
+pub struct Census {
+    pub sets: Vec<f64>,
+    pub patterns: Vec<f64>,
+    /// The rays of a typical dot.
+    pub rays: f64,
+}
+
+impl Census {
+    /// An upper estimate that takes no time.
+    pub fn crude(search: &Search) -> Self {
+        let dots = search.dots();
+        let probes = (0..dots).step_by(dots / 3 + 1).chain((dots > 0).then_some(dots / 2));
+        let rays = probes.map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
+        let starts = search.starts.iter().filter(|&&start| start).count() as f64;
+        let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
+        for size in 1..=search.max_length {
+            let left = (dots - size + 1) as f64;
+            subsets *= left / size as f64;
+            let choices = if size == 1 { starts } else { rays * left / (dots - 1) as f64 };
+            patterns.push((patterns[size - 1] * choices.max(1.0)).min(f64::MAX));
+            sets.push(f64::min(subsets, patterns[size]));
+        }
+        Self { sets, patterns, rays }
+    }
+
+    /// The same from random walks, for the sets of up to `largest` dots.
+    pub fn sampled(search: &Search, largest: usize) -> Self {
+        let mut census = Self::crude(search);
+        let mut walker =
+            Walker { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
+        let mut largest = largest.min(u64::BITS as usize);
+        let (mut sums, mut walks) = (vec![0.0; largest + 1], 0);
+        while walker.effort < EFFORT && walks < MOST_WALKS {
+            let (pattern, weights) = walker.walk(largest);
+            let orders = walker.orders_of_prefixes(&pattern);
+            if orders.len() < pattern.len() {
+                largest = orders.len();
+            }
+            (1..)
+                .zip(weights.iter().zip(orders))
+                .for_each(|(size, (weight, orders))| sums[size] += weight / orders);
+            walks += 1;
+        }
+        for size in 1..census.sets.len() {
+            let estimate = match sums.get(size).filter(|_| size <= largest) {
+                Some(sum) => sum / walks as f64,
+                // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
+                None => {
+                    census.sets[size - 1]
+                        * (census.sets[size - 1] / census.sets[size.saturating_sub(4)]).cbrt().max(1.0)
+                }
+            };
+            census.sets[size] = census.sets[size].min(estimate.max(1.0));
+        }
+        census
+    }
+}
+
+struct Walker<'a> {
+    search: &'a Search,
+    rays: FxHashMap<usize, Rays>,
+    random: ChaCha8Rng,
+    effort: usize,
+}
+
+impl Walker<'_> {
+    /// A random pattern, and the product of the choices up to each of its dots.
+    fn walk(&mut self, longest: usize) -> (Vec<usize>, Vec<f64>) {
+        let dots = self.search.dots();
+        let (mut pattern, mut weights, mut visited) = (Vec::new(), Vec::new(), vec![false; dots]);
+        let mut choices: Vec<usize> = (0..dots).filter(|&dot| self.search.starts[dot]).collect();
+        while let Some(&dot) = choices.choose(&mut self.random).filter(|_| pattern.len() < longest) {
+            weights.push(weights.last().unwrap_or(&1.0) * choices.len() as f64);
+            pattern.push(dot);
+            visited[dot] = true;
+            let rays = self.rays.entry(dot).or_insert_with(|| {
+                self.effort += 10 * dots;
+                self.search.rays(dot)
+            });
+            choices = rays.steps(&visited).collect();
+            self.effort += 2 * rays.count();
+        }
+        self.effort += dots / 4;
+        (pattern, weights)
+    }
+
+    /// For each prefix of `pattern`, the patterns on the same dots. Stops early if that takes too long.
+    fn orders_of_prefixes(&mut self, pattern: &[usize]) -> Vec<f64> {
+        let place: FxHashMap<usize, usize> =
+            pattern.iter().enumerate().map(|(place, &dot)| (dot, place)).collect();
+        let within =
+            |ray: &[u16]| ray.iter().map_while(|&dot| place.get(&dot.into()).copied()).collect::<Vec<_>>();
+        let rays: Vec<Vec<Vec<usize>>> = pattern
+            .iter()
+            .map(|dot| self.rays[dot].iter().map(within).filter(|ray| !ray.is_empty()).collect())
+            .collect();
+        let starts = (0..pattern.len()).filter(|&place| self.search.starts[pattern[place]]);
+        let mut layer: FxHashMap<(u64, usize), f64> =
+            starts.map(|place| ((1 << place, place), 1.0)).collect();
+        let mut orders = Vec::new();
+        while orders.len() < pattern.len() && layer.len() <= MOST_STATES {
+            let prefix = u64::MAX >> (63 - orders.len());
+            orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
+            let mut next = FxHashMap::default();
+            for ((set, last), count) in layer {
+                for target in rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0))
+                {
+                    *next.entry((set | 1 << target, *target)).or_default() += count;
+                    self.effort += 3;
+                }
+            }
+            layer = next;
+        }
+        orders
+    }
+}

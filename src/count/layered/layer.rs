@@ -1,0 +1,243 @@
+//! A layer: the sets of one size, each with a value for each of its dots.
+//!
+//! It is split by hash into parts with a lock each, and filled in batches, so that threads seldom
+//! meet and the cache misses of a batch overlap.
+
+use std::hint::black_box;
+use std::iter::Zip;
+use std::ops::AddAssign;
+use std::slice::ChunksExact;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use crate::error::{Error, Result};
+use crate::problem::Search;
+
+const SETS_PER_PART: f64 = 2048.0;
+const MOST_PARTS: usize = 64;
+const SETS_PER_CHUNK: usize = 256;
+const SLOTS_PER_SET: f64 = 2.0;
+const EMPTY: u32 = u32::MAX;
+
+/// A type that holds any value of a layer.
+pub trait Value: Clone + Send + Sync + Zero + One + for<'a> AddAssign<&'a Self> {
+    /// A type that holds any count.
+    type Total: Default + Send + Into<BigUint>;
+
+    fn add_times(&self, factor: u64, total: &mut Self::Total);
+}
+
+macro_rules! value {
+    ($($value:ty => $total:ty),*) => {$(
+        impl Value for $value {
+            type Total = $total;
+
+            fn add_times(&self, factor: u64, total: &mut $total) {
+                *total += <$total>::from(self.to_owned()) * <$total>::from(factor);
+            }
+        }
+    )*};
+}
+// A factor is below 2^24, and no machine holds 2^40 values.
+value!(u32 => u128, u64 => u128, u128 => BigUint, BigUint => BigUint);
+
+/// The narrowest [`Value`] that is proven to suffice.
+#[derive(Clone, Copy, Debug)]
+pub enum Width {
+    U32,
+    U64,
+    U128,
+    Big { bits: u64 },
+}
+
+impl Width {
+    /// A value counts orders of one set with a given last dot, for each of the set's images. It is
+    /// also at most the count of its length.
+    pub fn of(search: &Search, most_rays: usize) -> Self {
+        let size = search.max_length.saturating_sub(2);
+        let orders: BigUint = (1..size).map(BigUint::from).product();
+        match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
+            ..=32 => Self::U32,
+            33..=64 => Self::U64,
+            65..=128 => Self::U128,
+            bits => Self::Big { bits },
+        }
+    }
+
+    /// The bytes of one set of `size` dots in a closed layer.
+    pub fn set_bytes(self, size: usize) -> f64 {
+        let value = match self {
+            Self::U32 => 4,
+            Self::U64 => 8,
+            Self::U128 => 16,
+            Self::Big { bits } => 48 + bits / 16,
+        };
+        (size as u64 * (2 + value)) as f64
+    }
+
+    /// The same while the layer is being filled.
+    pub fn open_set_bytes(self, size: usize) -> f64 {
+        self.set_bytes(size) + 4.0 * SLOTS_PER_SET
+    }
+}
+
+/// A dot's share of a set's hash, which is the sum of them: SplitMix64's finalizer.
+pub fn dot_hash(dot: u16) -> u64 {
+    let mut hash = (u64::from(dot) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    hash ^ hash >> 31
+}
+
+pub fn set_hash(set: &[u16]) -> u64 {
+    set.iter().fold(0, |hash, &dot| hash.wrapping_add(dot_hash(dot)))
+}
+
+struct Part<T> {
+    /// The dots of each set, ascending.
+    dots: Vec<u16>,
+    values: Vec<T>,
+    /// An open-addressing index of the sets.
+    slots: Vec<u32>,
+}
+
+impl<T: Value> Part<T> {
+    fn home(&self, hash: u64) -> usize {
+        // The top bits are skewed, since the image with the least hash is the one that is kept.
+        (((hash >> 8) as u32 as u64 * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The slot that holds `set`, or the empty one where it belongs.
+    fn slot_for(&self, set: &[u16], hash: u64) -> usize {
+        let mut slot = self.home(hash);
+        while self.slots[slot] != EMPTY
+            && self.dots[self.slots[slot] as usize * set.len()..][..set.len()] != *set
+        {
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+
+    fn make_room(&mut self, size: usize, more_sets: usize) {
+        let sets = self.dots.len() / size;
+        if (sets + more_sets) * 4 > self.slots.len() * 3 {
+            self.slots = vec![EMPTY; ((sets + more_sets) as f64 * SLOTS_PER_SET) as usize + 1];
+            for (nth, set) in self.dots.chunks_exact(size).enumerate() {
+                let slot = self.slot_for(set, set_hash(set));
+                self.slots[slot] = nth as u32;
+            }
+        }
+    }
+}
+
+/// Additions that wait to go into one part.
+#[derive(Clone)]
+pub struct Batch<T> {
+    /// The set of each addition.
+    pub dots: Vec<u16>,
+    /// Its hash, the place in it of the last dot, and the value to add there.
+    pub additions: Vec<(u64, usize, T)>,
+}
+
+/// A layer that is being filled.
+pub struct NextLayer<T> {
+    size: usize,
+    width: Width,
+    parts: Vec<Mutex<Part<T>>>,
+    sets: AtomicUsize,
+    most_sets: usize,
+}
+
+impl<T: Value> NextLayer<T> {
+    pub fn new(size: usize, expected_sets: f64, width: Width, most_bytes: f64) -> Self {
+        let most_sets =
+            (most_bytes / width.open_set_bytes(size)).min(f64::from(EMPTY) * MOST_PARTS as f64 / 4.0);
+        let expected_sets = expected_sets.min(most_sets);
+        let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MOST_PARTS);
+        let each = expected_sets / parts as f64;
+        // Room that is never touched costs no memory, and growing would.
+        let room = (each * 1.25) as usize * size;
+        let slots = (each * SLOTS_PER_SET) as usize;
+        let part = || Part {
+            dots: Vec::with_capacity(room),
+            values: Vec::with_capacity(room),
+            slots: vec![EMPTY; slots],
+        };
+        let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
+        Self { size, width, parts, sets: AtomicUsize::new(0), most_sets: most_sets as usize }
+    }
+
+    /// A power of two. The low bits of a set's hash pick its part.
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Empties `batch` into a part.
+    pub fn add(&self, part: usize, batch: &mut Batch<T>) -> Result<()> {
+        let size = self.size;
+        let part = &mut *self.parts[part].lock().unwrap_or_else(PoisonError::into_inner);
+        part.make_room(size, batch.additions.len());
+        // These loads do not depend on each other, so their cache misses overlap.
+        let homes =
+            || batch.additions.iter().map(|&(hash, place, _)| (part.slots[part.home(hash)] as usize, place));
+        black_box(homes().fold(0, |sum, (nth, _)| sum ^ nth));
+        let touch = |(nth, place): (usize, usize)| {
+            let at = (nth * size + place).min(part.dots.len().wrapping_sub(1));
+            part.dots.get(at).is_some_and(|&dot| (dot == 0) ^ part.values[at].is_zero())
+        };
+        black_box(homes().fold(false, |sum, home| sum ^ touch(home)));
+
+        let before = part.dots.len();
+        for ((hash, place, value), set) in batch.additions.drain(..).zip(batch.dots.chunks_exact(size)) {
+            let slot = part.slot_for(set, hash);
+            if part.slots[slot] == EMPTY {
+                part.slots[slot] = (part.dots.len() / size) as u32;
+                part.dots.extend_from_slice(set);
+                part.values.resize(part.dots.len(), T::zero());
+            }
+            part.values[part.slots[slot] as usize * size + place] += &value;
+        }
+        batch.dots.clear();
+        let added = (part.dots.len() - before) / size;
+        if self.sets.fetch_add(added, Ordering::Relaxed) + added > self.most_sets {
+            let message = format!(
+                "the sets of {size} dots outgrew the memory limit; raise --memory or lower --max-length"
+            );
+            return Err(Error::Refused(message));
+        }
+        Ok(())
+    }
+
+    pub fn close(self) -> Layer<T> {
+        let parts =
+            self.parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let bytes = self.sets.into_inner() as f64 * self.width.set_bytes(self.size);
+        Layer { size: self.size, bytes, parts: parts.map(|part| (part.dots, part.values)).collect() }
+    }
+}
+
+/// A layer that is complete.
+pub struct Layer<T> {
+    size: usize,
+    bytes: f64,
+    parts: Vec<(Vec<u16>, Vec<T>)>,
+}
+
+impl<T> Layer<T> {
+    pub fn bytes(&self) -> f64 {
+        self.bytes
+    }
+
+    /// The sets with their values, in portions for threads.
+    pub fn chunks(&self) -> Vec<Zip<ChunksExact<'_, u16>, ChunksExact<'_, T>>> {
+        let length = self.size * SETS_PER_CHUNK;
+        let chunks =
+            self.parts.iter().flat_map(|(dots, values)| dots.chunks(length).zip(values.chunks(length)));
+        chunks
+            .map(|(dots, values)| dots.chunks_exact(self.size).zip(values.chunks_exact(self.size)))
+            .collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! The definition, walked depth first: one step for each pattern.
+//!
+//! It knows nothing of rays, symmetries or [`Search`](crate::problem::Search), so that it can
+//! catch their mistakes as well as those of the other engines.
+
+use num_bigint::BigUint;
+
+use crate::error::Result;
+use crate::geometry::Step;
+use crate::problem::Problem;
+use crate::progress::{Progress, report};
+
+/// Up to this many dots, every step is worked out once beforehand.
+const TABULATED_DOTS: usize = 256;
+
+/// The bytes and the seconds, given the number of patterns of each length.
+pub fn cost(problem: &Problem, patterns: &[f64]) -> (f64, f64) {
+    let dots = problem.layout().dots() as f64;
+    let extended: f64 = patterns.iter().rev().skip(1).sum();
+    if dots <= TABULATED_DOTS as f64 {
+        (
+            dots * dots * 40.0,
+            dots * dots * 1e-7 + extended * dots * 2e-9 + patterns.iter().sum::<f64>() * 8e-9,
+        )
+    } else {
+        (dots * 16.0, extended * dots * 1e-7)
+    }
+}
+
+struct Walk<'a> {
+    problem: &'a Problem,
+    steps: Vec<Step>,
+    visited: Vec<bool>,
+    pattern: Vec<usize>,
+    counts: Vec<u128>,
+    progress: &'a dyn Progress,
+    walked: u32,
+}
+
+/// The counts for each length from 0.
+pub fn count(problem: &Problem, progress: &dyn Progress) -> Result<Vec<BigUint>> {
+    let dots = problem.layout().dots();
+    let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
+    let mut walk = Walk {
+        problem,
+        steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_>>()?,
+        visited: vec![false; dots],
+        pattern: Vec::new(),
+        counts: vec![0; problem.max_length() + 1],
+        progress,
+        walked: 0,
+    };
+    // The next dot to try at each depth. A loop, since a pattern may be 4096 dots deep.
+    let mut next = vec![0];
+    walk.tally()?;
+    while let Some(from) = next.last_mut() {
+        let too_long = walk.pattern.len() == problem.max_length();
+        if let Some(dot) = (*from..if too_long { 0 } else { dots }).find(|&dot| walk.may_add(dot)) {
+            *from = dot + 1;
+            next.push(0);
+            walk.visited[dot] = true;
+            walk.pattern.push(dot);
+            walk.tally()?;
+        } else {
+            next.pop();
+            if let Some(dot) = walk.pattern.pop() {
+                walk.visited[dot] = false;
+            }
+        }
+    }
+    Ok(walk.counts.into_iter().map(BigUint::from).collect())
+}
+
+impl Walk<'_> {
+    fn may_add(&self, dot: usize) -> bool {
+        let constraints = self.problem.constraints();
+        if self.visited[dot]
+            || constraints.exclude.contains(&dot)
+            || constraints.prefix.get(self.pattern.len()).is_some_and(|&wanted| wanted != dot)
+        {
+            return false;
+        }
+        let Some(&last) = self.pattern.last() else {
+            return constraints.start.as_ref().is_none_or(|start| start.contains(&dot));
+        };
+        let legal =
+            |step: &Step| matches!(step, Step::Blockers(dots) if dots.iter().all(|&dot| self.visited[dot]));
+        match self.steps.get(last * self.visited.len() + dot) {
+            Some(step) => legal(step),
+            None => self.problem.step(last, dot).is_ok_and(|step| legal(&step)),
+        }
+    }
+
+    fn tally(&mut self) -> Result<()> {
+        let constraints = self.problem.constraints();
+        let ends_well = match self.pattern.last() {
+            Some(last) => constraints.end.as_ref().is_none_or(|end| end.contains(last)),
+            None => constraints.start.is_none() && constraints.end.is_none(),
+        };
+        let complete = self.pattern.len() >= constraints.prefix.len()
+            && constraints.include.iter().all(|&dot| self.visited[dot]);
+        self.counts[self.pattern.len()] += u128::from(ends_well && complete);
+        self.walked = self.walked.wrapping_add(1);
+        if self.walked.is_multiple_of(1 << 14) {
+            let dots = self.visited.len() as f64;
+            let chosen = self.pattern.iter().skip(constraints.prefix.len()).take(4);
+            report(self.progress, chosen.rev().fold(0.0, |share, &dot| (share + dot as f64) / dots))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! One and two rows, in polynomial time.
+//!
+//! Within a row, a step goes to the nearest unvisited dot on either side. So a *run* of j dots in
+//! one row is an interval of the dots that were left, and if u stay unvisited it can be drawn in
+//! (u+1) · 2^(j−1) ways. One row is one run. On two rows every step across is legal, so a pattern
+//! is a series of runs in alternating rows, and only the number of dots left in each row matters.
+
+use num_bigint::BigUint;
+
+use crate::error::Result;
+use crate::geometry::Rule;
+use crate::problem::Problem;
+use crate::progress::{Progress, report};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Strip {
+    two_rows: bool,
+    columns: usize,
+    max_length: usize,
+}
+
+impl Strip {
+    /// The problem as a strip, if it is one.
+    pub fn of(problem: &Problem) -> Option<Self> {
+        let mut sides: Vec<usize> = problem.plain_grid()?.iter().copied().filter(|&side| side > 1).collect();
+        sides.sort_unstable();
+        let (two_rows, columns) = match (problem.rule(), &sides[..]) {
+            (Rule::Gcd | Rule::LineageOs | Rule::Queen, [] | [_]) => (false, problem.layout().dots()),
+            (Rule::Gcd | Rule::LineageOs, &[2, columns]) => (true, columns),
+            _ => return None,
+        };
+        Some(Self { two_rows, columns, max_length: problem.max_length() })
+    }
+
+    /// The bytes of the numbers that are added to get the patterns of one length.
+    fn bytes_at(self, length: usize) -> f64 {
+        let (cells, bits_per_dot) = match self.two_rows {
+            true => (length.min(2 * self.columns - length) + 1, (self.columns as f64).log2() * 0.6 + 1.0),
+            false => (1, 1.0),
+        };
+        cells as f64 * (length as f64 * bits_per_dot / 8.0 + 48.0)
+    }
+
+    fn work(self) -> f64 {
+        (1..=self.max_length).map(|length| self.bytes_at(length)).sum()
+    }
+
+    /// The bytes and the seconds.
+    pub fn cost(self) -> (f64, f64) {
+        (4.0 * self.bytes_at(self.max_length.min(self.columns)), self.work() * 3e-10)
+    }
+
+    /// The counts for each length from 0.
+    pub fn count(self, progress: &dyn Progress) -> Result<Vec<BigUint>> {
+        let columns = self.columns;
+        let mut counts = vec![BigUint::from(1_u8)];
+        if !self.two_rows {
+            counts.extend(
+                (1..=self.max_length).map(|length| BigUint::from(columns - length + 1) << (length - 1)),
+            );
+            return Ok(counts);
+        }
+        // Both are for the current length, by the dots visited in the row that the pattern is not
+        // in. `shapes` leaves out the factor u+1 that places the last run; `patterns` has it.
+        let mut shapes = vec![BigUint::ZERO; columns + 1];
+        let mut patterns = shapes.clone();
+        patterns[0] = BigUint::from(2_u8);
+        let (work, mut done) = (self.work(), 0.0);
+        for length in 1..=self.max_length {
+            let others = length.saturating_sub(columns)..=(length - 1).min(columns);
+            for other in others.clone() {
+                shapes[other] <<= 1;
+                shapes[other] += &patterns[length - 1 - other];
+            }
+            let mut count = BigUint::ZERO;
+            for other in others {
+                patterns[other].clone_from(&shapes[other]);
+                patterns[other] *= (columns + other - length + 1) as u64;
+                count += &patterns[other];
+            }
+            counts.push(count);
+            done += self.bytes_at(length);
+            report(progress, done / work)?;
+        }
+        Ok(counts)
+    }
+}

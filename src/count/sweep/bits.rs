@@ -1,0 +1,67 @@
+//! Sets of up to 64 dots, as the bits of a word.
+
+/// The members of a set, ascending.
+#[inline(always)]
+pub fn members(set: u64) -> Members {
+    Members(set)
+}
+
+pub struct Members(u64);
+
+impl Iterator for Members {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let member = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(member)
+    }
+}
+
+#[inline(always)]
+pub fn size(set: u64) -> usize {
+    set.count_ones() as usize
+}
+
+/// The set of the bits `from..to`, for `to` below 64.
+#[inline(always)]
+pub const fn span(from: usize, to: usize) -> u64 {
+    (1 << to) - (1 << from)
+}
+
+pub fn set_of(members: impl IntoIterator<Item = usize>) -> u64 {
+    members.into_iter().fold(0, |set, member| set | 1 << member)
+}
+
+/// All subsets of `set`, ascending.
+pub fn subsets(set: u64) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(0), move |&subset: &u64| {
+        (subset != set).then(|| subset.wrapping_sub(set) & set)
+    })
+}
+
+/// The numbers below 2^`bits` that have at most `most` ones, ascending.
+pub fn sparse_numbers(bits: usize, most: usize) -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(0), move |&number: &u64| {
+        let mut next = number + 1;
+        while size(next) > most && next >> bits == 0 {
+            next += next & next.wrapping_neg();
+        }
+        (next >> bits == 0).then_some(next)
+    })
+}
+
+/// For each subset of `parts`, by its bits, the union of its parts.
+pub fn unions(parts: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    let mut unions = vec![0];
+    for part in parts {
+        unions.extend_from_within(..);
+        let half = unions.len() / 2;
+        unions[half..].iter_mut().for_each(|union| *union |= part);
+    }
+    unions
+}

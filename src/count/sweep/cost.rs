@@ -1,0 +1,262 @@
+//! What a sweep costs, and the choice of word, split and cut that costs least.
+
+use num_integer::binomial;
+
+use super::bits::{members, set_of};
+use super::blocks::{Blocks, pivots};
+use super::memory::table_bytes;
+use super::split::{MAX_INNER, MIN_INNER, Split, Splitter};
+use super::wiring::Wiring;
+use super::{MAX_DOTS, Recipe, Word, rays_and_bound};
+use crate::geometry::{Permutation, Rays};
+use crate::problem::Search;
+
+/// A sweep that is planned above this many seconds carries a spare modulus.
+const SPARE_ABOVE_SECONDS: f64 = 60.0;
+/// What the system takes to hand out fresh memory.
+const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
+/// The most outer sets that one dry run walks while planning, and that all of them do.
+const DRY_RUN_SETS: f64 = 3e6;
+const ALL_DRY_RUN_SETS: f64 = 6e6;
+
+/// What a sweep must fit into.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub bytes: f64,
+    /// No effort is spent on the exact memory of a sweep that takes longer than this.
+    pub seconds: f64,
+    pub threads: usize,
+    /// How many of the threads can run at once.
+    pub cores: usize,
+    /// The most seconds for one shard.
+    pub shard_seconds: f64,
+    /// Whether even a short sweep carries a spare modulus.
+    pub spare: bool,
+    /// A first route, whose moduli and split may not be used again.
+    pub avoid: Option<&'a Recipe>,
+}
+
+/// A recipe, and what it costs.
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub recipe: Recipe,
+    pub spare: bool,
+    pub shards: f64,
+    pub bytes: f64,
+    pub seconds: f64,
+    pub longest_shard_seconds: f64,
+    /// The work, relative to the same sweep with no cut.
+    pub cut_growth: f64,
+}
+
+/// The seconds that one core takes for one set of non-corner dots, and for starting a block.
+/// Fitted to `cargo bench` and whole runs from 20 to 36 dots, on the hardware in `docs/performance.md`.
+fn set_and_block_seconds(word: Word, split: &Split, symmetries: f64) -> (f64, f64) {
+    let dots = (split.inner_bits() + split.outer_bits() + 4) as f64;
+    let at_30_dots = match word {
+        Word::U64 => 300e-9,
+        Word::U32 => 135e-9,
+        Word::U16 => 112e-9,
+        Word::U8 => 98e-9,
+    };
+    let outer = split.outer_bits() as f64;
+    (at_30_dots * (dots / 30.0).powf(1.3), outer * (150e-9 + 6e-9 * symmetries))
+}
+
+/// What a split costs, whatever the word, from Burnside's lemma and without listing anything.
+struct Shape {
+    split: Split,
+    symmetries: f64,
+    pivots: f64,
+    /// The blocks of all pivots together, and the inner sets that are computed in them.
+    blocks: f64,
+    sets: f64,
+    /// The outer sets that dry runs of all pivots walk.
+    walked: f64,
+    /// The share of the pivot that has the fewest symmetries.
+    largest_share: f64,
+    cut_growth: f64,
+    /// An upper estimate of the peak, until a dry run replaces it.
+    peak_buffers: f64,
+    dry_run_done: bool,
+}
+
+/// The share of all subsets of `dots` dots that have at most `most`.
+fn share_up_to(dots: usize, most: usize) -> f64 {
+    let (mut share, mut of_size) = (0.0, (-(dots as f64)).exp2());
+    for size in 0..=most.min(dots) {
+        share += of_size;
+        of_size *= (dots - size) as f64 / (size + 1) as f64;
+    }
+    share
+}
+
+fn cycle_lengths(symmetry: &Permutation, dots: &[usize]) -> Vec<usize> {
+    let mut unseen = set_of(dots.iter().copied());
+    let mut lengths = Vec::new();
+    while let Some(mut dot) = members(unseen).next() {
+        let before = unseen.count_ones();
+        while unseen >> dot & 1 == 1 {
+            unseen &= !(1 << dot);
+            dot = symmetry[dot].into();
+        }
+        lengths.push((before - unseen.count_ones()) as usize);
+    }
+    lengths
+}
+
+/// Σ inside^(cycles in H) · outside^(other cycles), over the unions H of `cycles` with `size` dots.
+fn sum_over_unions(cycles: &[usize], size: usize, inside: f64, outside: f64) -> f64 {
+    let mut by_size = vec![0.0; size + 1];
+    by_size[0] = 1.0;
+    for &length in cycles {
+        for dots in (0..=size).rev() {
+            let with_cycle = dots.checked_sub(length).map_or(0.0, |fewer| by_size[fewer]);
+            by_size[dots] = by_size[dots] * outside + with_cycle * inside;
+        }
+    }
+    by_size[size]
+}
+
+impl Shape {
+    fn new(search: &Search, split: Split) -> Self {
+        let group = split.group(search);
+        let symmetries = group.len() as f64;
+        let (cut, half) = (split.cut.len(), split.cut.len() / 2);
+        let (mut pivots, mut blocks, mut fewest_fixing) = (0.0, 0.0, 0.0_f64);
+        let all_pivots = binomial(cut as u128, half as u128) as f64;
+        for symmetry in &group {
+            let cycles = cycle_lengths(symmetry, &split.cut);
+            let unions = |inside, outside| sum_over_unions(&cycles, half, inside, outside);
+            let parts = unions(2.0, 1.0) + unions(1.0, 2.0) - unions(1.0, 1.0);
+            pivots += unions(1.0, 1.0) / symmetries;
+            blocks += parts * (cycle_lengths(symmetry, &split.outer).len() as f64).exp2() / symmetries;
+            fewest_fixing += unions(1.0, 1.0) / all_pivots;
+        }
+        // Some pivot is fixed by no more symmetries than the average one is.
+        let fewest_fixing = if fewest_fixing < 1.999 { 1.0 } else { fewest_fixing };
+        let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
+        let (inner, outer, longest) = (split.inner_bits(), split.outer_bits(), search.max_length);
+        // The share of a shard's sets, over its part in the cut and `dots` more, that are short enough.
+        let short = |dots: usize| {
+            let below = (0..=half).map(|size| (size, binomial(half as u64, size as u64)));
+            let above =
+                (1..=cut - half).map(|more| (half + more, binomial((cut - half) as u64, more as u64)));
+            let fitting = below.chain(above).filter(|&(size, _)| size <= longest);
+            fitting.map(|(size, count)| count as f64 * share_up_to(dots, longest - size)).sum::<f64>() / parts
+        };
+        let short_blocks = short(split.outer.len());
+        let crowding = if fewest_fixing == 1.0 { 0.72 } else { 1.3 };
+        let all_alive = blocks * short_blocks / pivots * longest as f64;
+        Self {
+            symmetries,
+            pivots: pivots.round(),
+            blocks: blocks * short_blocks,
+            sets: blocks * (inner as f64).exp2() * short(inner + split.outer.len() - MIN_INNER),
+            walked: pivots * parts * (split.outer.len() as f64).exp2() * short_blocks,
+            largest_share: (symmetries / fewest_fixing / all_pivots).min(1.0),
+            cut_growth: all_pivots * parts / (cut as f64).exp2(),
+            peak_buffers: (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive),
+            dry_run_done: false,
+            split,
+        }
+    }
+
+    fn dry_run(&mut self, search: &Search, rays: &[Rays]) {
+        let wiring = Wiring::new(search, rays, &self.split);
+        let peaks = pivots(&wiring).map(|(pivot, _)| Blocks::new(&wiring, pivot).dry_run().peak_buffers);
+        self.peak_buffers = peaks.max().unwrap_or(0) as f64;
+        self.dry_run_done = true;
+    }
+
+    fn pass_seconds(&self, word: Word, budget: &Budget) -> f64 {
+        let (per_set, per_block) = set_and_block_seconds(word, &self.split, self.symmetries);
+        // Few blocks cannot keep many threads busy, and blocks are handed out one at a time.
+        let busy = (self.blocks / self.pivots / 32.0).clamp(1.0, budget.threads.min(budget.cores) as f64);
+        let computing = (self.sets * per_set + self.blocks * per_block) / busy;
+        computing.max(self.blocks * per_block / 2.0) + self.pivots * 1e-4
+    }
+}
+
+/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
+/// or `None` if the search has too many dots.
+pub fn design(search: &Search, budget: &Budget) -> Option<Design> {
+    if search.dots() > MAX_DOTS {
+        return None;
+    }
+    let (rays, bound) = rays_and_bound(search);
+    let splitter = Splitter::new(search, &rays, budget.avoid.is_some());
+    let avoided = budget.avoid.map_or(&[][..], |recipe| &recipe.moduli);
+    let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
+    let price = |shape: &Shape, nth_word: usize| {
+        let word = Word::ALL[nth_word];
+        let pass = shape.pass_seconds(word, budget);
+        let spare = budget.spare || pass * moduli[nth_word][0].as_ref()?.len() as f64 > SPARE_ABOVE_SECONDS;
+        let moduli = moduli[nth_word][usize::from(spare)].clone()?;
+        let bytes = table_bytes(word, &shape.split, shape.peak_buffers, budget.threads);
+        Some(Design {
+            spare,
+            shards: shape.pivots * moduli.len() as f64,
+            bytes,
+            seconds: pass * moduli.len() as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,
+            longest_shard_seconds: pass * shape.largest_share,
+            cut_growth: shape.cut_growth,
+            recipe: Recipe { word, moduli, split: shape.split.clone() },
+        })
+    };
+
+    let mut walked = 0.0;
+    let mut smallest: Option<Design> = None;
+    // A cut only ever adds work, so it is the last resort.
+    for cut_sizes in [0..1, 2..search.dots()] {
+        let mut shapes: Vec<_> = splits(&splitter, cut_sizes, budget.avoid)
+            .into_iter()
+            .map(|split| Shape::new(search, split))
+            .collect();
+        let mut offers = Vec::new();
+        for (nth, shape) in shapes.iter().enumerate() {
+            offers.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(shape, word)?))));
+        }
+        offers.sort_by(|a, b| a.2.seconds.total_cmp(&b.2.seconds));
+        for (nth, word, estimate) in offers {
+            let shape = &mut shapes[nth];
+            let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
+            let hopeful = quick_enough
+                && estimate.seconds <= budget.seconds
+                && estimate.bytes * least_share_of_estimate(shape, search) <= budget.bytes;
+            if hopeful && !shape.dry_run_done && shape.walked <= DRY_RUN_SETS.min(ALL_DRY_RUN_SETS - walked) {
+                walked += shape.walked;
+                shape.dry_run(search, &rays);
+            }
+            let design = price(shape, word)?;
+            if quick_enough && design.bytes <= budget.bytes {
+                return Some(design);
+            }
+            smallest = Some(smallest.filter(|other| other.bytes <= design.bytes).unwrap_or(design));
+        }
+    }
+    smallest
+}
+
+/// How far below the formula's peak a dry run can turn out.
+fn least_share_of_estimate(shape: &Shape, search: &Search) -> f64 {
+    match search.max_length < shape.split.outer_bits() {
+        true => 0.1,
+        false if shape.symmetries == 1.0 || shape.pivots > 8.0 => 0.85,
+        false => 0.5,
+    }
+}
+
+/// The distinct splits with these cut sizes. They differ from the avoided one if any does.
+fn splits(splitter: &Splitter, cut_sizes: std::ops::Range<usize>, avoid: Option<&Recipe>) -> Vec<Split> {
+    let mut splits = Vec::new();
+    for cut_size in cut_sizes {
+        splits.extend((0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)));
+    }
+    splits.dedup();
+    let is_new = |split: &Split| avoid.is_none_or(|recipe| recipe.split.inner != split.inner);
+    if splits.iter().any(is_new) {
+        splits.retain(is_new);
+    }
+    splits
+}

@@ -1,0 +1,161 @@
+//! Runs shards: owns the buffers, starts the threads, and picks the kernel for the CPU and the word.
+
+use fearless_simd::{Level, Simd, dispatch};
+use memmap2::MmapMut;
+
+use super::arithmetic::{Arithmetic, InU8, InU16, InU32, InU64};
+use super::bits::members;
+use super::blocks::Blocks;
+use super::buffers::{Input, Output};
+use super::kernel::Kernel;
+use super::memory::{buffer_stride, spare_buffers, table_bytes};
+use super::schedule::{Schedule, Task};
+use super::wiring::Reordering;
+use super::word::Word;
+use super::{Sweep, Tally};
+use crate::error::{Error, Result};
+use crate::machine::on_threads;
+use crate::progress::{Progress, report};
+use crate::units::bytes;
+
+/// Runs the shards of one sweep, and keeps its memory from one to the next.
+pub struct Runner<'a> {
+    sweep: &'a Sweep,
+    threads: usize,
+    level: Level,
+    most_bytes: f64,
+    reorderings: Vec<Option<Reordering>>,
+    arena: Option<MmapMut>,
+}
+
+/// A thread's unreduced tallies, by depth and length.
+type Sums = Vec<Vec<u128>>;
+
+/// What the threads of one shard share.
+struct Pass<'a> {
+    blocks: &'a Blocks<'a>,
+    schedule: Schedule<'a>,
+    reorderings: &'a [Option<Reordering>],
+    modulus: u128,
+    work: u64,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(sweep: &'a Sweep, threads: usize, level: Level, most_bytes: f64) -> Self {
+        let reorderings = sweep.wiring.symmetries.iter().map(|symmetry| symmetry.reordering()).collect();
+        Self { sweep, threads, level, most_bytes, reorderings, arena: None }
+    }
+
+    pub fn run(&mut self, shard: usize, progress: &dyn Progress) -> Result<Tally> {
+        let Sweep { recipe, wiring, .. } = self.sweep;
+        let (pivot, modulus) = self.sweep.shard(shard);
+        let blocks = Blocks::new(wiring, pivot);
+        let dry_run = blocks.dry_run();
+        let needed = table_bytes(recipe.word, &recipe.split, dry_run.peak_buffers as f64, self.threads);
+        if needed > self.most_bytes {
+            return Err(Error::Refused(format!(
+                "shard {shard} needs {}, but the memory here is {}; run it on a larger machine, or start anew with a lower --memory",
+                bytes(needed),
+                bytes(self.most_bytes)
+            )));
+        }
+        let spare = spare_buffers(dry_run.peak_buffers, recipe.split.outer_bits(), self.threads);
+        let stride = buffer_stride(recipe.word, wiring.inner_bits);
+        let arena = reserve(&mut self.arena, (dry_run.peak_buffers + spare).max(1) * stride)?;
+        let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), spare);
+        let pass =
+            Pass { blocks: &blocks, schedule, reorderings: &self.reorderings, modulus, work: dry_run.work };
+
+        let threads = if spare == 0 { 1 } else { self.threads };
+        let by_thread = on_threads(threads, || pass.work_with(recipe.word, self.level, progress));
+        let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
+        if pass.schedule.work_done() != dry_run.work {
+            return Err(Error::CheckFailed(format!(
+                "shard {shard} left blocks out; this is a bug in lockcount"
+            )));
+        }
+        let residue = |depth: usize, length: usize| {
+            (by_thread.iter().map(|sums| sums[depth][length] % modulus).sum::<u128>() % modulus) as u64
+        };
+        let by_length = |depth| (0..=wiring.max_length).map(|length| residue(depth, length)).collect();
+        Ok((0..blocks.depths()).map(by_length).collect())
+    }
+}
+
+/// At least `size` bytes, from the last shard's arena if that is large enough.
+fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
+    if let Some(large_enough) = arena.take().filter(|arena| arena.len() >= size) {
+        return Ok(arena.insert(large_enough));
+    }
+    let fresh = MmapMut::map_anon(size).map_err(|cause| {
+        Error::Refused(format!("the system would not give {} ({cause}); lower --memory", bytes(size as f64)))
+    })?;
+    // Only advice: without huge pages the sweep is slower, and still right.
+    #[cfg(target_os = "linux")]
+    let _ = fresh.advise(memmap2::Advice::HugePage);
+    Ok(arena.insert(fresh))
+}
+
+/// Stops the other threads when one leaves, even by a panic, so that none waits for ever.
+struct StopOnExit<'a, 'b>(&'a Schedule<'b>);
+
+impl Drop for StopOnExit<'_, '_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Pass<'_> {
+    /// The one point of dispatch.
+    #[inline(never)]
+    fn work_with(&self, word: Word, level: Level, progress: &dyn Progress) -> Result<Sums> {
+        match word {
+            Word::U64 => dispatch!(level, simd => self.work_in::<_, InU64<_>>(simd, progress)),
+            Word::U32 => dispatch!(level, simd => self.work_in::<_, InU32<_>>(simd, progress)),
+            Word::U16 => dispatch!(level, simd => self.work_in::<_, InU16<_>>(simd, progress)),
+            Word::U8 => dispatch!(level, simd => self.work_in::<_, InU8<_>>(simd, progress)),
+        }
+    }
+
+    /// Picks the tile whose row fills about eight registers. Tuned on 5×6, with AVX2 and AVX-512.
+    #[inline(always)]
+    fn work_in<S: Simd, A: Arithmetic<S>>(&self, simd: S, progress: &dyn Progress) -> Result<Sums> {
+        if const { size_of::<A::Value>() <= size_of::<S::u8s>() } {
+            self.work::<S, A, 8>(simd, progress)
+        } else if const { size_of::<S::u8s>() >= 32 } {
+            self.work::<S, A, 4>(simd, progress)
+        } else {
+            self.work::<S, A, 2>(simd, progress)
+        }
+    }
+
+    /// One thread's part of the pass.
+    #[inline(always)]
+    fn work<S: Simd, A: Arithmetic<S>, const TILE: usize>(
+        &self,
+        simd: S,
+        progress: &dyn Progress,
+    ) -> Result<Sums> {
+        let _stop = StopOnExit(&self.schedule);
+        let wiring = self.blocks.wiring;
+        let mut kernel = Kernel::<S, A, TILE>::new(simd, wiring, self.modulus);
+        let mut sums = vec![vec![0; wiring.max_length + 1]; self.blocks.depths()];
+        let mut task = Task::default();
+        while let (Some(done), Some(block)) = (self.schedule.next(&mut task), task.block) {
+            report(progress, done as f64 / self.work as f64)?;
+            let mut inputs = Vec::with_capacity(super::bits::size(block));
+            for parcel in &task.inputs {
+                inputs.extend(members(parcel.address.sources).map(|source| Input {
+                    source,
+                    buffer: parcel.buffer,
+                    reordering: self.reorderings[self.blocks.symmetry_for(&parcel.address, source)].as_ref(),
+                }));
+            }
+            let outputs = task.addresses.iter().zip(&mut task.outputs);
+            let mut outputs: Vec<_> =
+                outputs.map(|(address, buffer)| Output { target: address.target.into(), buffer }).collect();
+            kernel.run(block, &inputs, &mut outputs, task.weight, &mut sums[self.blocks.depth(block)]);
+        }
+        Ok(sums)
+    }
+}

@@ -1,0 +1,141 @@
+//! A search and a split, turned into tables over bit positions.
+//!
+//! From bit 0 up come the inner dots, the outer dots and the cut. The corners have four bits of
+//! their own, and the top bit is the *origin*: a dot from which every first step is made.
+
+use super::bits::{members, set_of, span, unions};
+use super::lanes::LaneOrder;
+use super::split::{CORNERS, Split};
+use crate::geometry::Rays;
+use crate::problem::Search;
+
+pub const FIRST_CORNER: usize = ORIGIN - CORNERS;
+pub const ORIGIN: usize = 63;
+pub const CORNER_SET: u64 = span(FIRST_CORNER, ORIGIN);
+
+/// A set of sources for each target.
+pub type ByTarget = [u64; 64];
+
+pub struct Wiring {
+    pub inner_bits: usize,
+    /// The outer dots, the cut included.
+    pub outer: u64,
+    pub cut: u64,
+    pub max_length: usize,
+    /// The dots that a pattern may not end on.
+    pub non_ends: u64,
+    pub required: u64,
+    /// The sources that may never step to each target.
+    pub never: ByTarget,
+    /// For each dot, the sources that it hides from each target while it is unvisited.
+    pub hides: Vec<ByTarget>,
+    /// The identity comes first.
+    pub symmetries: Vec<Symmetry>,
+}
+
+pub struct Symmetry {
+    /// The image of each bit.
+    pub image: [u8; 64],
+    inner_bits: usize,
+    /// The image of each byte of an outer set.
+    outer_images: Vec<Vec<u64>>,
+}
+
+/// How to read a buffer as the image, under a symmetry, of what was written.
+pub struct Reordering {
+    /// For each inner set, the one that the symmetry maps to it.
+    pub sets: Vec<u16>,
+    pub lanes: LaneOrder,
+}
+
+impl Symmetry {
+    pub fn of_outer(&self, set: u64) -> u64 {
+        let bytes = (set >> self.inner_bits).to_le_bytes();
+        self.outer_images.iter().zip(bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+    }
+
+    /// `None` if this symmetry moves no inner dot and no corner.
+    pub fn reordering(&self) -> Option<Reordering> {
+        let source =
+            |bit: usize| self.image.iter().position(|&image| usize::from(image) == bit).unwrap_or(bit);
+        if members(span(0, self.inner_bits) | CORNER_SET).all(|bit| source(bit) == bit) {
+            return None;
+        }
+        let sets = unions((0..self.inner_bits).map(|bit| 1 << source(bit)));
+        Some(Reordering {
+            sets: sets.into_iter().map(|set| set as u16).collect(),
+            lanes: LaneOrder::new(std::array::from_fn(|corner| {
+                usize::from(self.image[FIRST_CORNER + corner]) - FIRST_CORNER
+            })),
+        })
+    }
+}
+
+impl Wiring {
+    pub fn new(search: &Search, rays: &[Rays], split: &Split) -> Self {
+        let inner_bits = split.inner_bits();
+        let (first_cut, top) = (inner_bits + split.outer.len(), inner_bits + split.outer_bits());
+        let mut bit_of = vec![0; search.dots()];
+        let parts = [
+            (&split.inner, 0),
+            (&split.outer, inner_bits),
+            (&split.cut, first_cut),
+            (&split.corners, FIRST_CORNER),
+        ];
+        for (dots, first) in parts {
+            dots.iter().enumerate().for_each(|(nth, &dot)| bit_of[dot] = first + nth);
+        }
+
+        let mut never = [u64::MAX; 64];
+        let mut hides = vec![[0; 64]; top];
+        for (dot, &source) in bit_of.iter().enumerate() {
+            if search.starts[dot] {
+                never[source] &= !(1 << ORIGIN);
+            }
+            for ray in rays[dot].iter() {
+                for (nth, &target) in ray.iter().enumerate() {
+                    let target = bit_of[usize::from(target)];
+                    never[target] &= !(1 << source);
+                    for &blocker in &ray[..nth] {
+                        hides[bit_of[usize::from(blocker)]][target] |= 1 << source;
+                    }
+                }
+            }
+        }
+
+        let on_bits = |permutation: Vec<u16>| {
+            let mut image = std::array::from_fn(|bit| bit as u8);
+            for (dot, &bit) in bit_of.iter().enumerate() {
+                image[bit] = bit_of[usize::from(permutation[dot])] as u8;
+            }
+            let table = |byte: &[u8]| unions(byte.iter().map(|&bit| 1 << bit));
+            Symmetry {
+                image,
+                inner_bits,
+                outer_images: image[inner_bits..top].chunks(8).map(table).collect(),
+            }
+        };
+        Self {
+            inner_bits,
+            outer: span(inner_bits, top),
+            cut: span(first_cut, top),
+            max_length: search.max_length,
+            non_ends: set_of((0..search.dots()).filter(|&dot| !search.ends[dot]).map(|dot| bit_of[dot])),
+            required: set_of(search.required.iter().map(|&dot| bit_of[dot])),
+            never,
+            hides,
+            symmetries: split.group(search).into_iter().map(on_bits).collect(),
+        }
+    }
+
+    /// `blocked`, with the sources that the `unvisited` dots hide from each target.
+    #[inline(always)]
+    pub fn hide(&self, mut blocked: ByTarget, unvisited: u64) -> ByTarget {
+        for dot in members(unvisited) {
+            for (blocked, hidden) in blocked.iter_mut().zip(&self.hides[dot]) {
+                *blocked |= hidden;
+            }
+        }
+        blocked
+    }
+}

@@ -1,0 +1,165 @@
+//! Unbiased estimates of counts, for problems that no engine reaches.
+//!
+//! The samples are divided into independent groups, each with a random stream of its own, and the
+//! spread between the groups gives the interval. The division depends on the number of samples
+//! alone, so the number of threads cannot change a result.
+
+mod interval;
+mod population;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+
+pub use interval::Interval;
+
+use crate::error::{Result, invalid};
+use crate::machine;
+use crate::problem::{Problem, Search};
+use crate::progress::{Progress, report};
+use interval::add_logs;
+use population::Steps;
+
+const LARGEST_POPULATION: u64 = 1024;
+const FEWEST_GROUPS: u64 = 32;
+const MOST_GROUPS: u64 = 256;
+/// The planned core-seconds of an estimate that is given no number of samples and no time.
+const DEFAULT_SECONDS: f64 = 3.0;
+const MOST_DEFAULT_SAMPLES: f64 = 1e6;
+
+/// Estimated counts. A length that no sample reached is `None`: unknown, and perhaps not zero.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    by_length: Vec<(usize, Option<Interval>)>,
+    total: Option<Interval>,
+}
+
+impl Estimate {
+    /// Each length that was asked for, ascending, with its estimate.
+    pub fn by_length(&self) -> impl Iterator<Item = (usize, Option<Interval>)> {
+        self.by_length.iter().copied()
+    }
+
+    /// The sum over the lengths. It is not reliable if it lacks a length that patterns may have.
+    pub fn total(&self) -> Option<Interval> {
+        self.total
+    }
+}
+
+/// Estimates the counts of one problem.
+#[derive(Debug)]
+#[must_use]
+pub struct Estimator {
+    search: Search,
+    seed: u64,
+    threads: usize,
+}
+
+impl Estimator {
+    /// With the seed 1, on all cores.
+    pub fn new(problem: &Problem) -> Self {
+        Self { search: Search::new(problem), seed: 1, threads: machine::cores() }
+    }
+
+    /// The same seed and number of samples give the same estimate, within one version of this crate.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Uses this many threads, which changes only the time.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Estimates from `samples` random patterns, which must be two or more.
+    pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+        if samples < 2 {
+            invalid!("an interval needs at least 2 samples; raise --samples");
+        }
+        self.run_on(&self.steps()?, samples, progress)
+    }
+
+    /// Estimates from as many samples as a short trial shows to fit, and returns their number.
+    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<(Estimate, u64)> {
+        let started = Instant::now();
+        let steps = self.steps()?;
+        let mut trial = 2 * self.threads as u64;
+        let seconds_each = loop {
+            let trial_started = Instant::now();
+            self.run_on(&steps, trial, &())?;
+            let taken = trial_started.elapsed().as_secs_f64();
+            if taken > (seconds / 40.0).min(0.5) {
+                break taken / trial as f64;
+            }
+            trial *= 2;
+        };
+        // The margin is for a machine that gets busier than it was in the trial.
+        let samples = ((0.8 * (seconds - started.elapsed().as_secs_f64()) / seconds_each) as u64).max(2);
+        Ok((self.run_on(&steps, samples, progress)?, samples))
+    }
+
+    /// The planned core-seconds of one sample.
+    pub(crate) fn sample_seconds(&self) -> f64 {
+        (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64)
+    }
+
+    /// A number of samples that takes a few seconds, and is the same on every machine.
+    pub(crate) fn default_samples(&self) -> u64 {
+        let samples =
+            (DEFAULT_SECONDS / self.sample_seconds()).clamp(FEWEST_GROUPS as f64, MOST_DEFAULT_SAMPLES);
+        let round = 10_f64.powf(samples.log10().floor());
+        ((samples / round).round() * round) as u64
+    }
+
+    /// The steps from each dot, and last those that start a pattern.
+    fn steps(&self) -> Result<Vec<Steps>> {
+        let dots = self.search.dots();
+        let mut steps =
+            machine::map_tasks(self.threads, dots, |dot| Ok(Steps::new(dots, self.search.rays(dot).iter())))?;
+        let starts: Vec<u16> = (0..dots as u16).filter(|&dot| self.search.starts[usize::from(dot)]).collect();
+        steps.push(Steps::new(dots, starts.chunks(1)));
+        Ok(steps)
+    }
+
+    fn run_on(&self, steps: &[Steps], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+        let search = &self.search;
+        let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
+        let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
+        let done = AtomicU64::new(0);
+        let by_group = machine::map_tasks(self.threads, groups as usize, |group| {
+            let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+            random.set_stream(group as u64);
+            let in_group = share(samples, groups, group as u64);
+            let populations = in_group.div_ceil(LARGEST_POPULATION);
+            let mut mean = vec![f64::NEG_INFINITY; search.max_length + 1];
+            for population in 0..populations {
+                let size = share(in_group, populations, population);
+                let go_on = || {
+                    let steps_done = done.fetch_add(size, Ordering::Relaxed) as f64;
+                    report(progress, steps_done / samples as f64 / search.max_length as f64)
+                };
+                let logs = population::estimate(search, steps, size as usize, &mut random, go_on)?;
+                for (mean, log) in mean.iter_mut().zip(logs) {
+                    *mean = add_logs(*mean, log - (populations as f64).log2());
+                }
+            }
+            let by_length = search.by_problem_length(mean.into_iter().map(Some).collect(), Some(0.0));
+            Ok(by_length.into_iter().map(|log| log.unwrap_or(f64::NEG_INFINITY)).collect::<Vec<f64>>())
+        })?;
+
+        let lengths = search.problem().lengths();
+        let of_length =
+            |length: usize| Interval::of(&by_group.iter().map(|logs| logs[length]).collect::<Vec<_>>());
+        let by_length: Vec<_> = lengths.clone().map(|length| (length, of_length(length))).collect();
+        let sum =
+            |logs: &Vec<f64>| lengths.clone().map(|length| logs[length]).fold(f64::NEG_INFINITY, add_logs);
+        let total = Interval::of(&by_group.iter().map(sum).collect::<Vec<_>>());
+        let prefix = search.problem().constraints().prefix.len();
+        let possible = prefix + search.required.len().max(1)..=prefix + search.max_length;
+        let partial =
+            by_length.iter().any(|(length, interval)| interval.is_none() && possible.contains(length));
+        Ok(Estimate { by_length, total: total.map(|total| if partial { total.unreliable() } else { total }) })
+    }
+}

@@ -1,0 +1,72 @@
+//! The gcd blocker calculator.
+//!
+//! A step with offset d passes through the lattice points a + k·d/g for 0 < k < g, where g is the
+//! gcd of d's coordinates. The dots among them are its blockers.
+
+use num_integer::Integer;
+
+use super::layout::{Layout, MAX_DOTS, Occupant};
+use super::rule::{Passage, Rule};
+
+/// What a step from one dot to another needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// It is legal once these dots, given in travel order, are visited. There may be none.
+    Blockers(Vec<usize>),
+    /// It is never legal.
+    Never,
+}
+
+/// Writes `to - from` into `offset`, and returns how many lattice steps that is.
+pub(super) fn measure(from: &[i64], to: &[i64], offset: &mut [i64]) -> i64 {
+    for ((difference, from), to) in offset.iter_mut().zip(from).zip(to) {
+        *difference = to - from;
+    }
+    offset.iter().fold(0, |gcd, difference| gcd.gcd(difference))
+}
+
+impl Layout {
+    /// The step between two dots of this layout.
+    pub(crate) fn step(&self, rule: Rule, max_step: Option<u64>, from: usize, to: usize) -> Step {
+        if from == to {
+            return Step::Never;
+        }
+        let (Some(from), Some(to)) = (self.points().get(from), self.points().get(to)) else {
+            return Step::Blockers(Vec::new());
+        };
+        let mut offset = vec![0; from.len()];
+        let gcd = measure(from, to, &mut offset);
+        let unit: Vec<i64> = offset.iter().map(|difference| difference / gcd).collect();
+        let mut blockers = Vec::new();
+        for k in self.multiples_to_try(from, &unit, gcd) {
+            let point: Vec<i64> = from.iter().zip(&unit).map(|(x, unit)| x + k * unit).collect();
+            match self.occupant(&point) {
+                Some(Occupant::Dot(dot)) => blockers.push(dot),
+                Some(Occupant::Wall) => return Step::Never,
+                None => {}
+            }
+        }
+        match rule.passage(&offset, max_step) {
+            Passage::Closed => Step::Never,
+            Passage::IfEmpty if !blockers.is_empty() => Step::Never,
+            Passage::IfVisited => Step::Blockers(blockers),
+            Passage::IfEmpty | Passage::Open => Step::Blockers(Vec::new()),
+        }
+    }
+
+    /// The k in 1..gcd, ascending, for which something may stand at `from + k·unit`.
+    fn multiples_to_try(&self, from: &[i64], unit: &[i64], gcd: i64) -> Vec<i64> {
+        if gcd <= MAX_DOTS as i64 {
+            return (1..gcd).collect();
+        }
+        // Far-flung coordinates have billions of multiples, so ask the layout's few points instead.
+        let axis = unit.iter().position(|&x| x != 0).unwrap_or(0);
+        let multiple = |point: &Vec<i64>| (point[axis] - from[axis]) / unit[axis];
+        let mut multiples: Vec<i64> = self.points().iter().chain(self.walls()).map(multiple).collect();
+        multiples.retain(|k| (1..gcd).contains(k));
+        multiples.sort_unstable();
+        multiples.dedup();
+        multiples
+    }
+}

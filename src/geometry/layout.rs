@@ -1,0 +1,162 @@
+//! Layouts: numbered dots and walls at integer coordinates.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result, invalid};
+
+/// The most dots in any layout, free points included. Walls have the same limit.
+pub const MAX_DOTS: usize = 4096;
+/// The most coordinates of a point.
+pub const MAX_DIMENSIONS: usize = 16;
+/// The largest size of a coordinate.
+pub const MAX_COORDINATE: i64 = 1_000_000_000;
+
+pub type Point = Vec<i64>;
+
+/// What stands at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Occupant {
+    Dot(usize),
+    Wall,
+}
+
+/// The dots that patterns are drawn on. The library indexes them from 0.
+///
+/// A grid parses from text such as `3x4` (3 rows, 4 columns) or `3x3x3`, and is indexed row by row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    name: String,
+    sides: Option<Vec<usize>>,
+    points: Vec<Point>,
+    walls: Vec<Point>,
+    free_points: usize,
+    occupants: FxHashMap<Point, Occupant>,
+}
+
+impl Layout {
+    /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
+    pub fn grid(sides: &[usize]) -> Result<Self> {
+        let name = sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
+        if !(2..=MAX_DIMENSIONS).contains(&sides.len()) {
+            invalid!("a grid has 2 to {MAX_DIMENSIONS} sides, as in 3x3, and {name} does not");
+        }
+        if sides.contains(&0) {
+            invalid!("the grid {name} has a side of 0; every side must be at least 1");
+        }
+        let dots = sides.iter().fold(1_usize, |dots, &side| dots.saturating_mul(side));
+        if dots > MAX_DOTS {
+            return Err(too_many_dots(&name));
+        }
+        let point_of = |mut dot: usize| {
+            let mut point = vec![0; sides.len()];
+            for (coordinate, side) in point.iter_mut().zip(sides).rev() {
+                *coordinate = (dot % side) as i64;
+                dot /= side;
+            }
+            point
+        };
+        let layout = Self::from_points(&name, (0..dots).map(point_of).collect(), Vec::new())?;
+        Ok(Self { sides: Some(sides.to_vec()), ..layout })
+    }
+
+    /// Dots at any distinct points, in the order given. No step may pass exactly through a wall.
+    pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self> {
+        if points.len().max(walls.len()) > MAX_DOTS {
+            invalid!("{name} is too large: the limit is {MAX_DOTS} dots, and as many walls");
+        }
+        let dimensions = points.iter().chain(&walls).next().map_or(2, Vec::len);
+        if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
+            invalid!("a point has 1 to {MAX_DIMENSIONS} coordinates, not {dimensions}");
+        }
+        let dots = points.iter().enumerate().map(|(dot, point)| (point, Occupant::Dot(dot)));
+        let mut occupants = FxHashMap::default();
+        for (point, occupant) in dots.chain(walls.iter().map(|wall| (wall, Occupant::Wall))) {
+            if point.len() != dimensions {
+                invalid!("the point {point:?} needs {dimensions} coordinates, as the first has");
+            }
+            if point.iter().any(|x| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(x)) {
+                invalid!("the point {point:?} has a coordinate beyond ±{MAX_COORDINATE}");
+            }
+            if occupants.insert(point.clone(), occupant).is_some() {
+                invalid!("the point {point:?} is given twice; remove one");
+            }
+        }
+        Ok(Self { name: name.to_owned(), sides: None, points, walls, free_points: 0, occupants })
+    }
+
+    /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
+    pub fn with_free_points(mut self, count: usize) -> Result<Self> {
+        if count > MAX_DOTS - self.dots() {
+            return Err(too_many_dots(&format!("{} with {count} free points", self.name)));
+        }
+        self.free_points += count;
+        Ok(self)
+    }
+
+    /// The number of dots, free points included.
+    pub fn dots(&self) -> usize {
+        self.points.len() + self.free_points
+    }
+
+    /// The sides, if the placed dots were given as a full grid.
+    pub(crate) fn sides(&self) -> Option<&[usize]> {
+        self.sides.as_deref()
+    }
+
+    /// The places of all dots but the free points.
+    pub(crate) fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    pub(crate) fn walls(&self) -> &[Point] {
+        &self.walls
+    }
+
+    pub(crate) fn free_points(&self) -> usize {
+        self.free_points
+    }
+
+    pub(crate) fn dimensions(&self) -> usize {
+        self.points.first().map_or(2, Vec::len)
+    }
+
+    /// The least and greatest coordinate of the dots and walls on one axis.
+    pub(crate) fn extent(&self, axis: usize) -> (i64, i64) {
+        let coordinates = || self.points.iter().chain(&self.walls).filter_map(|p| p.get(axis));
+        (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
+    }
+
+    pub(super) fn occupant(&self, point: &[i64]) -> Option<Occupant> {
+        self.occupants.get(point).copied()
+    }
+}
+
+fn too_many_dots(name: &str) -> Error {
+    Error::Invalid(format!("{name} has more than the limit of {MAX_DOTS} dots; 64x64 is the largest square"))
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
+        if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
+            invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");
+        }
+        if let [side] = parts[..] {
+            invalid!("'{side}' is not a grid; write {side}x{side} for a square, or 1x{side} for a row");
+        }
+        let sides: Result<Vec<usize>, _> = parts.into_iter().map(str::parse).collect();
+        Self::grid(&sides.map_err(|_| too_many_dots(text))?)
+    }
+}
+
+/// The layout's name, such as `3x3`.
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

@@ -1,0 +1,98 @@
+//! Rays: the form in which the engines see a rule.
+//!
+//! A ray is a list of dots leading away from one dot, in which the first unvisited dot is a legal
+//! step. The rays of all dots take O(n²) space, where a blocker set per pair would take O(n³).
+
+use super::blockers::measure;
+use super::layout::Layout;
+use super::rule::{Passage, Rule};
+
+/// The rays from one dot. No dot is on two of them.
+#[derive(Clone, Debug, Default)]
+pub struct Rays {
+    dots: Vec<u16>,
+    ends: Vec<u16>,
+}
+
+impl Rays {
+    /// Adds a ray, unless it is empty.
+    pub fn push(&mut self, ray: impl IntoIterator<Item = usize>) {
+        let start = self.dots.len();
+        self.dots.extend(ray.into_iter().map(|dot| dot as u16));
+        if self.dots.len() > start {
+            self.ends.push(self.dots.len() as u16);
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.dots.shrink_to_fit();
+        self.ends.shrink_to_fit();
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| {
+            let end = usize::from(end);
+            &self.dots[std::mem::replace(&mut start, end)..end]
+        })
+    }
+
+    /// The legal steps, one for each ray that still has an unvisited dot.
+    pub fn steps<'a>(&'a self, visited: &'a [bool]) -> impl Iterator<Item = usize> + 'a {
+        self.iter().filter_map(|ray| ray.iter().map(|&dot| usize::from(dot)).find(|&dot| !visited[dot]))
+    }
+}
+
+/// A dot or a wall, as seen from the dot whose rays are wanted.
+struct Sighting {
+    index: usize,
+    distance: i64,
+    passage: Passage,
+}
+
+impl Layout {
+    /// The rays from one dot of this layout.
+    pub(crate) fn rays(&self, rule: Rule, max_step: Option<u64>, from: usize) -> Rays {
+        let mut rays = Rays::default();
+        let placed = self.points().len();
+        if let Some(origin) = self.points().get(from) {
+            self.push_placed_rays(rule, max_step, origin, &mut rays);
+        }
+        let first_unaligned = if from < placed { placed } else { 0 };
+        for dot in (first_unaligned..self.dots()).filter(|&dot| dot != from) {
+            rays.push([dot]);
+        }
+        rays
+    }
+
+    fn push_placed_rays(&self, rule: Rule, max_step: Option<u64>, origin: &[i64], rays: &mut Rays) {
+        let (placed, dimensions) = (self.points().len(), origin.len());
+        let mut directions = vec![0; (placed + self.walls().len()) * dimensions];
+        let mut sightings = Vec::new();
+        let points = self.points().iter().chain(self.walls());
+        for (index, (point, offset)) in points.zip(directions.chunks_mut(dimensions)).enumerate() {
+            let distance = measure(origin, point, offset);
+            let passage = rule.passage(offset, max_step);
+            // What is closed hides nothing, since everything behind it is closed as well.
+            if distance > 0 && passage != Passage::Closed {
+                offset.iter_mut().for_each(|difference| *difference /= distance);
+                sightings.push(Sighting { index, distance, passage });
+            }
+        }
+        let direction = |seen: &Sighting| &directions[seen.index * dimensions..][..dimensions];
+        sightings.sort_unstable_by_key(|seen| (direction(seen), seen.distance));
+        for line in sightings.chunk_by(|a, b| direction(a) == direction(b)) {
+            let before_wall = line.iter().map(|seen| seen.index).take_while(|&index| index < placed);
+            match line[0].passage {
+                Passage::IfVisited => rays.push(before_wall),
+                Passage::IfEmpty => rays.push(before_wall.take(1)),
+                Passage::Open => before_wall.for_each(|dot| rays.push([dot])),
+                Passage::Closed => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The rules. Each says, from a step's offset alone, what the dots on the way mean for it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, invalid};
+
+/// When a step from one dot to another is legal. Its *blockers* are the dots exactly between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Every blocker is already visited: Android's rule, on any grid.
+    #[default]
+    Gcd,
+    /// As [`Rule::Gcd`], but only rows, columns and 45° diagonals have blockers.
+    LineageOs,
+    /// The step has no blockers.
+    NeverSkip,
+    /// Every step is legal.
+    AlwaysSkip,
+    /// The step goes to a neighbouring dot.
+    King,
+    /// The step runs along a row, column or 45° diagonal, and every blocker is visited.
+    Queen,
+}
+
+/// What a rule makes of the dots on a step's way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passage {
+    /// The step is never legal.
+    Closed,
+    /// The step is legal only if there are none.
+    IfEmpty,
+    /// The step is legal once they are all visited.
+    IfVisited,
+    /// They do not matter.
+    Open,
+}
+
+impl Rule {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Gcd, Self::LineageOs, Self::NeverSkip, Self::AlwaysSkip, Self::King, Self::Queen];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Gcd => "gcd",
+            Self::LineageOs => "lineageos",
+            Self::NeverSkip => "never-skip",
+            Self::AlwaysSkip => "always-skip",
+            Self::King => "king",
+            Self::Queen => "queen",
+        }
+    }
+
+    /// Whether the rule asks where a dot is, which a free point cannot answer.
+    pub(crate) fn needs_places(self) -> bool {
+        matches!(self, Self::King | Self::Queen)
+    }
+
+    /// Whether the last unvisited dot of a full grid can always be reached.
+    pub(crate) fn always_reaches_last_dot(self) -> bool {
+        matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
+    }
+
+    pub(super) fn passage(self, offset: &[i64], max_step: Option<u64>) -> Passage {
+        let reach = offset.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0);
+        let straight = || offset.iter().all(|x| *x == 0 || x.unsigned_abs() == reach);
+        match self {
+            _ if max_step.is_some_and(|limit| reach > limit) => Passage::Closed,
+            Self::Gcd => Passage::IfVisited,
+            Self::LineageOs | Self::Queen if straight() => Passage::IfVisited,
+            Self::LineageOs | Self::AlwaysSkip => Passage::Open,
+            Self::NeverSkip => Passage::IfEmpty,
+            Self::King if reach == 1 => Passage::Open,
+            Self::King | Self::Queen => Passage::Closed,
+        }
+    }
+}
+
+/// Parses the names that `--rule` takes, in any letter case.
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+        match Self::ALL.into_iter().find(|rule| rule.name() == name) {
+            Some(rule) => Ok(rule),
+            None => invalid!("'{text}' is not a rule; use one of {}", Self::ALL.map(Self::name).join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

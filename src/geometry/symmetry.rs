@@ -1,0 +1,64 @@
+//! The reflections and axis swaps that map a layout onto itself. Every rule is blind to them.
+
+use super::layout::{Layout, Occupant};
+
+/// A symmetry, as the image of each dot.
+pub type Permutation = Vec<u16>;
+
+/// Only this many axes are moved: 4 give up to 384 symmetries, and 5 would give 3840.
+const MOVED_AXES: usize = 4;
+
+/// The distinct symmetries of a layout. They form a group, and the identity comes first.
+pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
+    let extents: Vec<_> = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect();
+    let span = |axis: usize| extents[axis].1 - extents[axis].0;
+    let axes: Vec<usize> = (0..extents.len()).filter(|&axis| span(axis) > 0).take(MOVED_AXES).collect();
+    let mut found = Vec::new();
+    for sources in arrangements(&axes) {
+        if axes.iter().zip(&sources).any(|(&axis, &source)| span(axis) != span(source)) {
+            continue;
+        }
+        for flips in 0..1_u32 << axes.len() {
+            let image = |point: &Vec<i64>| {
+                let mut image = point.clone();
+                for (nth, (&axis, &source)) in axes.iter().zip(&sources).enumerate() {
+                    let along = point[source] - extents[source].0;
+                    let (least, greatest) = extents[axis];
+                    image[axis] = if flips >> nth & 1 == 1 { greatest - along } else { least + along };
+                }
+                layout.occupant(&image)
+            };
+            if layout.walls().iter().any(|wall| image(wall) != Some(Occupant::Wall)) {
+                continue;
+            }
+            let placed = layout.points().iter().map(|point| match image(point) {
+                Some(Occupant::Dot(dot)) => Some(dot as u16),
+                _ => None,
+            });
+            let free = (layout.points().len()..layout.dots()).map(|dot| Some(dot as u16));
+            found.extend(placed.chain(free).collect::<Option<Permutation>>());
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+fn arrangements(items: &[usize]) -> Vec<Vec<usize>> {
+    let Some((&last, rest)) = items.split_last() else { return vec![Vec::new()] };
+    let insertions = |shorter: Vec<usize>| {
+        (0..=shorter.len()).map(move |at| [&shorter[..at], &[last], &shorter[at..]].concat())
+    };
+    arrangements(rest).into_iter().flat_map(insertions).collect()
+}
+
+/// The orbits of a group on its dots, each ascending, ordered by their least dot.
+pub fn orbits(group: &[Permutation]) -> Vec<Vec<usize>> {
+    let orbit_if_least = |dot: usize| {
+        let mut orbit: Vec<usize> = group.iter().map(|symmetry| symmetry[dot].into()).collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        (orbit[0] == dot).then_some(orbit)
+    };
+    (0..group[0].len()).filter_map(orbit_if_least).collect()
+}

@@ -1,0 +1,5 @@
+//! Reads what users write: sets and patterns, layout files, and tables of counts.
+
+pub mod dots;
+pub mod layout_file;
+pub mod text;

@@ -1,0 +1,44 @@
+//! Counts Android-style unlock patterns exactly, on any N×M grid.
+//!
+//! A pattern is a sequence of distinct dots, and a step may pass over a dot only once that dot is
+//! visited. The library indexes dots from 0, row by row; the command numbers them from 1.
+//!
+//! ```
+//! use lockcount::{Options, Plan, Problem, Rule};
+//!
+//! let phone = Problem::builder("3x3".parse()?).build()?;
+//! assert_eq!(lockcount::count(&phone)?.total().to_string(), "389112");
+//!
+//! let king = Problem::builder("4x4".parse()?).rule(Rule::King).min_length(16).build()?;
+//! let plan = Plan::new(&king, &Options::default().threads(1).memory(64 << 20))?;
+//! assert_eq!(plan.run(&())?.total().to_string(), "343184");
+//! # Ok::<(), lockcount::Error>(())
+//! ```
+//!
+//! The library never prints or exits. Long work reports to a [`Progress`], which can also cancel it.
+
+mod answer;
+// Public only so that the binary can call it. It is no part of the API.
+#[doc(hidden)]
+pub mod cli;
+mod count;
+mod error;
+mod estimate;
+mod geometry;
+mod input;
+mod machine;
+mod problem;
+mod progress;
+mod report;
+mod store;
+mod study;
+mod units;
+
+pub use num_bigint::BigUint;
+
+pub use count::{Counts, Engine, Options, Plan, count};
+pub use error::{Error, Result};
+pub use estimate::{Estimate, Estimator, Interval};
+pub use geometry::{Layout, Rule, Step};
+pub use problem::{Fault, Problem, ProblemBuilder};
+pub use progress::Progress;

@@ -1,0 +1,5 @@
+//! The `lockcount` command.
+
+fn main() -> std::process::ExitCode {
+    lockcount::cli::main()
+}

@@ -1,0 +1,131 @@
+//! Puts a [`Problem`] together, and validates it once.
+
+use super::{Constraints, Problem};
+use crate::error::{Result, invalid};
+use crate::geometry::{Layout, Rule};
+
+/// Android's shortest pattern.
+pub const DEFAULT_MIN_LENGTH: usize = 4;
+
+/// Collects the parts of a [`Problem`]. Dots are given by their index, from 0.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ProblemBuilder {
+    layout: Layout,
+    rule: Rule,
+    min_length: Option<usize>,
+    max_length: Option<usize>,
+    constraints: Constraints,
+    first_number: usize,
+}
+
+fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    dots.into_iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+impl Problem {
+    /// Starts a question about `layout`: the `gcd` rule, lengths from 4 up, and no constraints.
+    pub fn builder(layout: Layout) -> ProblemBuilder {
+        let (rule, constraints) = Default::default();
+        ProblemBuilder { layout, rule, min_length: None, max_length: None, constraints, first_number: 0 }
+    }
+}
+
+impl ProblemBuilder {
+    /// The rule that every step obeys.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The fewest dots in a pattern. 0 counts the empty pattern.
+    pub fn min_length(self, dots: usize) -> Self {
+        Self { min_length: Some(dots), ..self }
+    }
+
+    /// The most dots in a pattern. More than the layout has means all of them.
+    pub fn max_length(self, dots: usize) -> Self {
+        Self { max_length: Some(dots), ..self }
+    }
+
+    /// Patterns start on one of these dots.
+    pub fn start(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.start = Some(as_set(dots));
+        self
+    }
+
+    /// Patterns end on one of these dots.
+    pub fn end(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.end = Some(as_set(dots));
+        self
+    }
+
+    /// Patterns begin with these dots, in this order.
+    pub fn prefix(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.prefix = dots.into_iter().collect();
+        self
+    }
+
+    /// Patterns visit all of these dots.
+    pub fn include(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.include = as_set(dots);
+        self
+    }
+
+    /// Patterns visit none of these dots, which therefore block for ever.
+    pub fn exclude(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.exclude = as_set(dots);
+        self
+    }
+
+    /// No step moves further than this along any axis.
+    pub fn max_step(mut self, distance: u64) -> Self {
+        self.constraints.max_step = Some(distance);
+        self
+    }
+
+    pub(crate) fn constraints(self, constraints: Constraints) -> Self {
+        Self { constraints, ..self }
+    }
+
+    /// The number that messages and output give to the dot with index 0.
+    pub(crate) fn numbered_from(self, first_number: usize) -> Self {
+        Self { first_number, ..self }
+    }
+
+    /// Checks the parts against each other. Constraints that contradict each other are no error:
+    /// they leave no patterns.
+    pub fn build(self) -> Result<Problem> {
+        let Self { layout, rule, constraints, first_number, .. } = self;
+        let min_length = self.min_length.unwrap_or(DEFAULT_MIN_LENGTH);
+        match (self.min_length, self.max_length) {
+            (None, Some(max)) if max < min_length => invalid!(
+                "--max-length {max} is below --min-length, which is {min_length} unless given; \
+                 add --min-length {}",
+                max.min(1)
+            ),
+            (_, Some(max)) if max < min_length => {
+                invalid!("--max-length {max} is below --min-length {min_length}; swap or change them")
+            }
+            _ => {}
+        }
+        if layout.dots() == 0 {
+            invalid!("{layout} has no dots; a layout needs at least one");
+        }
+        if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
+            invalid!(
+                "free points have no place, so the rules king and queen and --max-step cannot \
+                 judge a step to one; drop one or the other"
+            );
+        }
+        let max_length = self.max_length.unwrap_or(usize::MAX).min(layout.dots());
+        let problem = Problem { layout, rule, min_length, max_length, constraints, first_number };
+        let Constraints { start, end, prefix, include, exclude, .. } = &problem.constraints;
+        for &dot in start.iter().chain(end).chain([prefix, include, exclude]).flatten() {
+            problem.require_dot(dot)?;
+        }
+        if let Some(fault) = problem.broken_rule(prefix) {
+            invalid!("the prefix {} is illegal: {fault}", problem.numbers(prefix, "-"));
+        }
+        Ok(problem)
+    }
+}

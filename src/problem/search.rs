@@ -1,0 +1,140 @@
+//! A problem as the engines see it: rays, symmetries, and where a pattern may start and end.
+//!
+//! The prefix and the excluded dots are gone, and the other dots are indexed anew. A length here
+//! is the number of dots *after* the prefix.
+
+use num_bigint::BigUint;
+
+use super::Problem;
+use crate::geometry::{Permutation, Rays, symmetries};
+
+#[derive(Clone, Debug)]
+pub struct Search {
+    problem: Problem,
+    /// The layout's index of each dot here.
+    layout_dots: Vec<usize>,
+    /// The index here of each of the layout's dots that remains.
+    indices: Vec<Option<usize>>,
+    in_prefix: Vec<bool>,
+    /// Whether the prefix alone, which may be empty, meets all constraints.
+    pub prefix_counts: bool,
+    pub max_length: usize,
+    pub starts: Vec<bool>,
+    pub ends: Vec<bool>,
+    /// The dots that every pattern must visit.
+    pub required: Vec<usize>,
+    /// The group that preserves all of the above. The identity comes first.
+    pub symmetries: Vec<Permutation>,
+}
+
+fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
+    let mut is_member = vec![false; dots];
+    members.iter().for_each(|&dot| is_member[dot] = true);
+    is_member
+}
+
+impl Search {
+    pub fn new(problem: &Problem) -> Self {
+        let constraints = problem.constraints();
+        let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
+        let in_prefix = membership(all, prefix);
+        let excluded = membership(all, &constraints.exclude);
+        let included = membership(all, &constraints.include);
+        let possible = problem.forbidden_dot(prefix).is_none()
+            && prefix.len() <= problem.max_length()
+            && !constraints.include.iter().any(|&dot| excluded[dot]);
+        let allowed =
+            |set: &Option<Vec<usize>>| set.as_ref().map_or(vec![true; all], |set| membership(all, set));
+        let starts = match prefix.last() {
+            Some(&last) => membership(all, &problem.rays(last).steps(&in_prefix).collect::<Vec<_>>()),
+            None => allowed(&constraints.start),
+        };
+        let ends = allowed(&constraints.end);
+
+        let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
+        let none_of = |allowed: &[bool]| !layout_dots.iter().any(|&dot| allowed[dot]);
+        let fewest_dots = (0..all).filter(|&dot| in_prefix[dot] || included[dot]).count();
+        if !possible || none_of(&starts) || none_of(&ends) || fewest_dots > problem.max_length() {
+            layout_dots.clear();
+        }
+        let mut indices = vec![None; all];
+        layout_dots.iter().enumerate().for_each(|(index, &dot)| indices[dot] = Some(index));
+
+        let role =
+            |dot: usize| (in_prefix[dot], indices[dot].map(|_| (starts[dot], ends[dot], included[dot])));
+        let keeps_roles =
+            |symmetry: &Permutation| (0..all).all(|dot| role(dot) == role(symmetry[dot].into()));
+        let reindex = |symmetry: Permutation| -> Permutation {
+            let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
+            images.map(|index| index as u16).collect()
+        };
+        let mut group: Vec<_> =
+            symmetries(problem.layout()).into_iter().filter(keeps_roles).map(reindex).collect();
+        group.sort_unstable();
+        group.dedup();
+
+        Self {
+            problem: problem.clone(),
+            prefix_counts: possible && problem.unfinished(prefix).is_none(),
+            max_length: problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len()),
+            starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
+            ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
+            required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
+            symmetries: group,
+            layout_dots,
+            indices,
+            in_prefix,
+        }
+    }
+
+    /// The same search for a lower maximum length of the problem.
+    pub fn up_to_length(&self, length: usize) -> Self {
+        let after_prefix = length.saturating_sub(self.problem.constraints().prefix.len());
+        let problem = self.problem.with_lengths(self.problem.min_length().min(length), length);
+        Self { problem, max_length: self.max_length.min(after_prefix), ..self.clone() }
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    pub fn dots(&self) -> usize {
+        self.layout_dots.len()
+    }
+
+    /// The rays from one dot, computed on demand in O(n log n). Steps are symmetric: a→b and b→a
+    /// have the same blockers.
+    pub fn rays(&self, from: usize) -> Rays {
+        let mut rays = Rays::default();
+        for ray in self.problem.rays(self.layout_dots[from]).iter() {
+            let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
+            rays.push(unvisited.map_while(|dot| self.indices[dot]));
+        }
+        rays.shrink_to_fit();
+        rays
+    }
+
+    /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.
+    pub fn bound(&self, most_rays: usize) -> BigUint {
+        let starts = self.starts.iter().filter(|&&start| start).count();
+        let choices = (1..self.max_length).map(|visited| most_rays.min(self.dots() - visited).max(1));
+        choices.fold(BigUint::from(starts.max(1)), |bound, choices| bound * choices)
+    }
+
+    /// Turns a value for each length here into one for each of the problem's lengths, from 0.
+    /// The value for length 0 is replaced by `one` or by zero, as the prefix counts or not.
+    pub fn by_problem_length<T: Clone + Default>(&self, mut values: Vec<T>, one: T) -> Vec<T> {
+        values.resize(self.max_length + 1, T::default());
+        values[0] = if self.prefix_counts { one } else { T::default() };
+        let mut shifted = vec![T::default(); self.problem.constraints().prefix.len()];
+        shifted.append(&mut values);
+        shifted.resize(self.problem.max_length() + 1, T::default());
+        shifted
+    }
+
+    /// The problem's pattern that continues the prefix with these dots.
+    pub fn pattern(&self, continuation: &[usize]) -> Vec<usize> {
+        let rest = continuation.iter().map(|&dot| self.layout_dots[dot]);
+        self.problem.constraints().prefix.iter().copied().chain(rest).collect()
+    }
+}

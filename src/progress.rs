@@ -1,0 +1,54 @@
+//! How long work reports to its caller, and how the caller stops it.
+
+use crate::error::{Error, Result};
+
+/// Watches long work. It is called often and from several threads, so it must be cheap.
+///
+/// `()` watches nothing.
+pub trait Progress: Sync {
+    /// The share of the whole work that is done, from 0 to 1.
+    fn reached(&self, _share: f64) {}
+
+    /// Return `true` to end the work with [`Error::Cancelled`].
+    fn cancelled(&self) -> bool {
+        false
+    }
+}
+
+impl Progress for () {}
+
+/// One stretch of a larger piece of work, which reports its own 0 to 1 as part of the whole.
+pub(crate) struct Stretch<'a> {
+    whole: &'a dyn Progress,
+    from: f64,
+    width: f64,
+}
+
+impl Progress for Stretch<'_> {
+    fn reached(&self, share: f64) {
+        self.whole.reached(self.from + self.width * share);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.whole.cancelled()
+    }
+}
+
+/// Divides `whole` into consecutive stretches, in proportion to `costs`.
+pub(crate) fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<Stretch<'_>> {
+    let costs: Vec<f64> = costs.into_iter().collect();
+    let total = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let mut done = 0.0;
+    let next = |cost: f64| {
+        let from = done / total;
+        done += cost;
+        Stretch { whole, from, width: cost / total }
+    };
+    costs.into_iter().map(next).collect()
+}
+
+/// Reports `share`, and fails if the caller wants the work to stop.
+pub(crate) fn report(progress: &dyn Progress, share: f64) -> Result<()> {
+    progress.reached(share);
+    if progress.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+}

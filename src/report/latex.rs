@@ -1,0 +1,79 @@
+//! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
+
+use super::Table;
+
+/// A `tabular` cannot break across pages, so a long table is set as several.
+const LINES_PER_PAGE: usize = 46;
+/// A longer count goes on in the next line.
+const DIGITS_PER_LINE: usize = 48;
+
+const OPENING: &str = r"% Compile this file by itself, or \input it into a document that loads booktabs.
+\ifdefined\section\else
+  \documentclass{article}\usepackage[margin=2cm]{geometry}\usepackage{booktabs}
+  \def\lockcountend{\end{document}}\begin{document}
+\fi
+";
+const CLOSING: &str = "\\csname lockcountend\\endcsname\n";
+
+fn escape(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let digit_at = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
+    let escape = |(at, &character): (usize, &char)| match character {
+        'x' if digit_at(at.wrapping_sub(1)) && digit_at(at + 1) => r"$\times$".to_owned(),
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
+        '\\' => r"\textbackslash{}".to_owned(),
+        '~' => r"\textasciitilde{}".to_owned(),
+        '^' => r"\textasciicircum{}".to_owned(),
+        '<' | '>' | '|' => format!("${character}$"),
+        '[' | ']' | '*' | '`' => format!("{{{character}}}"),
+        '≈' => r"$\approx$".to_owned(),
+        '±' => r"$\pm$".to_owned(),
+        ' '..='~' => character.to_string(),
+        // pdfLaTeX stops at most other characters.
+        _ => format!("(U+{:04X})", u32::from(character)),
+    };
+    characters.iter().enumerate().map(escape).collect()
+}
+
+/// The lines of one row: more than one if a count is too long for the page.
+fn lines(row: &[String]) -> Vec<String> {
+    let pieces = |cell: &String| match cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => cell
+            .as_bytes()
+            .rchunks(DIGITS_PER_LINE)
+            .rev()
+            .map(|digits| String::from_utf8_lossy(digits).into_owned())
+            .collect(),
+        false => vec![escape(cell)],
+    };
+    let cells: Vec<Vec<String>> = row.iter().map(pieces).collect();
+    let line = |nth: usize| {
+        cells.iter().map(|pieces| pieces.get(nth).map_or("", String::as_str)).collect::<Vec<_>>().join(" & ")
+    };
+    (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| format!("{} \\\\\n", line(nth))).collect()
+}
+
+pub fn render(table: &Table) -> String {
+    let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
+    if let Some(total) = &table.total {
+        let mut total = lines(total);
+        total[0].insert_str(0, "\\midrule\n");
+        body.append(&mut total);
+    }
+    let columns: String =
+        table.columns.iter().map(|column| if column.is_numbers() { 'r' } else { 'l' }).collect();
+    let header = lines(&table.header()).concat();
+    let pages = body.len().div_ceil(LINES_PER_PAGE).max(1);
+    let page = |nth: usize| {
+        let rows = body.chunks(LINES_PER_PAGE).nth(nth).unwrap_or_default().concat();
+        let continued = if nth > 0 { " (continued)" } else { "" };
+        let notes = table.notes.iter().filter(|_| nth + 1 == pages);
+        let notes: String = notes.map(|note| format!("\\par\\smallskip {}\n", escape(note))).collect();
+        format!(
+            "\\begin{{center}}\n{}{continued}\\par\\nopagebreak\\smallskip\n\\begin{{tabular}}{{{columns}}}\n\
+             \\toprule\n{header}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}\n{notes}\\end{{center}}\n",
+            escape(&table.title)
+        )
+    };
+    format!("{OPENING}{}{CLOSING}", (0..pages).map(page).collect::<String>())
+}

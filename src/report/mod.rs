@@ -1,0 +1,53 @@
+//! Turns answers into text. [`Table`] is what text, Markdown and LaTeX render; each other format
+//! has a file of its own.
+
+pub mod bfile;
+pub mod counts;
+pub mod csv;
+pub mod drawing;
+pub mod json;
+mod latex;
+mod markdown;
+pub mod svg;
+mod table;
+mod text;
+
+pub use table::{Column, Table};
+
+/// An output format. Each command takes those that apply to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Latex,
+    Bfile,
+    Svg,
+}
+
+impl Format {
+    pub const ALL: [Self; 7] =
+        [Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex, Self::Bfile, Self::Svg];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Markdown => "markdown",
+            Self::Latex => "latex",
+            Self::Bfile => "bfile",
+            Self::Svg => "svg",
+        }
+    }
+}
+
+/// Renders a table as Markdown or LaTeX, and otherwise as text.
+pub fn render(table: &Table, format: Format) -> String {
+    match format {
+        Format::Markdown => markdown::render(table),
+        Format::Latex => latex::render(table),
+        _ => text::render(table),
+    }
+}

@@ -1,0 +1,25 @@
+//! Tables as aligned text.
+
+use super::Table;
+
+/// A longer cell sticks out, so that thousands of digits do not pad every other row.
+const WIDEST_COLUMN: usize = 100;
+
+pub fn render(table: &Table) -> String {
+    let header = table.header();
+    let rows =
+        || std::iter::once(&header).filter(|_| !header.is_empty()).chain(&table.rows).chain(&table.total);
+    let width =
+        |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
+    let widths: Vec<usize> = (0..header.len()).map(width).collect();
+    let mut lines = vec![table.title.clone()];
+    for row in rows() {
+        let pad = |(nth, cell): (usize, &String)| match widths[nth] {
+            width if table.columns[nth].is_numbers() => format!("{cell:>width$}"),
+            width => format!("{cell:width$}"),
+        };
+        lines.push(row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned());
+    }
+    lines.extend(table.notes.iter().cloned());
+    lines.join("\n") + "\n"
+}

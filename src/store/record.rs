@@ -1,0 +1,276 @@
+//! Records: one file for each grid and rule, with its counts and how they were obtained.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::PROGRAM;
+use super::files::{Decimal, Stored, lock_folder, other_version, prepare_folder, read_json, write_json};
+use crate::count::{Counts, Provenance};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::{Layout, Rule};
+use crate::problem::Problem;
+
+const FORMAT_VERSION: u64 = 1;
+/// The modulus in records from engines that have none: the prime 2^61 − 1.
+const FIXED_PRIME: u128 = (1 << 61) - 1;
+
+/// What a record is about. The sides ascend, so N×M and M×N are one subject.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Subject {
+    sides: Vec<usize>,
+    rule: Rule,
+}
+
+impl Subject {
+    /// `None` for a question with a layout file, free points or a constraint.
+    pub fn of(problem: &Problem) -> Option<Self> {
+        let mut sides = problem.plain_grid()?.to_vec();
+        sides.sort_unstable();
+        Some(Self { sides, rule: problem.rule() })
+    }
+
+    /// The same, or an error that says why `--results` does not apply.
+    pub fn required(problem: &Problem) -> Result<Self> {
+        match Self::of(problem) {
+            Some(subject) => Ok(subject),
+            None => invalid!(
+                "records are kept only for whole grids, without --layout, free points or constraints; drop --results"
+            ),
+        }
+    }
+
+    fn grid(&self) -> String {
+        self.sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
+    }
+
+    fn file_name(&self) -> String {
+        format!("{}-{}.json", self.grid(), self.rule)
+    }
+}
+
+/// One way in which counts were computed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Route {
+    program: String,
+    engine: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    word: Option<String>,
+    moduli: Vec<Decimal<u128>>,
+    /// Whether the moduli exceeded the proven bound without the largest.
+    spare_modulus: bool,
+    /// The dots that a sweep took as inner dots, from 0: what tells two splits apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inner_dots: Option<Vec<usize>>,
+    seconds: f64,
+}
+
+impl Route {
+    pub fn of(Provenance { engine, recipe, spare_modulus, seconds }: &Provenance) -> Self {
+        let moduli = recipe.as_ref().map_or(vec![FIXED_PRIME], |recipe| recipe.moduli.clone());
+        Self {
+            program: PROGRAM.to_owned(),
+            engine: engine.to_string(),
+            word: recipe.as_ref().map(|recipe| recipe.word.to_string()),
+            moduli: moduli.into_iter().map(Decimal).collect(),
+            spare_modulus: *spare_modulus,
+            inner_dots: recipe.as_ref().map(|recipe| recipe.split.inner.clone()),
+            seconds: (seconds * 1000.0).round() / 1000.0,
+        }
+    }
+
+    fn same_method(&self, other: &Self) -> bool {
+        (&self.engine, &self.moduli, &self.inner_dots) == (&other.engine, &other.moduli, &other.inner_dots)
+    }
+}
+
+/// Another route that gave the same counts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Confirmation {
+    how: String,
+    max_length: usize,
+    route: Route,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Line {
+    length: usize,
+    count: Decimal<BigUint>,
+    /// One for each of the moduli in `obtained`.
+    residues: Vec<Decimal<BigUint>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    format_version: u64,
+    grid: String,
+    rule: String,
+    max_length: usize,
+    obtained: Route,
+    confirmed_by: Vec<Confirmation>,
+    counts: Vec<Line>,
+}
+
+impl Record {
+    fn new(subject: &Subject, counts: &Counts) -> Self {
+        let obtained = Route::of(&counts.provenance);
+        let line = |(length, count): (usize, &BigUint)| Line {
+            length,
+            count: Decimal(count.clone()),
+            residues: obtained.moduli.iter().map(|modulus| Decimal(count % modulus.0)).collect(),
+        };
+        Self {
+            format_version: FORMAT_VERSION,
+            grid: subject.grid(),
+            rule: subject.rule.to_string(),
+            max_length: counts.all_lengths().len() - 1,
+            counts: counts.all_lengths().iter().enumerate().map(line).collect(),
+            confirmed_by: Vec::new(),
+            obtained,
+        }
+    }
+
+    /// Reads a record, and checks it against its own residues. `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let damage = match read_json::<Self>(path, FORMAT_VERSION)? {
+            Stored::Absent => return Ok(None),
+            Stored::OtherVersion(found) => return Err(other_version(path, found)),
+            Stored::Damaged(cause) => cause,
+            Stored::Whole(record) => match record.damage() {
+                Some(damage) => damage,
+                None => return Ok(Some(record)),
+            },
+        };
+        Err(damaged(path, &damage))
+    }
+
+    fn damage(&self) -> Option<String> {
+        let moduli = &self.obtained.moduli;
+        match self.problem() {
+            Err(cause) => return Some(cause.to_string()),
+            Ok(problem) if problem.max_length() != self.max_length => {
+                return Some("it is longer than its grid allows".to_owned());
+            }
+            Ok(_) => {}
+        }
+        if !self.counts.iter().map(|line| line.length).eq(0..=self.max_length) {
+            return Some(format!("its lengths are not 0 to {}", self.max_length));
+        }
+        if moduli.is_empty() || moduli.iter().any(|modulus| modulus.0 < 2) {
+            return Some("its moduli are missing or below 2".to_owned());
+        }
+        let residues =
+            |line: &Line| moduli.iter().map(|modulus| Decimal(&line.count.0 % modulus.0)).collect::<Vec<_>>();
+        let wrong = self.counts.iter().find(|line| residues(line) != line.residues)?;
+        Some(format!(
+            "the count {} of length {} does not have the stored residues",
+            wrong.count.0, wrong.length
+        ))
+    }
+
+    /// The question that the record answers, from length 0.
+    pub fn problem(&self) -> Result<Problem> {
+        Problem::builder(self.grid.parse::<Layout>()?)
+            .rule(self.rule.parse()?)
+            .min_length(0)
+            .max_length(self.max_length)
+            .build()
+    }
+
+    /// The counts from length 0.
+    pub fn counts(&self) -> Vec<BigUint> {
+        self.counts.iter().map(|line| line.count.0.clone()).collect()
+    }
+
+    /// Notes that `route` gave the same counts up to `max_length`, unless that says nothing new.
+    fn confirm(&mut self, how: &str, max_length: usize, route: Route) {
+        let known =
+            |earlier: &Confirmation| earlier.route.same_method(&route) && earlier.max_length >= max_length;
+        if !self.obtained.same_method(&route) && !self.confirmed_by.iter().any(known) {
+            self.confirmed_by.push(Confirmation { how: how.to_owned(), max_length, route });
+        }
+    }
+}
+
+fn damaged(path: &Path, damage: &str) -> Error {
+    Error::CheckFailed(format!(
+        "the record {} is damaged: {damage}; restore it, or remove it and count again",
+        path.display()
+    ))
+}
+
+/// A folder of records.
+pub struct Results {
+    folder: PathBuf,
+}
+
+impl Results {
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    /// Makes the folder if need be, and tests that records can be written.
+    pub fn prepare(&self) -> Result<()> {
+        prepare_folder(&self.folder)
+    }
+
+    pub fn path(&self, subject: &Subject) -> PathBuf {
+        self.folder.join(subject.file_name())
+    }
+
+    /// The files that should be records: the JSON files whose name begins with a digit.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        let entries = fs::read_dir(&self.folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        let entries = entries.map_err(Error::io("read the folder", &self.folder))?;
+        let is_record =
+            |name: &str| name.ends_with(".json") && name.starts_with(|first: char| first.is_ascii_digit());
+        let records = entries.into_iter().filter(|entry| is_record(&entry.file_name().to_string_lossy()));
+        let mut paths: Vec<PathBuf> = records.map(|entry| entry.path()).collect();
+        paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        Ok(paths)
+    }
+
+    /// Reads a file of this folder, which must hold the record that its name promises.
+    pub fn read(&self, path: &Path) -> Result<Option<Record>> {
+        let Some(record) = Record::read(path)? else { return Ok(None) };
+        if Subject::of(&record.problem()?).is_none_or(|subject| self.path(&subject) != path) {
+            return Err(damaged(path, &format!("it holds {} under the rule {}", record.grid, record.rule)));
+        }
+        Ok(Some(record))
+    }
+
+    /// Saves `counts`, or compares them with the record and extends it. A record that disagrees
+    /// stays as it is. `double_check` is a second route that gave the same counts.
+    pub fn save(&self, subject: &Subject, counts: &Counts, double_check: Option<Route>) -> Result<()> {
+        let _lock = lock_folder(&self.folder);
+        let path = self.path(subject);
+        let mut record = Record::new(subject, counts);
+        let (new_length, mut unchanged_if) = (record.max_length, None);
+        if let Some(mut earlier) = self.read(&path)? {
+            let differing =
+                earlier.counts.iter().zip(&record.counts).filter(|(old, new)| old.count != new.count);
+            let describe = |(old, new): (&Line, &Line)| {
+                format!("\n  length {}: recorded {}, computed {}", old.length, old.count.0, new.count.0)
+            };
+            let differences: String = differing.map(describe).collect();
+            if !differences.is_empty() {
+                return Err(Error::CheckFailed(format!(
+                    "the record {} disagrees, and stays as it is:{differences}",
+                    path.display()
+                )));
+            }
+            if earlier.max_length >= record.max_length {
+                unchanged_if = Some(earlier.confirmed_by.len());
+                std::mem::swap(&mut earlier, &mut record);
+            }
+            record.confirmed_by.append(&mut earlier.confirmed_by);
+            record.confirm("another run", earlier.max_length, earlier.obtained);
+        }
+        if let Some(route) = double_check {
+            record.confirm("double check", new_length, route);
+        }
+        if unchanged_if == Some(record.confirmed_by.len()) { Ok(()) } else { write_json(&path, &record) }
+    }
+}

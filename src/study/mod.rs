@@ -1,0 +1,5 @@
+//! What is done with the engines and the store: counts, jobs, tables and checks.
+
+pub mod by_dot;
+pub mod counting;
+pub mod job;

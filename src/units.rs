@@ -1,0 +1,61 @@
+//! Sizes, durations and huge numbers, as people read them.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// Such as `36.2 MiB`.
+pub fn bytes(bytes: f64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = (bytes.max(1.0).log2() / 10.0) as usize;
+    match UNITS.get(power) {
+        Some(unit) => format!("{:.1} {unit}", bytes / (10.0 * power as f64).exp2()),
+        None if bytes.is_finite() => format!("{bytes:.1e} bytes"),
+        None => "over 1e300 bytes".to_owned(),
+    }
+}
+
+/// Such as `0.03 s` or `2.5 h`.
+pub fn duration(seconds: f64) -> String {
+    const YEAR: f64 = 365.25 * 86400.0;
+    match seconds {
+        ..0.1 => format!("{seconds:.3} s"),
+        ..10.0 => format!("{seconds:.2} s"),
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.1} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
+        ..YEAR => format!("{:.0} days", seconds / 86400.0),
+        ..1e11 => format!("{:.1} years", seconds / YEAR),
+        ..f64::INFINITY => format!("{:.1e} years", seconds / YEAR),
+        _ => "over 1e300 years".to_owned(),
+    }
+}
+
+/// The base-2 logarithm of a count of any size. Minus infinity for 0.
+pub fn log2(count: &BigUint) -> f64 {
+    let dropped = count.bits().saturating_sub(64);
+    (count >> dropped).to_f64().map_or(f64::NAN, f64::log2) + dropped as f64
+}
+
+/// 2^`log2` to `digits` significant digits, such as `2.36e23`, even past the range of f64.
+/// `round` is applied to the digits.
+pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
+    if log2 == f64::NEG_INFINITY {
+        return "0".to_owned();
+    }
+    let (log10, decimals) = (log2 * std::f64::consts::LOG10_2, digits - 1);
+    let scaled = 10_f64.powf(log10 - log10.floor() + decimals as f64);
+    // Logarithms blur a whole number, which must not be rounded away from itself.
+    let whole = if (scaled - scaled.round()).abs() < scaled * 1e-11 { scaled.round() } else { round(scaled) };
+    let text = format!("{whole:.0}");
+    let exponent = log10.floor() as i64 + (text.len() - digits) as i64;
+    format!("{}.{}e{exponent}", &text[..1], &text[1..digits])
+}
+
+/// Ascending numbers as a set is typed, such as `1,3,5..9`.
+pub fn ranges(numbers: &[usize]) -> String {
+    let run = |run: &[usize]| match run {
+        [first, _, .., last] => format!("{first}..{last}"),
+        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
+}
