@@ -105,6 +105,10 @@ impl Answer {
         Self::from_known(problem, counts.all_lengths())
     }
 
+    pub fn estimated(problem: &Problem, estimate: &Estimate, sampling: Sampling) -> Self {
+        Self::from_known(problem, &[]).with_estimate(estimate, sampling)
+    }
+
     /// Fills what is unknown from an estimate.
     pub fn with_estimate(mut self, estimate: &Estimate, sampling: Sampling) -> Self {
         let figures = self.by_length.iter_mut().map(|(_, figure)| figure).chain([&mut self.total]);

@@ -27,6 +27,7 @@ mod estimate;
 mod geometry;
 mod input;
 mod machine;
+mod patterns;
 mod problem;
 mod progress;
 mod report;
@@ -36,9 +37,12 @@ mod units;
 
 pub use num_bigint::BigUint;
 
+#[doc(hidden)]
+pub use count::sweep::bench;
 pub use count::{Counts, Engine, Options, Plan, count};
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
+pub use patterns::{Patterns, Samples};
 pub use problem::{Fault, Problem, ProblemBuilder};
 pub use progress::Progress;

@@ -28,7 +28,7 @@ pub fn formats(formats: &[Format]) -> impl TypedValueParser<Value = Format> + us
     one_of(formats.iter().map(|&format| (format.name(), format)).collect())
 }
 
-fn rules() -> impl TypedValueParser<Value = Rule> {
+pub fn rules() -> impl TypedValueParser<Value = Rule> {
     one_of(Rule::ALL.map(|rule| (rule.name(), rule)).to_vec())
 }
 

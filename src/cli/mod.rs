@@ -1,8 +1,17 @@
 //! The command line. Only this module prints, exits, or knows of clap and indicatif.
 
 mod args;
+mod blockers;
+mod check;
 mod console;
 mod count;
+mod estimate;
+mod job;
+mod manual;
+mod patterns;
+mod plan;
+mod table;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -42,6 +51,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Count(count::Command),
+    Estimate(estimate::Command),
+    Plan(plan::Command),
+    Table(table::Command),
+    Verify(verify::Command),
+    Job(job::Command),
+    Blockers(blockers::Command),
+    Check(check::Command),
+    List(patterns::List),
+    Sample(patterns::Sample),
+    Completions(manual::Completions),
+    Man(manual::ManPage),
 }
 
 /// `lockcount GRID …` is short for `lockcount count GRID …`.
@@ -58,6 +78,17 @@ fn run(command: Option<Command>) -> Result<()> {
     match command {
         None => console::print(&Cli::command().render_help().to_string()),
         Some(Command::Count(command)) => command.run(),
+        Some(Command::Estimate(command)) => command.run(),
+        Some(Command::Plan(command)) => command.run(),
+        Some(Command::Table(command)) => command.run(),
+        Some(Command::Verify(command)) => command.run(),
+        Some(Command::Job(command)) => command.run(),
+        Some(Command::Blockers(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::List(command)) => command.run(),
+        Some(Command::Sample(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(Cli::command()),
+        Some(Command::Man(command)) => command.run(Cli::command()),
     }
 }
 

@@ -12,7 +12,7 @@ mod tests;
 
 pub use counts::{Counts, Provenance};
 pub use options::{Engine, MAX_THREADS, Options};
-pub use plan::{PROCESS_BYTES, Plan};
+pub use plan::Plan;
 
 use crate::error::Result;
 use crate::problem::Problem;

@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::units::{bytes, duration};
 
 /// What the process takes beside the engine's tables.
-pub const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
+const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
 /// Below this, refining the layered engine's price would take longer than it can save.
 const WORTH_A_CENSUS_SECONDS: f64 = 0.25;
 
@@ -77,7 +77,7 @@ impl Plan {
 
     /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
     pub fn memory_bytes(&self) -> u64 {
-        (self.offer.bytes + PROCESS_BYTES) as u64
+        self.process_bytes() as u64
     }
 
     /// A rough time, or [`Duration::MAX`] if it is more than that.
@@ -116,6 +116,20 @@ impl Plan {
 
     pub(crate) fn threads(&self) -> usize {
         self.options.threads
+    }
+
+    /// What the engine stores its values in.
+    pub(crate) fn word(&self) -> String {
+        match &self.offer.method {
+            Method::Naive => "u128".to_owned(),
+            Method::Layered(layered) => layered.word().to_owned(),
+            Method::Sweep(design) => design.recipe.word.to_string(),
+            Method::Strip(_) => "big integer".to_owned(),
+        }
+    }
+
+    pub(crate) fn process_bytes(&self) -> f64 {
+        self.offer.bytes + PROCESS_BYTES
     }
 
     pub(crate) fn table_bytes(&self) -> f64 {
@@ -228,12 +242,12 @@ fn best_offer(search: &Search, engine: Option<Engine>, budget: &Budget) -> Resul
         offers.push(Offer { bytes: design.bytes, seconds: design.seconds, method: Method::Sweep(design) });
     }
     if wanted(Engine::Layered) {
-        let plan = |census: Census| Layered::plan(search, &census, budget.threads.min(budget.cores));
-        let mut layered = plan(Census::crude(search));
+        let threads = budget.threads.min(budget.cores);
+        let mut layered = Layered::plan(search, &Census::crude(search), threads);
         let slow = |bytes: f64, seconds: f64| bytes > budget.bytes || seconds > WORTH_A_CENSUS_SECONDS;
         if slow(layered.bytes, layered.seconds) && offers.iter().all(|offer| slow(offer.bytes, offer.seconds))
         {
-            layered = plan(Census::sampled(search, Layered::largest_set(search)));
+            layered = Layered::plan_closely(search, threads);
         }
         offers.push(Offer {
             bytes: layered.bytes,

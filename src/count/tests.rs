@@ -1,1 +1,112 @@
+//! Each engine against a simpler one. The sweep's own variants are tested beside it.
 
+use num_bigint::BigUint;
+
+use super::{Engine, Options, Plan};
+use crate::error::Error;
+use crate::geometry::Rule;
+use crate::problem::{Problem, random};
+use crate::progress::Progress;
+
+pub fn grid(name: &str, rule: Rule) -> Problem {
+    Problem::builder(name.parse().unwrap()).rule(rule).min_length(0).build().unwrap()
+}
+
+pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
+    let options = Options::default().engine(engine).threads(threads).time_limit(None);
+    Plan::new(problem, &options).unwrap().run(&()).unwrap().all_lengths().to_vec()
+}
+
+#[test]
+fn layered_and_sweep_agree_with_naive_on_small_grids() {
+    for name in ["1x1", "1x2", "1x3", "1x9", "9x1", "2x2", "2x3", "3x2", "2x4", "3x3", "5x2", "2x2x2"] {
+        for rule in Rule::ALL {
+            let problem = grid(name, rule);
+            let expected = counts(&problem, Engine::Naive, 1);
+            for (engine, threads) in [(Engine::Layered, 1), (Engine::Layered, 3), (Engine::Sweep, 2)] {
+                assert_eq!(counts(&problem, engine, threads), expected, "{name} {rule} {engine}");
+            }
+        }
+    }
+}
+
+#[test]
+fn layered_and_sweep_agree_with_naive_on_random_problems() {
+    for seed in 0..1500 {
+        let problem = random::problem(seed, 9);
+        let expected = counts(&problem, Engine::Naive, 1);
+        for engine in [Engine::Layered, Engine::Sweep] {
+            assert_eq!(counts(&problem, engine, 2), expected, "{engine}, seed {seed}: {problem:?}");
+        }
+    }
+}
+
+#[test]
+fn layered_agrees_with_naive_on_short_patterns_of_large_grids() {
+    for (name, length) in [("7x9", 4), ("17x17", 2), ("4x4x4", 3), ("2x2x2x2x2", 4)] {
+        for rule in Rule::ALL {
+            let problem = grid(name, rule).with_lengths(0, length);
+            assert_eq!(
+                counts(&problem, Engine::Layered, 2),
+                counts(&problem, Engine::Naive, 1),
+                "{name} {rule}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_grid_and_its_transpose_agree() {
+    for rule in Rule::ALL {
+        assert_eq!(
+            counts(&grid("3x6", rule), Engine::Sweep, 2),
+            counts(&grid("6x3", rule), Engine::Layered, 2),
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn strips_agree_with_the_other_engines() {
+    for rule in [Rule::Gcd, Rule::LineageOs] {
+        for columns in 1..=11 {
+            for name in [format!("1x{columns}"), format!("2x{columns}"), format!("{columns}x2")] {
+                let problem = grid(&name, rule);
+                assert_eq!(
+                    counts(&problem, Engine::Strip, 1),
+                    counts(&problem, Engine::Sweep, 2),
+                    "{name} {rule}"
+                );
+            }
+        }
+    }
+    // The rows pass through each of the layered engine's words.
+    for problem in [
+        grid("1x30", Rule::Gcd),
+        grid("1x60", Rule::Queen),
+        grid("1x110", Rule::Gcd),
+        grid("1x150", Rule::Gcd),
+        grid("2x60", Rule::Gcd).with_lengths(0, 5),
+    ] {
+        assert_eq!(
+            counts(&problem, Engine::Strip, 1),
+            counts(&problem, Engine::Layered, 2),
+            "{}",
+            problem.describe()
+        );
+    }
+}
+
+#[test]
+fn every_engine_stops_when_cancelled() {
+    struct Cancelled;
+    impl Progress for Cancelled {
+        fn cancelled(&self) -> bool {
+            true
+        }
+    }
+    for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip] {
+        let plan = Plan::new(&grid("2x6", Rule::Gcd), &Options::default().engine(engine)).unwrap();
+        assert!(matches!(plan.run(&Cancelled), Err(Error::Cancelled)), "{engine}");
+    }
+}

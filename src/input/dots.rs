@@ -40,7 +40,7 @@ pub struct Numbering<'a> {
 }
 
 impl Numbering<'_> {
-    fn index(self, number: usize) -> Result<usize> {
+    pub fn index(self, number: usize) -> Result<usize> {
         let (first, last) = (self.first, self.first + self.layout.dots().saturating_sub(1));
         let hint = match number {
             _ if (first..=last).contains(&number) => return Ok(number - first),

@@ -2,6 +2,8 @@
 
 mod builder;
 mod fault;
+#[cfg(test)]
+pub mod random;
 mod search;
 
 use std::ops::RangeInclusive;
@@ -85,6 +87,15 @@ impl Problem {
     /// The same question for other lengths.
     pub(crate) fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
         Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
+    }
+
+    /// The same question under another rule, which must allow the free points if there are any.
+    pub(crate) fn with_rule(&self, rule: Rule) -> Self {
+        Self { rule, ..self.clone() }
+    }
+
+    pub(crate) fn differs_only_in_lengths(&self, other: &Self) -> bool {
+        (self.rule, &self.constraints, &self.layout) == (other.rule, &other.constraints, &other.layout)
     }
 
     /// The same question under other constraints, which must name dots of the layout.

@@ -6,7 +6,7 @@
 use num_bigint::BigUint;
 
 use super::Problem;
-use crate::geometry::{Permutation, Rays, symmetries};
+use crate::geometry::{Fan, Permutation, Rays, symmetries};
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -110,8 +110,11 @@ impl Search {
             let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
             rays.push(unvisited.map_while(|dot| self.indices[dot]));
         }
-        rays.shrink_to_fit();
         rays
+    }
+
+    pub fn fan(&self, from: usize) -> Fan {
+        Fan::new(&self.rays(from), self.dots())
     }
 
     /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.

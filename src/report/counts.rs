@@ -141,8 +141,7 @@ pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
     match format {
         Format::Json => {
             let dot = |(dot, (_, count)): (usize, &(_, num_bigint::BigUint))| json!({ "dot": problem.number(dot), "count": count.to_string() });
-            let table =
-                json!({ "by": endpoint.name(), "dots": dots.iter().enumerate().map(dot).collect::<Value>() });
+            let table = json!({ "by": endpoint.name(), "zero_based": problem.number(0) == 0, "dots": dots.iter().enumerate().map(dot).collect::<Value>() });
             json::render(&json::merged(json::answer(whole), table))
         }
         Format::Csv => csv::counts(

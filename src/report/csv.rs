@@ -17,7 +17,7 @@ const COLUMNS: [&str; 11] = [
     "high",
 ];
 
-fn write(rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn write(rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("rows of one width fit into memory"));
     String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flushing")).into_owned()

@@ -5,6 +5,7 @@ pub mod bfile;
 pub mod counts;
 pub mod csv;
 pub mod drawing;
+pub mod grids;
 pub mod json;
 mod latex;
 mod markdown;

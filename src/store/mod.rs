@@ -6,7 +6,6 @@ mod question;
 mod record;
 mod submit;
 
-pub use files::{prepare_folder, write_atomically};
 pub use job_folder::{JobFile, JobFolder, Nodes, ShardState};
 pub use record::{Record, Results, Route, Subject};
 

@@ -179,6 +179,10 @@ impl Record {
             .build()
     }
 
+    pub fn engine(&self) -> &str {
+        &self.obtained.engine
+    }
+
     /// The counts from length 0.
     pub fn counts(&self) -> Vec<BigUint> {
         self.counts.iter().map(|line| line.count.0.clone()).collect()

@@ -50,7 +50,7 @@ impl Route {
         match self {
             Self::Direct(plan) => plan.run(progress),
             Self::Checkpointed(job) => {
-                job.run(&job.survey()?.pending(), options.threads, None, progress)?;
+                job.run(&job.survey()?.pending(), options.threads, progress)?;
                 job.merge()
             }
         }

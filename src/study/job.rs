@@ -58,7 +58,7 @@ impl Survey {
 }
 
 /// The plan for a new job.
-pub fn plan_job(problem: &Problem, options: &Options, venue: Venue) -> Result<Plan> {
+fn plan_job(problem: &Problem, options: &Options, venue: Venue) -> Result<Plan> {
     let mut options = Options { spare_modulus: true, ..options.clone() };
     let mut shard_seconds = f64::INFINITY;
     if venue == Venue::Nodes {
@@ -194,15 +194,8 @@ impl Job {
         Ok(Survey { share_done: done / work, ..survey })
     }
 
-    /// Runs those of `shards` that are not finished, within `most_bytes` and this machine's
-    /// memory, and returns how many that were.
-    pub fn run(
-        &self,
-        shards: &[usize],
-        threads: usize,
-        most_bytes: Option<u64>,
-        progress: &dyn Progress,
-    ) -> Result<usize> {
+    /// Runs those of `shards` that are not finished, and returns how many that were.
+    pub fn run(&self, shards: &[usize], threads: usize, progress: &dyn Progress) -> Result<usize> {
         let mut pending = Vec::new();
         for &shard in shards {
             if !self.is_finished(shard)? {
@@ -212,7 +205,7 @@ impl Job {
         if !pending.is_empty() {
             self.folder.prepare()?;
         }
-        let most_bytes = machine::usable_memory().min(most_bytes.unwrap_or(u64::MAX));
+        let most_bytes = machine::usable_memory();
         let mut runner = Runner::new(&self.sweep, threads, Level::new(), most_bytes as f64);
         let stretches = stretches(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
         for (&shard, stretch) in pending.iter().zip(&stretches) {

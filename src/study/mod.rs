@@ -3,3 +3,5 @@
 pub mod by_dot;
 pub mod counting;
 pub mod job;
+pub mod table;
+pub mod verify;

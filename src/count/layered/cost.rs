@@ -2,12 +2,12 @@
 //! on the hardware in `docs/performance.md`.
 
 use super::Census;
-use super::layer::Width;
+use super::layer::{SHORTCUT, Width, last_layer};
 use crate::problem::Search;
 
-const SECONDS_PER_PAIR_OF_DOTS: f64 = 80e-9;
-const SECONDS_PER_RAY: f64 = 4e-9;
-const SECONDS_PER_ADDITION: f64 = 80e-9;
+const SECONDS_PER_PAIR_OF_DOTS: f64 = 150e-9;
+const SECONDS_PER_STEP: f64 = 2.5e-9;
+const SECONDS_PER_ADDITION: f64 = 130e-9;
 
 /// A plan for the layered engine.
 #[derive(Clone, Debug)]
@@ -22,13 +22,22 @@ pub struct Layered {
 }
 
 impl Layered {
-    /// The size of the sets in the last layer.
-    pub fn largest_set(search: &Search) -> usize {
-        search.max_length.saturating_sub(2).max(1)
+    /// A closer plan, which takes some 20 ms to make.
+    pub fn plan_closely(search: &Search, threads: usize) -> Self {
+        Self::plan(search, &Census::sampled(search, last_layer(search)), threads)
+    }
+
+    pub fn word(&self) -> &'static str {
+        match self.width {
+            Width::U32 => "u32",
+            Width::U64 => "u64",
+            Width::U128 => "u128",
+            Width::Big { .. } => "big integer",
+        }
     }
 
     pub fn plan(search: &Search, census: &Census, threads: usize) -> Self {
-        let (dots, largest) = (search.dots() as f64, Self::largest_set(search));
+        let (dots, largest) = (search.dots() as f64, last_layer(search));
         let width = Width::of(search, census.rays as usize);
         let stored = |size: usize| {
             census.sets.get(size).map_or(1.0, |sets| sets / search.symmetries.len() as f64 + 1.0)
@@ -40,18 +49,27 @@ impl Layered {
             Width::Big { .. } => 5.0,
         };
         let seconds_for = |size: usize| {
-            let rays = size as f64 * census.rays;
-            let targets = if size < largest { (rays * 0.4).min(dots - size as f64) } else { 0.0 };
-            let images = if size < largest { (search.symmetries.len() * size) as f64 * 6e-9 } else { 0.0 };
-            let seconds =
-                sets[size] * (rays * SECONDS_PER_RAY + targets * SECONDS_PER_ADDITION + images) * slowdown;
+            let (dots_in_set, steps) = (size as f64, census.rays + size as f64);
+            let targets = (dots_in_set * census.rays)
+                .min(census.rays + 1.5 * dots_in_set)
+                .max(census.rays * (2.0 - census.rays / dots).min(dots_in_set));
+            let targets = targets.min(dots - dots_in_set).max(0.0);
+            let per_set = if size < largest {
+                let images = (search.symmetries.len() * size) as f64 * SECONDS_PER_STEP;
+                dots_in_set * steps * SECONDS_PER_STEP + images + targets * SECONDS_PER_ADDITION
+            } else {
+                let third = if search.max_length == largest + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
+                let walking = if search.required.is_empty() { 1.0 } else { 5.0 };
+                (2.0 * dots_in_set * steps + targets * third * walking) * SECONDS_PER_STEP
+            };
+            let seconds = sets[size] * per_set * slowdown;
             seconds.min(1e300) / threads as f64 + 1e-4
         };
         let layer_seconds: Vec<f64> = (1..=largest).map(seconds_for).collect();
         let two_layers = |size: usize| {
             sets[size - 1] * width.set_bytes(size - 1) + sets[size] * width.open_set_bytes(size)
         };
-        let tables = dots * (dots + 5.5 * census.rays);
+        let tables = dots * (5.0 * dots + 2.0 * census.rays);
         let pairs =
             dots * dots * SECONDS_PER_PAIR_OF_DOTS * (0.2 + census.rays / dots.max(1.0)) / threads as f64;
         Self {

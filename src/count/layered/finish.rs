@@ -1,142 +1,127 @@
-//! Counts the two lengths beyond the last layer, without storing them.
+//! Counts up to three lengths beyond the last layer, without storing them.
 //!
-//! A pattern that visits S and steps to b can go on in as many ways as b has open rays. That
-//! differs from the number for an empty S only through the dots of S that b could step to, which
-//! are those that can step to b: each hands its ray on to the next dot, or closes it.
+//! Let e(c) be the number of last steps from c, given the visited set S. It differs from that for an
+//! empty S only through the dots of S that c could step to, which are those that can step to c:
+//! each hands c's ray on to the next dot, or closes it. So a pattern that arrives at b has e(b) ways
+//! to go one dot further, and two dots further the sum of e(c) over its steps c, with b visited too.
 
 use num_bigint::BigUint;
 
-use super::layer::Value;
-use crate::geometry::Rays;
+use super::arrivals::Arrivals;
+use super::layer::{SHORTCUT, Value};
+use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// Adds the patterns of one set that end on an allowed dot.
-pub fn tally_ends<T: Value>(search: &Search, set: &[u16], values: &[T], total: &mut T::Total) {
-    for (&dot, value) in set.iter().zip(values) {
-        value.add_times(search.ends[usize::from(dot)].into(), total);
-    }
-}
-
-/// How many last steps there are from each dot.
+/// The parts of e(c). Each row has a zero for *nowhere*.
 pub struct Openings {
     /// With nothing visited.
     at_first: Vec<i32>,
-    /// At s·n + b: how that changes for b once its ray has passed the visited dot s.
-    changes: Vec<i8>,
+    /// For each dot s, how e(c) changes once c's ray has passed s.
+    changes: Vec<Vec<i8>>,
 }
 
 impl Openings {
-    pub fn new(search: &Search, rays: &[Rays]) -> Self {
+    pub fn new(search: &Search, fans: &[Fan]) -> Self {
         let dots = search.dots();
-        let is_end = |dot: Option<&u16>| i8::from(dot.is_some_and(|&dot| search.ends[usize::from(dot)]));
-        let mut openings = Self { at_first: vec![0; dots], changes: vec![0; dots * dots] };
-        for (from, rays) in rays.iter().enumerate() {
-            for ray in rays.iter() {
-                openings.at_first[from] += i32::from(is_end(ray.first()));
-                for (nth, &passed) in ray.iter().enumerate() {
-                    openings.changes[usize::from(passed) * dots + from] =
-                        is_end(ray.get(nth + 1)) - is_end(Some(&passed));
-                }
+        let is_end = |dot: usize| i8::from(search.ends.get(dot) == Some(&true));
+        let mut openings = Self { at_first: vec![0; dots + 1], changes: vec![vec![0; dots + 1]; dots] };
+        for (from, fan) in fans.iter().enumerate() {
+            openings.at_first[from] = fan.firsts().iter().map(|&dot| i32::from(is_end(dot.into()))).sum();
+            for passed in (0..dots).filter(|&dot| fan.is_on_a_ray(dot)) {
+                openings.changes[passed][from] = is_end(fan.after(passed)) - is_end(passed);
             }
         }
         openings
     }
 }
 
-/// One thread's means to count the last layer and the two lengths after it.
+/// One thread's means to count the last layer and the lengths after it.
 pub struct Finisher<'a, T: Value> {
     search: &'a Search,
-    rays: &'a [Rays],
+    fans: &'a [Fan],
     openings: &'a Openings,
-    visited: Vec<bool>,
-    /// The last steps from each dot, given the current set.
+    /// How many lengths lie beyond the layer.
+    beyond: usize,
+    arrivals: Arrivals<'a, T>,
+    /// e(c) for the current set.
     last_steps: Vec<i32>,
-    /// The legal steps from each dot of the current set in turn, and where each dot's steps end.
+    /// For each b, how e changes for the dots that see the current set through b, once b is visited.
+    through: Vec<i32>,
     steps: Vec<u16>,
-    step_ends: Vec<usize>,
-    totals: [T::Total; 3],
+    totals: [T::Total; SHORTCUT + 1],
 }
 
 impl<'a, T: Value> Finisher<'a, T> {
-    pub fn new(search: &'a Search, rays: &'a [Rays], openings: &'a Openings) -> Self {
-        let (steps, step_ends, totals) = Default::default();
-        let (visited, last_steps) = (vec![false; search.dots()], openings.at_first.clone());
-        Self { search, rays, openings, visited, last_steps, steps, step_ends, totals }
+    pub fn new(search: &'a Search, fans: &'a [Fan], openings: &'a Openings, beyond: usize) -> Self {
+        let (last_steps, through) = (openings.at_first.clone(), vec![0; search.dots() + 1]);
+        let (arrivals, steps, totals) = (Arrivals::new(fans), Vec::new(), Default::default());
+        Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals }
     }
 
-    pub fn counts(self) -> [BigUint; 3] {
-        self.totals.map(Into::into)
+    /// The counts of the layer's length and of those beyond it.
+    pub fn counts(self) -> Vec<BigUint> {
+        self.totals.into_iter().take(self.beyond + 1).map(Into::into).collect()
     }
 
     pub fn finish(&mut self, set: &[u16], values: &[T]) {
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
-        let search = self.search;
-        let mut missing = search.required.iter().copied().filter(|&dot| !self.visited[dot]);
-        match (missing.next(), missing.next(), missing.next()) {
-            (None, ..) => self.finish_freely(set, values),
-            (Some(first), second, None) => self.finish_through(first, second, set, values),
-            _ => {}
-        }
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = false);
-    }
-
-    fn finish_freely(&mut self, set: &[u16], values: &[T]) {
-        let Self { search, rays, openings, visited, last_steps, steps, step_ends, totals } = self;
-        tally_ends(search, set, values, &mut totals[0]);
-        step_ends.clear();
-        let mut found = 0;
-        for source in set.iter().map(|&dot| usize::from(dot)) {
-            let changes = &openings.changes[source * visited.len()..][..visited.len()];
-            steps.resize(steps.len().max(found + rays[source].count()), 0);
-            for target in rays[source].steps(visited) {
+        let Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals } = self;
+        arrivals.enter(set, values, |source, steps, visited| {
+            let (fan, changes) = (&fans[source], &openings.changes[source][..]);
+            for target in steps.iter().map(|&dot| usize::from(dot)) {
                 last_steps[target] += i32::from(changes[target]);
-                steps[found] = target as u16;
-                found += 1;
+                through[target] += i32::from(changes[fan.unvisited_from(fan.after(target), visited)]);
             }
-            step_ends.push(found);
-        }
-        let mut start = 0;
-        for (value, &end) in values.iter().zip(step_ends.iter()) {
-            let (mut one_more, mut two_more) = (0, 0);
-            for target in steps[start..end].iter().map(|&dot| usize::from(dot)) {
-                one_more += u64::from(search.ends[target]);
-                two_more += last_steps[target] as u64;
+        });
+        arrivals.tally(search, set, values, &mut totals[0]);
+        let missing = search.required.iter().filter(|&&dot| !arrivals.visited[dot]).count();
+        for &target in arrivals.targets.iter().filter(|_| *beyond >= missing.max(1)) {
+            let (target, mut ways) = (usize::from(target), [0; SHORTCUT]);
+            if arrivals.values[target].is_zero() {
+                continue;
+            } else if missing > 0 {
+                walk(search, fans, &mut arrivals.visited, target, &mut ways[..*beyond]);
+            } else {
+                ways = [search.ends[target].into(), last_steps[target] as u64, 0];
+                if *beyond == SHORTCUT {
+                    let changes = &openings.changes[target][..];
+                    let with_target =
+                        |&dot: &u16| last_steps[usize::from(dot)] + i32::from(changes[usize::from(dot)]);
+                    let sum: i32 =
+                        fans[target].steps(set, &arrivals.visited, steps).iter().map(with_target).sum();
+                    ways[2] = (sum + through[target]) as u64;
+                }
             }
-            value.add_times(one_more, &mut totals[1]);
-            value.add_times(two_more, &mut totals[2]);
-            start = end;
+            for (total, ways) in totals[1..].iter_mut().zip(ways) {
+                arrivals.values[target].add_times(ways, total);
+            }
         }
-        if found > visited.len() {
-            last_steps.copy_from_slice(&openings.at_first);
-        } else {
-            steps[..found]
-                .iter()
-                .for_each(|&dot| last_steps[usize::from(dot)] = openings.at_first[usize::from(dot)]);
+        for target in arrivals.targets.iter().map(|&dot| usize::from(dot)) {
+            (last_steps[target], through[target]) = (openings.at_first[target], 0);
         }
+        arrivals.leave(set);
     }
+}
 
-    /// The same for a set that still lacks one or two required dots.
-    fn finish_through(&mut self, first: usize, second: Option<usize>, set: &[u16], values: &[T]) {
-        let Self { search, rays, visited, totals, .. } = self;
-        // Steps are symmetric, so the steps from a missing dot are also the steps to it.
-        let mut last_steps = vec![0_u16; visited.len()];
-        for (missing, other) in [(Some(first), second), (second, Some(first))] {
-            let Some(missing) = missing else { continue };
-            for neighbour in
-                rays[missing].steps(visited).filter(|&dot| other.is_none_or(|other| other == dot))
-            {
-                last_steps[neighbour] += u16::from(search.ends[missing]);
-                last_steps[missing] += u16::from(second.is_none() && search.ends[neighbour]);
+/// For a set that still lacks required dots: adds the ways to stop at `dot` or to go on from it.
+/// Those dots take up some of the steps, so this costs no more than the shortcut does.
+fn walk(search: &Search, fans: &[Fan], visited: &mut [bool], dot: usize, ways: &mut [u64]) {
+    let Some((here, further)) = ways.split_first_mut() else { return };
+    visited[dot] = true;
+    let missing = search.required.iter().filter(|&&dot| !visited[dot]).count();
+    *here += u64::from(missing == 0 && search.ends[dot]);
+    if missing < further.len() {
+        for ray in 0..fans[dot].rays() {
+            let next = fans[dot].step_along(ray, visited);
+            if next < search.dots() {
+                walk(search, fans, visited, next, further);
             }
         }
-        for (&source, value) in set.iter().zip(values) {
-            let (mut one_more, mut two_more) = (0, 0);
-            for target in rays[usize::from(source)].steps(visited) {
-                one_more += u64::from(second.is_none() && target == first && search.ends[target]);
-                two_more += u64::from(last_steps[target]);
+    } else if missing == further.len() {
+        for &next in &search.required {
+            if fans[dot].allows(next, visited) {
+                walk(search, fans, visited, next, further);
             }
-            value.add_times(one_more, &mut totals[1]);
-            value.add_times(two_more, &mut totals[2]);
         }
     }
+    visited[dot] = false;
 }

@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 
-use super::finish::tally_ends;
+use super::arrivals::Arrivals;
 use super::layer::{Batch, NextLayer, Value, dot_hash, set_hash};
 use crate::error::Result;
-use crate::geometry::Rays;
+use crate::geometry::Fan;
 use crate::problem::Search;
 
 /// Enough for the cache misses of a batch to overlap. Tuned on 6×6 to length 10.
@@ -14,13 +14,9 @@ const BATCH_SIZE: usize = 64;
 /// One thread's means to fill a layer.
 pub struct Grower<'a, T: Value> {
     search: &'a Search,
-    rays: &'a [Rays],
     next: &'a NextLayer<T>,
     batches: Vec<Batch<T>>,
-    visited: Vec<bool>,
-    /// g(S+b, b) for the current set S, and the dots b at which it may not be zero.
-    arrivals: Vec<T>,
-    targets: Vec<usize>,
+    arrivals: Arrivals<'a, T>,
     /// The current set's image under each symmetry, ascending, and the hash of each.
     images: Vec<u16>,
     hashes: Vec<u64>,
@@ -31,16 +27,13 @@ pub struct Grower<'a, T: Value> {
 }
 
 impl<'a, T: Value> Grower<'a, T> {
-    pub fn new(search: &'a Search, rays: &'a [Rays], next: &'a NextLayer<T>) -> Self {
+    pub fn new(search: &'a Search, fans: &'a [Fan], next: &'a NextLayer<T>) -> Self {
         let hashes_of = |dot: usize| search.symmetries.iter().map(move |symmetry| dot_hash(symmetry[dot]));
         Self {
             search,
-            rays,
             next,
             batches: vec![Batch { dots: Vec::new(), additions: Vec::new() }; next.parts()],
-            visited: vec![false; search.dots()],
-            arrivals: vec![T::zero(); search.dots()],
-            targets: Vec::new(),
+            arrivals: Arrivals::new(fans),
             images: Vec::new(),
             hashes: Vec::new(),
             image_hashes: (0..search.dots()).flat_map(hashes_of).collect(),
@@ -58,24 +51,16 @@ impl<'a, T: Value> Grower<'a, T> {
     }
 
     pub fn extend(&mut self, set: &[u16], values: &[T]) -> Result<()> {
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
-        if self.search.required.iter().all(|&dot| self.visited[dot]) {
-            tally_ends(self.search, set, values, &mut self.ended);
-        }
-        for (&source, value) in set.iter().zip(values).filter(|(_, value)| !value.is_zero()) {
-            for target in self.rays[usize::from(source)].steps(&self.visited) {
-                if self.arrivals[target].is_zero() {
-                    self.targets.push(target);
-                }
-                self.arrivals[target] += value;
+        self.arrivals.enter(set, values, |_, _, _| {});
+        self.arrivals.tally(self.search, set, values, &mut self.ended);
+        self.take_images(set);
+        for nth in 0..self.arrivals.targets.len() {
+            let target = usize::from(self.arrivals.targets[nth]);
+            if !self.arrivals.values[target].is_zero() {
+                self.push(target, self.arrivals.values[target].clone())?;
             }
         }
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = false);
-        self.take_images(set);
-        while let Some(target) = self.targets.pop() {
-            let value = std::mem::replace(&mut self.arrivals[target], T::zero());
-            self.push(target, value)?;
-        }
+        self.arrivals.leave(set);
         Ok(())
     }
 

@@ -16,6 +16,8 @@ use num_traits::{One, Zero};
 use crate::error::{Error, Result};
 use crate::problem::Search;
 
+/// The most lengths that need no layer.
+pub const SHORTCUT: usize = 3;
 const SETS_PER_PART: f64 = 2048.0;
 const MOST_PARTS: usize = 64;
 const SETS_PER_CHUNK: usize = 256;
@@ -28,21 +30,33 @@ pub trait Value: Clone + Send + Sync + Zero + One + for<'a> AddAssign<&'a Self> 
     type Total: Default + Send + Into<BigUint>;
 
     fn add_times(&self, factor: u64, total: &mut Self::Total);
+
+    /// For sums that include what is sent *nowhere*, which has no bound and is thrown away.
+    fn add_wrapping(&mut self, other: &Self);
 }
 
 macro_rules! value {
-    ($($value:ty => $total:ty),*) => {$(
+    ($($value:ty => $total:ty, $add:expr);*) => {$(
         impl Value for $value {
             type Total = $total;
 
             fn add_times(&self, factor: u64, total: &mut $total) {
                 *total += <$total>::from(self.to_owned()) * <$total>::from(factor);
             }
+
+            fn add_wrapping(&mut self, other: &Self) {
+                *self = $add(std::mem::take(self), other.to_owned());
+            }
         }
     )*};
 }
 // A factor is below 2^24, and no machine holds 2^40 values.
-value!(u32 => u128, u64 => u128, u128 => BigUint, BigUint => BigUint);
+value!(u32 => u128, u32::wrapping_add; u64 => u128, u64::wrapping_add; u128 => BigUint, u128::wrapping_add; BigUint => BigUint, std::ops::Add::add);
+
+/// The size of the sets in the last layer.
+pub fn last_layer(search: &Search) -> usize {
+    search.max_length.saturating_sub(SHORTCUT).max(1)
+}
 
 /// The narrowest [`Value`] that is proven to suffice.
 #[derive(Clone, Copy, Debug)]
@@ -55,9 +69,9 @@ pub enum Width {
 
 impl Width {
     /// A value counts orders of one set with a given last dot, for each of the set's images. It is
-    /// also at most the count of its length.
+    /// also at most the count of its length. The largest are one step beyond the last layer.
     pub fn of(search: &Search, most_rays: usize) -> Self {
-        let size = search.max_length.saturating_sub(2);
+        let size = last_layer(search) + 1;
         let orders: BigUint = (1..size).map(BigUint::from).product();
         match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
             ..=32 => Self::U32,
@@ -112,10 +126,10 @@ impl<T: Value> Part<T> {
 
     /// The slot that holds `set`, or the empty one where it belongs.
     fn slot_for(&self, set: &[u16], hash: u64) -> usize {
+        // Calling `memcmp` on so few bytes would take longer than the search.
+        let differs = |nth: u32| self.dots[nth as usize * set.len()..].iter().zip(set).any(|(a, b)| a != b);
         let mut slot = self.home(hash);
-        while self.slots[slot] != EMPTY
-            && self.dots[self.slots[slot] as usize * set.len()..][..set.len()] != *set
-        {
+        while self.slots[slot] != EMPTY && differs(self.slots[slot]) {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
         slot
@@ -232,8 +246,9 @@ impl<T> Layer<T> {
     }
 
     /// The sets with their values, in portions for threads.
-    pub fn chunks(&self) -> Vec<Zip<ChunksExact<'_, u16>, ChunksExact<'_, T>>> {
-        let length = self.size * SETS_PER_CHUNK;
+    pub fn chunks(&self, threads: usize) -> Vec<Zip<ChunksExact<'_, u16>, ChunksExact<'_, T>>> {
+        let sets = self.parts.iter().map(|(dots, _)| dots.len()).sum::<usize>() / self.size;
+        let length = self.size * (sets / (64 * threads)).clamp(1, SETS_PER_CHUNK);
         let chunks =
             self.parts.iter().flat_map(|(dots, values)| dots.chunks(length).zip(values.chunks(length)));
         chunks

@@ -6,6 +6,7 @@
 //! O(n · 2^n / symmetries) for each modulus. `docs/method.md` has the whole story.
 
 mod arithmetic;
+pub mod bench;
 mod bits;
 mod blocks;
 mod buffers;

@@ -1,0 +1,86 @@
+#!/bin/sh
+# Remakes README.md and tables/ from the records in this folder. LOCKCOUNT names the program to use.
+# Lists of grids are split into words on purpose.
+# shellcheck disable=SC2046,SC2086
+set -eu
+cd "$(dirname "$0")"
+
+program() {
+    ${LOCKCOUNT:-cargo run --quiet --release --} "$@" --quiet
+}
+
+# With no time to count in, every cell comes from a record.
+table() {
+    program table --results . --time-limit 0s "$@"
+}
+
+# The grids with these numbers of rows, at least as many columns, and up to 36 dots.
+grids() {
+    for rows; do
+        seq "$rows" $((36 / rows)) | sed "s/^/${rows}x/"
+    done
+}
+
+all=$(grids 1 2 3 4 5 6)
+squares='1x1 2x2 3x3 4x4 5x5 6x6'
+phones='3x3 4x4 5x5 6x6'
+
+mkdir -p tables
+table $all --format csv >tables/totals.csv
+table $all --by length --min-length 0 --format csv >tables/by-length.csv
+table $all --format latex >tables/totals.tex
+table $squares --format bfile >tables/b-squares.txt
+table --rows 1..36 --cols 1..36 --max-dots 36 --min-length 1 --format bfile >tables/b-array.txt
+table $squares --rule lineageos --format csv >tables/lineageos.csv
+table --rows 1..6 --cols 1..36 --max-dots 36 --format svg >tables/bits.svg
+table $phones --by length --min-length 1 --format svg >tables/by-length.svg
+table 7x7 8x8 9x9 10x10 --by length --min-length 0 --format csv | grep -v ,unknown, >tables/short-lengths.csv
+# Two rows take no time to count, so they are not all kept as records.
+program table --rows 2 --cols 1..100 --format bfile >tables/b-two-rows.txt
+
+cat >README.md <<TEXT
+<!-- Made by remake.sh. Edit that, and not this. -->
+# Results
+
+Exact counts for every grid of up to 36 dots, and what is known beyond. We found no published value
+for 5×6 or 6×6.
+
+Each \`GRID-RULE.json\` is a [record](../docs/formats.md) of every length, with how it was obtained and what
+confirmed it. \`lockcount verify results\` checks them all, and \`results/remake.sh\` remakes this page and
+\`tables/\` from them. A record is made by a command such as this, for 6×6:
+
+\`\`\`sh
+lockcount count 6x6 --checkpoint ../six --double-check --results results
+\`\`\`
+
+| file in \`tables/\` | holds |
+|---|---|
+| [totals.csv](tables/totals.csv), [totals.tex](tables/totals.tex) | the total of each grid |
+| [by-length.csv](tables/by-length.csv) | each grid at every length |
+| [lineageos.csv](tables/lineageos.csv) | the square grids under the rule \`lineageos\` |
+| [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of 7×7 to 10×10 |
+| [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
+
+## Three rows and more
+
+$(table $(grids 3 4 5 6) --format markdown)
+
+![Bits against dots](tables/bits.svg)
+
+![Patterns by length](tables/by-length.svg)
+
+## As LineageOS counts them
+
+$(table $phones --rule lineageos --format markdown)
+
+## Beyond 36 dots
+
+$(table 7x7 8x8 9x9 10x10 --by length --format markdown | grep -v unknown)
+
+Their totals are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
+\`lockcount table 7x7 8x8 9x9 10x10 --estimate --format csv\`.
+
+| grid | estimate, lengths 4 and up | low | high |
+|---|--:|--:|--:|
+$(awk -F , 'NR > 1 { print "| " $1 " | ≈" $9 " | " $10 " | " $11 " |" }' estimates.csv)
+TEXT

@@ -1,0 +1,77 @@
+//! `lockcount estimate`
+
+use clap::Args;
+
+use super::args::{Place, Question, Quiet, TimeLimit, formats, threads, time_limit};
+use super::console::print;
+use crate::answer::{Answer, Sampling};
+use crate::error::{Error, Result, invalid};
+use crate::estimate::Estimator;
+use crate::machine;
+use crate::report::{self, Format};
+use crate::units::duration;
+
+const FORMATS: [Format; 6] =
+    [Format::Text, Format::Json, Format::Csv, Format::Markdown, Format::Latex, Format::Svg];
+/// More samples than this many seconds allow are refused.
+const MOST_SECONDS: f64 = 24.0 * 3600.0;
+
+/// Estimate the counts from random patterns, with 95% intervals
+#[derive(Args)]
+#[command(after_help = "\
+The same seed and number of samples give the same output, at any number of threads.
+
+Examples:
+  lockcount estimate 10x10
+  lockcount estimate 25x25 --time-limit 60s
+  lockcount estimate 7x7 --samples 100000 --seed 7 --format json")]
+pub struct Command {
+    #[command(flatten)]
+    place: Place,
+    /// The number of random patterns [default: enough for a few seconds]
+    #[arg(long, value_name = "N", conflicts_with = "time_limit")]
+    samples: Option<u64>,
+    /// Take as many samples as fit this time, such as 10s
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<TimeLimit>,
+    /// The seed of the random patterns
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    threads: Option<usize>,
+    /// The output format
+    #[arg(long, default_value = "text", value_parser = formats(&FORMATS), ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    question: Question,
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        let problem = self.question.about(self.place.layout()?)?;
+        let threads = self.threads.unwrap_or_else(machine::cores);
+        let estimator = Estimator::new(&problem).seed(self.seed).threads(threads);
+        let (estimate, samples) = self.quiet.watch("estimating", |progress| match self.time_limit {
+            Some(TimeLimit(Some(limit))) => estimator.run_for(limit.as_secs_f64(), progress),
+            Some(TimeLimit(None)) => {
+                invalid!("an estimate needs an end; give --time-limit a time, or use --samples")
+            }
+            None => {
+                let samples = self.samples.unwrap_or_else(|| estimator.default_samples());
+                let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
+                if seconds > MOST_SECONDS {
+                    let needed = duration(seconds);
+                    return Err(Error::Refused(format!(
+                        "{samples} samples need about {needed}; take fewer, or use --time-limit"
+                    )));
+                }
+                Ok((estimator.run(samples, progress)?, samples))
+            }
+        })?;
+        let answer = Answer::estimated(&problem, &estimate, Sampling { seed: self.seed, samples });
+        print(&report::counts::by_length(&problem, &answer, self.format))
+    }
+}

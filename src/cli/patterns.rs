@@ -1,0 +1,103 @@
+//! `lockcount list` and `lockcount sample`
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufWriter, Write};
+
+use clap::Args;
+
+use super::args::{Place, Question, Quiet};
+use super::console::output_error;
+use crate::error::{Result, invalid};
+use crate::problem::Problem;
+
+/// The flags that both commands have.
+#[derive(Args)]
+struct Lines {
+    #[command(flatten)]
+    place: Place,
+    /// What goes between the dots; it may be empty on up to 9 dots
+    #[arg(long, default_value = "-", value_name = "TEXT", allow_hyphen_values = true)]
+    separator: String,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    question: Question,
+}
+
+impl Lines {
+    fn problem(&self) -> Result<Problem> {
+        let problem = self.question.about(self.place.layout()?)?;
+        if self.separator.is_empty() && problem.layout().dots() > 9 {
+            invalid!("on more than 9 dots, 12 could be one dot or two; give a --separator that is not empty");
+        }
+        if self.separator.contains(|character: char| character.is_ascii_digit() || character == '\n') {
+            invalid!(
+                "a --separator with a digit or a line end would make patterns unreadable; choose another"
+            );
+        }
+        Ok(problem)
+    }
+
+    fn write(&self, problem: &Problem, patterns: impl Iterator<Item = Result<Vec<usize>>>) -> Result<()> {
+        let numbers: Vec<String> =
+            (0..problem.layout().dots()).map(|dot| problem.number(dot).to_string()).collect();
+        let (mut stdout, mut line) = (BufWriter::new(std::io::stdout().lock()), String::new());
+        for pattern in patterns {
+            line.clear();
+            for (nth, &dot) in pattern?.iter().enumerate() {
+                line.extend([if nth > 0 { self.separator.as_str() } else { "" }, &numbers[dot]]);
+            }
+            line.push('\n');
+            stdout.write_all(line.as_bytes()).map_err(output_error)?;
+        }
+        stdout.flush().map_err(output_error)
+    }
+}
+
+/// List the patterns, ordered by dot number, each before its extensions
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  lockcount list 3x3 --separator ''
+  lockcount list 6x6 --end 1 -n 5")]
+pub struct List {
+    /// Stop after N patterns
+    #[arg(short, long, value_name = "N")]
+    number: Option<usize>,
+    #[command(flatten)]
+    lines: Lines,
+}
+
+impl List {
+    pub fn run(self) -> Result<()> {
+        let problem = self.lines.problem()?;
+        self.lines.quiet.note(&problem.describe());
+        self.lines.write(&problem, problem.patterns().take(self.number.unwrap_or(usize::MAX)))
+    }
+}
+
+/// Draw patterns exactly uniformly, with replacement
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  lockcount sample 3x3
+  lockcount sample 6x6 -n 10 --seed 1")]
+pub struct Sample {
+    /// How many patterns to draw
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    number: usize,
+    /// The same seed draws the same patterns [default: a new one each time]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    lines: Lines,
+}
+
+impl Sample {
+    pub fn run(self) -> Result<()> {
+        let problem = self.lines.problem()?;
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        self.lines.quiet.note(&format!("{}, seed {seed}", problem.describe()));
+        self.lines.write(&problem, problem.samples(seed).take(self.number))
+    }
+}

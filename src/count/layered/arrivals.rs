@@ -1,0 +1,63 @@
+//! One step of the recurrence: from g(S, ·) to g(S+b, b) for every b.
+
+use super::layer::Value;
+use crate::geometry::Fan;
+use crate::problem::Search;
+
+/// One thread's scratch space for one set S at a time. Each array has an entry for *nowhere*.
+pub struct Arrivals<'a, T> {
+    fans: &'a [Fan],
+    pub visited: Vec<bool>,
+    /// g(S+b, b), for the dots b in `targets`.
+    pub values: Vec<T>,
+    pub targets: Vec<u16>,
+    is_target: Vec<bool>,
+    steps: Vec<u16>,
+}
+
+impl<'a, T: Value> Arrivals<'a, T> {
+    pub fn new(fans: &'a [Fan]) -> Self {
+        let mut is_target = vec![false; fans.len() + 1];
+        // So that it is never listed.
+        is_target[fans.len()] = true;
+        let (visited, values) = (vec![false; fans.len() + 1], vec![T::zero(); fans.len() + 1]);
+        Self { fans, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
+    }
+
+    /// Takes up a set. `notice` is shown each of its dots with the steps from it, and the visited
+    /// dots. A target's value is zero if only dots that no pattern ends on lead to it.
+    pub fn enter(&mut self, set: &[u16], values: &[T], mut notice: impl FnMut(usize, &[u16], &[bool])) {
+        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
+        let mut found = 0;
+        for (&source, value) in set.iter().zip(values) {
+            let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
+            self.targets.resize(self.targets.len().max(found + steps.len()), 0);
+            for &target in steps {
+                // Listed without a branch, which could not be predicted.
+                self.targets[found] = target;
+                found += usize::from(!std::mem::replace(&mut self.is_target[usize::from(target)], true));
+                self.values[usize::from(target)].add_wrapping(value);
+            }
+            notice(source.into(), steps, &self.visited);
+        }
+        self.targets.truncate(found);
+        self.values[self.fans.len()].set_zero();
+    }
+
+    /// Adds the patterns that end in the current set, if they meet the constraints.
+    pub fn tally(&self, search: &Search, set: &[u16], values: &[T], total: &mut T::Total) {
+        if search.required.iter().all(|&dot| self.visited[dot]) {
+            for (&dot, value) in set.iter().zip(values) {
+                value.add_times(search.ends[usize::from(dot)].into(), total);
+            }
+        }
+    }
+
+    pub fn leave(&mut self, set: &[u16]) {
+        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = false);
+        for target in self.targets.drain(..).map(usize::from) {
+            self.is_target[target] = false;
+            self.values[target].set_zero();
+        }
+    }
+}

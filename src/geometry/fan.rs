@@ -1,0 +1,83 @@
+//! The rays of one dot, indexed by dot as well, for walks that ask about single steps.
+
+use super::Rays;
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    ray: u16,
+    /// The next dot outwards.
+    after: u16,
+}
+
+/// With n dots, the index n stands for *nowhere*: it ends every ray, and is never visited. So the
+/// `visited` that the methods take has n + 1 entries, and their loops need no test for an end.
+#[derive(Clone, Debug)]
+pub struct Fan {
+    /// The first dot of each ray, and of one empty ray for the dots that are on none.
+    firsts: Vec<u16>,
+    links: Vec<Link>,
+}
+
+impl Fan {
+    pub fn new(rays: &Rays, dots: usize) -> Self {
+        let nowhere = dots as u16;
+        let mut links = vec![Link { ray: rays.count() as u16, after: nowhere }; dots + 1];
+        for (nth, ray) in rays.iter().enumerate() {
+            for (place, &dot) in ray.iter().enumerate() {
+                links[usize::from(dot)] =
+                    Link { ray: nth as u16, after: *ray.get(place + 1).unwrap_or(&nowhere) };
+            }
+        }
+        let mut firsts = Vec::with_capacity(rays.count() + 1);
+        firsts.extend(rays.iter().map(|ray| ray[0]).chain([nowhere]));
+        Self { firsts, links }
+    }
+
+    pub fn rays(&self) -> usize {
+        self.firsts.len() - 1
+    }
+
+    /// The legal steps while nothing is visited.
+    pub fn firsts(&self) -> &[u16] {
+        &self.firsts[..self.rays()]
+    }
+
+    pub fn is_on_a_ray(&self, dot: usize) -> bool {
+        usize::from(self.links[dot].ray) < self.rays()
+    }
+
+    /// The dot behind `dot` on its ray.
+    pub fn after(&self, dot: usize) -> usize {
+        self.links[dot].after.into()
+    }
+
+    /// The first unvisited dot from `dot` outwards.
+    pub fn unvisited_from(&self, mut dot: usize, visited: &[bool]) -> usize {
+        while visited[dot] {
+            dot = self.after(dot);
+        }
+        dot
+    }
+
+    /// The legal step along a ray. An index past the last ray leads nowhere.
+    pub fn step_along(&self, ray: usize, visited: &[bool]) -> usize {
+        self.unvisited_from(self.firsts[ray.min(self.rays())].into(), visited)
+    }
+
+    pub fn allows(&self, target: usize, visited: &[bool]) -> bool {
+        self.step_along(self.links[target].ray.into(), visited) == target
+    }
+
+    /// The step along each ray, given the few visited dots both as a list and as flags. It takes the
+    /// first dots, and mends only the rays that `set` touches.
+    pub fn steps<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a [u16] {
+        steps.clone_from(&self.firsts);
+        for &dot in set {
+            let Link { ray, after } = self.links[usize::from(dot)];
+            let first = self.firsts[usize::from(ray)];
+            let candidate = std::hint::select_unpredictable(first == dot, after, first);
+            steps[usize::from(ray)] = self.unvisited_from(candidate.into(), visited) as u16;
+        }
+        &steps[..self.rays()]
+    }
+}

@@ -1,0 +1,110 @@
+//! Every pattern in order, by a depth-first walk.
+
+use std::cell::OnceCell;
+
+use crate::error::{Error, Result};
+use crate::geometry::Fan;
+use crate::problem::{Problem, Search};
+
+/// The dots that are tried between two patterns before the walk gives up: a few seconds.
+const MOST_TRIES: u64 = 1_000_000_000;
+
+/// A problem's patterns, ordered by dot, each before its extensions. See [`Problem::patterns`].
+#[derive(Debug)]
+pub struct Patterns {
+    search: Search,
+    /// Built on first use, since a short list needs few of them.
+    fans: Vec<OnceCell<Fan>>,
+    /// The lengths after the prefix that are wanted.
+    shortest: usize,
+    is_required: Vec<bool>,
+    visited: Vec<bool>,
+    path: Vec<usize>,
+    /// The least dot that is still to be tried after `path`.
+    resume_at: usize,
+    required_left: usize,
+    ends_left: usize,
+    prefix_pending: bool,
+}
+
+impl Problem {
+    /// Every pattern, in memory that does not grow with their number.
+    ///
+    /// Under tight constraints the next pattern can be astronomically far away. Rather than search
+    /// for ever, the iterator then ends with [`Error::Refused`].
+    pub fn patterns(&self) -> Patterns {
+        let search = Search::new(self);
+        let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
+        let mut is_required = vec![false; dots];
+        search.required.iter().for_each(|&dot| is_required[dot] = true);
+        Patterns {
+            shortest: self.min_length().saturating_sub(prefix),
+            is_required,
+            visited: vec![false; dots + 1],
+            path: Vec::new(),
+            resume_at: 0,
+            required_left: search.required.len(),
+            ends_left: search.ends.iter().filter(|&&end| end).count(),
+            prefix_pending: search.prefix_counts && self.lengths().contains(&prefix),
+            fans: vec![OnceCell::new(); dots],
+            search,
+        }
+    }
+}
+
+impl Patterns {
+    fn mark(&mut self, dot: usize, visited: bool) {
+        let change = if visited { -1 } else { 1 };
+        self.visited[dot] = visited;
+        self.required_left =
+            self.required_left.wrapping_add_signed(change * isize::from(self.is_required[dot]));
+        self.ends_left = self.ends_left.wrapping_add_signed(change * isize::from(self.search.ends[dot]));
+    }
+
+    /// The next dot to extend the path by, unless no extension can meet the constraints.
+    fn next_dot(&self) -> Option<usize> {
+        let search = &self.search;
+        let has_room = self.shortest.max(self.path.len() + self.required_left.max(1)) <= search.max_length;
+        let mut untried = self.resume_at..if has_room && self.ends_left > 0 { search.dots() } else { 0 };
+        match self.path.last() {
+            Some(&last) if !untried.is_empty() => {
+                let fan = self.fans[last].get_or_init(|| search.fan(last));
+                untried.find(|&dot| !self.visited[dot] && fan.allows(dot, &self.visited))
+            }
+            _ => untried.find(|&dot| search.starts[dot]),
+        }
+    }
+}
+
+impl Iterator for Patterns {
+    type Item = Result<Vec<usize>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if std::mem::take(&mut self.prefix_pending) {
+            return Some(Ok(self.search.pattern(&[])));
+        }
+        let dots = self.search.dots();
+        let mut tries = 0;
+        while tries < MOST_TRIES {
+            let found = self.next_dot();
+            tries += (found.unwrap_or(dots) - self.resume_at) as u64 + 4;
+            let Some(dot) = found else {
+                let last = self.path.pop()?;
+                self.mark(last, false);
+                self.resume_at = last + 1;
+                continue;
+            };
+            self.path.push(dot);
+            self.mark(dot, true);
+            self.resume_at = 0;
+            if self.path.len() >= self.shortest && self.required_left == 0 && self.search.ends[dot] {
+                return Some(Ok(self.search.pattern(&self.path)));
+            }
+        }
+        self.path.clear();
+        self.resume_at = dots;
+        let message = "a long search found no further pattern, so the list is incomplete; loosen the \
+                       constraints, lower --max-length, or let `lockcount count` say how many there are";
+        Some(Err(Error::Refused(message.to_owned())))
+    }
+}

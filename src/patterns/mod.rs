@@ -1,0 +1,7 @@
+//! The patterns themselves: all of them in order, or some at random.
+
+mod list;
+mod sample;
+
+pub use list::Patterns;
+pub use sample::Samples;

@@ -1,0 +1,172 @@
+//! Exactly uniform patterns, by rejection.
+//!
+//! Each step draws one of a number of *slots* that depends only on how far the pattern has come:
+//! the unvisited dots, or the most rays of any dot if that is fewer. A length is drawn in proportion
+//! to the product of its slots, and any failure starts over, length included. So every pattern of
+//! every length has the same chance per try, and no count is needed.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use crate::error::{Error, Result};
+use crate::geometry::Fan;
+use crate::problem::{Problem, Search};
+
+/// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
+/// known to be within reach, and get far longer, so that bad luck does not end a run.
+const MOST_STEPS: u64 = 300_000_000;
+const PATIENCE_ONCE_FOUND: u64 = 100;
+
+/// Draws an index with exactly the given weights, which may be of any size.
+#[derive(Debug)]
+struct Lottery {
+    running_totals: Vec<BigUint>,
+    /// The running totals as shares of 2^64, rounded down, which nearly always decide.
+    thresholds: Vec<u128>,
+}
+
+impl Lottery {
+    fn new(weights: impl Iterator<Item = BigUint>) -> Option<Self> {
+        let add = |total: &mut BigUint, weight| {
+            *total += weight;
+            Some(total.clone())
+        };
+        let running_totals: Vec<BigUint> = weights.scan(BigUint::ZERO, add).collect();
+        let total = running_totals.last().filter(|&total| *total > BigUint::ZERO)?;
+        let thresholds =
+            running_totals.iter().filter_map(|sum| ((sum << 64_u32) / total).to_u128()).collect();
+        Some(Self { running_totals, thresholds })
+    }
+
+    fn draw(&self, random: &mut ChaCha8Rng) -> usize {
+        let ticket = u128::from(random.random::<u64>());
+        let index = self.thresholds.partition_point(|&threshold| threshold < ticket);
+        if self.thresholds[index] > ticket {
+            return index;
+        }
+        // A boundary lies within this ticket's 2^-64 of the range, so more bits must decide.
+        let total = &self.running_totals[self.running_totals.len() - 1];
+        let index_of = |point: BigUint| self.running_totals.partition_point(|sum| *sum <= point);
+        let (mut ticket, mut bits) = (BigUint::from(ticket), 64_u32);
+        loop {
+            (ticket, bits) = ((ticket << 64_u32) + random.random::<u64>(), bits + 64);
+            let first = index_of((&ticket * total) >> bits);
+            if first == index_of(((&ticket + 1_u8) * total - 1_u8) >> bits) {
+                return first;
+            }
+        }
+    }
+}
+
+/// An endless run of independent, exactly uniform patterns. See [`Problem::samples`].
+#[derive(Debug)]
+pub struct Samples {
+    search: Search,
+    fans: Vec<Fan>,
+    starts: Vec<usize>,
+    most_rays: usize,
+    /// `None` if no length can have a pattern.
+    lengths: Option<Lottery>,
+    random: ChaCha8Rng,
+    /// All dots, those of the current try first, and the place of each in that order.
+    order: Vec<usize>,
+    places: Vec<usize>,
+    visited: Vec<bool>,
+    most_steps: u64,
+}
+
+impl Problem {
+    /// Patterns drawn uniformly, with replacement. A seed repeats them, within one version of this crate.
+    ///
+    /// Where patterns are too rare among sequences of dots, an item is [`Error::Refused`].
+    pub fn samples(&self, seed: u64) -> Samples {
+        let search = Search::new(self);
+        let dots = search.dots();
+        let fans: Vec<Fan> = (0..dots).map(|dot| search.fan(dot)).collect();
+        let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
+        let most_rays = fans.iter().map(Fan::rays).max().unwrap_or(0);
+        let mut sequences = BigUint::from(1_u8);
+        let weight = |length: usize| {
+            sequences *= match length {
+                0 => 1,
+                1 => starts.len(),
+                _ => most_rays.min(dots - length + 1),
+            };
+            let wanted = self.lengths().contains(&(self.constraints().prefix.len() + length));
+            if wanted && (length > 0 || search.prefix_counts) { sequences.clone() } else { BigUint::ZERO }
+        };
+        Samples {
+            lengths: Lottery::new((0..=search.max_length).map(weight)),
+            starts,
+            most_rays,
+            random: ChaCha8Rng::seed_from_u64(seed),
+            order: (0..dots).collect(),
+            places: (0..dots).collect(),
+            visited: vec![false; dots + 1],
+            most_steps: MOST_STEPS,
+            search,
+            fans,
+        }
+    }
+}
+
+impl Samples {
+    /// Draws the dot after the first `done` of `order`. `None` if the slot is an illegal step.
+    fn draw_step(&mut self, done: usize) -> Option<usize> {
+        let mut below = |slots: usize| self.random.random_range(0..slots as u32) as usize;
+        let Some(&last) = self.order[..done].last() else {
+            return Some(self.starts[below(self.starts.len())]);
+        };
+        let (fan, unvisited) = (&self.fans[last], &self.order[done..]);
+        if self.most_rays < unvisited.len() {
+            return Some(fan.step_along(below(self.most_rays), &self.visited))
+                .filter(|&dot| dot < self.order.len());
+        }
+        Some(unvisited[below(unvisited.len())]).filter(|&dot| fan.allows(dot, &self.visited))
+    }
+
+    /// One try. Returns how many dots it drew, and whether they are a pattern.
+    fn try_length(&mut self, length: usize) -> (usize, bool) {
+        let mut done = 0;
+        while let Some(dot) = (done < length).then(|| self.draw_step(done)).flatten() {
+            let displaced = self.order[done];
+            self.order.swap(done, self.places[dot]);
+            self.places.swap(dot, displaced);
+            self.visited[dot] = true;
+            done += 1;
+        }
+        let (search, drawn) = (&self.search, &self.order[..done]);
+        let legal = done == length
+            && drawn.last().is_none_or(|&last| search.ends[last])
+            && search.required.iter().all(|&dot| self.visited[dot]);
+        drawn.iter().for_each(|&dot| self.visited[dot] = false);
+        (done, legal)
+    }
+}
+
+impl Iterator for Samples {
+    type Item = Result<Vec<usize>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut steps = 0;
+        while steps < self.most_steps {
+            let Some(lengths) = &self.lengths else {
+                return Some(Err(Error::Refused(
+                    "there are no patterns to draw from; loosen the lengths or the constraints".to_owned(),
+                )));
+            };
+            let length = lengths.draw(&mut self.random);
+            let (done, legal) = self.try_length(length);
+            if legal {
+                self.most_steps = MOST_STEPS * PATIENCE_ONCE_FOUND;
+                return Some(Ok(self.search.pattern(&self.order[..done])));
+            }
+            steps += done as u64 + 2;
+        }
+        let message = "a long search drew no legal pattern: they are too rare among sequences of dots, or there \
+                       are none; lower --max-length, or loosen the rule or the constraints";
+        Some(Err(Error::Refused(message.to_owned())))
+    }
+}

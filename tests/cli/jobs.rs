@@ -1,0 +1,165 @@
+//! Jobs and checkpoints, through crashes and damage.
+
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::sandbox::Sandbox;
+
+const FOUR_BY_FIVE: &str = "4x5 --memory 100K";
+
+fn finished_job() -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("job init {FOUR_BY_FIVE} --dir job"));
+    sandbox.ok("job run job");
+    let expected = sandbox.ok("4x5");
+    assert_eq!(sandbox.ok("job merge job"), expected);
+    (sandbox, expected)
+}
+
+#[test]
+fn a_killed_count_resumes_and_keeps_its_shards() {
+    let sandbox = Sandbox::new();
+    for (signal, status) in [("KILL", 137), ("TERM", 143), ("INT", 130)] {
+        let count = format!("5x5 --memory 2M --threads 1 --checkpoint {signal}");
+        let mut child =
+            sandbox.shell(&format!("exec lockcount {count} -q")).stdout(Stdio::piped()).spawn().unwrap();
+        while !sandbox.path(&format!("{signal}/shards/2.json")).exists() {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        sandbox.sh(&format!("kill -{signal} {}", child.id()));
+        assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_none(), "no total is printed");
+        let ended = child.wait().unwrap();
+        assert_eq!(ended.code().or(ended.signal().map(|signal| 128 + signal)), Some(status));
+
+        sandbox.exits(&format!("job merge {signal}"), 1, &["missing"]);
+        let files = format!("ls -i {signal}/shards/[012].json");
+        let kept = sandbox.sh(&files);
+        // The words and the cut stay as they were, whatever memory there is now.
+        assert_eq!(sandbox.total(&format!("5x5 --checkpoint {signal}")), sandbox.total("5x5"));
+        assert_eq!(sandbox.sh(&files), kept);
+    }
+}
+
+#[test]
+fn two_processes_may_run_the_same_shards() {
+    let sandbox = Sandbox::new();
+    let count = format!("lockcount {FOUR_BY_FIVE} --checkpoint job");
+    sandbox.sh(&format!("{count} > first & {count} --threads 3 > second && wait $!"));
+    assert_eq!([sandbox.read("first"), sandbox.read("second")], [sandbox.ok("4x5"), sandbox.ok("4x5")]);
+}
+
+#[test]
+fn shards_run_one_by_one_and_finished_ones_are_skipped() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("job init {FOUR_BY_FIVE} --dir job"));
+    assert!(sandbox.json("job status job")["cut"].as_u64().unwrap() > 0);
+    sandbox.ok("job run job --shard 0,2..3");
+    assert!(sandbox.ok("job pending job").starts_with("1\n4\n"));
+    sandbox.exits("job run job --shard 0..1", 0, &["shards run: 1; already finished: 1"]);
+    sandbox.exits("job run job --shard 99999", 2, &["no shard 99999"]);
+    sandbox.ok("job pending job | xargs -n 1 -P 2 lockcount job run job --shard");
+    assert_eq!(sandbox.ok("job merge job --format csv --results kept"), sandbox.ok("4x5 --format csv"));
+    sandbox.exits("verify kept", 0, &["recomputed"]);
+}
+
+#[test]
+fn damaged_and_foreign_shards_are_named_and_redone() {
+    let (sandbox, expected) = finished_job();
+    sandbox.ok(&format!("{FOUR_BY_FIVE} --rule queen --checkpoint other"));
+    sandbox.write("job/shards/1.json", &sandbox.read("job/shards/1.json")[..200]);
+    sandbox.edit_json("job/shards/2.json", |shard| shard["residues"][0][1] = "77".into());
+    sandbox.sh(
+        "cp other/shards/3.json job/shards; cp job/shards/0.json job/shards/4.json; rm job/shards/6.json",
+    );
+    let words = ["damaged shards: 1,2", "foreign shards: 3,4", "missing shards: 6"];
+    assert_eq!(sandbox.exits("job merge job", 1, &words), "");
+    sandbox.exits("job status job", 0, &words);
+    assert_eq!(sandbox.ok("job pending job"), "1\n2\n3\n4\n6\n");
+    sandbox.ok("job run job");
+    assert_eq!(sandbox.ok("job merge job"), expected);
+    assert_eq!(sandbox.read("job/shards/3.foreign-1"), sandbox.read("other/shards/3.json"));
+}
+
+#[test]
+fn a_changed_residue_with_a_mended_checksum_gives_no_total() {
+    let (sandbox, expected) = finished_job();
+    sandbox.edit_json("job/shards/5.json", |shard| {
+        shard["residues"][1][9] = if shard["residues"][1][9] == "1" { "2" } else { "1" }.into();
+        let hash = Sha256::digest(json!([shard["job"], shard["shard"], shard["residues"]]).to_string());
+        shard["checksum"] = hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
+    });
+    assert_eq!(sandbox.ok("job pending job"), "");
+    assert_eq!(sandbox.exits("job merge job", 1, &["may be at fault: 5\n", "remove"]), "");
+    sandbox.sh("rm job/shards/5.json; lockcount job run job");
+    assert_eq!(sandbox.ok("job merge job"), expected);
+}
+
+#[test]
+fn another_question_is_refused_and_the_difference_named() {
+    let (sandbox, expected) = finished_job();
+    for (question, difference) in [
+        ("5x4", "grid"),
+        ("4x5 --rule king", "--rule"),
+        ("4x5 --max-length 9", "--max-length"),
+        ("4x5 --end 1", "constraints"),
+    ] {
+        sandbox.exits(&format!("{question} --checkpoint job"), 2, &[difference]);
+        sandbox.exits(&format!("job init {question} --dir job --memory 1G"), 2, &[difference]);
+    }
+    assert_eq!(sandbox.ok("job merge job"), expected);
+    sandbox.edit_json("job/job.json", |job| job["identity"]["question"]["rule"] = "king".into());
+    sandbox.exits("job merge job", 2, &["job.json is damaged"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_refused_before_counting() {
+    let sandbox = Sandbox::new();
+    // A file in the way stops even root, whom permissions do not.
+    sandbox.write("file", "");
+    sandbox.exits("5x6 --checkpoint file/job", 2, &["cannot", "file/job"]);
+    sandbox.ok("job init 5x6 --memory 1G --dir job");
+    sandbox.sh("rmdir job/shards; touch job/shards");
+    sandbox.exits("job run job", 2, &["cannot", "shards"]);
+}
+
+#[test]
+fn jobs_are_sweeps_sized_for_their_nodes() {
+    let sandbox = Sandbox::new();
+    sandbox.exits("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "--engine sweep"]);
+    sandbox.ok("job init 2x8 --dir strip --memory 1G --engine sweep");
+    sandbox.exits("job init 5x5 --dir none", 2, &["--memory"]);
+    sandbox.ok("job init 5x6 --dir short --memory 8G --time-limit 2s");
+    assert!(sandbox.json("job status short")["cut"].as_u64().unwrap() > 0);
+    sandbox.ok("job init 6x6 --dir large --memory 100G");
+    sandbox.sh("ulimit -v 1000000; lockcount job run large 2>errors; test $? = 2");
+    assert!(sandbox.read("errors").contains("larger machine"));
+}
+
+/// A stand-in for `sbatch` runs each task at once. `.ci/run` does the same on a real Slurm.
+#[test]
+fn submit_copes_with_spaces_and_quotes_in_the_folders_name() {
+    let sandbox = Sandbox::new();
+    let sbatch = r#"#!/bin/sh
+        last=0
+        for option; do case $option in
+            --chdir=*) cd "${option#*=}" ;; --array=*) last=${option#*-*-*-} ;; -*) ;; *) break ;;
+        esac; shift; done
+        for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task "$@" >&2 || exit; done
+        echo 1"#;
+    sandbox.write("sbatch", sbatch);
+    let folder = r#"it's a "job" $(false)"#;
+    let script = r#"chmod +x sbatch; umask 027; lockcount job init 4x5 --memory 100K --dir "$JOB" && MAX_TASKS=3 PATH="$PWD:$PATH" "./$JOB/submit.sh""#;
+    assert!(sandbox.shell(script).env("JOB", folder).output().unwrap().status.success());
+    assert_eq!(sandbox.read(&format!("{folder}/result.txt")), sandbox.ok("4x5"));
+    assert_eq!(
+        sandbox.path(folder).join("shards/0.json").metadata().unwrap().permissions().mode() & 0o777,
+        0o640
+    );
+}

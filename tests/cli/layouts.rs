@@ -1,0 +1,85 @@
+//! Layout files.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_layout_counts_the_same_however_it_was_saved() {
+    let sandbox = Sandbox::new();
+    let points = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+    let written = |form: fn(i64, i64) -> String| {
+        points.iter().map(|&(row, column)| form(row, column)).collect::<String>()
+    };
+    for text in [
+        "ooo\no.o\nooo".to_owned(),
+        "\u{feff}\r\nOOO \r\nO.O\r\nOOO\r\n\r\n".to_owned(),
+        "My ring\n\n  o o o\n  o . o\n  o o o\n".to_owned(),
+        "o;o;o\no;.;o\no;o;o\n;;\n".to_owned(),
+        "\"o\",\"o\",\"o\"\r\"o\",\".\",\"o\"\r\"o\",\"o\",\"o\"\r".to_owned(),
+        written(|row, column| format!("{row} {column}\n")),
+        written(|row, column| format!(" ({row}, {column}),\r\n\r\n")),
+        written(|row, column| format!("{}\t{}\n", row * 999_999_937, column * 999_999_937)),
+        "Ring\nX;Y\n".to_owned() + &written(|row, column| format!("{row};{column}\n")),
+        format!(
+            "{{\"dimensions\":2,\"points\":[{}]}}",
+            written(|row, column| format!("[{row},{column}],")).trim_end_matches(',')
+        ),
+    ] {
+        sandbox.write("ring", &text);
+        for engine in ["auto", "naive"] {
+            assert_eq!(sandbox.total(&format!("--layout ring --engine {engine}")), "63984", "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_doubtful_layout_is_refused_with_its_line() {
+    let sandbox = Sandbox::new();
+    for (text, words) in [
+        ("ooo\noo\n", ["line 2", "ragged"]),
+        ("ooo\noxo\n", ["line 2", "'x'"]),
+        ("xxx\nooo\n", ["line 1", "'x'"]),
+        ("ooo\n\nooo\n", ["line 2", "empty"]),
+        (" o o\no o\n", ["line 2", "blank"]),
+        ("0,0\n1,1\n0,0\n", ["line 3", "duplicate"]),
+        ("0,0\n1,1,1\n", ["line 2", "3 coordinates"]),
+        ("0,0\n1.5,1\n", ["line 2", "whole number"]),
+        ("0,0\n1,99999999999999999999\n", ["line 2", "limit"]),
+        ("id,x,y\n1,0,0\n", ["line 1", "'id'"]),
+        ("{\"dimensions\":1,\"points\":[[0],\n[0]]}", ["line 2", "duplicate"]),
+        ("{\"dimensions\":1,\"points\":[[0]],\"walls\":[]}", ["line 1", "unknown field"]),
+        (&"o".repeat(4097), ["line 1", "4096"]),
+        (&"o".repeat(2 << 20), ["1 MiB", "larger"]),
+    ] {
+        sandbox.write("bad", text);
+        sandbox.exits("--layout bad", 2, &words);
+    }
+}
+
+#[test]
+fn text_draws_the_numbered_dots() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small", "o#o\n.o.\n");
+    assert!(sandbox.ok("--layout - --free-points 1 < small").starts_with("1  #  2\n.  3  .\n\n4\n"));
+}
+
+#[test]
+fn free_points_come_from_the_flag_or_the_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("row", r#"{"dimensions":1,"points":[[0],[1],[2]],"free_points":1}"#);
+    // The same as a fourth dot off the line.
+    assert_eq!([sandbox.total("--layout row"), sandbox.total("1x3 --free-points 1")], ["18", "18"]);
+}
+
+#[test]
+fn a_files_name_stays_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("=a_<b>&é%", "oo\noo\n");
+    for (format, escaped) in [
+        ("csv", "\nlayout =a_"),
+        ("svg", "&lt;b&gt;&amp;"),
+        ("latex", r"a\_$<$b$>$\&(U+00E9)\%"),
+        ("bfile", r"\u{e9}"),
+    ] {
+        sandbox.exits(&format!("table 2x2 --layout '=a_<b>&é%' --format {format}"), 0, &[escaped]);
+    }
+}

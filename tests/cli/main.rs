@@ -1,0 +1,14 @@
+//! Tests of the `lockcount` command, as its users run it.
+
+mod cases;
+mod count;
+mod docs;
+mod estimate;
+#[cfg(unix)]
+mod jobs;
+mod layouts;
+mod patterns;
+mod records;
+mod sandbox;
+mod tables;
+mod verify;

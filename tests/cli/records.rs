@@ -1,0 +1,135 @@
+//! Records, and the stored files of every released format.
+
+use num_bigint::BigUint;
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const RECORD: &str = "kept/3x4-gcd.json";
+
+/// Adds to one count, and mends its residues so that only a computation can tell.
+fn forge(record: &mut Value, length: usize, change: u64) {
+    let number = |value: &Value| value.as_str().unwrap().parse::<BigUint>().unwrap();
+    let count = number(&record["counts"][length]["count"]) + change;
+    let residues = record["obtained"]["moduli"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|modulus| (&count % number(modulus)).to_string());
+    record["counts"][length]["residues"] = residues.collect();
+    record["counts"][length]["count"] = count.to_string().into();
+}
+
+#[test]
+fn one_changed_digit_fails_whether_or_not_the_record_is_recomputed() {
+    let sandbox = Sandbox::new();
+    for (engine, limit, verdict) in [
+        ("sweep", "1m", "recomputed"),
+        ("sweep", "0s", "checked in part"),
+        ("layered", "0s", "checked in part"),
+    ] {
+        sandbox.sh(&format!("rm -rf kept; lockcount 3x4 --engine {engine} --results kept"));
+        let (verify, whole) = (format!("verify kept --time-limit {limit}"), sandbox.read(RECORD));
+        sandbox.exits(&verify, 0, &[verdict]);
+        let mut in_string = false;
+        let mut changed = 0;
+        for (at, byte) in whole.bytes().enumerate().skip(whole.find("\"counts\"").unwrap()) {
+            in_string ^= byte == b'"';
+            if in_string && byte.is_ascii_digit() {
+                let mut bytes = whole.clone().into_bytes();
+                bytes[at] = b'0' + (byte - b'0' + 1 + at as u8 % 9) % 10;
+                sandbox.write(RECORD, bytes);
+                sandbox.exits(&verify, 1, &["damaged"]);
+                changed += 1;
+            }
+        }
+        assert!(changed > 100);
+    }
+}
+
+#[test]
+fn each_cheap_check_catches_a_forgery() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir kept");
+    for (length, change, words) in [
+        (5, 8, "length 5: recorded"),
+        (36, 8, "last two"),
+        (20, 4, "divisible"),
+        (12, 4_000_000_000_000_000, "estimate is"),
+    ] {
+        sandbox.sh("cp \"$PROJECT\"/results/6x6-gcd.json kept");
+        sandbox.edit_json("kept/6x6-gcd.json", |record| forge(record, length, change));
+        sandbox.exits("verify kept", 1, &["mismatch", words]);
+    }
+}
+
+#[test]
+fn a_longer_run_extends_a_record_and_a_shorter_one_keeps_it() {
+    let sandbox = Sandbox::new();
+    let longest = || serde_json::from_str::<Value>(&sandbox.read(RECORD)).unwrap()["max_length"].clone();
+    sandbox.ok("3x4 --max-length 6 --results kept");
+    assert_eq!(longest(), 6);
+    sandbox.ok("4x3 --results kept");
+    sandbox.ok("3x4 --max-length 5 --results kept");
+    assert_eq!(longest(), 12);
+}
+
+#[test]
+fn a_record_that_disagrees_stays() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("3x4 --max-length 6 --results kept");
+    sandbox.edit_json(RECORD, |record| forge(record, 1, 1));
+    let forged = sandbox.read(RECORD);
+    assert_eq!(sandbox.exits("3x4 --results kept", 1, &["recorded 13, computed 12"]), "");
+    assert_eq!(sandbox.read(RECORD), forged);
+    sandbox.exits("verify kept", 1, &["recorded 13, computed 12"]);
+}
+
+#[test]
+fn only_whole_grids_are_filed_and_only_where_they_can_be() {
+    let sandbox = Sandbox::new();
+    sandbox.write("3x3", "ooo\no.o\nooo\n");
+    for question in ["3x3 --exclude 5", "--layout 3x3", "3x3 --free-points 1", "table 3x3 --max-step 1"] {
+        sandbox.exits(&format!("{question} --results kept"), 2, &["whole grids"]);
+    }
+    assert!(!sandbox.path("kept").exists());
+    sandbox.exits("6x6 --results 3x3/kept", 2, &["cannot create"]);
+}
+
+#[test]
+fn a_double_check_takes_another_route_and_is_recorded() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("4x5 --double-check --checkpoint job --results kept");
+    let record: Value = serde_json::from_str(&sandbox.read("kept/4x5-gcd.json")).unwrap();
+    let (first, second) = (&record["obtained"], &record["confirmed_by"][0]["route"]);
+    assert_eq!(record["confirmed_by"][0]["how"], "double check");
+    assert_ne!(first["inner_dots"], second["inner_dots"]);
+    assert!(
+        first["moduli"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|modulus| !second["moduli"].as_array().unwrap().contains(modulus))
+    );
+    sandbox.exits("2x7 --double-check", 0, &["double check agrees"]);
+    sandbox.exits("2x70 --double-check", 2, &["only the strip engine"]);
+}
+
+#[test]
+fn files_of_format_1_still_open() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("cp -R \"$PROJECT\"/tests/stored/v1/. .");
+    sandbox.exits("verify records", 0, &["2 recomputed"]);
+    assert_eq!(sandbox.ok("job pending job"), "1\n");
+    sandbox.ok("job run job");
+    assert_eq!(sandbox.total("job merge job"), sandbox.total("4x4 --exclude 1,4,13,16 --engine layered"));
+}
+
+#[test]
+fn a_newer_format_is_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir kept");
+    sandbox.write(RECORD, r#"{"format_version": 99}"#);
+    sandbox.exits("3x4 --results kept", 2, &["version 99", "upgrade"]);
+    assert_eq!(sandbox.read(RECORD), r#"{"format_version": 99}"#);
+}
