@@ -29,6 +29,14 @@ impl Figure {
         if let Self::Exact(count) = self { Some(count) } else { None }
     }
 
+    pub fn is_reliable(&self) -> bool {
+        match self {
+            Self::Exact(_) => true,
+            Self::Estimate(interval) => interval.reliable(),
+            Self::Unknown => false,
+        }
+    }
+
     /// The base-2 logarithm, unless the count is zero or unknown.
     pub fn bits(&self) -> Option<f64> {
         match self {

@@ -23,7 +23,10 @@ pub fn usable_memory() -> u64 {
     });
     // The cgroup's own free figure counts the page cache as used, though it would be given up.
     let in_cgroup = cgroup.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    #[cfg(unix)]
     let address_space = rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX);
+    #[cfg(not(unix))]
+    let address_space = u64::MAX;
     system.available_memory().min(in_cgroup).min(address_space) / 10 * 9
 }
 

@@ -19,7 +19,8 @@ pub fn duration(seconds: f64) -> String {
     const YEAR: f64 = 365.25 * 86400.0;
     match seconds {
         ..0.1 => format!("{seconds:.3} s"),
-        ..10.0 => format!("{seconds:.2} s"),
+        ..1.0 => format!("{seconds:.2} s"),
+        ..10.0 => format!("{seconds:.1} s"),
         ..120.0 => format!("{seconds:.0} s"),
         ..7200.0 => format!("{:.1} min", seconds / 60.0),
         ..172_800.0 => format!("{:.1} h", seconds / 3600.0),

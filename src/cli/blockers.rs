@@ -1,19 +1,17 @@
 //! `lockcount blockers`
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::args::{Place, Steps, formats, of_flag};
-use super::console::print;
+use super::console::print_all;
 use crate::error::{Result, invalid};
 use crate::geometry::Step;
 use crate::input::dots::Numbering;
 use crate::problem::Problem;
-use crate::report::{self, Column, Format, Table};
+use crate::report::{self, Format};
 
-const FORMATS: [Format; 5] = [Format::Text, Format::Json, Format::Csv, Format::Markdown, Format::Latex];
-/// All steps are listed on up to this many dots. Their number grows with its square.
-const MOST_LISTED_DOTS: usize = 625;
+const FORMATS: [Format; 3] = [Format::Text, Format::Json, Format::Csv];
 
 /// Show the dots that must be visited before a step is legal
 #[derive(Args)]
@@ -55,77 +53,84 @@ impl Command {
         if one_step && self.from == self.to {
             invalid!("--from and --to are the same dot; a step joins two different ones");
         }
-        if sources.len().min(targets.len()) > MOST_LISTED_DOTS {
-            invalid!(
-                "all steps are listed on up to {MOST_LISTED_DOTS} dots, and {layout} has {dots}; add --from or --to"
-            );
-        }
-        let mut steps = Vec::new();
-        for (from, to) in
-            sources.flat_map(|from| targets.clone().map(move |to| (from, to))).filter(|(from, to)| from != to)
-        {
-            match problem.step(from, to)? {
-                Step::Blockers(blockers) if blockers.is_empty() && !one_step => {}
-                step => steps.push((from, to, step)),
-            }
-        }
-        match self.format {
-            Format::Json => print(&as_json(&problem, &steps)),
-            Format::Csv => print(&report::csv::table(&as_table(&problem, &steps, true))),
-            format => {
-                let mut table = as_table(&problem, &steps, false);
-                table
-                    .notes
-                    .extend((!one_step).then(|| "Every step that is not listed has no blockers.".to_owned()));
-                print(&(report::counts::numbered_dots(&problem, format) + &report::render(&table, format)))
-            }
-        }
+        let pairs = sources
+            .flat_map(|from| targets.clone().map(move |to| (from, to)))
+            .filter(|(from, to)| from != to);
+        let steps = pairs.map(|(from, to)| Ok((from, to, problem.step(from, to)?)));
+        let listed = steps
+            .filter(|step| one_step || !matches!(step, Ok((_, _, Step::Blockers(dots))) if dots.is_empty()));
+
+        // A large grid has millions of steps, so each is printed as it is found.
+        let listing = Listing::new(&problem, self.format);
+        let lines = listed
+            .enumerate()
+            .map(|(nth, step)| step.map(|(from, to, step)| listing.line(nth, from, to, &step)));
+        let closing = match self.format {
+            Format::Json => report::json::CLOSE_LIST,
+            Format::Text if !one_step => "A step that is not listed needs no dot visited first.\n",
+            _ => "",
+        };
+        print_all([Ok(listing.opening())].into_iter().chain(lines).chain([Ok(closing.to_owned())]))
     }
 }
 
-fn as_json(problem: &Problem, steps: &[(usize, usize, Step)]) -> String {
-    let step = |(from, to, step): &(usize, usize, Step)| {
-        let blockers = match step {
-            Step::Blockers(blockers) => {
-                Some(blockers.iter().map(|&dot| problem.number(dot)).collect::<Vec<_>>())
-            }
-            Step::Never => None,
-        };
-        json!({ "from": problem.number(*from), "to": problem.number(*to), "never_legal": blockers.is_none(), "blockers": blockers })
-    };
-    report::json::render(&json!({
-        "grid": problem.layout().to_string(),
-        "rule": problem.rule().to_string(),
-        "constraints": problem.describe_constraints(),
-        "steps": steps.iter().map(step).collect::<Value>(),
-    }))
+struct Listing<'a> {
+    problem: &'a Problem,
+    format: Format,
+    /// The grid, the rule and the constraints.
+    question: [String; 3],
 }
 
-/// With `flat`, each row states the question, and the blockers' cell holds nothing but numbers.
-fn as_table(problem: &Problem, steps: &[(usize, usize, Step)], flat: bool) -> Table {
-    let question = [problem.layout().to_string(), problem.rule().to_string(), problem.describe_constraints()];
-    let row = |(from, to, step): &(usize, usize, Step)| {
-        let (status, blockers) = match step {
-            Step::Blockers(blockers) if blockers.is_empty() => ("no blockers", String::new()),
-            Step::Blockers(blockers) => {
-                ("blockers", problem.numbers(blockers, if flat { " " } else { ", " }))
+impl<'a> Listing<'a> {
+    fn new(problem: &'a Problem, format: Format) -> Self {
+        let question =
+            [problem.layout().to_string(), problem.rule().to_string(), problem.describe_constraints()];
+        Self { problem, format, question }
+    }
+
+    fn opening(&self) -> String {
+        let [grid, rule, constraints] = &self.question;
+        match self.format {
+            Format::Json => report::json::open_list(
+                &json!({ "grid": grid, "rule": rule, "constraints": constraints }),
+                "steps",
+            ),
+            Format::Csv => "grid,rule,constraints,from,to,status,blockers\n".to_owned(),
+            _ => {
+                let (picture, separator) = (
+                    report::counts::numbered_dots(self.problem, self.format),
+                    if constraints.is_empty() { "" } else { ", " },
+                );
+                format!("{picture}{grid}, rule {rule}{separator}{constraints}\nfrom    to  blockers\n")
             }
-            Step::Never => ("never legal", String::new()),
+        }
+    }
+
+    fn line(&self, nth: usize, from: usize, to: usize, step: &Step) -> String {
+        let problem = self.problem;
+        let (from, to) = (problem.number(from), problem.number(to));
+        let (status, blockers) = match step {
+            Step::Blockers(dots) if dots.is_empty() => ("no blockers", &dots[..]),
+            Step::Blockers(dots) => ("blockers", &dots[..]),
+            Step::Never => ("never legal", &[][..]),
         };
-        let ends = [from, to].map(|&dot| problem.number(dot).to_string());
-        match flat {
-            true => [&question[..], &ends, &[status.to_owned(), blockers]].concat(),
-            false => [&ends[..], &[if blockers.is_empty() { status.to_owned() } else { blockers }]].concat(),
+        match self.format {
+            Format::Json => {
+                let never_legal = *step == Step::Never;
+                let blockers = (!never_legal)
+                    .then(|| blockers.iter().map(|&dot| problem.number(dot)).collect::<Vec<_>>());
+                report::json::list_item(
+                    nth,
+                    &json!({ "from": from, "to": to, "never_legal": never_legal, "blockers": blockers }),
+                )
+            }
+            Format::Csv => {
+                let own =
+                    [from.to_string(), to.to_string(), status.to_owned(), problem.numbers(blockers, " ")];
+                report::csv::row([&self.question[..], &own].concat())
+            }
+            _ if blockers.is_empty() => format!("{from:4}  {to:4}  {status}\n"),
+            _ => format!("{from:4}  {to:4}  {}\n", problem.numbers(blockers, ", ")),
         }
-    };
-    let columns = match flat {
-        true => {
-            ["grid", "rule", "constraints", "from", "to", "status", "blockers"].map(Column::Words).to_vec()
-        }
-        false => vec![Column::Numbers("from"), Column::Numbers("to"), Column::Words("blockers")],
-    };
-    let title = format!("{}, rule {}, {}", question[0], question[1], question[2])
-        .trim_end_matches([',', ' '])
-        .to_owned();
-    Table { title, columns, rows: steps.iter().map(row).collect(), ..Table::default() }
+    }
 }

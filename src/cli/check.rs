@@ -1,13 +1,13 @@
 //! `lockcount check`
 
-use std::io::{BufRead, BufWriter, Read, Write};
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
 use super::args::{Question, formats};
-use super::console::{output_error, print};
+use super::console::{print, print_all};
 use crate::answer::Heading;
 use crate::error::{Error, Result, invalid};
 use crate::input::dots::Numbering;
@@ -148,32 +148,25 @@ fn stream(problem: &Problem, checked: impl Iterator<Item = Checked>, format: For
     ];
     let (opening, closing) = match format {
         Format::Json => {
-            let fields = report::json::heading(&heading).to_string();
-            (format!("{},\"patterns\":[", &fields[..fields.len() - 1]), "\n]}\n")
+            (report::json::open_list(&report::json::heading(&heading), "patterns"), report::json::CLOSE_LIST)
         }
         Format::Csv => ("grid,rule,constraints,min_length,max_length,pattern,legal,reason\n".to_owned(), ""),
         _ => (String::new(), ""),
     };
-    let mut stdout = BufWriter::new(std::io::stdout().lock());
-    stdout.write_all(opening.as_bytes()).map_err(output_error)?;
-    for (nth, checked) in checked.enumerate() {
+    let line = |(nth, checked): (usize, Checked)| {
         let (pattern, fault) = checked?;
         let (pattern, reason) = (problem.numbers(&pattern, "-"), fault.as_ref().map(Fault::to_string));
-        let line = match format {
-            Format::Json => {
-                let comma = if nth > 0 { "," } else { "" };
-                format!(
-                    "{comma}\n{}",
-                    json!({ "pattern": pattern, "legal": fault.is_none(), "reason": reason })
-                )
-            }
+        Ok(match format {
+            Format::Json => report::json::list_item(
+                nth,
+                &json!({ "pattern": pattern, "legal": fault.is_none(), "reason": reason }),
+            ),
             Format::Csv => {
                 let own = [pattern, fault.is_none().to_string(), reason.unwrap_or_default()];
-                report::csv::write([question.map(str::to_owned).into_iter().chain(own).collect()].into_iter())
+                report::csv::row(question.map(str::to_owned).into_iter().chain(own).collect())
             }
             _ => format!("{pattern}  {}\n", verdict(fault.as_ref())),
-        };
-        stdout.write_all(line.as_bytes()).map_err(output_error)?;
-    }
-    stdout.write_all(closing.as_bytes()).and_then(|()| stdout.flush()).map_err(output_error)
+        })
+    };
+    print_all([Ok(opening)].into_iter().chain(checked.enumerate().map(line)).chain([Ok(closing.to_owned())]))
 }

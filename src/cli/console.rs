@@ -57,8 +57,14 @@ pub fn output_error(cause: io::Error) -> Error {
 }
 
 pub fn print(result: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(result.as_bytes()).and_then(|()| stdout.flush()).map_err(output_error)
+    print_all([Ok(result)])
+}
+
+/// Prints each piece as it comes, up to the first error.
+pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    pieces.into_iter().try_for_each(|piece| stdout.write_all(piece?.as_ref()).map_err(output_error))?;
+    stdout.flush().map_err(output_error)
 }
 
 /// The share of the work that is done, as the bits of an f64, which order as the shares do.

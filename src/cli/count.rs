@@ -8,7 +8,7 @@ use super::args::{Means, Place, Question, Quiet, formats, one_of};
 use super::console::print;
 use crate::answer::{Answer, Endpoint};
 use crate::count::{Counts, Options};
-use crate::error::Result;
+use crate::error::{Error, Result, invalid};
 use crate::problem::Problem;
 use crate::report::{self, Format};
 use crate::store::{Results, Route, Subject};
@@ -58,7 +58,7 @@ impl CountFlags {
     pub fn endpoint(&self) -> Result<Option<Endpoint>> {
         let endpoint = self.by.and_then(|by| by.0);
         if endpoint.is_some() && (self.checkpoint.is_some() || self.results.is_some() || self.double_check) {
-            crate::error::invalid!(
+            invalid!(
                 "a table by dot is several counts, so --checkpoint, --results and --double-check do not apply; use --start or --end for one of them"
             );
         }
@@ -107,7 +107,7 @@ pub fn deliver(
     let double_check = second.map(|second| Route::of(&second.provenance));
     let saved = destination
         .map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts, double_check));
-    if !matches!(saved, Err(crate::error::Error::CheckFailed(_))) {
+    if !matches!(saved, Err(Error::CheckFailed(_))) {
         print(&report::counts::by_length(problem, &Answer::exact(problem, counts), format))?;
     }
     saved

@@ -9,6 +9,7 @@ use super::args::{Means, Place, Question, Quiet, formats, of_flag, threads};
 use super::console::print;
 use super::count::{Destination, deliver};
 use crate::answer::Heading;
+use crate::count::Options;
 use crate::error::{Result, invalid};
 use crate::input::dots;
 use crate::report::{self, Format};
@@ -112,8 +113,8 @@ impl Command {
             Action::Run { dir, shard, threads, quiet } => {
                 let job = Job::open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep().shards())?;
-                let threads = threads.unwrap_or(job.nodes().threads);
-                let ran = quiet.watch("counting", |progress| job.run(&shards, threads, progress))?;
+                let options = Options::default().threads(threads.unwrap_or(job.nodes().threads));
+                let ran = quiet.watch("counting", |progress| job.run(&shards, &options, progress))?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
                 Ok(())
             }
@@ -146,6 +147,9 @@ impl Init {
             );
         }
         let options = self.means.options(None).threads(self.means.threads.unwrap_or(1));
+        if Job::open(&self.dir).is_ok() {
+            self.quiet.note("The folder already holds a job, which stays as it was made.");
+        }
         let job = Job::open_or_create(&self.dir, &problem, &options, Venue::Nodes)?;
         print(&status(&job, Format::Text)?)?;
         self.quiet.note(

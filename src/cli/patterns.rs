@@ -1,12 +1,11 @@
 //! `lockcount list` and `lockcount sample`
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{BufWriter, Write};
 
 use clap::Args;
 
 use super::args::{Place, Question, Quiet};
-use super::console::output_error;
+use super::console::print_all;
 use crate::error::{Result, invalid};
 use crate::problem::Problem;
 
@@ -41,16 +40,14 @@ impl Lines {
     fn write(&self, problem: &Problem, patterns: impl Iterator<Item = Result<Vec<usize>>>) -> Result<()> {
         let numbers: Vec<String> =
             (0..problem.layout().dots()).map(|dot| problem.number(dot).to_string()).collect();
-        let (mut stdout, mut line) = (BufWriter::new(std::io::stdout().lock()), String::new());
-        for pattern in patterns {
-            line.clear();
-            for (nth, &dot) in pattern?.iter().enumerate() {
+        let line = |pattern: Vec<usize>| {
+            let mut line = String::with_capacity(pattern.len() * (self.separator.len() + 2) + 1);
+            for (nth, &dot) in pattern.iter().enumerate() {
                 line.extend([if nth > 0 { self.separator.as_str() } else { "" }, &numbers[dot]]);
             }
-            line.push('\n');
-            stdout.write_all(line.as_bytes()).map_err(output_error)?;
-        }
-        stdout.flush().map_err(output_error)
+            line + "\n"
+        };
+        print_all(patterns.map(|pattern| pattern.map(line)))
     }
 }
 

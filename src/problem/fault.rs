@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Constraints, Problem};
 use crate::error::Result;
-use crate::geometry::Step;
+use crate::geometry::{Rule, Step};
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Problem {
     }
 
     fn why_never(&self, from: usize, to: usize) -> String {
-        match self.layout.step(crate::geometry::Rule::Gcd, None, from, to) {
+        match self.layout.step(Rule::Gcd, None, from, to) {
             Step::Never => "passes through a wall".to_owned(),
             Step::Blockers(skipped) if skipped.is_empty() => {
                 format!("is never legal under the rule {}", self.rule)

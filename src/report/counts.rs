@@ -73,10 +73,8 @@ fn notes(answer: &Answer) -> Vec<String> {
         ));
     }
     if let Some(sampling) = answer.sampling {
-        let verdict = match &answer.total {
-            Figure::Estimate(interval) if interval.reliable() => "reliable",
-            _ => "not reliable; take more --samples",
-        };
+        let verdict =
+            if answer.total.is_reliable() { "reliable" } else { "not reliable; take more --samples" };
         notes.push(format!(
             "Estimated from {} samples with seed {}. The total's interval is {verdict}.",
             sampling.samples, sampling.seed

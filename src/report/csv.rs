@@ -1,6 +1,5 @@
 //! CSV. A cell never begins with a user's text, so no spreadsheet takes one for a formula.
 
-use super::Table;
 use crate::answer::{Answer, Figure, Heading};
 
 const COLUMNS: [&str; 11] = [
@@ -17,15 +16,15 @@ const COLUMNS: [&str; 11] = [
     "high",
 ];
 
-pub fn write(rows: impl Iterator<Item = Vec<String>>) -> String {
+fn write(rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("rows of one width fit into memory"));
     String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flushing")).into_owned()
 }
 
-/// A table's header and rows, and nothing else of it.
-pub fn table(table: &Table) -> String {
-    write(std::iter::once(table.header()).chain(table.rows.iter().cloned()))
+/// One line, for output that is written as it comes.
+pub fn row(cells: Vec<String>) -> String {
+    write(std::iter::once(cells))
 }
 
 /// The row of a question's total.

@@ -26,28 +26,41 @@ pub fn heading(heading: &Heading) -> Value {
     })
 }
 
-/// The fields of a figure that is not exact.
-fn inexact(figure: &Figure) -> Value {
-    let Figure::Estimate(interval) = figure else {
-        return json!({ "status": figure.status(), "estimate": null, "low": null, "high": null, "reliable": false });
-    };
-    let [estimate, low, high] = interval.texts();
-    json!({ "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": interval.reliable() })
+/// The start of an object with these fields, up to the bracket that opens a list under `key`.
+pub fn open_list(fields: &Value, key: &str) -> String {
+    format!("{},\"{key}\":[", fields.to_string().strip_suffix('}').unwrap_or_default())
 }
 
-/// `total` is a string if it is exact, and otherwise an object, so that no reader can mistake it.
+/// An item of a list that is written as it comes.
+pub fn list_item(nth: usize, item: &Value) -> String {
+    format!("{}\n{item}", if nth > 0 { "," } else { "" })
+}
+
+pub const CLOSE_LIST: &str = "\n]}\n";
+
+/// A figure in the form of an estimate.
+fn interval(figure: &Figure) -> Value {
+    let [estimate, low, high] = match figure {
+        Figure::Exact(count) => [(); 3].map(|()| Some(count.to_string())),
+        Figure::Estimate(interval) => interval.texts().map(Some),
+        Figure::Unknown => Default::default(),
+    };
+    json!({ "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() })
+}
+
+/// `total` is a string if it was counted, and otherwise an object, so that no reader can mistake it.
 pub fn answer(answer: &Answer) -> Value {
     let of_length = |(length, figure): &(usize, Figure)| match figure.exact() {
         Some(count) => json!({ "length": length, "count": count.to_string() }),
-        None => merged(json!({ "length": length }), inexact(figure)),
+        None => merged(json!({ "length": length }), interval(figure)),
     };
     let figures = json!({
         "status": answer.total.status(),
         "counts": answer.by_length.iter().map(of_length).collect::<Value>(),
-        "total": answer.total.exact().map_or_else(|| inexact(&answer.total), |total| total.to_string().into()),
+        "total": answer.total.exact().filter(|_| answer.sampling.is_none()).map_or_else(|| interval(&answer.total), |total| total.to_string().into()),
         "bits": answer.total.bits().map(|bits| (bits * 100.0).round() / 100.0),
     });
-    let reliable = matches!(answer.total, Figure::Estimate(interval) if interval.reliable());
+    let reliable = answer.total.is_reliable();
     let sampling = answer
         .sampling
         .map(|used| json!({ "seed": used.seed, "samples": used.samples, "reliable": reliable }));

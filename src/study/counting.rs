@@ -8,6 +8,7 @@ use crate::count::{Counts, Engine, Options, Plan};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
 use crate::progress::{Progress, stretches};
+use crate::units::duration;
 
 /// Where a checkpoint keeps the second route, which is a job of its own.
 const SECOND_ROUTE_FOLDER: &str = "double-check";
@@ -20,12 +21,16 @@ enum Route {
 impl Route {
     fn new(problem: &Problem, options: &Options, checkpoint: Option<&Path>) -> Result<Self> {
         if let Some(folder) = checkpoint {
-            return Ok(Self::Checkpointed(Box::new(Job::open_or_create(
-                folder,
-                problem,
-                options,
-                Venue::Here,
-            )?)));
+            let route =
+                Self::Checkpointed(Box::new(Job::open_or_create(folder, problem, options, Venue::Here)?));
+            let (left, limit) = (route.seconds_left()?, options.limit_seconds());
+            if left > limit {
+                let (left, limit) = (duration(left), duration(limit));
+                return Err(Error::Refused(format!(
+                    "the checkpoint needs about {left} more, and --time-limit is {limit}; raise it"
+                )));
+            }
+            return Ok(route);
         }
         let plan = Plan::new(problem, options)?;
         plan.require_runnable()?;
@@ -50,7 +55,7 @@ impl Route {
         match self {
             Self::Direct(plan) => plan.run(progress),
             Self::Checkpointed(job) => {
-                job.run(&job.survey()?.pending(), options.threads, progress)?;
+                job.run(&job.survey()?.pending(), options, progress)?;
                 job.merge()
             }
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-use crate::count::sweep::{Inconsistency, Runner, Sweep};
+use crate::count::sweep::{Inconsistency, Runner, Sweep, Tally};
 use crate::count::{Counts, Engine, Options, Plan, Provenance};
 use crate::error::{Error, Result, invalid};
 use crate::machine;
@@ -176,7 +176,7 @@ impl Job {
         self.gather(|_| {})
     }
 
-    fn gather(&self, mut take: impl FnMut(crate::count::sweep::Tally)) -> Result<Survey> {
+    fn gather(&self, mut take: impl FnMut(Tally)) -> Result<Survey> {
         let (mut survey, mut work, mut done) = (Survey::default(), 0.0, 0.0);
         for shard in 0..self.sweep.shards() {
             work += self.sweep.shard_work(shard);
@@ -195,7 +195,7 @@ impl Job {
     }
 
     /// Runs those of `shards` that are not finished, and returns how many that were.
-    pub fn run(&self, shards: &[usize], threads: usize, progress: &dyn Progress) -> Result<usize> {
+    pub fn run(&self, shards: &[usize], options: &Options, progress: &dyn Progress) -> Result<usize> {
         let mut pending = Vec::new();
         for &shard in shards {
             if !self.is_finished(shard)? {
@@ -205,8 +205,8 @@ impl Job {
         if !pending.is_empty() {
             self.folder.prepare()?;
         }
-        let most_bytes = machine::usable_memory();
-        let mut runner = Runner::new(&self.sweep, threads, Level::new(), most_bytes as f64);
+        let most_bytes = machine::usable_memory().min(options.memory.unwrap_or(u64::MAX));
+        let mut runner = Runner::new(&self.sweep, options.threads, Level::new(), most_bytes as f64);
         let stretches = stretches(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
         for (&shard, stretch) in pending.iter().zip(&stretches) {
             // Another process may have done it in the meantime.

@@ -7,7 +7,7 @@
 //! With a cut of c dots, a shard has a *pivot* H of ⌊c/2⌋ of them. It keeps the blocks whose part
 //! in the cut is a subset or a superset of H, and the symmetries that fix H.
 
-use super::bits::{members, size, sparse_numbers, subsets};
+use super::bits::{members, set_of, size, sparse_numbers, subsets};
 use super::wiring::Wiring;
 
 /// One pivot for each class of symmetric pivots, ascending, with the size of its class.
@@ -70,7 +70,7 @@ impl<'a> Blocks<'a> {
         self.inner_sets_up_to[(self.wiring.max_length - size(block)).min(self.wiring.inner_bits)]
     }
 
-    /// How many dots of the pivot's size a block has in the cut. Its patterns are tallied by this.
+    /// How many dots of the pivot a block has. Its patterns are tallied apart by this.
     pub fn depth(&self, block: u64) -> usize {
         size(block & self.pivot)
     }
@@ -151,7 +151,7 @@ impl<'a> Blocks<'a> {
             return address.symmetry.into();
         }
         let written = members(self.wiring.outer).filter(|&dot| address.block >> sent.image[dot] & 1 == 1);
-        let written = super::bits::set_of(written);
+        let written = set_of(written);
         let serves = |&nth: &usize| {
             usize::from(symmetries[nth].image[target]) == source
                 && symmetries[nth].of_outer(written) == address.block

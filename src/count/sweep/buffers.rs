@@ -6,8 +6,9 @@ use super::arithmetic::Arithmetic;
 use super::lanes::Lanes;
 use super::wiring::Reordering;
 
-/// How many tiles ahead a buffer is fetched from memory. Tuned on 5×6 and 6×6.
-const PREFETCH_TILES: usize = 1;
+/// How many tiles ahead a buffer is fetched from memory. It goes to the second-level cache,
+/// since the rows fill the first. Tuned on 5×5 and 4×7.
+const PREFETCH_TILES: usize = 3;
 
 /// The values g(S, `source`) of a block, as another block wrote them.
 pub struct Input<'a> {
@@ -85,11 +86,11 @@ impl Output<'_> {
 fn prefetch<S: Simd, Cell>(simd: S, cells: &[Cell], first: usize, count: usize) {
     #[cfg(target_arch = "x86_64")]
     if let (Some(sse2), Some(cell)) = (simd.level().as_sse2(), cells.get(first)) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
             fn fetch_line(sse2: Sse2, line: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(line);
+                _mm_prefetch::<_MM_HINT_T1>(line);
             }
         );
         for line in 0..(count * size_of::<Cell>()).div_ceil(64) {

@@ -123,7 +123,7 @@ impl Shape {
         let group = split.group(search);
         let symmetries = group.len() as f64;
         let (cut, half) = (split.cut.len(), split.cut.len() / 2);
-        let (mut pivots, mut blocks, mut fewest_fixing) = (0.0, 0.0, 0.0_f64);
+        let (mut pivots, mut blocks, mut mean_fixing) = (0.0, 0.0, 0.0_f64);
         let all_pivots = binomial(cut as u128, half as u128) as f64;
         for symmetry in &group {
             let cycles = cycle_lengths(symmetry, &split.cut);
@@ -131,10 +131,10 @@ impl Shape {
             let parts = unions(2.0, 1.0) + unions(1.0, 2.0) - unions(1.0, 1.0);
             pivots += unions(1.0, 1.0) / symmetries;
             blocks += parts * (cycle_lengths(symmetry, &split.outer).len() as f64).exp2() / symmetries;
-            fewest_fixing += unions(1.0, 1.0) / all_pivots;
+            mean_fixing += unions(1.0, 1.0) / all_pivots;
         }
         // Some pivot is fixed by no more symmetries than the average one is.
-        let fewest_fixing = if fewest_fixing < 1.999 { 1.0 } else { fewest_fixing };
+        let fewest_fixing = if mean_fixing < 1.999 { 1.0 } else { mean_fixing };
         let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
         let (inner, outer, longest) = (split.inner_bits(), split.outer_bits(), search.max_length);
         // The share of a shard's sets, over its part in the cut and `dots` more, that are short enough.

@@ -20,6 +20,7 @@ mod schedule;
 mod split;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod wiring;
 mod word;
 

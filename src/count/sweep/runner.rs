@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use memmap2::MmapMut;
 
 use super::arithmetic::{Arithmetic, InU8, InU16, InU32, InU64};
-use super::bits::members;
+use super::bits::{members, size};
 use super::blocks::Blocks;
 use super::buffers::{Input, Output};
 use super::kernel::Kernel;
@@ -51,22 +51,24 @@ impl<'a> Runner<'a> {
         let (pivot, modulus) = self.sweep.shard(shard);
         let blocks = Blocks::new(wiring, pivot);
         let dry_run = blocks.dry_run();
-        let needed = table_bytes(recipe.word, &recipe.split, dry_run.peak_buffers as f64, self.threads);
-        if needed > self.most_bytes {
+        let needed = |threads| table_bytes(recipe.word, &recipe.split, dry_run.peak_buffers as f64, threads);
+        // A job may be run on more threads than it was sized for.
+        let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             return Err(Error::Refused(format!(
-                "shard {shard} needs {}, but the memory here is {}; run it on a larger machine, or start anew with a lower --memory",
-                bytes(needed),
+                "shard {shard} needs {}, but only {} may be used here; raise --memory if you gave it, run \
+                 it on a larger machine, or start anew in another folder",
+                bytes(needed(1)),
                 bytes(self.most_bytes)
             )));
-        }
-        let spare = spare_buffers(dry_run.peak_buffers, recipe.split.outer_bits(), self.threads);
+        };
+        let spare = spare_buffers(dry_run.peak_buffers, recipe.split.outer_bits(), threads);
         let stride = buffer_stride(recipe.word, wiring.inner_bits);
         let arena = reserve(&mut self.arena, (dry_run.peak_buffers + spare).max(1) * stride)?;
         let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), spare);
         let pass =
             Pass { blocks: &blocks, schedule, reorderings: &self.reorderings, modulus, work: dry_run.work };
 
-        let threads = if spare == 0 { 1 } else { self.threads };
+        let threads = if spare == 0 { 1 } else { threads };
         let by_thread = on_threads(threads, || pass.work_with(recipe.word, self.level, progress));
         let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
         if pass.schedule.work_done() != dry_run.work {
@@ -143,7 +145,7 @@ impl Pass<'_> {
         let mut task = Task::default();
         while let (Some(done), Some(block)) = (self.schedule.next(&mut task), task.block) {
             report(progress, done as f64 / self.work as f64)?;
-            let mut inputs = Vec::with_capacity(super::bits::size(block));
+            let mut inputs = Vec::with_capacity(size(block));
             for parcel in &task.inputs {
                 inputs.extend(members(parcel.address.sources).map(|source| Input {
                     source,
