@@ -1,5 +1,5 @@
 //! Times one pass of the sweep for each word, SIMD level and thread count, and sets it against
-//! what this machine can do at most. Usage: `cargo bench [-- GRID]`, 5x6 by default.
+//! what this machine can do at most. Usage: `cargo bench [-- GRID]`, 4x7 by default.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -54,7 +54,7 @@ fn memory_limit(threads: usize) -> f64 {
 
 fn main() -> lockcount::Result<()> {
     let grid =
-        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or("5x6".to_owned());
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or("4x7".to_owned());
     let problem = Problem::builder(grid.parse()?).build()?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let settings = levels().into_iter().map(|(name, level)| (name, level, cores));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::args::{Question, formats};
+use super::args::{Question, Quiet, formats};
 use super::console::{print, print_all};
 use crate::answer::Heading;
 use crate::error::{Error, Result, invalid};
@@ -40,6 +40,8 @@ pub struct Command {
     /// The output format; svg draws one pattern
     #[arg(long, default_value = "text", ignore_case = true, value_parser = formats(&[Format::Text, Format::Json, Format::Csv, Format::Svg]))]
     format: Format,
+    #[command(flatten)]
+    quiet: Quiet,
     #[command(flatten)]
     question: Question,
 }
@@ -85,6 +87,7 @@ impl Command {
         if checked.peek().is_none() {
             invalid!("there is no pattern to check; give them as arguments, or on stdin, one a line");
         }
+        self.quiet.note(&problem.describe());
         let (mut all, mut illegal) = (0_u64, 0_u64);
         let mut counted = checked.inspect(|checked| {
             all += 1;
@@ -108,10 +111,7 @@ impl Command {
         }
         match illegal {
             0 => Ok(()),
-            _ => Err(Error::CheckFailed(format!(
-                "{illegal} of {all} checked patterns did not pass ({})",
-                problem.describe()
-            ))),
+            _ => Err(Error::CheckFailed(format!("illegal patterns: {illegal} of {all}"))),
         }
     }
 }
@@ -123,17 +123,22 @@ fn verdict(fault: Option<&Fault>) -> String {
 /// The numbered lines of stdin, read as they come.
 fn stdin_lines() -> impl Iterator<Item = Result<(usize, String)>> {
     let mut stdin = std::io::stdin().lock();
-    (1..).map_while(move |number| {
+    let up_to_line_feeds = (1..).map_while(move |number| {
         let mut line = Vec::new();
         match stdin.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line) {
             Ok(0) => None,
             Ok(length) if length as u64 == MOST_LINE_BYTES => {
                 Some(Err(Error::Invalid(format!("line {number} is too long to be a pattern"))))
             }
-            Ok(_) => Some(Ok((number, encoding_rs::UTF_8.decode_with_bom_removal(&line).0.into_owned()))),
+            Ok(_) => Some(Ok(encoding_rs::UTF_8.decode_with_bom_removal(&line).0.into_owned())),
             Err(cause) => Some(Err(Error::io("read", Path::new("stdin"))(cause))),
         }
-    })
+    });
+    let split_at_returns = |text: Result<String>| match text {
+        Ok(text) => text.trim_end_matches(['\r', '\n']).split('\r').map(|line| Ok(line.to_owned())).collect(),
+        Err(cause) => vec![Err(cause)],
+    };
+    (1..).zip(up_to_line_feeds.flat_map(split_at_returns)).map(|(number, line)| Ok((number, line?)))
 }
 
 /// Writes each verdict as it comes, so that any number of patterns takes constant memory.

@@ -127,7 +127,7 @@ impl Summary {
         ));
         let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();
         let refusal =
-            self.refusal.as_ref().map(|refusal| format!("\n`count` would refuse this here: {refusal}\n"));
+            self.refusal.as_ref().map(|refusal| format!("\n`count` would refuse this here:\n{refusal}\n"));
         format!("{}\n{lines}{}", heading.title, refusal.unwrap_or_default())
     }
 }

@@ -93,17 +93,16 @@ impl Plan {
         let mut provenance =
             Provenance { engine: self.engine(), recipe: None, spare_modulus: false, seconds: 0.0 };
         let after_prefix = |counts| search.by_problem_length(counts, BigUint::from(1_u8));
+        // Where the planned memory was only an estimate, the engines stop at this.
+        let most_bytes = self.allowed_bytes().min(self.usable_bytes) + PROCESS_BYTES;
         let counts = match &self.offer.method {
             Method::Naive => naive::count(self.problem(), progress)?,
             Method::Strip(strip) => strip.count(progress)?,
-            Method::Layered(layered) => {
-                let most_bytes = self.allowed_bytes().min(self.usable_bytes) + PROCESS_BYTES;
-                after_prefix(layered.count(search, threads, most_bytes, progress)?)
-            }
+            Method::Layered(layered) => after_prefix(layered.count(search, threads, most_bytes, progress)?),
             Method::Sweep(design) => {
                 (provenance.recipe, provenance.spare_modulus) = (Some(design.recipe.clone()), design.spare);
                 let sweep = Sweep::new(search, design.recipe.clone())?;
-                after_prefix(sweep.count(threads, Level::new(), self.usable_bytes, progress)?)
+                after_prefix(sweep.count(threads, Level::new(), most_bytes, progress)?)
             }
         };
         provenance.seconds = started.elapsed().as_secs_f64();
@@ -158,10 +157,7 @@ impl Plan {
         let shard_seconds = self.sweep().map_or(0.0, |design| design.longest_shard_seconds);
         if self.offer.bytes > self.allowed_bytes() {
             let limit = if self.options.memory.is_some() { "--memory allows" } else { "the memory here is" };
-            Some(format!(
-                "it needs at least {needed} of memory and about {time}, and {limit} {}",
-                bytes(self.allowed_bytes())
-            ))
+            Some(format!("it needs {needed} of memory, and {limit} {}", bytes(self.allowed_bytes())))
         } else if self.offer.seconds > self.options.limit_seconds() {
             let limit = duration(self.options.limit_seconds());
             Some(format!("it needs about {time} in {needed} of memory, and --time-limit is {limit}"))

@@ -32,13 +32,15 @@ impl Strip {
         Some(Self { two_rows, columns, max_length: problem.max_length() })
     }
 
-    /// The bytes of the numbers that are added to get the patterns of one length.
+    /// How many numbers are added to get the patterns of one length.
+    fn cells_at(self, length: usize) -> f64 {
+        if self.two_rows { (length.min(2 * self.columns - length) + 1) as f64 } else { 1.0 }
+    }
+
+    /// The bytes of those numbers.
     fn bytes_at(self, length: usize) -> f64 {
-        let (cells, bits_per_dot) = match self.two_rows {
-            true => (length.min(2 * self.columns - length) + 1, (self.columns as f64).log2() * 0.6 + 1.0),
-            false => (1, 1.0),
-        };
-        cells as f64 * (length as f64 * bits_per_dot / 8.0 + 48.0)
+        let bits_per_dot = if self.two_rows { (self.columns as f64).log2() } else { 1.0 };
+        self.cells_at(length) * (length as f64 * bits_per_dot / 8.0 + 48.0)
     }
 
     fn work(self) -> f64 {
@@ -47,7 +49,10 @@ impl Strip {
 
     /// The bytes and the seconds.
     pub fn cost(self) -> (f64, f64) {
-        (4.0 * self.bytes_at(self.max_length.min(self.columns)), self.work() * 3e-10)
+        // The counts themselves are the bulk, above all while they are written out in decimal.
+        let counts: f64 =
+            (0..=self.max_length).map(|length| self.bytes_at(length) / self.cells_at(length)).sum();
+        (6.5 * counts, self.work() * 4e-10)
     }
 
     /// The counts for each length from 0.

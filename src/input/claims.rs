@@ -54,6 +54,15 @@ fn read_row(row: &Row, assumptions: Assumptions) -> Result<Content> {
     let Some(count) =
         cell(Field::Count).filter(|count| !is_one_of(count, &["unknown", "n/a", "na", "-", "?"]))
     else {
+        // A footnote is harmless, but a row with another separator hides a count in its first cell.
+        let crammed = |text: &str| {
+            text.starts_with(|first: char| first.is_ascii_digit())
+                && text.parse::<Layout>().is_err()
+                && whole_number(text).is_err()
+        };
+        if row.cells.len() == 1 && row.cells.values().all(|text| crammed(text)) {
+            invalid!("it does not split into cells; use the header's separator in every row");
+        }
         return Ok(Content::NoClaim("it has no count"));
     };
     if count.starts_with('≈')

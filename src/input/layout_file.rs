@@ -41,7 +41,8 @@ fn parse(name: &str, text: &str) -> Result<Layout> {
         }
     };
     if is_point(lines[first_data].1) {
-        lines[..first_data].iter().try_for_each(check_header)?;
+        let dimensions = cells(lines[first_data].1).len();
+        lines[..first_data].iter().try_for_each(|line| check_header(line, dimensions))?;
         return from_coordinates(name, &lines[first_data..]);
     }
     let titles = lines[..first_data].iter().take_while(|(_, line)| is_title(line)).count();
@@ -71,9 +72,14 @@ fn is_title(line: &str) -> bool {
     letters.collect::<std::collections::BTreeSet<_>>().len() >= 2
 }
 
-/// A column of labels would pass for one more dimension.
-fn check_header(&(number, line): &Line) -> Result<()> {
+/// A first point with a slip in it would pass for a header, and a column of labels for a dimension.
+fn check_header(&(number, line): &Line, dimensions: usize) -> Result<()> {
     let cells = cells(line);
+    let is_number =
+        |cell: &&str| !cell.is_empty() && cell.trim_start_matches('-').chars().all(char::is_numeric);
+    if cells.len() == dimensions && cells.iter().any(is_number) {
+        invalid!("line {number}, '{}', could be a title or a broken point; remove or mend it", excerpt(line));
+    }
     let is_label = |cell: &&&str| {
         ["", "id", "dot", "point", "name", "label", "index", "n", "no", "#"]
             .contains(&cell.to_lowercase().as_str())
@@ -155,7 +161,12 @@ fn from_picture(name: &str, lines: &[Line]) -> Result<Layout> {
 fn from_coordinates(name: &str, lines: &[Line]) -> Result<Layout> {
     let mut points = Vec::new();
     for &(number, line) in lines {
-        let coordinate = |cell: &str| match cell.replace('−', "-").parse::<i64>() {
+        let coordinate = |cell: &str| match cell
+            .strip_suffix(".0")
+            .unwrap_or(cell)
+            .replace('−', "-")
+            .parse::<i64>()
+        {
             Ok(coordinate) => Ok(coordinate),
             Err(cause)
                 if matches!(

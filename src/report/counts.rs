@@ -17,13 +17,15 @@ const LONG_DIGITS: usize = 9;
 pub(super) const FIGURE_COLUMNS: [Column; 4] =
     [Column::Numbers("patterns"), Column::Numbers("bits"), Column::Words("95% interval"), Column::Words("")];
 
-/// A figure's cells. With `short_form`, a long count is repeated in a few digits.
-pub(super) fn figure_cells(figure: &Figure, short_form: bool) -> [String; 4] {
+/// A figure's cells. A long total is repeated in a few digits, except on LaTeX's narrow page,
+/// where an interval also has only its half-width.
+pub(super) fn figure_cells(figure: &Figure, is_total: bool, format: Format) -> [String; 4] {
+    let has_room = format != Format::Latex;
     let bits = figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default();
     match figure {
         Figure::Exact(count) => {
             let digits = count.to_string();
-            let short = figure.bits().filter(|_| short_form && digits.len() > LONG_DIGITS);
+            let short = figure.bits().filter(|_| is_total && has_room && digits.len() > LONG_DIGITS);
             let short = short.map(|bits| format!("({})", scientific(bits, 3, f64::round)));
             [digits, bits, String::new(), short.unwrap_or_default()]
         }
@@ -31,7 +33,12 @@ pub(super) fn figure_cells(figure: &Figure, short_form: bool) -> [String; 4] {
             let [estimate, low, high] = interval.texts();
             let doubt = if interval.reliable() { "" } else { ", not reliable" };
             let remark = format!("estimate ±{:.2}%{doubt}", 100.0 * interval.half_width());
-            [format!("≈{estimate}"), bits, format!("{low} to {high}"), remark]
+            [
+                format!("≈{estimate}"),
+                bits,
+                if has_room { format!("{low} to {high}") } else { String::new() },
+                remark,
+            ]
         }
         Figure::Unknown => ["unknown".to_owned(), bits, String::new(), String::new()],
     }
@@ -50,8 +57,8 @@ pub(super) fn series_by_length(answer: &Answer) -> Series {
     Series { name: answer.heading.grid.clone(), marks: answer.by_length.iter().filter_map(mark).collect() }
 }
 
-pub(super) fn plot_by_length(title: String, series: Vec<Series>) -> String {
-    Plot { title, x_label: "length (dots)", y_label: "patterns (log scale)", y_is_exponent: true, series }
+pub(super) fn plot_by_length(captions: Vec<String>, series: Vec<Series>) -> String {
+    Plot { captions, x_label: "length (dots)", y_label: "patterns (log scale)", y_is_exponent: true, series }
         .render()
 }
 
@@ -76,7 +83,7 @@ fn notes(answer: &Answer) -> Vec<String> {
         let verdict =
             if answer.total.is_reliable() { "reliable" } else { "not reliable; take more --samples" };
         notes.push(format!(
-            "Estimated from {} samples with seed {}. The total's interval is {verdict}.",
+            "Estimated from {} samples with seed {}. The total's 95% interval is {verdict}.",
             sampling.samples, sampling.seed
         ));
         if answer.by_length.iter().any(|(_, figure)| matches!(figure, Figure::Unknown)) {
@@ -99,10 +106,11 @@ pub fn numbered_dots(problem: &Problem, format: Format) -> String {
 fn table_of<'a>(
     first: &'static str,
     answer: &Answer,
+    format: Format,
     rows: impl Iterator<Item = (usize, &'a Figure)>,
 ) -> Table {
-    let row = |name: String, figure: &Figure, short_form| {
-        [name].into_iter().chain(figure_cells(figure, short_form)).collect()
+    let row = |name: String, figure: &Figure, is_total| {
+        [name].into_iter().chain(figure_cells(figure, is_total, format)).collect()
     };
     let table = Table {
         title: answer.heading.title.clone(),
@@ -117,17 +125,20 @@ fn table_of<'a>(
 pub fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
     match format {
         Format::Json => json::render(&json::answer(answer)),
-        Format::Csv => {
-            // An estimate's total cannot be had by adding up rows, for want of its interval.
-            let total = (answer.sampling.is_some() && answer.by_length.len() > 1)
-                .then(|| csv::total_row(&answer.heading, &answer.total));
-            csv::counts(csv::length_rows(answer).into_iter().chain(total))
-        }
+        Format::Csv => match answer.sampling {
+            Some(sampling) => csv::estimate(answer, sampling),
+            None => csv::counts(csv::length_rows(answer)),
+        },
         Format::Bfile => length_bfile(answer),
-        Format::Svg => plot_by_length(answer.heading.title.clone(), vec![series_by_length(answer)]),
+        Format::Svg => plot_by_length(
+            [vec![answer.heading.title.clone()], notes(answer)].concat(),
+            vec![series_by_length(answer)],
+        ),
         Format::Text | Format::Markdown | Format::Latex => {
             let rows = answer.by_length.iter().map(|(length, figure)| (*length, figure));
-            numbered_dots(problem, format) + &render(&table_of("length", answer, rows), format)
+            let mut text = render(&table_of("length", answer, format, rows), format);
+            text.insert_str(0, &numbered_dots(problem, format));
+            text
         }
     }
 }
@@ -161,7 +172,7 @@ pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
                 problem.layout(),
                 &dots.iter().map(|(_, count)| count.to_string()).collect::<Vec<_>>(),
             );
-            let [total, bits, _, short] = figure_cells(&whole.total, true);
+            let [total, bits, _, short] = figure_cells(&whole.total, true, format);
             let bits = if bits.is_empty() { bits } else { format!("{bits} bits") };
             let lines = [format!("total  {total}  {bits}  {short}").trim_end().to_owned()]
                 .into_iter()
@@ -175,7 +186,7 @@ pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
         }
         Format::Markdown | Format::Latex => {
             let rows = figures.iter().enumerate().map(|(dot, figure)| (problem.number(dot), figure));
-            render(&table_of(endpoint.name(), whole, rows), format)
+            render(&table_of(endpoint.name(), whole, format, rows), format)
         }
     }
 }

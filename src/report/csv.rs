@@ -1,6 +1,6 @@
 //! CSV. A cell never begins with a user's text, so no spreadsheet takes one for a formula.
 
-use crate::answer::{Answer, Figure, Heading};
+use crate::answer::{Answer, Figure, Heading, Sampling};
 
 const COLUMNS: [&str; 11] = [
     "grid",
@@ -57,4 +57,21 @@ pub fn length_rows(answer: &Answer) -> Vec<Vec<String>> {
 
 pub fn counts(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     write(std::iter::once(COLUMNS.map(String::from).to_vec()).chain(rows))
+}
+
+/// An estimate also has a row for its total, whose interval no sum of rows would give, and the
+/// columns that say how to repeat it.
+pub fn estimate(answer: &Answer, sampling: Sampling) -> String {
+    let mut rows = length_rows(answer);
+    rows.extend((rows.len() > 1).then(|| total_row(&answer.heading, &answer.total)));
+    let figures = answer.by_length.iter().map(|(_, figure)| figure).chain([&answer.total]);
+    for (row, figure) in rows.iter_mut().zip(figures) {
+        row.extend([
+            sampling.seed.to_string(),
+            sampling.samples.to_string(),
+            figure.is_reliable().to_string(),
+        ]);
+    }
+    let header = COLUMNS.into_iter().chain(["seed", "samples", "reliable"]).map(String::from).collect();
+    write(std::iter::once(header).chain(rows))
 }

@@ -69,7 +69,7 @@ impl Grids<'_> {
             Format::Bfile if self.by_length => length_bfile(&self.answers[0]),
             Format::Bfile => self.bfile(),
             Format::Svg if self.by_length => {
-                plot_by_length(self.title(), answers.map(series_by_length).collect())
+                plot_by_length(vec![self.title()], answers.map(series_by_length).collect())
             }
             Format::Svg => self.plot_of_bits(),
             Format::Text | Format::Markdown | Format::Latex => render(&self.table(format), format),
@@ -93,10 +93,9 @@ impl Grids<'_> {
         let mut rows = Vec::new();
         for answer in self.answers {
             let row = |number: String, figure: &Figure| {
-                let short_form = format == Format::Text && !self.by_length;
                 [answer.heading.grid.clone(), number]
                     .into_iter()
-                    .chain(figure_cells(figure, short_form))
+                    .chain(figure_cells(figure, !self.by_length, format))
                     .collect()
             };
             match (self.by_length, &answer.by_length[..]) {
@@ -121,7 +120,9 @@ impl Grids<'_> {
         let mut notes: Vec<String> =
             notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect();
         let sampling = self.answers.iter().find_map(|answer| answer.sampling);
-        notes.extend(sampling.map(|used| format!("Counts marked ≈ are estimates, with seed {}.", used.seed)));
+        notes.extend(sampling.map(|used| {
+            format!("Counts marked ≈ are estimates, with 95% intervals and seed {}.", used.seed)
+        }));
         let leading =
             [Column::Words("grid"), Column::Numbers(if self.by_length { "length" } else { "dots" })];
         let columns = leading.into_iter().chain(FIGURE_COLUMNS).collect();
@@ -178,7 +179,7 @@ impl Grids<'_> {
         };
         let series = by_rows.into_iter().map(series).collect();
         Plot {
-            title: self.title(),
+            captions: vec![self.title()],
             x_label: "dots",
             y_label: "bits (log2 of the total)",
             y_is_exponent: false,

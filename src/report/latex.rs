@@ -3,9 +3,9 @@
 use super::Table;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
-const LINES_PER_PAGE: usize = 46;
+const LINES_PER_PAGE: usize = 40;
 /// A longer count goes on in the next line.
-const DIGITS_PER_LINE: usize = 48;
+const DIGITS_PER_LINE: usize = 40;
 
 const OPENING: &str = r"% Compile this file by itself, or \input it into a document that loads booktabs.
 \ifdefined\section\else
@@ -54,6 +54,10 @@ fn lines(row: &[String]) -> Vec<String> {
 }
 
 pub fn render(table: &Table) -> String {
+    let mut notes = table.notes.clone();
+    if table.rows.iter().chain(&table.total).any(|row| lines(row).len() > 1) {
+        notes.push(format!("A count of over {DIGITS_PER_LINE} digits goes on in the lines below it."));
+    }
     let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
     if let Some(total) = &table.total {
         let mut total = lines(total);
@@ -67,7 +71,7 @@ pub fn render(table: &Table) -> String {
     let page = |nth: usize| {
         let rows = body.chunks(LINES_PER_PAGE).nth(nth).unwrap_or_default().concat();
         let continued = if nth > 0 { " (continued)" } else { "" };
-        let notes = table.notes.iter().filter(|_| nth + 1 == pages);
+        let notes = notes.iter().filter(|_| nth + 1 == pages);
         let notes: String = notes.map(|note| format!("\\par\\smallskip {}\n", escape(note))).collect();
         format!(
             "\\begin{{center}}\n{}{continued}\\par\\nopagebreak\\smallskip\n\\begin{{tabular}}{{{columns}}}\n\

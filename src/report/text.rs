@@ -12,14 +12,14 @@ pub fn render(table: &Table) -> String {
     let width =
         |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
     let widths: Vec<usize> = (0..header.len()).map(width).collect();
-    let mut lines = vec![table.title.clone()];
+    let mut text = table.title.clone();
     for row in rows() {
         let pad = |(nth, cell): (usize, &String)| match widths[nth] {
             width if table.columns[nth].is_numbers() => format!("{cell:>width$}"),
             width => format!("{cell:width$}"),
         };
-        lines.push(row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned());
+        text.extend(["\n", row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end()]);
     }
-    lines.extend(table.notes.iter().cloned());
-    lines.join("\n") + "\n"
+    text.extend(table.notes.iter().flat_map(|note| ["\n", note]));
+    text + "\n"
 }

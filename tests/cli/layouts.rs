@@ -44,6 +44,7 @@ fn a_doubtful_layout_is_refused_with_its_line() {
         ("0,0\n1,1,1\n", ["line 2", "3 coordinates"]),
         ("0,0\n1.5,1\n", ["line 2", "whole number"]),
         ("0,0\n1,99999999999999999999\n", ["line 2", "limit"]),
+        ("NaN,0\n1,1\n", ["line 1", "broken point"]),
         ("id,x,y\n1,0,0\n", ["line 1", "'id'"]),
         ("{\"dimensions\":1,\"points\":[[0],\n[0]]}", ["line 2", "duplicate"]),
         ("{\"dimensions\":1,\"points\":[[0]],\"walls\":[]}", ["line 1", "unknown field"]),

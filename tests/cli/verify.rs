@@ -81,6 +81,7 @@ fn what_cannot_be_checked_is_never_a_success() {
         ("3x3,389112\n", "no header"),
         ("grid,count\n3x3,389,112\n", "line 2"),
         ("grid,count\n3x3,many\n", "line 2"),
+        ("grid,count\n3x3,389112\n4x4;1\n", "line 3"),
         ("grid,count\nthree,389112\n", "line 2"),
         ("grid,count,count\n3x3,1,2\n", "two columns"),
         ("grid,count,note\n3x3,389112,\"oops\n4x4,1,\n", "quote"),

@@ -28,7 +28,7 @@ pub struct Census {
 }
 
 impl Census {
-    /// An upper estimate that takes no time.
+    /// A rough estimate that takes no time, and is far too high under a sparse rule.
     pub fn crude(search: &Search) -> Self {
         let dots = search.dots();
         let probes = (0..dots).step_by(dots / 3 + 1).chain((dots > 0).then_some(dots / 2));

@@ -50,16 +50,17 @@ impl Layered {
         };
         let seconds_for = |size: usize| {
             let (dots_in_set, steps) = (size as f64, census.rays + size as f64);
-            let targets = (dots_in_set * census.rays)
-                .min(census.rays + 1.5 * dots_in_set)
-                .max(census.rays * (2.0 - census.rays / dots).min(dots_in_set));
-            let targets = targets.min(dots - dots_in_set).max(0.0);
+            // The dots that the set's rays reach: few more under a sparse rule, and soon all under a dense one.
+            let reached = (census.rays + 1.5 * dots_in_set).max(census.rays * (2.0 - census.rays / dots));
+            let targets = reached.min(dots_in_set * census.rays).min(dots - dots_in_set).max(0.0);
             let per_set = if size < largest {
                 let images = (search.symmetries.len() * size) as f64 * SECONDS_PER_STEP;
                 dots_in_set * steps * SECONDS_PER_STEP + images + targets * SECONDS_PER_ADDITION
             } else {
                 let third = if search.max_length == largest + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
-                let walking = if search.required.is_empty() { 1.0 } else { 5.0 };
+                // A set that lacks just one required dot is finished by the slow walk.
+                let (required, visited) = (search.required.len() as i32, dots_in_set / dots.max(2.0));
+                let walking = 1.0 + 20.0 * f64::from(required) * visited.powi(required - 1) * (1.0 - visited);
                 (2.0 * dots_in_set * steps + targets * third * walking) * SECONDS_PER_STEP
             };
             let seconds = sets[size] * per_set * slowdown;

@@ -146,6 +146,7 @@ impl Shape {
             fitting.map(|(size, count)| count as f64 * share_up_to(dots, longest - size)).sum::<f64>() / parts
         };
         let short_blocks = short(split.outer.len());
+        // Without symmetry the queues are at most two thirds full. Symmetry fills them unevenly.
         let crowding = if fewest_fixing == 1.0 { 0.72 } else { 1.3 };
         let all_alive = blocks * short_blocks / pivots * longest as f64;
         Self {
@@ -191,14 +192,15 @@ pub fn design(search: &Search, budget: &Budget) -> Option<Design> {
     let price = |shape: &Shape, nth_word: usize| {
         let word = Word::ALL[nth_word];
         let pass = shape.pass_seconds(word, budget);
-        let spare = budget.spare || pass * moduli[nth_word][0].as_ref()?.len() as f64 > SPARE_ABOVE_SECONDS;
-        let moduli = moduli[nth_word][usize::from(spare)].clone()?;
         let bytes = table_bytes(word, &shape.split, shape.peak_buffers, budget.threads);
+        let seconds = |moduli: &[u128]| pass * moduli.len() as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE;
+        let spare = budget.spare || seconds(moduli[nth_word][0].as_ref()?) > SPARE_ABOVE_SECONDS;
+        let moduli = moduli[nth_word][usize::from(spare)].clone()?;
         Some(Design {
             spare,
             shards: shape.pivots * moduli.len() as f64,
             bytes,
-            seconds: pass * moduli.len() as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,
+            seconds: seconds(&moduli),
             longest_shard_seconds: pass * shape.largest_share,
             cut_growth: shape.cut_growth,
             recipe: Recipe { word, moduli, split: shape.split.clone() },

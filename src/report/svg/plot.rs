@@ -26,7 +26,7 @@ pub struct Series {
 }
 
 pub struct Plot {
-    pub title: String,
+    pub captions: Vec<String>,
     pub x_label: &'static str,
     pub y_label: &'static str,
     /// Whether y is the exponent of a power of ten.
@@ -106,7 +106,7 @@ impl Plot {
             }
         }
 
-        let mut captions = vec![self.title.clone()];
+        let mut captions = self.captions.clone();
         captions.extend(marks().any(|mark| mark.estimated).then(|| "Hollow marks are estimates".to_owned()));
         captions.extend(marks().next().is_none().then(|| "No count is known to be above 0".to_owned()));
         let legend_columns = if has_legend { self.series.len().div_ceil(LEGEND_ROWS) } else { 0 };
