@@ -46,3 +46,8 @@ pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
 pub use problem::{Fault, Problem, ProblemBuilder};
 pub use progress::Progress;
+
+/// Runs the README's Rust example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

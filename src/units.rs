@@ -8,6 +8,7 @@ pub fn bytes(bytes: f64) -> String {
     const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     let power = (bytes.max(1.0).log2() / 10.0) as usize;
     match UNITS.get(power) {
+        Some(&"B") => format!("{bytes:.0} bytes"),
         Some(unit) => format!("{:.1} {unit}", bytes / (10.0 * power as f64).exp2()),
         None if bytes.is_finite() => format!("{bytes:.1e} bytes"),
         None => "over 1e300 bytes".to_owned(),

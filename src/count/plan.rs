@@ -89,7 +89,7 @@ impl Plan {
     /// the memory of this machine.
     pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
         self.require_runnable()?;
-        let (search, threads, started) = (&self.search, self.options.threads, Instant::now());
+        let (search, threads, started) = (&self.search, self.threads(), Instant::now());
         let mut provenance =
             Provenance { engine: self.engine(), recipe: None, spare_modulus: false, seconds: 0.0 };
         let after_prefix = |counts| search.by_problem_length(counts, BigUint::from(1_u8));
@@ -114,7 +114,7 @@ impl Plan {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.options.threads
+        self.sweep().map_or(self.options.threads, |design| design.threads)
     }
 
     /// What the engine stores its values in.
@@ -260,7 +260,7 @@ fn best_offer(search: &Search, engine: Option<Engine>, budget: &Budget) -> Resul
              lineageos and without constraints; drop --engine"
         ),
         None => invalid!(
-            "the sweep takes at most {} dots, and this has {}; drop --engine",
+            "the sweep takes at most {} dots, four of which must block nothing, and this has {}; drop --engine",
             sweep::MAX_DOTS,
             search.dots()
         ),

@@ -113,7 +113,7 @@ impl Job {
             None => {
                 let plan = plan_job(problem, options, venue)?;
                 let nodes = Nodes {
-                    threads: options.threads,
+                    threads: plan.threads(),
                     memory_bytes: plan.table_bytes() as u64,
                     time_limit_seconds: options
                         .time_limit

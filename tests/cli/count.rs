@@ -39,10 +39,10 @@ fn blockers_tells_none_from_never() {
 #[test]
 fn five_by_five_is_the_same_in_any_memory() {
     let sandbox = Sandbox::new();
-    for memory in ["1G", "10M", "5M", "2M"] {
+    for memory in ["1G", "10M", "5M", "2M --threads 64"] {
         assert_eq!(sandbox.total(&format!("5x5 --memory {memory}")), "236058362078882840745848", "{memory}");
     }
-    let plan = sandbox.json("plan 5x5 --memory 2M");
+    let plan = sandbox.json("plan 5x5 --memory 2M --threads 2");
     assert!(plan["cut"].as_u64().unwrap() > 0 && plan["word"] == "u8", "{plan}");
 }
 

@@ -41,6 +41,7 @@ pub struct Budget<'a> {
 pub struct Design {
     pub recipe: Recipe,
     pub spare: bool,
+    pub threads: usize,
     pub shards: f64,
     pub bytes: f64,
     pub seconds: f64,
@@ -182,6 +183,15 @@ impl Shape {
 /// The quickest sweep within the budget. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
 pub fn design(search: &Search, budget: &Budget) -> Option<Design> {
+    let on_all_threads = design_for_threads(search, budget)?;
+    // Each thread needs a little memory of its own, which a tiny budget may not have for many.
+    if on_all_threads.bytes > budget.bytes && budget.threads > 2 {
+        return design_for_threads(search, &Budget { threads: 2, ..*budget });
+    }
+    Some(on_all_threads)
+}
+
+fn design_for_threads(search: &Search, budget: &Budget) -> Option<Design> {
     if search.dots() > MAX_DOTS {
         return None;
     }
@@ -198,6 +208,7 @@ pub fn design(search: &Search, budget: &Budget) -> Option<Design> {
         let moduli = moduli[nth_word][usize::from(spare)].clone()?;
         Some(Design {
             spare,
+            threads: budget.threads,
             shards: shape.pivots * moduli.len() as f64,
             bytes,
             seconds: seconds(&moduli),
