@@ -17,6 +17,11 @@ pub trait Arithmetic<S: Simd>: Copy {
     fn new(simd: S, modulus: u128) -> Self;
     /// A congruent value that fits the stored word.
     fn reduce(self, sum: Self::Value) -> Self::Value;
+    /// Whether `reduce` changes nothing, so that it may be left out.
+    #[inline(always)]
+    fn wraps(self) -> bool {
+        false
+    }
     fn load(simd: S, cell: &Self::Cell, nth: usize) -> Self::Value;
     /// Stores `SETS_PER_CELL` reduced values.
     fn store(values: &[Self::Value], cell: &mut Self::Cell);
@@ -34,6 +39,7 @@ fn kept_and_gap(word_bits: u32, modulus: u128) -> (u64, u64) {
 pub struct InU64<S: Simd> {
     kept: u64x8<S>,
     gap: u64x8<S>,
+    wraps: bool,
 }
 
 impl<S: Simd> Arithmetic<S> for InU64<S> {
@@ -44,7 +50,12 @@ impl<S: Simd> Arithmetic<S> for InU64<S> {
     #[inline(always)]
     fn new(simd: S, modulus: u128) -> Self {
         let (kept, gap) = kept_and_gap(u64::BITS, modulus);
-        Self { kept: u64x8::splat(simd, kept), gap: u64x8::splat(simd, gap) }
+        Self { kept: u64x8::splat(simd, kept), gap: u64x8::splat(simd, gap), wraps: gap == 0 }
+    }
+
+    #[inline(always)]
+    fn wraps(self) -> bool {
+        self.wraps
     }
 
     #[inline(always)]
@@ -75,6 +86,7 @@ impl<S: Simd> Arithmetic<S> for InU64<S> {
 pub struct InU32<S: Simd> {
     kept: u32x16<S>,
     gap: u32x16<S>,
+    wraps: bool,
 }
 
 impl<S: Simd> Arithmetic<S> for InU32<S> {
@@ -85,7 +97,12 @@ impl<S: Simd> Arithmetic<S> for InU32<S> {
     #[inline(always)]
     fn new(simd: S, modulus: u128) -> Self {
         let (kept, gap) = kept_and_gap(u32::BITS, modulus);
-        Self { kept: Lanes::filled(simd, kept), gap: Lanes::filled(simd, gap) }
+        Self { kept: Lanes::filled(simd, kept), gap: Lanes::filled(simd, gap), wraps: gap == 0 }
+    }
+
+    #[inline(always)]
+    fn wraps(self) -> bool {
+        self.wraps
     }
 
     #[inline(always)]

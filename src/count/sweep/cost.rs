@@ -1,5 +1,7 @@
 //! What a sweep costs, and the choice of word, split and cut that costs least.
 
+use std::ops::Range;
+
 use num_integer::binomial;
 
 use super::bits::{members, set_of};
@@ -15,6 +17,8 @@ use crate::problem::Search;
 const SPARE_ABOVE_SECONDS: f64 = 60.0;
 /// What the system takes to hand out fresh memory.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
+/// Inner dots that block more are worth it only if they leave clearly fewer symmetric blocks, as on 5×5.
+const REORDERED_HANDICAP: f64 = 1.03;
 /// The most outer sets that one dry run walks while planning, and that all of them do.
 const DRY_RUN_SETS: f64 = 3e6;
 const ALL_DRY_RUN_SETS: f64 = 6e6;
@@ -196,7 +200,7 @@ fn design_for_threads(search: &Search, budget: &Budget) -> Option<Design> {
         return None;
     }
     let (rays, bound) = rays_and_bound(search);
-    let splitter = Splitter::new(search, &rays, budget.avoid.is_some());
+    let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
     let avoided = budget.avoid.map_or(&[][..], |recipe| &recipe.moduli);
     let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
     let price = |shape: &Shape, nth_word: usize| {
@@ -221,11 +225,9 @@ fn design_for_threads(search: &Search, budget: &Budget) -> Option<Design> {
     let mut walked = 0.0;
     let mut smallest: Option<Design> = None;
     // A cut only ever adds work, so it is the last resort.
-    for cut_sizes in [0..1, 2..search.dots()] {
-        let mut shapes: Vec<_> = splits(&splitter, cut_sizes, budget.avoid)
-            .into_iter()
-            .map(|split| Shape::new(search, split))
-            .collect();
+    let for_cuts = &splitters[usize::from(budget.avoid.is_some())..][..1];
+    for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
+        let mut shapes = shapes(search, splitters, cut_sizes, budget.avoid);
         let mut offers = Vec::new();
         for (nth, shape) in shapes.iter().enumerate() {
             offers.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(shape, word)?))));
@@ -261,15 +263,29 @@ fn least_share_of_estimate(shape: &Shape, search: &Search) -> f64 {
 }
 
 /// The distinct splits with these cut sizes. They differ from the avoided one if any does.
-fn splits(splitter: &Splitter, cut_sizes: std::ops::Range<usize>, avoid: Option<&Recipe>) -> Vec<Split> {
-    let mut splits = Vec::new();
-    for cut_size in cut_sizes {
-        splits.extend((0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)));
+fn shapes(
+    search: &Search,
+    splitters: &[Splitter],
+    cut_sizes: Range<usize>,
+    avoid: Option<&Recipe>,
+) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for (nth, splitter) in splitters.iter().enumerate() {
+        for cut_size in cut_sizes.clone() {
+            let mut splits: Vec<Split> =
+                (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
+            splits.dedup();
+            let handicap = if nth == 0 { 1.0 } else { REORDERED_HANDICAP };
+            let shape = |split| {
+                let shape = Shape::new(search, split);
+                Shape { sets: shape.sets * handicap, ..shape }
+            };
+            shapes.extend(splits.into_iter().map(shape));
+        }
     }
-    splits.dedup();
-    let is_new = |split: &Split| avoid.is_none_or(|recipe| recipe.split.inner != split.inner);
-    if splits.iter().any(is_new) {
-        splits.retain(is_new);
+    let is_new = |shape: &Shape| avoid.is_none_or(|recipe| recipe.split.inner != shape.split.inner);
+    if shapes.iter().any(is_new) {
+        shapes.retain(is_new);
     }
-    splits
+    shapes
 }

@@ -82,15 +82,15 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    /// For a `second_route`, the orbits that would be inner first come in another order.
-    pub fn new(search: &Search, rays: &[Rays], second_route: bool) -> Self {
+    /// If `reordered`, the two orbits that block least change places, which gives other splits.
+    pub fn new(search: &Search, rays: &[Rays], reordered: bool) -> Self {
         let hidden = hidden_pairs(rays);
         let corners = best_corners(search, &hidden);
         let group: Vec<_> = search.symmetries.iter().filter(|g| keeps(g, corners)).cloned().collect();
         let mut orbits = orbits(&group);
         orbits.retain(|orbit| corners >> orbit[0] & 1 == 0);
         orbits.sort_by_key(|orbit| hidden[orbit[0]]);
-        if second_route && orbits.len() > 1 {
+        if reordered && orbits.len() > 1 {
             orbits.swap(0, 1);
         }
         Self { corners: members(corners).collect(), orbits }

@@ -88,8 +88,10 @@ impl<S: Simd, A: Arithmetic<S>, const TILE: usize> Tile<'_, S, A, TILE> {
 
     #[inline(always)]
     pub fn reduced(&self, mut row: [A::Value; TILE]) -> [A::Value; TILE] {
-        for value in &mut row {
-            *value = self.arithmetic.reduce(*value);
+        if !self.arithmetic.wraps() {
+            for value in &mut row {
+                *value = self.arithmetic.reduce(*value);
+            }
         }
         row
     }
