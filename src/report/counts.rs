@@ -17,15 +17,16 @@ const LONG_DIGITS: usize = 9;
 pub(super) const FIGURE_COLUMNS: [Column; 4] =
     [Column::Numbers("patterns"), Column::Numbers("bits"), Column::Words("95% interval"), Column::Words("")];
 
-/// A figure's cells. A long total is repeated in a few digits, except on LaTeX's narrow page,
-/// where an interval also has only its half-width.
+/// A figure's cells. Text repeats a long total in a few digits. On LaTeX's narrow page, an
+/// interval has only its half-width.
 pub(super) fn figure_cells(figure: &Figure, is_total: bool, format: Format) -> [String; 4] {
     let has_room = format != Format::Latex;
     let bits = figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default();
     match figure {
         Figure::Exact(count) => {
             let digits = count.to_string();
-            let short = figure.bits().filter(|_| is_total && has_room && digits.len() > LONG_DIGITS);
+            let short =
+                figure.bits().filter(|_| is_total && format == Format::Text && digits.len() > LONG_DIGITS);
             let short = short.map(|bits| format!("({})", scientific(bits, 3, f64::round)));
             [digits, bits, String::new(), short.unwrap_or_default()]
         }
