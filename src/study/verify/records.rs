@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::estimate::Estimator;
 use crate::geometry::symmetries;
 use crate::problem::Problem;
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, report, stretches};
 use crate::store::{Record, Results};
 use crate::units::log2;
 
@@ -26,49 +26,65 @@ const HALF_WIDTHS: f64 = 4.0;
 pub fn check_records(folder: &Path, options: &Options, progress: &dyn Progress) -> Result<Vec<Finding>> {
     let results = Results::at(folder);
     let paths = results.paths()?;
-    let stretches = stretches(progress, paths.iter().map(|_| 1.0));
-    paths
-        .iter()
-        .zip(&stretches)
-        .map(|(path, stretch)| check(path, results.read(path), options, stretch))
-        .collect()
+    let cases =
+        paths.iter().map(|path| Case::new(path, results.read(path), options)).collect::<Result<Vec<_>>>()?;
+    let stretches = stretches(progress, cases.iter().map(Case::seconds));
+    cases.into_iter().zip(&stretches).map(|(case, stretch)| case.check(options, stretch)).collect()
 }
 
 /// Checks one record, whatever its name.
 pub fn check_record_file(path: &Path, options: &Options, progress: &dyn Progress) -> Result<Vec<Finding>> {
-    Ok(vec![check(path, Record::read(path), options, progress)?])
+    Ok(vec![Case::new(path, Record::read(path), options)?.check(options, progress)?])
 }
 
-fn check(
-    path: &Path,
-    record: Result<Option<Record>>,
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Finding> {
-    let place = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let damaged = |detail: String| Finding {
-        verdict: Verdict::Damaged,
-        place: place.clone(),
-        question: String::new(),
-        detail,
-    };
-    let record = match record {
-        Ok(Some(record)) => record,
-        Ok(None) => return Ok(damaged("it is a link to nothing".to_owned())),
-        Err(Error::CheckFailed(damage)) => return Ok(damaged(damage)),
-        Err(other) => return Err(other),
-    };
-    let (problem, counts) = (record.problem()?, record.counts());
-    let (verdict, checked) = match accepted(&problem, options)? {
-        Ok(plan) => (
-            Verdict::Recomputed,
-            compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),
-        ),
-        Err(_) => (Verdict::CheckedInPart, check_in_part(&record, &problem, &counts, options)?),
-    };
-    let (verdict, detail) =
-        checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
-    Ok(Finding { verdict, place, question: problem.describe(), detail })
+/// A file that has been read, and is still to be checked.
+struct Case {
+    place: String,
+    /// The record, or what is wrong with the file.
+    record: Check<Record>,
+    /// `None` if it cannot be recomputed within the limits.
+    plan: Option<Plan>,
+}
+
+impl Case {
+    fn new(path: &Path, read: Result<Option<Record>>, options: &Options) -> Result<Self> {
+        let record = match read {
+            Ok(record) => record.ok_or("it is a link to nothing".to_owned()),
+            Err(Error::CheckFailed(damage)) => Err(damage),
+            Err(other) => return Err(other),
+        };
+        let plan = match &record {
+            Ok(record) => accepted(&record.problem()?, options)?.ok(),
+            Err(_) => None,
+        };
+        Ok(Self { place: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), record, plan })
+    }
+
+    fn seconds(&self) -> f64 {
+        self.plan.as_ref().map_or(SHORT_LENGTHS_TIME.as_secs_f64(), Plan::seconds)
+    }
+
+    fn check(self, options: &Options, progress: &dyn Progress) -> Result<Finding> {
+        let Self { place, record, plan } = self;
+        let record = match record {
+            Ok(record) => record,
+            Err(detail) => {
+                return Ok(Finding { verdict: Verdict::Damaged, place, question: String::new(), detail });
+            }
+        };
+        let (problem, counts) = (record.problem()?, record.counts());
+        let (verdict, checked) = match plan {
+            Some(plan) => (
+                Verdict::Recomputed,
+                compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),
+            ),
+            None => (Verdict::CheckedInPart, check_in_part(&record, &problem, &counts, options)?),
+        };
+        report(progress, 1.0)?;
+        let (verdict, detail) =
+            checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
+        Ok(Finding { verdict, place, question: problem.describe(), detail })
+    }
 }
 
 /// What passed, or what contradicts the record.
