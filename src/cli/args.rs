@@ -193,7 +193,7 @@ pub struct Means {
     /// Threads to use [default: all cores; 1 for a job]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<usize>,
-    /// The most memory for the engine's tables, such as 8G [default: 90% of what is free]
+    /// The most memory for the engine's tables, such as 8G [default: 90% of what is free; required for a job]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
     /// The most planned time for one piece of work, such as 2h, or none [default: see below]

@@ -165,7 +165,7 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
     if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }
-    Ok(ranges.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+    Ok(dots::members(ranges))
 }
 
 fn status(job: &Job, format: Format) -> Result<String> {

@@ -1,6 +1,5 @@
 //! `lockcount table`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -120,7 +119,7 @@ impl Command {
             if ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS) {
                 invalid!("{flag}: a side is from 1 to {MAX_DOTS}");
             }
-            Ok(ranges.into_iter().flatten().collect::<BTreeSet<usize>>().into_iter().collect::<Vec<_>>())
+            Ok(dots::members(ranges))
         };
         let (rows, columns) = (read("--rows", rows)?, read("--cols", columns)?);
         let mut sides = Vec::new();

@@ -31,6 +31,11 @@ pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
     text.split(',').map(range).collect()
 }
 
+/// The numbers in `ranges`, ascending and without repeats. Check their size first.
+pub fn members(ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
+    ranges.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
 /// How the dots of one layout are numbered.
 #[derive(Clone, Copy)]
 pub struct Numbering<'a> {
@@ -53,11 +58,9 @@ impl Numbering<'_> {
 
     /// The indices of a set of dots, ascending.
     pub fn set(self, text: &str) -> Result<Vec<usize>> {
-        let mut dots = std::collections::BTreeSet::new();
-        for range in ranges(text)? {
-            dots.extend(self.index(*range.start())?..=self.index(*range.end())?);
-        }
-        Ok(dots.into_iter().collect())
+        let indices =
+            |range: RangeInclusive<usize>| Ok(self.index(*range.start())?..=self.index(*range.end())?);
+        Ok(members(ranges(text)?.into_iter().map(indices).collect::<Result<_>>()?))
     }
 
     /// The indices of a pattern: `1-3-6-9`, `1,3,6,9`, or `1369` on up to 9 dots.
