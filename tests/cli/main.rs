@@ -10,5 +10,6 @@ mod layouts;
 mod patterns;
 mod records;
 mod sandbox;
+mod stored;
 mod tables;
 mod verify;

@@ -1,4 +1,4 @@
-//! Records, and the stored files of every released format.
+//! Records.
 
 use num_bigint::BigUint;
 use serde_json::Value;
@@ -113,16 +113,6 @@ fn a_double_check_takes_another_route_and_is_recorded() {
     );
     sandbox.exits("2x7 --double-check", 0, &["double check agrees"]);
     sandbox.exits("2x70 --double-check", 2, &["only the strip engine"]);
-}
-
-#[test]
-fn files_of_format_1_still_open() {
-    let sandbox = Sandbox::new();
-    sandbox.sh("cp -R \"$PROJECT\"/tests/stored/v1/. .");
-    sandbox.exits("verify records", 0, &["2 recomputed"]);
-    assert_eq!(sandbox.ok("job pending job"), "1\n");
-    sandbox.ok("job run job");
-    assert_eq!(sandbox.total("job merge job"), sandbox.total("4x4 --exclude 1,4,13,16 --engine layered"));
 }
 
 #[test]

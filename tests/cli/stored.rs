@@ -1,0 +1,48 @@
+//! The files that released versions stored. Each sample was written by the release itself.
+
+use crate::sandbox::Sandbox;
+
+fn samples(version: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.sh(&format!("cp -R \"$PROJECT\"/tests/stored/{version}/. ."));
+    sandbox
+}
+
+#[test]
+fn records_of_format_1_still_open() {
+    samples("v1").exits("verify records", 0, &["2 recomputed"]);
+}
+
+/// Every other shard is stored, so a change in what a shard's number means gives no total.
+#[test]
+fn half_finished_jobs_of_format_1_finish() {
+    let sandbox = samples("v1");
+    let jobs = [
+        ("checked", "162203611691764080"),
+        ("constraints", "28649870004"),
+        ("cut", "162203611691764080"),
+        ("excluded", "286502664"),
+        ("layout", "328033696858"),
+        ("u16", "162203611691764080"),
+        ("u32", "1480241972412973552"),
+        ("u64", "281374115108"),
+        ("u8", "162203611691764080"),
+    ];
+    assert_eq!(sandbox.sh("ls jobs").lines().count(), jobs.len());
+    for (job, total) in jobs {
+        let status = sandbox.json(&format!("job status jobs/{job}"));
+        assert!(status["finished"] != 0 && status["finished"] != status["shards"], "{job}: {status}");
+        sandbox.sh(&format!("cksum jobs/{job}/job.json jobs/{job}/shards/* > before"));
+        sandbox.ok(&format!("job run jobs/{job}"));
+        assert_eq!(sandbox.total(&format!("job merge jobs/{job}")), total, "{job}");
+        sandbox.sh("cksum $(cut -d ' ' -f 3 before) | cmp - before");
+    }
+}
+
+#[test]
+fn a_double_check_of_format_1_resumes() {
+    let sandbox = samples("v1");
+    let resume = "4x5 --checkpoint jobs/checked --double-check";
+    sandbox.exits(resume, 0, &["162203611691764080", "double check agrees"]);
+    assert_eq!(sandbox.ok("job pending jobs/checked/double-check"), "");
+}
