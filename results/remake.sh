@@ -26,6 +26,10 @@ squares='1x1 2x2 3x3 4x4 5x5 6x6'
 phones='3x3 4x4 5x5 6x6'
 
 mkdir -p tables
+# What the program carries, on a line for each record. It is written first, since the program is built from it.
+for record in $(printf '%s\n' [0-9]*.json | LC_ALL=C sort); do
+    awk -F '"' '$2 == "grid" { printf "%s", $4 } $2 == "rule" || $2 == "count" { printf " %s", $4 } END { print "" }' "$record"
+done >tables/recorded.txt
 table $all --format csv >tables/totals.csv
 table $all --by length --min-length 0 --format csv >tables/by-length.csv
 table $all --format latex >tables/totals.tex
@@ -59,6 +63,7 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 | [by-length.csv](tables/by-length.csv) | each grid at every length |
 | [lineageos.csv](tables/lineageos.csv) | the square grids under the rule \`lineageos\` |
 | [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of 7×7 to 10×10 |
+| [recorded.txt](tables/recorded.txt) | every record on a line, as the program carries them for \`verify\` |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
 ## Three rows and more

@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 
 use crate::count::Counts;
 use crate::estimate::{Estimate, Interval};
-use crate::geometry::Rule;
-use crate::problem::Problem;
+use crate::problem::{By, Heading, Problem};
 use crate::units::log2;
 
 /// What is known about one count.
@@ -50,33 +49,6 @@ impl Figure {
 impl From<Option<Interval>> for Figure {
     fn from(interval: Option<Interval>) -> Self {
         interval.map_or(Self::Unknown, Self::Estimate)
-    }
-}
-
-/// A question in words, without its layout's bulk.
-#[derive(Clone, Debug)]
-pub struct Heading {
-    pub grid: String,
-    pub dots: usize,
-    pub rule: Rule,
-    pub constraints: String,
-    pub min_length: usize,
-    pub max_length: usize,
-    /// All of the above in one line.
-    pub title: String,
-}
-
-impl Heading {
-    pub fn of(problem: &Problem) -> Self {
-        Self {
-            grid: problem.layout().to_string(),
-            dots: problem.layout().dots(),
-            rule: problem.rule(),
-            constraints: problem.describe_constraints(),
-            min_length: problem.min_length(),
-            max_length: problem.max_length(),
-            title: problem.describe(),
-        }
     }
 }
 
@@ -130,25 +102,9 @@ impl Answer {
     }
 }
 
-/// The end of a pattern by which `count --by` divides them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Endpoint {
-    Start,
-    End,
-}
-
-impl Endpoint {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::End => "end",
-        }
-    }
-}
-
 /// The patterns of a question, by the dot at one of their ends.
 pub struct ByDot {
-    pub endpoint: Endpoint,
+    pub endpoint: By,
     pub whole: Answer,
     /// For each dot, the question narrowed to it, and its total.
     pub dots: Vec<(Heading, BigUint)>,

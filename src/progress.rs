@@ -9,6 +9,9 @@ pub trait Progress: Sync {
     /// The share of the whole work that is done, from 0 to 1.
     fn reached(&self, _share: f64) {}
 
+    /// The work goes on to its next part, such as the next grid of a table, and the share starts anew.
+    fn started(&self, _part: &str) {}
+
     /// Return `true` to end the work with [`Error::Cancelled`].
     fn cancelled(&self) -> bool {
         false
@@ -27,6 +30,10 @@ pub(crate) struct Stretch<'a> {
 impl Progress for Stretch<'_> {
     fn reached(&self, share: f64) {
         self.whole.reached(self.from + self.width * share);
+    }
+
+    fn started(&self, part: &str) {
+        self.whole.started(part);
     }
 
     fn cancelled(&self) -> bool {

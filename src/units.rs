@@ -61,3 +61,8 @@ pub fn ranges(numbers: &[usize]) -> String {
     };
     numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
 }
+
+/// Such as `1 thread` or `2 threads`.
+pub fn plural(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

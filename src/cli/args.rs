@@ -10,7 +10,7 @@ use crate::count::{Engine, MAX_THREADS, Options};
 use crate::error::{Error, Result};
 use crate::geometry::{Layout, Rule};
 use crate::input::dots::Numbering;
-use crate::input::layout_file;
+use crate::input::layout;
 use crate::problem::{Problem, ProblemBuilder};
 use crate::report::Format;
 
@@ -88,7 +88,7 @@ pub struct Place {
 impl Place {
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
-            Some(path) => layout_file::read(path),
+            Some(path) => layout::read(path),
             None => self.grid.as_deref().unwrap_or_default().parse(),
         }
     }

@@ -1,15 +1,14 @@
 //! `lockcount blockers`
 
 use clap::Args;
-use serde_json::json;
 
 use super::args::{Place, Steps, formats, of_flag};
 use super::console::print_all;
 use crate::error::{Result, invalid};
 use crate::geometry::Step;
 use crate::input::dots::Numbering;
-use crate::problem::Problem;
-use crate::report::{self, Format};
+use crate::report::Format;
+use crate::report::blockers::Listing;
 
 const FORMATS: [Format; 3] = [Format::Text, Format::Json, Format::Csv];
 
@@ -60,77 +59,9 @@ impl Command {
         let listed = steps
             .filter(|step| one_step || !matches!(step, Ok((_, _, Step::Blockers(dots))) if dots.is_empty()));
 
-        // A large grid has millions of steps, so each is printed as it is found.
-        let listing = Listing::new(&problem, self.format);
-        let lines = listed
-            .enumerate()
-            .map(|(nth, step)| step.map(|(from, to, step)| listing.line(nth, from, to, &step)));
-        let closing = match self.format {
-            Format::Json => report::json::CLOSE_LIST,
-            Format::Text if !one_step => "A step that is not listed needs no dot visited first.\n",
-            _ => "",
-        };
-        print_all([Ok(listing.opening())].into_iter().chain(lines).chain([Ok(closing.to_owned())]))
-    }
-}
-
-struct Listing<'a> {
-    problem: &'a Problem,
-    format: Format,
-    /// The grid, the rule and the constraints.
-    question: [String; 3],
-}
-
-impl<'a> Listing<'a> {
-    fn new(problem: &'a Problem, format: Format) -> Self {
-        let question =
-            [problem.layout().to_string(), problem.rule().to_string(), problem.describe_constraints()];
-        Self { problem, format, question }
-    }
-
-    fn opening(&self) -> String {
-        let [grid, rule, constraints] = &self.question;
-        match self.format {
-            Format::Json => report::json::open_list(
-                &json!({ "grid": grid, "rule": rule, "constraints": constraints }),
-                "steps",
-            ),
-            Format::Csv => "grid,rule,constraints,from,to,status,blockers\n".to_owned(),
-            _ => {
-                let (picture, separator) = (
-                    report::counts::numbered_dots(self.problem, self.format),
-                    if constraints.is_empty() { "" } else { ", " },
-                );
-                format!("{picture}{grid}, rule {rule}{separator}{constraints}\nfrom    to  blockers\n")
-            }
-        }
-    }
-
-    fn line(&self, nth: usize, from: usize, to: usize, step: &Step) -> String {
-        let problem = self.problem;
-        let (from, to) = (problem.number(from), problem.number(to));
-        let (status, blockers) = match step {
-            Step::Blockers(dots) if dots.is_empty() => ("no blockers", &dots[..]),
-            Step::Blockers(dots) => ("blockers", &dots[..]),
-            Step::Never => ("never legal", &[][..]),
-        };
-        match self.format {
-            Format::Json => {
-                let never_legal = *step == Step::Never;
-                let blockers = (!never_legal)
-                    .then(|| blockers.iter().map(|&dot| problem.number(dot)).collect::<Vec<_>>());
-                report::json::list_item(
-                    nth,
-                    &json!({ "from": from, "to": to, "never_legal": never_legal, "blockers": blockers }),
-                )
-            }
-            Format::Csv => {
-                let own =
-                    [from.to_string(), to.to_string(), status.to_owned(), problem.numbers(blockers, " ")];
-                report::csv::row([&self.question[..], &own].concat())
-            }
-            _ if blockers.is_empty() => format!("{from:4}  {to:4}  {status}\n"),
-            _ => format!("{from:4}  {to:4}  {}\n", problem.numbers(blockers, ", ")),
-        }
+        let mut listing = Listing::new(&problem, self.format);
+        let (opening, closing) = (listing.opening(), listing.closing(one_step));
+        let lines = listed.map(|step| step.map(|(from, to, step)| listing.line(from, to, &step)));
+        print_all([Ok(opening)].into_iter().chain(lines).chain([Ok(closing)]))
     }
 }

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::args::Quiet;
 use crate::error::{Error, Result};
+use crate::input::text::printable;
 use crate::progress::Progress;
 use crate::units::duration;
 
@@ -18,7 +19,7 @@ const TICK: Duration = Duration::from_millis(100);
 /// Work that ends sooner shows no bar.
 const MOMENT: Duration = Duration::from_millis(400);
 /// Without a terminal, the wait before a plain line doubles from the first to the longest.
-const FIRST_WAIT: Duration = Duration::from_secs(2);
+const FIRST_WAIT: Duration = Duration::from_millis(1500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const BAR_STEPS: f64 = 10_000.0;
 
@@ -49,7 +50,8 @@ pub fn exit_on_signals() {
 
 /// A line on stderr. If that is closed, there is nowhere to say so.
 pub fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let lines: Vec<String> = message.split('\n').map(printable).collect();
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
 pub fn output_error(cause: io::Error) -> Error {
@@ -67,15 +69,36 @@ pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> 
     stdout.flush().map_err(output_error)
 }
 
-/// The share of the work that is done, as the bits of an f64, which order as the shares do.
-struct Share(AtomicU64);
+/// How far the work has come.
+#[derive(Default)]
+struct Share {
+    /// As the bits of an f64, which order as the shares do.
+    bits: AtomicU64,
+    /// The part of the work that the share is of, if it has parts.
+    part: Mutex<String>,
+}
+
+impl Share {
+    fn done(&self) -> f64 {
+        f64::from_bits(self.bits.load(Ordering::Relaxed))
+    }
+
+    fn part(&self) -> MutexGuard<'_, String> {
+        self.part.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Progress for Share {
     fn reached(&self, share: f64) {
         // Reading first keeps the threads from fighting over the cache line.
-        if share > f64::from_bits(self.0.load(Ordering::Relaxed)) + 1e-5 {
-            self.0.fetch_max(share.min(1.0).to_bits(), Ordering::Relaxed);
+        if share > self.done() + 1e-5 {
+            self.bits.fetch_max(share.min(1.0).to_bits(), Ordering::Relaxed);
         }
+    }
+
+    fn started(&self, part: &str) {
+        *self.part() = format!(" {}", printable(part));
+        self.bits.store(0, Ordering::Relaxed);
     }
 }
 
@@ -91,7 +114,7 @@ impl Quiet {
         if self.quiet {
             return work(&());
         }
-        let (share, started) = (Share(AtomicU64::new(0)), Instant::now());
+        let (share, started) = (Share::default(), Instant::now());
         let (finish, finished) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
             let share = &share;
@@ -109,10 +132,12 @@ fn show(activity: &str, share: &Share, started: Instant, finished: &mpsc::Receiv
     let on_terminal = !ProgressDrawTarget::stderr().is_hidden();
     let mut next_line = FIRST_WAIT;
     // Fresh memory makes the start slow, so the pace is taken from the later half of the work so far.
-    let mut history = vec![(0.0, 0.0)];
+    let (mut history, mut part, mut part_started) = (vec![(0.0, 0.0)], String::new(), started);
     while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-        let (elapsed, done) = (started.elapsed(), f64::from_bits(share.0.load(Ordering::Relaxed)));
-        let now = elapsed.as_secs_f64();
+        if *share.part() != part {
+            (history, part, part_started) = (vec![(0.0, share.done())], share.part().clone(), Instant::now());
+        }
+        let (elapsed, now, done) = (started.elapsed(), part_started.elapsed().as_secs_f64(), share.done());
         if history.last().is_some_and(|&(then, _)| now > then * 1.05) {
             history.push((now, done));
         }
@@ -125,19 +150,20 @@ fn show(activity: &str, share: &Share, started: Instant, finished: &mpsc::Receiv
         };
         if on_terminal && elapsed > MOMENT {
             let mut bar = bar();
-            let bar = bar.get_or_insert_with(|| new_bar(activity));
+            let bar = bar.get_or_insert_with(new_bar);
+            bar.set_prefix(format!("{activity}{part}"));
             bar.set_message(left);
             bar.set_position((done * BAR_STEPS) as u64);
         } else if !on_terminal && elapsed > next_line {
-            say(&format!("{activity}: {:.0}%, {left}", (100.0 * done).floor()));
+            say(&format!("{activity}{part}: {:.0}%, {left}", (100.0 * done).floor()));
             next_line = elapsed + elapsed.min(LONGEST_WAIT);
         }
     }
     bar().take().inspect(ProgressBar::finish_and_clear);
 }
 
-fn new_bar(activity: &str) -> ProgressBar {
+fn new_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%  {msg}")
         .expect("the template is valid");
-    ProgressBar::new(BAR_STEPS as u64).with_style(style).with_prefix(activity.to_owned())
+    ProgressBar::new(BAR_STEPS as u64).with_style(style)
 }

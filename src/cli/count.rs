@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::args::{Means, Place, Question, Quiet, formats, one_of};
 use super::console::print;
-use crate::answer::{Answer, Endpoint};
+use crate::answer::Answer;
 use crate::count::{Counts, Options};
 use crate::error::{Error, Result, invalid};
+use crate::problem::By;
 use crate::problem::Problem;
 use crate::report::{self, Format};
 use crate::store::{Results, Route, Subject};
@@ -24,8 +25,8 @@ pub struct CountFlags {
     #[command(flatten)]
     place: Place,
     /// Give a table by length, by first dot or by last dot
-    #[arg(long, ignore_case = true, value_parser = one_of(vec![("length", By(None)), ("start", By(Some(Endpoint::Start))), ("end", By(Some(Endpoint::End)))]))]
-    by: Option<By>,
+    #[arg(long, ignore_case = true, value_parser = one_of(vec![("length", ByChoice(None)), ("start", ByChoice(Some(By::Start))), ("end", ByChoice(Some(By::End)))]))]
+    by: Option<ByChoice>,
     /// Keep each finished shard in DIR, and resume from there
     #[arg(long, value_name = "DIR")]
     pub checkpoint: Option<PathBuf>,
@@ -44,7 +45,7 @@ pub struct CountFlags {
 }
 
 #[derive(Clone, Copy)]
-struct By(Option<Endpoint>);
+struct ByChoice(Option<By>);
 
 impl CountFlags {
     pub fn problem(&self) -> Result<Problem> {
@@ -55,7 +56,7 @@ impl CountFlags {
         self.means.options(Some(DAY))
     }
 
-    pub fn endpoint(&self) -> Result<Option<Endpoint>> {
+    pub fn endpoint(&self) -> Result<Option<By>> {
         let endpoint = self.by.and_then(|by| by.0);
         if endpoint.is_some() && (self.checkpoint.is_some() || self.results.is_some() || self.double_check) {
             invalid!(

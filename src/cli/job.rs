@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use serde_json::json;
 
 use super::args::{Means, Place, Question, Quiet, formats, of_flag, threads};
 use super::console::print;
 use super::count::{Destination, deliver};
-use crate::answer::Heading;
 use crate::count::Options;
 use crate::error::{Result, invalid};
 use crate::input::dots;
-use crate::report::{self, Format};
+use crate::report::Format;
+use crate::report::job::status;
 use crate::study::job::{Job, Venue};
-use crate::units::{bytes, duration};
+use crate::units::duration;
 
 /// Spread a long count over Slurm, GNU parallel or any other scheduler
 #[derive(Args)]
@@ -166,44 +165,4 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }
     Ok(dots::members(ranges))
-}
-
-fn status(job: &Job, format: Format) -> Result<String> {
-    let (survey, recipe, nodes, shards) =
-        (job.survey()?, job.sweep().recipe(), job.nodes(), job.sweep().shards());
-    let finished = shards - survey.pending().len();
-    if format == Format::Json {
-        let fields = json!({
-            "word": recipe.word,
-            "passes": recipe.moduli.len(),
-            "cut": recipe.split.cut.len(),
-            "shards": shards,
-            "finished": finished,
-            "missing": survey.missing,
-            "damaged": survey.damaged,
-            "foreign": survey.foreign,
-        });
-        return Ok(report::json::render(&report::json::merged(
-            report::json::heading(&Heading::of(job.problem())),
-            fields,
-        )));
-    }
-    let seconds_left = match survey.share_done {
-        0.0 => nodes.planned_seconds,
-        done => survey.seconds_spent / done * (1.0 - done),
-    };
-    let mut lines = vec![
-        job.problem().describe(),
-        format!("{} words, {} passes, {} dots cut", recipe.word, recipe.moduli.len(), recipe.split.cut.len()),
-        format!("a shard takes up to {}, with --threads {}", bytes(nodes.memory_bytes as f64), nodes.threads),
-        format!(
-            "{finished} of {shards} shards finished ({:.0}% of the work)",
-            (100.0 * survey.share_done).floor()
-        ),
-    ];
-    lines.extend(survey.findings());
-    lines.extend(
-        (finished < shards).then(|| format!("about {} left, one shard at a time", duration(seconds_left))),
-    );
-    Ok(lines.join("\n") + "\n")
 }

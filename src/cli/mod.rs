@@ -12,6 +12,7 @@ mod patterns;
 mod plan;
 mod table;
 mod verify;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -100,7 +101,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => EXIT_CLOSED_PIPE.into(),
         Err(error) => {
-            console::say(&format!("error: {error}"));
+            console::say(&format!("error: {}", wording::with_flags(&error.to_string())));
             if matches!(error, Error::CheckFailed(_)) { EXIT_CHECK_FAILED } else { EXIT_BAD_INPUT }.into()
         }
     }

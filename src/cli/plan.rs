@@ -1,19 +1,18 @@
 //! `lockcount plan`
 
 use clap::Args;
-use serde_json::json;
 
 use super::args::formats;
 use super::console::print;
 use super::count::CountFlags;
-use crate::answer::Heading;
 use crate::count::{Engine, Plan};
 use crate::error::Result;
-use crate::report::{self, Format};
+use crate::problem::Heading;
+use crate::report::Format;
+use crate::report::plan::Summary;
 use crate::store::Subject;
 use crate::study::by_dot::ByDotPlan;
 use crate::study::counting::second_route;
-use crate::units::{bytes, duration};
 
 /// Show how a count would run, and what it would cost, without counting
 #[derive(Args)]
@@ -30,14 +29,6 @@ pub struct Command {
     format: Format,
     #[command(flatten)]
     flags: CountFlags,
-}
-
-/// The plan that needs the most memory, and what holds for all counts of the command together.
-struct Summary {
-    plan: Plan,
-    memory_bytes: f64,
-    seconds: f64,
-    refusal: Option<String>,
 }
 
 impl Command {
@@ -75,59 +66,5 @@ impl Command {
         }
         let heading = Heading::of(&problem);
         print(&if self.format == Format::Json { summary.json(&heading) } else { summary.text(&heading) })
-    }
-}
-
-/// A count of shards or bytes, which may be beyond any integer type.
-fn whole(number: f64) -> serde_json::Value {
-    if number < u64::MAX as f64 { (number as u64).into() } else { number.min(f64::MAX).into() }
-}
-
-impl Summary {
-    fn json(&self, heading: &Heading) -> String {
-        let design = self.plan.sweep();
-        let fields = json!({
-            "engine": self.plan.engine(),
-            "word": self.plan.word(),
-            "passes": design.map_or(1, |design| design.recipe.moduli.len()),
-            "spare_modulus": design.is_some_and(|design| design.spare),
-            "cut": design.map_or(0, |design| design.recipe.split.cut.len()),
-            "cut_work_factor": design.map_or(1.0, |design| design.cut_growth),
-            "shards": whole(design.map_or(1.0, |design| design.shards)),
-            "threads": self.plan.threads(),
-            "memory_bytes": whole(self.memory_bytes),
-            "seconds": self.seconds.min(f64::MAX),
-            "refusal": self.refusal,
-        });
-        report::json::render(&report::json::merged(report::json::heading(heading), fields))
-    }
-
-    fn text(&self, heading: &Heading) -> String {
-        let mut lines = vec![("engine", self.plan.engine().to_string()), ("word", self.plan.word())];
-        match self.plan.sweep() {
-            None => lines.push(("passes", "1".to_owned())),
-            Some(design) => {
-                let spare = if design.spare { ", one of them with a spare modulus" } else { "" };
-                lines.push(("passes", format!("{}{spare}", design.recipe.moduli.len())));
-                let cut = match design.recipe.split.cut.len() {
-                    0 => "none".to_owned(),
-                    dots => format!("{dots} dots, which makes {:.1} times the work", design.cut_growth),
-                };
-                let longest = duration(design.longest_shard_seconds);
-                lines.extend([
-                    ("cut", cut),
-                    ("shards", format!("{:.0}, the longest about {longest}", design.shards)),
-                ]);
-            }
-        }
-        lines.push(("memory", format!("{} at the peak", bytes(self.memory_bytes))));
-        lines.push((
-            "time",
-            format!("about {} with --threads {}", duration(self.seconds), self.plan.threads()),
-        ));
-        let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();
-        let refusal =
-            self.refusal.as_ref().map(|refusal| format!("\n`count` would refuse this here:\n{refusal}\n"));
-        format!("{}\n{lines}{}", heading.title, refusal.unwrap_or_default())
     }
 }

@@ -8,7 +8,7 @@ use super::args::{Means, Question, Quiet, formats, of_flag, one_of};
 use super::console::print;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
-use crate::input::{dots, layout_file, text};
+use crate::input::{dots, layout, text};
 use crate::report::Format;
 use crate::report::grids::{Arrangement, Grids};
 use crate::store::Results;
@@ -106,7 +106,7 @@ impl Command {
         if self.layout.iter().filter(|path| path.as_os_str() == text::STDIN).count() > 1 {
             invalid!("only one input may be stdin; give the other layouts as files");
         }
-        let files = self.layout.iter().map(|path| layout_file::read(path));
+        let files = self.layout.iter().map(|path| layout::read(path));
         let mut layouts =
             self.grids.iter().map(|grid| grid.parse()).chain(files).collect::<Result<Vec<Layout>>>()?;
         layouts.retain(|layout| self.max_dots.is_none_or(|most| layout.dots() <= most));

@@ -1,21 +1,21 @@
 //! `lockcount verify`
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::{Value, json};
 
-use super::args::{Means, Quiet, formats, rules};
-use super::console::print;
+use super::args::{Means, Quiet, formats, of_flag, rules};
+use super::console::{print, print_all, say};
+use super::wording::with_flags;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rule;
-use crate::input::claims::{self, Assumptions};
-use crate::input::text;
+use crate::input::table::{Assumed, Assumptions, Claims};
+use crate::input::{layout, text};
 use crate::problem::DEFAULT_MIN_LENGTH;
-use crate::report::{self, Column, Format, Table};
-use crate::study::verify::{
-    Finding, Verdict, check_claims, check_published, check_record_file, check_records,
-};
+use crate::report::{self, Format};
+use crate::store::{Record, Results};
+use crate::study::verify::{Finding, Verdict, Verifier};
 
 const QUICK_SECONDS: u64 = 2;
 const USERS_TABLE_SECONDS: u64 = 60;
@@ -24,144 +24,186 @@ const MOST_MEBIBYTES: u64 = 64;
 /// Check published values, a folder of records, or your own numbers
 #[derive(Args)]
 #[command(after_help = "\
-A table has the columns `grid` (or `rows` and `cols`) and `count`, and may have `rule`, and `length` or \
-`min_length` and `max_length`. --time-limit is for one row, and defaults to 2s, or 1m for your own numbers.
+It reads CSV, Markdown, aligned text, JSON and b-files: yours, andlock's and its own. A table has the column \
+`count`, and says what is counted in columns such as `grid`, `rule`, `length` or `start`. The flags stand in \
+for what it does not say. --time-limit is for one question, and defaults to 2s, or 1m for your own numbers. \
+What is above it is compared with a record, if there is one.
 
 Examples:
   lockcount verify
   lockcount verify results
-  lockcount verify mine.csv --min-length 1")]
+  lockcount verify mine.csv --min-length 1
+  lockcount verify b-file.txt --grid NxN")]
 pub struct Command {
     /// A folder of records, or a table or JSON file (- for stdin) [default: the published values]
     path: Option<PathBuf>,
-    /// The rule for rows that name none [default: gcd]
-    #[arg(long, value_parser = rules(), ignore_case = true)]
-    rule: Option<Rule>,
-    /// The minimum length for rows that give none [default: 4]
-    #[arg(long, value_name = "N")]
-    min_length: Option<usize>,
-    /// The maximum length for rows that give none [default: all dots]
-    #[arg(long, value_name = "N")]
-    max_length: Option<usize>,
+    /// Also compare with the records in DIR, where a count is too long to recompute
+    #[arg(long, value_name = "DIR", requires = "path")]
+    results: Option<PathBuf>,
     /// The output format
     #[arg(long, default_value = "text", value_parser = formats(&[Format::Text, Format::Json]), ignore_case = true)]
     format: Format,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
+    unsaid: Unsaid,
+    #[command(flatten)]
     means: Means,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Where your table does not say")]
+struct Unsaid {
+    /// The grid, such as 2x3; or 2xN or NxN, if N is the index of a b-file
+    #[arg(long, conflicts_with = "layout")]
+    grid: Option<String>,
+    /// The layout file that the table is about
+    #[arg(long, value_name = "FILE")]
+    layout: Option<PathBuf>,
+    /// The rule [default: gcd]
+    #[arg(long, value_parser = rules(), ignore_case = true)]
+    rule: Option<Rule>,
+    /// The minimum length [default: 4]
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
+    /// The maximum length [default: all dots]
+    #[arg(long, value_name = "N")]
+    max_length: Option<usize>,
+    /// The dots are numbered from 0
+    #[arg(long)]
+    zero_based: bool,
+}
+
+impl Unsaid {
+    fn assumptions(&self) -> Result<Assumptions> {
+        Ok(Assumptions {
+            grid: of_flag("--grid", self.grid.as_deref().map(str::parse).transpose())?,
+            layout: self.layout.as_deref().map(layout::read).transpose()?,
+            rule: self.rule.unwrap_or_default(),
+            min_length: self.min_length,
+            max_length: self.max_length,
+            zero_based: self.zero_based,
+        })
+    }
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let quick = self.means.options(Some(QUICK_SECONDS));
-        let (title, findings) = match self.path.as_deref() {
-            None => {
-                self.refuse_assumptions()?;
-                (
-                    "Published values".to_owned(),
-                    self.quiet.watch("verifying", |progress| check_published(&quick, progress))?,
-                )
-            }
+        if let Some(folder) = self.results.as_deref().filter(|folder| !folder.is_dir()) {
+            invalid!("--results: there is no folder {}", text::name(folder));
+        }
+        if self
+            .path
+            .as_deref()
+            .is_some_and(|path| path == text::STDIN && self.unsaid.layout.as_deref() == Some(path))
+        {
+            invalid!("only one input may be stdin; give the layout as a file");
+        }
+        let results = self.results.as_deref().map(Results::at);
+        let quick = Verifier { options: &self.means.options(Some(QUICK_SECONDS)), results: results.as_ref() };
+        let record = match self.path.as_deref().filter(|path| !path.is_dir()) {
             Some(path) => {
-                let text = (!path.is_dir()).then(|| text::read(path, MOST_MEBIBYTES)).transpose()?;
-                let check = match text {
-                    None => check_records,
-                    Some(text) if text.contains("\"obtained\"") && path.is_file() => check_record_file,
-                    Some(text) => return self.run_on_claims(path, &text),
-                };
-                self.refuse_assumptions()?;
-                (
-                    format!("Records in {}", text::name(path)),
-                    self.quiet.watch("verifying", |progress| check(path, &quick, progress))?,
-                )
+                let text = text::read(path, MOST_MEBIBYTES)?;
+                match Record::parse(path, &text) {
+                    None => return self.run_on_table(path, text, results.as_ref()),
+                    record => record,
+                }
             }
+            None => None,
         };
-        self.conclude(title, &findings)
-    }
-
-    fn refuse_assumptions(&self) -> Result<()> {
-        if self.rule.is_some() || self.min_length.is_some() || self.max_length.is_some() {
-            invalid!("--rule, --min-length and --max-length apply only to your own table; drop them");
+        if self.unsaid != Unsaid::default() {
+            invalid!(
+                "--grid, --layout, --rule, --zero-based, --min-length and --max-length apply only to your own table; drop them"
+            );
         }
-        Ok(())
+        let findings = self.quiet.watch("verifying", |progress| match (&self.path, record) {
+            (None, _) => quick.published(progress),
+            (Some(folder), None) => quick.records(folder, progress),
+            (Some(path), Some(record)) => Ok(vec![quick.record(
+                text::name(path.file_name().unwrap_or_default().as_ref()),
+                record,
+                progress,
+            )?]),
+        })?;
+        let title = self
+            .path
+            .as_deref()
+            .map_or("Published values".to_owned(), |path| format!("Records in {}", text::name(path)));
+        self.conclude(&title, findings.into_iter()).map(drop)
     }
 
-    fn run_on_claims(&self, path: &Path, text: &str) -> Result<()> {
-        let assumptions = Assumptions {
-            rule: self.rule.unwrap_or_default(),
-            min_length: self.min_length,
-            max_length: self.max_length,
-        };
-        let claims = claims::parse(text, assumptions)
-            .map_err(|cause| Error::Invalid(format!("{}: {cause}", text::name(path))))?;
-        let longest = self.max_length.map_or("all dots".to_owned(), |max| max.to_string());
-        let assumed = [
-            claims.assumed_rule.then(|| format!("rule {}", assumptions.rule)),
-            claims
-                .assumed_lengths
-                .then(|| format!("lengths {} to {longest}", self.min_length.unwrap_or(DEFAULT_MIN_LENGTH))),
-        ];
-        let title = match assumed.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
-            nothing if nothing.is_empty() => {
-                "Each row gives its rule and lengths, so nothing is assumed".to_owned()
+    fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
+        let assumptions = self.unsaid.assumptions()?;
+        let claims = of_flag(&text::name(path), Claims::parse(&text, &assumptions))?;
+        drop(text);
+        if !claims.ignored_columns.is_empty() {
+            let names: Vec<String> =
+                claims.ignored_columns.iter().map(|name| format!("'{}'", text::excerpt(name))).collect();
+            // Even with --quiet: such a column may have been part of the question.
+            say(&format!("ignored columns: {}", names.join(", ")));
+        }
+        let verifier = Verifier { options: &self.means.options(Some(USERS_TABLE_SECONDS)), results };
+        let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
+        match self.conclude(&title(&claims.assumed, &assumptions), judge.findings())? {
+            Some(skipped) if skipped.contains("too large") => {
+                invalid!("not every row was checked; raise --time-limit, or remove the skipped rows")
             }
-            assumed => format!("Assumed where a row does not say: {assumed}"),
-        };
-        let options = self.means.options(Some(USERS_TABLE_SECONDS));
-        let findings =
-            self.quiet.watch("verifying", |progress| check_claims(&claims.rows, &options, progress))?;
-        self.conclude(title, &findings)?;
-        if findings.iter().any(|finding| finding.verdict == Verdict::Skipped) {
-            return Err(Error::Refused(
-                "not every row was checked; raise --time-limit, or remove the skipped rows".to_owned(),
-            ));
+            Some(skipped) => invalid!("not every row was checked: {skipped}"),
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    fn conclude(&self, title: String, findings: &[Finding]) -> Result<()> {
-        let how_many =
-            |verdict: Verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
-        let tallies = Verdict::ALL
-            .into_iter()
-            .map(|verdict| (verdict, how_many(verdict)))
-            .filter(|&(_, count)| count > 0);
-        let summary = tallies
-            .map(|(verdict, count)| format!("{count} {}", verdict.name()))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let cells = |finding: &Finding| {
-            vec![
-                finding.verdict.name().to_owned(),
-                finding.place.clone(),
-                finding.question.clone(),
-                finding.detail.clone(),
-            ]
-        };
-        let table = Table {
-            title,
-            columns: ["verdict", "place", "question", "detail"].map(Column::Words).to_vec(),
-            rows: findings.iter().map(cells).collect(),
-            total: None,
-            notes: vec![summary.clone()],
-        };
-        if self.format == Format::Json {
-            let finding = |row: &Vec<String>| {
-                Value::Object(table.header().into_iter().zip(row.iter().cloned().map(Value::from)).collect())
-            };
-            print(&report::json::render(
-                &json!({ "title": table.title, "findings": table.rows.iter().map(finding).collect::<Value>() }),
-            ))?;
-        } else if !findings.is_empty() {
-            print(&report::render(&table.without_empty_columns(), self.format))?;
+    /// Prints the findings, and fails if any does. Returns why the first skipped one was, if one was.
+    fn conclude(&self, title: &str, findings: impl Iterator<Item = Finding>) -> Result<Option<String>> {
+        // For each verdict: how many, and the first.
+        let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
+        let counted = findings.map(|finding| {
+            let detail =
+                if finding.detail.contains('`') { with_flags(&finding.detail) } else { finding.detail };
+            tallies
+                .entry(finding.verdict)
+                .or_insert_with(|| (0, format!("{}: {detail}", finding.place)))
+                .0 += 1;
+            Finding { detail, ..finding }
+        });
+        print_all(report::findings::render(title, counted, self.format).map(Ok))?;
+        let recorded = tallies.remove(&Verdict::MatchesRecord).map_or(0, |(count, _)| count);
+        if recorded > 0 {
+            tallies.entry(Verdict::Match).or_default().0 += recorded;
         }
-        if findings.iter().any(|finding| finding.verdict.is_failure()) {
+        let describe = |(&verdict, (count, _)): (&Verdict, &(u64, String))| match verdict {
+            Verdict::Match if recorded > 0 => format!("{count} ok ({recorded} recorded, not recomputed)"),
+            _ => format!("{count} {}", verdict.name()),
+        };
+        let summary = tallies.iter().map(describe).collect::<Vec<_>>().join(", ");
+        if self.format == Format::Text && !tallies.is_empty() {
+            print(&format!("{summary}\n"))?;
+        }
+        if let Some((_, first)) = tallies.get(&Verdict::Unread) {
+            invalid!("not every row was read ({summary}); {first}");
+        } else if tallies.keys().any(|verdict| verdict.is_failure()) {
             return Err(Error::CheckFailed(format!("the check failed: {summary}")));
-        }
-        if how_many(Verdict::Ignored) == findings.len() {
+        } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
             invalid!("there was nothing to check: no record, and no row with an exact count");
         }
-        Ok(())
+        Ok(tallies.remove(&Verdict::Skipped).map(|(_, first)| first))
+    }
+}
+
+fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
+    let Assumptions { grid, layout, rule, min_length, max_length, .. } = assumptions;
+    let grid =
+        layout.as_ref().map(ToString::to_string).or_else(|| Some(format!("grid {}", grid.as_ref()?.grid()?)));
+    let longest = max_length.map_or("all dots".to_owned(), |max| max.to_string());
+    let parts = [
+        grid.filter(|_| assumed.grid),
+        assumed.rule.then(|| format!("rule {rule}")),
+        assumed.lengths.then(|| format!("lengths {} to {longest}", min_length.unwrap_or(DEFAULT_MIN_LENGTH))),
+    ];
+    match parts.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
+        nothing if nothing.is_empty() => {
+            "Each row gives its rule and lengths, so nothing is assumed".to_owned()
+        }
+        assumed => format!("Assumed where a row does not say: {assumed}"),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -30,9 +31,15 @@ pub(super) enum Occupant {
 pub struct Layout {
     name: String,
     sides: Option<Vec<usize>>,
+    free_points: usize,
+    /// Shared, so that a copy of a large layout costs nothing.
+    places: Arc<Places>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Places {
     points: Vec<Point>,
     walls: Vec<Point>,
-    free_points: usize,
     occupants: FxHashMap<Point, Occupant>,
 }
 
@@ -84,7 +91,8 @@ impl Layout {
                 invalid!("the point {point:?} is given twice; remove one");
             }
         }
-        Ok(Self { name: name.to_owned(), sides: None, points, walls, free_points: 0, occupants })
+        let places = Arc::new(Places { points, walls, occupants });
+        Ok(Self { name: name.to_owned(), sides: None, free_points: 0, places })
     }
 
     /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
@@ -96,9 +104,13 @@ impl Layout {
         Ok(self)
     }
 
+    pub(crate) fn without_free_points(&self) -> Self {
+        Self { free_points: 0, ..self.clone() }
+    }
+
     /// The number of dots, free points included.
     pub fn dots(&self) -> usize {
-        self.points.len() + self.free_points
+        self.places.points.len() + self.free_points
     }
 
     /// The sides, if the placed dots were given as a full grid.
@@ -108,11 +120,11 @@ impl Layout {
 
     /// The places of all dots but the free points.
     pub(crate) fn points(&self) -> &[Point] {
-        &self.points
+        &self.places.points
     }
 
     pub(crate) fn walls(&self) -> &[Point] {
-        &self.walls
+        &self.places.walls
     }
 
     pub(crate) fn free_points(&self) -> usize {
@@ -120,17 +132,17 @@ impl Layout {
     }
 
     pub(crate) fn dimensions(&self) -> usize {
-        self.points.first().map_or(2, Vec::len)
+        self.places.points.first().map_or(2, Vec::len)
     }
 
     /// The least and greatest coordinate of the dots and walls on one axis.
     pub(crate) fn extent(&self, axis: usize) -> (i64, i64) {
-        let coordinates = || self.points.iter().chain(&self.walls).filter_map(|p| p.get(axis));
+        let coordinates = || self.places.points.iter().chain(&self.places.walls).filter_map(|p| p.get(axis));
         (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
     }
 
     pub(super) fn occupant(&self, point: &[i64]) -> Option<Occupant> {
-        self.occupants.get(point).copied()
+        self.places.occupants.get(point).copied()
     }
 }
 
@@ -138,10 +150,9 @@ fn too_many_dots(name: &str) -> Error {
     Error::Invalid(format!("{name} has more than the limit of {MAX_DOTS} dots; 64x64 is the largest square"))
 }
 
-impl FromStr for Layout {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
+impl Layout {
+    /// The sides of a grid such as `3x4`, which may still be too large.
+    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
             invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");
@@ -149,8 +160,15 @@ impl FromStr for Layout {
         if let [side] = parts[..] {
             invalid!("'{side}' is not a grid; write {side}x{side} for a square, or 1x{side} for a row");
         }
-        let sides: Result<Vec<usize>, _> = parts.into_iter().map(str::parse).collect();
-        Self::grid(&sides.map_err(|_| too_many_dots(text))?)
+        parts.into_iter().map(|side| side.parse().map_err(|_| too_many_dots(text))).collect()
+    }
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::grid(&Self::sides_in(text)?)
     }
 }
 

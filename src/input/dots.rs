@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::cells::is_filler;
 use super::text::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
+use crate::problem::Problem;
 
 fn number(text: &str) -> Option<usize> {
     let digits = text.trim();
@@ -40,17 +42,29 @@ pub fn members(ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
 #[derive(Clone, Copy)]
 pub struct Numbering<'a> {
     pub layout: &'a Layout,
-    /// 1, or 0 with `--zero-based`.
+    /// The number of the dot with index 0.
     pub first: usize,
 }
 
-impl Numbering<'_> {
+impl Problem {
+    /// Reads a pattern such as `0-1-2-5` or `[0, 1, 2, 5]`, in this problem's numbering. It need not
+    /// be legal: [`Problem::check`] tells that.
+    pub fn parse_pattern(&self, text: &str) -> Result<Vec<usize>> {
+        Numbering::of(self).pattern(text)
+    }
+}
+
+impl<'a> Numbering<'a> {
+    pub fn of(problem: &'a Problem) -> Self {
+        Self { layout: problem.layout(), first: problem.number(0) }
+    }
+
     pub fn index(self, number: usize) -> Result<usize> {
         let (first, last) = (self.first, self.first + self.layout.dots().saturating_sub(1));
         let hint = match number {
             _ if (first..=last).contains(&number) => return Ok(number - first),
-            0 => "; if your numbers start at 0, add --zero-based",
-            _ if first == 0 && number == last + 1 => "; if your numbers start at 1, drop --zero-based",
+            0 => "; if your numbers start at 0, use `numbered_from(0)`",
+            _ if first == 0 && number == last + 1 => "; if your numbers start at 1, use `numbered_from(1)`",
             _ => "",
         };
         invalid!("dot {number} is not on {}, whose dots are {first} to {last}{hint}", self.layout)
@@ -63,28 +77,62 @@ impl Numbering<'_> {
         Ok(members(ranges(text)?.into_iter().map(indices).collect::<Result<_>>()?))
     }
 
-    /// The indices of a pattern: `1-3-6-9`, `1,3,6,9`, or `1369` on up to 9 dots.
+    /// The indices of a pattern: numbers with one of the usual separators, perhaps in brackets or
+    /// quotes, or `1369` on up to 9 dots.
     pub fn pattern(self, text: &str) -> Result<Vec<usize>> {
-        let text = text.trim().trim_matches('"').trim();
-        let parts: Vec<&str> = match text.chars().find(|character| "-,;→".contains(*character)) {
-            Some(separator) => text.split(separator).collect(),
-            None => text.split_whitespace().collect(),
-        };
-        let Some(numbers) = parts.iter().map(|part| number(part)).collect::<Option<Vec<usize>>>() else {
+        let Some(numbers) = numbers_of_pattern(text) else {
             invalid!("'{}' is not a pattern; write one as 1-3-6-9 or 1,3,6,9", excerpt(text));
         };
-        if let ([whole], 2..) = (&numbers[..], text.len()) {
-            if self.layout.dots() <= 9 {
-                return text.bytes().map(|digit| self.index(usize::from(digit - b'0'))).collect();
+        let index = |digits: &str| self.index(number(digits).unwrap_or(usize::MAX));
+        match numbers[..] {
+            [digits] if self.layout.dots() <= 9 => {
+                digits.bytes().map(|digit| self.index(usize::from(digit - b'0'))).collect()
             }
-            if self.index(*whole).is_err() || text.starts_with('0') {
-                invalid!(
-                    "'{}' is ambiguous, since {} has more than 9 dots and no dot of that number; put separators between the dots, as in 1-2-5",
-                    excerpt(text),
-                    self.layout
-                );
+            [digits] if digits.len() > 1 && (index(digits).is_err() || digits.starts_with('0')) => invalid!(
+                "'{}' is ambiguous, since {} has more than 9 dots and no dot of that number; put \
+                 separators between the dots, as in 1-2-5",
+                excerpt(text),
+                self.layout
+            ),
+            _ => numbers.into_iter().map(index).collect(),
+        }
+    }
+}
+
+/// The runs of digits in `text`, if one and the same separator stands between them all. Two
+/// separators mean that some number is no dot, as in `7: 1-2-3-6`.
+fn numbers_of_pattern(text: &str) -> Option<Vec<&str>> {
+    const SEPARATORS: [&str; 16] =
+        ["", "-", ",", ";", ".", "|", "/", ":", "_", ">", "->", "=>", "-->", "→", "–", "—"];
+    let is_padding = |character: char| is_filler(character) || character == '\'';
+    // An empty cell at the start may be a dot that was lost.
+    let text = text.trim_end_matches(is_padding).trim_start_matches([' ', '\t', '"', '\'']);
+    let in_brackets = [('[', ']'), ('(', ')'), ('{', '}'), ('<', '>')]
+        .into_iter()
+        .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let mut rest =
+        in_brackets.unwrap_or(text).trim_end_matches(is_padding).trim_start_matches([' ', '"', '\'']);
+    let (mut numbers, mut first_gap) = (Vec::new(), None);
+    while !rest.is_empty() {
+        let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        // A column with an empty cell in it is often saved as floats.
+        let is_float =
+            text.contains([',', ';']) && !after.get(2..).unwrap_or_default().starts_with(char::is_numeric);
+        let after = after.strip_prefix(".0").filter(|_| is_float).unwrap_or(after);
+        let (gap, next) = after.split_at(after.bytes().take_while(|byte| !byte.is_ascii_digit()).count());
+        if digits.is_empty() || next.is_empty() != gap.is_empty() {
+            return None;
+        }
+        if !gap.is_empty() {
+            let quoted = gap.contains(['"', '\'']);
+            let bare = gap.trim_matches([' ', '\u{a0}', '"', '\'']);
+            let usual = bare == "\t" || SEPARATORS.contains(&bare) && !(quoted && gap.len() == 1);
+            if !usual || *first_gap.get_or_insert((bare, quoted)) != (bare, quoted) {
+                return None;
             }
         }
-        numbers.into_iter().map(|number| self.index(number)).collect()
+        numbers.push(digits);
+        rest = next;
     }
+    Some(numbers)
 }

@@ -1,8 +1,12 @@
-//! Reads what users write: sets and patterns, layout files, and tables of counts.
+//! Reads what users write: sets, patterns, layout files, and tables of counts.
+//!
+//! One rule holds throughout: every line, row and column that could be data is used, or named as
+//! unused. Where a line can be read in two ways, it is refused and not guessed at.
 
-pub mod claims;
+mod cells;
 pub mod dots;
-pub mod layout_file;
+pub mod layout;
 pub mod number;
-mod rows;
+pub mod pattern_list;
+pub mod table;
 pub mod text;

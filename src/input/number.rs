@@ -4,10 +4,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Signed, ToPrimitive};
 
 use super::text::excerpt;
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 
-/// More than any count has: 4096! has 13020.
-const MOST_DIGITS: usize = 20_000;
 /// Spreadsheets keep this many digits, and print zeros for the rest.
 const SPREADSHEET_DIGITS: usize = 15;
 
@@ -21,6 +19,9 @@ pub struct Written {
 }
 
 impl Written {
+    /// More than any count has: 4096! has 13020.
+    pub const MOST_DIGITS: usize = 20_000;
+
     pub fn parse(text: &str) -> Result<Self> {
         let trimmed =
             text.trim_matches(|character: char| character.is_whitespace() || "=\"'`*".contains(character));
@@ -29,7 +30,7 @@ impl Written {
         let (sign, mantissa) =
             mantissa.strip_prefix('-').map_or(("", mantissa.trim_start_matches('+')), |rest| ("-", rest));
         let parsed = match exponent {
-            _ if trimmed.len() > 2 * MOST_DIGITS => None,
+            _ if trimmed.len() > 2 * Self::MOST_DIGITS => None,
             Some(exponent) => scientific(mantissa, exponent),
             None if mantissa.strip_suffix(".000").is_some_and(|head| (1..=3).contains(&head.len())) => {
                 invalid!(
@@ -71,6 +72,12 @@ impl Written {
     }
 }
 
+/// A small number such as a length, in any of the ways in which a count may be written.
+pub fn whole_number(text: &str) -> Result<usize> {
+    let number = text.parse().ok().or_else(|| usize::try_from(Written::parse(text).ok()?.value).ok());
+    number.ok_or_else(|| Error::Invalid(format!("'{}' is not a whole number", excerpt(text))))
+}
+
 /// The digits of a whole number that may have thousands separators, and decimals that are zero.
 fn whole(text: &str) -> Option<String> {
     let is_separator = |character: char| character.is_whitespace() || ",.'’_".contains(character);
@@ -102,7 +109,7 @@ fn whole(text: &str) -> Option<String> {
 /// The written digits of a whole number in scientific notation, and the zeros that follow them.
 fn scientific(mantissa: &str, exponent: &str) -> Option<(String, usize)> {
     let (integer, decimals) = mantissa.trim().split_once(['.', ',']).unwrap_or((mantissa, ""));
-    let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent <= MOST_DIGITS)?;
+    let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent <= Written::MOST_DIGITS)?;
     let (kept, fraction) = decimals.split_at_checked(exponent.min(decimals.len()))?;
     fraction.bytes().all(|byte| byte == b'0').then(|| (format!("{integer}{kept}"), exponent - kept.len()))
 }

@@ -4,10 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::error::{Error, Result, invalid};
 
 /// The path that stands for stdin.
 pub const STDIN: &str = "-";
+
+/// The one decoder: UTF-8, or the encoding that a BOM names.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
 
 /// Reads at most `most_mebibytes`. Every line end becomes LF.
 pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
@@ -15,19 +22,22 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
         Some(STDIN) => Box::new(std::io::stdin()),
         _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
     };
-    let (mut bytes, limit) = (Vec::new(), most_mebibytes << 20);
-    source.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
-    if bytes.len() as u64 > limit {
+    let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
+    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
+    if text.len() as u64 > limit {
         invalid!(
             "{} is larger than the limit of {most_mebibytes} MiB for such a file; is it the right one?",
             name(path)
         );
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        invalid!("{} is not text; save it as plain text or CSV, in UTF-8", name(path));
+    match String::from_utf8(text) {
+        Ok(text) if !text.contains('\0') => Ok(with_line_feeds(text)),
+        _ => invalid!("{} is not text; save it as plain text or CSV, in UTF-8", name(path)),
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub fn with_line_feeds(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// How output names a file, with nothing in it that could break a line.
@@ -41,14 +51,24 @@ pub fn name(path: &Path) -> String {
     }
 }
 
+/// `text`, with what a terminal would obey spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
 /// The start of a user's text, to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const MOST_CHARACTERS: usize = 60;
-    let start: String = text
-        .trim()
-        .chars()
-        .take(MOST_CHARACTERS)
-        .map(|character| if character.is_control() { ' ' } else { character })
-        .collect();
-    if text.trim().chars().count() > MOST_CHARACTERS { start + "…" } else { start }
+    match text.trim().char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => printable(&text.trim()[..end]) + "…",
+        None => printable(text.trim()),
+    }
 }

@@ -1,7 +1,9 @@
 //! One validated question: a layout, a rule, a range of lengths and constraints.
 
 mod builder;
+mod by;
 mod fault;
+mod heading;
 #[cfg(test)]
 pub mod random;
 mod search;
@@ -11,7 +13,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub use builder::{DEFAULT_MIN_LENGTH, ProblemBuilder};
+pub use by::By;
 pub use fault::Fault;
+pub use heading::Heading;
 pub use search::Search;
 
 use crate::error::{Result, invalid};
@@ -62,6 +66,11 @@ impl Problem {
         Ok(self.layout.step(self.rule, self.constraints.max_step, from, to))
     }
 
+    /// A pattern as text, such as `0-1-2-5`, in this problem's numbering.
+    pub fn format_pattern(&self, pattern: &[usize]) -> String {
+        self.numbers(pattern, "-")
+    }
+
     pub(crate) fn min_length(&self) -> usize {
         self.min_length
     }
@@ -94,13 +103,18 @@ impl Problem {
         Self { rule, ..self.clone() }
     }
 
-    pub(crate) fn differs_only_in_lengths(&self, other: &Self) -> bool {
-        (self.rule, &self.constraints, &self.layout) == (other.rule, &other.constraints, &other.layout)
-    }
-
     /// The same question under other constraints, which must name dots of the layout.
     pub(crate) fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
+    }
+
+    /// The same question for the patterns that start, or end, on one of `dots`, which ascend.
+    pub(crate) fn narrowed(&self, by: By, dots: &[usize]) -> Self {
+        let mut constraints = self.constraints.clone();
+        let allowed = if by == By::Start { &mut constraints.start } else { &mut constraints.end };
+        let is_allowed = |dot: &usize| allowed.as_ref().is_none_or(|allowed| allowed.contains(dot));
+        *allowed = Some(dots.iter().copied().filter(is_allowed).collect());
+        self.with_constraints(constraints)
     }
 
     /// The number by which users know a dot.
@@ -112,39 +126,9 @@ impl Problem {
         dots.iter().map(|&dot| self.number(dot).to_string()).collect::<Vec<_>>().join(separator)
     }
 
-    /// The constraints and free points in the words of their flags, or nothing if there are none.
-    pub(crate) fn describe_constraints(&self) -> String {
-        let Constraints { start, end, prefix, include, exclude, max_step } = &self.constraints;
-        let given = |dots: &'_ Vec<usize>| Some(dots.clone()).filter(|dots| !dots.is_empty());
-        let set = |dots: Vec<usize>| self.numbers(&dots, ",");
-        let free_points = Some(self.layout.free_points()).filter(|&count| count > 0);
-        let parts = [
-            ("free-points", free_points.map(|count| count.to_string())),
-            ("start", start.clone().map(set)),
-            ("end", end.clone().map(set)),
-            ("prefix", given(prefix).map(|dots| self.numbers(&dots, "-"))),
-            ("include", given(include).map(set)),
-            ("exclude", given(exclude).map(set)),
-            ("max-step", max_step.map(|limit| limit.to_string())),
-        ];
-        let mut parts: Vec<String> =
-            parts.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))).collect();
-        if self.first_number == 0 && !parts.is_empty() {
-            parts.push("zero-based".to_owned());
-        }
-        parts.join("; ")
-    }
-
     /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9`.
     pub(crate) fn describe(&self) -> String {
-        let lengths = match (self.min_length, self.max_length) {
-            (min, max) if min > max => format!("lengths {min} and up"),
-            (min, max) if min == max => format!("length {min}"),
-            (min, max) => format!("lengths {min} to {max}"),
-        };
-        let constraints = self.describe_constraints();
-        let separator = if constraints.is_empty() { "" } else { ", " };
-        format!("{}, rule {}, {lengths}{separator}{constraints}", self.layout, self.rule)
+        Heading::of(self).title()
     }
 
     fn require_dot(&self, dot: usize) -> Result<()> {

@@ -2,8 +2,7 @@
 
 use std::f64::consts::LOG10_2;
 
-use serde_json::{Value, json};
-
+use super::json::{Json, object};
 use super::svg::{self, Mark, Plot, Series};
 use super::{Column, Format, Table, bfile, csv, drawing, json, render};
 use crate::answer::{Answer, ByDot, Figure};
@@ -64,7 +63,7 @@ pub(super) fn plot_by_length(captions: Vec<String>, series: Vec<Series>) -> Stri
 }
 
 pub(super) fn length_bfile(answer: &Answer) -> String {
-    let comment = format!("{}; a(n) is the number of patterns of length n", answer.heading.title);
+    let comment = format!("{}; a(n) is the number of patterns of length n", answer.heading.title());
     bfile::render(
         &comment,
         answer.heading.min_length,
@@ -77,12 +76,11 @@ fn notes(answer: &Answer) -> Vec<String> {
     if answer.by_length.is_empty() {
         let (dots, minimum) = (answer.heading.dots, answer.heading.min_length);
         notes.push(format!(
-            "There are no patterns: --min-length is {minimum}, and the grid has fewer dots ({dots})."
+            "There are no patterns: the minimum length is {minimum}, and the grid has fewer dots ({dots})."
         ));
     }
     if let Some(sampling) = answer.sampling {
-        let verdict =
-            if answer.total.is_reliable() { "reliable" } else { "not reliable; take more --samples" };
+        let verdict = if answer.total.is_reliable() { "reliable" } else { "not reliable; take more samples" };
         notes.push(format!(
             "Estimated from {} samples with seed {}. The total's 95% interval is {verdict}.",
             sampling.samples, sampling.seed
@@ -114,7 +112,7 @@ fn table_of<'a>(
         [name].into_iter().chain(figure_cells(figure, is_total, format)).collect()
     };
     let table = Table {
-        title: answer.heading.title.clone(),
+        title: answer.heading.title(),
         columns: [Column::Numbers(first)].into_iter().chain(FIGURE_COLUMNS).collect(),
         rows: rows.map(|(name, figure)| row(name.to_string(), figure, false)).collect(),
         total: Some(row("total".to_owned(), &answer.total, true)),
@@ -125,14 +123,14 @@ fn table_of<'a>(
 
 pub fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
     match format {
-        Format::Json => json::render(&json::answer(answer)),
+        Format::Json => json::answer(answer).render(),
         Format::Csv => match answer.sampling {
             Some(sampling) => csv::estimate(answer, sampling),
             None => csv::counts(csv::length_rows(answer)),
         },
         Format::Bfile => length_bfile(answer),
         Format::Svg => plot_by_length(
-            [vec![answer.heading.title.clone()], notes(answer)].concat(),
+            [vec![answer.heading.title()], notes(answer)].concat(),
             vec![series_by_length(answer)],
         ),
         Format::Text | Format::Markdown | Format::Latex => {
@@ -146,13 +144,17 @@ pub fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
 
 pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
     let ByDot { endpoint, whole, dots } = by_dot;
+    let whole = &match format {
+        Format::Json | Format::Csv => whole.clone(),
+        _ => Answer { heading: whole.heading.with_numbering(), ..whole.clone() },
+    };
     let subject = format!("Patterns by the dot that they {} on", endpoint.name());
     let figures: Vec<Figure> = dots.iter().map(|(_, count)| Figure::Exact(count.clone())).collect();
     match format {
         Format::Json => {
-            let dot = |(dot, (_, count)): (usize, &(_, num_bigint::BigUint))| json!({ "dot": problem.number(dot), "count": count.to_string() });
-            let table = json!({ "by": endpoint.name(), "zero_based": problem.number(0) == 0, "dots": dots.iter().enumerate().map(dot).collect::<Value>() });
-            json::render(&json::merged(json::answer(whole), table))
+            let dot = |(dot, (_, count)): (usize, &(_, num_bigint::BigUint))| object! { "dot": problem.number(dot), "count": count.to_string() };
+            let table = object! { "by": endpoint.name(), "zero_based": problem.number(0) == 0, "dots": dots.iter().enumerate().map(dot).collect::<Json>() };
+            json::answer(whole).and(table).render()
         }
         Format::Csv => csv::counts(
             dots.iter().zip(&figures).map(|((heading, _), figure)| csv::total_row(heading, figure)),
@@ -160,7 +162,7 @@ pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
         Format::Bfile => {
             let comment = format!(
                 "{}; a(n) is the number of patterns that {} on dot n",
-                whole.heading.title,
+                whole.heading.title(),
                 endpoint.name()
             );
             bfile::render(&comment, problem.number(0), figures.iter().map(Some))
@@ -182,7 +184,7 @@ pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
             format!(
                 "{}{}\n{subject}:\n{picture}{footer}",
                 numbered_dots(problem, format),
-                whole.heading.title
+                whole.heading.title()
             )
         }
         Format::Markdown | Format::Latex => {

@@ -1,6 +1,10 @@
 //! CSV. A cell never begins with a user's text, so no spreadsheet takes one for a formula.
 
-use crate::answer::{Answer, Figure, Heading, Sampling};
+use std::cell::Cell;
+use std::io;
+
+use crate::answer::{Answer, Figure, Sampling};
+use crate::problem::Heading;
 
 const COLUMNS: [&str; 11] = [
     "grid",
@@ -17,14 +21,44 @@ const COLUMNS: [&str; 11] = [
 ];
 
 fn write(rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.for_each(|row| writer.write_record(row).expect("rows of one width fit into memory"));
-    String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flushing")).into_owned()
+    let mut lines = Lines::new();
+    rows.map(|row| lines.line(row)).collect()
 }
 
-/// One line, for output that is written as it comes.
-pub fn row(cells: Vec<String>) -> String {
-    write(std::iter::once(cells))
+/// Lines that are written as they come.
+pub struct Lines(csv::Writer<Pending>);
+
+#[derive(Default)]
+struct Pending(Cell<Vec<u8>>);
+
+impl io::Write for Pending {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.get_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Lines {
+    pub fn new() -> Self {
+        Self(csv::Writer::from_writer(Pending::default()))
+    }
+
+    pub fn line(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+        self.0
+            .write_record(cells)
+            .and_then(|()| Ok(self.0.flush()?))
+            .expect("rows of one width fit into memory");
+        String::from_utf8_lossy(&self.0.get_ref().0.take()).into_owned()
+    }
+}
+
+/// The first five columns, which state a question.
+pub fn question(heading: &Heading) -> [String; 5] {
+    let Heading { grid, rule, constraints, min_length, max_length, .. } = heading;
+    [grid.clone(), rule.to_string(), constraints.clone(), min_length.to_string(), max_length.to_string()]
 }
 
 /// The row of a question's total.
@@ -32,16 +66,11 @@ pub fn total_row(heading: &Heading, figure: &Figure) -> Vec<String> {
     let interval =
         if let Figure::Estimate(interval) = figure { interval.texts() } else { Default::default() };
     let fields = [
-        heading.grid.clone(),
-        heading.rule.to_string(),
-        heading.constraints.clone(),
-        heading.min_length.to_string(),
-        heading.max_length.to_string(),
         figure.status().to_owned(),
         figure.exact().map(ToString::to_string).unwrap_or_default(),
         figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default(),
     ];
-    fields.into_iter().chain(interval).collect()
+    question(heading).into_iter().chain(fields).chain(interval).collect()
 }
 
 /// A row for each length. With no length at all, the one row of the total still states the question.
@@ -50,7 +79,7 @@ pub fn length_rows(answer: &Answer) -> Vec<Vec<String>> {
         return vec![total_row(&answer.heading, &answer.total)];
     }
     let row = |(length, figure): &(usize, Figure)| {
-        total_row(&Heading { min_length: *length, max_length: *length, ..answer.heading.clone() }, figure)
+        total_row(&answer.heading.with_lengths(*length, *length), figure)
     };
     answer.by_length.iter().map(row).collect()
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
-
 use super::counts::{FIGURE_COLUMNS, figure_cells, length_bfile, plot_by_length, series_by_length};
+use super::json::{Json, object};
 use super::svg::{Mark, Plot, Series};
 use super::{Column, Format, Table, bfile, csv, json, render};
 use crate::answer::{Answer, Figure};
@@ -56,13 +55,14 @@ impl Grids<'_> {
         match format {
             Format::Json => {
                 let first = &self.answers[0].heading;
-                json::render(&json!({
+                object! {
                     "rule": first.rule.to_string(),
-                    "constraints": first.constraints,
+                    "constraints": &*first.constraints,
                     "min_length": first.min_length,
                     "max_length": self.max_length,
-                    "cells": answers.map(json::answer).collect::<Value>(),
-                }))
+                    "cells": answers.map(json::answer).collect::<Json>(),
+                }
+                .render()
             }
             Format::Csv if self.by_length => csv::counts(answers.flat_map(csv::length_rows)),
             Format::Csv => csv::counts(answers.map(|answer| csv::total_row(&answer.heading, &answer.total))),
@@ -78,7 +78,7 @@ impl Grids<'_> {
 
     fn title(&self) -> String {
         if let [only] = self.answers {
-            return only.heading.title.clone();
+            return only.heading.title();
         }
         let first = &self.answers[0].heading;
         let longest = self.max_length.map_or("and up".to_owned(), |max| format!("to {max}"));
@@ -114,7 +114,7 @@ impl Grids<'_> {
             ),
             (
                 any(|answer| matches!(answer.total, Figure::Unknown)),
-                "An unknown count is beyond --time-limit or --memory.",
+                "An unknown count is beyond the time limit or the memory.",
             ),
         ];
         let mut notes: Vec<String> =

@@ -1,68 +1,116 @@
 //! JSON. Every count is a decimal string, since many readers keep only 53 bits of a number.
 
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
-use crate::answer::{Answer, Figure, Heading};
+use crate::answer::{Answer, Figure};
+use crate::problem::Heading;
 
-pub fn render(value: &Value) -> String {
-    format!("{value:#}\n")
+/// A value whose objects keep their fields in order, which serde_json's do not.
+pub enum Json {
+    Plain(Value),
+    List(Vec<Json>),
+    Object(Vec<(&'static str, Json)>),
 }
 
-/// The fields of `first`, and then those of `second`.
-pub fn merged(mut first: Value, second: Value) -> Value {
-    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
-        first.extend(second);
+/// An object with these fields, whose values are plain ones or `Json`.
+macro_rules! object {
+    ($($key:literal: $value:expr),* $(,)?) => {
+        $crate::report::json::Json::Object(vec![$(($key, $crate::report::json::Json::from($value))),*])
+    };
+}
+pub(super) use object;
+
+impl<T: Into<Value>> From<T> for Json {
+    fn from(value: T) -> Self {
+        Self::Plain(value.into())
     }
-    first
 }
 
-pub fn heading(heading: &Heading) -> Value {
-    json!({
-        "grid": heading.grid,
-        "rule": heading.rule.to_string(),
-        "constraints": heading.constraints,
-        "min_length": heading.min_length,
-        "max_length": heading.max_length,
-    })
+impl FromIterator<Self> for Json {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self::List(items.into_iter().collect())
+    }
 }
 
-/// The start of an object with these fields, up to the bracket that opens a list under `key`.
-pub fn open_list(fields: &Value, key: &str) -> String {
-    format!("{},\"{key}\":[", fields.to_string().strip_suffix('}').unwrap_or_default())
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(value) => value.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Object(fields) => serializer.collect_map(fields.iter().map(|(key, value)| (key, value))),
+        }
+    }
 }
 
-/// An item of a list that is written as it comes.
-pub fn list_item(nth: usize, item: &Value) -> String {
-    format!("{}\n{item}", if nth > 0 { "," } else { "" })
+impl Json {
+    pub fn render(&self) -> String {
+        serde_json::to_string_pretty(self).expect("it is plain data") + "\n"
+    }
+
+    fn compact(&self) -> String {
+        serde_json::to_string(self).expect("it is plain data")
+    }
+
+    /// The fields of this object, and then those of `more`.
+    pub fn and(mut self, more: Self) -> Self {
+        if let (Self::Object(fields), Self::Object(more)) = (&mut self, more) {
+            fields.extend(more);
+        }
+        self
+    }
+
+    /// The start of this object, up to the bracket that opens a list under `key`.
+    pub fn open_list(&self, key: &str) -> String {
+        format!("{},\"{key}\":[", self.compact().strip_suffix('}').unwrap_or_default())
+    }
+
+    /// This as an item of a list that is written as it comes.
+    pub fn list_item(&self, nth: usize) -> String {
+        format!("{}\n{}", if nth > 0 { "," } else { "" }, self.compact())
+    }
 }
 
 pub const CLOSE_LIST: &str = "\n]}\n";
 
-/// A figure in the form of an estimate.
-fn interval(figure: &Figure) -> Value {
+pub fn heading(heading: &Heading) -> Json {
+    object! {
+        "grid": &*heading.grid,
+        "rule": heading.rule.name(),
+        "constraints": &*heading.constraints,
+        "min_length": heading.min_length,
+        "max_length": heading.max_length,
+    }
+}
+
+/// An exact figure as its `count`, and any other as an interval.
+pub fn figure(figure: &Figure) -> Json {
+    figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() })
+}
+
+fn interval(figure: &Figure) -> Json {
     let [estimate, low, high] = match figure {
         Figure::Exact(count) => [(); 3].map(|()| Some(count.to_string())),
         Figure::Estimate(interval) => interval.texts().map(Some),
         Figure::Unknown => Default::default(),
     };
-    json!({ "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() })
+    object! { "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() }
 }
 
 /// `total` is a string if it was counted, and otherwise an object, so that no reader can mistake it.
-pub fn answer(answer: &Answer) -> Value {
-    let of_length = |(length, figure): &(usize, Figure)| match figure.exact() {
-        Some(count) => json!({ "length": length, "count": count.to_string() }),
-        None => merged(json!({ "length": length }), interval(figure)),
-    };
-    let figures = json!({
+pub fn answer(answer: &Answer) -> Json {
+    let of_length = |(length, count): &(usize, Figure)| object! { "length": *length }.and(figure(count));
+    let counted = answer.total.exact().filter(|_| answer.sampling.is_none());
+    let whole = heading(&answer.heading).and(object! {
         "status": answer.total.status(),
-        "counts": answer.by_length.iter().map(of_length).collect::<Value>(),
-        "total": answer.total.exact().filter(|_| answer.sampling.is_none()).map_or_else(|| interval(&answer.total), |total| total.to_string().into()),
+        "counts": answer.by_length.iter().map(of_length).collect::<Json>(),
+        "total": counted.map_or_else(|| interval(&answer.total), |total| total.to_string().into()),
         "bits": answer.total.bits().map(|bits| (bits * 100.0).round() / 100.0),
     });
-    let reliable = answer.total.is_reliable();
-    let sampling = answer
-        .sampling
-        .map(|used| json!({ "seed": used.seed, "samples": used.samples, "reliable": reliable }));
-    merged(merged(heading(&answer.heading), figures), sampling.into())
+    match answer.sampling {
+        Some(used) => whole.and(
+            object! { "seed": used.seed, "samples": used.samples, "reliable": answer.total.is_reliable() },
+        ),
+        None => whole,
+    }
 }

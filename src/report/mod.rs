@@ -1,19 +1,24 @@
 //! Turns answers into text. [`Table`] is what text, Markdown and LaTeX render; each other format
 //! has a file of its own.
 
-pub mod bfile;
+mod bfile;
+pub mod blockers;
+pub mod check;
 pub mod counts;
-pub mod csv;
-pub mod drawing;
+mod csv;
+mod drawing;
+pub mod findings;
 pub mod grids;
-pub mod json;
+pub mod job;
+mod json;
 mod latex;
 mod markdown;
-pub mod svg;
+pub mod plan;
+mod svg;
 mod table;
 mod text;
 
-pub use table::{Column, Table};
+use table::{Column, Table};
 
 /// An output format. Each command takes those that apply to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +50,7 @@ impl Format {
 }
 
 /// Renders a table as Markdown or LaTeX, and otherwise as text.
-pub fn render(table: &Table, format: Format) -> String {
+fn render(table: &Table, format: Format) -> String {
     match format {
         Format::Markdown => markdown::render(table),
         Format::Latex => latex::render(table),

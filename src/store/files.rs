@@ -49,20 +49,23 @@ pub enum Stored<T> {
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path, version: u64) -> Result<Stored<T>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format_version: u64,
-    }
     let bytes = match fs::read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
         bytes => bytes.map_err(Error::io("read", path))?,
     };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let parsed = serde_json::from_str(&text).and_then(|Versioned { format_version }| match format_version {
-        found if found == version => serde_json::from_str(&text).map(Stored::Whole),
+    Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0, version))
+}
+
+pub fn parse_json<T: DeserializeOwned>(text: &str, version: u64) -> Stored<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u64,
+    }
+    let parsed = serde_json::from_str(text).and_then(|Versioned { format_version }| match format_version {
+        found if found == version => serde_json::from_str(text).map(Stored::Whole),
         found => Ok(Stored::OtherVersion(found)),
     });
-    Ok(parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string())))
+    parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
 }
 
 pub fn other_version(path: &Path, found: u64) -> Error {

@@ -7,7 +7,9 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::PROGRAM;
-use super::files::{Decimal, Stored, lock_folder, other_version, prepare_folder, read_json, write_json};
+use super::files::{
+    Decimal, Stored, lock_folder, other_version, parse_json, prepare_folder, read_json, write_json,
+};
 use crate::count::{Counts, Provenance};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
@@ -42,7 +44,7 @@ impl Subject {
         }
     }
 
-    fn grid(&self) -> String {
+    pub fn grid(&self) -> String {
         self.sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
     }
 
@@ -134,7 +136,19 @@ impl Record {
 
     /// Reads a record, and checks it against its own residues. `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let damage = match read_json::<Self>(path, FORMAT_VERSION)? {
+        Self::checked(path, read_json(path, FORMAT_VERSION)?)
+    }
+
+    /// The same for a file that has been read, or `None` if it is not meant as a record.
+    pub fn parse(path: &Path, text: &str) -> Option<Result<Option<Self>>> {
+        let is_meant = text.trim_start().starts_with('{')
+            && text.contains("\"format_version\"")
+            && text.contains("\"obtained\"");
+        is_meant.then(|| Self::checked(path, parse_json(text, FORMAT_VERSION)))
+    }
+
+    fn checked(path: &Path, stored: Stored<Self>) -> Result<Option<Self>> {
+        let damage = match stored {
             Stored::Absent => return Ok(None),
             Stored::OtherVersion(found) => return Err(other_version(path, found)),
             Stored::Damaged(cause) => cause,

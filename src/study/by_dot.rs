@@ -6,17 +6,18 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use crate::answer::{Answer, ByDot, Endpoint, Heading};
+use crate::answer::{Answer, ByDot};
 use crate::count::{Options, Plan};
 use crate::error::{Error, Result};
 use crate::geometry::{Permutation, orbits, symmetries};
+use crate::problem::By;
 use crate::problem::{Constraints, Problem};
 use crate::progress::{Progress, stretches};
 use crate::units::duration;
 
 pub struct ByDotPlan {
     problem: Problem,
-    endpoint: Endpoint,
+    endpoint: By,
     options: Options,
     /// Each orbit that the constraints allow, with its planned seconds.
     orbits: Vec<(Vec<usize>, f64)>,
@@ -24,21 +25,21 @@ pub struct ByDotPlan {
     pub largest: Plan,
 }
 
-fn allowed(constraints: &mut Constraints, endpoint: Endpoint) -> &mut Option<Vec<usize>> {
+fn allowed(constraints: &mut Constraints, endpoint: By) -> &mut Option<Vec<usize>> {
     match endpoint {
-        Endpoint::Start => &mut constraints.start,
-        Endpoint::End => &mut constraints.end,
+        By::Start => &mut constraints.start,
+        By::End => &mut constraints.end,
     }
 }
 
-fn narrowed(problem: &Problem, endpoint: Endpoint, dots: &[usize]) -> Problem {
+fn narrowed(problem: &Problem, endpoint: By, dots: &[usize]) -> Problem {
     let mut constraints = problem.constraints().clone();
     *allowed(&mut constraints, endpoint) = Some(dots.to_vec());
     problem.with_constraints(constraints)
 }
 
 impl ByDotPlan {
-    pub fn new(problem: &Problem, endpoint: Endpoint, options: &Options) -> Result<Self> {
+    pub fn new(problem: &Problem, endpoint: By, options: &Options) -> Result<Self> {
         let Constraints { start, end, prefix, include, exclude, .. } = problem.constraints();
         let keeps_constraints = |symmetry: &Permutation| {
             let keeps =
@@ -102,18 +103,8 @@ impl ByDotPlan {
             orbit.iter().for_each(|&dot| totals[dot] = each.clone());
         }
         let whole = Answer::from_known(problem, &by_length);
-        let heading = |dot: usize| {
-            let own = format!("{} {}", endpoint.name(), problem.number(dot));
-            let zero_based = if whole.heading.constraints.is_empty() && problem.number(0) == 0 {
-                "zero-based"
-            } else {
-                ""
-            };
-            let parts = [own.as_str(), &whole.heading.constraints, zero_based];
-            let constraints =
-                parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
-            Heading { constraints, ..whole.heading.clone() }
-        };
+
+        let heading = |dot: usize| whole.heading.of_part(*endpoint, dot as u64);
         let dots = totals.into_iter().enumerate().map(|(dot, total)| (heading(dot), total)).collect();
         Ok(ByDot { endpoint: *endpoint, whole, dots })
     }

@@ -18,6 +18,9 @@ fn a_layout_counts_the_same_however_it_was_saved() {
         written(|row, column| format!("{row} {column}\n")),
         written(|row, column| format!(" ({row}, {column}),\r\n\r\n")),
         written(|row, column| format!("{}\t{}\n", row * 999_999_937, column * 999_999_937)),
+        ",,,\n,o,o,o,\n,o,.,o,\n,o,o,o,\n".to_owned(),
+        "3x3 without its centre\nx,y,z\n".to_owned()
+            + &written(|row, column| format!("{row},{column},7,,\n")),
         "Ring\nX;Y\n".to_owned() + &written(|row, column| format!("{row};{column}\n")),
         format!(
             "{{\"dimensions\":2,\"points\":[{}]}}",
@@ -40,6 +43,13 @@ fn a_doubtful_layout_is_refused_with_its_line() {
         ("xxx\nooo\n", ["line 1", "'x'"]),
         ("ooo\n\nooo\n", ["line 2", "empty"]),
         (" o o\no o\n", ["line 2", "blank"]),
+        (",o,\no,,\n,,o", ["line 2", "blank"]),
+        ("ooo  first row\nooo\nooo", ["line 1", "title or a row"]),
+        ("first row: ooo\nooo\nooo", ["line 1", "title or a row"]),
+        ("0 0 # origin\n0 1\n0 2\n1 1", ["line 1", "broken point"]),
+        (",r,c\n0,0,0\n1,0,2\n2,0,1", ["line 1", "column 1"]),
+        ("0,0,0\n1,0,2\n2,0,1", ["column 1", "index"]),
+        ("r c\n1 0 0\n2 0 2", ["line 1", "2 columns"]),
         ("0,0\n1,1\n0,0\n", ["line 3", "duplicate"]),
         ("0,0\n1,1,1\n", ["line 2", "3 coordinates"]),
         ("0,0\n1.5,1\n", ["line 2", "whole number"]),

@@ -8,6 +8,7 @@ mod estimate;
 mod jobs;
 mod layouts;
 mod patterns;
+mod readers;
 mod records;
 mod sandbox;
 mod stored;

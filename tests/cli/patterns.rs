@@ -98,3 +98,79 @@ fn check_says_why() {
     assert_eq!(sandbox.json("check 3x3 < typed")["patterns"].as_array().unwrap().len(), 2);
     sandbox.exits("check --layout - < typed", 2, &["only one input"]);
 }
+
+#[test]
+fn a_pattern_is_read_with_any_usual_separator() {
+    let sandbox = Sandbox::new();
+    let forms = [
+        "5.1.9.6",
+        "[5, 1, 9, 6]",
+        "5,1,9,6,,",
+        r#""5","1","9","6""#,
+        "(5 -> 1 -> 9 -> 6)",
+        "5\t1\t9\t6",
+        "'5196'",
+        "5|1|9|6",
+    ];
+    sandbox.write("list", forms.join("\n"));
+    assert_eq!(sandbox.exits("check 3x3 < list", 0, &["8 legal"]), "5-1-9-6  legal\n".repeat(8));
+}
+
+#[test]
+fn a_json_list_gets_a_verdict_for_each() {
+    let sandbox = Sandbox::new();
+    for list in [
+        "[[5,1,9,6],[1,3,6,9]]",
+        "[\n [\n  5,\n  1,\n  9,\n  6\n ],\n [1, 3, 6, 9]\n]",
+        r#"["5-1-9-6", "1369"]"#,
+        "[5196, 1369]",
+    ] {
+        sandbox.write("list", list);
+        sandbox.exits("check 3x3 < list", 1, &["5-1-9-6  legal\n1-3-6-9  illegal", "1 legal, 1 illegal"]);
+    }
+}
+
+#[test]
+fn a_list_is_the_same_in_utf_16_and_with_carriage_returns() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.ok("list 3x3 -n 9000");
+    sandbox.write("plain", &list);
+    sandbox.write("returns", list.replace('\n', "\r"));
+    sandbox.write(
+        "wide",
+        format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    assert!(list.len() > 1 << 16);
+    assert_eq!(sandbox.ok("check 3x3 < returns"), sandbox.ok("check 3x3 < plain"));
+    assert_eq!(sandbox.ok("check 3x3 < wide"), sandbox.ok("check 3x3 < plain"));
+}
+
+#[test]
+fn a_line_that_is_no_pattern_is_marked_and_the_rest_are_checked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("patterns.txt", "1236\nuser 7: 1-2-3-6\n7 1-2-3-6\n1,,2,3,6\n1369\n");
+    let said = sandbox.exits("check 3x3 < patterns.txt", 2, &["1 legal, 1 illegal, 3 unread"]);
+    let verdicts: Vec<&str> = said.lines().map(|line| &line[..14]).collect();
+    assert_eq!(
+        verdicts,
+        ["1-2-3-6  legal", "unread: line 2", "unread: line 3", "unread: line 4", "1-3-6-9  illeg"]
+    );
+    let json = sandbox.exits("check 3x3 --format json < patterns.txt", 2, &[]);
+    assert!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["patterns"][1]["legal"].is_null());
+    sandbox.exits("check 3x3 patterns.txt", 2, &["stdin", "< patterns.txt"]);
+}
+
+#[test]
+fn a_complete_list_has_every_pattern_once() {
+    let sandbox = Sandbox::new();
+    let check = "check 2x3 --max-length 4 --complete";
+    sandbox.sh(
+        "lockcount list 2x3 --max-length 4 | sort -r > all; grep -v ^5 all > most; cat most most > twice",
+    );
+    sandbox.exits(&format!("{check} < all"), 0, &["is complete"]);
+    sandbox.exits(&format!("{check} < twice"), 1, &["0 illegal", "210 repeated", "50 missing\n  5-1-2-3\n"]);
+    sandbox.sh("echo 1-3-2-5 >> all");
+    sandbox.exits(&format!("{check} < all"), 1, &["1 illegal\n  1-3-2-5: the step 1→3", "0 missing"]);
+    sandbox.exits(&format!("{check} --format json < /dev/null"), 1, &["\"count\": \"260\""]);
+    sandbox.exits("check 4x4 --complete < all", 2, &["20000000", "--prefix"]);
+}

@@ -56,11 +56,17 @@ fn each_cheap_check_catches_a_forgery() {
         (36, 8, "last two"),
         (20, 4, "divisible"),
         (12, 4_000_000_000_000_000, "estimate is"),
+        (20, 8_000_000_000, "the recorded count is"),
     ] {
         sandbox.sh("cp \"$PROJECT\"/results/6x6-gcd.json kept");
         sandbox.edit_json("kept/6x6-gcd.json", |record| forge(record, length, change));
         sandbox.exits("verify kept", 1, &["mismatch", words]);
     }
+}
+
+#[test]
+fn a_record_gains_nothing_from_its_own_copy() {
+    Sandbox::new().exits("verify \"$PROJECT\"/results/6x6-gcd.json", 0, &["\n1 checked in part\n"]);
 }
 
 #[test]

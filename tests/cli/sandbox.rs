@@ -54,6 +54,12 @@ impl Sandbox {
         (stdout, stderr)
     }
 
+    /// The exit code and stdout, whatever they are.
+    pub fn run(&self, arguments: &str) -> (i32, String) {
+        let output = self.shell(&format!("lockcount {arguments}")).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    }
+
     /// The stdout of a shell line that must succeed.
     #[track_caller]
     pub fn sh(&self, line: &str) -> String {

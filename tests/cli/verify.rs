@@ -89,5 +89,142 @@ fn what_cannot_be_checked_is_never_a_success() {
         sandbox.write("mine", table);
         sandbox.exits("verify mine", 2, &[words]);
     }
+    sandbox.exits("verify mine --results nowhere", 2, &["no folder"]);
     sandbox.exits("verify .", 2, &["nothing to check"]);
+}
+
+/// The file, the flags, the exit code, and what is said.
+#[track_caller]
+fn assert_verdicts(cases: &[(&str, &str, i32, &[&str])]) {
+    let sandbox = Sandbox::new();
+    assert!(!cases.is_empty());
+    for (table, flags, code, words) in cases {
+        sandbox.write("mine", table);
+        println!("{table}");
+        sandbox.exits(&format!("verify mine {flags}"), *code, words);
+    }
+}
+
+#[test]
+fn constraints_in_columns_are_part_of_the_question() {
+    assert_verdicts(&[
+        ("grid,start,length,count\n2x3,1,4,260", "", 1, &["mismatch", "the count is 40"]),
+        ("grid,start,length,count\n2x3,1,4,40\n2x3,2,4,50", "", 0, &["\n2 ok\n"]),
+        ("grid,start,length,count\n2x3,1,4,50", "--zero-based", 0, &["\n1 ok\n"]),
+        ("grid,prefix,include,end,count\n3x3,1-2,\"5,7\",9,801", "", 0, &["\n1 ok\n"]),
+        ("grid;exclude;Max Step;count\n3x3;5;;22864\n3x3;;1;10096", "", 0, &["\n2 ok\n"]),
+        (r#"[{"grid":"3x3","include":[5,7],"count":313134}]"#, "", 0, &["\n1 ok\n"]),
+        ("grid,start,count\n2x3,7,0", "", 2, &["unread", "dot 7"]),
+        ("grid,count,\"obtained\"\n3x3,389112,today", "-q", 0, &["\n1 ok\n", "ignored columns: 'obtained'"]),
+    ]);
+}
+
+#[test]
+fn a_row_that_is_not_read_is_named() {
+    assert_verdicts(&[
+        ("grid,count,note\n3x3,389112,\"a\n4x4,1", "", 2, &["line 2", "quote"]),
+        ("grid,count,note\n3x3,389112,\"a\n4x4,1,b\"", "", 2, &["line 2", "quote"]),
+        ("grid,count,note\n3x3,389112,\"two\nlines\"\n2x2,24,", "", 0, &["\n2 ok\n", "line 4"]),
+        (
+            "[{\"grid\":\"3x3\",\"count\":389112},\n{\"grid\":\"4x4\",\"cnt\":1}]",
+            "",
+            2,
+            &["1 ok, 1 unread", "line 2"],
+        ),
+        (r#"[{"grid":"3x3","count":389112},["4x4",1]]"#, "", 2, &["unread"]),
+        (r#"{"grid":"2x2","count":24,"more":{"4x4":1}}"#, "", 2, &["unread"]),
+        (r#"{"grid":"2x2","count":1,"count":24}"#, "", 1, &["1 ok, 1 mismatch"]),
+        ("4x4,1\ngrid,count\n3x3,389112", "", 2, &["1 ok, 1 unread", "above the header"]),
+        ("grid,count,note\n3x3,389112,\n4x4,,1", "", 2, &["1 ok, 1 unread"]),
+        ("grid,count\n3x3,389112\nand 4x4 has 1", "", 2, &["1 ok, 1 unread"]),
+        ("grid count\n3x3 389112\n4x4,1", "", 2, &["1 ok, 1 unread"]),
+        ("Table 1: counts on 3x3\ngrid,count\n3x3,389112\nSource: Aviv 2015", "", 0, &["1 ok, 1 ignored"]),
+        ("\\begin{tabular}{lr}\n3x3 & 1", "", 2, &["LaTeX", "CSV"]),
+    ]);
+}
+
+#[test]
+fn published_forms_are_read_with_their_grid() {
+    let by_length = "| Pattern length | #Patterns |\n|---|---|\n| 4 | 260 |\n| 5 | 504 |\n| 6 | 504 |\n";
+    let andlock_text = "  Len   Count\n    0       1\n    1       6\n    2      26\n    3      92\n    4     260\n    5     504\n    6     504\n─────────────\n  Total  1393\n  Points    6\n";
+    let andlock_json = r#"{"grid":{"dimensions":2,"points":[[0,-1],[0,0],[0,1],[1,-1],[1,0],[1,1]],"free_points":0},
+        "requested_range":{"min_length":0,"max_length":6},"completed_range":{"min_length":0,"max_length":6},
+        "counts":[{"length":0,"count":"1"},{"length":1,"count":"6"},{"length":2,"count":"26"},{"length":3,"count":"92"},
+        {"length":4,"count":"260"},{"length":5,"count":"504"},{"length":6,"count":"504"}],"total":"1393","status":"complete"}"#;
+    assert_verdicts(&[
+        (by_length, "--grid 2x3", 0, &["\n3 ok\n", "grid 2x3"]),
+        (by_length, "", 2, &["--grid"]),
+        ("2 24\n3 1268\n4 44552", "--grid 2xN", 0, &["\n3 ok\n"]),
+        ("# A comment\n2 24\n3 389112\n", "--grid NxN", 0, &["\n2 ok\n"]),
+        ("4 260\n5 504\n", "--grid 2x3", 0, &["\n2 ok\n"]),
+        ("2 24\n3 1268\n", "", 2, &["--grid"]),
+        ("length,2x2,2x3\n4,24,260\n5,,504\n", "", 0, &["\n3 ok\n"]),
+        (andlock_text, "--grid 2x3", 0, &["\n8 ok\n"]),
+        (&andlock_text.replace("1393", "1394"), "--grid 2x3", 1, &["7 ok, 1 mismatch"]),
+        (andlock_text, "--grid 2x4", 2, &["6 points"]),
+        (andlock_json, "", 0, &["\n8 ok\n"]),
+        (&andlock_json.replace("[0,-1]", "[0,-2]"), "--rule king", 0, &["\n8 ok\n", "andlock's layout"]),
+        (&andlock_json.replace("[0,-1]", "[5,9]"), "", 1, &["mismatch"]),
+    ]);
+}
+
+#[test]
+fn our_titles_state_the_question() {
+    let sandbox = Sandbox::new();
+    sandbox.exits(
+        "table 2x3 2x4 --rule king --format markdown | lockcount verify -",
+        0,
+        &["384", "2760", "\n2 ok\n"],
+    );
+    sandbox.exits("table 3x3 4x4 | lockcount verify -", 0, &["\n2 ok\n"]);
+    sandbox.exits("3x3 --format markdown | lockcount verify -", 0, &["\n7 ok\n"]);
+}
+
+#[test]
+fn what_is_too_long_is_compared_with_the_records() {
+    let six = "grid,count\n6x6,327634076318920319169314016438521189496";
+    assert_verdicts(&[
+        (six, "--time-limit 1s", 0, &["1 ok (1 recorded, not recomputed)"]),
+        (&six.replace("9169", "9168"), "--time-limit 1s", 1, &["mismatch", "recorded, not recomputed"]),
+        ("grid,rule,count\n6x6,queen,1", "--time-limit 1s", 2, &["skipped", "--time-limit"]),
+    ]);
+    let sandbox = Sandbox::new();
+    sandbox.write("mine", sandbox.ok("4x3 --rule queen --results kept --format csv"));
+    sandbox.exits("verify mine --time-limit 0s", 2, &["9 skipped"]);
+    sandbox.exits("verify mine --time-limit 0s --results kept", 0, &["9 ok (9 recorded", "your records"]);
+}
+
+#[test]
+fn a_layouts_table_needs_its_layout() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ring", "ooo\no.o\nooo\n");
+    for format in ["csv", "text", "json"] {
+        sandbox.write("ours", sandbox.ok(&format!("--layout ring --format {format}")));
+        let said = sandbox.sh("lockcount verify ours 2>&1; test $? = 2");
+        assert!(said.contains("layout file") && !said.contains("--time-limit"), "{said}");
+        sandbox.exits("verify ours --layout ring", 0, &[" ok\n"]);
+    }
+}
+
+#[test]
+fn an_escape_character_is_shown_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine", "grid,count,\u{1b}[1m\n\u{1b}[2J3x3,1,\n2x2,24,a\n");
+    let said = sandbox.sh("lockcount verify mine 2>&1; test $? = 2");
+    assert!(!said.contains('\u{1b}') && said.contains("u{1b}[2J3x3"), "{said}");
+}
+
+/// Each of these once kept a layout for every row.
+#[test]
+fn memory_does_not_grow_with_the_rows() {
+    let sandbox = Sandbox::new();
+    let verify = |file: &str| {
+        sandbox.sh(&format!("ulimit -v 250000; lockcount verify {file} --threads 1 -q | tail -n 1"))
+    };
+    sandbox.write("million", "grid,count\n".to_owned() + &"3x3,389112\n".repeat(1_000_000));
+    assert_eq!(verify("million"), "1000000 ok\n");
+    sandbox.write("large", "grid,count\n".to_owned() + &"64x64,1\n".repeat(1000));
+    assert_eq!(verify("large"), "1000 skipped\n");
+    sandbox.ok("2x500 --format csv > strip");
+    assert_eq!(verify("strip"), "997 ok\n");
 }

@@ -1,134 +1,170 @@
-//! Checks a user's numbers, and looks for the likely cause of a wrong one.
+//! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
-use std::time::Duration;
+use std::collections::{BTreeMap, HashMap};
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
+use num_bigint::BigUint;
 
-use super::{Finding, Verdict, accepted, recount, total};
-use crate::count::Options;
+use super::doctor::Doctor;
+use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
-use crate::geometry::Rule;
-use crate::input::claims::Content;
 use crate::input::number::Written;
+use crate::input::table::{Cell, Claim, Claims, Unchecked};
 use crate::problem::Problem;
 use crate::progress::Progress;
+use crate::study::recorded;
 
-/// The most that one count is planned to take, if it only serves to explain a mismatch.
-const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
+/// How many different counts of one cell, and how many of one question, may get a likely cause.
+const DIAGNOSED_PER_CELL: usize = 4;
+const DIAGNOSED_PER_QUESTION: usize = 50;
 
-pub fn check_claims(
-    rows: &[(usize, Content)],
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Vec<Finding>> {
-    let claimed = rows.iter().filter_map(|(_, content)| {
-        if let Content::Claim(problem, _) = content { Some(&**problem) } else { None }
-    });
-    let mut outcomes = recount(&claimed.collect::<Vec<_>>(), options, progress)?.into_iter();
-    let time_limit = options.time_limit.map_or(DIAGNOSIS_TIME, |limit| limit.min(DIAGNOSIS_TIME));
-    let mut doctor = Doctor { options: options.clone().time_limit(Some(time_limit)), known: Vec::new() };
-    let mut findings = Vec::new();
-    for (line, content) in rows {
-        let (verdict, question, detail) = match content {
-            Content::NoClaim(why) => (Verdict::Ignored, String::new(), (*why).to_owned()),
-            Content::Uncheckable(why) => (Verdict::Skipped, String::new(), (*why).to_owned()),
-            Content::Claim(problem, written) => {
-                let (verdict, detail) = match outcomes.next().expect("each claim has an outcome") {
-                    Ok(counts) => doctor.judge(problem, written, &counts),
-                    Err(why) => (Verdict::Skipped, why),
-                };
-                (verdict, problem.describe(), detail)
+/// What a cell should hold, or why that is not known.
+type Truth = Result<Known, String>;
+
+#[derive(Clone)]
+struct Known {
+    digits: String,
+    /// Where it was recorded, if it was not recomputed.
+    source: Option<&'static str>,
+}
+
+/// All that it takes to judge the rows.
+pub struct Judge<'a> {
+    claims: &'a Claims,
+    truths: Vec<Truth>,
+    /// The likely causes of a cell's wrong count.
+    causes: HashMap<(usize, &'a str), String>,
+}
+
+impl Verifier<'_> {
+    pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
+        let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (nth, cell) in claims.cells.iter().enumerate() {
+            let (mut sides, rule, constraints) = claims.questions[cell.question].identity(cell.question);
+            if let (Ok(sides), "", None) = (&mut sides, constraints, cell.part) {
+                sides.sort_unstable();
             }
-        };
-        findings.push(Finding { verdict, place: format!("line {line}"), question, detail });
-    }
-    Ok(findings)
-}
-
-/// Tries the mistakes that counters really make. Rows tend to share one, so it keeps its counts.
-struct Doctor {
-    options: Options,
-    known: Vec<(Problem, Vec<BigUint>)>,
-}
-
-impl Doctor {
-    fn judge(&mut self, problem: &Problem, written: &Written, counts: &[BigUint]) -> (Verdict, String) {
-        let right = total(counts, problem);
-        if written.is_exactly(&right) {
-            return (Verdict::Match, right.to_string());
+            sharing.entry((sides, rule, constraints, cell.part)).or_default().push(nth);
         }
-        let both = format!("the file has {}, and the count is {right}", written.text);
-        if written.is_rounding_of(&right) {
-            return (
+        let mut written = vec![Vec::new(); claims.cells.len()];
+        for (_, claim) in claims.rows() {
+            if let Claim::Count(cell, text) = claim
+                && written[cell].len() < DIAGNOSED_PER_CELL
+                && !written[cell].contains(&text)
+            {
+                written[cell].push(text);
+            }
+        }
+        let mut judge =
+            Judge { claims, truths: vec![Err(String::new()); written.len()], causes: HashMap::new() };
+        for (nth, cells) in (1..).zip(sharing.values()) {
+            let Cell { question, part, .. } = claims.cells[cells[0]];
+            let mut problem = claims.questions[question].problem()?;
+            if let Some((by, dot)) = part {
+                problem = problem.narrowed(by, &[dot as usize]);
+            }
+            progress.started(&format!("{} ({nth} of {})", problem.layout(), sharing.len()));
+            self.settle(&problem, cells, &written, &mut judge, progress)?;
+        }
+        Ok(judge)
+    }
+
+    /// Finds the truth of `cells`, which differ only in their lengths.
+    fn settle<'a>(
+        &self,
+        problem: &Problem,
+        cells: &[usize],
+        written: &[Vec<&'a str>],
+        judge: &mut Judge<'a>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
+        let (counted, too_large) = self.count_longest(problem, lengths, progress)?;
+        let records = if too_large.is_empty() { Vec::new() } else { recorded::all(problem, self.results)? };
+        let (mut doctor, mut diagnosed) = (Doctor::new(self.options), 0);
+        for &cell in cells {
+            let Cell { min_length, max_length, .. } = judge.claims.cells[cell];
+            let problem = problem.with_lengths(min_length, max_length);
+            let sources = [(&counted, None)]
+                .into_iter()
+                .chain(records.iter().map(|record| (&record.counts, Some(record.source))));
+            let mut sources = sources.filter(|(counts, _)| counts.len() > max_length);
+            let Some((counts, source)) = sources.next() else {
+                judge.truths[cell] = Err(too_large.clone());
+                continue;
+            };
+            let right = total(counts, &problem);
+            judge.truths[cell] =
+                match sources.find(|(other, _)| source.is_some() && total(other, &problem) != right) {
+                    Some(_) => {
+                        Err("your record and lockcount's disagree; check your folder of records".to_owned())
+                    }
+                    None => Ok(Known { digits: right.to_string(), source }),
+                };
+            for &text in written[cell]
+                .iter()
+                .filter(|&&text| judge.truths[cell].as_ref().is_ok_and(|known| known.digits != text))
+            {
+                let claimed = Written::parse(text)?;
+                if diagnosed < DIAGNOSED_PER_QUESTION
+                    && !claimed.is_exactly(&right)
+                    && !claimed.is_rounding_of(&right)
+                {
+                    judge
+                        .causes
+                        .insert((cell, text), doctor.causes(&problem, &claimed, counts).join(", or "));
+                    diagnosed += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Judge<'_> {
+    /// A finding for each row. They are made as they are asked for, since there may be millions.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        self.claims.rows().map(|(line, claim)| {
+            let (question, (verdict, detail)) = match claim {
+                Claim::Unchecked(Unchecked::Ignored(why)) => (String::new(), (Verdict::Ignored, why.clone())),
+                Claim::Unchecked(Unchecked::Skipped(why)) => (String::new(), (Verdict::Skipped, why.clone())),
+                Claim::Unchecked(Unchecked::Unread(why)) => (String::new(), (Verdict::Unread, why.clone())),
+                Claim::Count(cell, text) => (self.title(cell), self.judge(cell, text)),
+            };
+            Finding { verdict, place: format!("line {line}"), question, detail }
+        })
+    }
+
+    fn title(&self, cell: usize) -> String {
+        let Cell { question, min_length, max_length, part } = self.claims.cells[cell];
+        let heading = self.claims.questions[question].heading.with_lengths(min_length, max_length);
+        part.map_or_else(|| heading.title(), |(by, value)| heading.of_part(by, value).title())
+    }
+
+    fn judge(&self, cell: usize, text: &str) -> (Verdict, String) {
+        let Known { digits, source } = match &self.truths[cell] {
+            Ok(known) => known,
+            Err(why) => return (Verdict::Skipped, why.clone()),
+        };
+        let (matched, shown) = match source {
+            Some(source) => {
+                (Verdict::MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})"))
+            }
+            None => (Verdict::Match, digits.clone()),
+        };
+        if digits == text {
+            return (matched, shown);
+        }
+        let right: BigUint = digits.parse().expect("it was written from a number");
+        let claimed = Written::parse(text).expect("the reader has checked it");
+        let both = format!("the file has {}, and the count is {shown}", claimed.text);
+        match self.causes.get(&(cell, text)).filter(|causes| !causes.is_empty()) {
+            _ if claimed.is_exactly(&right) => (matched, shown),
+            _ if claimed.is_rounding_of(&right) => (
                 Verdict::Rounded,
                 format!("{both}; keep every digit, in a spreadsheet by storing it as text"),
-            );
+            ),
+            Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
+            None => (Verdict::Mismatch, both),
         }
-        let causes = self.causes(problem, written, counts, &right);
-        let likely = if causes.is_empty() {
-            String::new()
-        } else {
-            format!("; likely cause: {}", causes.join(", or "))
-        };
-        (Verdict::Mismatch, both + &likely)
-    }
-
-    fn causes(
-        &mut self,
-        problem: &Problem,
-        written: &Written,
-        counts: &[BigUint],
-        right: &BigUint,
-    ) -> Vec<String> {
-        let fits = |count: &BigUint| written.is_exactly(count) || written.is_rounding_of(count);
-        let (min, max) = (problem.min_length(), problem.max_length());
-        let mut causes = Vec::new();
-
-        let wraps = |&bits: &u32| {
-            let range = BigInt::from(1) << bits;
-            (BigInt::from(right.clone()) - &written.value).is_multiple_of(&range)
-                && written.value.bits() <= bits.into()
-        };
-        causes.extend([32, 64].into_iter().find(wraps).map(|bits| format!("it wrapped at {bits} bits")));
-
-        let mut from_here = BigUint::ZERO;
-        for other_min in (0..=max).rev() {
-            from_here += &counts[other_min];
-            if other_min != min && counts[other_min] != BigUint::ZERO && fits(&from_here) {
-                causes.push(format!("it is right for minimum length {other_min}"));
-            }
-        }
-
-        let in_steps = problem.with_lengths(min.saturating_add(1), max + 1);
-        let shifted =
-            if in_steps.max_length() == max { Some(total(counts, &in_steps)) } else { self.total(&in_steps) };
-        if shifted.is_some_and(|count| fits(&count)) {
-            causes.push("its lengths are counted in steps, and not in dots".to_owned());
-        }
-
-        if causes.is_empty() {
-            let usable = |rule: &Rule| {
-                *rule != problem.rule() && !(rule.needs_places() && problem.layout().free_points() > 0)
-            };
-            let others = Rule::ALL.into_iter().filter(usable);
-            let fitting =
-                others.filter(|&rule| self.total(&problem.with_rule(rule)).is_some_and(|count| fits(&count)));
-            causes.extend(fitting.map(|rule| format!("it is right for the rule {rule}")));
-        }
-        causes
-    }
-
-    /// The total, if it can be had quickly.
-    fn total(&mut self, problem: &Problem) -> Option<BigUint> {
-        let covers = |(known, _): &&(Problem, _)| {
-            known.differs_only_in_lengths(problem) && known.max_length() >= problem.max_length()
-        };
-        if let Some((_, counts)) = self.known.iter().find(covers) {
-            return Some(total(counts, problem));
-        }
-        let counts = accepted(problem, &self.options).ok()?.ok()?.run(&()).ok()?;
-        self.known.push((problem.clone(), counts.all_lengths().to_vec()));
-        Some(counts.total())
     }
 }

@@ -1,55 +1,49 @@
 //! Checks counts by computing them again: published ones, records, and a user's own.
 
 mod claims;
+mod doctor;
 mod published;
 mod records;
 
-use num_bigint::BigUint;
+use std::collections::BTreeSet;
 
-pub use claims::check_claims;
-pub use published::check_published;
-pub use records::{check_record_file, check_records};
+use num_bigint::BigUint;
 
 use crate::count::{Options, Plan};
 use crate::error::Result;
 use crate::problem::Problem;
-use crate::progress::{Progress, stretches};
+use crate::progress::Progress;
+use crate::store::Results;
 use crate::units::{bytes, duration};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Match,
+    /// It equals a recorded count, and was not recomputed.
+    MatchesRecord,
     Recomputed,
     CheckedInPart,
     Mismatch,
     Rounded,
     Damaged,
     Skipped,
+    /// A row that is not understood, and may hide a count.
+    Unread,
     /// A row that claims nothing.
     Ignored,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 8] = [
-        Self::Match,
-        Self::Recomputed,
-        Self::CheckedInPart,
-        Self::Mismatch,
-        Self::Rounded,
-        Self::Damaged,
-        Self::Skipped,
-        Self::Ignored,
-    ];
-
     pub fn name(self) -> &'static str {
         match self {
-            Self::Match => "ok",
+            Self::Match | Self::MatchesRecord => "ok",
             Self::Recomputed => "recomputed",
             Self::CheckedInPart => "checked in part",
             Self::Mismatch => "mismatch",
             Self::Rounded => "rounded",
             Self::Damaged => "damaged",
             Self::Skipped => "skipped",
+            Self::Unread => "unread",
             Self::Ignored => "ignored",
         }
     }
@@ -68,9 +62,6 @@ pub struct Finding {
     pub detail: String,
 }
 
-/// The counts of a question from length 0, or why they were not computed.
-type Outcome = Result<Vec<BigUint>, String>;
-
 fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
     problem.lengths().map(|length| &counts[length]).sum()
 }
@@ -83,23 +74,33 @@ fn accepted(problem: &Problem, options: &Options) -> Result<Result<Plan, String>
     Ok(if plan.obstacle().is_some() { Err(cost()) } else { Ok(plan) })
 }
 
-/// Counts each question that fits the limits. Those that differ only in their lengths share a count.
-fn recount(problems: &[&Problem], options: &Options, progress: &dyn Progress) -> Result<Vec<Outcome>> {
-    let mut longest_first: Vec<usize> = (0..problems.len()).collect();
-    longest_first.sort_by_key(|&nth| std::cmp::Reverse(problems[nth].max_length()));
-    let (mut plans, mut plan_of): (Vec<Plan>, _) = (Vec::new(), vec![Ok(0); problems.len()]);
-    for nth in longest_first {
-        plan_of[nth] =
-            match plans.iter().position(|plan| plan.problem().differs_only_in_lengths(problems[nth])) {
-                Some(shared) => Ok(shared),
-                None => accepted(problems[nth], options)?.map(|plan| {
-                    plans.push(plan);
-                    plans.len() - 1
-                }),
-            };
+/// The means of checking.
+pub struct Verifier<'a> {
+    pub options: &'a Options,
+    /// The user's own records, for what is too large to recompute.
+    pub results: Option<&'a Results>,
+}
+
+impl Verifier<'_> {
+    /// The counts from length 0 to the longest of `lengths` that fits the limits, and why the longest
+    /// of all does not fit, if it does not.
+    fn count_longest(
+        &self,
+        problem: &Problem,
+        lengths: BTreeSet<usize>,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<BigUint>, String)> {
+        let lengths = Vec::from_iter(lengths);
+        let (mut best, mut too_large) = (None, String::new());
+        let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
+        while fitting < unfit {
+            match accepted(&problem.with_lengths(0, lengths[next]), self.options)? {
+                Ok(plan) => (best, fitting) = (Some(plan), next + 1),
+                Err(why) => (too_large, unfit) = (why, next),
+            }
+            next = fitting.midpoint(unfit);
+        }
+        let counts = best.map(|plan| plan.run(progress)).transpose()?;
+        Ok((counts.map(|counts| counts.all_lengths().to_vec()).unwrap_or_default(), too_large))
     }
-    let stretches = stretches(progress, plans.iter().map(Plan::seconds));
-    let counts =
-        plans.iter().zip(&stretches).map(|(plan, stretch)| plan.run(stretch)).collect::<Result<Vec<_>>>()?;
-    Ok(plan_of.into_iter().map(|plan| plan.map(|plan| counts[plan].all_lengths().to_vec())).collect())
 }

@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Finding, Verdict, recount, total};
-use crate::count::Options;
+use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::progress::Progress;
@@ -18,26 +17,36 @@ struct Published {
     source: String,
 }
 
-pub fn check_published(options: &Options, progress: &dyn Progress) -> Result<Vec<Finding>> {
-    let reader = csv::Reader::from_reader(include_str!("published.csv").as_bytes());
-    let values: Vec<Published> =
-        reader.into_deserialize().map(|row| row.expect("the built-in list is valid")).collect();
-    let problem = |value: &Published| {
-        let builder = Problem::builder(value.grid.parse()?).rule(value.rule.parse()?);
-        builder.min_length(value.min_length).max_length(value.max_length).build()
-    };
-    let problems: Vec<Problem> = values.iter().map(problem).collect::<Result<_>>()?;
-    let outcomes = recount(&problems.iter().collect::<Vec<_>>(), options, progress)?;
-    let finding =
-        |((Published { count, source, .. }, problem), outcome): ((Published, &Problem), super::Outcome)| {
-            let (verdict, detail) = match outcome.map(|counts| total(&counts, problem).to_string()) {
-                Ok(computed) if computed == count => (Verdict::Match, format!("{count} ({source})")),
-                Ok(computed) => {
-                    (Verdict::Mismatch, format!("published {count} ({source}), computed {computed}"))
-                }
-                Err(why) => (Verdict::Skipped, format!("{count} ({source}); {why}")),
-            };
-            Finding { verdict, place: String::new(), question: problem.describe(), detail }
-        };
-    Ok(values.into_iter().zip(&problems).zip(outcomes).map(finding).collect())
+impl Verifier<'_> {
+    pub fn published(&self, progress: &dyn Progress) -> Result<Vec<Finding>> {
+        let reader = csv::Reader::from_reader(include_str!("published.csv").as_bytes());
+        let values: Vec<Published> =
+            reader.into_deserialize().map(|row| row.expect("the built-in list is valid")).collect();
+        let mut findings = Vec::new();
+        for values in values.chunk_by(|a, b| (&a.grid, &a.rule) == (&b.grid, &b.rule)) {
+            let whole = Problem::builder(values[0].grid.parse()?).rule(values[0].rule.parse()?).build()?;
+            progress.started(&values[0].grid);
+            let lengths = values.iter().map(|value| value.max_length).collect();
+            let (counts, too_large) = self.count_longest(&whole, lengths, progress)?;
+            for Published { min_length, max_length, count, source, .. } in values {
+                let problem = whole.with_lengths(*min_length, *max_length);
+                let (verdict, detail) = match (counts.len() > *max_length)
+                    .then(|| total(&counts, &problem).to_string())
+                {
+                    Some(computed) if computed == *count => (Verdict::Match, format!("{count} ({source})")),
+                    Some(computed) => {
+                        (Verdict::Mismatch, format!("published {count} ({source}), computed {computed}"))
+                    }
+                    None => (Verdict::Skipped, format!("{count} ({source}); {too_large}")),
+                };
+                findings.push(Finding {
+                    verdict,
+                    place: String::new(),
+                    question: problem.describe(),
+                    detail,
+                });
+            }
+        }
+        Ok(findings)
+    }
 }

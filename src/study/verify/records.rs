@@ -1,19 +1,21 @@
 //! Checks records: wholly where that is quick, and otherwise by what is cheap.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Finding, Verdict, accepted};
+use super::{Finding, Verdict, Verifier, accepted};
 use crate::count::{Engine, Options, Plan};
 use crate::error::{Error, Result};
 use crate::estimate::Estimator;
 use crate::geometry::symmetries;
+use crate::input::text;
 use crate::problem::Problem;
-use crate::progress::{Progress, report, stretches};
+use crate::progress::{Progress, report};
 use crate::store::{Record, Results};
+use crate::study::recorded::{self, Recorded};
 use crate::units::log2;
 
 /// The time for a record's short lengths.
@@ -22,68 +24,60 @@ const SAMPLES: u64 = 1 << 16;
 /// An estimate this many half-widths from a count, some eight standard errors, contradicts it.
 const HALF_WIDTHS: f64 = 4.0;
 
-/// Checks every record in a folder.
-pub fn check_records(folder: &Path, options: &Options, progress: &dyn Progress) -> Result<Vec<Finding>> {
-    let results = Results::at(folder);
-    let paths = results.paths()?;
-    let cases =
-        paths.iter().map(|path| Case::new(path, results.read(path), options)).collect::<Result<Vec<_>>>()?;
-    let stretches = stretches(progress, cases.iter().map(Case::seconds));
-    cases.into_iter().zip(&stretches).map(|(case, stretch)| case.check(options, stretch)).collect()
-}
+impl Verifier<'_> {
+    /// Checks every record in a folder.
+    pub fn records(&self, folder: &Path, progress: &dyn Progress) -> Result<Vec<Finding>> {
+        let results = Results::at(folder);
+        let paths = results.paths()?;
+        let check = |(nth, path): (usize, &PathBuf)| {
+            let name = text::name(path.file_name().unwrap_or_default().as_ref());
+            progress.started(&format!("{name} ({nth} of {})", paths.len()));
+            self.record(name, results.read(path), progress)
+        };
+        (1..).zip(&paths).map(check).collect()
+    }
 
-/// Checks one record, whatever its name.
-pub fn check_record_file(path: &Path, options: &Options, progress: &dyn Progress) -> Result<Vec<Finding>> {
-    Ok(vec![Case::new(path, Record::read(path), options)?.check(options, progress)?])
-}
-
-/// A file that has been read, and is still to be checked.
-struct Case {
-    place: String,
-    /// The record, or what is wrong with the file.
-    record: Check<Record>,
-    /// `None` if it cannot be recomputed within the limits.
-    plan: Option<Plan>,
-}
-
-impl Case {
-    fn new(path: &Path, read: Result<Option<Record>>, options: &Options) -> Result<Self> {
+    /// Checks one record, given what came of reading it.
+    pub fn record(
+        &self,
+        place: String,
+        read: Result<Option<Record>>,
+        progress: &dyn Progress,
+    ) -> Result<Finding> {
+        let damaged = |detail| {
+            Ok(Finding { verdict: Verdict::Damaged, place: place.clone(), question: String::new(), detail })
+        };
         let record = match read {
-            Ok(record) => record.ok_or("it is a link to nothing".to_owned()),
-            Err(Error::CheckFailed(damage)) => Err(damage),
+            Ok(Some(record)) => record,
+            Ok(None) => return damaged("it is a link to nothing".to_owned()),
+            Err(Error::CheckFailed(damage)) => return damaged(damage),
             Err(other) => return Err(other),
         };
-        let plan = match &record {
-            Ok(record) => accepted(&record.problem()?, options)?.ok(),
-            Err(_) => None,
-        };
-        Ok(Self { place: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), record, plan })
-    }
-
-    fn seconds(&self) -> f64 {
-        self.plan.as_ref().map_or(SHORT_LENGTHS_TIME.as_secs_f64(), Plan::seconds)
-    }
-
-    fn check(self, options: &Options, progress: &dyn Progress) -> Result<Finding> {
-        let Self { place, record, plan } = self;
-        let record = match record {
-            Ok(record) => record,
-            Err(detail) => {
-                return Ok(Finding { verdict: Verdict::Damaged, place, question: String::new(), detail });
-            }
-        };
         let (problem, counts) = (record.problem()?, record.counts());
-        let (verdict, checked) = match plan {
-            Some(plan) => (
+        let (verdict, checked) = match accepted(&problem, self.options)? {
+            Ok(plan) => (
                 Verdict::Recomputed,
                 compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),
             ),
-            None => (Verdict::CheckedInPart, check_in_part(&record, &problem, &counts, options)?),
+            Err(_) => (Verdict::CheckedInPart, self.check_in_part(&record, &problem, &counts)?),
         };
         report(progress, 1.0)?;
         let (verdict, detail) =
             checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
         Ok(Finding { verdict, place, question: problem.describe(), detail })
+    }
+
+    fn check_in_part(&self, record: &Record, problem: &Problem, counts: &[BigUint]) -> Result<Check<String>> {
+        let checks = [
+            Ok(Some("residues".to_owned())),
+            short_lengths(record, problem, counts, self.options)?,
+            last_two_lengths(problem, counts),
+            divisibility(problem, counts),
+            estimate(problem, counts, self.options)?,
+            other_records(counts, &recorded::all(problem, self.results)?),
+        ];
+        let passed: Check<Vec<Option<String>>> = checks.into_iter().collect();
+        Ok(passed.map(|passed| passed.into_iter().flatten().collect::<Vec<_>>().join(", ")))
     }
 }
 
@@ -102,21 +96,18 @@ fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<C
     }))
 }
 
-fn check_in_part(
-    record: &Record,
-    problem: &Problem,
-    counts: &[BigUint],
-    options: &Options,
-) -> Result<Check<String>> {
-    let checks = [
-        Ok(Some("residues".to_owned())),
-        short_lengths(record, problem, counts, options)?,
-        last_two_lengths(problem, counts),
-        divisibility(problem, counts),
-        estimate(problem, counts, options)?,
-    ];
-    let passed: Check<Vec<Option<String>>> = checks.into_iter().collect();
-    Ok(passed.map(|passed| passed.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+/// The other record may be a copy of this one, so to agree with it proves nothing.
+fn other_records(counts: &[BigUint], others: &[Recorded]) -> Check<Option<String>> {
+    for Recorded { counts: others, source } in others {
+        if let Some((length, (own, other))) =
+            counts.iter().zip(others).enumerate().find(|(_, (own, other))| own != other)
+        {
+            return Err(format!(
+                "length {length}: this has {own}, but the recorded count is {other}, from {source}"
+            ));
+        }
+    }
+    Ok(None)
 }
 
 fn short_lengths(

@@ -1,0 +1,55 @@
+//! Layout files: a picture, a list of coordinates, or andlock's JSON.
+
+mod picture;
+mod points;
+
+use std::path::Path;
+
+use super::cells::{DELIMITERS, is_blank};
+use super::text::{self, excerpt};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::Layout;
+
+pub use points::JsonLayout;
+
+const MOST_MEBIBYTES: u64 = 1;
+
+/// A line that is not blank, with its number.
+type Line<'a> = (usize, &'a str);
+
+pub fn read(path: &Path) -> Result<Layout> {
+    // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
+    Layout::from_text(&format!("layout {}", text::name(path)), &text::read(path, MOST_MEBIBYTES)?)
+}
+
+impl Layout {
+    /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), a list of coordinates with
+    /// one point a line, or andlock's JSON. What could be read in two ways is an error.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        let text = text::with_line_feeds(text.trim_start_matches('\u{feff}').to_owned());
+        parse(name, &text).map_err(|cause| Error::Invalid(format!("{name}: {cause}")))
+    }
+}
+
+fn parse(name: &str, text: &str) -> Result<Layout> {
+    if text.trim_start().starts_with('{') {
+        return points::from_json(name, text);
+    }
+    let lines: Vec<Line> = (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line)).collect();
+    let first = lines.iter().position(|(_, line)| picture::is_row(line) || points::is_point(line));
+    let first = first.or_else(|| lines.iter().position(|(_, line)| points::starts_as_a_point(line)));
+    match (first.map(|first| lines.split_at(first)), lines.first()) {
+        (Some((titles, data)), _) if picture::is_row(data[0].1) => picture::read(name, titles, data),
+        (Some((titles, data)), _) => points::read(name, titles, data),
+        (None, Some((number, line))) => invalid!(
+            "line {number}, '{}', is neither a picture's row (o for a dot, . for a hole, # for a wall) \
+             nor a point's coordinates, which are whole numbers",
+            excerpt(line)
+        ),
+        (None, None) => invalid!("it is empty; a layout needs at least one dot"),
+    }
+}
+
+fn delimiter_of(line: &str) -> Option<char> {
+    DELIMITERS.into_iter().find(|&delimiter| line.trim().contains(delimiter))
+}

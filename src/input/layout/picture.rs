@@ -1,0 +1,98 @@
+//! A layout drawn with one row a line.
+
+use std::collections::BTreeSet;
+
+use super::{Line, delimiter_of};
+use crate::error::{Result, invalid};
+use crate::geometry::{Layout, MAX_DOTS};
+use crate::input::cells::{is_filler, words};
+use crate::input::text::excerpt;
+
+fn is_symbol(character: char) -> bool {
+    "oO.#".contains(character)
+}
+
+pub fn is_row(line: &str) -> bool {
+    line.chars().all(|character| is_symbol(character) || is_filler(character))
+}
+
+/// Where the symbols of a line stand: in which cell, or else in which column of the text.
+fn places(line: &str) -> Vec<(usize, char)> {
+    let line = line.replace('"', "");
+    let symbols = |text: &str| text.chars().enumerate().filter(|&(_, symbol)| !is_filler(symbol)).collect();
+    let Some(delimiter) = delimiter_of(line.trim_end_matches(is_filler)) else { return symbols(&line) };
+    let cells: Vec<&str> = line.split(delimiter).map(str::trim).collect();
+    if cells.iter().any(|cell| cell.chars().count() > 1) {
+        return symbols(&line);
+    }
+    cells.iter().enumerate().filter_map(|(nth, cell)| Some((nth, cell.chars().next()?))).collect()
+}
+
+/// A title has words, and nothing that could be a row of `width` places with a note or a slip.
+fn is_title(line: &str, width: usize) -> bool {
+    let letters = line.chars().filter(|letter| letter.is_alphabetic() && !"oOxX".contains(*letter));
+    let drawn: String = words(line).filter(|word| word.chars().all(is_symbol)).collect();
+    let is_slip = |word: &str| word.len() == width && 2 * word.matches(is_symbol).count() >= width;
+    letters.collect::<BTreeSet<_>>().len() >= 2
+        && !drawn.contains(['o', 'O'])
+        && drawn.len() < width.max(2)
+        && !words(line).next().is_some_and(|word| width > 2 && is_slip(word) || word.starts_with("oo"))
+}
+
+pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
+    let (first_number, first) = (rows[0].0, places(rows[0].1));
+    if let Some((number, line)) = titles.iter().find(|(_, line)| !is_title(line, first.len())) {
+        let stray = line.chars().find(|&character| !is_symbol(character) && !is_filler(character));
+        invalid!(
+            "line {number}, '{}', could be a title or a row, but has '{}'; remove the line, or leave \
+             only o for a dot, . for a hole and # for a wall",
+            excerpt(line),
+            stray.unwrap_or_default().escape_debug()
+        );
+    }
+    let (mut points, mut walls) = (Vec::new(), Vec::new());
+    for (row, &(number, line)) in rows.iter().enumerate() {
+        if number != first_number + row {
+            invalid!(
+                "line {} is empty, inside the picture; remove it, or write . for each hole of that row",
+                number - 1
+            );
+        }
+        let places = places(line);
+        for (column, &(_, symbol)) in places.iter().enumerate() {
+            let point = vec![row as i64, column as i64];
+            match symbol {
+                'o' | 'O' => points.push(point),
+                '#' => walls.push(point),
+                '.' => {}
+                _ => invalid!(
+                    "line {number} has '{}'; a picture has o for a dot, . for a hole and # for a wall",
+                    symbol.escape_debug()
+                ),
+            }
+            if points.len().max(walls.len()) > MAX_DOTS {
+                invalid!("line {number} passes the limit of {MAX_DOTS} dots, and as many walls");
+            }
+        }
+        if places.len() != first.len() {
+            invalid!(
+                "the rows are ragged: line {number} has {} places, and line {first_number} has {}; \
+                 write . for each hole",
+                places.len(),
+                first.len()
+            );
+        }
+        // Spaces may set the symbols apart, if evenly. An empty cell between two could be a hole.
+        let in_cells = delimiter_of(line.trim_matches(is_filler)).is_some();
+        let spacing = if in_cells { 1 } else { first.get(1).map_or(1, |second| second.0 - first[0].0) };
+        if places.iter().enumerate().any(|(column, place)| place.0 != first[0].0 + column * spacing) {
+            invalid!(
+                "line {number} has a blank that could mean a hole; line the rows up, and write . for each hole"
+            );
+        }
+    }
+    if points.is_empty() {
+        invalid!("the picture has no dot; write o for one");
+    }
+    Layout::from_points(name, points, walls)
+}

@@ -1,0 +1,165 @@
+//! A layout given by the coordinates of its dots, as lines or as andlock's JSON.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+
+use super::{Line, delimiter_of};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::{Layout, MAX_COORDINATE, MAX_DIMENSIONS, MAX_DOTS, Point};
+use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
+use crate::input::text::excerpt;
+
+const AXES: [&str; 22] = [
+    "x", "y", "z", "w", "r", "c", "i", "j", "k", "u", "v", "q", "s", "row", "col", "column", "layer",
+    "level", "plane", "depth", "dim", "axis",
+];
+const LABELS: [&str; 10] = ["", "id", "dot", "point", "name", "label", "index", "n", "no", "unnamed"];
+
+pub fn is_point(line: &str) -> bool {
+    words(line).all(is_number)
+}
+
+pub fn starts_as_a_point(line: &str) -> bool {
+    words(line).next().is_some_and(is_number)
+}
+
+/// The cells of a line, without brackets round them or empty cells after them.
+fn cells(line: &str) -> Result<Vec<&str>, OpenQuote> {
+    let line =
+        line.trim_end_matches(|character| is_filler(character) && character != '"').trim_start_matches(' ');
+    let in_quotes = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let line = in_quotes.filter(|inside| !inside.contains('"')).unwrap_or(line);
+    let line = line.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    let mut cells = split(line, delimiter_of(line).map_or(Separator::Space, Separator::Delimiter))?;
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    Ok(cells)
+}
+
+/// One beyond the limit stays beyond it. `1.000` is none, since it may mean a thousand.
+fn coordinate(cell: &str) -> Option<i64> {
+    let number: f64 = cell.replace('−', "-").parse().ok()?;
+    (is_number(cell) && number.fract() == 0.0 && !cell.ends_with(".000")).then_some(number as i64)
+}
+
+pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<Layout> {
+    let margin = cells(lines[0].1).unwrap_or_default().iter().take_while(|cell| cell.is_empty()).count();
+    let mut points = Vec::new();
+    for &(number, line) in lines {
+        let Ok(cells) = cells(line) else { invalid!("line {number} has a stray quote; remove it") };
+        let in_margin = cells.iter().take(margin).take_while(|cell| cell.is_empty()).count();
+        let read = |cell: &&str| match coordinate(cell) {
+            Some(coordinate) => Ok(coordinate),
+            None => invalid!(
+                "line {number} has '{}', which is not a whole number; write one point a line, as in 2, -1",
+                excerpt(cell)
+            ),
+        };
+        points.push((
+            format!("line {number}"),
+            cells[in_margin..].iter().map(read).collect::<Result<Point>>()?,
+        ));
+    }
+    let dimensions = points[0].1.len();
+    let mut axes_are_named = false;
+    for title in titles {
+        axes_are_named = names_the_axes(title, margin, dimensions)?;
+    }
+    if !axes_are_named && starts_with_an_index(&points) {
+        invalid!(
+            "column {} counts up from line {}, so it could be an index or a coordinate; remove it, or \
+             name the axes in a header such as x,y,z",
+            margin + 1,
+            lines[0].0
+        );
+    }
+    checked(name, points, dimensions)
+}
+
+/// Whether a line above the points is their header, or a mere title. Anything else is an error.
+fn names_the_axes(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<bool> {
+    let cells = cells(line).unwrap_or_default();
+    let cells = &cells[cells.iter().take(margin).take_while(|cell| cell.is_empty()).count()..];
+    let could_be_a_point = starts_as_a_point(line)
+        || words(line).filter(|word| is_number(word)).count() >= dimensions
+        || cells.len() == dimensions
+            && delimiter_of(line).is_some()
+            && cells.iter().any(|cell| is_number(cell));
+    if could_be_a_point {
+        invalid!("line {number}, '{}', could be a title or a broken point; remove or mend it", excerpt(line));
+    }
+    let is_among = |names: &[&str], cell: &str| {
+        let first_word = cell.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+        names.contains(&first_word.to_lowercase().as_str())
+    };
+    let axes = cells.iter().filter(|cell| is_among(&AXES, cell)).count();
+    let is_no_axis = |cell: &&&str| is_among(&LABELS, cell) || axes > 0 && !is_among(&AXES, cell);
+    let is_header = cells.len() == dimensions && (axes > 0 || delimiter_of(line).is_some());
+    if let Some((column, label)) = (margin + 1..).zip(cells).find(|(_, cell)| is_header && is_no_axis(cell)) {
+        invalid!(
+            "line {number} names column {column} '{}', which is no coordinate; remove that column, or \
+             name the axes as in x,y,z",
+            excerpt(label)
+        );
+    }
+    if axes == cells.len() && axes > 1 && axes != dimensions {
+        invalid!(
+            "line {number} names {axes} columns, and the points have {dimensions}; remove any other column"
+        );
+    }
+    Ok(axes == dimensions)
+}
+
+/// Whether the first coordinates are 0, 1, 2, … or 1, 2, 3, …, and the others are a layout by themselves.
+fn starts_with_an_index(points: &[(String, Point)]) -> bool {
+    let counts_from = |first: i64| {
+        points.iter().zip(first..).all(|((_, point), index)| point.len() > 2 && point[0] == index)
+    };
+    points.len() > 2
+        && (counts_from(0) || counts_from(1))
+        && points.iter().map(|(_, point)| &point[1..]).collect::<FxHashSet<_>>().len() == points.len()
+}
+
+/// andlock's description of a layout.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JsonLayout {
+    pub dimensions: usize,
+    pub points: Vec<Point>,
+    #[serde(default)]
+    pub free_points: usize,
+}
+
+pub fn from_json(name: &str, text: &str) -> Result<Layout> {
+    let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Error::Invalid(cause.to_string()))?;
+    // The file's only arrays are the list of points and the points in it.
+    let brackets = (1..).zip(text.lines()).flat_map(|(number, line)| line.matches('[').map(move |_| number));
+    let places =
+        (1..).zip(brackets.skip(1)).map(|(nth, line): (usize, usize)| format!("point {nth} (line {line})"));
+    checked(name, places.zip(file.points).collect(), file.dimensions)?.with_free_points(file.free_points)
+}
+
+/// The layout of points that each come with their place in the file, for the messages.
+fn checked(name: &str, points: Vec<(String, Point)>, dimensions: usize) -> Result<Layout> {
+    let mut seen = FxHashMap::default();
+    for (place, point) in &points {
+        if point.len() != dimensions || dimensions > MAX_DIMENSIONS {
+            invalid!(
+                "{place} has {} coordinates; every point needs {}",
+                point.len(),
+                dimensions.min(MAX_DIMENSIONS)
+            );
+        }
+        if point.iter().any(|coordinate| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(coordinate)) {
+            invalid!(
+                "{place} has a coordinate beyond the limit of ±{MAX_COORDINATE}; move or shrink the layout"
+            );
+        }
+        if let Some(earlier) = seen.insert(point, place) {
+            invalid!("{place} is a duplicate of the point {point:?} at {earlier}; remove one");
+        }
+        if seen.len() > MAX_DOTS {
+            invalid!("{place} passes the limit of {MAX_DOTS} dots");
+        }
+    }
+    Layout::from_points(name, points.into_iter().map(|(_, point)| point).collect(), Vec::new())
+}

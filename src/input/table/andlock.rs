@@ -1,0 +1,60 @@
+//! The question in the output of `andlock --json`.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::json::Entries;
+use super::reader::Reader;
+use super::row::{Field, Row};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::{Layout, Point};
+use crate::input::layout::JsonLayout;
+
+#[derive(Deserialize)]
+struct Lengths {
+    min_length: usize,
+    max_length: usize,
+}
+
+fn take<T: DeserializeOwned>(entries: &mut Entries, key: &str) -> Result<Option<T>> {
+    let Some(nth) = entries.iter().position(|(name, _)| name == key) else { return Ok(None) };
+    let value = serde_json::from_str(entries.remove(nth).1.get());
+    value.map_err(|cause| Error::Invalid(format!("its '{key}' is not as andlock writes it: {cause}")))
+}
+
+/// If the object is andlock's, moves its question from `entries` to `row`.
+pub fn take_question(entries: &mut Entries, row: &mut Row, reader: &mut Reader) -> Result<()> {
+    if !entries.iter().any(|(key, value)| key == "grid" && value.get().starts_with('{')) {
+        return Ok(());
+    }
+    let Some(JsonLayout { points, free_points, .. }) = take(entries, "grid")? else { return Ok(()) };
+    let layout = Layout::from_points("andlock's layout", points, Vec::new())?;
+    row[Field::Grid] = match as_grid(&layout) {
+        Some(grid) => grid.to_string().into(),
+        None => reader.own_layout.insert(layout).to_string().into(),
+    };
+    (row[Field::Rule], row[Field::FreePoints]) = ("gcd".into(), free_points.to_string().into());
+    // The total of a run that was cut short covers the lengths that it completed.
+    let requested = take(entries, "requested_range")?;
+    if let Some(Lengths { min_length, max_length }) = take(entries, "completed_range")?.or(requested) {
+        (row[Field::MinLength], row[Field::MaxLength]) =
+            (min_length.to_string().into(), max_length.to_string().into());
+    }
+    if take::<Vec<Vec<usize>>>(entries, "visits")?.is_some() {
+        invalid!("it restricts each visit, which cannot be checked");
+    }
+    Ok(())
+}
+
+/// The full grid that has the same dots in the same order, if there is one.
+fn as_grid(layout: &Layout) -> Option<Layout> {
+    let extents: Vec<_> = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect();
+    let mut sides: Vec<usize> =
+        extents.iter().map(|(least, greatest)| (greatest - least + 1) as usize).collect();
+    sides.resize(sides.len().max(2), 1);
+    let grid = Layout::grid(&sides).ok().filter(|grid| grid.dots() == layout.dots())?;
+    let is_moved = |(ours, theirs): (&Point, &Point)| {
+        (0..extents.len()).all(|axis| ours[axis] + extents[axis].0 == theirs[axis])
+    };
+    grid.points().iter().zip(layout.points()).all(is_moved).then_some(grid)
+}

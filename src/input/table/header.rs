@@ -1,0 +1,123 @@
+//! The header of a table: what separates its cells, and what each column holds.
+
+use super::row::Field;
+use crate::error::{Result, invalid};
+use crate::geometry::{Layout, Rule};
+use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_number, split};
+use crate::input::text::excerpt;
+use crate::problem::By;
+
+#[derive(Clone, PartialEq)]
+pub enum Column {
+    Holds(Field),
+    /// Counts, for which the column's name gives this field, as in a column named `4x4`.
+    CountsFor(Field, String),
+    /// The values of the feature that names it.
+    ValuesOf(By),
+    /// A name that we do not know. It may be empty.
+    Other(String),
+}
+
+impl Column {
+    pub fn has_counts(&self) -> bool {
+        matches!(self, Self::Holds(Field::Count) | Self::CountsFor(..))
+    }
+}
+
+pub struct Header {
+    pub separator: Separator,
+    pub columns: Vec<Column>,
+}
+
+/// The cells of a record. Where spaces separate them, a grid such as `3 x 3` has lost its own.
+pub fn cells_of(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote> {
+    let mut cells = split(record, separator)?;
+    // Markdown's emphasis and code.
+    cells.iter_mut().for_each(|cell| *cell = cell.trim_matches(['*', '`']));
+    Ok(cells)
+}
+
+/// `line` without the spaces that would split a cell.
+pub fn tightened(line: &str) -> String {
+    let joins = [
+        (" x ", "x"),
+        (" × ", "x"),
+        (" * ", "x"),
+        ("min length", "min_length"),
+        ("max length", "max_length"),
+    ];
+    joins.into_iter().fold(line.to_lowercase(), |line, (apart, joined)| line.replace(apart, joined))
+}
+
+impl Header {
+    /// The two columns of a b-file.
+    pub fn of_sequence(separator: Separator) -> Self {
+        Self { separator, columns: vec![Column::Holds(Field::Index), Column::Holds(Field::Count)] }
+    }
+
+    /// `None` if the line is no header. `next` is the first line below it that has anything in it.
+    pub fn parse(line: &str, next: &str) -> Result<Option<Self>> {
+        let tight = tightened(line.trim_start_matches("# "));
+        for separator in
+            DELIMITERS.map(Separator::Delimiter).into_iter().chain([Separator::Gap, Separator::Space])
+        {
+            let Ok(names) = cells_of(if separator == Separator::Space { &tight } else { line }, separator)
+            else {
+                continue;
+            };
+            // Any sentence splits at its spaces, so such a header must also fit the row below it.
+            let fits = || tightened(next).split_whitespace().count() == names.len();
+            let all_known = || names.iter().all(|name| Field::named(name).is_some());
+            if (separator != Separator::Space || all_known() || fits())
+                && let Some(columns) = columns_named(&names)?
+            {
+                return Ok(Some(Self { separator, columns }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.columns.contains(&Column::Holds(field))
+    }
+}
+
+fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
+    let known: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
+    let has = |wanted: Field| known.iter().flatten().any(|&(field, _)| field == wanted);
+    let has_grid = has(Field::Grid) || has(Field::Rows) && has(Field::Cols);
+    let column = |(nth, name): (usize, &&str)| match known[nth] {
+        Some((Field::Index, _)) if has_grid => Column::Other((*name).to_owned()),
+        Some((Field::Value, _)) if !has(Field::By) => Column::Other((*name).to_owned()),
+        Some((Field::By, _)) if !has(Field::Value) => Column::Other((*name).to_owned()),
+        Some((field, rank)) if known.iter().flatten().all(|other| other.0 != field || other.1 >= rank) => {
+            Column::Holds(field)
+        }
+        None if !has(Field::Count) && Layout::sides_in(name).is_ok() => {
+            Column::CountsFor(Field::Grid, (*name).to_owned())
+        }
+        None if !has(Field::Count) && name.parse::<Rule>().is_ok() => {
+            Column::CountsFor(Field::Rule, (*name).to_owned())
+        }
+        None => name.parse().map_or_else(|_| Column::Other((*name).to_owned()), Column::ValuesOf),
+        Some(_) => Column::Other((*name).to_owned()),
+    };
+    let columns: Vec<Column> = names.iter().enumerate().map(column).collect();
+    let says_which = |column: &Column| !column.has_counts() && !matches!(column, Column::Other(_));
+    // A row that names a grid and a rule could pass for a header, but for its numbers.
+    if !columns.iter().any(Column::has_counts)
+        || !columns.iter().any(says_which)
+        || names.iter().any(|name| is_number(name))
+    {
+        return Ok(None);
+    }
+    let is_repeated =
+        |&nth: &usize| !matches!(columns[nth], Column::Other(_)) && columns[..nth].contains(&columns[nth]);
+    if let Some(repeated) = (0..columns.len()).find(is_repeated) {
+        invalid!(
+            "two columns are named '{}'; rename the one that is not to be checked",
+            excerpt(names[repeated])
+        );
+    }
+    Ok(Some(columns))
+}

@@ -1,0 +1,118 @@
+//! A user's table of counts, as *claims*: each a question, and the count that is said to answer it.
+//!
+//! `lines` and `json` turn a file into [rows](row), and `reader` turns each row into a claim. Rows
+//! only point to their question, so memory grows with the file and its distinct questions.
+
+mod andlock;
+mod header;
+mod json;
+mod lines;
+mod question;
+mod reader;
+mod row;
+mod title;
+
+use std::ops::Range;
+
+pub use question::Question;
+pub use title::Sequence;
+
+use crate::error::{Result, invalid};
+use crate::geometry::{Layout, Rule};
+use crate::problem::By;
+use reader::Reader;
+
+/// What holds for a row that does not say.
+#[derive(Default)]
+pub struct Assumptions {
+    /// The grid, or with an N in it, what the index of a b-file is.
+    pub grid: Option<Sequence>,
+    pub layout: Option<Layout>,
+    pub rule: Rule,
+    pub min_length: Option<usize>,
+    pub max_length: Option<usize>,
+    pub zero_based: bool,
+}
+
+/// Which of the assumptions some row needed.
+#[derive(Default)]
+pub struct Assumed {
+    pub grid: bool,
+    pub rule: bool,
+    pub lengths: bool,
+}
+
+/// One number that can be asked about a question.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Cell {
+    /// An index into [`Claims::questions`].
+    pub question: usize,
+    pub min_length: usize,
+    pub max_length: usize,
+    /// The one row of a table by dot or by feature that is meant. A dot is given by its index.
+    pub part: Option<(By, u64)>,
+}
+
+/// Why a row is not checked.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Unchecked {
+    /// It claims no exact count.
+    Ignored(String),
+    /// It is understood, but cannot be checked.
+    Skipped(String),
+    /// It is not understood, and may hide a count.
+    Unread(String),
+}
+
+/// Small, since there may be millions.
+enum Entry {
+    Claim { cell: u32, count: Range<u32> },
+    Unchecked(u32),
+}
+
+/// What one row says.
+pub enum Claim<'a> {
+    /// An index into [`Claims::cells`], and the count as written.
+    Count(usize, &'a str),
+    Unchecked(&'a Unchecked),
+}
+
+#[derive(Default)]
+pub struct Claims {
+    pub questions: Vec<Question>,
+    pub cells: Vec<Cell>,
+    pub ignored_columns: Vec<String>,
+    pub assumed: Assumed,
+    entries: Vec<(u32, Entry)>,
+    counts: String,
+    reasons: Vec<Unchecked>,
+}
+
+impl Claims {
+    pub fn parse(text: &str, assumptions: &Assumptions) -> Result<Self> {
+        let (mut reader, start) = (Reader::new(assumptions), text.trim_start());
+        let in_list = start.strip_prefix('[').map(str::trim_start);
+        if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']', '"'])) {
+            json::read(text, &mut reader)?;
+        } else if text.contains("\\begin{tabular}") || start.starts_with("<svg") {
+            let form = if start.starts_with('<') { "SVG" } else { "LaTeX" };
+            invalid!("{form} cannot be read back; write the same table as CSV, JSON, Markdown or text");
+        } else {
+            lines::read(text, &mut reader)?;
+        }
+        Ok(reader.claims)
+    }
+
+    /// Each row's line number, and what it says.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, Claim<'_>)> {
+        self.entries.iter().map(|(line, entry)| {
+            let claim = match entry {
+                Entry::Claim { cell, count } => {
+                    Claim::Count(*cell as usize, &self.counts[count.start as usize..count.end as usize])
+                }
+                Entry::Unchecked(reason) => Claim::Unchecked(&self.reasons[*reason as usize]),
+            };
+            (*line as usize, claim)
+        })
+    }
+}

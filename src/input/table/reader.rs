@@ -1,0 +1,230 @@
+//! Turns rows into claims, and keeps account of the rows that are none.
+
+use rustc_hash::FxHashMap;
+
+use super::question::{Question, as_set};
+use super::row::{Field, Row, is_one_of, is_total};
+use super::{Assumptions, Cell, Claims, Entry, Unchecked};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::Layout;
+use crate::input::number::{Written, whole_number};
+use crate::input::text::excerpt;
+use crate::problem::By;
+use crate::problem::DEFAULT_MIN_LENGTH;
+
+/// Past this many different reasons, a row only says that it is unread.
+const MOST_REASONS: usize = 10_000;
+const MOST_IGNORED_COLUMNS: usize = 50;
+
+pub struct Reader<'a> {
+    pub claims: Claims,
+    pub assumptions: &'a Assumptions,
+    /// The layout of the rows at hand, if the file itself spells it out.
+    pub own_layout: Option<Layout>,
+    /// The index of each question by its cells, or why they make none.
+    questions: FxHashMap<String, Result<usize, Unchecked>>,
+    cells: FxHashMap<Cell, u32>,
+    reasons: FxHashMap<Unchecked, u32>,
+    key: String,
+}
+
+impl From<Error> for Unchecked {
+    fn from(cause: Error) -> Self {
+        Self::Unread(cause.to_string())
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(assumptions: &'a Assumptions) -> Self {
+        let (claims, questions, cells, reasons, key) = Default::default();
+        Self { claims, assumptions, own_layout: None, questions, cells, reasons, key }
+    }
+
+    pub fn add(&mut self, line: usize, mut row: Row) {
+        match self.cell_of(&mut row) {
+            Ok(cell) => {
+                let Claims { cells, entries, counts, .. } = &mut self.claims;
+                let cell = *self.cells.entry(cell).or_insert_with(|| {
+                    cells.push(cell);
+                    cells.len() as u32 - 1
+                });
+                let start = counts.len() as u32;
+                counts.push_str(&row[Field::Count]);
+                entries.push((line as u32, Entry::Claim { cell, count: start..counts.len() as u32 }));
+            }
+            Err(reason) => self.leave(line, reason),
+        }
+    }
+
+    pub fn unread(&mut self, line: usize, why: impl Into<String>) {
+        self.leave(line, Unchecked::Unread(why.into()));
+    }
+
+    pub fn leave(&mut self, line: usize, mut reason: Unchecked) {
+        let reasons = &mut self.claims.reasons;
+        if reasons.len() > MOST_REASONS && matches!(reason, Unchecked::Unread(_)) {
+            reason = Unchecked::Unread("mend the unread rows above, to see why".to_owned());
+        }
+        let index = *self.reasons.entry(reason).or_insert_with_key(|reason| {
+            reasons.push(reason.clone());
+            reasons.len() as u32 - 1
+        });
+        self.claims.entries.push((line as u32, Entry::Unchecked(index)));
+    }
+
+    pub fn ignore_column(&mut self, name: &str) {
+        let ignored = &mut self.claims.ignored_columns;
+        if ignored.len() < MOST_IGNORED_COLUMNS && !ignored.iter().any(|known| known == name) {
+            ignored.push(name.to_owned());
+        }
+    }
+
+    /// The number of dots of the last question that was read.
+    pub fn last_dots(&self) -> Option<usize> {
+        self.claims.questions.last().map(|question| question.heading.dots)
+    }
+
+    fn cell_of(&mut self, row: &mut Row) -> Result<Cell, Unchecked> {
+        let ignored = |why: &str| Err(Unchecked::Ignored(why.to_owned()));
+        let count = &row[Field::Count];
+        if count.starts_with('≈') || is_one_of(&row[Field::Status], &["estimate", "unknown"]) {
+            return ignored("its count is not given as exact");
+        } else if is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]) {
+            return ignored("it has no count");
+        } else if is_total(&row[Field::Grid]) || is_total(&row[Field::Rows]) {
+            return ignored("it is a sum of other rows");
+        } else if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {
+            Written::parse(count)?;
+        }
+        let part = take_part(row)?;
+        let question = self.question_of(row)?;
+        let heading = &self.claims.questions[question].heading;
+        let (dots, first) = (heading.dots, heading.first_number);
+        let part = match part {
+            Some((by, number)) if by.is_dot() && !(first..first + dots).contains(&number) => {
+                let hint =
+                    if number == 0 { "; if your numbers start at 0, use `numbered_from(0)`" } else { "" };
+                return Err(Unchecked::Unread(format!("dot {number} is not on {}{hint}", heading.grid)));
+            }
+            part => part.map(|(by, number)| (by, (number - if by.is_dot() { first } else { 0 }) as u64)),
+        };
+        let (min_length, max_length) = self.lengths_of(row, dots)?;
+        Ok(Cell { question, min_length, max_length, part })
+    }
+
+    fn question_of(&mut self, row: &Row) -> Result<usize, Unchecked> {
+        row.write_question(&mut self.key);
+        if let Some(known) = self.questions.get(&self.key).filter(|_| self.own_layout.is_none()) {
+            return known.clone();
+        }
+        let read = self.layout_of(row).and_then(|layout| {
+            let rule = row.get(Field::Rule).map_or(Ok(self.assumptions.rule), str::parse)?;
+            let question = Question::read(row, layout, rule, self.assumptions.zero_based)?;
+            self.claims.assumed.rule |= row.get(Field::Rule).is_none();
+            self.claims.questions.push(question);
+            Ok(self.claims.questions.len() - 1)
+        });
+        self.own_layout = None;
+        if read.is_ok() || self.questions.len() < MOST_REASONS {
+            self.questions.insert(self.key.clone(), read.clone());
+        }
+        read
+    }
+
+    fn layout_of(&mut self, row: &Row) -> Result<Layout, Unchecked> {
+        let Assumptions { grid, layout, .. } = self.assumptions;
+        Ok(match (row.get(Field::Grid), row.get(Field::Rows), row.get(Field::Cols)) {
+            _ if self.own_layout.is_some() => self.own_layout.take().expect("it was just seen"),
+            (Some(name), ..) if name.starts_with("layout ") => match layout {
+                Some(layout) => layout.without_free_points(),
+                None => {
+                    let why =
+                        "it is about a layout file, whose dots it does not give; name that with `layout`";
+                    return Err(Unchecked::Skipped(why.to_owned()));
+                }
+            },
+            (Some(name), _, columns) if columns.is_none() || Layout::sides_in(name).is_ok() => {
+                name.parse()?
+            }
+            (_, Some(rows), Some(columns)) => Layout::grid(&[whole_number(rows)?, whole_number(columns)?])?,
+            (None, None, None)
+                if layout.is_some() || grid.as_ref().is_some_and(|grid| grid.fixed().is_some()) =>
+            {
+                self.claims.assumed.grid = true;
+                match layout {
+                    Some(layout) => layout.clone(),
+                    None => grid.as_ref().and_then(|grid| grid.fixed()).unwrap_or_default().parse()?,
+                }
+            }
+            _ => {
+                let why =
+                    "the count has no grid; fill in its grid, or its rows and cols, or name it with `grid`";
+                return Err(Unchecked::Unread(why.to_owned()));
+            }
+        })
+    }
+
+    fn lengths_of(&mut self, row: &Row, dots: usize) -> Result<(usize, usize)> {
+        let (min, max) = match length_range(&row[Field::Length])? {
+            Some(range) => range,
+            None => {
+                let bound =
+                    |field| row.get(field).filter(|cell| !is_one_of(cell, &["all"])).map(whole_number);
+                self.claims.assumed.lengths |=
+                    row.get(Field::MinLength).and(row.get(Field::MaxLength)).is_none();
+                let max =
+                    if row.get(Field::MaxLength).is_some() { None } else { self.assumptions.max_length };
+                (
+                    bound(Field::MinLength)
+                        .transpose()?
+                        .or(self.assumptions.min_length)
+                        .unwrap_or(DEFAULT_MIN_LENGTH),
+                    bound(Field::MaxLength).transpose()?.or(max).unwrap_or(dots),
+                )
+            }
+        };
+        if max < min && max < dots {
+            invalid!("its maximum length {max} is below the minimum, {min}; give both");
+        }
+        Ok((min, max.min(dots)))
+    }
+}
+
+/// The `length` cell: one length, or a range such as `4..9` or `4-9`.
+fn length_range(cell: &str) -> Result<Option<(usize, usize)>> {
+    if is_total(cell) || is_one_of(cell, &["", "all", "any", "none"]) {
+        return Ok(None);
+    }
+    let ends = ["..", "-", "–", " to "].into_iter().find_map(|between| cell.split_once(between));
+    let (min, max) = ends.unwrap_or((cell, cell));
+    Ok(Some((whole_number(min)?, whole_number(max)?)))
+}
+
+/// Takes out what makes a row one part of a table by dot or by feature, so that all its parts are
+/// left with one question.
+fn take_part(row: &mut Row) -> Result<Option<(By, usize)>> {
+    let lone = |cell: &str| as_set(cell).parse::<usize>().ok();
+    for field in [Field::Start, Field::End, Field::Value] {
+        if is_total(&row[field]) {
+            row[field] = "".into();
+        }
+    }
+    let mut part = match (row.get(Field::By), row.get(Field::Value)) {
+        (Some(by), Some(value)) if !is_one_of(by, &["length"]) => Some((by.parse()?, whole_number(value)?)),
+        (None, Some(value)) => {
+            invalid!("it does not say what '{}' is the value of; add a column 'by'", excerpt(value))
+        }
+        _ => None,
+    };
+    for (by, field) in [(By::Start, Field::Start), (By::End, Field::End)] {
+        let (first, others) =
+            row[Field::Constraints].split_once(';').unwrap_or((&row[Field::Constraints], ""));
+        let listed = first.strip_prefix(by.name()).and_then(lone).map(|dot| (by, dot));
+        if listed.is_some() && part.is_none_or(|part| Some(part) == listed) {
+            (part, row[Field::Constraints]) = (listed, others.to_owned().into());
+        } else if let (None, Some(dot)) = (part, row.get(field).and_then(lone)) {
+            (part, row[field]) = (Some((by, dot)), "".into());
+        }
+    }
+    Ok(part)
+}

@@ -1,0 +1,131 @@
+//! The titles that lockcount writes, read back, and what the index of a b-file stands for.
+
+use std::str::FromStr;
+
+use super::row::{Field, Row};
+use crate::error::{Error, Result, invalid};
+use crate::geometry::{Layout, Rule};
+use crate::input::cells::is_filler;
+use crate::input::text::excerpt;
+use crate::problem::By;
+
+/// What the n of a(n) is.
+#[derive(Clone)]
+pub enum Sequence {
+    /// The length, on this grid or on the title's.
+    Lengths(Option<String>),
+    /// A side of the grid, for which `n` stands in this, as in `2xn`.
+    Sides(String),
+    Parts(By),
+    Listed(Vec<String>),
+    Antidiagonals,
+}
+
+/// A grid such as `2x3`, `2xN` or `NxN`.
+impl FromStr for Sequence {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let grid = text.to_lowercase();
+        match grid.replace('n', "1").parse::<Layout>() {
+            Ok(_) if grid.contains('n') => Ok(Self::Sides(grid)),
+            Ok(layout) => Ok(Self::Lengths(Some(layout.to_string()))),
+            Err(_) if grid.contains('n') => {
+                invalid!("'{}' is not a grid; write it as 2xN or NxN", excerpt(text))
+            }
+            Err(cause) => Err(cause),
+        }
+    }
+}
+
+impl Sequence {
+    /// The grid, if it is the same for every term.
+    pub(super) fn fixed(&self) -> Option<&str> {
+        if let Self::Lengths(grid) = self { grid.as_deref() } else { None }
+    }
+
+    /// The grid as it was given, if it was.
+    pub fn grid(&self) -> Option<String> {
+        match self {
+            Self::Sides(grid) => Some(grid.replace('n', "N")),
+            _ => self.fixed().map(str::to_owned),
+        }
+    }
+
+    /// Fills in what the term with index `n` is about.
+    pub(super) fn locate<'a>(&'a self, n: usize, row: Row<'a>) -> Result<Row<'a>> {
+        Ok(match self {
+            Self::Lengths(_) => row.with(Field::Length, n.to_string()),
+            Self::Sides(grid) => row.with(Field::Grid, grid.replace('n', &n.to_string())),
+            Self::Parts(by) => row.with(Field::By, by.name()).with(Field::Value, n.to_string()),
+            Self::Listed(grids) if (1..=grids.len()).contains(&n) => row.with(Field::Grid, &*grids[n - 1]),
+            Self::Antidiagonals if (1..1 << 24).contains(&n) => {
+                let before = ((8 * n - 7).isqrt() - 1) / 2;
+                let rows = n - before * (before + 1) / 2;
+                row.with(Field::Grid, format!("{rows}x{}", before + 2 - rows))
+            }
+            _ => invalid!("the title names no grid for the index {n}"),
+        })
+    }
+
+    /// From what follows the title in the comment of a b-file.
+    fn described(words: &str) -> Option<Self> {
+        if let Some(grids) = words.strip_prefix("in the order ") {
+            return Some(Self::Listed(grids.split(", ").map(str::to_owned).collect()));
+        } else if words.starts_with("t(n,k) is the total on n x k, read by antidiagonals") {
+            return Some(Self::Antidiagonals);
+        } else if let Some(grid) = words.strip_prefix("a(n) is the total on ") {
+            return Some(Self::Sides(grid.replace(' ', "")));
+        }
+        match words.strip_prefix("a(n) is the number of patterns ")?.split(' ').collect::<Vec<_>>()[..] {
+            ["of", "length", "n"] => Some(Self::Lengths(None)),
+            ["that", by, "on", "dot", "n"] | ["with", by, "n"] => by.parse().ok().map(Self::Parts),
+            _ => None,
+        }
+    }
+}
+
+/// What a title says about every row below it.
+pub struct Title {
+    pub row: Row<'static>,
+    pub sequence: Option<Sequence>,
+}
+
+impl Title {
+    /// `None` if the line is no title of ours.
+    pub fn parse(line: &str) -> Option<Self> {
+        if !line.contains(", ") || !line.as_bytes().windows(5).any(|word| word.eq_ignore_ascii_case(b"rule "))
+        {
+            return None;
+        }
+        let line = line.trim_matches(|character| is_filler(character) || character == '#');
+        let line = line.replace('\\', "").to_lowercase();
+        let described = |(at, _)| Some((&line[..at], Sequence::described(&line[at + 2..])?));
+        let (title, sequence) = line.match_indices("; ").find_map(described).unzip();
+        let title = title.unwrap_or(&line);
+
+        let (grid, rest) = match title.strip_prefix("patterns under the rule ") {
+            Some(rest) => ("", rest),
+            None => title.rsplit_once(", rule ")?,
+        };
+        let (rule, rest) = rest.split_once(", ")?;
+        rule.parse::<Rule>().ok()?;
+        let (lengths, constraints) = rest.split_once(", ").unwrap_or((rest, ""));
+        let (min, max) = match lengths.split(' ').collect::<Vec<_>>()[..] {
+            ["length", only] => (only, only),
+            ["lengths", min, "to", max] => (min, max),
+            ["lengths", min, "and", "up"] => (min, "all"),
+            _ => return None,
+        };
+        let cells = [
+            (Field::Grid, grid),
+            (Field::Rule, rule),
+            (Field::MinLength, min),
+            (Field::MaxLength, max),
+            (Field::Constraints, constraints),
+        ];
+        let row =
+            cells.into_iter().fold(Row::default(), |row, (field, cell)| row.with(field, cell.to_owned()));
+        Some(Self { row, sequence })
+    }
+}

@@ -1,0 +1,58 @@
+//! What a verification found. There may be millions of findings, so each is written as it comes.
+
+use super::Format;
+use super::json::{CLOSE_LIST, object};
+use crate::input::text::printable;
+use crate::study::verify::Finding;
+
+const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
+/// The columns of text are as wide as this many findings need. A wider cell further down sticks out.
+const MEASURED: usize = 5000;
+const WIDEST_COLUMN: usize = 100;
+
+fn cells(finding: &Finding) -> [&str; 4] {
+    [finding.verdict.name(), &finding.place, &finding.question, &finding.detail]
+}
+
+/// The pieces of the report, but for the summary with which text ends.
+pub fn render<'a>(
+    title: &str,
+    mut findings: impl Iterator<Item = Finding> + 'a,
+    format: Format,
+) -> Box<dyn Iterator<Item = String> + 'a> {
+    if format == Format::Json {
+        let item = |(nth, finding): (usize, Finding)| {
+            let [verdict, place, question, detail] = cells(&finding);
+            object! { "verdict": verdict, "place": place, "question": question, "detail": detail }
+                .list_item(nth)
+        };
+        let opening = object! { "title": title }.open_list("findings");
+        return Box::new(
+            [opening].into_iter().chain(findings.enumerate().map(item)).chain([CLOSE_LIST.to_owned()]),
+        );
+    }
+    let first: Vec<Finding> = findings.by_ref().take(MEASURED).collect();
+    // A column that is empty throughout is left out.
+    let widths: [usize; 4] = std::array::from_fn(|column| {
+        let widest = first.iter().map(|finding| cells(finding)[column].chars().count()).max().unwrap_or(0);
+        if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) + 2 }
+    });
+    let line = move |cells: [&str; 4]| {
+        let mut line = String::new();
+        for (cell, width) in
+            cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty())
+        {
+            line += &printable(cell);
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()).max(2)));
+        }
+        line.truncate(line.trim_end().len());
+        line + "\n"
+    };
+    let header = std::array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
+    let opening = (!first.is_empty()).then(|| format!("{title}\n{}", line(header)));
+    Box::new(
+        opening
+            .into_iter()
+            .chain(first.into_iter().chain(findings).map(move |finding| line(cells(&finding)))),
+    )
+}

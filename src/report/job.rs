@@ -1,0 +1,49 @@
+//! How far a job has come.
+
+use super::Format;
+use super::json::{self, object};
+use crate::error::Result;
+use crate::problem::Heading;
+use crate::study::job::Job;
+use crate::units::{bytes, duration, plural};
+
+pub fn status(job: &Job, format: Format) -> Result<String> {
+    let (survey, recipe, nodes, shards) =
+        (job.survey()?, job.sweep().recipe(), job.nodes(), job.sweep().shards());
+    let finished = shards - survey.pending().len();
+    if format == Format::Json {
+        let fields = object! {
+            "word": recipe.word.to_string(),
+            "passes": recipe.moduli.len(),
+            "cut": recipe.split.cut.len(),
+            "shards": shards,
+            "finished": finished,
+            "missing": survey.missing,
+            "damaged": survey.damaged,
+            "foreign": survey.foreign,
+        };
+        return Ok(json::heading(&Heading::of(job.problem())).and(fields).render());
+    }
+    let seconds_left = match survey.share_done {
+        0.0 => nodes.planned_seconds,
+        done => survey.seconds_spent / done * (1.0 - done),
+    };
+    let mut lines = vec![
+        job.problem().describe(),
+        format!("{} words, {} passes, {} dots cut", recipe.word, recipe.moduli.len(), recipe.split.cut.len()),
+        format!(
+            "a shard takes up to {}, on {}",
+            bytes(nodes.memory_bytes as f64),
+            plural(nodes.threads, "thread")
+        ),
+        format!(
+            "{finished} of {shards} shards finished ({:.0}% of the work)",
+            (100.0 * survey.share_done).floor()
+        ),
+    ];
+    lines.extend(survey.findings());
+    lines.extend(
+        (finished < shards).then(|| format!("about {} left, one shard at a time", duration(seconds_left))),
+    );
+    Ok(lines.join("\n") + "\n")
+}

@@ -1,0 +1,83 @@
+//! Looks for the likely cause of a wrong count, among the mistakes that counters really make.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+use super::{accepted, total};
+use crate::count::Options;
+use crate::geometry::Rule;
+use crate::input::number::Written;
+use crate::problem::Problem;
+
+/// The most that one count is planned to take, if it only serves to explain a mismatch.
+const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
+
+/// Serves the rows of one question. They tend to share a mistake, so it keeps its counts.
+pub struct Doctor {
+    options: Options,
+    known: HashMap<Rule, Vec<BigUint>>,
+}
+
+impl Doctor {
+    pub fn new(options: &Options) -> Self {
+        let time_limit = options.time_limit.map_or(DIAGNOSIS_TIME, |limit| limit.min(DIAGNOSIS_TIME));
+        Self { options: options.clone().time_limit(Some(time_limit)), known: HashMap::new() }
+    }
+
+    /// `counts` are the right ones, from length 0.
+    pub fn causes(&mut self, problem: &Problem, written: &Written, counts: &[BigUint]) -> Vec<String> {
+        let fits = |count: &BigUint| {
+            count.bits().abs_diff(written.value.bits()) <= 1
+                && (written.is_exactly(count) || written.is_rounding_of(count))
+        };
+        let (min, max) = (problem.min_length(), problem.max_length());
+        let mut causes = Vec::new();
+
+        let error = BigInt::from(total(counts, problem)) - &written.value;
+        let wraps = |&bits: &u32| {
+            error.is_multiple_of(&(BigInt::from(1) << bits)) && written.value.bits() <= bits.into()
+        };
+        causes.extend([32, 64].into_iter().find(wraps).map(|bits| format!("it wrapped at {bits} bits")));
+
+        let mut from_here = BigUint::ZERO;
+        for other_min in (0..=max).rev() {
+            from_here += &counts[other_min];
+            if other_min != min && counts[other_min] != BigUint::ZERO && fits(&from_here) {
+                causes.push(format!("it is right for minimum length {other_min}"));
+            }
+        }
+
+        let in_steps = problem.with_lengths(min.saturating_add(1), max + 1);
+        let shifted = if in_steps.max_length() < counts.len() {
+            Some(total(counts, &in_steps))
+        } else {
+            self.total(&in_steps)
+        };
+        if shifted.is_some_and(|count| fits(&count)) {
+            causes.push("its lengths are counted in steps, and not in dots".to_owned());
+        }
+
+        if causes.is_empty() {
+            let usable = |rule: &Rule| {
+                *rule != problem.rule() && !(rule.needs_places() && problem.layout().free_points() > 0)
+            };
+            let others = Rule::ALL.iter().copied().filter(usable);
+            let fitting =
+                others.filter(|&rule| self.total(&problem.with_rule(rule)).is_some_and(|count| fits(&count)));
+            causes.extend(fitting.map(|rule| format!("it is right for the rule {rule}")));
+        }
+        causes
+    }
+
+    /// The total, if it can be had quickly.
+    fn total(&mut self, problem: &Problem) -> Option<BigUint> {
+        let known = self.known.entry(problem.rule()).or_default();
+        if known.len() <= problem.max_length() {
+            *known = accepted(problem, &self.options).ok()?.ok()?.run(&()).ok()?.all_lengths().to_vec();
+        }
+        Some(total(known, problem))
+    }
+}
