@@ -65,6 +65,15 @@ pub struct Answer {
     pub by_length: Vec<(usize, Figure)>,
     pub total: Figure,
     pub sampling: Option<Sampling>,
+    pub parts: Option<Parts>,
+}
+
+/// A table by dot or by feature.
+#[derive(Clone, Debug)]
+pub struct Parts {
+    pub by: By,
+    /// Ascending. A dot is given by its index.
+    pub values: Vec<(u64, Figure)>,
 }
 
 impl Answer {
@@ -78,11 +87,16 @@ impl Answer {
             by_length,
             total: total.map_or(Figure::Unknown, Figure::Exact),
             sampling: None,
+            parts: None,
         }
     }
 
     pub fn exact(problem: &Problem, counts: &Counts) -> Self {
-        Self::from_known(problem, counts.all_lengths())
+        let parts = counts.distribution().map(|table| Parts {
+            by: table.by(),
+            values: table.values().map(|(value, count)| (value, Figure::Exact(count))).collect(),
+        });
+        Self { parts, ..Self::from_known(problem, counts.all_lengths()) }
     }
 
     pub fn estimated(problem: &Problem, estimate: &Estimate, sampling: Sampling) -> Self {
@@ -100,12 +114,4 @@ impl Answer {
         }
         Self { sampling: Some(sampling), ..self }
     }
-}
-
-/// The patterns of a question, by the dot at one of their ends.
-pub struct ByDot {
-    pub endpoint: By,
-    pub whole: Answer,
-    /// For each dot, the question narrowed to it, and its total.
-    pub dots: Vec<(Heading, BigUint)>,
 }

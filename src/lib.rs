@@ -16,9 +16,29 @@
 //! ```
 //!
 //! The library never prints or exits. Long work reports to a [`Progress`], which can also cancel it.
+//! A [`Plan`] also gives tables by dot, checkpoints and a double check, and tells beforehand whether
+//! it would be refused. `examples/tour.rs` shows the rest.
+//!
+//! # Depending on it
+//!
+//! The command is the default feature `cli`, which a library user can do without. Without
+//! optimisation the vector code counts some hundred times slower, so turn it on for debug builds too:
+//!
+//! ```toml
+//! [dependencies]
+//! lockcount = { version = "0.1", default-features = false }
+//!
+//! [profile.dev.package.lockcount]
+//! opt-level = 2
+//! ```
 
+// The command is the only user of some helpers that the library's own modules hold.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod answer;
 // Public only so that the binary can call it. It is no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod count;
@@ -30,6 +50,7 @@ mod machine;
 mod patterns;
 mod problem;
 mod progress;
+#[cfg(feature = "cli")]
 mod report;
 mod store;
 mod study;
@@ -39,13 +60,14 @@ pub use num_bigint::BigUint;
 
 #[doc(hidden)]
 pub use count::sweep::bench;
-pub use count::{Counts, Engine, Options, Plan, count};
+pub use count::{Counts, Distribution, Engine};
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
-pub use problem::{Fault, Problem, ProblemBuilder};
+pub use problem::{By, Fault, FaultKind, Problem, ProblemBuilder};
 pub use progress::Progress;
+pub use study::{Options, Plan, Refusal, count};
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

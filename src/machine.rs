@@ -3,39 +3,71 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::error::{Error, Result};
+
+/// The variable, and its value, that keep glibc to one heap for all threads.
+pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
+/// Enough for the sweep's kernel even in a build that is not optimised.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 1 << 20 };
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// 90% of the bytes that this process may really use, under cgroup and address-space limits.
-pub fn usable_memory() -> u64 {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    // The cgroup's own free figure counts the page cache as used, though it would be given up.
-    let in_cgroup = cgroup.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    #[cfg(unix)]
-    let address_space = rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX);
-    #[cfg(not(unix))]
-    let address_space = u64::MAX;
-    system.available_memory().min(in_cgroup).min(address_space) / 10 * 9
+/// What this process may still take, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Memory {
+    /// Within the machine's memory, the cgroup's limit and the address-space limit.
+    pub free: f64,
+    /// Within the last of those alone.
+    pub address_space: f64,
 }
 
-/// Runs `work` on `threads` threads, this one among them, and gathers what they return.
+/// Whether the address space is limited, as by `ulimit -v`, and to how many bytes.
+pub fn address_space_limit() -> Option<u64> {
+    #[cfg(unix)]
+    return rlimit::Resource::AS.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY);
+    #[cfg(not(unix))]
+    None
+}
+
+impl Memory {
+    pub fn now() -> Self {
+        let limit = address_space_limit().map_or(f64::INFINITY, |limit| limit as f64);
+        let Ok(mut system) = System::new() else { return Self { free: limit, address_space: limit } };
+        system.refresh_memory();
+        let pid = sysinfo::get_current_pid().ok();
+        let memory_alone = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(pid.as_slice()), false, memory_alone);
+        let process = pid.and_then(|pid| system.process(pid));
+        // The cgroup's own free figure counts the page cache as used, though it would be given up.
+        let in_cgroup = process
+            .and_then(Process::cgroup_limits)
+            .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+        let address_space = (limit - process.map_or(0, Process::virtual_memory) as f64).max(0.0);
+        Self { free: address_space.min(system.available_memory().min(in_cgroup) as f64), address_space }
+    }
+}
+
+/// The most threads whose stacks and heaps take no more than a quarter of the free address space.
+fn threads_that_fit() -> usize {
+    // glibc reserves 64 MiB for the heap of each thread, unless it is told to keep just one.
+    let has_own_heap =
+        cfg!(target_env = "gnu") && std::env::var_os(ONE_HEAP.0).is_none_or(|value| value != ONE_HEAP.1);
+    let each = STACK_BYTES + if has_own_heap { 64 << 20 } else { 0 };
+    address_space_limit().map_or(usize::MAX, |_| 1 + Memory::now().address_space as usize / 4 / each)
+}
+
+/// Runs `work` on up to `threads` threads, this one among them, and gathers what they return.
 ///
 /// If the system grants fewer threads, those that started do all the work.
 pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    let threads = if threads > 1 { threads.min(threads_that_fit()) } else { 1 };
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work).ok();
         let others: Vec<_> = (1..threads).map_while(spawn).collect();
         let mut results = vec![work()];
         for other in others {

@@ -1,18 +1,21 @@
 //! The flags that several commands share, and the types that they become.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::count::{Engine, MAX_THREADS, Options};
+use super::console::say;
+use crate::count::Engine;
 use crate::error::{Error, Result};
 use crate::geometry::{Layout, Rule};
 use crate::input::dots::Numbering;
-use crate::input::layout;
+use crate::input::{layout, text};
 use crate::problem::{Problem, ProblemBuilder};
 use crate::report::Format;
+use crate::store::Results;
+use crate::study::{MAX_THREADS, Options};
 
 /// A parser for one of several named values. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
@@ -37,13 +40,7 @@ pub fn rules() -> impl TypedValueParser<Value = Rule> {
 struct EngineChoice(Option<Engine>);
 
 fn engines() -> impl TypedValueParser<Value = EngineChoice> {
-    let named = [
-        ("naive", Engine::Naive),
-        ("layered", Engine::Layered),
-        ("sweep", Engine::Sweep),
-        ("strip", Engine::Strip),
-    ];
-    let named = named.map(|(name, engine)| (name, EngineChoice(Some(engine))));
+    let named = Engine::ALL.map(|engine| (engine.name(), EngineChoice(Some(engine))));
     one_of([("auto", EngineChoice(None))].into_iter().chain(named).collect())
 }
 
@@ -52,7 +49,7 @@ pub fn threads(text: &str) -> Result<usize, String> {
     in_range.ok_or(format!("give a number from 1 to {MAX_THREADS}"))
 }
 
-fn size(text: &str) -> Result<u64, String> {
+pub fn size(text: &str) -> Result<u64, String> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
     let with_unit = bytes.filter(|&bytes| bytes > 0 && text.trim_end().ends_with(char::is_alphabetic));
     with_unit.ok_or("give a size above 0 with a unit, such as 600M or 8G".to_owned())
@@ -68,9 +65,23 @@ pub fn time_limit(text: &str) -> Result<TimeLimit, String> {
     }
     let with_unit =
         humantime::parse_duration(text).ok().filter(|_| text.trim_end().ends_with(char::is_alphabetic));
+    if let Some(limit) = with_unit.filter(|_| text.contains('M')) {
+        let (days, minutes) = (limit.as_secs() / 86400, text.replace('M', "m"));
+        say(&format!(
+            "--time-limit {text} is read as {days} days, since M stands for months; for minutes, write {minutes}"
+        ));
+    }
     with_unit
         .map(|limit| TimeLimit(Some(limit)))
         .ok_or("give a time with a unit, such as 90s or 2h, or none".to_owned())
+}
+
+/// The folder that `--results` names.
+pub fn results_at(folder: &Path) -> Results {
+    Results::at(folder).on_missing_lock(|folder, cause| {
+        let folder = text::name(folder);
+        say(&format!("warning: cannot lock {folder} ({cause}); if another process saves the same record meanwhile, one update is lost"));
+    })
 }
 
 /// The dots that one question is about.
@@ -86,6 +97,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn is_given(&self) -> bool {
+        self.grid.is_some() || self.layout.is_some()
+    }
+
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
             Some(path) => layout::read(path),
@@ -97,7 +112,7 @@ impl Place {
 /// What makes a step legal.
 #[derive(Args)]
 #[command(next_help_heading = "Question")]
-pub struct Steps {
+pub struct StepFlags {
     /// When a step is legal
     #[arg(long, default_value = "gcd", value_parser = rules(), ignore_case = true)]
     pub rule: Rule,
@@ -112,7 +127,7 @@ pub struct Steps {
     zero_based: bool,
 }
 
-impl Steps {
+impl StepFlags {
     pub fn first_number(&self) -> usize {
         usize::from(!self.zero_based)
     }
@@ -130,9 +145,9 @@ impl Steps {
 
 /// Everything that a question has besides its dots.
 #[derive(Args)]
-pub struct Question {
+pub struct QuestionFlags {
     #[command(flatten)]
-    pub steps: Steps,
+    pub steps: StepFlags,
     /// The fewest dots in a pattern; 0 counts the empty one [default: 4]
     #[arg(long, value_name = "N")]
     min_length: Option<usize>,
@@ -161,7 +176,7 @@ pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
     result.map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))
 }
 
-impl Question {
+impl QuestionFlags {
     pub fn about(&self, layout: Layout) -> Result<Problem> {
         let complete = self.steps.complete(layout.clone())?;
         let numbering = Numbering { layout: &complete, first: self.steps.first_number() };

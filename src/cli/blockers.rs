@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::{Place, Steps, formats, of_flag};
+use super::args::{Place, StepFlags, formats, of_flag};
 use super::console::print_all;
 use crate::error::{Result, invalid};
 use crate::geometry::Step;
@@ -35,7 +35,7 @@ pub struct Command {
     #[arg(long, default_value = "text", value_parser = formats(&FORMATS), ignore_case = true)]
     format: Format,
     #[command(flatten)]
-    steps: Steps,
+    steps: StepFlags,
 }
 
 impl Command {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Question, Quiet, formats};
+use super::args::{QuestionFlags, Quiet, formats};
 use super::console::{print, print_all};
 use super::wording::with_flags;
 use crate::error::{Error, Result, invalid};
@@ -46,7 +46,7 @@ pub struct Command {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
 }
 
 impl Command {

@@ -34,9 +34,9 @@ fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
 /// is nothing to finish first.
 pub fn exit_on_signals() {
     #[cfg(unix)]
-    if let Ok(mut signals) =
-        signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM])
     {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
         let watch = move || {
             let Some(signal) = signals.forever().next() else { return };
             let mut bar = bar();
@@ -44,8 +44,31 @@ pub fn exit_on_signals() {
             say("interrupted");
             std::process::exit(128 + signal);
         };
-        let _ = std::thread::Builder::new().stack_size(64 << 10).spawn(watch);
+        if helper_thread().spawn(watch).is_err() {
+            for signal in [SIGINT, SIGTERM] {
+                let _ = signal_hook::flag::register_conditional_shutdown(
+                    signal,
+                    128 + signal,
+                    std::sync::Arc::new(true.into()),
+                );
+            }
+        }
     }
+}
+
+/// Its stack is small, since the address space may be limited.
+fn helper_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(128 << 10)
+}
+
+/// Does `work`, and meanwhile `show`s something, which is told when the work is over.
+fn beside<T>(show: impl FnOnce(&mpsc::Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
+    let (finish, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let _ = helper_thread().spawn_scoped(scope, move || show(&finished));
+        let _finish = finish;
+        work()
+    })
 }
 
 /// A line on stderr. If that is closed, there is nowhere to say so.
@@ -111,20 +134,46 @@ impl Quiet {
 
     /// Does `work` while showing its progress, and says how long it took.
     pub fn watch<T>(self, activity: &str, work: impl FnOnce(&dyn Progress) -> Result<T>) -> Result<T> {
+        let started = Instant::now();
+        let result = self.watch_if_long(activity, work);
+        result
+            .inspect(|_| self.note(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64()))))
+    }
+
+    /// The same for work that says nothing if it is quick.
+    pub fn watch_if_long<T>(
+        self,
+        activity: &str,
+        work: impl FnOnce(&dyn Progress) -> Result<T>,
+    ) -> Result<T> {
         if self.quiet {
             return work(&());
         }
         let (share, started) = (Share::default(), Instant::now());
-        let (finish, finished) = mpsc::channel::<()>();
-        let result = std::thread::scope(|scope| {
-            let share = &share;
-            let _ = std::thread::Builder::new()
-                .spawn_scoped(scope, move || show(activity, share, started, &finished));
-            let result = work(share);
-            drop(finish);
-            result
-        });
-        result.inspect(|_| say(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64()))))
+        beside(|finished| show(activity, &share, started, finished), || work(&share))
+    }
+
+    /// Prints each piece as it comes, and says so whenever the next is long in coming.
+    pub fn print_as_found(self, mut pieces: impl Iterator<Item = Result<String>>) -> Result<()> {
+        // Odd while a piece is awaited.
+        let turns = AtomicU64::new(0);
+        let show = |finished: &mpsc::Receiver<()>| {
+            let (mut turn, mut since, mut wait) = (0, Instant::now(), FIRST_WAIT);
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if std::mem::replace(&mut turn, turns.load(Ordering::Relaxed)) != turn {
+                    (since, wait) = (Instant::now(), FIRST_WAIT);
+                } else if turn % 2 == 1 && since.elapsed() > wait {
+                    self.note(&format!("searching: no further pattern in {}", duration(wait.as_secs_f64())));
+                    wait *= 2;
+                }
+            }
+        };
+        let turn = || turns.store(turns.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        let next = || {
+            turn();
+            pieces.next().inspect(|_| turn())
+        };
+        beside(show, || print_all(std::iter::from_fn(next)))
     }
 }
 

@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::TypedValueParser;
 
-use super::args::{Means, Place, Question, Quiet, formats, one_of};
+use super::args::{Means, Place, QuestionFlags, Quiet, formats, one_of, results_at};
 use super::console::print;
+use super::submit;
 use crate::answer::Answer;
-use crate::count::{Counts, Options};
+use crate::count::sweep::MAX_SWEPT_DOTS;
+use crate::count::{Counts, Engine, Provenance};
 use crate::error::{Error, Result, invalid};
-use crate::problem::By;
-use crate::problem::Problem;
+use crate::problem::{By, Problem};
 use crate::report::{self, Format};
-use crate::store::{Results, Route, Subject};
-use crate::study::by_dot::ByDotPlan;
-use crate::study::counting::Counting;
+use crate::store::{Results, Subject};
+use crate::study::{Plan, Refusal};
 
 const DAY: u64 = 24 * 3600;
 const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
@@ -25,45 +26,82 @@ pub struct CountFlags {
     #[command(flatten)]
     place: Place,
     /// Give a table by length, by first dot or by last dot
-    #[arg(long, ignore_case = true, value_parser = one_of(vec![("length", ByChoice(None)), ("start", ByChoice(Some(By::Start))), ("end", ByChoice(Some(By::End)))]))]
-    by: Option<ByChoice>,
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = by_choices())]
+    by: ByChoice,
     /// Keep each finished shard in DIR, and resume from there
     #[arg(long, value_name = "DIR")]
-    pub checkpoint: Option<PathBuf>,
+    checkpoint: Option<PathBuf>,
     /// Save the counts as a record in DIR, or compare them with the record there
     #[arg(long, value_name = "DIR")]
-    pub results: Option<PathBuf>,
+    results: Option<PathBuf>,
     /// Count a second time by another route, and compare
     #[arg(long)]
-    pub double_check: bool,
+    double_check: bool,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
     #[command(flatten)]
     means: Means,
 }
 
+/// `None` stands for `length`.
 #[derive(Clone, Copy)]
-struct ByChoice(Option<By>);
+pub struct ByChoice(pub Option<By>);
+
+pub fn by_choices() -> impl TypedValueParser<Value = ByChoice> {
+    one_of(
+        [("length", ByChoice(None))]
+            .into_iter()
+            .chain(By::ALL.map(|by| (by.name(), ByChoice(Some(by)))))
+            .collect(),
+    )
+}
 
 impl CountFlags {
-    pub fn problem(&self) -> Result<Problem> {
-        self.question.about(self.place.layout()?)
-    }
-
-    pub fn options(&self) -> Options {
-        self.means.options(Some(DAY))
-    }
-
-    pub fn endpoint(&self) -> Result<Option<By>> {
-        let endpoint = self.by.and_then(|by| by.0);
-        if endpoint.is_some() && (self.checkpoint.is_some() || self.results.is_some() || self.double_check) {
-            invalid!(
-                "a table by dot is several counts, so --checkpoint, --results and --double-check do not apply; use --start or --end for one of them"
-            );
+    pub fn plan(&self) -> Result<Plan> {
+        let problem = self.question.about(self.place.layout()?)?;
+        if self.results.is_some() {
+            Destination::subject(&problem, self.by.0)?;
         }
-        Ok(endpoint)
+        let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
+        options.checkpoint.clone_from(&self.checkpoint);
+        Plan::of(&problem, self.by.0, &options)
+    }
+
+    /// Why the count would not start, and what would work instead.
+    pub fn refusal(&self, plan: &Plan) -> Option<String> {
+        let Some(mut explanation) = plan.explain_refusal() else {
+            let results = Results::at(self.results.as_deref()?);
+            return results
+                .read(&results.path(&Subject::of(plan.problem())?))
+                .err()
+                .map(|cause| cause.to_string());
+        };
+        if matches!(
+            plan.refusal(),
+            Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. })
+        ) {
+            if !explanation.contains('\n') {
+                explanation += "\nWhat would work:";
+            }
+            if self.means.memory.is_some()
+                && matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. }))
+            {
+                explanation += "\n  a lower --memory, or none, plans for this machine";
+            }
+            explanation += &match self.by.0 {
+                Some(by) => format!("\n  `lockcount estimate --by {by}` gives the table, with intervals"),
+                None => "\n  `lockcount estimate` gives every length, with an interval".to_owned(),
+            };
+            if self.by.0.is_none()
+                && plan.engine() == Engine::Sweep
+                && plan.problem().layout().dots() <= MAX_SWEPT_DOTS
+            {
+                explanation += "\n  `lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost";
+            }
+        }
+        Some(explanation)
     }
 }
 
@@ -88,8 +126,15 @@ pub struct Command {
 pub struct Destination(Results, Subject);
 
 impl Destination {
-    pub fn prepare(folder: &Path, problem: &Problem) -> Result<Self> {
-        let (results, subject) = (Results::at(folder), Subject::required(problem)?);
+    fn subject(problem: &Problem, by: Option<By>) -> Result<Subject> {
+        if let Some(by) = by {
+            invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
+        }
+        Subject::required(problem)
+    }
+
+    pub fn prepare(folder: &Path, problem: &Problem, by: Option<By>) -> Result<Self> {
+        let (results, subject) = (results_at(folder), Self::subject(problem, by)?);
         results.prepare()?;
         results.read(&results.path(&subject))?;
         Ok(Self(results, subject))
@@ -101,15 +146,12 @@ impl Destination {
 pub fn deliver(
     problem: &Problem,
     counts: &Counts,
-    second: Option<&Counts>,
     destination: Option<Destination>,
     format: Format,
 ) -> Result<()> {
-    let double_check = second.map(|second| Route::of(&second.provenance));
-    let saved = destination
-        .map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts, double_check));
+    let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
     if !matches!(saved, Err(Error::CheckFailed(_))) {
-        print(&report::counts::by_length(problem, &Answer::exact(problem, counts), format))?;
+        print(&report::counts::answer(problem, &Answer::exact(problem, counts), format))?;
     }
     saved
 }
@@ -117,33 +159,44 @@ pub fn deliver(
 impl Command {
     pub fn run(self) -> Result<()> {
         let Self { flags, format } = self;
-        let (problem, options, quiet) = (flags.problem()?, flags.options(), flags.quiet);
-        if let Some(endpoint) = flags.endpoint()? {
-            let plan = ByDotPlan::new(&problem, endpoint, &options)?;
-            let by_dot = quiet.watch("counting", |progress| plan.run(progress))?;
-            return print(&report::counts::by_dot(&problem, &by_dot, format));
+        let (plan, quiet) = (flags.plan()?, flags.quiet);
+        let problem = plan.problem();
+        let destination = flags
+            .results
+            .as_deref()
+            .map(|folder| Destination::prepare(folder, problem, flags.by.0))
+            .transpose()?;
+        if let Some(refusal) = flags.refusal(&plan) {
+            return Err(Error::Refused(refusal));
         }
-        let destination =
-            flags.results.as_deref().map(|folder| Destination::prepare(folder, &problem)).transpose()?;
-        let counting = Counting::new(&problem, &options, flags.checkpoint.as_deref(), flags.double_check)?;
-        if counting.seconds_at_risk() > SUGGEST_CHECKPOINT_SECONDS {
+        for job in plan.open_jobs()?.into_iter().flatten() {
+            submit::write_script_if_absent(&job)?;
+        }
+        if flags.checkpoint.is_none()
+            && plan.engine() == Engine::Sweep
+            && plan.cost().seconds > SUGGEST_CHECKPOINT_SECONDS
+        {
             quiet.note("This will take over ten minutes. With --checkpoint DIR it could resume after an interruption.");
         }
-        if problem.lengths().is_empty() && format != Format::Text {
+        if problem.lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
-        let (counts, second) = quiet.watch("counting", |progress| counting.run(progress))?;
-        if let Some(second) = &second {
-            let route = if second.provenance.engine == counts.provenance.engine {
-                "with other moduli and another split"
-            } else {
-                "instead"
-            };
+        let counts = quiet.watch("counting", |progress| plan.run(progress))?;
+        if let [first, second] = &counts.provenance[..] {
             quiet.note(&format!(
-                "The double check agrees, by the {} engine {route}.",
-                second.provenance.engine
+                "The double check agrees, by the {} engine {}.",
+                second.engine,
+                difference(first, second)
             ));
         }
-        deliver(&problem, &counts, second.as_ref(), destination, format)
+        deliver(problem, &counts, destination, format)
+    }
+}
+
+fn difference(first: &Provenance, second: &Provenance) -> &'static str {
+    match first.recipe.as_ref().zip(second.recipe.as_ref()) {
+        None => "instead",
+        Some((first, second)) if first.split == second.split => "with other moduli and the same split",
+        Some(_) => "with other moduli and another split",
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::{Place, Question, Quiet, TimeLimit, formats, threads, time_limit};
+use super::args::{Place, QuestionFlags, Quiet, TimeLimit, formats, threads, time_limit};
 use super::console::print;
 use crate::answer::{Answer, Sampling};
 use crate::error::{Error, Result, invalid};
@@ -46,7 +46,7 @@ pub struct Command {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
 }
 
 impl Command {
@@ -72,6 +72,6 @@ impl Command {
             }
         })?;
         let answer = Answer::estimated(&problem, &estimate, Sampling { seed: self.seed, samples });
-        print(&report::counts::by_length(&problem, &answer, self.format))
+        print(&report::counts::answer(&problem, &answer, self.format))
     }
 }

@@ -1,19 +1,25 @@
 //! `lockcount job`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::args::{Means, Place, Question, Quiet, formats, of_flag, threads};
+use super::args::{Means, Place, QuestionFlags, Quiet, formats, of_flag, size, threads};
 use super::console::print;
 use super::count::{Destination, deliver};
-use crate::count::Options;
+use super::submit;
 use crate::error::{Result, invalid};
-use crate::input::dots;
-use crate::report::Format;
-use crate::report::job::status;
-use crate::study::job::{Job, Venue};
+use crate::input::{dots, text};
+use crate::machine::Memory;
+use crate::report::{self, Format};
+use crate::store::JobFolder;
+use crate::study::job::{Job, Survey};
 use crate::units::duration;
+
+/// A shard's memory is known exactly, so it may take all that is free but this.
+const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
+/// Enough for a million shards.
+const MOST_LIST_MEBIBYTES: u64 = 16;
 
 /// Spread a long count over Slurm, GNU parallel or any other scheduler
 #[derive(Args)]
@@ -33,11 +39,12 @@ enum Action {
     /// Write a job, and its submit.sh for Slurm
     #[command(after_help = "\
 --memory and --threads describe the nodes, and not this machine. --time-limit has no default: if it is given, \
-the count is cut until a shard fits it twice over.
+the count is cut until a shard fits it with a margin. With --dir alone, it writes the submit.sh of an existing job anew.
 
 Examples:
   lockcount job init 6x6 --dir six --memory 4G
-  lockcount job init 6x7 --dir big --memory 200G --threads 32 --time-limit 12h")]
+  lockcount job init 6x7 --dir big --memory 200G --threads 32 --time-limit 12h
+  lockcount job init --dir six")]
     Init(Box<Init>),
     /// Run shards, and skip those that are finished
     #[command(
@@ -46,12 +53,15 @@ Examples:
     Run {
         /// The job's folder
         dir: PathBuf,
-        /// The shards to run, numbered from 0 [default: all]
+        /// The shards to run, numbered from 0, or - for those on stdin, one a line [default: all]
         #[arg(long, value_name = "SET")]
         shard: Option<String>,
         /// Threads to use [default: as the job was made]
         #[arg(long, value_name = "N", value_parser = threads)]
         threads: Option<usize>,
+        /// The most memory for a shard's tables, such as 8G [default: all that is free]
+        #[arg(long, value_name = "SIZE", value_parser = size)]
+        memory: Option<u64>,
         #[command(flatten)]
         quiet: Quiet,
     },
@@ -91,6 +101,7 @@ Examples:
 }
 
 #[derive(Args)]
+#[command(mut_group("Place", |group| group.required(false)))]
 struct Init {
     #[command(flatten)]
     place: Place,
@@ -100,38 +111,55 @@ struct Init {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
     #[command(flatten)]
     means: Means,
+}
+
+fn open(folder: &Path) -> Result<Job> {
+    match Job::open(JobFolder::at(folder))? {
+        Some(job) => Ok(job),
+        None => invalid!("{} holds no job; make one with `lockcount job init` and a grid", folder.display()),
+    }
+}
+
+fn survey(job: &Job, quiet: Quiet) -> Result<Survey> {
+    quiet.watch_if_long("reading the shards", |progress| job.survey(progress))
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Init(init) => init.run(),
-            Action::Run { dir, shard, threads, quiet } => {
-                let job = Job::open(&dir)?;
+            Action::Run { dir, shard, threads, memory, quiet } => {
+                let job = open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep().shards())?;
-                let options = Options::default().threads(threads.unwrap_or(job.nodes().threads));
-                let ran = quiet.watch("counting", |progress| job.run(&shards, &options, progress))?;
+                let most_bytes = (Memory::now().free - RESERVED_BYTES).min(memory.unwrap_or(u64::MAX) as f64);
+                let threads = threads.unwrap_or(job.nodes().threads);
+                let ran =
+                    quiet.watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
                 Ok(())
             }
-            Action::Status { dir, format } => print(&status(&Job::open(&dir)?, format)?),
+            Action::Status { dir, format } => {
+                let job = open(&dir)?;
+                print(&report::job::status(&job, survey(&job, Quiet { quiet: false })?, format))
+            }
             Action::Pending { dir } => {
-                let pending = Job::open(&dir)?.survey()?.pending();
+                let pending = survey(&open(&dir)?, Quiet { quiet: false })?.pending();
                 print(&pending.iter().map(|shard| format!("{shard}\n")).collect::<String>())
             }
             Action::Merge { dir, format, results, quiet } => {
-                let job = Job::open(&dir)?;
-                let destination =
-                    results.map(|folder| Destination::prepare(&folder, job.problem())).transpose()?;
-                let counts = job.merge()?;
+                let job = open(&dir)?;
+                let destination = results
+                    .map(|folder| Destination::prepare(&folder, job.problem(), job.sweep().by()))
+                    .transpose()?;
+                let counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
                 quiet.note(&format!(
                     "the shards agree, and took {} in all",
-                    duration(counts.provenance.seconds)
+                    duration(counts.provenance[0].seconds)
                 ));
-                deliver(job.problem(), &counts, None, destination, format)
+                deliver(job.problem(), &counts, destination, format)
             }
         }
     }
@@ -139,18 +167,29 @@ impl Command {
 
 impl Init {
     fn run(self) -> Result<()> {
-        let problem = self.question.about(self.place.layout()?)?;
-        if self.means.memory.is_none() {
-            invalid!(
-                "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
+        let existed = self.dir.join("job.json").exists();
+        let job = if self.place.is_given() {
+            let problem = self.question.about(self.place.layout()?)?;
+            if self.means.memory.is_none() {
+                invalid!(
+                    "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
+                );
+            }
+            Job::for_nodes(
+                &self.dir,
+                &problem,
+                &self.means.options(None).threads(self.means.threads.unwrap_or(1)),
+            )?
+        } else {
+            open(&self.dir)?
+        };
+        submit::write_script(&job)?;
+        if existed {
+            self.quiet.note(
+                "The folder already holds a job, which stays as it was made. Its submit.sh is written anew.",
             );
         }
-        let options = self.means.options(None).threads(self.means.threads.unwrap_or(1));
-        if Job::open(&self.dir).is_ok() {
-            self.quiet.note("The folder already holds a job, which stays as it was made.");
-        }
-        let job = Job::open_or_create(&self.dir, &problem, &options, Venue::Nodes)?;
-        print(&status(&job, Format::Text)?)?;
+        print(&report::job::status(&job, survey(&job, self.quiet)?, Format::Text))?;
         self.quiet.note(
             "Next: the folder's submit.sh for Slurm, or `lockcount job run` and `lockcount job merge` on it.",
         );
@@ -159,8 +198,18 @@ impl Init {
 }
 
 fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
-    let Some(set) = set else { return Ok((0..shards).collect()) };
-    let ranges = of_flag("--shard", dots::ranges(set))?;
+    let ranges = match set {
+        None => return Ok((0..shards).collect()),
+        Some(text::STDIN) => {
+            let list = text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?;
+            list.split_whitespace()
+                .map(dots::ranges)
+                .collect::<Result<Vec<_>>>()
+                .map(|ranges| ranges.concat())
+        }
+        Some(set) => dots::ranges(set),
+    };
+    let ranges = of_flag("--shard", ranges)?;
     if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }

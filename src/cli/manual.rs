@@ -37,6 +37,10 @@ impl ManPage {
         let mut page = Vec::new();
         Man::new(cli.clone()).render(&mut page).map_err(output_error)?;
         let mut page = String::from_utf8_lossy(&page).into_owned();
+        // The commands are sections of this page, and have none of their own to cite.
+        for name in cli.get_subcommands().map(clap::Command::get_name) {
+            page = page.replace(&format!("lockcount\\-{name}(1)"), &format!("lockcount {name}"));
+        }
         let commands = cli
             .get_subcommands()
             .flat_map(|command| std::iter::once(command).chain(command.get_subcommands()));

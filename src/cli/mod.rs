@@ -10,6 +10,7 @@ mod job;
 mod manual;
 mod patterns;
 mod plan;
+mod submit;
 mod table;
 mod verify;
 mod wording;
@@ -21,6 +22,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
+#[cfg(all(unix, target_env = "gnu"))]
+use crate::machine::{self, ONE_HEAP};
 
 const EXIT_CHECK_FAILED: u8 = 1;
 const EXIT_BAD_INPUT: u8 = 2;
@@ -93,8 +96,25 @@ fn run(command: Option<Command>) -> Result<()> {
     }
 }
 
+/// Under an address-space limit, starts the program anew with one heap for all its threads. glibc
+/// would reserve 64 MiB for each, and can only be told otherwise at the start.
+fn keep_one_heap() {
+    #[cfg(all(unix, target_env = "gnu"))]
+    if let (Some(_), None, Ok(program)) =
+        (machine::address_space_limit(), std::env::var_os(ONE_HEAP.0), std::env::current_exe())
+    {
+        use std::os::unix::process::CommandExt;
+        // If that fails, fewer threads are started.
+        let _ = std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env(ONE_HEAP.0, ONE_HEAP.1)
+            .exec();
+    }
+}
+
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    keep_one_heap();
     let cli = Cli::parse_from(with_short_form(std::env::args_os().collect()));
     console::exit_on_signals();
     match run(cli.command) {

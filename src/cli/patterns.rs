@@ -4,8 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::Args;
 
-use super::args::{Place, Question, Quiet};
-use super::console::print_all;
+use super::args::{Place, QuestionFlags, Quiet};
 use crate::error::{Result, invalid};
 use crate::problem::Problem;
 
@@ -20,7 +19,7 @@ struct Lines {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
 }
 
 impl Lines {
@@ -47,7 +46,7 @@ impl Lines {
             }
             line + "\n"
         };
-        print_all(patterns.map(|pattern| pattern.map(line)))
+        self.quiet.print_as_found(patterns.map(|pattern| pattern.map(line)))
     }
 }
 
@@ -95,6 +94,8 @@ impl Sample {
         let problem = self.lines.problem()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         self.lines.quiet.note(&format!("{}, seed {seed}", problem.describe()));
-        self.lines.write(&problem, problem.samples(seed).take(self.number))
+        // It takes a while to set up on a large grid, which is part of the wait for the first.
+        let samples = std::iter::once_with(|| problem.samples(seed)).flatten();
+        self.lines.write(&problem, samples.take(self.number))
     }
 }

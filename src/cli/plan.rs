@@ -5,14 +5,9 @@ use clap::Args;
 use super::args::formats;
 use super::console::print;
 use super::count::CountFlags;
-use crate::count::{Engine, Plan};
+use super::wording::with_flags;
 use crate::error::Result;
-use crate::problem::Heading;
-use crate::report::Format;
-use crate::report::plan::Summary;
-use crate::store::Subject;
-use crate::study::by_dot::ByDotPlan;
-use crate::study::counting::second_route;
+use crate::report::{self, Format};
 
 /// Show how a count would run, and what it would cost, without counting
 #[derive(Args)]
@@ -33,38 +28,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let problem = self.flags.problem()?;
-        let mut options = self.flags.options();
-        if self.flags.results.is_some() {
-            Subject::required(&problem)?;
-        }
-        if self.flags.checkpoint.is_some() {
-            options.spare_modulus = true;
-            options.engine.get_or_insert(Engine::Sweep);
-        }
-        let (plan, seconds, refusal) = match self.flags.endpoint()? {
-            Some(endpoint) => {
-                let by_dot = ByDotPlan::new(&problem, endpoint, &options)?;
-                (by_dot.largest.clone(), by_dot.seconds(), by_dot.refusal())
-            }
-            None => {
-                Plan::new(&problem, &options).map(|plan| (plan.clone(), plan.seconds(), plan.refusal()))?
-            }
-        };
-        let mut summary = Summary { memory_bytes: plan.process_bytes(), plan, seconds, refusal };
-        if self.flags.double_check && summary.refusal.is_none() {
-            let recipe = summary.plan.sweep().map(|design| &design.recipe);
-            match second_route(&problem, &options, summary.plan.engine(), recipe) {
-                Err(refusal) => summary.refusal = Some(refusal.to_string()),
-                Ok(options) => {
-                    let second = Plan::new(&problem, &options)?;
-                    summary.memory_bytes = summary.memory_bytes.max(second.process_bytes());
-                    summary.seconds += second.seconds();
-                    summary.refusal = second.refusal();
-                }
-            }
-        }
-        let heading = Heading::of(&problem);
-        print(&if self.format == Format::Json { summary.json(&heading) } else { summary.text(&heading) })
+        let plan = self.flags.plan()?;
+        let refusal = self.flags.refusal(&plan).as_deref().map(with_flags);
+        print(&report::plan::render(&plan, refusal, self.format))
     }
 }

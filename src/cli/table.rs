@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Means, Question, Quiet, formats, of_flag, one_of};
+use super::args::{Means, QuestionFlags, Quiet, formats, of_flag, one_of, results_at};
 use super::console::print;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
 use crate::input::{dots, layout, text};
 use crate::report::Format;
 use crate::report::grids::{Arrangement, Grids};
-use crate::store::Results;
 use crate::study::table::Tabulation;
 
 const CELL_SECONDS: u64 = 60;
@@ -61,7 +60,7 @@ pub struct Command {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    question: Question,
+    question: QuestionFlags,
     #[command(flatten)]
     means: Means,
 }
@@ -86,9 +85,10 @@ impl Command {
             }
             Arrangement::List => self.question.about(listed[cell].clone()),
         };
+        let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
             options: &self.means.options(Some(CELL_SECONDS)),
-            results: self.results.as_deref().map(Results::at),
+            results: results.as_ref(),
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
         let answers =

@@ -134,7 +134,9 @@ impl Command {
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
         let assumptions = self.unsaid.assumptions()?;
-        let claims = of_flag(&text::name(path), Claims::parse(&text, &assumptions))?;
+        let claims = self
+            .quiet
+            .watch_if_long("reading", |_| of_flag(&text::name(path), Claims::parse(&text, &assumptions)))?;
         drop(text);
         if !claims.ignored_columns.is_empty() {
             let names: Vec<String> =

@@ -27,9 +27,10 @@ const SETTINGS: [&str; 22] = [
     "threads",
     "time_limit",
 ];
-const PHRASES: [(&str, &str); 3] = [
+const PHRASES: [(&str, &str); 4] = [
     ("use `numbered_from(0)`", "add --zero-based"),
     ("use `numbered_from(1)`", "drop --zero-based"),
+    ("`run`", "`lockcount job run`, or submit.sh,"),
     ("`count`", "`lockcount count`"),
 ];
 

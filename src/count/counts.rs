@@ -1,19 +1,28 @@
-//! The answer to a problem, and how it was obtained.
+//! The exact answer to a problem, and how it was obtained.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
 use super::Engine;
 use super::sweep::Recipe;
+use crate::problem::By;
 
-/// Exact counts by length.
+/// Exact counts by length. Two are equal if they agree in all that was asked for, however they
+/// were obtained. They display as a line for each length, and one for the total.
 #[derive(Clone, Debug)]
 pub struct Counts {
     /// From length 0, whatever the minimum is.
-    from_zero: Vec<BigUint>,
-    min_length: usize,
-    pub(crate) provenance: Provenance,
+    pub(crate) from_zero: Vec<BigUint>,
+    pub(crate) min_length: usize,
+    pub(crate) distribution: Option<Distribution>,
+    /// Of the first route, and of the double check if there was one.
+    pub(crate) provenance: Vec<Provenance>,
 }
 
+/// How one route computed its counts.
 #[derive(Clone, Debug)]
 pub struct Provenance {
     pub engine: Engine,
@@ -22,14 +31,24 @@ pub struct Provenance {
     pub seconds: f64,
 }
 
-impl Counts {
-    pub(crate) fn new(from_zero: Vec<BigUint>, min_length: usize, provenance: Provenance) -> Self {
-        Self { from_zero, min_length, provenance }
-    }
+/// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
+#[derive(Clone, Debug)]
+pub struct Distribution {
+    pub(crate) by: By,
+    /// For each value, the counts from length 0.
+    pub(crate) parts: BTreeMap<u64, Vec<BigUint>>,
+    pub(crate) lengths: RangeInclusive<usize>,
+}
 
+impl Counts {
     /// Each length that was asked for, ascending, with its count.
     pub fn by_length(&self) -> impl Iterator<Item = (usize, &BigUint)> {
         self.from_zero.iter().enumerate().skip(self.min_length)
+    }
+
+    /// The count of one length, if that was asked for.
+    pub fn of_length(&self, length: usize) -> Option<&BigUint> {
+        self.from_zero.get(length).filter(|_| length >= self.min_length)
     }
 
     /// The sum over the lengths that were asked for.
@@ -37,7 +56,50 @@ impl Counts {
         self.by_length().map(|(_, count)| count).sum()
     }
 
+    /// The table that [`Plan::by`](crate::Plan::by) asked for.
+    pub fn distribution(&self) -> Option<&Distribution> {
+        self.distribution.as_ref()
+    }
+
     pub(crate) fn all_lengths(&self) -> &[BigUint] {
         &self.from_zero
     }
 }
+
+impl PartialEq for Counts {
+    fn eq(&self, other: &Self) -> bool {
+        self.by_length().eq(other.by_length()) && self.distribution == other.distribution
+    }
+}
+
+impl Eq for Counts {}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.by_length().try_for_each(|(length, count)| writeln!(f, "{length} {count}"))?;
+        write!(f, "total {}", self.total())
+    }
+}
+
+impl Distribution {
+    /// What the patterns are divided by.
+    pub fn by(&self) -> By {
+        self.by
+    }
+
+    /// Each value, ascending, with its patterns of all the lengths that were asked for. A table by
+    /// dot has the index of every dot, and any other has the values that some pattern takes.
+    pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
+        let total = |counts: &[BigUint]| self.lengths.clone().map(|length| &counts[length]).sum::<BigUint>();
+        let totals = self.parts.iter().map(move |(&value, counts)| (value, total(counts)));
+        totals.filter(|(_, total)| self.by.is_dot() || *total != BigUint::ZERO)
+    }
+}
+
+impl PartialEq for Distribution {
+    fn eq(&self, other: &Self) -> bool {
+        self.by == other.by && self.values().eq(other.values())
+    }
+}
+
+impl Eq for Distribution {}

@@ -1,23 +1,19 @@
-//! Exact counting: the planner and its engines.
+//! Exact counting: the engines, and the choice of a route through one of them.
 
+mod cost;
 mod counts;
+mod division;
+mod engine;
 mod layered;
 mod naive;
-mod options;
-mod plan;
+mod route;
 mod strip;
 pub mod sweep;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-pub use counts::{Counts, Provenance};
-pub use options::{Engine, MAX_THREADS, Options};
-pub use plan::Plan;
-
-use crate::error::Result;
-use crate::problem::Problem;
-
-/// Counts a problem's patterns exactly, with the default [`Options`].
-pub fn count(problem: &Problem) -> Result<Counts> {
-    Plan::new(problem, &Options::default())?.run(&())
-}
+pub use cost::{Budget, Cost};
+pub use counts::{Counts, Distribution, Provenance};
+pub use division::Division;
+pub use engine::Engine;
+pub use route::Route;

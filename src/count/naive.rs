@@ -3,50 +3,60 @@
 //! It knows nothing of rays, symmetries or [`Search`](crate::problem::Search), so that it can
 //! catch their mistakes as well as those of the other engines.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
+use super::{Cost, Counts, Distribution};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::Problem;
+use crate::problem::{By, Problem};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
-/// The bytes and the seconds, given the number of patterns of each length.
-pub fn cost(problem: &Problem, patterns: &[f64]) -> (f64, f64) {
+/// Given the number of patterns of each length.
+pub fn cost(problem: &Problem, patterns: &[f64]) -> Cost {
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
-    if dots <= TABULATED_DOTS as f64 {
+    let (bytes, seconds) = if dots <= TABULATED_DOTS as f64 {
         (
             dots * dots * 40.0,
-            dots * dots * 1e-7 + extended * dots * 2e-9 + patterns.iter().sum::<f64>() * 8e-9,
+            dots * dots * 1e-7 + extended * dots * 4e-9 + patterns.iter().sum::<f64>() * 30e-9,
         )
     } else {
-        (dots * 16.0, extended * dots * 1e-7)
-    }
+        (dots * 16.0, extended * dots * 2e-7)
+    };
+    Cost { bytes, seconds, threads: 1 }
 }
 
-struct Walk<'a> {
+struct Definition<'a> {
     problem: &'a Problem,
     steps: Vec<Step>,
     visited: Vec<bool>,
     pattern: Vec<usize>,
     counts: Vec<u128>,
+    by: Option<By>,
+    parts: BTreeMap<u64, Vec<u128>>,
     progress: &'a dyn Progress,
     walked: u32,
 }
 
-/// The counts for each length from 0.
-pub fn count(problem: &Problem, progress: &dyn Progress) -> Result<Vec<BigUint>> {
+pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Result<Counts> {
     let dots = problem.layout().dots();
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
-    let mut walk = Walk {
+    let mut walk = Definition {
         problem,
         steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_>>()?,
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],
+        by,
+        parts: (0..dots as u64)
+            .filter(|_| by.is_some_and(By::is_dot))
+            .map(|dot| (dot, vec![0; problem.max_length() + 1]))
+            .collect(),
         progress,
         walked: 0,
     };
@@ -54,8 +64,8 @@ pub fn count(problem: &Problem, progress: &dyn Progress) -> Result<Vec<BigUint>>
     let mut next = vec![0];
     walk.tally()?;
     while let Some(from) = next.last_mut() {
-        let too_long = walk.pattern.len() == problem.max_length();
-        if let Some(dot) = (*from..if too_long { 0 } else { dots }).find(|&dot| walk.may_add(dot)) {
+        let is_over = *from == 0 && !walk.may_go_on();
+        if let Some(dot) = (*from..if is_over { 0 } else { dots }).find(|&dot| walk.may_add(dot)) {
             *from = dot + 1;
             next.push(0);
             walk.visited[dot] = true;
@@ -68,10 +78,29 @@ pub fn count(problem: &Problem, progress: &dyn Progress) -> Result<Vec<BigUint>>
             }
         }
     }
-    Ok(walk.counts.into_iter().map(BigUint::from).collect())
+    let big = |counts: Vec<u128>| counts.into_iter().map(BigUint::from).collect();
+    let parts = walk.parts.into_iter().map(|(value, counts)| (value, big(counts))).collect();
+    let distribution = by.map(|by| Distribution { by, parts, lengths: problem.lengths() });
+    Ok(Counts {
+        from_zero: big(walk.counts),
+        min_length: problem.min_length(),
+        distribution,
+        provenance: Vec::new(),
+    })
 }
 
-impl Walk<'_> {
+impl Definition<'_> {
+    /// Whether some longer pattern could still meet the constraints.
+    fn may_go_on(&self) -> bool {
+        let constraints = self.problem.constraints();
+        let room = self.problem.max_length() - self.pattern.len();
+        let is_left = |dot: &usize| !self.visited[*dot] && !constraints.exclude.contains(dot);
+        let missing = || constraints.include.iter().filter(|&&dot| !self.visited[dot]);
+        room >= missing().count().max(1)
+            && missing().all(is_left)
+            && constraints.end.as_ref().is_none_or(|end| end.iter().any(is_left))
+    }
+
     fn may_add(&self, dot: usize) -> bool {
         let constraints = self.problem.constraints();
         if self.visited[dot]
@@ -99,7 +128,13 @@ impl Walk<'_> {
         };
         let complete = self.pattern.len() >= constraints.prefix.len()
             && constraints.include.iter().all(|&dot| self.visited[dot]);
-        self.counts[self.pattern.len()] += u128::from(ends_well && complete);
+        if ends_well && complete {
+            self.counts[self.pattern.len()] += 1;
+            if let Some(value) = self.by.and_then(|by| by.value_of(&self.pattern)) {
+                self.parts.entry(value).or_insert_with(|| vec![0; self.counts.len()])[self.pattern.len()] +=
+                    1;
+            }
+        }
         self.walked = self.walked.wrapping_add(1);
         if self.walked.is_multiple_of(1 << 14) {
             let dots = self.visited.len() as f64;

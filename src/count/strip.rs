@@ -7,6 +7,7 @@
 
 use num_bigint::BigUint;
 
+use super::Cost;
 use crate::error::Result;
 use crate::geometry::Rule;
 use crate::problem::Problem;
@@ -47,12 +48,11 @@ impl Strip {
         (1..=self.max_length).map(|length| self.bytes_at(length)).sum()
     }
 
-    /// The bytes and the seconds.
-    pub fn cost(self) -> (f64, f64) {
+    pub fn cost(self) -> Cost {
         // The counts themselves are the bulk, above all while they are written out in decimal.
         let counts: f64 =
             (0..=self.max_length).map(|length| self.bytes_at(length) / self.cells_at(length)).sum();
-        (6.5 * counts, self.work() * 4e-10)
+        Cost { bytes: 6.5 * counts, seconds: self.work() * 4e-10, threads: 1 }
     }
 
     /// The counts for each length from 0.

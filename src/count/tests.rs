@@ -2,19 +2,64 @@
 
 use num_bigint::BigUint;
 
-use super::{Engine, Options, Plan};
+use super::{Budget, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
-use crate::problem::{Problem, random};
+use crate::problem::{By, Problem, random};
 use crate::progress::Progress;
 
 pub fn grid(name: &str, rule: Rule) -> Problem {
     Problem::builder(name.parse().unwrap()).rule(rule).min_length(0).build().unwrap()
 }
 
+pub fn budget(threads: usize) -> Budget {
+    let unlimited = f64::INFINITY;
+    Budget {
+        bytes: unlimited,
+        seconds: unlimited,
+        threads,
+        cores: threads,
+        shard_seconds: unlimited,
+        spare_modulus: false,
+        avoid: None,
+    }
+}
+
+pub fn route(problem: &Problem, by: Option<By>, engine: Engine, threads: usize) -> Route {
+    Route::best(problem, by, Some(engine), &budget(threads)).unwrap()
+}
+
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    let options = Options::default().engine(engine).threads(threads).time_limit(None);
-    Plan::new(problem, &options).unwrap().run(&()).unwrap().all_lengths().to_vec()
+    route(problem, None, engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+}
+
+#[test]
+fn tables_by_dot_agree_with_naive_on_random_problems() {
+    let large = ["5x6", "3x3x3", "1x12", "2x9"]
+        .into_iter()
+        .flat_map(|name| Rule::all().iter().map(|&rule| grid(name, rule).with_lengths(0, 4)));
+    let mut tables = 0;
+    for problem in (0..700).map(|seed| random::problem(seed, 9)).chain(large) {
+        for by in [By::Start, By::End] {
+            let count = |engine| route(&problem, Some(by), engine, 2).run(f64::INFINITY, &()).unwrap();
+            let expected = count(Engine::Naive);
+            for engine in [Engine::Layered, Engine::Sweep] {
+                let counts = count(engine);
+                assert_eq!(counts, expected, "{engine} by {by}: {problem:?}");
+                assert_eq!(counts.distribution.unwrap().parts, expected.distribution().unwrap().parts);
+                tables += 1;
+            }
+        }
+    }
+    assert_eq!(tables, 4 * (700 + 4 * Rule::all().len()));
+}
+
+#[test]
+fn an_engine_stops_rather_than_pass_its_memory() {
+    for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
+        let refused = route(&grid("4x5", Rule::Gcd), None, engine, 2).run(50e3, &());
+        assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
+    }
 }
 
 #[test]
@@ -106,7 +151,7 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip] {
-        let plan = Plan::new(&grid("2x6", Rule::Gcd), &Options::default().engine(engine)).unwrap();
-        assert!(matches!(plan.run(&Cancelled), Err(Error::Cancelled)), "{engine}");
+        let plan = route(&grid("2x6", Rule::Gcd), None, engine, 2);
+        assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
 }

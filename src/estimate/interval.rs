@@ -63,6 +63,18 @@ impl Interval {
         self.half_width
     }
 
+    /// The interval's lower and upper end. They are infinite past the range of f64, where
+    /// [`Interval::ends_in_bits`] still serves.
+    pub fn ends(&self) -> (f64, f64) {
+        let (low, high) = self.ends_in_bits();
+        (low.exp2(), high.exp2())
+    }
+
+    /// The base-2 logarithms of the ends. The lower is minus infinity if the interval reaches 0.
+    pub fn ends_in_bits(&self) -> (f64, f64) {
+        (self.bits + (1.0 - self.half_width).max(0.0).log2(), self.bits + (1.0 + self.half_width).log2())
+    }
+
     /// Whether enough independent samples carry the estimate for the interval to be believed.
     pub fn reliable(&self) -> bool {
         self.reliable
@@ -70,11 +82,11 @@ impl Interval {
 
     /// The estimate and the interval's ends, which are rounded outwards.
     pub(crate) fn texts(&self) -> [String; 3] {
-        let times = |factor: f64, round| scientific(self.bits + factor.max(0.0).log2(), DIGITS, round);
+        let (low, high) = self.ends_in_bits();
         [
-            times(1.0, f64::round),
-            times(1.0 - self.half_width, f64::floor),
-            times(1.0 + self.half_width, f64::ceil),
+            scientific(self.bits, DIGITS, f64::round),
+            scientific(low, DIGITS, f64::floor),
+            scientific(high, DIGITS, f64::ceil),
         ]
     }
 }

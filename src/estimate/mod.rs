@@ -20,7 +20,7 @@ use crate::machine;
 use crate::problem::{Problem, Search};
 use crate::progress::{Progress, report};
 use interval::add_logs;
-use population::Steps;
+use population::Choices;
 
 const LARGEST_POPULATION: u64 = 1024;
 const FEWEST_GROUPS: u64 = 32;
@@ -76,7 +76,7 @@ impl Estimator {
     /// Estimates from `samples` random patterns, which must be two or more.
     pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         if samples < 2 {
-            invalid!("an interval needs at least 2 samples; raise --samples");
+            invalid!("an interval needs at least 2 samples; raise `samples`");
         }
         self.run_on(&self.steps()?, samples, progress)
     }
@@ -114,16 +114,17 @@ impl Estimator {
     }
 
     /// The steps from each dot, and last those that start a pattern.
-    fn steps(&self) -> Result<Vec<Steps>> {
+    fn steps(&self) -> Result<Vec<Choices>> {
         let dots = self.search.dots();
-        let mut steps =
-            machine::map_tasks(self.threads, dots, |dot| Ok(Steps::new(dots, self.search.rays(dot).iter())))?;
+        let mut steps = machine::map_tasks(self.threads, dots, |dot| {
+            Ok(Choices::new(dots, self.search.rays(dot).iter()))
+        })?;
         let starts: Vec<u16> = (0..dots as u16).filter(|&dot| self.search.starts[usize::from(dot)]).collect();
-        steps.push(Steps::new(dots, starts.chunks(1)));
+        steps.push(Choices::new(dots, starts.chunks(1)));
         Ok(steps)
     }
 
-    fn run_on(&self, steps: &[Steps], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+    fn run_on(&self, steps: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         let search = &self.search;
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);

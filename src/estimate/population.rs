@@ -20,12 +20,12 @@ fn insert(set: &mut [u64], dot: usize) {
 }
 
 /// The steps from one dot. Most rays have one dot, and those are counted a word at a time.
-pub struct Steps {
+pub struct Choices {
     lone: Vec<u64>,
     longer: Rays,
 }
 
-impl Steps {
+impl Choices {
     pub fn new<'a>(dots: usize, rays: impl Iterator<Item = &'a [u16]>) -> Self {
         let mut steps = Self { lone: vec![0; dots.div_ceil(64)], longer: Rays::default() };
         for ray in rays {
@@ -78,7 +78,7 @@ struct Walker {
 /// The base-2 logarithm of one population's estimate for each length. `go_on` may stop it.
 pub fn estimate(
     search: &Search,
-    steps: &[Steps],
+    steps: &[Choices],
     size: usize,
     random: &mut ChaCha8Rng,
     go_on: impl Fn() -> Result<()>,

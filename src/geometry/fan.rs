@@ -68,9 +68,14 @@ impl Fan {
         self.step_along(self.links[target].ray.into(), visited) == target
     }
 
-    /// The step along each ray, given the few visited dots both as a list and as flags. It takes the
-    /// first dots, and mends only the rays that `set` touches.
+    /// The step along each ray, given the visited dots both as a list and as flags. If they are few, it
+    /// takes the first dots, and mends only the rays that `set` touches.
     pub fn steps<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a [u16] {
+        if set.len() > self.rays() {
+            steps.clear();
+            steps.extend((0..self.rays()).map(|ray| self.step_along(ray, visited) as u16));
+            return steps;
+        }
         steps.clone_from(&self.firsts);
         for &dot in set {
             let Link { ray, after } = self.links[usize::from(dot)];

@@ -113,6 +113,12 @@ impl Layout {
         self.places.points.len() + self.free_points
     }
 
+    /// Where a dot is: on a grid, its row and column from 0. `None` for a free point, or a dot that
+    /// the layout lacks.
+    pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
+        self.places.points.get(dot).map(Vec::as_slice)
+    }
+
     /// The sides, if the placed dots were given as a full grid.
     pub(crate) fn sides(&self) -> Option<&[usize]> {
         self.sides.as_deref()

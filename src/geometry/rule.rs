@@ -41,6 +41,11 @@ impl Rule {
     pub(crate) const ALL: [Self; 6] =
         [Self::Gcd, Self::LineageOs, Self::NeverSkip, Self::AlwaysSkip, Self::King, Self::Queen];
 
+    /// Every rule. A later release may have more.
+    pub fn all() -> &'static [Self] {
+        &Self::ALL
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Gcd => "gcd",
@@ -77,7 +82,7 @@ impl Rule {
     }
 }
 
-/// Parses the names that `--rule` takes, in any letter case.
+/// Parses the name that a rule displays as, in any letter case.
 impl FromStr for Rule {
     type Err = Error;
 

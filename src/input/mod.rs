@@ -6,7 +6,10 @@
 mod cells;
 pub mod dots;
 pub mod layout;
+#[cfg(feature = "cli")]
 pub mod number;
+#[cfg(feature = "cli")]
 pub mod pattern_list;
+#[cfg(feature = "cli")]
 pub mod table;
 pub mod text;

@@ -104,7 +104,7 @@ impl Iterator for Patterns {
         self.path.clear();
         self.resume_at = dots;
         let message = "a long search found no further pattern, so the list is incomplete; loosen the \
-                       constraints, lower --max-length, or let `lockcount count` say how many there are";
+                       constraints, lower `max_length`, or let `count` say how many there are";
         Some(Err(Error::Refused(message.to_owned())))
     }
 }

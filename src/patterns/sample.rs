@@ -12,11 +12,14 @@ use rand::{RngExt, SeedableRng};
 
 use crate::error::{Error, Result};
 use crate::geometry::Fan;
+use crate::machine;
 use crate::problem::{Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
-const MOST_STEPS: u64 = 300_000_000;
+const MOST_STEPS: u64 = 200_000_000;
+/// With each further so many dots, the fans fit the caches less and a step takes as long again.
+const DOTS_PER_SLOWDOWN: usize = 400;
 const PATIENCE_ONCE_FOUND: u64 = 100;
 
 /// Draws an index with exactly the given weights, which may be of any size.
@@ -60,7 +63,7 @@ impl Lottery {
     }
 }
 
-/// An endless run of independent, exactly uniform patterns. See [`Problem::samples`].
+/// A run of independent, exactly uniform patterns. See [`Problem::samples`].
 #[derive(Debug)]
 pub struct Samples {
     search: Search,
@@ -74,17 +77,18 @@ pub struct Samples {
     order: Vec<usize>,
     places: Vec<usize>,
     visited: Vec<bool>,
+    /// 0 once it has given up.
     most_steps: u64,
 }
 
 impl Problem {
     /// Patterns drawn uniformly, with replacement. A seed repeats them, within one version of this crate.
     ///
-    /// Where patterns are too rare among sequences of dots, an item is [`Error::Refused`].
+    /// Where patterns are too rare among sequences of dots, it ends with [`Error::Refused`].
     pub fn samples(&self, seed: u64) -> Samples {
         let search = Search::new(self);
         let dots = search.dots();
-        let fans: Vec<Fan> = (0..dots).map(|dot| search.fan(dot)).collect();
+        let fans: Vec<Fan> = search.fans(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
         let most_rays = fans.iter().map(Fan::rays).max().unwrap_or(0);
         let mut sequences = BigUint::from(1_u8);
@@ -150,8 +154,11 @@ impl Iterator for Samples {
     type Item = Result<Vec<usize>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut steps = 0;
-        while steps < self.most_steps {
+        let (mut steps, most_steps) = (0, std::mem::take(&mut self.most_steps));
+        if most_steps == 0 {
+            return None;
+        }
+        while steps < most_steps {
             let Some(lengths) = &self.lengths else {
                 return Some(Err(Error::Refused(
                     "there are no patterns to draw from; loosen the lengths or the constraints".to_owned(),
@@ -163,10 +170,10 @@ impl Iterator for Samples {
                 self.most_steps = MOST_STEPS * PATIENCE_ONCE_FOUND;
                 return Some(Ok(self.search.pattern(&self.order[..done])));
             }
-            steps += done as u64 + 2;
+            steps += ((done + 2) * (1 + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
         }
         let message = "a long search drew no legal pattern: they are too rare among sequences of dots, or there \
-                       are none; lower --max-length, or loosen the rule or the constraints";
+                       are none; lower `max_length`, or loosen the rule or the constraints";
         Some(Err(Error::Refused(message.to_owned())))
     }
 }

@@ -87,8 +87,9 @@ impl ProblemBuilder {
         Self { constraints, ..self }
     }
 
-    /// The number that messages and output give to the dot with index 0.
-    pub(crate) fn numbered_from(self, first_number: usize) -> Self {
+    /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
+    /// formatted. It is 0 unless given, where the command has 1.
+    pub fn numbered_from(self, first_number: usize) -> Self {
         Self { first_number, ..self }
     }
 
@@ -99,12 +100,12 @@ impl ProblemBuilder {
         let min_length = self.min_length.unwrap_or(DEFAULT_MIN_LENGTH);
         match (self.min_length, self.max_length) {
             (None, Some(max)) if max < min_length => invalid!(
-                "--max-length {max} is below --min-length, which is {min_length} unless given; \
-                 add --min-length {}",
+                "`max_length` {max} is below `min_length`, which is {min_length} unless given; \
+                 add `min_length` {}",
                 max.min(1)
             ),
             (_, Some(max)) if max < min_length => {
-                invalid!("--max-length {max} is below --min-length {min_length}; swap or change them")
+                invalid!("`max_length` {max} is below `min_length` {min_length}; swap or change them")
             }
             _ => {}
         }
@@ -113,7 +114,7 @@ impl ProblemBuilder {
         }
         if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
             invalid!(
-                "free points have no place, so the rules king and queen and --max-step cannot \
+                "free points have no place, so the rules king and queen and `max_step` cannot \
                  judge a step to one; drop one or the other"
             );
         }

@@ -25,6 +25,14 @@ impl By {
         }
     }
 
+    /// The row that a pattern is in. The empty pattern has no dot at either end.
+    pub(crate) fn value_of(self, pattern: &[usize]) -> Option<u64> {
+        match self {
+            Self::Start => pattern.first().map(|&dot| dot as u64),
+            Self::End => pattern.last().map(|&dot| dot as u64),
+        }
+    }
+
     /// Whether its values are dots.
     pub(crate) fn is_dot(self) -> bool {
         matches!(self, Self::Start | Self::End)

@@ -9,22 +9,56 @@ use crate::geometry::{Rule, Step};
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
+    kind: FaultKind,
     position: Option<usize>,
     reason: String,
 }
 
+/// What a [`Fault`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A dot comes twice.
+    RepeatedDot,
+    /// A step passes over a dot that is not yet visited.
+    SkippedDot,
+    /// The rule, or a wall, never allows a step.
+    IllegalStep,
+    /// A step is longer than the limit.
+    LongStep,
+    /// The pattern does not start where it must.
+    WrongStart,
+    /// The pattern does not end where it must.
+    WrongEnd,
+    /// The pattern does not begin with the prefix.
+    WrongPrefix,
+    /// The pattern visits an excluded dot.
+    ExcludedDot,
+    /// The pattern lacks a dot that it must include.
+    MissingDot,
+    /// The pattern has fewer dots than the minimum.
+    TooShort,
+    /// The pattern has more dots than the maximum.
+    TooLong,
+}
+
 impl Fault {
+    /// What the fault is about.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
     /// The place in the pattern, from 0, of the dot at fault, if one dot is.
     pub fn position(&self) -> Option<usize> {
         self.position
     }
 
-    fn at(position: usize, reason: String) -> Option<Self> {
-        Some(Self { position: Some(position), reason })
+    fn at(kind: FaultKind, position: usize, reason: String) -> Option<Self> {
+        Some(Self { kind, position: Some(position), reason })
     }
 
-    fn overall(reason: String) -> Option<Self> {
-        Some(Self { position: None, reason })
+    fn overall(kind: FaultKind, reason: String) -> Option<Self> {
+        Some(Self { kind, position: None, reason })
     }
 }
 
@@ -50,17 +84,24 @@ impl Problem {
         let mut visited = vec![false; self.layout.dots()];
         for (position, &dot) in pattern.iter().enumerate() {
             if std::mem::replace(&mut visited[dot], true) {
-                return Fault::at(position, format!("dot {} is repeated", self.number(dot)));
+                return Fault::at(
+                    FaultKind::RepeatedDot,
+                    position,
+                    format!("dot {} is repeated", self.number(dot)),
+                );
             }
             let Some(&from) = pattern[..position].last() else { continue };
-            let why = match self.layout.step(self.rule, None, from, dot) {
-                Step::Never => self.why_never(from, dot),
+            let (kind, why) = match self.layout.step(self.rule, None, from, dot) {
+                Step::Never => (FaultKind::IllegalStep, self.why_never(from, dot)),
                 Step::Blockers(blockers) => match blockers.into_iter().find(|&dot| !visited[dot]) {
-                    Some(skipped) => format!("skips dot {}, which is not yet visited", self.number(skipped)),
+                    Some(skipped) => (
+                        FaultKind::SkippedDot,
+                        format!("skips dot {}, which is not yet visited", self.number(skipped)),
+                    ),
                     None => continue,
                 },
             };
-            return Fault::at(position, format!("the step {} {why}", self.numbers(&[from, dot], "→")));
+            return Fault::at(kind, position, format!("the step {} {why}", self.numbers(&[from, dot], "→")));
         }
         None
     }
@@ -87,19 +128,23 @@ impl Problem {
         pattern.iter().enumerate().find_map(|(position, &dot)| {
             let number = self.number(dot);
             let too_far = |&from: &usize| self.layout.step(self.rule, *max_step, from, dot) == Step::Never;
-            let reason = if position == 0 && start.as_ref().is_some_and(|start| !start.contains(&dot)) {
-                format!("it starts on dot {number}, which --start does not allow")
+            let (kind, reason) = if position == 0 && start.as_ref().is_some_and(|start| !start.contains(&dot))
+            {
+                (FaultKind::WrongStart, format!("it starts on dot {number}, which `start` does not allow"))
             } else if prefix.get(position).is_some_and(|&wanted| wanted != dot) {
-                format!("it does not begin with --prefix {}", self.numbers(prefix, "-"))
+                (
+                    FaultKind::WrongPrefix,
+                    format!("it does not begin with `prefix` {}", self.numbers(prefix, "-")),
+                )
             } else if exclude.contains(&dot) {
-                format!("it visits dot {number}, which --exclude forbids")
+                (FaultKind::ExcludedDot, format!("it visits dot {number}, which `exclude` forbids"))
             } else if max_step.is_some() && pattern[..position].last().is_some_and(too_far) {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
-                format!("the step {step} is longer than --max-step allows")
+                (FaultKind::LongStep, format!("the step {step} is longer than `max_step` allows"))
             } else {
                 return None;
             };
-            Fault::at(position, reason)
+            Fault::at(kind, position, reason)
         })
     }
 
@@ -107,21 +152,25 @@ impl Problem {
     pub(super) fn unfinished(&self, pattern: &[usize]) -> Option<Fault> {
         let Constraints { start, end, prefix, include, .. } = &self.constraints;
         if pattern.len() < prefix.len() {
-            return Fault::overall(format!("it is shorter than --prefix {}", self.numbers(prefix, "-")));
+            return Fault::overall(
+                FaultKind::WrongPrefix,
+                format!("it is shorter than `prefix` {}", self.numbers(prefix, "-")),
+            );
         }
         if let Some(&missing) = include.iter().find(|dot| !pattern.contains(dot)) {
-            return Fault::overall(format!(
-                "it misses dot {}, which --include asks for",
-                self.number(missing)
-            ));
+            return Fault::overall(
+                FaultKind::MissingDot,
+                format!("it misses dot {}, which `include` asks for", self.number(missing)),
+            );
         }
         match pattern.last() {
-            None if start.is_some() || end.is_some() => {
-                Fault::overall("it has no dot to start or end on".to_owned())
-            }
+            None if start.is_some() || end.is_some() => Fault::overall(
+                if start.is_some() { FaultKind::WrongStart } else { FaultKind::WrongEnd },
+                "it has no dot to start or end on".to_owned(),
+            ),
             Some(&last) if end.as_ref().is_some_and(|end| !end.contains(&last)) => {
-                let reason = format!("it ends on dot {}, which --end does not allow", self.number(last));
-                Fault::at(pattern.len() - 1, reason)
+                let reason = format!("it ends on dot {}, which `end` does not allow", self.number(last));
+                Fault::at(FaultKind::WrongEnd, pattern.len() - 1, reason)
             }
             _ => None,
         }
@@ -129,15 +178,15 @@ impl Problem {
 
     fn wrong_length(&self, length: usize) -> Option<Fault> {
         if length < self.min_length {
-            Fault::overall(format!(
-                "it is too short: its length is {length}, and --min-length is {}",
-                self.min_length
-            ))
+            Fault::overall(
+                FaultKind::TooShort,
+                format!("it is too short: its length is {length}, and `min_length` is {}", self.min_length),
+            )
         } else if length > self.max_length {
-            Fault::overall(format!(
-                "it is too long: its length is {length}, and --max-length is {}",
-                self.max_length
-            ))
+            Fault::overall(
+                FaultKind::TooLong,
+                format!("it is too long: its length is {length}, and `max_length` is {}", self.max_length),
+            )
         } else {
             None
         }

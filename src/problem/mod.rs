@@ -10,11 +10,9 @@ mod search;
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
 pub use builder::{DEFAULT_MIN_LENGTH, ProblemBuilder};
 pub use by::By;
-pub use fault::Fault;
+pub use fault::{Fault, FaultKind};
 pub use heading::Heading;
 pub use search::Search;
 
@@ -34,7 +32,7 @@ pub struct Problem {
 }
 
 /// What a pattern must satisfy besides the rule. Sets are ascending and free of repeats.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Constraints {
     pub start: Option<Vec<usize>>,
     pub end: Option<Vec<usize>>,

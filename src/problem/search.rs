@@ -6,7 +6,10 @@
 use num_bigint::BigUint;
 
 use super::Problem;
+use crate::error::Result;
 use crate::geometry::{Fan, Permutation, Rays, symmetries};
+use crate::machine::map_tasks;
+use crate::progress::{Progress, report};
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -25,6 +28,8 @@ pub struct Search {
     pub required: Vec<usize>,
     /// The group that preserves all of the above. The identity comes first.
     pub symmetries: Vec<Permutation>,
+    /// The problem's counts are this fraction of the search's.
+    pub share_of_orbit: (usize, usize),
 }
 
 fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
@@ -81,17 +86,19 @@ impl Search {
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
             required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
             symmetries: group,
+            share_of_orbit: (1, 1),
             layout_dots,
             indices,
             in_prefix,
         }
     }
 
-    /// The same search for a lower maximum length of the problem.
-    pub fn up_to_length(&self, length: usize) -> Self {
-        let after_prefix = length.saturating_sub(self.problem.constraints().prefix.len());
-        let problem = self.problem.with_lengths(self.problem.min_length().min(length), length);
-        Self { problem, max_length: self.max_length.min(after_prefix), ..self.clone() }
+    pub fn prefix(&self) -> &[usize] {
+        &self.problem.constraints().prefix
+    }
+
+    pub fn layout_dot(&self, dot: usize) -> usize {
+        self.layout_dots[dot]
     }
 
     pub fn problem(&self) -> &Problem {
@@ -115,6 +122,13 @@ impl Search {
 
     pub fn fan(&self, from: usize) -> Fan {
         Fan::new(&self.rays(from), self.dots())
+    }
+
+    /// The fan of every dot, which takes seconds on the largest grids.
+    pub fn fans(&self, threads: usize, progress: &dyn Progress) -> Result<Vec<Fan>> {
+        map_tasks(threads, self.dots(), |dot| {
+            report(progress, dot as f64 / self.dots() as f64).map(|()| self.fan(dot))
+        })
     }
 
     /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.

@@ -5,7 +5,7 @@ use std::f64::consts::LOG10_2;
 use super::json::{Json, object};
 use super::svg::{self, Mark, Plot, Series};
 use super::{Column, Format, Table, bfile, csv, drawing, json, render};
-use crate::answer::{Answer, ByDot, Figure};
+use crate::answer::{Answer, Figure, Parts};
 use crate::problem::Problem;
 use crate::units::scientific;
 
@@ -121,7 +121,15 @@ fn table_of<'a>(
     table.without_empty_columns()
 }
 
-pub fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
+/// By dot if the answer has such a table, and otherwise by length.
+pub fn answer(problem: &Problem, answer: &Answer, format: Format) -> String {
+    match &answer.parts {
+        Some(parts) => by_dot(problem, answer, parts, format),
+        None => by_length(problem, answer, format),
+    }
+}
+
+fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
     match format {
         Format::Json => json::answer(answer).render(),
         Format::Csv => match answer.sampling {
@@ -142,8 +150,12 @@ pub fn by_length(problem: &Problem, answer: &Answer, format: Format) -> String {
     }
 }
 
-pub fn by_dot(problem: &Problem, by_dot: &ByDot, format: Format) -> String {
-    let ByDot { endpoint, whole, dots } = by_dot;
+fn by_dot(problem: &Problem, whole: &Answer, parts: &Parts, format: Format) -> String {
+    let endpoint = parts.by;
+    let of_dot = |(dot, figure): &(u64, Figure)| {
+        (whole.heading.of_part(endpoint, *dot), figure.exact().cloned().unwrap_or_default())
+    };
+    let dots: Vec<_> = parts.values.iter().map(of_dot).collect();
     let whole = &match format {
         Format::Json | Format::Csv => whole.clone(),
         _ => Answer { heading: whole.heading.with_numbering(), ..whole.clone() },

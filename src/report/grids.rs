@@ -28,12 +28,12 @@ impl Arrangement {
     pub fn check_bfile(&self, cells: usize, by_length: bool) -> Result<()> {
         match self {
             _ if by_length && cells > 1 => {
-                invalid!("a b-file by length holds one grid; name just one, or drop --by length")
+                invalid!("a b-file by length holds one grid; name just one, or drop `by` length")
             }
             Self::Array { rows, columns, .. }
                 if rows.len() > 1 && columns.len() > 1 && (rows[0], columns[0]) != (1, 1) =>
             {
-                invalid!("an array in a b-file begins with T(1,1), so --rows and --cols must both start at 1")
+                invalid!("an array in a b-file begins with T(1,1), so `rows` and `cols` must both start at 1")
             }
             _ => Ok(()),
         }

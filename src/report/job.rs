@@ -2,19 +2,17 @@
 
 use super::Format;
 use super::json::{self, object};
-use crate::error::Result;
 use crate::problem::Heading;
-use crate::study::job::Job;
+use crate::study::job::{Job, Survey};
 use crate::units::{bytes, duration, plural};
 
-pub fn status(job: &Job, format: Format) -> Result<String> {
-    let (survey, recipe, nodes, shards) =
-        (job.survey()?, job.sweep().recipe(), job.nodes(), job.sweep().shards());
+pub fn status(job: &Job, survey: Survey, format: Format) -> String {
+    let (recipe, nodes, shards) = (job.sweep().recipe(), job.nodes(), job.sweep().shards());
     let finished = shards - survey.pending().len();
     if format == Format::Json {
         let fields = object! {
             "word": recipe.word.to_string(),
-            "passes": recipe.moduli.len(),
+            "passes": job.sweep().passes(),
             "cut": recipe.split.cut.len(),
             "shards": shards,
             "finished": finished,
@@ -22,7 +20,7 @@ pub fn status(job: &Job, format: Format) -> Result<String> {
             "damaged": survey.damaged,
             "foreign": survey.foreign,
         };
-        return Ok(json::heading(&Heading::of(job.problem())).and(fields).render());
+        return json::heading(&Heading::of(job.problem())).and(fields).render();
     }
     let seconds_left = match survey.share_done {
         0.0 => nodes.planned_seconds,
@@ -30,7 +28,12 @@ pub fn status(job: &Job, format: Format) -> Result<String> {
     };
     let mut lines = vec![
         job.problem().describe(),
-        format!("{} words, {} passes, {} dots cut", recipe.word, recipe.moduli.len(), recipe.split.cut.len()),
+        format!(
+            "{} words, {} passes, {} dots cut",
+            recipe.word,
+            job.sweep().passes(),
+            recipe.split.cut.len()
+        ),
         format!(
             "a shard takes up to {}, on {}",
             bytes(nodes.memory_bytes as f64),
@@ -45,5 +48,5 @@ pub fn status(job: &Job, format: Format) -> Result<String> {
     lines.extend(
         (finished < shards).then(|| format!("about {} left, one shard at a time", duration(seconds_left))),
     );
-    Ok(lines.join("\n") + "\n")
+    lines.join("\n") + "\n"
 }

@@ -1,26 +1,30 @@
 //! What all stored files share: atomic writes, a format version, and numbers as decimal strings.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+
+/// How often a write is tried, since another process may take its temporary file for a leftover.
+const TRIES: usize = 20;
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
-    let probe = AtomicWriteFile::open(folder.join("probe"));
-    probe.and_then(AtomicWriteFile::discard).map_err(Error::io("write in the folder", folder))
+    let probe = || AtomicWriteFile::open(folder.join("probe"))?.discard();
+    despite_removal(probe).map_err(Error::io("write in the folder", folder))
 }
 
-/// Keeps other processes from changing the folder until the result is dropped. Where the file
-/// system has no locks, writes are still atomic.
-pub fn lock_folder(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+fn despite_removal(write: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    let is_final =
+        |result: &io::Result<()>| !result.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
+    (1..TRIES).map(|_| write()).find(is_final).unwrap_or_else(write)
 }
 
 /// The file appears whole or not at all.
@@ -30,7 +34,38 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
         file.write_all(text.as_bytes())?;
         file.commit()
     };
-    write().map_err(Error::io("write", path))
+    despite_removal(write).map_err(Error::io("write", path))
+}
+
+/// Removes the temporary files of numbered files, such as `.20.json.VoORyJ`, as far as it can.
+pub fn remove_leftovers(folder: &Path) {
+    let is_leftover = |name: &str| match name.split('.').collect::<Vec<_>>()[..] {
+        ["", number, "json", random] => number.parse::<usize>().is_ok() && random.len() == 6,
+        ["", "probe", random] => random.len() == 6,
+        _ => false,
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_leftover) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The SHA-256 of a value's compact JSON, in hexadecimal.
+pub fn digest(value: &impl Serialize) -> String {
+    let hash = Sha256::digest(serde_json::to_vec(value).expect("stored types are plain data"));
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A kind of stored file.
+pub trait Versioned: DeserializeOwned {
+    /// The `format_version` that is written.
+    const VERSION: u64;
+
+    /// Reads a file of an older version. `None` if there never was such a version.
+    fn migrate(_version: u64, _text: &str) -> Option<serde_json::Result<Self>> {
+        None
+    }
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
@@ -48,22 +83,23 @@ pub enum Stored<T> {
     OtherVersion(u64),
 }
 
-pub fn read_json<T: DeserializeOwned>(path: &Path, version: u64) -> Result<Stored<T>> {
+pub fn read_json<T: Versioned>(path: &Path) -> Result<Stored<T>> {
     let bytes = match fs::read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
         bytes => bytes.map_err(Error::io("read", path))?,
     };
-    Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0, version))
+    Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0))
 }
 
-pub fn parse_json<T: DeserializeOwned>(text: &str, version: u64) -> Stored<T> {
+pub fn parse_json<T: Versioned>(text: &str) -> Stored<T> {
     #[derive(Deserialize)]
-    struct Versioned {
+    struct Version {
         format_version: u64,
     }
-    let parsed = serde_json::from_str(text).and_then(|Versioned { format_version }| match format_version {
-        found if found == version => serde_json::from_str(text).map(Stored::Whole),
-        found => Ok(Stored::OtherVersion(found)),
+    let parsed = serde_json::from_str(text).and_then(|Version { format_version: found }| {
+        let file =
+            if found == T::VERSION { Some(serde_json::from_str(text)) } else { T::migrate(found, text) };
+        file.map_or(Ok(Stored::OtherVersion(found)), |file| file.map(Stored::Whole))
     });
     parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
 }

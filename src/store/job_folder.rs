@@ -1,97 +1,31 @@
-//! A job's folder: `job.json`, `submit.sh`, and `shards/N.json` for each finished shard.
+//! A job's folder: `job.json`, and `shards/N.json` for each finished shard.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::files::{Decimal, Stored, lock_folder, other_version, prepare_folder, read_json, write_json};
-use super::question::Question;
-use super::{PROGRAM, submit};
-use crate::count::sweep::{Recipe, Split, Tally, Word};
+use super::JobFile;
+use super::files::{
+    Decimal, Stored, Versioned, digest, other_version, prepare_folder, read_json, remove_leftovers,
+    write_json,
+};
+use super::lock::FolderLock;
+use crate::count::sweep::Tally;
 use crate::error::{Error, Result};
-use crate::problem::Problem;
-
-const FORMAT_VERSION: u64 = 1;
-
-/// The SHA-256 of a value's compact JSON, in hexadecimal.
-fn digest(value: &impl Serialize) -> String {
-    let hash = Sha256::digest(serde_json::to_vec(value).expect("stored types are plain data"));
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Everything that decides what the shards compute.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Identity {
-    question: Question,
-    word: Word,
-    moduli: Vec<Decimal<u128>>,
-    split: Split,
-}
-
-/// What a job was sized for. None of it changes a result.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Nodes {
-    pub threads: usize,
-    /// The planned peak of a shard's tables.
-    pub memory_bytes: u64,
-    pub time_limit_seconds: Option<u64>,
-    /// The planned time of all shards together.
-    pub planned_seconds: f64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct JobFile {
-    format_version: u64,
-    program: String,
-    /// The digest of the identity.
-    id: String,
-    identity: Identity,
-    pub nodes: Nodes,
-}
-
-impl JobFile {
-    pub fn new(problem: &Problem, recipe: &Recipe, nodes: Nodes) -> Self {
-        let moduli = recipe.moduli.iter().copied().map(Decimal).collect();
-        let identity = Identity {
-            question: Question::of(problem),
-            word: recipe.word,
-            moduli,
-            split: recipe.split.clone(),
-        };
-        Self {
-            format_version: FORMAT_VERSION,
-            program: PROGRAM.to_owned(),
-            id: digest(&identity),
-            identity,
-            nodes,
-        }
-    }
-
-    pub fn problem(&self) -> Result<Problem> {
-        self.identity.question.problem()
-    }
-
-    pub fn recipe(&self) -> Recipe {
-        let Identity { word, moduli, split, .. } = &self.identity;
-        Recipe { word: *word, moduli: moduli.iter().map(|modulus| modulus.0).collect(), split: split.clone() }
-    }
-
-    /// The parts in which `problem` differs from this job's question.
-    pub fn differences(&self, problem: &Problem) -> Vec<&'static str> {
-        self.identity.question.differences(&Question::of(problem))
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct ShardFile {
     format_version: u64,
     job: String,
     shard: usize,
-    residues: Vec<Vec<Decimal<u64>>>,
+    residues: Vec<Vec<Decimal<u128>>>,
     milliseconds: u64,
     checksum: String,
+}
+
+impl Versioned for ShardFile {
+    const VERSION: u64 = 1;
 }
 
 impl ShardFile {
@@ -133,17 +67,22 @@ impl JobFolder {
         prepare_folder(&self.path.join("shards"))
     }
 
+    /// Removes what a process left behind that was killed while it wrote a shard.
+    pub fn remove_leftovers(&self) {
+        remove_leftovers(&self.path.join("shards"));
+    }
+
     pub fn read_job(&self) -> Result<Option<JobFile>> {
         let path = self.path.join("job.json");
-        let damage = match read_json::<JobFile>(&path, FORMAT_VERSION)? {
-            Stored::Whole(job) if job.id == digest(&job.identity) => return Ok(Some(job)),
+        let damage = match read_json::<JobFile>(&path)? {
+            Stored::Whole(job) if job.has_its_id() => return Ok(Some(job)),
             Stored::Absent => return Ok(None),
             Stored::OtherVersion(found) => return Err(other_version(&path, found)),
             Stored::Whole(_) => "its id does not match its contents".to_owned(),
             Stored::Damaged(cause) => cause,
         };
         Err(Error::Invalid(format!(
-            "{} is damaged ({damage}); restore it, or remove it and make the job again with the same flags",
+            "{} is damaged ({damage}); restore it, or remove it and make the job again as it was made",
             path.display()
         )))
     }
@@ -151,17 +90,16 @@ impl JobFolder {
     /// Writes `job`, unless another process was first. Returns the job that the folder then holds.
     pub fn create(&self, job: JobFile) -> Result<JobFile> {
         self.prepare()?;
-        let _lock = lock_folder(&self.path);
+        let _lock = FolderLock::take(&self.path);
         if let Some(earlier) = self.read_job()? {
             return Ok(earlier);
         }
-        submit::write_script(&self.path, &job.nodes)?;
         write_json(&self.path.join("job.json"), &job)?;
         Ok(job)
     }
 
     pub fn read_shard(&self, job: &JobFile, shard: usize) -> Result<ShardState> {
-        Ok(match read_json::<ShardFile>(&self.shard_path(shard), FORMAT_VERSION)? {
+        Ok(match read_json::<ShardFile>(&self.shard_path(shard))? {
             Stored::Absent => ShardState::Missing,
             Stored::Damaged(_) => ShardState::Damaged,
             Stored::OtherVersion(_) => ShardState::Foreign,
@@ -187,7 +125,7 @@ impl JobFolder {
             fs::copy(&path, aside.unwrap_or_default()).map_err(Error::io("set aside", &path))?;
         }
         let mut file = ShardFile {
-            format_version: FORMAT_VERSION,
+            format_version: ShardFile::VERSION,
             job: job.id.clone(),
             shard,
             residues: tally.iter().map(|row| row.iter().copied().map(Decimal).collect()).collect(),

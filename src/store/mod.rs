@@ -1,13 +1,15 @@
 //! Records and job folders: bytes on disk, and no counting. `docs/formats.md` describes the files.
 
 mod files;
+mod job_file;
 mod job_folder;
-mod question;
+mod lock;
 mod record;
-mod submit;
 
-pub use job_folder::{JobFile, JobFolder, Nodes, ShardState};
-pub use record::{Record, Results, Route, Subject};
+pub use files::write_atomically;
+pub use job_file::{JobFile, Nodes};
+pub use job_folder::{JobFolder, ShardState};
+pub use record::{Record, Results, Subject};
 
 /// How files name the program that wrote them.
 const PROGRAM: &str = concat!("lockcount ", env!("CARGO_PKG_VERSION"));

@@ -1,21 +1,22 @@
 //! Records: one file for each grid and rule, with its counts and how they were obtained.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::{fs, io};
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::PROGRAM;
 use super::files::{
-    Decimal, Stored, lock_folder, other_version, parse_json, prepare_folder, read_json, write_json,
+    Decimal, Stored, Versioned, other_version, parse_json, prepare_folder, read_json, write_json,
 };
+use super::lock::FolderLock;
 use crate::count::{Counts, Provenance};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::problem::Problem;
 
-const FORMAT_VERSION: u64 = 1;
 /// The modulus in records from engines that have none: the prime 2^61 − 1.
 const FIXED_PRIME: u128 = (1 << 61) - 1;
 
@@ -34,12 +35,12 @@ impl Subject {
         Some(Self { sides, rule: problem.rule() })
     }
 
-    /// The same, or an error that says why `--results` does not apply.
+    /// The same, or an error that says why the question has no record.
     pub fn required(problem: &Problem) -> Result<Self> {
         match Self::of(problem) {
             Some(subject) => Ok(subject),
             None => invalid!(
-                "records are kept only for whole grids, without --layout, free points or constraints; drop --results"
+                "records are kept only for whole grids, without `layout`, free points or constraints; drop `results`"
             ),
         }
     }
@@ -55,7 +56,7 @@ impl Subject {
 
 /// One way in which counts were computed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Route {
+struct StoredRoute {
     program: String,
     engine: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -69,8 +70,8 @@ pub struct Route {
     seconds: f64,
 }
 
-impl Route {
-    pub fn of(Provenance { engine, recipe, spare_modulus, seconds }: &Provenance) -> Self {
+impl StoredRoute {
+    fn of(Provenance { engine, recipe, spare_modulus, seconds }: &Provenance) -> Self {
         let moduli = recipe.as_ref().map_or(vec![FIXED_PRIME], |recipe| recipe.moduli.clone());
         Self {
             program: PROGRAM.to_owned(),
@@ -93,7 +94,7 @@ impl Route {
 struct Confirmation {
     how: String,
     max_length: usize,
-    route: Route,
+    route: StoredRoute,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,21 +111,25 @@ pub struct Record {
     grid: String,
     rule: String,
     max_length: usize,
-    obtained: Route,
+    obtained: StoredRoute,
     confirmed_by: Vec<Confirmation>,
     counts: Vec<Line>,
 }
 
+impl Versioned for Record {
+    const VERSION: u64 = 1;
+}
+
 impl Record {
     fn new(subject: &Subject, counts: &Counts) -> Self {
-        let obtained = Route::of(&counts.provenance);
+        let obtained = StoredRoute::of(&counts.provenance[0]);
         let line = |(length, count): (usize, &BigUint)| Line {
             length,
             count: Decimal(count.clone()),
             residues: obtained.moduli.iter().map(|modulus| Decimal(count % modulus.0)).collect(),
         };
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: Self::VERSION,
             grid: subject.grid(),
             rule: subject.rule.to_string(),
             max_length: counts.all_lengths().len() - 1,
@@ -136,7 +141,7 @@ impl Record {
 
     /// Reads a record, and checks it against its own residues. `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        Self::checked(path, read_json(path, FORMAT_VERSION)?)
+        Self::checked(path, read_json(path)?)
     }
 
     /// The same for a file that has been read, or `None` if it is not meant as a record.
@@ -144,7 +149,7 @@ impl Record {
         let is_meant = text.trim_start().starts_with('{')
             && text.contains("\"format_version\"")
             && text.contains("\"obtained\"");
-        is_meant.then(|| Self::checked(path, parse_json(text, FORMAT_VERSION)))
+        is_meant.then(|| Self::checked(path, parse_json(text)))
     }
 
     fn checked(path: &Path, stored: Stored<Self>) -> Result<Option<Self>> {
@@ -203,7 +208,7 @@ impl Record {
     }
 
     /// Notes that `route` gave the same counts up to `max_length`, unless that says nothing new.
-    fn confirm(&mut self, how: &str, max_length: usize, route: Route) {
+    fn confirm(&mut self, how: &str, max_length: usize, route: StoredRoute) {
         let known =
             |earlier: &Confirmation| earlier.route.same_method(&route) && earlier.max_length >= max_length;
         if !self.obtained.same_method(&route) && !self.confirmed_by.iter().any(known) {
@@ -222,16 +227,32 @@ fn damaged(path: &Path, damage: &str) -> Error {
 /// A folder of records.
 pub struct Results {
     folder: PathBuf,
+    warn: fn(&Path, &io::Error),
+    warned: Once,
 }
 
 impl Results {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned() }
+        Self { folder: folder.to_owned(), warn: |_, _| {}, warned: Once::new() }
+    }
+
+    /// `warn` is called, once, if the folder cannot be locked, so that an update may be lost.
+    pub fn on_missing_lock(self, warn: fn(&Path, &io::Error)) -> Self {
+        Self { warn, ..self }
     }
 
     /// Makes the folder if need be, and tests that records can be written.
     pub fn prepare(&self) -> Result<()> {
-        prepare_folder(&self.folder)
+        prepare_folder(&self.folder)?;
+        self.lock();
+        Ok(())
+    }
+
+    /// `None` where the file system has no locks, which [`Results::on_missing_lock`] is told.
+    fn lock(&self) -> Option<FolderLock> {
+        (FolderLock::take(&self.folder)
+            .inspect_err(|cause| self.warned.call_once(|| (self.warn)(&self.folder, cause))))
+        .ok()
     }
 
     pub fn path(&self, subject: &Subject) -> PathBuf {
@@ -260,9 +281,9 @@ impl Results {
     }
 
     /// Saves `counts`, or compares them with the record and extends it. A record that disagrees
-    /// stays as it is. `double_check` is a second route that gave the same counts.
-    pub fn save(&self, subject: &Subject, counts: &Counts, double_check: Option<Route>) -> Result<()> {
-        let _lock = lock_folder(&self.folder);
+    /// stays as it is.
+    pub fn save(&self, subject: &Subject, counts: &Counts) -> Result<()> {
+        let _lock = self.lock();
         let path = self.path(subject);
         let mut record = Record::new(subject, counts);
         let (new_length, mut unchanged_if) = (record.max_length, None);
@@ -286,7 +307,7 @@ impl Results {
             record.confirmed_by.append(&mut earlier.confirmed_by);
             record.confirm("another run", earlier.max_length, earlier.obtained);
         }
-        if let Some(route) = double_check {
+        if let Some(route) = counts.provenance.get(1).map(StoredRoute::of) {
             record.confirm("double check", new_length, route);
         }
         if unchanged_if == Some(record.confirmed_by.len()) { Ok(()) } else { write_json(&path, &record) }

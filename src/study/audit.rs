@@ -3,10 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::count::{Options, Plan};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
 use crate::progress::{Progress, report, stretches};
+use crate::study::{Options, Plan};
 
 /// The patterns of the question are all kept, at 2 bytes a dot and 5 a pattern: under 900 MiB.
 const MOST_PATTERNS: u64 = 20_000_000;
@@ -76,7 +76,7 @@ impl Roll {
         };
         let plan =
             Plan::new(problem, &Options::default().time_limit(Some(std::time::Duration::from_secs(60))))?;
-        if plan.obstacle().is_some() {
+        if plan.refusal().is_some() {
             return Err(too_many("too many to count within a minute"));
         }
         let stretches = stretches(progress, [1.0, 4.0]);

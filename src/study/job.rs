@@ -1,33 +1,26 @@
 //! Jobs: sweeps whose shards are kept in a folder, so that any process anywhere can run them.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
-use num_bigint::BigUint;
 
-use crate::count::sweep::{Inconsistency, Runner, Sweep, Tally};
-use crate::count::{Counts, Engine, Options, Plan, Provenance};
+use super::{Options, Refusal};
+use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
+use crate::count::{Budget, Counts, Engine, Provenance, Route};
 use crate::error::{Error, Result, invalid};
-use crate::machine;
-use crate::problem::{Problem, Search};
-use crate::progress::{Progress, stretches};
+use crate::machine::Memory;
+use crate::problem::{By, Problem};
+use crate::progress::{Progress, report, stretches};
 use crate::store::{JobFile, JobFolder, Nodes, ShardState};
 use crate::units::ranges;
 
-/// Where a new job's shards will run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Venue {
-    /// In this process. The time limit is for the whole count.
-    Here,
-    /// On machines that have the given memory and threads. The time limit is for one shard.
-    Nodes,
-}
+/// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
+pub const TIME_MARGIN: f64 = 3.3;
 
 pub struct Job {
     folder: JobFolder,
     file: JobFile,
-    search: Search,
     sweep: Sweep,
 }
 
@@ -57,98 +50,142 @@ impl Survey {
     }
 }
 
-/// The plan for a new job.
-fn plan_job(problem: &Problem, options: &Options, venue: Venue) -> Result<Plan> {
-    let mut options = Options { spare_modulus: true, ..options.clone() };
-    let mut shard_seconds = f64::INFINITY;
-    if venue == Venue::Nodes {
-        shard_seconds = options.limit_seconds() / 2.0;
-        options = Options { cores: options.threads, time_limit: None, ..options };
+/// What is left of the job in `folder`, or else the route of a new one, and why there can be
+/// neither, if there cannot.
+pub(super) fn route(
+    folder: &Path,
+    problem: &Problem,
+    by: Option<By>,
+    engine: Option<Engine>,
+    budget: &Budget,
+) -> Result<(Route, Option<Refusal>)> {
+    let refused =
+        |why: String| Ok((Route::best(problem, by, engine, budget)?, Some(Refusal::Checkpoint(why))));
+    if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
+        return refused(format!(
+            "jobs and checkpoints are sweeps, so `engine` {other} does not apply; drop it"
+        ));
     }
-    match options.engine {
-        Some(Engine::Sweep) => {}
-        Some(other) => {
-            invalid!("jobs and checkpoints are sweeps, so --engine {other} does not apply; drop it")
+    let job = match Job::open_for(JobFolder::at(folder), problem, by) {
+        Ok(Some(job)) => job,
+        Ok(None) => {
+            let best = Route::best(problem, by, engine, budget)?;
+            let fits = best.cost.bytes <= budget.bytes && best.cost.seconds <= budget.seconds;
+            let why = format!(
+                "jobs and checkpoints are sweeps, and the {} engine serves this question better; count \
+                 it without one, or insist with `engine` sweep",
+                best.engine()
+            );
+            let refusal = (best.engine() != Engine::Sweep && fits).then_some(Refusal::Checkpoint(why));
+            return Ok((best, refusal));
         }
-        None => {
-            let best = Plan::new(problem, &options)?;
-            if best.engine() != Engine::Sweep {
-                best.require_runnable()?;
-                return Err(Error::Refused(format!(
-                    "jobs and checkpoints are sweeps, and the {} engine serves this question better; \
-                     run a plain `lockcount count`, or insist with --engine sweep",
-                    best.engine()
-                )));
-            }
-        }
+        Err(cause) => return refused(cause.to_string()),
+    };
+    let moduli = &job.sweep.recipe().moduli;
+    if budget.avoid.iter().flat_map(|first| &first.moduli).any(|modulus| moduli.contains(modulus)) {
+        return refused(format!(
+            "{} shares moduli with the first route; remove that folder",
+            folder.display()
+        ));
     }
-    let plan = Plan::new(problem, &Options { shard_seconds, ..options.engine(Engine::Sweep) })?;
-    match (venue, plan.excess()) {
-        (Venue::Here, _) => plan.require_runnable()?,
-        (Venue::Nodes, Some(excess)) => {
-            return Err(Error::Refused(format!("cannot make a job of {}: {excess}", problem.describe())));
-        }
-        (Venue::Nodes, None) => {}
-    }
-    Ok(plan)
+    let (mut route, left) = (Route::of_sweep(&job.sweep, budget), 1.0 - job.survey(&())?.share_done);
+    route.cost.seconds *= left;
+    // The job was accepted with this much, and the options that made it must also resume it.
+    route.cost.bytes = if left > 0.0 { route.cost.bytes.min(job.nodes().memory_bytes as f64) } else { 0.0 };
+    Ok((route, None))
 }
 
 impl Job {
-    pub fn open(path: &Path) -> Result<Self> {
-        let folder = JobFolder::at(path);
-        match folder.read_job()? {
-            Some(file) => Self::of(folder, file),
-            None => invalid!("{} holds no job; make one with `lockcount job init`", path.display()),
-        }
+    /// `None` if the folder holds no job.
+    pub fn open(folder: JobFolder) -> Result<Option<Self>> {
+        folder.read_job()?.map(|file| Self::of(folder, file)).transpose()
     }
 
-    /// Opens the folder's job if it has one for the same question, and otherwise makes it.
-    pub fn open_or_create(path: &Path, problem: &Problem, options: &Options, venue: Venue) -> Result<Self> {
-        let folder = JobFolder::at(path);
+    /// The same, but a job for another question is an error.
+    fn open_for(folder: JobFolder, problem: &Problem, by: Option<By>) -> Result<Option<Self>> {
+        Self::open(folder)?.map(|job| job.asked(problem, by)).transpose()
+    }
+
+    /// Opens the folder's job for this question, or makes one that takes `route`.
+    pub(super) fn open_or_create(
+        folder: JobFolder,
+        problem: &Problem,
+        by: Option<By>,
+        route: &Route,
+        time_limit: Option<Duration>,
+    ) -> Result<Self> {
+        let nodes = Nodes {
+            threads: route.cost.threads,
+            memory_bytes: route.cost.bytes as u64,
+            time_limit_seconds: time_limit.map(|limit| limit.as_secs()),
+            planned_seconds: (route.cost.seconds * 1000.0).round() / 1000.0,
+        };
         let file = match folder.read_job()? {
-            Some(_) if options.engine.is_some_and(|engine| engine != Engine::Sweep) => {
-                invalid!("jobs and checkpoints are sweeps, so this --engine does not apply; drop it")
-            }
             Some(file) => file,
             None => {
-                let plan = plan_job(problem, options, venue)?;
-                let nodes = Nodes {
-                    threads: plan.threads(),
-                    memory_bytes: plan.table_bytes() as u64,
-                    time_limit_seconds: options
-                        .time_limit
-                        .filter(|_| venue == Venue::Nodes)
-                        .map(|limit| limit.as_secs()),
-                    planned_seconds: (plan.seconds() * 1000.0).round() / 1000.0,
-                };
-                folder.create(JobFile::new(
-                    problem,
-                    &plan.sweep().expect("a job's plan is a sweep").recipe,
-                    nodes,
-                ))?
+                folder.create(JobFile::new(problem, by, route.recipe().expect("a job is a sweep"), nodes))?
             }
         };
-        let differences = file.differences(problem);
-        if !differences.is_empty() {
-            invalid!(
-                "{} holds a job for another question, which differs in {}; use another folder\n  there: {}\n  asked: {}",
-                path.display(),
-                differences.join(" and "),
-                file.problem()?.describe(),
-                problem.describe()
-            );
+        Self::of(folder, file)?.asked(problem, by)
+    }
+
+    /// The same for nodes that have the memory and threads of `options`. Its time limit is for one shard.
+    pub fn for_nodes(path: &Path, problem: &Problem, options: &Options) -> Result<Self> {
+        let budget = Budget {
+            cores: options.threads,
+            seconds: f64::INFINITY,
+            spare_modulus: true,
+            ..options.budget(Memory::now())
+        };
+        let refuse = |why: &dyn std::fmt::Display| {
+            Err(Error::Refused(format!("cannot make a job of {}: {why}", problem.describe())))
+        };
+        let (mut route, refusal) = route(path, problem, None, options.engine, &budget)?;
+        if let Some(refusal) = refusal {
+            return refuse(&refusal);
+        } else if let Some(job) = Self::open(JobFolder::at(path))? {
+            return Ok(job);
         }
-        Self::of(folder, file)
+        let budget = Budget { shard_seconds: options.limit_seconds() / TIME_MARGIN, ..budget };
+        let is_too_long = |route: &Route| {
+            route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds)
+        };
+        if is_too_long(&route) {
+            route = Route::best(problem, None, Some(Engine::Sweep), &budget)?;
+        }
+        match Refusal::by_size(&route, &budget, false) {
+            Some(refusal) => refuse(&refusal),
+            None if is_too_long(&route) => {
+                refuse(&"no cut makes its shards short enough for `time_limit` in this `memory`")
+            }
+            None => Self::open_or_create(JobFolder::at(path), problem, None, &route, options.time_limit),
+        }
     }
 
     fn of(folder: JobFolder, file: JobFile) -> Result<Self> {
-        let search = Search::new(&file.problem()?);
-        let sweep = Sweep::new(&search, file.recipe())?;
-        Ok(Self { folder, file, search, sweep })
+        Ok(Self { sweep: Sweep::new(&file.problem()?, file.by()?, file.recipe()?)?, folder, file })
+    }
+
+    fn asked(self, problem: &Problem, by: Option<By>) -> Result<Self> {
+        let differences = self.file.differences(problem, by);
+        if !differences.is_empty() {
+            invalid!(
+                "{} holds a job for another question, which differs in {}; use another folder\n  there: {}\n  asked: {}",
+                self.path().display(),
+                differences.join(" and "),
+                self.problem().describe(),
+                problem.describe()
+            );
+        }
+        Ok(self)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 
     pub fn problem(&self) -> &Problem {
-        self.search.problem()
+        self.sweep.search().problem()
     }
 
     pub fn sweep(&self) -> &Sweep {
@@ -157,6 +194,13 @@ impl Job {
 
     pub fn nodes(&self) -> &Nodes {
         &self.file.nodes
+    }
+
+    /// The planned seconds of the average shard, and of the longest.
+    pub fn shard_seconds(&self) -> (f64, f64) {
+        let work = || (0..self.sweep.shards()).map(|shard| self.sweep.shard_work(shard));
+        let seconds = self.nodes().planned_seconds;
+        (seconds / self.sweep.shards() as f64, seconds * work().fold(0.0, f64::max) / work().sum::<f64>())
     }
 
     fn read_shard(&self, shard: usize) -> Result<ShardState> {
@@ -168,17 +212,14 @@ impl Job {
         })
     }
 
-    fn is_finished(&self, shard: usize) -> Result<bool> {
-        Ok(matches!(self.read_shard(shard)?, ShardState::Finished { .. }))
+    pub fn survey(&self, progress: &dyn Progress) -> Result<Survey> {
+        self.gather(None, progress)
     }
 
-    pub fn survey(&self) -> Result<Survey> {
-        self.gather(|_| {})
-    }
-
-    fn gather(&self, mut take: impl FnMut(Tally)) -> Result<Survey> {
+    fn gather(&self, mut merger: Option<&mut Merger>, progress: &dyn Progress) -> Result<Survey> {
         let (mut survey, mut work, mut done) = (Survey::default(), 0.0, 0.0);
         for shard in 0..self.sweep.shards() {
+            report(progress, shard as f64 / self.sweep.shards() as f64)?;
             work += self.sweep.shard_work(shard);
             match self.read_shard(shard)? {
                 ShardState::Missing => survey.missing.push(shard),
@@ -187,7 +228,8 @@ impl Job {
                 ShardState::Finished { tally, seconds } => {
                     survey.seconds_spent += seconds;
                     done += self.sweep.shard_work(shard);
-                    take(tally);
+                    // After a gap there will be no total.
+                    merger.iter_mut().filter(|_| done == work).for_each(|merger| merger.add(tally.clone()));
                 }
             }
         }
@@ -195,22 +237,30 @@ impl Job {
     }
 
     /// Runs those of `shards` that are not finished, and returns how many that were.
-    pub fn run(&self, shards: &[usize], options: &Options, progress: &dyn Progress) -> Result<usize> {
+    pub fn run(
+        &self,
+        shards: &[usize],
+        threads: usize,
+        most_bytes: f64,
+        progress: &dyn Progress,
+    ) -> Result<usize> {
+        let is_finished =
+            |shard| Ok::<_, Error>(matches!(self.read_shard(shard)?, ShardState::Finished { .. }));
+        self.folder.remove_leftovers();
         let mut pending = Vec::new();
         for &shard in shards {
-            if !self.is_finished(shard)? {
+            if !is_finished(shard)? {
                 pending.push(shard);
             }
         }
         if !pending.is_empty() {
             self.folder.prepare()?;
         }
-        let most_bytes = machine::usable_memory().min(options.memory.unwrap_or(u64::MAX));
-        let mut runner = Runner::new(&self.sweep, options.threads, Level::new(), most_bytes as f64);
+        let mut runner = Runner::new(&self.sweep, threads, Level::new(), most_bytes);
         let stretches = stretches(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
         for (&shard, stretch) in pending.iter().zip(&stretches) {
             // Another process may have done it in the meantime.
-            if !self.is_finished(shard)? {
+            if !is_finished(shard)? {
                 let started = Instant::now();
                 let tally = runner.run(shard, stretch)?;
                 self.folder.write_shard(&self.file, shard, &tally, started.elapsed().as_secs_f64())?;
@@ -219,21 +269,27 @@ impl Job {
         Ok(pending.len())
     }
 
+    /// Runs what is left, and merges.
+    pub(super) fn finish(&self, threads: usize, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+        self.run(&Vec::from_iter(0..self.sweep.shards()), threads, most_bytes, progress)?;
+        self.merge(&())
+    }
+
     /// Audits the shards, and gives the counts only if they are all there and all agree.
-    pub fn merge(&self) -> Result<Counts> {
-        let mut tallies = Vec::new();
-        let survey = self.gather(|tally| tallies.push(tally))?;
-        let folder = self.folder.path().display();
-        if tallies.len() < self.sweep.shards() {
+    pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
+        let mut merger = Merger::new(&self.sweep);
+        let survey = self.gather(Some(&mut merger), progress)?;
+        let folder = self.path().display();
+        if !survey.pending().is_empty() {
+            let findings = survey.findings().join("\n  ");
             return Err(Error::CheckFailed(format!(
-                "the job is incomplete, so there is no total\n  {}\n`lockcount job run` on {folder}, or its submit.sh, computes these",
-                survey.findings().join("\n  ")
+                "the job is incomplete, so there is no total\n  {findings}\n`run` on {folder} computes these"
             )));
         }
-        let counts = self.sweep.merge(&tallies).map_err(|Inconsistency { finding, suspects }| {
+        let counts = merger.finish().map_err(|Inconsistency { finding, suspects }| {
             Error::CheckFailed(format!(
                 "{finding}, so there is no total\n  shards that may be at fault: {}\n\
-                 To redo them, remove their files, such as {}, and use `lockcount job run` on {folder}",
+                 To redo them, remove their files, such as {}, and use `run` on {folder}",
                 ranges(&suspects),
                 self.folder.shard_path(suspects[0]).display()
             ))
@@ -244,7 +300,6 @@ impl Job {
             spare_modulus: self.sweep.has_spare_modulus(),
             seconds: survey.seconds_spent,
         };
-        let counts = self.search.by_problem_length(counts, BigUint::from(1_u8));
-        Ok(Counts::new(counts, self.problem().min_length(), provenance))
+        Ok(Counts { provenance: vec![provenance], ..counts })
     }
 }

@@ -1,9 +1,18 @@
-//! What is done with the engines and the store: counts, jobs, tables and checks.
+//! What is done with the engines and the store. [`Plan`] is the one door to a count.
 
+#[cfg(feature = "cli")]
 pub mod audit;
-pub mod by_dot;
-pub mod counting;
 pub mod job;
+mod options;
+mod plan;
+#[cfg(feature = "cli")]
 pub mod recorded;
+mod refusal;
+#[cfg(feature = "cli")]
 pub mod table;
+#[cfg(feature = "cli")]
 pub mod verify;
+
+pub use options::{MAX_THREADS, Options};
+pub use plan::{Plan, count};
+pub use refusal::Refusal;

@@ -90,7 +90,7 @@ fn bad_input_names_its_cause() {
         ("3x3 --start 1-3", "1,3,5..9"),
         ("3x3 --prefix 1-3", "1→3"),
         ("3x3 --free-points 1 --rule king", "free points"),
-        ("3x3 --by end --checkpoint c", "--checkpoint"),
+        ("3x3 --by end --results c", "--results"),
         ("plan 3x3 --format svg", "json"),
     ] {
         assert_eq!(sandbox.exits(arguments, 2, &[word]), "");
@@ -159,4 +159,5 @@ fn every_help_ends_with_examples() {
     }
     sandbox.exits("completions bash", 0, &["--max-length"]);
     sandbox.exits("man", 0, &[".TH", "LOCKCOUNT JOB INIT"]);
+    assert!(!sandbox.ok("man").contains("(1)"), "there is no other page to cite");
 }

@@ -1,12 +1,11 @@
 //! Jobs and checkpoints, through crashes and damage.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::sandbox::Sandbox;
@@ -20,6 +19,15 @@ fn finished_job() -> (Sandbox, String) {
     let expected = sandbox.ok("4x5");
     assert_eq!(sandbox.ok("job merge job"), expected);
     (sandbox, expected)
+}
+
+/// Changes the residues of a shard, and mends its checksum.
+fn edit_shard(sandbox: &Sandbox, name: &str, edit: impl FnOnce(&mut Value)) {
+    sandbox.edit_json(name, |shard| {
+        edit(&mut shard["residues"]);
+        let hash = Sha256::digest(json!([shard["job"], shard["shard"], shard["residues"]]).to_string());
+        shard["checksum"] = hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
+    });
 }
 
 #[test]
@@ -90,10 +98,8 @@ fn damaged_and_foreign_shards_are_named_and_redone() {
 #[test]
 fn a_changed_residue_with_a_mended_checksum_gives_no_total() {
     let (sandbox, expected) = finished_job();
-    sandbox.edit_json("job/shards/5.json", |shard| {
-        shard["residues"][1][9] = if shard["residues"][1][9] == "1" { "2" } else { "1" }.into();
-        let hash = Sha256::digest(json!([shard["job"], shard["shard"], shard["residues"]]).to_string());
-        shard["checksum"] = hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
+    edit_shard(&sandbox, "job/shards/5.json", |residues| {
+        residues[1][9] = if residues[1][9] == "1" { "2" } else { "1" }.into()
     });
     assert_eq!(sandbox.ok("job pending job"), "");
     assert_eq!(sandbox.exits("job merge job", 1, &["may be at fault: 5\n", "remove"]), "");
@@ -142,24 +148,59 @@ fn jobs_are_sweeps_sized_for_their_nodes() {
     assert!(sandbox.read("errors").contains("larger machine"));
 }
 
-/// A stand-in for `sbatch` runs each task at once. `.ci/run` does the same on a real Slurm.
 #[test]
-fn submit_copes_with_spaces_and_quotes_in_the_folders_name() {
+fn shards_that_agree_in_every_modulus_are_still_audited() {
+    // Adds 1 to one count of the first pivot, in all its passes.
+    let forge = |sandbox: &Sandbox, folder: &str, length: usize| {
+        let job: Value = serde_json::from_str(&sandbox.read(&format!("{folder}/job.json"))).unwrap();
+        let number = |value: &Value| value.as_str().unwrap().parse::<u128>().unwrap();
+        for (shard, modulus) in job["identity"]["moduli"].as_array().unwrap().iter().enumerate() {
+            edit_shard(sandbox, &format!("{folder}/shards/{shard}.json"), |residues| {
+                residues[0][length] =
+                    ((number(&residues[0][length]) + 1) % number(modulus)).to_string().into();
+            });
+        }
+    };
+    let (sandbox, _) = finished_job();
+    forge(&sandbox, "job", 5);
+    assert_eq!(sandbox.exits("job merge job", 1, &["do not divide exactly"]), "");
+
+    let count = "4x5 --checkpoint twice --double-check";
+    sandbox.ok(count);
+    forge(&sandbox, "twice/double-check", 5);
+    assert_eq!(sandbox.exits(count, 1, &["the double check failed", "length 5"]), "");
+}
+
+#[test]
+fn a_tally_of_the_wrong_shape_is_damaged() {
+    let (sandbox, _) = finished_job();
+    edit_shard(&sandbox, "job/shards/1.json", |residues| drop(residues.as_array_mut().unwrap().pop()));
+    edit_shard(&sandbox, "job/shards/2.json", |residues| drop(residues[0].as_array_mut().unwrap().pop()));
+    edit_shard(&sandbox, "job/shards/3.json", |residues| residues[0][4] = u64::MAX.to_string().into());
+    sandbox.exits("job merge job", 1, &["damaged shards: 1..3"]);
+}
+
+#[test]
+fn a_run_keeps_to_its_memory_and_removes_what_a_killed_one_left() {
     let sandbox = Sandbox::new();
-    let sbatch = r#"#!/bin/sh
-        last=0
-        for option; do case $option in
-            --chdir=*) cd "${option#*=}" ;; --array=*) last=${option#*-*-*-} ;; -*) ;; *) break ;;
-        esac; shift; done
-        for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task "$@" >&2 || exit; done
-        echo 1"#;
-    sandbox.write("sbatch", sbatch);
-    let folder = r#"it's a "job" $(false)"#;
-    let script = r#"chmod +x sbatch; umask 027; lockcount job init 4x5 --memory 100K --dir "$JOB" && MAX_TASKS=3 PATH="$PWD:$PATH" "./$JOB/submit.sh""#;
-    assert!(sandbox.shell(script).env("JOB", folder).output().unwrap().status.success());
-    assert_eq!(sandbox.read(&format!("{folder}/result.txt")), sandbox.ok("4x5"));
-    assert_eq!(
-        sandbox.path(folder).join("shards/0.json").metadata().unwrap().permissions().mode() & 0o777,
-        0o640
+    sandbox.ok("job init 5x5 --memory 5M --dir job");
+    sandbox.sh("touch job/shards/.20.json.VoORyJ job/shards/.notes");
+    sandbox.exits("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
+    sandbox.sh("printf '1\\n0\\n' | lockcount job run job --memory 5M --shard -");
+    assert_eq!(sandbox.sh("LC_ALL=C ls -A job/shards"), ".notes\n0.json\n1.json\n");
+}
+
+/// Only root can run as another user, whose processes can be limited.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_count_that_may_start_no_thread_still_ends_on_sigterm() {
+    let sandbox = Sandbox::new();
+    let as_user = if sandbox.sh("id -u") == "0\n" { "setpriv --reuid=65534" } else { "" };
+    let script = format!(
+        "cp \"$(command -v lockcount)\" . && chmod 777 . || exit
+        {as_user} prlimit --nproc=1 ./lockcount 5x6 --memory 20M --checkpoint job > total &
+        until test -e job/submit.sh || ! kill -0 $!; do sleep 0.01; done
+        kill $!; wait $!; echo $?; cat total"
     );
+    assert_eq!(sandbox.sh(&script), "143\n");
 }

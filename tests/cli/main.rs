@@ -8,9 +8,12 @@ mod estimate;
 mod jobs;
 mod layouts;
 mod patterns;
+mod plans;
 mod readers;
 mod records;
 mod sandbox;
 mod stored;
+#[cfg(unix)]
+mod submit;
 mod tables;
 mod verify;

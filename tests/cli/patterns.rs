@@ -67,13 +67,15 @@ fn large_grids_are_sampled_and_listed() {
 fn hopeless_searches_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.exits("sample 1x3", 2, &["no patterns"]);
+    sandbox.exits("sample 40x40 --seed 1", 2, &["too rare"]);
     // The first steps cut dot 1 off, and the rest of the grid takes for ever to exhaust.
     sandbox.exits("list 30x30 --rule king --prefix 2-31-32-33 --end 1 -n 1", 2, &["incomplete"]);
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    assert_eq!(Sandbox::new().sh("lockcount list 5x5 -q 2>errors | head -n 1; cat errors"), "1-2-3-4\n");
+    let script = "(lockcount list 5x5 -q; echo $? >&2) 2>errors | head -n 1; cat errors";
+    assert_eq!(Sandbox::new().sh(script), "1-2-3-4\n141\n");
 }
 
 #[test]

@@ -129,3 +129,19 @@ fn a_newer_format_is_left_alone() {
     sandbox.exits("3x4 --results kept", 2, &["version 99", "upgrade"]);
     assert_eq!(sandbox.read(RECORD), r#"{"format_version": 99}"#);
 }
+
+#[test]
+fn a_folder_that_cannot_be_locked_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir -p kept/.lock");
+    sandbox.exits("3x4 --results kept -q", 0, &["cannot lock kept", "257274460"]);
+    assert!(sandbox.path(RECORD).exists());
+}
+
+#[test]
+fn writers_at_the_same_time_lose_no_update() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("for engine in naive layered sweep strip; do lockcount 2x4 --engine $engine --results kept & done; wait");
+    assert_eq!(sandbox.read("kept/2x4-gcd.json").matches("another run").count(), 3);
+    assert_eq!(sandbox.sh("ls -A kept"), "2x4-gcd.json\n");
+}

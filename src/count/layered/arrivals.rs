@@ -24,12 +24,24 @@ impl<'a, T: Value> Arrivals<'a, T> {
         Self { fans, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
     }
 
-    /// Takes up a set. `notice` is shown each of its dots with the steps from it, and the visited
+    /// Takes up a set. On a line most of its values are zero, and cost nothing.
+    pub fn enter(&mut self, set: &[u16], values: &[T]) {
+        self.enter_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
+    }
+
+    /// The same from any `sources`. `notice` is shown each with the steps from it, and the visited
     /// dots. A target's value is zero if only dots that no pattern ends on lead to it.
-    pub fn enter(&mut self, set: &[u16], values: &[T], mut notice: impl FnMut(usize, &[u16], &[bool])) {
+    pub fn enter_from<'v>(
+        &mut self,
+        set: &[u16],
+        sources: impl Iterator<Item = (&'v u16, &'v T)>,
+        mut notice: impl FnMut(usize, &[u16], &[bool]),
+    ) where
+        T: 'v,
+    {
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
         let mut found = 0;
-        for (&source, value) in set.iter().zip(values) {
+        for (&source, value) in sources {
             let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
             self.targets.resize(self.targets.len().max(found + steps.len()), 0);
             for &target in steps {
@@ -44,13 +56,9 @@ impl<'a, T: Value> Arrivals<'a, T> {
         self.values[self.fans.len()].set_zero();
     }
 
-    /// Adds the patterns that end in the current set, if they meet the constraints.
-    pub fn tally(&self, search: &Search, set: &[u16], values: &[T], total: &mut T::Total) {
-        if search.required.iter().all(|&dot| self.visited[dot]) {
-            for (&dot, value) in set.iter().zip(values) {
-                value.add_times(search.ends[usize::from(dot)].into(), total);
-            }
-        }
+    /// How many of the required dots the current set lacks.
+    pub fn missing(&self, search: &Search) -> usize {
+        search.required.iter().filter(|&&dot| !self.visited[dot]).count()
     }
 
     pub fn leave(&mut self, set: &[u16]) {

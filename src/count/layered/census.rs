@@ -45,16 +45,29 @@ impl Census {
         Self { sets, patterns, rays }
     }
 
-    /// The same from random walks, for the sets of up to `largest` dots.
+    /// The same from random walks, for the sets of up to `largest` dots, and the patterns of every length.
     pub fn sampled(search: &Search, largest: usize) -> Self {
         let mut census = Self::crude(search);
-        let mut walker =
-            Walker { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
+        let mut probe =
+            Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
+        let (mut sums, mut walks) = (vec![0.0; search.max_length + 1], 0);
+        while probe.effort < EFFORT / 4 && walks < MOST_WALKS {
+            sums[1..]
+                .iter_mut()
+                .zip(probe.walk(search.max_length).1)
+                .for_each(|(sum, weight)| *sum += weight);
+            walks += 1;
+        }
+        for (patterns, sum) in census.patterns.iter_mut().zip(sums).skip(1) {
+            *patterns = (sum / walks as f64).min(f64::MAX);
+        }
+
+        probe.effort = if largest == 0 { EFFORT } else { 0 };
         let mut largest = largest.min(u64::BITS as usize);
         let (mut sums, mut walks) = (vec![0.0; largest + 1], 0);
-        while walker.effort < EFFORT && walks < MOST_WALKS {
-            let (pattern, weights) = walker.walk(largest);
-            let orders = walker.orders_of_prefixes(&pattern);
+        while probe.effort < EFFORT && walks < MOST_WALKS {
+            let (pattern, weights) = probe.walk(largest);
+            let orders = probe.orders_of_prefixes(&pattern);
             if orders.len() < pattern.len() {
                 largest = orders.len();
             }
@@ -78,14 +91,14 @@ impl Census {
     }
 }
 
-struct Walker<'a> {
+struct Probe<'a> {
     search: &'a Search,
     rays: FxHashMap<usize, Rays>,
     random: ChaCha8Rng,
     effort: usize,
 }
 
-impl Walker<'_> {
+impl Probe<'_> {
     /// A random pattern, and the product of the choices up to each of its dots.
     fn walk(&mut self, longest: usize) -> (Vec<usize>, Vec<f64>) {
         let dots = self.search.dots();

@@ -1,30 +1,42 @@
-//! What the layered engine costs. The constants are fitted to runs of 1 to 30 s on 5×5 to 32×32,
-//! on the hardware in `docs/performance.md`.
+//! What the layered engine costs. The times are fitted to the runs of `benches/plans.py`, on the
+//! hardware in `docs/performance.md`.
 
 use super::Census;
-use super::layer::{SHORTCUT, Width, last_layer};
+use super::layer::{MOST_PARTS, SHORTCUT, Width, last_layer};
+use super::sender::BATCH_SIZE;
+use crate::count::cost::thread_bytes;
+use crate::count::{Budget, Cost, Division};
 use crate::problem::Search;
 
-const SECONDS_PER_PAIR_OF_DOTS: f64 = 150e-9;
+/// To find and sort the rays, for each pair of dots.
+const SECONDS_PER_PAIR_OF_DOTS: f64 = 200e-9;
+/// One turn of an inner loop, over the dots of a set or the rays of a dot.
 const SECONDS_PER_STEP: f64 = 2.5e-9;
+/// To add a value to the next layer, which mostly waits for memory.
 const SECONDS_PER_ADDITION: f64 = 130e-9;
+/// To start the threads for a layer.
+const SECONDS_PER_LAYER: f64 = 1e-4;
+/// How much longer the last lengths take if the last dots are told apart, in totals of 128 bits.
+const BY_DOT_SLOWDOWN: f64 = 3.0;
 
-/// A plan for the layered engine.
+/// All that the layered engine settles before it starts.
 #[derive(Clone, Debug)]
 pub struct Layered {
     pub(super) width: Width,
-    /// The sets that each layer is expected to store, by size.
+    /// The sets that each layer is expected to store at a time, by size.
     pub(super) sets: Vec<f64>,
     /// The time for each layer that is stored, from size 1.
     pub(super) layer_seconds: Vec<f64>,
-    pub bytes: f64,
-    pub seconds: f64,
+    pub(super) fan_seconds: f64,
+    /// All but the layers.
+    pub(super) fixed_bytes: f64,
+    pub cost: Cost,
 }
 
 impl Layered {
-    /// A closer plan, which takes some 20 ms to make.
-    pub fn plan_closely(search: &Search, threads: usize) -> Self {
-        Self::plan(search, &Census::sampled(search, last_layer(search)), threads)
+    /// With a closer cost, which takes some 20 ms to find.
+    pub fn after_census(search: &Search, division: &Division, budget: &Budget) -> Self {
+        Self::new(search, division, &Census::sampled(search, last_layer(search)), budget)
     }
 
     pub fn word(&self) -> &'static str {
@@ -36,49 +48,105 @@ impl Layered {
         }
     }
 
-    pub fn plan(search: &Search, census: &Census, threads: usize) -> Self {
+    pub fn new(search: &Search, division: &Division, census: &Census, budget: &Budget) -> Self {
         let (dots, largest) = (search.dots() as f64, last_layer(search));
-        let width = Width::of(search, census.rays as usize);
-        let stored = |size: usize| {
-            census.sets.get(size).map_or(1.0, |sets| sets / search.symmetries.len() as f64 + 1.0)
+        let (width, symmetries) = (Width::of(search, census.rays as usize), search.symmetries.len() as f64);
+        let (runs, ends) = match division {
+            Division::Starts(orbits) => (orbits.len() as f64, 1.0),
+            Division::Ends(orbits) => (1.0, orbits.len() as f64),
+            _ => (1.0, 1.0),
         };
-        let sets: Vec<f64> = (0..=largest).map(stored).collect();
-        let slowdown = match width {
-            Width::U32 | Width::U64 => 1.0,
-            Width::U128 => 1.5,
-            Width::Big { .. } => 5.0,
-        };
-        let seconds_for = |size: usize| {
-            let (dots_in_set, steps) = (size as f64, census.rays + size as f64);
-            // The dots that the set's rays reach: few more under a sparse rule, and soon all under a dense one.
-            let reached = (census.rays + 1.5 * dots_in_set).max(census.rays * (2.0 - census.rays / dots));
-            let targets = reached.min(dots_in_set * census.rays).min(dots - dots_in_set).max(0.0);
-            let per_set = if size < largest {
-                let images = (search.symmetries.len() * size) as f64 * SECONDS_PER_STEP;
-                dots_in_set * steps * SECONDS_PER_STEP + images + targets * SECONDS_PER_ADDITION
+        let stored = |size: usize| census.sets.get(size).map_or(1.0, |sets| sets / symmetries + 1.0);
+        // A set is in the run of each orbit that it has a dot of.
+        let in_all_runs = |size: usize| stored(size) * runs.min(size as f64).max(1.0);
+        let sets: Vec<f64> =
+            (0..=largest).map(|size| stored(size).min(2.0 * in_all_runs(size) / runs)).collect();
+        let core_seconds = |size: usize| {
+            let seconds = if size < largest {
+                seconds_to_grow(search, census, size, width)
             } else {
-                let third = if search.max_length == largest + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
-                // A set that lacks just one required dot is finished by the slow walk.
-                let (required, visited) = (search.required.len() as i32, dots_in_set / dots.max(2.0));
-                let walking = 1.0 + 20.0 * f64::from(required) * visited.powi(required - 1) * (1.0 - visited);
-                (2.0 * dots_in_set * steps + targets * third * walking) * SECONDS_PER_STEP
+                seconds_to_finish(search, census, width)
             };
-            let seconds = sets[size] * per_set * slowdown;
-            seconds.min(1e300) / threads as f64 + 1e-4
+            (in_all_runs(size) * seconds).min(1e300)
+                * if size == largest && ends > 1.0 { BY_DOT_SLOWDOWN } else { 1.0 }
         };
-        let layer_seconds: Vec<f64> = (1..=largest).map(seconds_for).collect();
+        let core_seconds: Vec<f64> = (1..=largest).map(core_seconds).collect();
+        let setting_up = runs * (SECONDS_PER_LAYER + dots * (symmetries + 8.0) * SECONDS_PER_STEP);
+        let layer_seconds = |threads: usize| {
+            let busy = |sets: f64| (sets / 2.0).clamp(1.0, threads.min(budget.cores) as f64);
+            core_seconds
+                .iter()
+                .zip(&sets[1..])
+                .map(|(seconds, &sets)| seconds / busy(sets) + setting_up)
+                .collect::<Vec<f64>>()
+        };
+        let fan_seconds = |threads: usize| {
+            dots * dots * SECONDS_PER_PAIR_OF_DOTS * (0.25 + census.rays / dots.max(1.0))
+                / threads.min(budget.cores) as f64
+        };
+
         let two_layers = |size: usize| {
             sets[size - 1] * width.set_bytes(size - 1) + sets[size] * width.open_set_bytes(size)
         };
-        let tables = dots * (5.0 * dots + 2.0 * census.rays);
-        let pairs =
-            dots * dots * SECONDS_PER_PAIR_OF_DOTS * (0.2 + census.rays / dots.max(1.0)) / threads as f64;
+        let layers = (1..=largest).map(two_layers).fold(0.0, f64::max);
+        // The fans and openings, and the table by dot, which is held up to three times over.
+        let table = if runs * ends > 1.0 { 3.0 * dots * (search.max_length + 1) as f64 * 64.0 } else { 0.0 };
+        let shared = dots * (5.0 * dots + 2.0 * census.rays) + table;
+        let waiting = ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * layers);
+        let fixed_bytes =
+            |threads| shared + thread_bytes(threads, waiting + dots * (8.0 * symmetries + 160.0));
+        let cost = budget.on_most_threads(|threads| Cost {
+            bytes: layers + fixed_bytes(threads),
+            seconds: layer_seconds(threads).iter().sum::<f64>() + fan_seconds(threads),
+            threads,
+        });
+        let threads = cost.threads;
         Self {
             width,
-            bytes: (1..=largest).map(two_layers).fold(0.0, f64::max) + tables,
-            seconds: layer_seconds.iter().sum::<f64>() + pairs,
+            layer_seconds: layer_seconds(threads),
+            fan_seconds: fan_seconds(threads),
+            fixed_bytes: fixed_bytes(threads),
             sets,
-            layer_seconds,
+            cost,
         }
     }
+}
+
+/// The dots that a set's rays reach: few more than one dot's under a sparse rule, and soon all under a dense one.
+fn targets(search: &Search, census: &Census, size: usize) -> f64 {
+    let (dots, size) = (search.dots() as f64, size as f64);
+    let reached = (census.rays + 1.5 * size).max(census.rays * (2.0 - census.rays / dots));
+    // On a line, a set is an interval.
+    let reached = if census.rays <= 2.0 { 2.0 } else { reached };
+    reached.min(size * census.rays).min(dots - size).max(0.0)
+}
+
+/// How much slower the arithmetic is than in a machine word.
+fn slowdown(width: Width) -> f64 {
+    match width {
+        Width::U32 | Width::U64 => 1.0,
+        Width::U128 => 1.5,
+        Width::Big { .. } => 3.0,
+    }
+}
+
+/// For one set of `size` dots.
+fn seconds_to_grow(search: &Search, census: &Census, size: usize, width: Width) -> f64 {
+    let (targets, size) = (targets(search, census, size), size as f64);
+    let sources = if census.rays <= 2.0 { size.min(2.0) } else { size };
+    let steps = sources * (census.rays + size) + (2.0 * search.symmetries.len() as f64 + targets) * size;
+    (steps * SECONDS_PER_STEP + targets * SECONDS_PER_ADDITION) * slowdown(width)
+}
+
+/// For one set of the last layer.
+fn seconds_to_finish(search: &Search, census: &Census, width: Width) -> f64 {
+    let size = last_layer(search);
+    let steps = census.rays + size as f64;
+    let third = if search.max_length == size + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
+    // A set that lacks just one required dot is finished by the slow walk.
+    let (required, visited) = (search.required.len() as i32, size as f64 / (search.dots() as f64).max(2.0));
+    let walking = 1.0 + 20.0 * f64::from(required) * visited.powi(required - 1) * (1.0 - visited);
+    (2.0 * size as f64 * steps + targets(search, census, size) * third * walking)
+        * SECONDS_PER_STEP
+        * slowdown(width)
 }

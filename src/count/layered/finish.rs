@@ -65,21 +65,25 @@ impl<'a, T: Value> Finisher<'a, T> {
 
     pub fn finish(&mut self, set: &[u16], values: &[T]) {
         let Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals } = self;
-        arrivals.enter(set, values, |source, steps, visited| {
+        arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
             let (fan, changes) = (&fans[source], &openings.changes[source][..]);
             for target in steps.iter().map(|&dot| usize::from(dot)) {
                 last_steps[target] += i32::from(changes[target]);
                 through[target] += i32::from(changes[fan.unvisited_from(fan.after(target), visited)]);
             }
         });
-        arrivals.tally(search, set, values, &mut totals[0]);
-        let missing = search.required.iter().filter(|&&dot| !arrivals.visited[dot]).count();
+        let missing = arrivals.missing(search);
+        for (&dot, value) in set.iter().zip(values).filter(|_| missing == 0) {
+            value.add_times(search.ends[usize::from(dot)].into(), &mut totals[0]);
+        }
         for &target in arrivals.targets.iter().filter(|_| *beyond >= missing.max(1)) {
             let (target, mut ways) = (usize::from(target), [0; SHORTCUT]);
             if arrivals.values[target].is_zero() {
                 continue;
             } else if missing > 0 {
-                walk(search, fans, &mut arrivals.visited, target, &mut ways[..*beyond]);
+                let mut found =
+                    |room: usize, dot: usize| ways[*beyond - 1 - room] += u64::from(search.ends[dot]);
+                walk(search, fans, &mut arrivals.visited, target, *beyond - 1, &mut found);
             } else {
                 ways = [search.ends[target].into(), last_steps[target] as u64, 0];
                 if *beyond == SHORTCUT {
@@ -102,24 +106,33 @@ impl<'a, T: Value> Finisher<'a, T> {
     }
 }
 
-/// For a set that still lacks required dots: adds the ways to stop at `dot` or to go on from it.
-/// Those dots take up some of the steps, so this costs no more than the shortcut does.
-fn walk(search: &Search, fans: &[Fan], visited: &mut [bool], dot: usize, ways: &mut [u64]) {
-    let Some((here, further)) = ways.split_first_mut() else { return };
+/// For a set that still lacks required dots: goes to `dot`, and from there up to `room` dots further.
+/// Each pattern that has them all is `found`, with the room that it leaves and its last dot. Those
+/// dots take up some of the steps, so this costs no more than the shortcut does.
+pub fn walk(
+    search: &Search,
+    fans: &[Fan],
+    visited: &mut [bool],
+    dot: usize,
+    room: usize,
+    found: &mut impl FnMut(usize, usize),
+) {
     visited[dot] = true;
     let missing = search.required.iter().filter(|&&dot| !visited[dot]).count();
-    *here += u64::from(missing == 0 && search.ends[dot]);
-    if missing < further.len() {
+    if missing == 0 {
+        found(room, dot);
+    }
+    if missing < room {
         for ray in 0..fans[dot].rays() {
             let next = fans[dot].step_along(ray, visited);
             if next < search.dots() {
-                walk(search, fans, visited, next, further);
+                walk(search, fans, visited, next, room - 1, found);
             }
         }
-    } else if missing == further.len() {
+    } else if missing == room && room > 0 {
         for &next in &search.required {
             if fans[dot].allows(next, visited) {
-                walk(search, fans, visited, next, further);
+                walk(search, fans, visited, next, room - 1, found);
             }
         }
     }

@@ -1,116 +1,47 @@
 //! Extends the sets of one layer by one dot, into the next.
 
-use num_bigint::BigUint;
-
 use super::arrivals::Arrivals;
-use super::layer::{Batch, NextLayer, Value, dot_hash, set_hash};
+use super::layer::{NextLayer, Value};
+use super::sender::Sender;
+use super::tally::ByLastDot;
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// Enough for the cache misses of a batch to overlap. Tuned on 6×6 to length 10.
-const BATCH_SIZE: usize = 64;
-
-/// One thread's means to fill a layer.
+/// One thread's part in that.
 pub struct Grower<'a, T: Value> {
     search: &'a Search,
-    next: &'a NextLayer<T>,
-    batches: Vec<Batch<T>>,
     arrivals: Arrivals<'a, T>,
-    /// The current set's image under each symmetry, ascending, and the hash of each.
-    images: Vec<u16>,
-    hashes: Vec<u64>,
-    /// For each dot, the hash of its image under each symmetry.
-    image_hashes: Vec<u64>,
+    sender: Sender<'a, T>,
     /// The patterns that end in the sets seen so far.
-    ended: T::Total,
+    ended: ByLastDot<T>,
 }
 
 impl<'a, T: Value> Grower<'a, T> {
     pub fn new(search: &'a Search, fans: &'a [Fan], next: &'a NextLayer<T>) -> Self {
-        let hashes_of = |dot: usize| search.symmetries.iter().map(move |symmetry| dot_hash(symmetry[dot]));
         Self {
             search,
-            next,
-            batches: vec![Batch { dots: Vec::new(), additions: Vec::new() }; next.parts()],
             arrivals: Arrivals::new(fans),
-            images: Vec::new(),
-            hashes: Vec::new(),
-            image_hashes: (0..search.dots()).flat_map(hashes_of).collect(),
-            ended: T::Total::default(),
+            sender: Sender::new(search, next),
+            ended: ByLastDot::new(search),
         }
-    }
-
-    /// Fills the first layer.
-    pub fn seed(mut self) -> Result<()> {
-        self.take_images(&[]);
-        for dot in (0..self.search.dots()).filter(|&dot| self.search.starts[dot]) {
-            self.push(dot, T::one())?;
-        }
-        self.finish().map(drop)
     }
 
     pub fn extend(&mut self, set: &[u16], values: &[T]) -> Result<()> {
-        self.arrivals.enter(set, values, |_, _, _| {});
-        self.arrivals.tally(self.search, set, values, &mut self.ended);
-        self.take_images(set);
-        for nth in 0..self.arrivals.targets.len() {
-            let target = usize::from(self.arrivals.targets[nth]);
-            if !self.arrivals.values[target].is_zero() {
-                self.push(target, self.arrivals.values[target].clone())?;
-            }
+        self.arrivals.enter(set, values);
+        if self.arrivals.missing(self.search) == 0 {
+            self.ended.add_set(set, values);
+        }
+        self.sender.enter(set);
+        for target in self.arrivals.targets.iter().map(|&dot| usize::from(dot)) {
+            self.sender.send(target, self.arrivals.values[target].clone())?;
         }
         self.arrivals.leave(set);
         Ok(())
     }
 
     /// Hands in what is left, and returns the patterns that ended in the sets that were extended.
-    pub fn finish(mut self) -> Result<BigUint> {
-        for (part, batch) in self.batches.iter_mut().enumerate() {
-            self.next.add(part, batch)?;
-        }
-        Ok(self.ended.into())
-    }
-
-    fn take_images(&mut self, set: &[u16]) {
-        self.images.clear();
-        self.hashes.clear();
-        for symmetry in &self.search.symmetries {
-            let start = self.images.len();
-            self.images.extend(set.iter().map(|&dot| symmetry[usize::from(dot)]));
-            self.images[start..].sort_unstable();
-            self.hashes.push(set_hash(&self.images[start..]));
-        }
-    }
-
-    /// Adds `value` to the current set with `target`, under the image that has the least hash.
-    /// Any image would be right, so a tie or a collision only costs memory.
-    fn push(&mut self, target: usize, value: T) -> Result<()> {
-        let symmetries = self.hashes.len();
-        let with_target = self.hashes.iter().zip(&self.image_hashes[target * symmetries..]);
-        let (mut least, mut hash) = (0, u64::MAX);
-        for (nth, (set_hash, target_hash)) in with_target.enumerate() {
-            let candidate = set_hash.wrapping_add(*target_hash);
-            (least, hash) =
-                std::hint::select_unpredictable(candidate <= hash, (nth, candidate), (least, hash));
-        }
-        let size = self.images.len() / symmetries;
-        let (image, last) = (&self.images[least * size..][..size], self.search.symmetries[least][target]);
-        let part = hash as usize & (self.batches.len() - 1);
-        let batch = &mut self.batches[part];
-        // Inserts `last` in order, without a branch that depends on where.
-        let (mut carried, mut place) = (last, 0);
-        batch.dots.extend(image.iter().map(|&dot| {
-            place += usize::from(dot < last);
-            let lesser = dot.min(carried);
-            carried = dot.max(carried);
-            lesser
-        }));
-        batch.dots.push(carried);
-        batch.additions.push((hash, place, value));
-        if batch.additions.len() == BATCH_SIZE {
-            self.next.add(part, batch)?;
-        }
-        Ok(())
+    pub fn finish(self) -> Result<ByLastDot<T>> {
+        self.sender.finish().map(|()| self.ended)
     }
 }

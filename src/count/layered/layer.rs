@@ -19,7 +19,7 @@ use crate::problem::Search;
 /// The most lengths that need no layer.
 pub const SHORTCUT: usize = 3;
 const SETS_PER_PART: f64 = 2048.0;
-const MOST_PARTS: usize = 64;
+pub const MOST_PARTS: usize = 64;
 const SETS_PER_CHUNK: usize = 256;
 const SLOTS_PER_SET: f64 = 2.0;
 const EMPTY: u32 = u32::MAX;
@@ -27,7 +27,7 @@ const EMPTY: u32 = u32::MAX;
 /// A type that holds any value of a layer.
 pub trait Value: Clone + Send + Sync + Zero + One + for<'a> AddAssign<&'a Self> {
     /// A type that holds any count.
-    type Total: Default + Send + Into<BigUint>;
+    type Total: Clone + Default + Send + Zero + Into<BigUint> + for<'a> AddAssign<&'a Self::Total>;
 
     fn add_times(&self, factor: u64, total: &mut Self::Total);
 
@@ -135,8 +135,13 @@ impl<T: Value> Part<T> {
         slot
     }
 
+    /// Grows by a quarter and not by half, so that an address-space limit is not met far too soon.
     fn make_room(&mut self, size: usize, more_sets: usize) {
         let sets = self.dots.len() / size;
+        if (sets + more_sets) * size > self.dots.capacity() {
+            self.dots.reserve_exact((sets / 4 + more_sets) * size);
+            self.values.reserve_exact((sets / 4 + more_sets) * size);
+        }
         if (sets + more_sets) * 4 > self.slots.len() * 3 {
             self.slots = vec![EMPTY; ((sets + more_sets) as f64 * SLOTS_PER_SET) as usize + 1];
             for (nth, set) in self.dots.chunks_exact(size).enumerate() {
@@ -173,7 +178,7 @@ impl<T: Value> NextLayer<T> {
         let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MOST_PARTS);
         let each = expected_sets / parts as f64;
         // Room that is never touched costs no memory, and growing would.
-        let room = (each * 1.25) as usize * size;
+        let room = (each * 1.25).min(most_sets / parts as f64) as usize * size;
         let slots = (each * SLOTS_PER_SET) as usize;
         let part = || Part {
             dots: Vec::with_capacity(room),
@@ -218,7 +223,7 @@ impl<T: Value> NextLayer<T> {
         let added = (part.dots.len() - before) / size;
         if self.sets.fetch_add(added, Ordering::Relaxed) + added > self.most_sets {
             let message = format!(
-                "the sets of {size} dots outgrew the memory limit; raise --memory or lower --max-length"
+                "the sets of {size} dots outgrew the memory limit; raise `memory` or lower `max_length`"
             );
             return Err(Error::Refused(message));
         }

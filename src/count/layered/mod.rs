@@ -8,8 +8,11 @@ mod arrivals;
 mod census;
 mod cost;
 mod finish;
+mod finish_by_dot;
 mod grow;
 mod layer;
+mod sender;
+mod tally;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -18,80 +21,130 @@ use num_bigint::BigUint;
 pub use census::Census;
 pub use cost::Layered;
 
+use super::division::{Division, Rows};
 use crate::error::Result;
 use crate::geometry::Fan;
-use crate::machine::{map_tasks, share_tasks};
+use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, report, stretches};
 use finish::{Finisher, Openings};
+use finish_by_dot::DotFinisher;
 use grow::Grower;
 use layer::{Layer, NextLayer, Value, Width, last_layer};
+use sender::Sender;
 
-/// One count in progress.
+/// One count in progress. The rows of a table by start share it.
 struct Run<'a> {
+    layered: &'a Layered,
     search: &'a Search,
     fans: &'a [Fan],
-    threads: usize,
     most_bytes: f64,
 }
 
 impl Layered {
-    /// The counts for each length from 0. Fails rather than let its layers pass `most_bytes`.
+    /// Fails rather than let its layers pass `most_bytes`.
     pub fn count(
         &self,
         search: &Search,
-        threads: usize,
+        division: &Division,
         most_bytes: f64,
         progress: &dyn Progress,
-    ) -> Result<Vec<BigUint>> {
+    ) -> Result<Rows> {
         if search.max_length == 0 {
-            return Ok(Vec::new());
+            return Ok(Rows::new());
         }
-        let fans = map_tasks(threads, search.dots(), |dot| Ok(search.fan(dot)))?;
-        let run = Run { search, fans: &fans, threads, most_bytes };
+        let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
+        let fans = search.fans(self.cost.threads, &stretches[0])?;
+        let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
         match Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0)) {
-            Width::U32 => run.count::<u32>(self, progress),
-            Width::U64 => run.count::<u64>(self, progress),
-            Width::U128 => run.count::<u128>(self, progress),
-            Width::Big { .. } => run.count::<BigUint>(self, progress),
+            Width::U32 => run.rows::<u32>(division, &stretches[1]),
+            Width::U64 => run.rows::<u64>(division, &stretches[1]),
+            Width::U128 => run.rows::<u128>(division, &stretches[1]),
+            Width::Big { .. } => run.rows::<BigUint>(division, &stretches[1]),
         }
     }
 }
 
+fn add_up(by_thread: impl Iterator<Item = Vec<BigUint>>) -> Vec<BigUint> {
+    by_thread
+        .reduce(|sums, more| sums.into_iter().zip(more).map(|(sum, more)| sum + more).collect())
+        .unwrap_or_default()
+}
+
 impl Run<'_> {
-    fn count<T: Value>(&self, plan: &Layered, progress: &dyn Progress) -> Result<Vec<BigUint>> {
+    fn rows<T: Value>(&self, division: &Division, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
-        let stretches = stretches(progress, plan.layer_seconds.iter().copied());
+        let all = |allowed: &[bool]| vec![(0..search.dots()).filter(|&dot| allowed[dot]).collect::<Vec<_>>()];
+        let starts = if let Division::Starts(orbits) = division { orbits } else { &all(&search.starts) };
+        let ends = if let Division::Ends(orbits) = division { orbits } else { &all(&search.ends) };
+        let openings = (ends.len() == 1).then(|| Openings::new(search, self.fans));
+        let mut rows = Vec::new();
+        for (starts, stretch) in
+            starts.iter().zip(stretches(progress, starts.iter().map(|dots| dots.len() as f64)))
+        {
+            let by_length = self.count::<T>(starts, ends, openings.as_ref(), &stretch)?;
+            rows.extend(
+                (0..ends.len()).map(|end| by_length.iter().map(|counts| counts[end].clone()).collect()),
+            );
+        }
+        Ok((0..).zip(rows).collect())
+    }
+
+    /// For each length from 0, the patterns from `starts` to each of `ends`.
+    fn count<T: Value>(
+        &self,
+        starts: &[usize],
+        ends: &[Vec<usize>],
+        openings: Option<&Openings>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<BigUint>>> {
+        let Self { layered, search, fans, .. } = *self;
+        let stretches = stretches(progress, layered.layer_seconds.iter().copied());
+        let (last_stretch, stretches) = stretches.split_last().expect("there is a layer");
         let next_layer = |size: usize, held: f64| {
-            NextLayer::<T>::new(size, plan.sets[size], plan.width, self.most_bytes - held)
+            NextLayer::<T>::new(size, layered.sets[size], layered.width, self.most_bytes - held)
         };
 
         let first = next_layer(1, 0.0);
-        Grower::new(search, self.fans, &first).seed()?;
-        let mut layer = first.close();
-        let mut counts = vec![BigUint::ZERO];
-        for (size, stretch) in (1..).zip(&stretches[..stretches.len() - 1]) {
+        let mut sender = Sender::new(search, &first);
+        sender.enter(&[]);
+        starts.iter().try_for_each(|&dot| sender.send(dot, T::one()))?;
+        sender.finish()?;
+        let (mut layer, mut counts) = (first.close(), vec![vec![BigUint::ZERO; ends.len()]]);
+        for (size, stretch) in (1..).zip(stretches) {
             let next = next_layer(size + 1, layer.bytes());
-            let new_grower = || Grower::new(search, self.fans, &next);
-            let growers = self.for_each_set(&layer, stretch, new_grower, Grower::extend)?;
-            counts.push(growers.into_iter().map(Grower::finish).sum::<Result<BigUint>>()?);
+            let growers =
+                self.for_each_set(&layer, stretch, || Grower::new(search, fans, &next), Grower::extend)?;
+            let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;
+            counts.push(add_up(ended.iter().map(|ended| ended.sums(ends))));
             layer = next.close();
         }
 
-        let openings = Openings::new(search, self.fans);
-        let new_finisher =
-            || Finisher::<T>::new(search, self.fans, &openings, search.max_length - last_layer(search));
-        let finishers = self.for_each_set(
-            &layer,
-            &stretches[stretches.len() - 1],
-            new_finisher,
-            |finisher, set, values| {
+        let beyond = search.max_length - last_layer(search);
+        if let Some(openings) = openings {
+            let finish = |finisher: &mut Finisher<T>, set: &[u16], values: &[T]| {
                 finisher.finish(set, values);
                 Ok(())
-            },
-        )?;
-        let by_thread: Vec<_> = finishers.into_iter().map(Finisher::counts).collect();
-        counts.extend((0..by_thread[0].len()).map(|nth| by_thread.iter().map(|counts| &counts[nth]).sum()));
+            };
+            let finishers = self.for_each_set(
+                &layer,
+                last_stretch,
+                || Finisher::new(search, fans, openings, beyond),
+                finish,
+            )?;
+            counts.extend(
+                add_up(finishers.into_iter().map(Finisher::counts)).into_iter().map(|count| vec![count]),
+            );
+        } else {
+            let finish = |finisher: &mut DotFinisher<T>, set: &[u16], values: &[T]| {
+                finisher.finish(set, values);
+                Ok(())
+            };
+            let finishers =
+                self.for_each_set(&layer, last_stretch, || DotFinisher::new(search, fans, beyond), finish)?;
+            let by_thread = finishers.into_iter().map(|finisher| finisher.counts(ends).concat());
+            counts.extend(add_up(by_thread).chunks(ends.len()).map(<[_]>::to_vec));
+        }
         Ok(counts)
     }
 
@@ -102,8 +155,9 @@ impl Run<'_> {
         new_worker: impl Fn() -> Worker + Sync,
         visit: impl Fn(&mut Worker, &[u16], &[T]) -> Result<()> + Sync,
     ) -> Result<Vec<Worker>> {
-        let (chunks, done) = (layer.chunks(self.threads), AtomicUsize::new(0));
-        share_tasks(self.threads, chunks.len(), new_worker, |worker, chunk| {
+        let threads = self.layered.cost.threads;
+        let (chunks, done) = (layer.chunks(threads), AtomicUsize::new(0));
+        share_tasks(threads, chunks.len(), new_worker, |worker, chunk| {
             chunks[chunk].clone().try_for_each(|(set, values)| visit(worker, set, values))?;
             report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / chunks.len() as f64)
         })

@@ -58,7 +58,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
     let time = |word: Word| {
         let moduli = word.moduli(&bound, false, &[]).expect("the grid suits every word");
         let passes = moduli.len();
-        let sweep = Sweep::new(&search, Recipe { word, moduli, split: split.clone() })?;
+        let sweep = Sweep::new(problem, None, Recipe { word, moduli, split: split.clone() })?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;
         for _ in 0..runs {

@@ -9,7 +9,8 @@ use super::blocks::{Blocks, pivots};
 use super::memory::table_bytes;
 use super::split::{MAX_INNER, MIN_INNER, Split, Splitter};
 use super::wiring::Wiring;
-use super::{MAX_DOTS, Recipe, Word, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, rays_and_bound, rounds};
+use crate::count::{Budget, Cost, Division};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
 
@@ -23,32 +24,14 @@ const REORDERED_HANDICAP: f64 = 1.03;
 const DRY_RUN_SETS: f64 = 3e6;
 const ALL_DRY_RUN_SETS: f64 = 6e6;
 
-/// What a sweep must fit into.
-#[derive(Clone, Copy)]
-pub struct Budget<'a> {
-    pub bytes: f64,
-    /// No effort is spent on the exact memory of a sweep that takes longer than this.
-    pub seconds: f64,
-    pub threads: usize,
-    /// How many of the threads can run at once.
-    pub cores: usize,
-    /// The most seconds for one shard.
-    pub shard_seconds: f64,
-    /// Whether even a short sweep carries a spare modulus.
-    pub spare: bool,
-    /// A first route, whose moduli and split may not be used again.
-    pub avoid: Option<&'a Recipe>,
-}
-
 /// A recipe, and what it costs.
 #[derive(Clone, Debug)]
-pub struct Design {
+pub struct Quote {
     pub recipe: Recipe,
-    pub spare: bool,
-    pub threads: usize,
+    pub cost: Cost,
+    pub spare_modulus: bool,
+    pub passes: usize,
     pub shards: f64,
-    pub bytes: f64,
-    pub seconds: f64,
     pub longest_shard_seconds: f64,
     /// The work, relative to the same sweep with no cut.
     pub cut_growth: f64,
@@ -169,85 +152,107 @@ impl Shape {
     }
 
     fn dry_run(&mut self, search: &Search, rays: &[Rays]) {
-        let wiring = Wiring::new(search, rays, &self.split);
+        let wiring = Wiring::new(search, &Division::Whole, rays, &self.split);
         let peaks = pivots(&wiring).map(|(pivot, _)| Blocks::new(&wiring, pivot).dry_run().peak_buffers);
         self.peak_buffers = peaks.max().unwrap_or(0) as f64;
         self.dry_run_done = true;
     }
 
-    fn pass_seconds(&self, word: Word, budget: &Budget) -> f64 {
+    fn pass_seconds(&self, word: Word, cores: usize) -> f64 {
         let (per_set, per_block) = set_and_block_seconds(word, &self.split, self.symmetries);
         // Few blocks cannot keep many threads busy, and blocks are handed out one at a time.
-        let busy = (self.blocks / self.pivots / 32.0).clamp(1.0, budget.threads.min(budget.cores) as f64);
+        let busy = (self.blocks / self.pivots / 32.0).clamp(1.0, cores as f64);
         let computing = (self.sets * per_set + self.blocks * per_block) / busy;
         computing.max(self.blocks * per_block / 2.0) + self.pivots * 1e-4
     }
 }
 
-/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
-/// or `None` if the search has too many dots.
-pub fn design(search: &Search, budget: &Budget) -> Option<Design> {
-    let on_all_threads = design_for_threads(search, budget)?;
-    // Each thread needs a little memory of its own, which a tiny budget may not have for many.
-    if on_all_threads.bytes > budget.bytes && budget.threads > 2 {
-        return design_for_threads(search, &Budget { threads: 2, ..*budget });
+impl Shape {
+    fn quote(&self, word: Word, moduli: Vec<u128>, division: &Division, budget: &Budget) -> Quote {
+        let passes = moduli.len() * rounds(division);
+        let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
+        let cost = budget.on_most_threads(|threads| {
+            let bytes = table_bytes(word, &self.split, self.peak_buffers, threads);
+            Cost {
+                bytes,
+                seconds: pass_seconds(threads) * passes as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,
+                threads,
+            }
+        });
+        Quote {
+            cost,
+            spare_modulus: false,
+            passes,
+            shards: self.pivots * passes as f64,
+            longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,
+            cut_growth: self.cut_growth,
+            recipe: Recipe { word, moduli, split: self.split.clone() },
+        }
     }
-    Some(on_all_threads)
 }
 
-fn design_for_threads(search: &Search, budget: &Budget) -> Option<Design> {
-    if search.dots() > MAX_DOTS {
+/// What a sweep costs whose recipe is settled.
+pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
+    let Sweep { search, division, recipe, .. } = sweep;
+    let mut shape = Shape::new(search, recipe.split.clone());
+    if shape.walked <= ALL_DRY_RUN_SETS {
+        shape.dry_run(search, &rays_and_bound(search).0);
+    }
+    Quote {
+        spare_modulus: sweep.has_spare_modulus(),
+        ..shape.quote(recipe.word, recipe.moduli.clone(), division, budget)
+    }
+}
+
+/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
+/// or `None` if the search has too many dots.
+pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Quote> {
+    if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
-    let avoided = budget.avoid.map_or(&[][..], |recipe| &recipe.moduli);
+    let avoided = budget.avoid.as_ref().map_or(&[][..], |recipe| &recipe.moduli);
     let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
     let price = |shape: &Shape, nth_word: usize| {
-        let word = Word::ALL[nth_word];
-        let pass = shape.pass_seconds(word, budget);
-        let bytes = table_bytes(word, &shape.split, shape.peak_buffers, budget.threads);
-        let seconds = |moduli: &[u128]| pass * moduli.len() as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE;
-        let spare = budget.spare || seconds(moduli[nth_word][0].as_ref()?) > SPARE_ABOVE_SECONDS;
-        let moduli = moduli[nth_word][usize::from(spare)].clone()?;
-        Some(Design {
-            spare,
-            threads: budget.threads,
-            shards: shape.pivots * moduli.len() as f64,
-            bytes,
-            seconds: seconds(&moduli),
-            longest_shard_seconds: pass * shape.largest_share,
-            cut_growth: shape.cut_growth,
-            recipe: Recipe { word, moduli, split: shape.split.clone() },
-        })
+        let with = |spare_modulus: bool| {
+            let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
+            Some(Quote { spare_modulus, ..shape.quote(Word::ALL[nth_word], moduli, division, budget) })
+        };
+        let without = with(false)?;
+        if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
+            with(true)
+        } else {
+            Some(without)
+        }
     };
 
     let mut walked = 0.0;
-    let mut smallest: Option<Design> = None;
+    let mut smallest: Option<Quote> = None;
     // A cut only ever adds work, so it is the last resort.
     let for_cuts = &splitters[usize::from(budget.avoid.is_some())..][..1];
     for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
-        let mut shapes = shapes(search, splitters, cut_sizes, budget.avoid);
+        let mut shapes = shapes(search, splitters, cut_sizes, budget.avoid.as_ref());
         let mut offers = Vec::new();
         for (nth, shape) in shapes.iter().enumerate() {
             offers.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(shape, word)?))));
         }
-        offers.sort_by(|a, b| a.2.seconds.total_cmp(&b.2.seconds));
+        offers.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
         for (nth, word, estimate) in offers {
             let shape = &mut shapes[nth];
             let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
             let hopeful = quick_enough
-                && estimate.seconds <= budget.seconds
-                && estimate.bytes * least_share_of_estimate(shape, search) <= budget.bytes;
+                && estimate.cost.seconds <= budget.seconds
+                && estimate.cost.bytes * least_share_of_estimate(shape, search) <= budget.bytes;
             if hopeful && !shape.dry_run_done && shape.walked <= DRY_RUN_SETS.min(ALL_DRY_RUN_SETS - walked) {
                 walked += shape.walked;
                 shape.dry_run(search, &rays);
             }
             let design = price(shape, word)?;
-            if quick_enough && design.bytes <= budget.bytes {
+            if quick_enough && design.cost.bytes <= budget.bytes {
                 return Some(design);
             }
-            smallest = Some(smallest.filter(|other| other.bytes <= design.bytes).unwrap_or(design));
+            smallest = Some(smallest.filter(|other| other.cost.bytes <= design.cost.bytes).unwrap_or(design));
         }
     }
     smallest

@@ -27,7 +27,8 @@ pub struct Kernel<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> {
     /// Inner dot j queues its values in a ring of 2^j sets, which starts at set 2^j of this.
     rings: Vec<A::Value>,
     /// The patterns of the block, by their number of inner dots.
-    tallies: [A::Value; MAX_INNER + 1],
+    tallies: Vec<[A::Value; MAX_INNER + 1]>,
+    never: ByTarget,
     /// What the unvisited tile dots hide, for each set of a tile.
     tile_hides: Box<[ByTarget; TILE]>,
     looked_up_hides: Box<[ByTarget; 1 << LOOKED_UP_DOTS]>,
@@ -40,7 +41,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> Kernel<'a, S, A, TILE> {
     const NEAR: u64 = span(0, Self::TILE_DOTS) | CORNER_SET;
 
     #[inline(always)]
-    pub fn new(simd: S, wiring: &'a Wiring, modulus: u128) -> Self {
+    pub fn new(simd: S, wiring: &'a Wiring, modulus: u128, starts: u64) -> Self {
         let zero = A::Value::filled(simd, 0);
         let inner = span(0, wiring.inner_bits);
         let hides = |visited: usize, first: usize, dots: usize| {
@@ -54,7 +55,8 @@ impl<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> Kernel<'a, S, A, TILE> {
             arithmetic: A::new(simd, modulus),
             rows,
             rings: vec![zero; 1 << wiring.inner_bits],
-            tallies: [zero; MAX_INNER + 1],
+            tallies: vec![[zero; MAX_INNER + 1]; wiring.ends.len()],
+            never: std::array::from_fn(|target| wiring.never[target] & !((starts >> target & 1) << ORIGIN)),
             tile_hides: Box::new(std::array::from_fn(|set| hides(set, 0, Self::TILE_DOTS))),
             looked_up_hides: Box::new(std::array::from_fn(|set| hides(set, Self::TILE_DOTS, LOOKED_UP_DOTS))),
             gates: std::array::from_fn(|dots| {
@@ -71,11 +73,11 @@ impl<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> Kernel<'a, S, A, TILE> {
         inputs: &[Input],
         outputs: &mut [Output],
         weight: usize,
-        by_length: &mut [u128],
+        by_end: &mut [Vec<u128>],
     ) {
         let wiring = self.wiring;
         let recomputed = span(0, wiring.inner_bits) & !span(0, Self::TILE_DOTS + LOOKED_UP_DOTS);
-        let by_outer = wiring.hide(wiring.never, wiring.outer & !block);
+        let by_outer = wiring.hide(self.never, wiring.outer & !block);
         let outer_sources = inputs.iter().fold(0, |sources, input| sources | 1 << input.source);
         let (mut by_recomputed, mut recomputed_for) = (by_outer, recomputed);
         for first in (0..1_u64 << wiring.inner_bits).step_by(TILE) {
@@ -90,12 +92,13 @@ impl<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> Kernel<'a, S, A, TILE> {
             self.run_tile(block | first, outer_sources | first | origin, &by_recomputed, inputs, outputs);
         }
         let required_lanes = (wiring.required >> FIRST_CORNER) as usize;
-        for inner_dots in 0..=wiring.inner_bits {
-            let residues =
-                std::mem::replace(&mut self.tallies[inner_dots], A::Value::filled(self.simd, 0)).residues();
-            for lane in (0..LANES).filter(|lane| required_lanes & !lane == 0) {
-                if let Some(tally) = by_length.get_mut(size(block) + inner_dots + size(lane as u64)) {
-                    *tally += u128::from(residues[lane]) * weight as u128;
+        for (tallies, by_length) in self.tallies.iter_mut().zip(by_end) {
+            for (inner_dots, tally) in tallies.iter_mut().enumerate() {
+                let residues = std::mem::replace(tally, A::Value::filled(self.simd, 0)).residues();
+                for lane in (0..LANES).filter(|lane| required_lanes & !lane == 0) {
+                    if let Some(tally) = by_length.get_mut(size(block) + inner_dots + size(lane as u64)) {
+                        *tally += u128::from(residues[lane]) * weight as u128;
+                    }
                 }
             }
         }
@@ -146,12 +149,14 @@ impl<'a, S: Simd, A: Arithmetic<S>, const TILE: usize> Kernel<'a, S, A, TILE> {
         }
         let sources = far | Self::NEAR;
 
-        let ended = tile.sum_without(wiring.non_ends, sources, &total);
-        let missing = wiring.required & !CORNER_SET & !visited;
-        for (set, &ended) in ended.iter().enumerate() {
-            if missing & !(set as u64) == 0 {
-                let tally = &mut self.tallies[size((first | set) as u64)];
-                *tally = arithmetic.reduce(*tally + ended);
+        for (tallies, ends) in self.tallies.iter_mut().zip(&wiring.ends) {
+            let ended = tile.sum_without(!ends, sources, &total);
+            let missing = wiring.required & !CORNER_SET & !visited;
+            for (set, &ended) in ended.iter().enumerate() {
+                if missing & !(set as u64) == 0 {
+                    let tally = &mut tallies[size((first | set) as u64)];
+                    *tally = arithmetic.reduce(*tally + ended);
+                }
             }
         }
 

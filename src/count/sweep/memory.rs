@@ -14,16 +14,16 @@ pub fn buffer_stride(word: Word, inner_bits: usize) -> usize {
 }
 
 /// The buffers beyond the dry run's peak that let `threads` threads work at once.
-pub fn spare_buffers(peak_buffers: usize, outer_bits: usize, threads: usize) -> usize {
+pub fn extra_buffers(peak_buffers: usize, outer_bits: usize, threads: usize) -> usize {
     (4 * outer_bits * (threads - 1)).min(peak_buffers / 4)
 }
 
 /// The bytes of a sweep's tables, given the peak of its dry run.
 pub fn table_bytes(word: Word, split: &Split, peak_buffers: f64, threads: usize) -> f64 {
-    let spare = spare_buffers(peak_buffers as usize, split.outer_bits(), threads);
+    let extra = extra_buffers(peak_buffers as usize, split.outer_bits(), threads);
     let rings = (LANES * word.summed_bytes()) << split.inner_bits();
     // Thread-local rows and stacks. The first few fit into what the process takes anyway.
     let more_threads = threads.saturating_sub(8) << 17;
     let per_buffer = buffer_stride(word, split.inner_bits()) as f64 + BOOKKEEPING_BYTES;
-    (peak_buffers + spare as f64) * per_buffer + (threads * rings + more_threads) as f64
+    (peak_buffers + extra as f64) * per_buffer + (threads * rings + more_threads) as f64
 }

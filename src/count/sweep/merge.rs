@@ -10,89 +10,136 @@ use num_integer::{Integer, binomial};
 use num_traits::Zero;
 
 use super::word::exceed;
-use super::{Sweep, Tally};
+use super::{Sweep, Tally, rounds};
+use crate::count::Counts;
 
 /// Tallies that cannot all be right.
 #[derive(Debug)]
 pub struct Inconsistency {
-    pub finding: &'static str,
+    pub finding: String,
     /// The shards that may be at fault, ascending.
     pub suspects: Vec<usize>,
 }
 
-/// The least number with these residues.
-fn reconstruct(congruences: impl Iterator<Item = (u64, u128)>) -> BigUint {
-    let (mut value, mut product) = (BigUint::zero(), BigUint::from(1_u8));
-    for (residue, modulus) in congruences {
-        let modulus = BigUint::from(modulus);
-        let inverse = (&product % &modulus).modinv(&modulus).expect("the moduli are pairwise coprime");
-        let shortfall = (&modulus + residue - &value % &modulus) % &modulus;
-        value += &product * (shortfall * inverse % &modulus);
-        product *= modulus;
-    }
-    value
+/// The Chinese remainder theorem, for some pairwise coprime moduli.
+struct Remainders {
+    product: BigUint,
+    /// For each modulus, the least number that leaves 1 by it and 0 by the others.
+    units: Vec<BigUint>,
 }
 
-impl Sweep {
-    /// The counts by length, from one tally per shard.
-    pub fn merge(&self, tallies: &[Tally]) -> Result<Vec<BigUint>, Inconsistency> {
-        let (cut, passes) = (self.recipe.split.cut.len(), self.recipe.moduli.len());
-        let lengths = self.wiring.max_length + 1;
-        let mut sums = vec![vec![BigUint::zero(); lengths]; cut / 2 + 1];
-        let mut suspects = Vec::new();
-        for (nth, (tallies, &(_, class_size))) in tallies.chunks(passes).zip(&self.pivots).enumerate() {
-            match self.rebuild(tallies, None) {
-                Some(counts) => {
-                    let cells = sums.iter_mut().flatten().zip(counts);
-                    cells.for_each(|(sum, count)| *sum += count * class_size);
-                }
-                None => {
-                    suspects.extend(self.suspect_passes(tallies).into_iter().map(|pass| nth * passes + pass))
-                }
-            }
-        }
-        if !suspects.is_empty() {
-            return Err(Inconsistency { finding: "the residues of the passes disagree", suspects });
-        }
-        let mut counts = vec![BigUint::zero(); lengths];
-        for (depth, sums) in sums.into_iter().enumerate() {
-            let repeats = BigUint::from(binomial((cut - depth) as u64, (cut / 2 - depth) as u64));
-            for (count, sum) in counts.iter_mut().zip(sums) {
-                let (quotient, remainder) = sum.div_rem(&repeats);
-                if !remainder.is_zero() {
-                    let suspects = (0..tallies.len()).collect();
-                    return Err(Inconsistency {
-                        finding: "the shards' sums do not divide exactly",
-                        suspects,
-                    });
-                }
-                *count += quotient;
-            }
-        }
-        Ok(counts)
+impl Remainders {
+    fn new(moduli: &[u128]) -> Self {
+        let product: BigUint = moduli.iter().map(|&modulus| BigUint::from(modulus)).product();
+        let unit = |&modulus: &u128| {
+            let others = &product / modulus;
+            others.modinv(&modulus.into()).expect("the moduli are pairwise coprime") * others
+        };
+        Self { units: moduli.iter().map(unit).collect(), product }
     }
 
-    /// One pivot's counts, by depth and then length, if none is above the bound.
-    fn rebuild(&self, tallies: &[Tally], left_out: Option<usize>) -> Option<Vec<BigUint>> {
-        let count = |depth: usize, length: usize| {
-            let passes = (0..tallies.len()).filter(|&pass| Some(pass) != left_out);
-            let count =
-                reconstruct(passes.map(|pass| (tallies[pass][depth][length], self.recipe.moduli[pass])));
-            (count <= self.bound).then_some(count)
-        };
-        let lengths = 0..=self.wiring.max_length;
-        (0..tallies[0].len())
-            .flat_map(|depth| lengths.clone().map(move |length| count(depth, length)))
+    /// The least number with these residues.
+    fn solve(&self, residues: impl Iterator<Item = u128>) -> BigUint {
+        self.units.iter().zip(residues).map(|(unit, residue)| unit * residue).sum::<BigUint>() % &self.product
+    }
+}
+
+/// Takes the tallies in the order of their shards, and holds those of one pivot at a time.
+pub struct Merger<'a> {
+    sweep: &'a Sweep,
+    remainders: Remainders,
+    waiting: Vec<Tally>,
+    shards_done: usize,
+    /// For each round, the exact sum of each cell of the tallies.
+    sums: Vec<Vec<BigUint>>,
+    suspects: Vec<usize>,
+}
+
+impl<'a> Merger<'a> {
+    pub fn new(sweep: &'a Sweep) -> Self {
+        let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
+        let (remainders, sums) = (
+            Remainders::new(&sweep.recipe.moduli),
+            vec![vec![BigUint::zero(); cells]; rounds(&sweep.division)],
+        );
+        Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
+    }
+
+    pub fn add(&mut self, tally: Tally) {
+        self.waiting.push(tally);
+        if self.waiting.len() < self.sweep.passes() {
+            return;
+        }
+        let (waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
+        let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
+        for (round, tallies) in waiting.chunks(moduli).enumerate() {
+            match self.rebuild(&self.remainders, &Vec::from_iter(tallies)) {
+                Some(counts) => self.sums[round]
+                    .iter_mut()
+                    .zip(counts)
+                    .for_each(|(sum, count)| *sum += count * class_size),
+                None => {
+                    let suspects = self.suspect_moduli(tallies).into_iter();
+                    self.suspects.extend(suspects.map(|nth| self.shards_done + round * moduli + nth));
+                }
+            }
+        }
+        self.shards_done += waiting.len();
+    }
+
+    pub fn finish(self) -> Result<Counts, Inconsistency> {
+        let Self { sweep, sums, suspects, .. } = self;
+        if !suspects.is_empty() {
+            return Err(Inconsistency {
+                finding: "the residues of the passes disagree".to_owned(),
+                suspects,
+            });
+        }
+        let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
+        let (cut, ends, lengths) =
+            (sweep.recipe.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
+        let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
+        for (round, sums) in sums.iter().enumerate() {
+            for (cell, sum) in sums.iter().enumerate() {
+                let (depth, end) = (cell / lengths).div_rem(&ends);
+                let (count, rest) =
+                    sum.div_rem(&binomial((cut - depth) as u64, (cut / 2 - depth) as u64).into());
+                if !rest.is_zero() {
+                    return Err(of_all("the shards' sums do not divide exactly".to_owned()));
+                }
+                rows[round * ends + end][cell % lengths] += count;
+            }
+        }
+        sweep
+            .division
+            .counts(&sweep.search, sweep.by, (0..).zip(rows).collect())
+            .map_err(|cause| of_all(cause.to_string()))
+    }
+
+    /// The counts in each cell of one tally for each modulus, if none is above the bound.
+    fn rebuild(&self, remainders: &Remainders, tallies: &[&Tally]) -> Option<Vec<BigUint>> {
+        let lengths = self.sweep.wiring.max_length + 1;
+        let count =
+            |cell: usize| remainders.solve(tallies.iter().map(|tally| tally[cell / lengths][cell % lengths]));
+        (0..self.sums[0].len())
+            .map(|cell| Some(count(cell)).filter(|count| *count <= self.sweep.bound))
             .collect()
     }
 
-    /// The passes without which the others agree, or all of them if no single one explains it.
-    fn suspect_passes(&self, tallies: &[Tally]) -> Vec<usize> {
-        let explains = |&pass: &usize| self.rebuild(tallies, Some(pass)).is_some();
+    /// The moduli without which the others agree, or all of them if no single one explains it.
+    fn suspect_moduli(&self, tallies: &[Tally]) -> Vec<usize> {
+        let explains = |&nth: &usize| {
+            let (mut moduli, mut others) = (self.sweep.recipe.moduli.clone(), Vec::from_iter(tallies));
+            moduli.remove(nth);
+            others.remove(nth);
+            self.rebuild(&Remainders::new(&moduli), &others).is_some()
+        };
         let single: Vec<usize> = (0..tallies.len()).filter(explains).collect();
         if single.is_empty() { (0..tallies.len()).collect() } else { single }
     }
+}
 
+impl Sweep {
     /// Whether the moduli would still exceed the bound without the largest.
     pub fn has_spare_modulus(&self) -> bool {
         let mut moduli = self.recipe.moduli.clone();

@@ -27,27 +27,29 @@ mod word;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-pub use cost::{Budget, Design, design};
-pub use merge::Inconsistency;
+pub use cost::{Quote, quote, quote_for};
+pub use merge::{Inconsistency, Merger};
 pub use runner::Runner;
 pub use split::Split;
 pub use word::Word;
 
+use super::{Counts, Division};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
-use crate::problem::Search;
+use crate::problem::{By, Problem, Search};
 use crate::progress::{Progress, stretches};
 use wiring::Wiring;
 
 /// The most dots that a sweep can have.
-pub const MAX_DOTS: usize = split::MAX_SET_DOTS + split::CORNERS;
+pub const MAX_SWEPT_DOTS: usize = split::MAX_SET_DOTS + split::CORNERS;
 /// The most shards that are ever listed.
 pub const MAX_SHARDS: usize = 1_000_000;
 
-/// What a shard gives: residues of counts, by the patterns' depth in the cut and by their length.
-pub type Tally = Vec<Vec<u64>>;
+/// What a shard gives: residues of counts by length. It has a row for each depth in the cut, and
+/// within that for each orbit of last dots, if the table is by end.
+pub type Tally = Vec<Vec<u128>>;
 
-/// All that decides what each shard of a sweep computes.
+/// All that decides, besides the question, what each shard of a sweep computes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
     pub word: Word,
@@ -55,11 +57,24 @@ pub struct Recipe {
     pub split: Split,
 }
 
-/// A sweep that is ready to run. Its shards are numbered by pivot, and within that by modulus.
+/// One run through all sets of dots.
+#[derive(Clone, Copy)]
+struct Pass {
+    modulus: u128,
+    /// The bits of the dots that its patterns start on.
+    starts: u64,
+}
+
+/// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
 pub struct Sweep {
+    search: Search,
+    by: Option<By>,
+    division: Division,
     recipe: Recipe,
     wiring: Wiring,
     bound: BigUint,
+    /// By round, and within that by modulus.
+    passes: Vec<Pass>,
     /// Each pivot, with the number of pivots that it stands for.
     pivots: Vec<(u64, usize)>,
 }
@@ -71,65 +86,95 @@ fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
     (rays, bound)
 }
 
+/// How often a sweep goes through its moduli.
+fn rounds(division: &Division) -> usize {
+    match division {
+        Division::Starts(orbits) => orbits.len(),
+        Division::Whole | Division::Ends(_) => 1,
+    }
+}
+
 impl Sweep {
-    pub fn new(search: &Search, recipe: Recipe) -> Result<Self> {
-        if search.dots() > MAX_DOTS {
-            invalid!("a sweep has at most {MAX_DOTS} dots");
+    pub fn new(problem: &Problem, by: Option<By>, recipe: Recipe) -> Result<Self> {
+        let search = Search::new(problem);
+        if search.dots() > MAX_SWEPT_DOTS {
+            invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots");
         }
-        let (rays, bound) = rays_and_bound(search);
-        if !recipe.split.suits(search, &rays) || !recipe.word.accepts(&recipe.moduli, &bound) {
+        let ((rays, bound), division) = (rays_and_bound(&search), Division::of(&search, by));
+        if !recipe.split.suits(&search, &rays) || !recipe.word.accepts(&recipe.moduli, &bound) {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
-        let wiring = Wiring::new(search, &rays, &recipe.split);
+        let wiring = Wiring::new(&search, &division, &rays, &recipe.split);
+        let of_round = |round: usize| {
+            let starts = wiring.starts[round];
+            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts })
+        };
+        let passes: Vec<Pass> = (0..rounds(&division)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
-        if pivots.len() * recipe.moduli.len() > MAX_SHARDS {
+        if pivots.len() * passes.len() > MAX_SHARDS {
             return Err(Error::Refused(format!(
-                "the sweep has more than {MAX_SHARDS} shards; raise --memory"
+                "the sweep has more than {MAX_SHARDS} shards; raise `memory`"
             )));
         }
-        Ok(Self { recipe, wiring, bound, pivots })
+        Ok(Self { search, by, division, recipe, wiring, bound, passes, pivots })
+    }
+
+    pub fn search(&self) -> &Search {
+        &self.search
+    }
+
+    pub fn by(&self) -> Option<By> {
+        self.by
     }
 
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
     }
 
-    pub fn shards(&self) -> usize {
-        self.pivots.len() * self.recipe.moduli.len()
+    pub fn passes(&self) -> usize {
+        self.passes.len()
     }
 
-    /// A shard's pivot and modulus.
-    fn shard(&self, shard: usize) -> (u64, u128) {
-        let moduli = &self.recipe.moduli;
-        (self.pivots[shard / moduli.len()].0, moduli[shard % moduli.len()])
+    pub fn shards(&self) -> usize {
+        self.pivots.len() * self.passes.len()
+    }
+
+    /// A shard's pivot and pass.
+    fn shard(&self, shard: usize) -> (u64, Pass) {
+        (self.pivots[shard / self.passes.len()].0, self.passes[shard % self.passes.len()])
     }
 
     /// A shard's work, relative to the others: the fewer symmetries fix its pivot, the more.
     pub fn shard_work(&self, shard: usize) -> f64 {
-        self.pivots[shard / self.recipe.moduli.len()].1 as f64
+        self.pivots[shard / self.passes.len()].1 as f64
+    }
+
+    fn tally_rows(&self) -> usize {
+        (self.recipe.split.cut.len() / 2 + 1) * self.wiring.ends.len()
     }
 
     /// Whether `tally`, which may come from a file, has the shape and the range of a shard's.
     pub fn could_give(&self, shard: usize, tally: &Tally) -> bool {
-        let modulus = self.shard(shard).1;
-        tally.len() == self.recipe.split.cut.len() / 2 + 1
+        tally.len() == self.tally_rows()
             && tally.iter().all(|by_length| by_length.len() == self.wiring.max_length + 1)
-            && tally.iter().flatten().all(|&residue| u128::from(residue) < modulus)
+            && tally.iter().flatten().all(|&residue| residue < self.shard(shard).1.modulus)
     }
 
-    /// Runs all shards in turn, and returns the counts by length.
+    /// Runs all shards in turn.
     pub fn count(
         &self,
         threads: usize,
         level: Level,
         most_bytes: f64,
         progress: &dyn Progress,
-    ) -> Result<Vec<BigUint>> {
-        let mut runner = Runner::new(self, threads, level, most_bytes);
-        let stretches = stretches(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
-        let tallies = stretches.iter().enumerate().map(|(shard, stretch)| runner.run(shard, stretch));
-        self.merge(&tallies.collect::<Result<Vec<_>>>()?).map_err(|inconsistency| {
-            let finding = inconsistency.finding;
+    ) -> Result<Counts> {
+        let (mut runner, mut merger) = (Runner::new(self, threads, level, most_bytes), Merger::new(self));
+        for (shard, stretch) in
+            stretches(progress, (0..self.shards()).map(|shard| self.shard_work(shard))).iter().enumerate()
+        {
+            merger.add(runner.run(shard, stretch)?);
+        }
+        merger.finish().map_err(|Inconsistency { finding, .. }| {
             Error::CheckFailed(format!("{finding}, which points to faulty memory; run the count again"))
         })
     }

@@ -8,11 +8,11 @@ use super::bits::{members, size};
 use super::blocks::Blocks;
 use super::buffers::{Input, Output};
 use super::kernel::Kernel;
-use super::memory::{buffer_stride, spare_buffers, table_bytes};
+use super::memory::{buffer_stride, extra_buffers, table_bytes};
 use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::word::Word;
-use super::{Sweep, Tally};
+use super::{Pass, Sweep, Tally};
 use crate::error::{Error, Result};
 use crate::machine::on_threads;
 use crate::progress::{Progress, report};
@@ -32,11 +32,12 @@ pub struct Runner<'a> {
 type Sums = Vec<Vec<u128>>;
 
 /// What the threads of one shard share.
-struct Pass<'a> {
+struct Shard<'a> {
     blocks: &'a Blocks<'a>,
     schedule: Schedule<'a>,
     reorderings: &'a [Option<Reordering>],
     modulus: u128,
+    starts: u64,
     work: u64,
 }
 
@@ -48,27 +49,33 @@ impl<'a> Runner<'a> {
 
     pub fn run(&mut self, shard: usize, progress: &dyn Progress) -> Result<Tally> {
         let Sweep { recipe, wiring, .. } = self.sweep;
-        let (pivot, modulus) = self.sweep.shard(shard);
+        let (pivot, Pass { modulus, starts }) = self.sweep.shard(shard);
         let blocks = Blocks::new(wiring, pivot);
         let dry_run = blocks.dry_run();
         let needed = |threads| table_bytes(recipe.word, &recipe.split, dry_run.peak_buffers as f64, threads);
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             return Err(Error::Refused(format!(
-                "shard {shard} needs {}, but only {} may be used here; raise --memory if you gave it, run \
+                "shard {shard} needs {}, but only {} may be used here; raise `memory` if you gave it, run \
                  it on a larger machine, or start anew in another folder",
                 bytes(needed(1)),
                 bytes(self.most_bytes)
             )));
         };
-        let spare = spare_buffers(dry_run.peak_buffers, recipe.split.outer_bits(), threads);
+        let extra = extra_buffers(dry_run.peak_buffers, recipe.split.outer_bits(), threads);
         let stride = buffer_stride(recipe.word, wiring.inner_bits);
-        let arena = reserve(&mut self.arena, (dry_run.peak_buffers + spare).max(1) * stride)?;
-        let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), spare);
-        let pass =
-            Pass { blocks: &blocks, schedule, reorderings: &self.reorderings, modulus, work: dry_run.work };
+        let arena = reserve(&mut self.arena, (dry_run.peak_buffers + extra).max(1) * stride)?;
+        let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), extra);
+        let pass = Shard {
+            blocks: &blocks,
+            schedule,
+            reorderings: &self.reorderings,
+            modulus,
+            starts,
+            work: dry_run.work,
+        };
 
-        let threads = if spare == 0 { 1 } else { threads };
+        let threads = if extra == 0 { 1 } else { threads };
         let by_thread = on_threads(threads, || pass.work_with(recipe.word, self.level, progress));
         let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
         if pass.schedule.work_done() != dry_run.work {
@@ -77,10 +84,10 @@ impl<'a> Runner<'a> {
             )));
         }
         let residue = |depth: usize, length: usize| {
-            (by_thread.iter().map(|sums| sums[depth][length] % modulus).sum::<u128>() % modulus) as u64
+            by_thread.iter().map(|sums| sums[depth][length] % modulus).sum::<u128>() % modulus
         };
         let by_length = |depth| (0..=wiring.max_length).map(|length| residue(depth, length)).collect();
-        Ok((0..blocks.depths()).map(by_length).collect())
+        Ok((0..self.sweep.tally_rows()).map(by_length).collect())
     }
 }
 
@@ -90,7 +97,7 @@ fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
         return Ok(arena.insert(large_enough));
     }
     let fresh = MmapMut::map_anon(size).map_err(|cause| {
-        Error::Refused(format!("the system would not give {} ({cause}); lower --memory", bytes(size as f64)))
+        Error::Refused(format!("the system would not give {} ({cause}); lower `memory`", bytes(size as f64)))
     })?;
     // Only advice: without huge pages the sweep is slower, and still right.
     #[cfg(target_os = "linux")]
@@ -107,7 +114,7 @@ impl Drop for StopOnExit<'_, '_> {
     }
 }
 
-impl Pass<'_> {
+impl Shard<'_> {
     /// The one point of dispatch.
     #[inline(never)]
     fn work_with(&self, word: Word, level: Level, progress: &dyn Progress) -> Result<Sums> {
@@ -140,8 +147,8 @@ impl Pass<'_> {
     ) -> Result<Sums> {
         let _stop = StopOnExit(&self.schedule);
         let wiring = self.blocks.wiring;
-        let mut kernel = Kernel::<S, A, TILE>::new(simd, wiring, self.modulus);
-        let mut sums = vec![vec![0; wiring.max_length + 1]; self.blocks.depths()];
+        let mut kernel = Kernel::<S, A, TILE>::new(simd, wiring, self.modulus, self.starts);
+        let mut sums = vec![vec![0; wiring.max_length + 1]; self.blocks.depths() * wiring.ends.len()];
         let mut task = Task::default();
         while let (Some(done), Some(block)) = (self.schedule.next(&mut task), task.block) {
             report(progress, done as f64 / self.work as f64)?;
@@ -156,7 +163,13 @@ impl Pass<'_> {
             let outputs = task.addresses.iter().zip(&mut task.outputs);
             let mut outputs: Vec<_> =
                 outputs.map(|(address, buffer)| Output { target: address.target.into(), buffer }).collect();
-            kernel.run(block, &inputs, &mut outputs, task.weight, &mut sums[self.blocks.depth(block)]);
+            kernel.run(
+                block,
+                &inputs,
+                &mut outputs,
+                task.weight,
+                &mut sums[self.blocks.depth(block) * wiring.ends.len()..],
+            );
         }
         Ok(sums)
     }

@@ -1,7 +1,7 @@
 //! Hands blocks to threads as their buffers arrive, the least block first.
 //!
 //! Ascending order keeps few buffers alive, and a dry run tells how many. A thread may run ahead
-//! of the least unfinished block only while the spare buffers cover what it writes, so memory is
+//! of the least unfinished block only while the extra buffers cover what it writes, so memory is
 //! bounded however the threads interleave. A buffer has one owner at a time, and needs no lock.
 
 use std::cmp::Reverse;
@@ -60,13 +60,13 @@ struct State<'a> {
 
 pub struct Schedule<'a> {
     blocks: &'a Blocks<'a>,
-    spare_buffers: usize,
+    extra_buffers: usize,
     state: Mutex<State<'a>>,
 }
 
 impl<'a> Schedule<'a> {
-    /// `buffers` must hold the dry run's peak and `spare_buffers` more.
-    pub fn new(blocks: &'a Blocks<'a>, buffers: ChunksExactMut<'a, u8>, spare_buffers: usize) -> Self {
+    /// `buffers` must hold the dry run's peak and `extra_buffers` more.
+    pub fn new(blocks: &'a Blocks<'a>, buffers: ChunksExactMut<'a, u8>, extra_buffers: usize) -> Self {
         let state = State {
             mailboxes: FxHashMap::default(),
             ready: BinaryHeap::from([Reverse(0)]),
@@ -76,7 +76,7 @@ impl<'a> Schedule<'a> {
             work_done: 0,
             stopped: false,
         };
-        Self { blocks, spare_buffers, state: Mutex::new(state) }
+        Self { blocks, extra_buffers, state: Mutex::new(state) }
     }
 
     /// Hands in the finished `task` and refills it. Returns the work done so far by all threads,
@@ -148,7 +148,7 @@ impl<'a> Schedule<'a> {
         state.started.retain(|started| started.block >= least);
         let ahead = state.started.iter().filter(|started| started.block > least);
         let borrowed: usize = ahead.map(|started| started.outputs).sum();
-        if block > least && borrowed + self.blocks.most_outputs(block) > self.spare_buffers {
+        if block > least && borrowed + self.blocks.most_outputs(block) > self.extra_buffers {
             return false;
         }
         state.ready.pop();
@@ -157,7 +157,7 @@ impl<'a> Schedule<'a> {
         task.inputs = state.mailboxes.remove(&block).map(|mailbox| mailbox.parcels).unwrap_or_default();
         for _ in &task.addresses {
             let buffer = state.free.pop().or_else(|| state.untouched.next());
-            task.outputs.push(buffer.expect("the dry run and the spare buffers cover every order"));
+            task.outputs.push(buffer.expect("the dry run and the extra buffers cover every order"));
         }
         state.started.push(Started { block, outputs: task.outputs.len(), finished: false });
         true

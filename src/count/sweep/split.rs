@@ -1,7 +1,5 @@
 //! Which dots are corners, inner, outer and cut. Each part is a union of orbits.
 
-use serde::{Deserialize, Serialize};
-
 use super::bits::{members, set_of, size, sparse_numbers};
 use crate::geometry::{Permutation, Rays, orbits};
 use crate::problem::Search;
@@ -16,7 +14,7 @@ pub const MIN_INNER: usize = 3;
 pub const MAX_INNER: usize = 12;
 
 /// The dots of a search, by their part in the sweep, each from the lowest bit up.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Split {
     /// Up to four dots that block nothing. Their subsets are the SIMD lanes.
     pub corners: Vec<usize>,

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::bench::levels;
 use super::split::Splitter;
-use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
+use super::{Merger, Recipe, Runner, Sweep, Tally, Word, rays_and_bound};
 use crate::count::Engine;
 use crate::count::tests::{counts, grid};
 use crate::geometry::Rule;
@@ -15,7 +15,14 @@ use crate::problem::{Problem, Search, random};
 fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
     let (rays, bound) = rays_and_bound(search);
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
-    Some(Sweep::new(search, Recipe { word, moduli: word.moduli(&bound, true, &[]).unwrap(), split }).unwrap())
+    Some(
+        Sweep::new(
+            search.problem(),
+            None,
+            Recipe { word, moduli: word.moduli(&bound, true, &[]).unwrap(), split },
+        )
+        .unwrap(),
+    )
 }
 
 fn run(
@@ -28,7 +35,7 @@ fn run(
 ) -> Option<Vec<BigUint>> {
     let search = Search::new(problem);
     let counts = sweep(&search, word, most_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
-    Some(search.by_problem_length(counts, 1_u8.into()))
+    Some(counts.from_zero)
 }
 
 #[test]
@@ -118,11 +125,16 @@ fn the_spare_modulus_exposes_any_wrong_residue() {
         let sweep = sweep(&search, word, 3, 4).unwrap();
         let mut runner = Runner::new(&sweep, 1, Level::new(), f64::INFINITY);
         let tallies: Vec<_> = (0..sweep.shards()).map(|shard| runner.run(shard, &()).unwrap()).collect();
-        assert!(sweep.merge(&tallies).is_ok());
+        let merge = |tallies: &[Tally]| {
+            let mut merger = Merger::new(&sweep);
+            tallies.iter().for_each(|tally| merger.add(tally.clone()));
+            merger.finish()
+        };
+        assert!(merge(&tallies).is_ok());
         for shard in 0..sweep.shards() {
             let mut changed = tallies.clone();
             changed[shard][2][9] ^= 1;
-            assert!(sweep.merge(&changed).unwrap_err().suspects.contains(&shard), "{word}, shard {shard}");
+            assert!(merge(&changed).unwrap_err().suspects.contains(&shard), "{word}, shard {shard}");
         }
     }
 }

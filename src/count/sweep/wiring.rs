@@ -6,6 +6,7 @@
 use super::bits::{members, set_of, span, unions};
 use super::lanes::LaneOrder;
 use super::split::{CORNERS, Split};
+use crate::count::Division;
 use crate::geometry::Rays;
 use crate::problem::Search;
 
@@ -22,8 +23,10 @@ pub struct Wiring {
     pub outer: u64,
     pub cut: u64,
     pub max_length: usize,
-    /// The dots that a pattern may not end on.
-    pub non_ends: u64,
+    /// The dots that the patterns of each round start on.
+    pub starts: Vec<u64>,
+    /// The dots that the patterns of each row of a tally end on.
+    pub ends: Vec<u64>,
     pub required: u64,
     /// The sources that may never step to each target.
     pub never: ByTarget,
@@ -72,7 +75,7 @@ impl Symmetry {
 }
 
 impl Wiring {
-    pub fn new(search: &Search, rays: &[Rays], split: &Split) -> Self {
+    pub fn new(search: &Search, division: &Division, rays: &[Rays], split: &Split) -> Self {
         let inner_bits = split.inner_bits();
         let (first_cut, top) = (inner_bits + split.outer.len(), inner_bits + split.outer_bits());
         let mut bit_of = vec![0; search.dots()];
@@ -89,9 +92,6 @@ impl Wiring {
         let mut never = [u64::MAX; 64];
         let mut hides = vec![[0; 64]; top];
         for (dot, &source) in bit_of.iter().enumerate() {
-            if search.starts[dot] {
-                never[source] &= !(1 << ORIGIN);
-            }
             for ray in rays[dot].iter() {
                 for (nth, &target) in ray.iter().enumerate() {
                     let target = bit_of[usize::from(target)];
@@ -115,12 +115,22 @@ impl Wiring {
                 outer_images: image[inner_bits..top].chunks(8).map(table).collect(),
             }
         };
+        let each = |orbits: &[Vec<usize>]| {
+            orbits.iter().map(|orbit| set_of(orbit.iter().map(|&dot| bit_of[dot]))).collect()
+        };
+        let all = |allowed: &[bool]| {
+            vec![set_of((0..search.dots()).filter(|&dot| allowed[dot]).map(|dot| bit_of[dot]))]
+        };
+        let ends: Vec<u64> =
+            if let Division::Ends(orbits) = division { each(orbits) } else { all(&search.ends) };
         Self {
             inner_bits,
             outer: span(inner_bits, top),
             cut: span(first_cut, top),
             max_length: search.max_length,
-            non_ends: set_of((0..search.dots()).filter(|&dot| !search.ends[dot]).map(|dot| bit_of[dot])),
+            starts: if let Division::Starts(orbits) = division { each(orbits) } else { all(&search.starts) },
+            // The tally of length 0 is never used, but stored shards have a 1 there.
+            ends: ends.into_iter().map(|ends: u64| ends | 1 << ORIGIN).collect(),
             required: set_of(search.required.iter().map(|&dot| bit_of[dot])),
             never,
             hides,

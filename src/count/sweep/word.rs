@@ -4,11 +4,9 @@ use std::fmt;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use serde::{Deserialize, Serialize};
 
 /// How a value is stored. A narrower word takes less memory and more passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
     U64,
     U32,

@@ -1,4 +1,4 @@
-//! The question in the output of `andlock --json`.
+//! The question in the output of `andlock `json``.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

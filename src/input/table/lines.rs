@@ -270,6 +270,7 @@ impl Table {
         let hides_one = |(column, cell): (&Column, &&str)| match column {
             Column::Holds(Field::Status) => false,
             Column::Other(name) => !name.is_empty() && is_number(cell) || could_be_data(cell),
+            Column::Holds(Field::Rule | Field::Constraints) => is_number(cell),
             Column::Holds(Field::Grid) => Layout::sides_in(cell).is_err() && could_be_data(cell),
             _ => cells.len() == 1 && could_be_data(cell),
         };

@@ -1,6 +1,6 @@
 //! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use num_bigint::BigUint;
 
@@ -9,7 +9,7 @@ use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
 use crate::input::number::Written;
 use crate::input::table::{Cell, Claim, Claims, Unchecked};
-use crate::problem::Problem;
+use crate::problem::{By, Problem};
 use crate::progress::Progress;
 use crate::study::recorded;
 
@@ -37,13 +37,22 @@ pub struct Judge<'a> {
 
 impl Verifier<'_> {
     pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
+        let mut values: HashMap<_, BTreeSet<u64>> = HashMap::new();
+        for (cell, (by, value)) in claims.cells.iter().filter_map(|cell| Some((cell, cell.part?))) {
+            values.entry((cell.question, by)).or_default().insert(value);
+        }
         let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (nth, cell) in claims.cells.iter().enumerate() {
-            let (mut sides, rule, constraints) = claims.questions[cell.question].identity(cell.question);
+            let question = &claims.questions[cell.question];
+            let (mut sides, rule, constraints) = question.identity(cell.question);
             if let (Ok(sides), "", None) = (&mut sides, constraints, cell.part) {
                 sides.sort_unstable();
             }
-            sharing.entry((sides, rule, constraints, cell.part)).or_default().push(nth);
+            // A few dots are quicker to count one by one than as a whole table.
+            let is_lone =
+                |by: By| by.is_dot() && 2 * values[&(cell.question, by)].len() <= question.heading.dots;
+            let part = cell.part.map(|(by, value)| (by, is_lone(by).then_some(value as usize)));
+            sharing.entry((sides, rule, constraints, part)).or_default().push(nth);
         }
         let mut written = vec![Vec::new(); claims.cells.len()];
         for (_, claim) in claims.rows() {
@@ -56,35 +65,45 @@ impl Verifier<'_> {
         }
         let mut judge =
             Judge { claims, truths: vec![Err(String::new()); written.len()], causes: HashMap::new() };
-        for (nth, cells) in (1..).zip(sharing.values()) {
-            let Cell { question, part, .. } = claims.cells[cells[0]];
-            let mut problem = claims.questions[question].problem()?;
-            if let Some((by, dot)) = part {
-                problem = problem.narrowed(by, &[dot as usize]);
-            }
+        for (nth, ((.., part), cells)) in (1..).zip(&sharing) {
+            let whole = claims.questions[claims.cells[cells[0]].question].problem()?;
+            let (problem, by) = match *part {
+                Some((by, Some(dot))) => (whole.narrowed(by, &[dot]), None),
+                _ => (whole, part.map(|(by, _)| by)),
+            };
             progress.started(&format!("{} ({nth} of {})", problem.layout(), sharing.len()));
-            self.settle(&problem, cells, &written, &mut judge, progress)?;
+            self.settle(&problem, by, cells, &written, &mut judge, progress)?;
         }
         Ok(judge)
     }
 
-    /// Finds the truth of `cells`, which differ only in their lengths.
+    /// Finds the truth of `cells`, which differ only in their lengths and their part of a table.
     fn settle<'a>(
         &self,
         problem: &Problem,
+        by: Option<By>,
         cells: &[usize],
         written: &[Vec<&'a str>],
         judge: &mut Judge<'a>,
         progress: &dyn Progress,
     ) -> Result<()> {
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
-        let (counted, too_large) = self.count_longest(problem, lengths, progress)?;
-        let records = if too_large.is_empty() { Vec::new() } else { recorded::all(problem, self.results)? };
-        let (mut doctor, mut diagnosed) = (Doctor::new(self.options), 0);
+        let (counted, too_large) = self.count_longest(problem, by, lengths, progress)?;
+        let records = if too_large.is_empty() || by.is_some() {
+            Vec::new()
+        } else {
+            recorded::all(problem, self.results)?
+        };
+        let zeros = vec![BigUint::ZERO; counted.as_ref().map_or(0, |counts| counts.from_zero.len())];
+        let (mut doctor, mut diagnosed) = (Doctor::new(self.options, by.is_none()), 0);
         for &cell in cells {
-            let Cell { min_length, max_length, .. } = judge.claims.cells[cell];
+            let Cell { min_length, max_length, part, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
-            let sources = [(&counted, None)]
+            let counted = counted.as_ref().map_or(&zeros, |counts| match counts.distribution().zip(part) {
+                Some((table, (_, value))) => table.parts.get(&value).unwrap_or(&zeros),
+                None => &counts.from_zero,
+            });
+            let sources = [(counted, None)]
                 .into_iter()
                 .chain(records.iter().map(|record| (&record.counts, Some(record.source))));
             let mut sources = sources.filter(|(counts, _)| counts.len() > max_length);

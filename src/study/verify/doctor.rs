@@ -7,10 +7,10 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::{accepted, total};
-use crate::count::Options;
 use crate::geometry::Rule;
 use crate::input::number::Written;
 use crate::problem::Problem;
+use crate::study::Options;
 
 /// The most that one count is planned to take, if it only serves to explain a mismatch.
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
@@ -18,13 +18,15 @@ const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
 /// Serves the rows of one question. They tend to share a mistake, so it keeps its counts.
 pub struct Doctor {
     options: Options,
+    /// Whether the rows are whole counts, and not parts of a table, so that other counts can explain them.
+    may_count: bool,
     known: HashMap<Rule, Vec<BigUint>>,
 }
 
 impl Doctor {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, may_count: bool) -> Self {
         let time_limit = options.time_limit.map_or(DIAGNOSIS_TIME, |limit| limit.min(DIAGNOSIS_TIME));
-        Self { options: options.clone().time_limit(Some(time_limit)), known: HashMap::new() }
+        Self { options: options.clone().time_limit(Some(time_limit)), may_count, known: HashMap::new() }
     }
 
     /// `counts` are the right ones, from length 0.
@@ -74,9 +76,9 @@ impl Doctor {
 
     /// The total, if it can be had quickly.
     fn total(&mut self, problem: &Problem) -> Option<BigUint> {
-        let known = self.known.entry(problem.rule()).or_default();
+        let known = self.may_count.then(|| self.known.entry(problem.rule()).or_default())?;
         if known.len() <= problem.max_length() {
-            *known = accepted(problem, &self.options).ok()?.ok()?.run(&()).ok()?.all_lengths().to_vec();
+            *known = accepted(problem, None, &self.options).ok()?.ok()?.run(&()).ok()?.all_lengths().to_vec();
         }
         Some(total(known, problem))
     }

@@ -9,11 +9,12 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 
-use crate::count::{Options, Plan};
+use crate::count::Counts;
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{By, Problem};
 use crate::progress::Progress;
 use crate::store::Results;
+use crate::study::{Options, Plan};
 use crate::units::{bytes, duration};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,11 +68,12 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
 }
 
 /// The plan for a question, or why it is beyond the limits.
-fn accepted(problem: &Problem, options: &Options) -> Result<Result<Plan, String>> {
-    let plan = Plan::new(problem, options)?;
-    let cost =
-        || format!("too large: planned at {} and {}", duration(plan.seconds()), bytes(plan.table_bytes()));
-    Ok(if plan.obstacle().is_some() { Err(cost()) } else { Ok(plan) })
+fn accepted(problem: &Problem, by: Option<By>, options: &Options) -> Result<Result<Plan, String>> {
+    let plan = Plan::of(problem, by, options)?;
+    let cost = || {
+        format!("too large: planned at {} and {}", duration(plan.cost().seconds), bytes(plan.cost().bytes))
+    };
+    Ok(if plan.refusal().is_some() { Err(cost()) } else { Ok(plan) })
 }
 
 /// The means of checking.
@@ -87,20 +89,20 @@ impl Verifier<'_> {
     fn count_longest(
         &self,
         problem: &Problem,
+        by: Option<By>,
         lengths: BTreeSet<usize>,
         progress: &dyn Progress,
-    ) -> Result<(Vec<BigUint>, String)> {
+    ) -> Result<(Option<Counts>, String)> {
         let lengths = Vec::from_iter(lengths);
         let (mut best, mut too_large) = (None, String::new());
         let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
         while fitting < unfit {
-            match accepted(&problem.with_lengths(0, lengths[next]), self.options)? {
+            match accepted(&problem.with_lengths(0, lengths[next]), by, self.options)? {
                 Ok(plan) => (best, fitting) = (Some(plan), next + 1),
                 Err(why) => (too_large, unfit) = (why, next),
             }
             next = fitting.midpoint(unfit);
         }
-        let counts = best.map(|plan| plan.run(progress)).transpose()?;
-        Ok((counts.map(|counts| counts.all_lengths().to_vec()).unwrap_or_default(), too_large))
+        Ok((best.map(|plan| plan.run(progress)).transpose()?, too_large))
     }
 }

@@ -27,7 +27,8 @@ impl Verifier<'_> {
             let whole = Problem::builder(values[0].grid.parse()?).rule(values[0].rule.parse()?).build()?;
             progress.started(&values[0].grid);
             let lengths = values.iter().map(|value| value.max_length).collect();
-            let (counts, too_large) = self.count_longest(&whole, lengths, progress)?;
+            let (counts, too_large) = self.count_longest(&whole, None, lengths, progress)?;
+            let counts = counts.map(|counts| counts.from_zero).unwrap_or_default();
             for Published { min_length, max_length, count, source, .. } in values {
                 let problem = whole.with_lengths(*min_length, *max_length);
                 let (verdict, detail) = match (counts.len() > *max_length)

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Finding, Verdict, Verifier, accepted};
-use crate::count::{Engine, Options, Plan};
+use crate::count::Engine;
 use crate::error::{Error, Result};
 use crate::estimate::Estimator;
 use crate::geometry::symmetries;
@@ -16,6 +16,7 @@ use crate::problem::Problem;
 use crate::progress::{Progress, report};
 use crate::store::{Record, Results};
 use crate::study::recorded::{self, Recorded};
+use crate::study::{Options, Plan};
 use crate::units::log2;
 
 /// The time for a record's short lengths.
@@ -54,7 +55,7 @@ impl Verifier<'_> {
             Err(other) => return Err(other),
         };
         let (problem, counts) = (record.problem()?, record.counts());
-        let (verdict, checked) = match accepted(&problem, self.options)? {
+        let (verdict, checked) = match accepted(&problem, None, self.options)? {
             Ok(plan) => (
                 Verdict::Recomputed,
                 compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),
@@ -118,10 +119,7 @@ fn short_lengths(
 ) -> Result<Check<Option<String>>> {
     let engine = if record.engine() == Engine::Layered.to_string() { Engine::Naive } else { Engine::Layered };
     let options = options.clone().engine(engine).time_limit(Some(SHORT_LENGTHS_TIME));
-    let whole = Plan::new(problem, &options)?;
-    let longest =
-        if whole.obstacle().is_none() { Some(problem.max_length()) } else { whole.longest_that_fits() };
-    let Some(length) = longest else { return Ok(Ok(None)) };
+    let Some(length) = Plan::new(problem, &options)?.longest_that_fits() else { return Ok(Ok(None)) };
     let plan = Plan::new(&problem.with_lengths(0, length), &options.time_limit(None))?;
     Ok(compare(counts, &plan, &())?.map(|()| Some(format!("lengths up to {length} by the {engine} engine"))))
 }

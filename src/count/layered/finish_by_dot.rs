@@ -1,0 +1,124 @@
+//! The shortcut of [`finish`](super::finish), turned round so that it tells the last dots apart.
+//!
+//! A pattern that is one dot short of the longest, and ends on c, could go on to the first dot of
+//! each of c's rays. That is added once, at the end. Each visited dot s that c's ray passes then
+//! hands that pattern on from s to the dot behind it.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::arrivals::Arrivals;
+use super::finish::walk;
+use super::layer::{SHORTCUT, Value};
+use super::tally::ByLastDot;
+use crate::geometry::Fan;
+use crate::problem::Search;
+
+pub struct DotFinisher<'a, T: Value> {
+    search: &'a Search,
+    fans: &'a [Fan],
+    /// How many lengths lie beyond the layer.
+    beyond: usize,
+    arrivals: Arrivals<'a, T>,
+    /// For the layer's length and those beyond it.
+    ended: [ByLastDot<T>; SHORTCUT + 1],
+    /// The patterns two dots beyond the current set, and the dots that they end on.
+    second: ByLastDot<T>,
+    second_dots: Vec<usize>,
+    /// The same for all sets so far.
+    all_second: ByLastDot<T>,
+    /// What the longest patterns were handed on from.
+    handed_on: ByLastDot<T>,
+    steps: Vec<u16>,
+}
+
+impl<'a, T: Value> DotFinisher<'a, T> {
+    pub fn new(search: &'a Search, fans: &'a [Fan], beyond: usize) -> Self {
+        let tally = || ByLastDot::new(search);
+        let (ended, second, all_second, handed_on) =
+            (std::array::from_fn(|_| tally()), tally(), tally(), tally());
+        let (arrivals, second_dots, steps) = (Arrivals::new(fans), Vec::new(), Vec::new());
+        Self { search, fans, beyond, arrivals, ended, second, second_dots, all_second, handed_on, steps }
+    }
+
+    /// For the layer's length and each beyond it, the patterns that end in each of `ends`.
+    pub fn counts(mut self, ends: &[Vec<usize>]) -> Vec<Vec<BigUint>> {
+        for (fan, (dot, patterns)) in self
+            .fans
+            .iter()
+            .zip(self.all_second.0.iter().enumerate())
+            .filter(|(_, (_, patterns))| !patterns.is_zero())
+        {
+            self.ended[2].0[dot] += patterns;
+            for &first in fan.firsts().iter().filter(|_| self.beyond == SHORTCUT) {
+                self.ended[SHORTCUT].0[usize::from(first)] += patterns;
+            }
+        }
+        let mut counts: Vec<_> = self.ended.iter().map(|ended| ended.sums(ends)).collect();
+        counts[SHORTCUT].iter_mut().zip(self.handed_on.sums(ends)).for_each(|(count, lost)| *count -= lost);
+        counts.truncate(self.beyond + 1);
+        counts
+    }
+
+    pub fn finish(&mut self, set: &[u16], values: &[T]) {
+        self.arrivals.enter(set, values);
+        match self.arrivals.missing(self.search) {
+            0 => {
+                self.ended[0].add_set(set, values);
+                self.shortcut(set);
+            }
+            missing if missing <= self.beyond => {
+                let Arrivals { targets, values, visited, .. } = &mut self.arrivals;
+                for target in targets.iter().map(|&dot| usize::from(dot)) {
+                    let mut found =
+                        |room: usize, dot| self.ended[self.beyond - room].add(dot, &values[target]);
+                    walk(self.search, self.fans, visited, target, self.beyond - 1, &mut found);
+                }
+            }
+            _ => {}
+        }
+        self.arrivals.leave(set);
+    }
+
+    fn shortcut(&mut self, set: &[u16]) {
+        let Self { fans, beyond, arrivals, ended, second, second_dots, handed_on, steps, .. } = self;
+        let Arrivals { targets, values, visited, .. } = arrivals;
+        let is_dot = |dot: &usize| *dot < fans.len();
+        for first in targets.iter().map(|&dot| usize::from(dot)).filter(|_| *beyond >= 1) {
+            let value = &values[first];
+            ended[1].add(first, value);
+            if *beyond == 1 {
+                continue;
+            }
+            let mut ways = 0;
+            for dot in
+                fans[first].steps(set, visited, steps).iter().map(|&dot| usize::from(dot)).filter(is_dot)
+            {
+                if second.0[dot].is_zero() {
+                    second_dots.push(dot);
+                }
+                second.add(dot, value);
+                if *beyond == SHORTCUT {
+                    ended[SHORTCUT].add(fans[dot].after(first), value);
+                    ways += 1;
+                }
+            }
+            value.add_times(ways, &mut handed_on.0[first]);
+        }
+        for passed in set.iter().map(|&dot| usize::from(dot)).filter(|_| *beyond == SHORTCUT) {
+            let fan = &fans[passed];
+            for seen in fan.steps(set, visited, steps).iter().map(|&dot| usize::from(dot)).filter(is_dot) {
+                handed_on.0[passed] += &second.0[seen];
+                ended[SHORTCUT].0[fans[seen].after(passed)] += &second.0[seen];
+                // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
+                if let Some(behind) = Some(fan.unvisited_from(fan.after(seen), visited)).filter(is_dot) {
+                    handed_on.add(passed, &values[seen]);
+                    ended[SHORTCUT].add(fans[behind].after(passed), &values[seen]);
+                }
+            }
+        }
+        for dot in second_dots.drain(..) {
+            self.all_second.0[dot] += &std::mem::take(&mut second.0[dot]);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! `job.json`, in types of its own. A job's id is the digest of their JSON, so no change elsewhere
+//! can alter it. A field that is added here must be left out where it has its default.
+//!
+//! Dots are indices from 0.
+
+use serde::{Deserialize, Serialize};
+
+use super::PROGRAM;
+use super::files::{Decimal, Versioned, digest};
+use crate::count::sweep::{Recipe, Split, Word};
+use crate::error::{Result, invalid};
+use crate::geometry::Layout;
+use crate::problem::{By, Constraints, Problem};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobFile {
+    format_version: u64,
+    program: String,
+    /// The digest of the identity.
+    pub(super) id: String,
+    identity: Identity,
+    pub nodes: Nodes,
+}
+
+impl Versioned for JobFile {
+    const VERSION: u64 = 2;
+
+    fn migrate(version: u64, text: &str) -> Option<serde_json::Result<Self>> {
+        // Version 2 only adds moduli, and fields that may be absent.
+        (version == 1).then(|| serde_json::from_str(text))
+    }
+}
+
+/// What a job was sized for. None of it changes a result.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Nodes {
+    pub threads: usize,
+    /// The planned peak of a shard's tables.
+    pub memory_bytes: u64,
+    pub time_limit_seconds: Option<u64>,
+    /// The planned time of all shards together.
+    pub planned_seconds: f64,
+}
+
+/// Everything that decides what the shards compute.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Identity {
+    question: StoredProblem,
+    word: String,
+    moduli: Vec<Decimal<u128>>,
+    split: StoredSplit,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct StoredSplit {
+    corners: Vec<usize>,
+    inner: Vec<usize>,
+    outer: Vec<usize>,
+    cut: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct StoredProblem {
+    name: String,
+    numbered_from: usize,
+    dots: StoredDots,
+    free_points: usize,
+    rule: String,
+    min_length: usize,
+    max_length: usize,
+    constraints: StoredConstraints,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredDots {
+    Grid(Vec<usize>),
+    Layout { points: Vec<Vec<i64>>, walls: Vec<Vec<i64>> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct StoredConstraints {
+    start: Option<Vec<usize>>,
+    end: Option<Vec<usize>>,
+    prefix: Vec<usize>,
+    include: Vec<usize>,
+    exclude: Vec<usize>,
+    max_step: Option<u64>,
+}
+
+impl StoredProblem {
+    fn of(problem: &Problem) -> Self {
+        let layout = problem.layout();
+        let dots = match layout.sides() {
+            Some(sides) => StoredDots::Grid(sides.to_vec()),
+            None => StoredDots::Layout { points: layout.points().to_vec(), walls: layout.walls().to_vec() },
+        };
+        let Constraints { start, end, prefix, include, exclude, max_step } = problem.constraints().clone();
+        Self {
+            name: layout.to_string(),
+            numbered_from: problem.number(0),
+            dots,
+            free_points: layout.free_points(),
+            rule: problem.rule().to_string(),
+            min_length: problem.min_length(),
+            max_length: problem.max_length(),
+            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step },
+        }
+    }
+}
+
+impl JobFile {
+    pub fn new(problem: &Problem, by: Option<By>, recipe: &Recipe, nodes: Nodes) -> Self {
+        let Recipe { word, moduli, split: Split { corners, inner, outer, cut } } = recipe.clone();
+        let identity = Identity {
+            question: StoredProblem::of(problem),
+            word: word.to_string(),
+            moduli: moduli.into_iter().map(Decimal).collect(),
+            split: StoredSplit { corners, inner, outer, cut },
+            by: by.map(|by| by.to_string()),
+        };
+        Self {
+            format_version: Self::VERSION,
+            program: PROGRAM.to_owned(),
+            id: digest(&identity),
+            identity,
+            nodes,
+        }
+    }
+
+    pub(super) fn has_its_id(&self) -> bool {
+        self.id == digest(&self.identity)
+    }
+
+    pub fn problem(&self) -> Result<Problem> {
+        let stored = &self.identity.question;
+        let layout = match &stored.dots {
+            StoredDots::Grid(sides) => Layout::grid(sides)?,
+            StoredDots::Layout { points, walls } => {
+                Layout::from_points(&stored.name, points.clone(), walls.clone())?
+            }
+        };
+        let StoredConstraints { start, end, prefix, include, exclude, max_step } = stored.constraints.clone();
+        Problem::builder(layout.with_free_points(stored.free_points)?)
+            .rule(stored.rule.parse()?)
+            .min_length(stored.min_length)
+            .max_length(stored.max_length.max(stored.min_length))
+            .constraints(Constraints { start, end, prefix, include, exclude, max_step })
+            .numbered_from(stored.numbered_from)
+            .build()
+    }
+
+    pub fn by(&self) -> Result<Option<By>> {
+        self.identity.by.as_deref().map(str::parse).transpose()
+    }
+
+    pub fn recipe(&self) -> Result<Recipe> {
+        let Identity { word, moduli, split: StoredSplit { corners, inner, outer, cut }, .. } =
+            self.identity.clone();
+        let Some(word) = Word::ALL.into_iter().find(|known| known.to_string() == word) else {
+            invalid!("the job's word '{word}' is not known; upgrade lockcount");
+        };
+        let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();
+        Ok(Recipe { word, moduli, split: Split { corners, inner, outer, cut } })
+    }
+
+    /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
+    pub fn differences(&self, problem: &Problem, by: Option<By>) -> Vec<&'static str> {
+        let (own, other) = (&self.identity.question, StoredProblem::of(problem));
+        let same_dots = own.dots == other.dots && own.free_points == other.free_points;
+        let parts = [
+            ("the grid or layout", same_dots),
+            ("`rule`", own.rule == other.rule),
+            ("`min_length`", own.min_length == other.min_length),
+            ("`max_length`", own.max_length == other.max_length || !same_dots),
+            ("the constraints", own.constraints == other.constraints),
+            ("`by`", self.identity.by.as_deref() == by.map(By::name)),
+        ];
+        parts.into_iter().filter(|(_, same)| !same).map(|(part, _)| part).collect()
+    }
+}

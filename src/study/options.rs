@@ -1,0 +1,91 @@
+//! How a count may be carried out.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::count::{Budget, Engine};
+use crate::machine::{self, Memory};
+
+pub const MAX_THREADS: usize = 1024;
+/// The share of the free memory that a count may plan to take.
+const USABLE_SHARE: f64 = 0.9;
+
+/// The means and limits of a count. By default: the quickest engine that fits, all cores, 90% of
+/// the memory that the process may use, and 24 hours.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) engine: Option<Engine>,
+    pub(crate) threads: usize,
+    pub(crate) memory: Option<u64>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) checkpoint: Option<PathBuf>,
+    pub(crate) double_check: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: None,
+            threads: machine::cores().min(MAX_THREADS),
+            memory: None,
+            time_limit: Some(Duration::from_secs(24 * 3600)),
+            checkpoint: None,
+            double_check: false,
+        }
+    }
+}
+
+impl Options {
+    /// Uses this engine, instead of the quickest.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Uses this many threads, from 1 to 1024.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, MAX_THREADS), ..self }
+    }
+
+    /// Keeps the engine's tables within this many bytes.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Refuses a count that is planned to take longer. A started count is never stopped by this.
+    pub fn time_limit(self, time_limit: Option<Duration>) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// Keeps each finished part of the count in this folder, and resumes from what is there. Only a
+    /// sweep has such parts.
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(folder.into()), ..self }
+    }
+
+    /// Counts a second time by another route, and fails with
+    /// [`Error::CheckFailed`](crate::Error::CheckFailed) unless the two agree.
+    pub fn double_check(self, double_check: bool) -> Self {
+        Self { double_check, ..self }
+    }
+
+    pub(crate) fn budget(&self, memory: Memory) -> Budget {
+        Budget {
+            bytes: self.memory.map_or(usable_bytes(memory), |bytes| bytes as f64),
+            seconds: self.limit_seconds(),
+            threads: self.threads,
+            cores: machine::cores(),
+            shard_seconds: f64::INFINITY,
+            spare_modulus: self.checkpoint.is_some(),
+            avoid: None,
+        }
+    }
+
+    pub(crate) fn limit_seconds(&self) -> f64 {
+        self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
+    }
+}
+
+pub fn usable_bytes(memory: Memory) -> f64 {
+    USABLE_SHARE * memory.free
+}

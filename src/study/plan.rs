@@ -1,0 +1,254 @@
+//! The one door to a count: plan a question, see whether it would be refused, and run it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::job::{self, Job};
+use super::options::usable_bytes;
+use super::{Options, Refusal};
+use crate::count::{Budget, Cost, Counts, Engine, Route};
+use crate::error::{Error, Result};
+use crate::machine::Memory;
+use crate::problem::{By, Problem};
+use crate::progress::{Progress, stretches};
+use crate::store::JobFolder;
+
+/// What the process takes beside the engine's tables.
+const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
+/// Tables that grow as they fill reserve more addresses than they use, so they get only this share
+/// of a limited address space.
+const GROWING_SHARE: f64 = 0.55;
+/// Where a checkpoint keeps the second route, which is a job of its own.
+const SECOND_ROUTE_FOLDER: &str = "double-check";
+
+/// Counts a problem's patterns exactly, with the default [`Options`].
+pub fn count(problem: &Problem) -> Result<Counts> {
+    Plan::new(problem, &Options::default())?.run(&())
+}
+
+/// How a problem would be counted, at what cost, and whether it would be refused. Making one counts
+/// nothing and writes nothing.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    problem: Problem,
+    by: Option<By>,
+    options: Options,
+    memory: Memory,
+    /// The count, and then its double check.
+    legs: Vec<Leg>,
+    refusal: Option<Refusal>,
+}
+
+/// A route, and the folder that keeps its shards if it has a checkpoint.
+#[derive(Clone, Debug)]
+struct Leg {
+    route: Route,
+    folder: Option<PathBuf>,
+}
+
+impl Plan {
+    /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
+    pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
+        Self::of(problem, None, options)
+    }
+
+    /// Plans a count that also gives a [`Distribution`](crate::Distribution).
+    pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self> {
+        Self::of(problem, Some(by), options)
+    }
+
+    pub(crate) fn of(problem: &Problem, by: Option<By>, options: &Options) -> Result<Self> {
+        Self::within(problem, by, options, Memory::now())
+    }
+
+    fn within(problem: &Problem, by: Option<By>, options: &Options, memory: Memory) -> Result<Self> {
+        let mut plan = Self {
+            problem: problem.clone(),
+            by,
+            options: options.clone(),
+            memory,
+            legs: Vec::new(),
+            refusal: None,
+        };
+        let budget = options.budget(memory);
+        plan.add_leg(options.engine, &budget, options.checkpoint.clone())?;
+        if options.double_check && plan.refusal.is_none() {
+            plan.add_second_route(budget)?;
+        }
+        let (Cost { bytes, seconds, .. }, limit) = (plan.cost(), options.limit_seconds());
+        if seconds > limit && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
+            plan.refusal =
+                Some(Refusal::Time { needed_seconds: seconds, allowed_seconds: limit, needed_bytes: bytes });
+        }
+        Ok(plan)
+    }
+
+    fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<PathBuf>) -> Result<()> {
+        let (route, refusal) = match &folder {
+            Some(folder) => job::route(folder, &self.problem, self.by, engine, budget)?,
+            None => (Route::best(&self.problem, self.by, engine, budget)?, None),
+        };
+        self.refusal = refusal.or_else(|| self.too_large(&route, budget));
+        self.legs.push(Leg { route, folder });
+        Ok(())
+    }
+
+    fn too_large(&self, route: &Route, budget: &Budget) -> Option<Refusal> {
+        let here = Budget { bytes: self.machine_bytes(route), ..budget.clone() };
+        Refusal::by_size(route, budget, self.options.memory.is_none())
+            .or_else(|| Refusal::by_size(route, &here, true))
+    }
+
+    fn machine_bytes(&self, route: &Route) -> f64 {
+        let share = if route.engine() == Engine::Sweep { 1.0 } else { GROWING_SHARE };
+        usable_bytes(self.memory).min(share * self.memory.address_space)
+    }
+
+    /// Adds a route that shares as little as possible with the first: other moduli and another split
+    /// if that is a sweep, and otherwise the quickest other engine.
+    fn add_second_route(&mut self, budget: Budget) -> Result<()> {
+        let first = self.route().engine();
+        if let Some(recipe) = self.route().recipe().cloned() {
+            let folder = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER));
+            return self.add_leg(Some(Engine::Sweep), &Budget { avoid: Some(recipe), ..budget }, folder);
+        }
+        let others = Engine::ALL.into_iter().filter(|&engine| engine != first);
+        let routes =
+            others.filter_map(|engine| Route::best(&self.problem, self.by, Some(engine), &budget).ok());
+        let fitting = routes
+            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, &budget).is_none());
+        match fitting.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds)) {
+            Some(route) => self.legs.push(Leg { route, folder: None }),
+            None => {
+                self.refusal =
+                    (self.cost().seconds <= budget.seconds).then_some(Refusal::NoSecondRoute(first))
+            }
+        }
+        Ok(())
+    }
+
+    /// The engine that would run, or with a double check, run first.
+    pub fn engine(&self) -> Engine {
+        self.route().engine()
+    }
+
+    /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
+    pub fn memory_bytes(&self) -> u64 {
+        self.process_bytes() as u64
+    }
+
+    /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
+    pub fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.cost().seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// Why [`Plan::run`] would refuse, if it would.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+
+    /// The greatest maximum length, up to the problem's own, with which the same options would run.
+    pub fn longest_that_fits(&self) -> Option<usize> {
+        let Some(refusal) = &self.refusal else { return Some(self.problem.max_length()) };
+        let fits = |length: usize| {
+            let shorter = self.problem.with_lengths(self.problem.min_length().min(length), length);
+            Self::within(&shorter, self.by, &self.options, self.memory)
+                .is_ok_and(|plan| plan.refusal.is_none())
+        };
+        // Cost grows with length, and short lengths are quick to plan.
+        let (mut fitting, mut too_long) = (0, self.problem.max_length());
+        while refusal.is_for_size() && fitting + 1 < too_long {
+            let length = fitting.midpoint(too_long).min(2 * fitting + 8);
+            if fits(length) { fitting = length } else { too_long = length }
+        }
+        (fitting > 0).then_some(fitting)
+    }
+
+    /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
+    pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
+        let jobs = self.open_jobs()?;
+        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
+        let mut agreed: Option<Counts> = None;
+        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(jobs).zip(&stretches) {
+            let most_bytes =
+                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
+            let counts = match job {
+                Some(job) => job.finish(route.cost.threads, most_bytes, stretch)?,
+                None => route.run(most_bytes, stretch)?,
+            };
+            match &mut agreed {
+                Some(first) => confirm(first, counts)?,
+                None => agreed = Some(counts),
+            }
+        }
+        progress.reached(1.0);
+        Ok(agreed.expect("a plan has a route"))
+    }
+
+    /// The job of each route that has a checkpoint. Those that are new are written.
+    pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
+        if let Some(explanation) = self.explain_refusal() {
+            return Err(Error::Refused(explanation));
+        }
+        let open = |Leg { route, folder }: &Leg| {
+            let open = |folder: &PathBuf| {
+                Job::open_or_create(JobFolder::at(folder), &self.problem, self.by, route, None)
+            };
+            folder.as_ref().map(open).transpose()
+        };
+        self.legs.iter().map(open).collect()
+    }
+
+    /// The refusal, and the longest length that would run instead.
+    pub(crate) fn explain_refusal(&self) -> Option<String> {
+        let mut explanation =
+            format!("cannot count {}: {}.", self.problem.describe(), self.refusal.as_ref()?);
+        if let Some(length) = self.longest_that_fits() {
+            let lower_minimum = if length < self.problem.min_length() { " `min_length` 1" } else { "" };
+            explanation += &format!(
+                "\nWhat would work:\n  `max_length` {length}{lower_minimum} is the longest that fits"
+            );
+        }
+        Some(explanation)
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The first route.
+    pub(crate) fn route(&self) -> &Route {
+        &self.legs[0].route
+    }
+
+    /// Of all routes together.
+    pub(crate) fn cost(&self) -> Cost {
+        let costs = || self.legs.iter().map(|leg| leg.route.cost);
+        Cost {
+            bytes: costs().map(|cost| cost.bytes).fold(0.0, f64::max),
+            seconds: costs().map(|cost| cost.seconds).sum(),
+            ..self.route().cost
+        }
+    }
+
+    pub(crate) fn process_bytes(&self) -> f64 {
+        self.cost().bytes + PROCESS_BYTES
+    }
+}
+
+/// Notes in `first` that a second route agrees with it, or fails.
+fn confirm(first: &mut Counts, second: Counts) -> Result<()> {
+    let pairs = first.all_lengths().iter().zip(second.all_lengths()).enumerate();
+    let differences: String = pairs
+        .filter(|(_, (a, b))| a != b)
+        .map(|(length, (a, b))| format!("\n  length {length}: {a} and {b}"))
+        .collect();
+    if !differences.is_empty() || *first != second {
+        let differences = if differences.is_empty() { " the two tables differ" } else { &differences };
+        return Err(Error::CheckFailed(format!(
+            "the double check failed, so neither count can be trusted:{differences}"
+        )));
+    }
+    first.provenance.extend(second.provenance);
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Why a plan would not be run.
+
+use std::fmt;
+
+use crate::count::sweep::MAX_SHARDS;
+use crate::count::{Budget, Engine, Route};
+use crate::units::{bytes, duration};
+
+/// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
+/// floats, since they may be astronomical.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It needs more memory than the options allow, or than this machine has.
+    #[non_exhaustive]
+    Memory {
+        /// What the engine's tables would take.
+        needed_bytes: f64,
+        /// What they may take.
+        allowed_bytes: f64,
+        /// Whether the limit is the machine's, and not that of the options.
+        is_machines: bool,
+    },
+    /// It is planned to take longer than the time limit.
+    #[non_exhaustive]
+    Time {
+        /// The time of all that is left to do.
+        needed_seconds: f64,
+        /// The time limit.
+        allowed_seconds: f64,
+        /// What the engine's tables would take meanwhile.
+        needed_bytes: f64,
+    },
+    /// To fit the memory, it would be cut into more shards than a sweep may have.
+    #[non_exhaustive]
+    Shards {
+        /// How many.
+        shards: f64,
+    },
+    /// A double check was asked for, and only this engine reaches the question within the limits.
+    NoSecondRoute(Engine),
+    /// The checkpoint cannot be kept or resumed, for the reason given.
+    Checkpoint(String),
+}
+
+impl Refusal {
+    /// The limit of `budget` that a route passes by its size, wherever it would run.
+    pub(crate) fn by_size(route: &Route, budget: &Budget, is_machines: bool) -> Option<Self> {
+        if route.cost.bytes > budget.bytes {
+            return Some(Self::Memory {
+                needed_bytes: route.cost.bytes,
+                allowed_bytes: budget.bytes,
+                is_machines,
+            });
+        }
+        route
+            .quote()
+            .filter(|quote| quote.shards > MAX_SHARDS as f64)
+            .map(|quote| Self::Shards { shards: quote.shards })
+    }
+
+    /// Whether a smaller question would do better.
+    pub(crate) fn is_for_size(&self) -> bool {
+        !matches!(self, Self::Checkpoint(_))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
+                let limit = if is_machines { "the memory here is" } else { "`memory` allows" };
+                write!(f, "it needs {} of memory, and {limit} {}", bytes(needed_bytes), bytes(allowed_bytes))
+            }
+            Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
+                let (needed, limit) = (duration(needed_seconds), duration(allowed_seconds));
+                write!(
+                    f,
+                    "it needs about {needed} in {} of memory, and `time_limit` is {limit}",
+                    bytes(needed_bytes)
+                )
+            }
+            Self::Shards { shards } => write!(
+                f,
+                "it needs {shards:.1e} shards in this `memory`, and the limit is {MAX_SHARDS} shards"
+            ),
+            Self::NoSecondRoute(engine) => write!(
+                f,
+                "only the {engine} engine reaches this question within the limits; drop `double_check`"
+            ),
+            Self::Checkpoint(ref why) => f.write_str(why),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A plan protects the user: it says what `count` would do, and its limits hold.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn plan_reports_a_refusal_exactly_when_count_refuses() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("4x5 --rule king --engine sweep --checkpoint other");
+    let (mut refused, mut run) = (0, 0);
+    for question in
+        ["2x8", "4x4", "4x5 --end 2", "2x70", "9x9", "9x9 --max-length 4", "3x3 --include 5 --exclude 5"]
+    {
+        for means in
+            ["", "--engine layered", "--memory 20K", "--time-limit 0s", "--by start", "--by end --memory 1M"]
+        {
+            for route in [
+                "",
+                "--double-check",
+                "--checkpoint new",
+                "--checkpoint new --double-check",
+                "--checkpoint other",
+            ] {
+                let flags = format!("{question} {means} {route}");
+                let plan = sandbox.json(&format!("plan {flags}"));
+                if let Some(refusal) = plan["refusal"].as_str() {
+                    let cause = refusal.split(" it needs").next().unwrap();
+                    assert_eq!(sandbox.exits(&flags, 2, &[cause]), "");
+                    assert!(!sandbox.path("new").exists(), "{flags}");
+                    refused += 1;
+                } else if plan["seconds"].as_f64().unwrap() < 0.5 {
+                    sandbox.sh(&format!("lockcount {flags} && rm -rf new"));
+                    run += 1;
+                }
+            }
+        }
+    }
+    assert!(refused > 100 && run > 40, "{refused} refused, {run} run");
+}
+
+#[test]
+fn a_question_with_few_patterns_is_quick_on_every_route() {
+    let sandbox = Sandbox::new();
+    for question in [
+        "--include 5 --exclude 5",
+        "--end 5 --exclude 5",
+        "--prefix 1-2 --end 1",
+        "--include 1..9 --max-length 8",
+        "--max-step 0",
+    ] {
+        for route in [
+            "--double-check",
+            "--engine naive",
+            "--engine layered",
+            "--engine sweep",
+            "--by end --double-check",
+        ] {
+            assert_eq!(sandbox.total(&format!("4x4 {question} {route} --time-limit 1s")), "0");
+        }
+    }
+    assert_eq!(sandbox.total("1x500 --start 1 --time-limit 1s"), "497");
+    assert_eq!(sandbox.total("1x36 --start 1 --double-check --time-limit 1s"), "33");
+    assert_eq!(
+        sandbox.total("1x200 --rule queen --start 11 --min-length 200 --time-limit 2s"),
+        "21328454093562616"
+    );
+}
+
+#[test]
+fn a_double_check_says_what_really_differed() {
+    let sandbox = Sandbox::new();
+    sandbox.exits("2x2 --engine sweep --double-check", 0, &["other moduli and the same split"]);
+    sandbox.exits("4x5 --double-check", 0, &["other moduli and another split"]);
+}
+
+#[test]
+fn a_table_by_dot_is_planned_as_a_whole() {
+    let sandbox = Sandbox::new();
+    let seconds = |question: &str| sandbox.json(&format!("plan {question}"))["seconds"].as_f64().unwrap();
+    let short = "64x64 --min-length 1 --max-length 2";
+    assert!(seconds(&format!("{short} --by start")) < 2.0 * seconds(short));
+    assert!(
+        seconds("5x6 --by start") > 5.0 * seconds("5x6") && seconds("5x6 --by end") < 2.0 * seconds("5x6")
+    );
+
+    let question = "32x32 --by end --time-limit 1m";
+    let refusal =
+        sandbox.json(&format!("plan {question} --max-length 6"))["refusal"].as_str().unwrap().to_owned();
+    let advice = refusal.lines().find_map(|line| line.strip_suffix(" is the longest that fits")).unwrap();
+    assert!(sandbox.json(&format!("plan {question} {advice}"))["refusal"].is_null(), "{advice}");
+}
+
+#[test]
+fn a_table_by_dot_resumes() {
+    let sandbox = Sandbox::new();
+    for by in ["start", "end"] {
+        let expected = sandbox.ok(&format!("4x5 --by {by} --engine layered"));
+        assert_eq!(
+            sandbox.ok(&format!("4x5 --by {by} --checkpoint {by} --engine sweep --memory 200K")),
+            expected
+        );
+        sandbox.sh(&format!("rm {by}/shards/[13].json"));
+        assert_eq!(sandbox.ok(&format!("4x5 --by {by} --checkpoint {by}")), expected);
+        assert_eq!(sandbox.ok(&format!("job merge {by}")), expected);
+        sandbox.exits(&format!("4x5 --checkpoint {by}"), 2, &["differs in --by"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limited_address_space_gives_the_count_or_a_refusal() {
+    let sandbox = Sandbox::new();
+    for threads in [64, 1024] {
+        assert!(
+            sandbox
+                .sh(&format!("ulimit -v 1000000; lockcount 5x5 --threads {threads}"))
+                .contains("236058362078882840745848")
+        );
+    }
+    assert!(sandbox.sh("ulimit -v 150000; lockcount 6x6 --max-length 9").contains("total"));
+    let refused =
+        sandbox.sh("ulimit -v 60000; lockcount 6x6 --max-length 11 --time-limit 1m 2>&1; test $? = 2");
+    assert!(refused.contains("--max-length"), "{refused}");
+}
+
+#[test]
+fn each_threads_memory_is_planned_for() {
+    let plan =
+        Sandbox::new().json("plan 2x30 --rule lineageos --max-length 8 --start 4 --memory 8M --threads 256");
+    assert!(plan["refusal"].is_null() && plan["threads"].as_u64().unwrap() < 40, "{plan}");
+}
+
+#[test]
+fn months_are_not_taken_for_minutes_in_silence() {
+    Sandbox::new().exits("3x3 -q --time-limit 30M", 0, &["months", "30m"]);
+}
