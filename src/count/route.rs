@@ -47,8 +47,12 @@ impl Route {
             return Ok(route(Setup::Strip(strip), strip.cost()));
         }
         let mut routes = Vec::new();
-        if let Some(quote) = wanted(Engine::Sweep).then(|| sweep::quote(&search, &division, budget)).flatten()
-        {
+        let quote = || {
+            let whole_orbit = (search.dots() <= sweep::MAX_SWEPT_DOTS && !by.is_some_and(By::is_dot))
+                .then(|| search.of_whole_orbit());
+            sweep::quote(whole_orbit.flatten().as_ref().unwrap_or(&search), &division, budget)
+        };
+        if let Some(quote) = wanted(Engine::Sweep).then(quote).flatten() {
             routes.push(route(Setup::Sweep(quote.clone()), quote.cost));
         }
         if wanted(Engine::Layered) {

@@ -5,9 +5,9 @@
 
 use num_bigint::BigUint;
 
-use super::Problem;
+use super::{By, Problem};
 use crate::error::Result;
-use crate::geometry::{Fan, Permutation, Rays, symmetries};
+use crate::geometry::{Fan, Permutation, Rays, orbits, symmetries};
 use crate::machine::map_tasks;
 use crate::progress::{Progress, report};
 
@@ -91,6 +91,32 @@ impl Search {
             indices,
             in_prefix,
         }
+    }
+
+    /// If the patterns must start, or end, within part of one orbit: the search for the whole orbit,
+    /// which has more symmetries. Each dot of an orbit has an equal share of its count.
+    pub fn of_whole_orbit(&self) -> Option<Self> {
+        let widened = |by: By| {
+            let mut constraints = self.problem.constraints().clone();
+            if by == By::Start {
+                constraints.start.take().filter(|_| self.prefix().is_empty())
+            } else {
+                constraints.end.take()
+            }?;
+            let symmetries = Self::new(&self.problem.with_constraints(constraints)).symmetries;
+            let mut search = Self { symmetries, ..self.clone() };
+            let allowed = if by == By::Start { &mut search.starts } else { &mut search.ends };
+            let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
+            let orbit = orbits(&search.symmetries)
+                .into_iter()
+                .find(|orbit| own.iter().all(|dot| orbit.contains(dot)))?;
+            *allowed = membership(self.dots(), &orbit);
+            Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
+        };
+        let widenings = [By::Start, By::End].into_iter().filter(|_| self.max_length > 0).filter_map(widened);
+        widenings
+            .filter(|search| search.symmetries.len() > self.symmetries.len())
+            .max_by_key(|search| search.symmetries.len())
     }
 
     pub fn prefix(&self) -> &[usize] {

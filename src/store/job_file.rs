@@ -51,6 +51,8 @@ struct Identity {
     split: StoredSplit,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     by: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    whole_orbit: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,13 +115,15 @@ impl StoredProblem {
 
 impl JobFile {
     pub fn new(problem: &Problem, by: Option<By>, recipe: &Recipe, nodes: Nodes) -> Self {
-        let Recipe { word, moduli, split: Split { corners, inner, outer, cut } } = recipe.clone();
+        let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit } =
+            recipe.clone();
         let identity = Identity {
             question: StoredProblem::of(problem),
             word: word.to_string(),
             moduli: moduli.into_iter().map(Decimal).collect(),
             split: StoredSplit { corners, inner, outer, cut },
             by: by.map(|by| by.to_string()),
+            whole_orbit,
         };
         Self {
             format_version: Self::VERSION,
@@ -163,7 +167,12 @@ impl JobFile {
             invalid!("the job's word '{word}' is not known; upgrade lockcount");
         };
         let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();
-        Ok(Recipe { word, moduli, split: Split { corners, inner, outer, cut } })
+        Ok(Recipe {
+            word,
+            moduli,
+            split: Split { corners, inner, outer, cut },
+            whole_orbit: self.identity.whole_orbit,
+        })
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.

@@ -12,12 +12,13 @@ use super::files::{
     Decimal, Stored, Versioned, other_version, parse_json, prepare_folder, read_json, write_json,
 };
 use super::lock::FolderLock;
+use crate::count::sweep::Word;
 use crate::count::{Counts, Provenance};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::problem::Problem;
 
-/// The modulus in records from engines that have none: the prime 2^61 − 1.
+/// The modulus in records from routes that have none: the prime 2^61 − 1.
 const FIXED_PRIME: u128 = (1 << 61) - 1;
 
 /// What a record is about. The sides ascend, so N×M and M×N are one subject.
@@ -72,7 +73,10 @@ struct StoredRoute {
 
 impl StoredRoute {
     fn of(Provenance { engine, recipe, spare_modulus, seconds }: &Provenance) -> Self {
-        let moduli = recipe.as_ref().map_or(vec![FIXED_PRIME], |recipe| recipe.moduli.clone());
+        let moduli = recipe
+            .as_ref()
+            .filter(|recipe| recipe.word != Word::Exact)
+            .map_or(vec![FIXED_PRIME], |recipe| recipe.moduli.clone());
         Self {
             program: PROGRAM.to_owned(),
             engine: engine.to_string(),

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use fearless_simd::Level;
 
-use super::lanes::LANES;
+use super::buffers::LANES;
 use super::split::{MAX_INNER, Splitter};
 use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
 use crate::error::Result;
@@ -56,9 +56,10 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
     }
 
     let time = |word: Word| {
-        let moduli = word.moduli(&bound, false, &[]).expect("the grid suits every word");
+        let moduli = word.moduli(&bound, false, &[]).expect("the word was chosen for that");
         let passes = moduli.len();
-        let sweep = Sweep::new(problem, None, Recipe { word, moduli, split: split.clone() })?;
+        let sweep =
+            Sweep::new(problem, None, Recipe { word, moduli, split: split.clone(), whole_orbit: false })?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;
         for _ in 0..runs {
@@ -66,9 +67,9 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
             runner.run(passes - 1, &())?;
             seconds = seconds.min(started.elapsed().as_secs_f64());
         }
-        let added_bytes = sets * additions * (LANES * word.summed_bytes()) as f64;
+        let added_bytes = sets * additions * (LANES * word.bytes()) as f64;
         let moved_bytes = sets * (split.outer_bits() * LANES * word.bytes()) as f64;
         Ok(Timing { word: word.to_string(), passes, seconds, added_bytes, moved_bytes })
     };
-    Word::ALL.into_iter().map(time).collect()
+    Word::ALL.into_iter().filter(|word| word.moduli(&bound, false, &[]).is_some()).map(time).collect()
 }

@@ -8,6 +8,7 @@
 //! in the cut is a subset or a superset of H, and the symmetries that fix H.
 
 use super::bits::{members, set_of, size, sparse_numbers, subsets};
+use super::memory::{Peak, upper_sets};
 use super::wiring::Wiring;
 
 /// One pivot for each class of symmetric pivots, ascending, with the size of its class.
@@ -37,8 +38,7 @@ pub struct Address {
 /// What a dry run of a shard finds.
 #[derive(Clone, Copy, Default)]
 pub struct DryRun {
-    /// The most buffers alive at once, when the blocks run in ascending order.
-    pub peak_buffers: usize,
+    pub peak: Peak,
     /// The sum of [`Blocks::work`].
     pub work: u64,
 }
@@ -163,14 +163,22 @@ impl<'a> Blocks<'a> {
     pub fn dry_run(&self) -> DryRun {
         let Wiring { inner_bits, outer, cut, max_length, .. } = *self.wiring;
         let above_pivot = subsets(cut & !self.pivot).skip(1).map(|more| self.pivot | more);
-        let (mut dry_run, mut alive, mut images) = (DryRun::default(), 0, Vec::new());
+        let (mut dry_run, mut alive, mut images) = (DryRun::default(), Peak::default(), Vec::new());
+        let upper: Vec<f64> = (0..=size(outer) + 1).map(|dots| upper_sets(inner_bits, dots) as f64).collect();
         for part in subsets(self.pivot).chain(above_pivot).filter(|&part| size(part) <= max_length) {
             for rest in sparse_numbers(size(outer & !cut), max_length - size(part)) {
                 let block = part | rest << inner_bits;
                 if self.fill_images(block, &mut images) {
-                    alive += size(self.distinct(self.targets(block), &images));
-                    dry_run.peak_buffers = dry_run.peak_buffers.max(alive);
-                    alive -= size(self.distinct(self.sources(block), &images));
+                    let written = size(self.distinct(self.targets(block), &images)) as f64;
+                    let read = size(self.distinct(self.sources(block), &images)) as f64;
+                    let (buffers, upper_sets) =
+                        (alive.buffers + written, alive.upper_sets + written * upper[size(block) + 1]);
+                    dry_run.peak = Peak {
+                        buffers: dry_run.peak.buffers.max(buffers),
+                        upper_sets: dry_run.peak.upper_sets.max(upper_sets),
+                    };
+                    alive =
+                        Peak { buffers: buffers - read, upper_sets: upper_sets - read * upper[size(block)] };
                     dry_run.work += self.work(block);
                 }
             }

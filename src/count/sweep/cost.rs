@@ -1,28 +1,35 @@
-//! What a sweep costs, and the choice of word, split and cut that costs least.
+//! What a sweep costs, for one word and one split.
 
-use std::ops::Range;
-
+use fearless_simd::Level;
 use num_integer::binomial;
 
 use super::bits::{members, set_of};
 use super::blocks::{Blocks, pivots};
-use super::memory::table_bytes;
-use super::split::{MAX_INNER, MIN_INNER, Split, Splitter};
+use super::memory::{EXACT_TILE_DOTS, ONE_LIMB_DOTS, Peak, buffer_stride, table_bytes, upper_sets};
+use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, rays_and_bound, rounds};
+use super::{Recipe, Word, rounds};
 use crate::count::{Budget, Cost, Division};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
 
-/// A sweep that is planned above this many seconds carries a spare modulus.
-const SPARE_ABOVE_SECONDS: f64 = 60.0;
-/// What the system takes to hand out fresh memory.
+/// What the system takes to hand out fresh memory: `perf` puts 0.5 s of 5×6 in 2 GiB there.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
-/// Inner dots that block more are worth it only if they leave clearly fewer symmetric blocks, as on 5×5.
-const REORDERED_HANDICAP: f64 = 1.03;
-/// The most outer sets that one dry run walks while planning, and that all of them do.
-const DRY_RUN_SETS: f64 = 3e6;
-const ALL_DRY_RUN_SETS: f64 = 6e6;
+/// The time of a tile with two limbs against one with one, from a profile of 4×7.
+const LARGE_TILE_SLOWDOWN: f64 = 3.0;
+/// Larger queues push the rest out of a second-level cache of 512 KiB. An exact 5×6 takes this much
+/// longer with 12 inner dots than with 10.
+const ROOMY_QUEUE_BYTES: usize = 300 << 10;
+const CROWDED_CACHE_SLOWDOWN: f64 = 1.2;
+/// The schedule's time for one buffer, and for each of its images, from a profile of 5×5 in 2 MiB.
+const HANDING_OUT_SECONDS: f64 = 100e-9;
+const SECONDS_PER_IMAGE: f64 = 5e-9;
+/// A block starts with cold buffers and ends with its tallies. From 5×6 with 8 inner dots against 10.
+const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
+/// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
+const BLOCKS_PER_THREAD: f64 = 32.0;
+/// To start the threads and build a kernel's tables.
+const SHARD_SECONDS: f64 = 2e-4;
 
 /// A recipe, and what it costs.
 #[derive(Clone, Debug)]
@@ -37,36 +44,57 @@ pub struct Quote {
     pub cut_growth: f64,
 }
 
-/// The seconds that one core takes for one set of non-corner dots, and for starting a block.
-/// Fitted to `cargo bench` and whole runs from 20 to 36 dots, on the hardware in `docs/performance.md`.
-fn set_and_block_seconds(word: Word, split: &Split, symmetries: f64) -> (f64, f64) {
-    let dots = (split.inner_bits() + split.outer_bits() + 4) as f64;
+/// How much slower than with AVX2 the kernel is at this CPU's SIMD level, by `cargo bench`. The
+/// figure for AVX-512 is from a Zen 4, and the others from a Zen 3.
+fn slowdown() -> f64 {
+    let level = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    match (level.as_avx512(), level.as_avx2(), level.as_sse4_2()) {
+        (Some(_), ..) => 0.8,
+        (_, Some(_), _) => 1.0,
+        (.., Some(_)) => 1.8,
+        _ => 4.0,
+    }
+    // Other CPUs have 16-byte vectors, as SSE4.2 does.
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = level;
+        1.8
+    }
+}
+
+/// The seconds that one core takes for one set of 16 lanes, with `dots` dots in all. Fitted to
+/// `cargo bench` and to whole runs from 20 to 36 dots, on the hardware in `docs/performance.md`.
+fn set_seconds(word: Word, dots: usize) -> f64 {
     let at_30_dots = match word {
-        Word::U64 => 300e-9,
-        Word::U32 => 135e-9,
-        Word::U16 => 112e-9,
-        Word::U8 => 98e-9,
+        Word::Exact | Word::U64 => 250e-9,
+        Word::U32 => 150e-9,
+        Word::U16 => 88e-9,
+        Word::U8 => 68e-9,
     };
-    let outer = split.outer_bits() as f64;
-    (at_30_dots * (dots / 30.0).powf(1.3), outer * (150e-9 + 6e-9 * symmetries))
+    // The blocked steps grow with the square of the dots, and the rest with the dots.
+    at_30_dots * (dots as f64 / 30.0).powf(1.3) * slowdown()
 }
 
 /// What a split costs, whatever the word, from Burnside's lemma and without listing anything.
-struct Shape {
-    split: Split,
-    symmetries: f64,
-    pivots: f64,
+pub struct Workload {
+    pub split: Split,
+    whole_orbit: bool,
+    pub symmetries: f64,
+    pub pivots: f64,
     /// The blocks of all pivots together, and the inner sets that are computed in them.
     blocks: f64,
-    sets: f64,
+    pub sets: f64,
     /// The outer sets that dry runs of all pivots walk.
-    walked: f64,
+    pub walked: f64,
     /// The share of the pivot that has the fewest symmetries.
     largest_share: f64,
     cut_growth: f64,
     /// An upper estimate of the peak, until a dry run replaces it.
-    peak_buffers: f64,
-    dry_run_done: bool,
+    peak: Peak,
+    /// The share of the tiles that take a second limb in an exact pass.
+    large_share: f64,
+    pub dry_run_done: bool,
 }
 
 /// The share of all subsets of `dots` dots that have at most `most`.
@@ -106,8 +134,8 @@ fn sum_over_unions(cycles: &[usize], size: usize, inside: f64, outside: f64) -> 
     by_size[size]
 }
 
-impl Shape {
-    fn new(search: &Search, split: Split) -> Self {
+impl Workload {
+    pub fn new(search: &Search, split: Split) -> Self {
         let group = split.group(search);
         let symmetries = group.len() as f64;
         let (cut, half) = (split.cut.len(), split.cut.len() / 2);
@@ -122,9 +150,9 @@ impl Shape {
             mean_fixing += unions(1.0, 1.0) / all_pivots;
         }
         // Some pivot is fixed by no more symmetries than the average one is.
-        let fewest_fixing = if mean_fixing < 1.999 { 1.0 } else { mean_fixing };
+        let fewest_fixing = if mean_fixing < 2.0 - 1e-9 { 1.0 } else { mean_fixing };
         let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
-        let (inner, outer, longest) = (split.inner_bits(), split.outer_bits(), search.max_length);
+        let (inner, outer, longest) = (split.inner.len(), split.outer_bits(), search.max_length);
         // The share of a shard's sets, over its part in the cut and `dots` more, that are short enough.
         let short = |dots: usize| {
             let below = (0..=half).map(|size| (size, binomial(half as u64, size as u64)));
@@ -134,45 +162,68 @@ impl Shape {
             fitting.map(|(size, count)| count as f64 * share_up_to(dots, longest - size)).sum::<f64>() / parts
         };
         let short_blocks = short(split.outer.len());
-        // Without symmetry the queues are at most two thirds full. Symmetry fills them unevenly.
+        // Without symmetry the queues are at most two thirds full, and one block's buffers come on top.
+        // Symmetry fills them unevenly: dry runs of 4×4 to 6×6 reach 1.3 times an even share.
         let crowding = if fewest_fixing == 1.0 { 0.72 } else { 1.3 };
         let all_alive = blocks * short_blocks / pivots * longest as f64;
+        let buffers = (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive);
         Self {
+            whole_orbit: search.share_of_orbit != (1, 1),
             symmetries,
             pivots: pivots.round(),
             blocks: blocks * short_blocks,
-            sets: blocks * (inner as f64).exp2() * short(inner + split.outer.len() - MIN_INNER),
+            sets: blocks
+                * (inner as f64).exp2()
+                * short(inner.saturating_sub(EXACT_TILE_DOTS) + split.outer.len()),
             walked: pivots * parts * (split.outer.len() as f64).exp2() * short_blocks,
             largest_share: (symmetries / fewest_fixing / all_pivots).min(1.0),
             cut_growth: all_pivots * parts / (cut as f64).exp2(),
-            peak_buffers: (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive),
+            peak: Peak { buffers, upper_sets: buffers * upper_sets(inner, outer) as f64 },
+            large_share: if longest > ONE_LIMB_DOTS {
+                1.0 - share_up_to(
+                    (inner + outer).saturating_sub(EXACT_TILE_DOTS),
+                    ONE_LIMB_DOTS - EXACT_TILE_DOTS - CORNERS,
+                )
+            } else {
+                0.0
+            },
             dry_run_done: false,
             split,
         }
     }
 
-    fn dry_run(&mut self, search: &Search, rays: &[Rays]) {
-        let wiring = Wiring::new(search, &Division::Whole, rays, &self.split);
-        let peaks = pivots(&wiring).map(|(pivot, _)| Blocks::new(&wiring, pivot).dry_run().peak_buffers);
-        self.peak_buffers = peaks.max().unwrap_or(0) as f64;
+    pub fn dry_run(&mut self, search: &Search, rays: &[Rays]) {
+        let wiring = Wiring::new(search, &Division::Whole, rays, &self.split, Word::Exact);
+        let peaks = pivots(&wiring).map(|(pivot, _)| Blocks::new(&wiring, pivot).dry_run().peak);
+        self.peak = peaks.fold(Peak::default(), |most, peak| Peak {
+            buffers: most.buffers.max(peak.buffers),
+            upper_sets: most.upper_sets.max(peak.upper_sets),
+        });
         self.dry_run_done = true;
     }
 
     fn pass_seconds(&self, word: Word, cores: usize) -> f64 {
-        let (per_set, per_block) = set_and_block_seconds(word, &self.split, self.symmetries);
-        // Few blocks cannot keep many threads busy, and blocks are handed out one at a time.
-        let busy = (self.blocks / self.pivots / 32.0).clamp(1.0, cores as f64);
-        let computing = (self.sets * per_set + self.blocks * per_block) / busy;
-        computing.max(self.blocks * per_block / 2.0) + self.pivots * 1e-4
+        let (inner, outer) = (self.split.inner_bits(word), self.split.outer_bits());
+        let dots = self.split.inner.len() + outer + CORNERS;
+        let padding = ((inner - self.split.inner.len()) as f64).exp2();
+        let large =
+            if word == Word::Exact { 1.0 + self.large_share * (LARGE_TILE_SLOWDOWN - 1.0) } else { 1.0 };
+        let crowded =
+            if buffer_stride(word, inner) > ROOMY_QUEUE_BYTES { CROWDED_CACHE_SLOWDOWN } else { 1.0 };
+        let handing_out = outer as f64 * (HANDING_OUT_SECONDS + SECONDS_PER_IMAGE * self.symmetries);
+        let per_block = handing_out + (outer + inner) as f64 * BLOCK_SECONDS_PER_DOT;
+        let busy = (self.blocks / self.pivots / BLOCKS_PER_THREAD).clamp(1.0, cores as f64);
+        let computing =
+            self.sets * padding * set_seconds(word, dots) * large * crowded + self.blocks * per_block;
+        // Blocks are handed out one at a time, however many threads there are.
+        (computing / busy).max(self.blocks * handing_out) + self.pivots * SHARD_SECONDS
     }
-}
 
-impl Shape {
-    fn quote(&self, word: Word, moduli: Vec<u128>, division: &Division, budget: &Budget) -> Quote {
+    pub fn quote(&self, word: Word, moduli: Vec<u128>, division: &Division, budget: &Budget) -> Quote {
         let passes = moduli.len() * rounds(division);
         let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
         let cost = budget.on_most_threads(|threads| {
-            let bytes = table_bytes(word, &self.split, self.peak_buffers, threads);
+            let bytes = table_bytes(word, &self.split, self.peak, threads);
             Cost {
                 bytes,
                 seconds: pass_seconds(threads) * passes as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,
@@ -186,111 +237,7 @@ impl Shape {
             shards: self.pivots * passes as f64,
             longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,
             cut_growth: self.cut_growth,
-            recipe: Recipe { word, moduli, split: self.split.clone() },
+            recipe: Recipe { word, moduli, split: self.split.clone(), whole_orbit: self.whole_orbit },
         }
     }
-}
-
-/// What a sweep costs whose recipe is settled.
-pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
-    let Sweep { search, division, recipe, .. } = sweep;
-    let mut shape = Shape::new(search, recipe.split.clone());
-    if shape.walked <= ALL_DRY_RUN_SETS {
-        shape.dry_run(search, &rays_and_bound(search).0);
-    }
-    Quote {
-        spare_modulus: sweep.has_spare_modulus(),
-        ..shape.quote(recipe.word, recipe.moduli.clone(), division, budget)
-    }
-}
-
-/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
-/// or `None` if the search has too many dots.
-pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Quote> {
-    if search.dots() > MAX_SWEPT_DOTS {
-        return None;
-    }
-    let (rays, bound) = rays_and_bound(search);
-    let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
-    let avoided = budget.avoid.as_ref().map_or(&[][..], |recipe| &recipe.moduli);
-    let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
-    let price = |shape: &Shape, nth_word: usize| {
-        let with = |spare_modulus: bool| {
-            let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(Quote { spare_modulus, ..shape.quote(Word::ALL[nth_word], moduli, division, budget) })
-        };
-        let without = with(false)?;
-        if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
-            with(true)
-        } else {
-            Some(without)
-        }
-    };
-
-    let mut walked = 0.0;
-    let mut smallest: Option<Quote> = None;
-    // A cut only ever adds work, so it is the last resort.
-    let for_cuts = &splitters[usize::from(budget.avoid.is_some())..][..1];
-    for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
-        let mut shapes = shapes(search, splitters, cut_sizes, budget.avoid.as_ref());
-        let mut offers = Vec::new();
-        for (nth, shape) in shapes.iter().enumerate() {
-            offers.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(shape, word)?))));
-        }
-        offers.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
-        for (nth, word, estimate) in offers {
-            let shape = &mut shapes[nth];
-            let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
-            let hopeful = quick_enough
-                && estimate.cost.seconds <= budget.seconds
-                && estimate.cost.bytes * least_share_of_estimate(shape, search) <= budget.bytes;
-            if hopeful && !shape.dry_run_done && shape.walked <= DRY_RUN_SETS.min(ALL_DRY_RUN_SETS - walked) {
-                walked += shape.walked;
-                shape.dry_run(search, &rays);
-            }
-            let design = price(shape, word)?;
-            if quick_enough && design.cost.bytes <= budget.bytes {
-                return Some(design);
-            }
-            smallest = Some(smallest.filter(|other| other.cost.bytes <= design.cost.bytes).unwrap_or(design));
-        }
-    }
-    smallest
-}
-
-/// How far below the formula's peak a dry run can turn out.
-fn least_share_of_estimate(shape: &Shape, search: &Search) -> f64 {
-    match search.max_length < shape.split.outer_bits() {
-        true => 0.1,
-        false if shape.symmetries == 1.0 || shape.pivots > 8.0 => 0.85,
-        false => 0.5,
-    }
-}
-
-/// The distinct splits with these cut sizes. They differ from the avoided one if any does.
-fn shapes(
-    search: &Search,
-    splitters: &[Splitter],
-    cut_sizes: Range<usize>,
-    avoid: Option<&Recipe>,
-) -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    for (nth, splitter) in splitters.iter().enumerate() {
-        for cut_size in cut_sizes.clone() {
-            let mut splits: Vec<Split> =
-                (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
-            splits.dedup();
-            let handicap = if nth == 0 { 1.0 } else { REORDERED_HANDICAP };
-            let shape = |split| {
-                let shape = Shape::new(search, split);
-                Shape { sets: shape.sets * handicap, ..shape }
-            };
-            shapes.extend(splits.into_iter().map(shape));
-        }
-    }
-    let is_new = |shape: &Shape| avoid.is_none_or(|recipe| recipe.split.inner != shape.split.inner);
-    if shapes.iter().any(is_new) {
-        shapes.retain(is_new);
-    }
-    shapes
 }

@@ -5,29 +5,29 @@
 //! values suffice. Symmetry divides that, and residues make each value one small word. The time is
 //! O(n · 2^n / symmetries) for each modulus. `docs/method.md` has the whole story.
 
-mod arithmetic;
 pub mod bench;
 mod bits;
 mod blocks;
 mod buffers;
+mod choice;
 mod cost;
-mod kernel;
-mod lanes;
 mod memory;
 mod merge;
+mod plain;
 mod runner;
 mod schedule;
 mod split;
 #[cfg(test)]
 mod tests;
-mod tile;
+mod tuned;
 mod wiring;
 mod word;
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-pub use cost::{Quote, quote, quote_for};
+pub use choice::{quote, quote_for};
+pub use cost::Quote;
 pub use merge::{Inconsistency, Merger};
 pub use runner::Runner;
 pub use split::Split;
@@ -55,6 +55,8 @@ pub struct Recipe {
     pub word: Word,
     pub moduli: Vec<u128>,
     pub split: Split,
+    /// Whether it counts the search that [`Search::of_whole_orbit`] gives.
+    pub whole_orbit: bool,
 }
 
 /// One run through all sets of dots.
@@ -73,6 +75,8 @@ pub struct Sweep {
     recipe: Recipe,
     wiring: Wiring,
     bound: BigUint,
+    /// Whether the plain kernel runs it, and not the tuned one.
+    is_plain: bool,
     /// By round, and within that by modulus.
     passes: Vec<Pass>,
     /// Each pivot, with the number of pivots that it stands for.
@@ -96,7 +100,10 @@ fn rounds(division: &Division) -> usize {
 
 impl Sweep {
     pub fn new(problem: &Problem, by: Option<By>, recipe: Recipe) -> Result<Self> {
-        let search = Search::new(problem);
+        let own = Search::new(problem);
+        let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
+            invalid!("the question has no orbit to count in place of its first or last dot");
+        };
         if search.dots() > MAX_SWEPT_DOTS {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots");
         }
@@ -104,7 +111,7 @@ impl Sweep {
         if !recipe.split.suits(&search, &rays) || !recipe.word.accepts(&recipe.moduli, &bound) {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
-        let wiring = Wiring::new(&search, &division, &rays, &recipe.split);
+        let wiring = Wiring::new(&search, &division, &rays, &recipe.split, recipe.word);
         let of_round = |round: usize| {
             let starts = wiring.starts[round];
             recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts })
@@ -116,7 +123,7 @@ impl Sweep {
                 "the sweep has more than {MAX_SHARDS} shards; raise `memory`"
             )));
         }
-        Ok(Self { search, by, division, recipe, wiring, bound, passes, pivots })
+        Ok(Self { search, by, division, recipe, wiring, bound, is_plain: false, passes, pivots })
     }
 
     pub fn search(&self) -> &Search {

@@ -13,8 +13,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Address, Blocks};
-
-pub type Buffer<'a> = &'a mut [u8];
+use super::buffers::Buffer;
 
 /// A written buffer, on its way to the block that reads it.
 pub struct Parcel<'a> {
@@ -52,7 +51,7 @@ struct State<'a> {
     /// The started blocks from the least unfinished one up.
     started: Vec<Started>,
     /// The last one freed is used first, while it is still in the cache.
-    free: Vec<Buffer<'a>>,
+    free: Vec<&'a mut [u8]>,
     untouched: ChunksExactMut<'a, u8>,
     work_done: u64,
     stopped: bool,
@@ -125,7 +124,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn finish(&self, state: &mut State<'a>, block: u64, task: &mut Task<'a>) {
-        state.free.extend(task.inputs.drain(..).map(|parcel| parcel.buffer));
+        state.free.extend(task.inputs.drain(..).map(|parcel| parcel.buffer.values));
         for (&address, buffer) in task.addresses.iter().zip(task.outputs.drain(..)) {
             let mailbox = state.mailboxes.entry(address.block).or_insert_with(|| Mailbox {
                 missing_sources: self.blocks.sources(address.block),
@@ -157,7 +156,8 @@ impl<'a> Schedule<'a> {
         task.inputs = state.mailboxes.remove(&block).map(|mailbox| mailbox.parcels).unwrap_or_default();
         for _ in &task.addresses {
             let buffer = state.free.pop().or_else(|| state.untouched.next());
-            task.outputs.push(buffer.expect("the dry run and the extra buffers cover every order"));
+            let values = buffer.expect("the dry run and the extra buffers cover every order");
+            task.outputs.push(Buffer { values, upper: Vec::new() });
         }
         state.started.push(Started { block, outputs: task.outputs.len(), finished: false });
         true

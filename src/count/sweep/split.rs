@@ -1,15 +1,16 @@
 //! Which dots are corners, inner, outer and cut. Each part is a union of orbits.
 
 use super::bits::{members, set_of, size, sparse_numbers};
+use super::word::Word;
 use crate::geometry::{Permutation, Rays, orbits};
 use crate::problem::Search;
 
 pub const CORNERS: usize = 4;
-/// The most dots besides the corners. A lane holds the sum of 63 values: one for each of these, two
-/// for each corner, and a tally.
+/// The most dots besides the corners. With those, one dot of padding and the origin, they fit the bits
+/// of a u64.
 pub const MAX_SET_DOTS: usize = 54;
-/// Fewer inner dots than fill a tile are padded with dots that nothing reaches.
-pub const MIN_INNER: usize = 3;
+/// The fewest inner bits that any word takes.
+const MIN_INNER: usize = 3;
 /// More inner dots than this would push their queues out of the cache.
 pub const MAX_INNER: usize = 12;
 
@@ -27,8 +28,9 @@ pub struct Split {
 }
 
 impl Split {
-    pub fn inner_bits(&self) -> usize {
-        self.inner.len().max(MIN_INNER)
+    /// Fewer inner dots than fill a tile are padded with dots that nothing reaches.
+    pub fn inner_bits(&self, word: Word) -> usize {
+        self.inner.len().max(word.fewest_inner())
     }
 
     /// The number of outer dots, the cut included.
@@ -46,7 +48,11 @@ impl Split {
             && self.corners.len() <= CORNERS
             && self.corners.iter().all(|&corner| hidden[corner] == 0)
             && self.inner.len() <= MAX_INNER
-            && self.inner_bits() + self.outer_bits() <= MAX_SET_DOTS
+            && self.fits_a_set()
+    }
+
+    fn fits_a_set(&self) -> bool {
+        self.inner.len().max(MIN_INNER) + self.outer_bits() <= MAX_SET_DOTS
     }
 
     /// The search's symmetries that map each part onto itself.
@@ -112,7 +118,7 @@ impl Splitter {
             chosen.flat_map(|(_, orbit)| orbit.iter().copied()).collect()
         };
         let split = Split { corners: self.corners.clone(), inner, outer: part(false), cut: part(true) };
-        (split.inner_bits() + split.outer_bits() <= MAX_SET_DOTS).then_some(split)
+        split.fits_a_set().then_some(split)
     }
 }
 

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 
 use super::bench::levels;
 use super::split::Splitter;
-use super::{Merger, Recipe, Runner, Sweep, Tally, Word, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Merger, Pass, Recipe, Runner, Sweep, Tally, Word, rays_and_bound};
 use crate::count::Engine;
-use crate::count::tests::{counts, grid};
+use crate::count::tests::{counts, grid, route};
 use crate::geometry::Rule;
 use crate::problem::{Problem, Search, random};
 
@@ -15,14 +15,8 @@ use crate::problem::{Problem, Search, random};
 fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
     let (rays, bound) = rays_and_bound(search);
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
-    Some(
-        Sweep::new(
-            search.problem(),
-            None,
-            Recipe { word, moduli: word.moduli(&bound, true, &[]).unwrap(), split },
-        )
-        .unwrap(),
-    )
+    let moduli = word.moduli(&bound, word != Word::Exact, &[]).unwrap();
+    Some(Sweep::new(search.problem(), None, Recipe { word, moduli, split, whole_orbit: false }).unwrap())
 }
 
 fn run(
@@ -94,7 +88,7 @@ fn a_deep_cut_of_short_patterns_does_not_overflow() {
 
 #[test]
 fn random_problems_agree_with_and_without_a_cut() {
-    let levels = levels();
+    let (levels, mut sweeps) = (levels(), 0);
     for (seed, most_dots, oracle) in
         (0..600).map(|seed| (seed, 9, Engine::Naive)).chain((0..300).map(|seed| (seed, 17, Engine::Layered)))
     {
@@ -104,27 +98,28 @@ fn random_problems_agree_with_and_without_a_cut() {
         for cut in [0, 2 + nth % 5] {
             let counts = run(
                 &problem,
-                Word::ALL[nth % 4],
+                Word::ALL[nth % 5],
                 nth % 7,
                 cut,
                 1 + nth % 3,
-                levels[nth / 4 % levels.len()].1,
+                levels[nth / 5 % levels.len()].1,
             );
+            sweeps += usize::from(counts.is_some());
             assert!(
                 counts.is_none_or(|counts| counts == expected),
                 "seed {seed}, {cut} dots cut: {problem:?}"
             );
         }
     }
+    assert!(sweeps > 1200, "only {sweeps} sweeps were possible");
 }
 
 #[test]
 fn the_spare_modulus_exposes_any_wrong_residue() {
     let search = Search::new(&grid("3x4", Rule::Gcd));
-    for word in Word::ALL {
+    for &word in &Word::ALL[1..] {
         let sweep = sweep(&search, word, 3, 4).unwrap();
-        let mut runner = Runner::new(&sweep, 1, Level::new(), f64::INFINITY);
-        let tallies: Vec<_> = (0..sweep.shards()).map(|shard| runner.run(shard, &()).unwrap()).collect();
+        let tallies = tallies(&sweep, Level::new());
         let merge = |tallies: &[Tally]| {
             let mut merger = Merger::new(&sweep);
             tallies.iter().for_each(|tally| merger.add(tally.clone()));
@@ -149,4 +144,115 @@ fn moduli_are_pairwise_coprime_and_exceed_the_bound() {
         assert!(second.iter().all(|modulus| !first.contains(modulus)));
     }
     assert!(!Word::U16.accepts(&[65535, 65501], &1_u8.into()), "both are multiples of 17");
+}
+
+/// The tallies of all shards.
+fn tallies(sweep: &Sweep, level: Level) -> Vec<Tally> {
+    let mut runner = Runner::new(sweep, 2, level, f64::INFINITY);
+    (0..sweep.shards()).map(|shard| runner.run(shard, &()).unwrap()).collect()
+}
+
+#[test]
+fn the_tuned_kernel_gives_the_tallies_of_the_plain_one() {
+    let (levels, mut compared) = (levels(), 0);
+    for seed in 0..400 {
+        let (search, nth) = (Search::new(&random::problem(seed, 17)), seed as usize);
+        let Some(tuned) = sweep(&search, Word::U32, nth % 9, [0, 0, 2, 4][nth % 4]) else { continue };
+        let level = levels[nth / 4 % levels.len()].1;
+        assert_eq!(tallies(&tuned, level), tallies(&Sweep { is_plain: true, ..tuned }, level), "seed {seed}");
+        compared += 1;
+    }
+    assert!(compared > 300, "only {compared} sweeps were compared");
+}
+
+/// `always-skip` meets the bound: each value of a set S is (|S| − 1)!.
+#[test]
+fn an_exact_pass_is_right_on_both_sides_of_the_last_set_that_fits_one_limb() {
+    let levels = levels();
+    for (nth, (name, longest)) in
+        [("4x5", 20), ("3x7", 21), ("2x11", 22), ("5x5", 20), ("5x5", 21), ("5x5", 25)]
+            .into_iter()
+            .enumerate()
+    {
+        let problem = grid(name, Rule::AlwaysSkip).with_lengths(0, longest);
+        let dots = problem.layout().dots();
+        let orders = |length: usize| (dots - length + 1..=dots).map(BigUint::from).product::<BigUint>();
+        for (most_inner, level) in [(3, levels[nth % levels.len()].1), (12, levels[0].1)] {
+            assert_eq!(
+                run(&problem, Word::Exact, most_inner, 0, 2, level),
+                Some((0..=longest).map(orders).collect()),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn large_tiles_keep_to_the_constraints_and_the_rule() {
+    let builder = || Problem::builder("4x6".parse().unwrap()).min_length(0);
+    for problem in [
+        builder().include([1, 4, 19, 22]),
+        builder().end([0, 5, 8, 9]).rule(Rule::Queen),
+        builder().exclude([7]).start([2]),
+    ] {
+        let problem = problem.build().unwrap();
+        assert_eq!(
+            run(&problem, Word::Exact, 8, 0, 2, Level::new()),
+            run(&problem, Word::U16, 12, 0, 2, Level::new())
+        );
+    }
+}
+
+/// Among them are the largest that each word takes, and those of format 1.
+#[test]
+fn every_kind_of_modulus_gives_the_residues_of_the_counts() {
+    let problem = grid("4x6", Rule::Gcd);
+    let (counts, mut compared) = (run(&problem, Word::Exact, 8, 0, 2, Level::new()).unwrap(), 0);
+    let kinds: [(Word, &[u128]); 4] = [
+        (Word::U8, &[256, 255, 129, 2]),
+        (Word::U16, &[65536, 65535, 32769, 32768, 32767]),
+        (Word::U32, &[1 << 32, 1 << 31, (1 << 31) - 1, (1 << 26) - 1]),
+        (Word::U64, &[1 << 64, (1 << 58) - 1, (1 << 58) - 1000]),
+    ];
+    for (word, moduli) in kinds {
+        let mut sweep = sweep(&Search::new(&problem), word, 8, 0).unwrap();
+        sweep.passes = moduli.iter().map(|&modulus| Pass { modulus, ..sweep.passes[0] }).collect();
+        for (tally, &modulus) in tallies(&sweep, Level::new()).iter().zip(moduli) {
+            assert!(
+                tally[0].iter().zip(&counts).all(|(&residue, count)| count % modulus == residue.into()),
+                "{word} {modulus}"
+            );
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 16);
+}
+
+#[test]
+fn the_most_dots_fit_the_bits_of_a_set() {
+    let problem = grid("2x29", Rule::Gcd).with_lengths(0, 3);
+    assert_eq!(problem.layout().dots(), MAX_SWEPT_DOTS);
+    for word in Word::ALL {
+        assert_eq!(
+            run(&problem, word, 4, 0, 2, Level::new()),
+            Some(counts(&problem, Engine::Strip, 1)),
+            "{word}"
+        );
+    }
+}
+
+#[test]
+fn a_lone_start_or_end_keeps_the_symmetries() {
+    let builder = || Problem::builder("4x4".parse().unwrap());
+    for (problem, symmetries) in
+        [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
+    {
+        let problem = problem.build().unwrap();
+        let route = route(&problem, None, Engine::Sweep, 2);
+        assert_eq!(
+            Sweep::new(&problem, None, route.recipe().unwrap().clone()).unwrap().wiring.symmetries.len(),
+            symmetries
+        );
+        assert_eq!(counts(&problem, Engine::Sweep, 2), counts(&problem, Engine::Layered, 2));
+    }
 }

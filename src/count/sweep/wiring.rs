@@ -3,9 +3,9 @@
 //! From bit 0 up come the inner dots, the outer dots and the cut. The corners have four bits of
 //! their own, and the top bit is the *origin*: a dot from which every first step is made.
 
-use super::bits::{members, set_of, span, unions};
-use super::lanes::LaneOrder;
+use super::bits::{members, set_of, size, span, unions};
 use super::split::{CORNERS, Split};
+use super::word::Word;
 use crate::count::Division;
 use crate::geometry::Rays;
 use crate::problem::Search;
@@ -29,7 +29,7 @@ pub struct Wiring {
     pub ends: Vec<u64>,
     pub required: u64,
     /// The sources that may never step to each target.
-    pub never: ByTarget,
+    never: ByTarget,
     /// For each dot, the sources that it hides from each target while it is unvisited.
     pub hides: Vec<ByTarget>,
     /// The identity comes first.
@@ -48,7 +48,9 @@ pub struct Symmetry {
 pub struct Reordering {
     /// For each inner set, the one that the symmetry maps to it.
     pub sets: Vec<u16>,
-    pub lanes: LaneOrder,
+    /// The same for each lane, and for each byte of the lanes.
+    pub lanes: [u8; 16],
+    pub bytes: [u8; 128],
 }
 
 impl Symmetry {
@@ -58,25 +60,28 @@ impl Symmetry {
     }
 
     /// `None` if this symmetry moves no inner dot and no corner.
-    pub fn reordering(&self) -> Option<Reordering> {
+    pub fn reordering(&self, word: Word) -> Option<Reordering> {
         let source =
             |bit: usize| self.image.iter().position(|&image| usize::from(image) == bit).unwrap_or(bit);
         if members(span(0, self.inner_bits) | CORNER_SET).all(|bit| source(bit) == bit) {
             return None;
         }
         let sets = unions((0..self.inner_bits).map(|bit| 1 << source(bit)));
+        let lanes = unions(members(CORNER_SET).map(|bit| 1 << (source(bit) - FIRST_CORNER)));
+        let width = word.bytes();
         Some(Reordering {
             sets: sets.into_iter().map(|set| set as u16).collect(),
-            lanes: LaneOrder::new(std::array::from_fn(|corner| {
-                usize::from(self.image[FIRST_CORNER + corner]) - FIRST_CORNER
-            })),
+            lanes: std::array::from_fn(|lane| lanes[lane] as u8),
+            bytes: std::array::from_fn(|byte| {
+                (lanes[byte / width % 16] as usize * width + byte % width) as u8
+            }),
         })
     }
 }
 
 impl Wiring {
-    pub fn new(search: &Search, division: &Division, rays: &[Rays], split: &Split) -> Self {
-        let inner_bits = split.inner_bits();
+    pub fn new(search: &Search, division: &Division, rays: &[Rays], split: &Split, word: Word) -> Self {
+        let inner_bits = split.inner_bits(word);
         let (first_cut, top) = (inner_bits + split.outer.len(), inner_bits + split.outer_bits());
         let mut bit_of = vec![0; search.dots()];
         let parts = [
@@ -135,6 +140,28 @@ impl Wiring {
             never,
             hides,
             symmetries: split.group(search).into_iter().map(on_bits).collect(),
+        }
+    }
+
+    /// About the share of the steps that are legal in a set with half of the dots.
+    pub fn legal_share(&self) -> f64 {
+        let dots = span(0, self.inner_bits) | self.outer | CORNER_SET;
+        let hidden = self.hide(self.never, dots & !CORNER_SET);
+        let legal = |target: usize| size(dots & !self.never[target]) + size(dots & !hidden[target]);
+        members(dots).map(legal).sum::<usize>() as f64 / (2 * size(dots).pow(2)) as f64
+    }
+
+    /// `never`, for a pass whose patterns start on `starts`.
+    #[inline(always)]
+    pub fn never_from(&self, starts: u64) -> ByTarget {
+        std::array::from_fn(|target| self.never[target] & !((starts >> target & 1) << ORIGIN))
+    }
+
+    /// Adds patterns on the dots `visited` to their length, if they have all that are required.
+    #[inline(always)]
+    pub fn tally(&self, by_length: &mut [u128], visited: u64, patterns: u128) {
+        if let Some(count) = by_length.get_mut(size(visited)).filter(|_| self.required & !visited == 0) {
+            *count += patterns;
         }
     }
 

@@ -8,45 +8,57 @@ use num_integer::Integer;
 /// How a value is stored. A narrower word takes less memory and more passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
+    /// A u64 and, for large sets, a second one. It holds the count itself, so one pass is all.
+    Exact,
     U64,
     U32,
     U16,
     U8,
 }
 
-/// u64 and u32 are summed as they are stored. Their first modulus is the one that wrapping gives
-/// for free, and the others leave this many bits of room for a sum.
-pub const HEADROOM_BITS: u32 = 6;
+/// The bits of a u64 that a finished value may fill, which leaves room for a sum of 63.
+pub const LIMB_BITS: u32 = 58;
 
 impl Word {
-    pub const ALL: [Self; 4] = [Self::U64, Self::U32, Self::U16, Self::U8];
+    pub const ALL: [Self; 5] = [Self::Exact, Self::U64, Self::U32, Self::U16, Self::U8];
 
     pub fn bytes(self) -> usize {
         match self {
-            Self::U64 => 8,
+            Self::Exact | Self::U64 => 8,
             Self::U32 => 4,
             Self::U16 => 2,
             Self::U8 => 1,
         }
     }
 
-    /// The width of the lanes that values are summed in.
-    pub fn summed_bytes(self) -> usize {
+    /// The fewest inner dots of a block, which holds whole tiles.
+    pub fn fewest_inner(self) -> usize {
+        if self.bytes() <= 2 { 4 } else { 3 }
+    }
+
+    /// Every modulus for which this word's arithmetic is right.
+    fn takes(self, modulus: u128) -> bool {
+        let range = 1 << (8 * self.bytes());
         match self {
-            Self::U64 | Self::U32 => self.bytes(),
-            Self::U16 | Self::U8 => 2 * self.bytes(),
+            Self::Exact => modulus == range << LIMB_BITS,
+            Self::U64 => {
+                modulus == range || (1..=1000).contains(&(1_u128 << LIMB_BITS).wrapping_sub(modulus))
+            }
+            Self::U32 => modulus == range || (2..=range / 2).contains(&modulus),
+            Self::U16 | Self::U8 => (2..=range).contains(&modulus),
         }
     }
 
-    /// Every modulus for which this word's reduction is right, largest first.
+    /// The largest of those, descending. The first is the one that wrapping gives for free.
     fn candidates(self) -> impl Iterator<Item = u128> {
         let range = 1 << (8 * self.bytes());
-        let (wrapping, largest, count) = match self {
-            Self::U64 | Self::U32 => (Some(range), (range >> HEADROOM_BITS) - 1, 1000),
-            Self::U16 => (None, range, 1000),
-            Self::U8 => (None, range, 128),
+        let (wrapping, next) = match self {
+            Self::Exact => (range << LIMB_BITS, 0),
+            Self::U64 => (range, 1 << LIMB_BITS),
+            Self::U32 | Self::U16 => (range, range / 2),
+            Self::U8 => (range, range),
         };
-        wrapping.into_iter().chain((0..count).map(move |gap| largest - gap))
+        std::iter::once(wrapping).chain((2..next).rev().take(1000))
     }
 
     /// Pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With
@@ -67,7 +79,7 @@ impl Word {
     /// Whether `moduli`, which may come from a file, are ones that this word can count with.
     pub fn accepts(self, moduli: &[u128], bound: &BigUint) -> bool {
         let coprime = |(nth, a): (usize, &u128)| moduli[..nth].iter().all(|b| a.gcd(b) == 1);
-        moduli.iter().all(|modulus| self.candidates().any(|candidate| candidate == *modulus))
+        moduli.iter().all(|&modulus| self.takes(modulus))
             && moduli.iter().enumerate().all(coprime)
             && exceed(moduli, bound)
     }
@@ -80,6 +92,9 @@ pub fn exceed(moduli: &[u128], bound: &BigUint) -> bool {
 
 impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "u{}", self.bytes() * 8)
+        match self {
+            Self::Exact => f.write_str("exact"),
+            _ => write!(f, "u{}", self.bytes() * 8),
+        }
     }
 }

@@ -1,0 +1,126 @@
+//! The choice of word, split and cut that costs least.
+
+use std::ops::Range;
+
+use super::cost::{Quote, Workload};
+use super::split::{MAX_INNER, Split, Splitter};
+use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, rays_and_bound};
+use crate::count::{Budget, Division};
+use crate::problem::Search;
+
+/// A sweep that is planned above this many seconds carries a spare modulus.
+const SPARE_ABOVE_SECONDS: f64 = 60.0;
+/// Inner dots that block more are worth it only if they leave clearly fewer symmetric blocks, as on 5×5.
+const REORDERED_HANDICAP: f64 = 1.03;
+/// The most outer sets that one dry run walks while planning, and that all of them do: about 0.1 s.
+const DRY_RUN_SETS: f64 = 3e6;
+const ALL_DRY_RUN_SETS: f64 = 6e6;
+
+/// What a sweep costs whose recipe is settled.
+pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
+    let Sweep { search, division, recipe, .. } = sweep;
+    let mut workload = Workload::new(search, recipe.split.clone());
+    if workload.walked <= ALL_DRY_RUN_SETS {
+        workload.dry_run(search, &rays_and_bound(search).0);
+    }
+    Quote {
+        spare_modulus: sweep.has_spare_modulus(),
+        ..workload.quote(recipe.word, recipe.moduli.clone(), division, budget)
+    }
+}
+
+/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
+/// or `None` if the search has too many dots.
+pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Quote> {
+    if search.dots() > MAX_SWEPT_DOTS {
+        return None;
+    }
+    let (rays, bound) = rays_and_bound(search);
+    let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
+    let avoided = budget.avoid.as_ref().map_or(&[][..], |recipe| &recipe.moduli);
+    let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
+    let price = |workload: &Workload, nth_word: usize| {
+        let with = |spare_modulus: bool| {
+            let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
+            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, division, budget) })
+        };
+        let without = with(false)?;
+        if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
+            with(true)
+        } else {
+            Some(without)
+        }
+    };
+
+    let mut walked = 0.0;
+    let mut smallest: Option<Quote> = None;
+    // A cut only ever adds work, so it is the last resort.
+    let for_cuts = &splitters[usize::from(budget.avoid.is_some())..][..1];
+    for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
+        let mut workloads = workloads(search, splitters, cut_sizes, budget.avoid.as_ref());
+        let mut quotes = Vec::new();
+        for (nth, workload) in workloads.iter().enumerate() {
+            quotes.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
+        }
+        quotes.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
+        for (nth, word, estimate) in quotes {
+            let workload = &mut workloads[nth];
+            let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
+            let hopeful = quick_enough
+                && estimate.cost.seconds <= budget.seconds
+                && estimate.cost.bytes * least_share_of_estimate(workload, search) <= budget.bytes;
+            if hopeful
+                && !workload.dry_run_done
+                && workload.walked <= DRY_RUN_SETS.min(ALL_DRY_RUN_SETS - walked)
+            {
+                walked += workload.walked;
+                workload.dry_run(search, &rays);
+            }
+            let quote = price(workload, word)?;
+            if quick_enough && quote.cost.bytes <= budget.bytes {
+                return Some(quote);
+            }
+            smallest = Some(smallest.filter(|other| other.cost.bytes <= quote.cost.bytes).unwrap_or(quote));
+        }
+    }
+    smallest
+}
+
+/// How far below the formula's peak a dry run can turn out, by dry runs of 4×4 to 6×6. Too low a
+/// share only wastes a dry run, and too high a one passes over a split that would have fitted.
+fn least_share_of_estimate(workload: &Workload, search: &Search) -> f64 {
+    match search.max_length < workload.split.outer_bits() {
+        true => 0.1,
+        false if workload.symmetries == 1.0 || workload.pivots > 8.0 => 0.85,
+        false => 0.5,
+    }
+}
+
+/// The distinct splits with these cut sizes. They differ from the avoided one if any does.
+fn workloads(
+    search: &Search,
+    splitters: &[Splitter],
+    cut_sizes: Range<usize>,
+    avoid: Option<&Recipe>,
+) -> Vec<Workload> {
+    let mut workloads = Vec::new();
+    for (nth, splitter) in splitters.iter().enumerate() {
+        for cut_size in cut_sizes.clone() {
+            let mut splits: Vec<Split> =
+                (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
+            splits.dedup();
+            let handicap = if nth == 0 { 1.0 } else { REORDERED_HANDICAP };
+            let workload = |split| {
+                let mut workload = Workload::new(search, split);
+                workload.sets *= handicap;
+                workload
+            };
+            workloads.extend(splits.into_iter().map(workload));
+        }
+    }
+    let is_new = |workload: &Workload| avoid.is_none_or(|recipe| recipe.split.inner != workload.split.inner);
+    if workloads.iter().any(is_new) {
+        workloads.retain(is_new);
+    }
+    workloads
+}

@@ -1,0 +1,172 @@
+//! Vectors as the tuned kernel uses them: loaded from plain bytes, and shuffled by corner.
+//!
+//! Everything in this folder must be inlined into the function that is dispatched for the CPU. Left
+//! out of line it is still right, but some 20 times slower.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u16x32, u32x4, u32x8, u32x16, u64x8};
+
+use crate::count::sweep::buffers::LANES;
+use crate::count::sweep::wiring::Reordering;
+
+/// The bytes of a cache line, and of the widest register.
+pub const LINE: usize = 64;
+
+pub trait Vector<S: Simd>: Copy {
+    const BYTES: usize;
+
+    /// From the start of `bytes`.
+    fn load(simd: S, bytes: &[u8]) -> Self;
+    fn store(self, bytes: &mut [u8]);
+    /// `bits`, repeated.
+    fn filled(simd: S, bits: u32) -> Self;
+    fn and(self, other: Self) -> Self;
+}
+
+macro_rules! vectors {
+    ($($vector:ident as $bytes:ident and $words:ident),*) => {$(
+        impl<S: Simd> Vector<S> for $vector<S> {
+            const BYTES: usize = size_of::<Self>();
+
+            #[inline(always)]
+            fn load(simd: S, bytes: &[u8]) -> Self {
+                $bytes::from_slice(simd, &bytes[..size_of::<Self>()]).bitcast()
+            }
+
+            #[inline(always)]
+            fn store(self, bytes: &mut [u8]) {
+                self.to_bytes().store_slice(&mut bytes[..size_of::<Self>()]);
+            }
+
+            #[inline(always)]
+            fn filled(simd: S, bits: u32) -> Self {
+                $words::splat(simd, bits).bitcast()
+            }
+
+            #[inline(always)]
+            fn and(self, other: Self) -> Self {
+                self & other
+            }
+        }
+    )*};
+}
+vectors!(
+    u8x16 as u8x16 and u32x4, u16x16 as u8x32 and u32x8, u32x16 as u8x64 and u32x16,
+    u8x64 as u8x64 and u32x16, u16x32 as u8x64 and u32x16, u64x8 as u8x64 and u32x16
+);
+
+/// A value that takes two vectors, the lower lanes or limbs first.
+impl<S: Simd, V: Vector<S>> Vector<S> for [V; 2] {
+    const BYTES: usize = 2 * V::BYTES;
+
+    #[inline(always)]
+    fn load(simd: S, bytes: &[u8]) -> Self {
+        [V::load(simd, bytes), V::load(simd, &bytes[V::BYTES..])]
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        self[0].store(bytes);
+        self[1].store(&mut bytes[V::BYTES..]);
+    }
+
+    #[inline(always)]
+    fn filled(simd: S, bits: u32) -> Self {
+        [V::filled(simd, bits); 2]
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        [self[0].and(other[0]), self[1].and(other[1])]
+    }
+}
+
+/// The 16 lanes of one set.
+pub trait Lanes<S: Simd>: Vector<S> {
+    /// Moves each lane without `corner` to the lane with it, and leaves zero behind.
+    fn onto(self, corner: usize) -> Self;
+    /// Loads the lanes in the order of a symmetry.
+    fn load_in_order(simd: S, bytes: &[u8], order: &Reordering) -> Self;
+}
+
+/// For each corner, the byte shuffle of a step onto it, in lanes of `width` bytes. 255 clears a byte.
+const fn steps<const BYTES: usize>(width: usize) -> [[u8; BYTES]; 4] {
+    let (mut steps, mut nth) = ([[u8::MAX; BYTES]; 4], 0);
+    while nth < 4 * BYTES {
+        let (corner, byte) = (nth / BYTES, nth % BYTES);
+        if byte & width << corner != 0 {
+            steps[corner][byte] = (byte - (width << corner)) as u8;
+        }
+        nth += 1;
+    }
+    steps
+}
+
+macro_rules! in_one_vector {
+    ($($vector:ident as $bytes:ident),*) => {$(
+        impl<S: Simd> Lanes<S> for $vector<S> {
+            #[inline(always)]
+            fn onto(self, corner: usize) -> Self {
+                let step = const { steps(size_of::<Self>() / LANES) }[corner];
+                self.swizzle_dyn_precise($bytes::simd_from(self.simd, step))
+            }
+
+            #[inline(always)]
+            fn load_in_order(simd: S, bytes: &[u8], order: &Reordering) -> Self {
+                Self::load(simd, bytes).swizzle_dyn($bytes::from_slice(simd, &order.bytes[..size_of::<Self>()]))
+            }
+        }
+    )*};
+}
+in_one_vector!(u8x16 as u8x16, u16x16 as u8x32, u32x16 as u8x64);
+
+/// 16 lanes of u64.
+pub type Wide<S> = [u64x8<S>; 2];
+
+impl<S: Simd> Lanes<S> for Wide<S> {
+    #[inline(always)]
+    fn onto(self, corner: usize) -> Self {
+        let step = u8x64::simd_from(self[0].simd, const { steps(8) }[corner]);
+        match corner {
+            3 => [Vector::filled(self[0].simd, 0), self[0]],
+            _ => [self[0].swizzle_dyn_precise(step), self[1].swizzle_dyn_precise(step)],
+        }
+    }
+
+    #[inline(always)]
+    fn load_in_order(simd: S, bytes: &[u8], order: &Reordering) -> Self {
+        if size_of::<S::u8s>() == LINE {
+            let ([low, high], [first, second]) =
+                (Self::load(simd, bytes), <[u8x64<S>; 2]>::load(simd, &order.bytes));
+            return [low.concat_swizzle_dyn(high, first), low.concat_swizzle_dyn(high, second)];
+        }
+        // Narrower registers have no shuffle that reaches across all lanes.
+        let words = &bytes.as_chunks::<8>().0[..LANES];
+        let mut lanes = [[0; 8]; LANES];
+        for (lane, &from) in lanes.iter_mut().zip(&order.lanes) {
+            *lane = words[usize::from(from) % LANES];
+        }
+        Self::load(simd, lanes.as_flattened())
+    }
+}
+
+/// Asks for the lines of `bytes` from `start` on to be brought into the second-level cache, since
+/// the rows of a tile fill the first. What lies past their end does no harm.
+#[inline(always)]
+pub fn prefetch<S: Simd>(simd: S, bytes: &[u8], start: usize, length: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn fetch_line(sse2: Sse2, line: *const i8) {
+                _mm_prefetch::<_MM_HINT_T1>(line);
+            }
+        );
+        for line in 0..length.div_ceil(LINE) {
+            fetch_line(sse2, bytes.as_ptr().cast::<i8>().wrapping_add(start + LINE * line));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, bytes, start, length);
+}

@@ -1,0 +1,227 @@
+//! The tuned kernel. It computes what the [plain one](super::plain) does, with these changes:
+//!
+//! 1. Sets are taken 4, 8 or 16 at a time, as a *tile* ([`tile`]). What is blocked is worked out once
+//!    for all of them, and each addition is of a whole *row* ([`rows`]).
+//! 2. The sources are summed once, and the few that are hidden from a target are subtracted.
+//! 3. Values stay in the width that they are stored in ([`arithmetic`]), so a row is read where it
+//!    lies. Only a buffer that a symmetry reorders is copied.
+//! 4. Buffers are fetched ahead, while the CPU waits on the steps within a tile.
+//! 5. An exact pass wraps in u64, and only its [`large`] tiles take a second limb.
+
+mod arithmetic;
+mod lanes;
+mod large;
+mod rows;
+mod tallies;
+mod tile;
+
+use fearless_simd::Simd;
+
+use super::Pass;
+use super::bits::{members, size, span};
+use super::buffers::{Input, Kernel, Output};
+use super::split::MAX_INNER;
+use super::wiring::{ByTarget, ORIGIN, Wiring};
+use super::word::Word;
+use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU32, InU64};
+use lanes::{Lanes, Vector, prefetch};
+use large::{Large, NARROW_ROW};
+use rows::Rows;
+use tallies::Tallies;
+use tile::{Blocked, Prefetch, Tile};
+
+/// What the lowest far dots hide is looked up, and what the others do is recomputed as they change.
+const LOOKED_UP_DOTS: usize = 4;
+/// How many tiles ahead a buffer is fetched. Tuned on 5×5 and 4×7.
+const TILES_AHEAD: usize = 2;
+
+/// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the
+/// first-level cache.
+pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) -> Box<dyn Kernel + 'a> {
+    let Pass { modulus, starts, .. } = pass;
+    match word {
+        Word::U8 => Tuned::<S, _, 256>::boxed(simd, InU8::new(simd, modulus), wiring, starts, None),
+        Word::U16 if modulus as u16 <= 1 << 15 => {
+            Tuned::<S, _, 512>::boxed(simd, InHalfU16::new(simd, modulus), wiring, starts, None)
+        }
+        Word::U16 => Tuned::<S, _, 512>::boxed(simd, InU16::new(simd, modulus), wiring, starts, None),
+        Word::U32 => Tuned::<S, _, 512>::boxed(simd, InU32::new(simd, modulus), wiring, starts, None),
+        Word::U64 => Tuned::<S, _, NARROW_ROW>::boxed(simd, InU64::new(modulus), wiring, starts, None),
+        Word::Exact => {
+            Tuned::<S, _, NARROW_ROW>::boxed(simd, InU64::WRAPPING, wiring, starts, Large::new(simd, wiring))
+        }
+    }
+}
+
+struct Tuned<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
+    simd: S,
+    arithmetic: A,
+    wiring: &'a Wiring,
+    never: ByTarget,
+    /// For each set of the looked-up dots, what those that it lacks hide.
+    looked_up: Vec<ByTarget>,
+    tile: Tile<S, A, ROW>,
+    tallies: Tallies<ROW>,
+    /// Inner dot j queues 2^j sets. A row between two queues keeps them from sharing cache sets.
+    queues: Rows<ROW>,
+    /// The current tile's row of each reordered input.
+    copies: Rows<ROW>,
+    large: Option<Large<'a, S>>,
+}
+
+/// The stretches of the buffers that a later tile reads or writes.
+struct Ahead<'a, S: Simd, const ROW: usize> {
+    simd: S,
+    inputs: &'a [Input<'a>],
+    /// The later tile's first set.
+    first: usize,
+}
+
+impl<S: Simd, const ROW: usize> Prefetch for Ahead<'_, S, ROW> {
+    #[inline(always)]
+    fn prefetch(&self, part: usize, parts: usize) {
+        let set_bytes = ROW / parts;
+        let mut nth = part;
+        while let Some(input) = self.inputs.get(nth) {
+            match input.reordering {
+                None => prefetch(self.simd, input.values, self.first * set_bytes, ROW),
+                Some(order) => {
+                    for &written in order.sets.get(self.first..self.first + parts).unwrap_or_default() {
+                        prefetch(self.simd, input.values, usize::from(written) * set_bytes, set_bytes);
+                    }
+                }
+            }
+            nth += parts;
+        }
+    }
+}
+
+impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Kernel for Tuned<'_, S, A, ROW> {
+    fn run(&mut self, block: u64, inputs: &[Input], outputs: &mut [Output], ended: &mut [Vec<u128>]) {
+        self.large.iter().for_each(|large| large.start_block(block, outputs));
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.run_block(block, inputs, outputs);
+                self.tallies.empty_into::<S, A>(self.wiring, block, ended);
+            },
+        );
+        self.large.iter_mut().for_each(|large| large.finish_block(block, ended));
+    }
+}
+
+impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
+    const SETS: usize = Tile::<S, A, ROW>::SETS;
+    const TILE_DOTS: usize = Tile::<S, A, ROW>::DOTS;
+
+    fn boxed(
+        simd: S,
+        arithmetic: A,
+        wiring: &'a Wiring,
+        starts: u64,
+        large: Option<Large<'a, S>>,
+    ) -> Box<dyn Kernel + 'a> {
+        let looked_up = span(Self::TILE_DOTS, Self::TILE_DOTS + LOOKED_UP_DOTS) & span(0, wiring.inner_bits);
+        let hidden = |set: u64| wiring.hide([0; 64], looked_up & !(set << Self::TILE_DOTS));
+        Box::new(Self {
+            simd,
+            arithmetic,
+            wiring,
+            never: wiring.never_from(starts),
+            looked_up: (0..1 << LOOKED_UP_DOTS).map(hidden).collect(),
+            tile: Tile::new(simd, arithmetic, wiring),
+            tallies: Tallies::new(wiring),
+            queues: Rows::new((1 << (wiring.inner_bits - Self::TILE_DOTS)) + MAX_INNER),
+            copies: Rows::new(size(wiring.outer)),
+            large,
+        })
+    }
+
+    #[inline(always)]
+    fn run_block(&mut self, block: u64, inputs: &[Input], outputs: &mut [Output]) {
+        let Self { simd, arithmetic, wiring, .. } = *self;
+        let inner = span(0, wiring.inner_bits);
+        let (reordered, in_order): (Vec<&Input>, Vec<&Input>) =
+            inputs.iter().partition(|input| input.reordering.is_some());
+        let outer_sources = inputs.iter().fold(0, |sources, input| sources | 1 << input.source);
+        let recomputed = inner & !span(0, Self::TILE_DOTS + LOOKED_UP_DOTS);
+        let by_outer = wiring.hide(self.never, wiring.outer & !block);
+        let (mut by_recomputed, mut recomputed_for) = (by_outer, recomputed);
+
+        for nth in 0..1 << (wiring.inner_bits - Self::TILE_DOTS) {
+            let first = nth * Self::SETS;
+            let visited = block | first as u64;
+            if size(visited) > wiring.max_length {
+                continue;
+            }
+            if visited & recomputed != recomputed_for {
+                recomputed_for = visited & recomputed;
+                by_recomputed = wiring.hide(by_outer, recomputed & !visited);
+            }
+            let blocked = Blocked(&by_recomputed, &self.looked_up[nth % (1 << LOOKED_UP_DOTS)]);
+            let ahead = Ahead::<S, ROW> { simd, inputs, first: first + TILES_AHEAD * Self::SETS };
+            if ROW == NARROW_ROW
+                && let Some(large) = self.large.as_mut().filter(|_| Large::<S>::is_large(visited))
+            {
+                large.run_tile(
+                    visited,
+                    blocked,
+                    self.queues.get_mut().as_flattened_mut(),
+                    inputs,
+                    outputs,
+                    &ahead,
+                );
+                continue;
+            }
+
+            // Find the row of each source, and the slot in its queue of each inner target.
+            let mut rows = [&[0; ROW]; 64];
+            for (input, copy) in reordered.iter().zip(self.copies.get_mut()) {
+                let Some(order) = input.reordering else { continue };
+                let (written, values) = (&order.sets[first..][..Self::SETS], input.values);
+                for set in 0..Self::SETS {
+                    let from = &values[usize::from(written[set]) * A::Set::BYTES..][..A::Set::BYTES];
+                    A::Set::load_in_order(simd, from, order).store(&mut copy[set * A::Set::BYTES..]);
+                }
+                rows[input.source % 64] = copy;
+            }
+            for input in &in_order {
+                rows[input.source % 64] = &input.values.as_chunks().0[nth];
+            }
+            let mut slots: [Option<&mut [u8; ROW]>; MAX_INNER] = Default::default();
+            let mut later_queues = &mut self.queues.get_mut()[1..];
+            for (dot, slot) in slots.iter_mut().enumerate().take(wiring.inner_bits).skip(Self::TILE_DOTS) {
+                let queue;
+                (queue, later_queues) = later_queues.split_at_mut((1 << (dot - Self::TILE_DOTS)) + 1);
+                *slot = queue.get_mut(nth % (1 << (dot - Self::TILE_DOTS)));
+            }
+            for dot in members(first as u64) {
+                rows[dot] = slots[dot].take().expect("each far inner dot has a queue");
+            }
+
+            let far = outer_sources | first as u64 | u64::from(visited == 0) << ORIGIN;
+            let tile = self.tile.settle(&mut rows, far, blocked, &ahead);
+            self.tallies.add(simd, arithmetic, wiring, visited, &tile);
+            for dot in members(inner & !visited & !span(0, Self::TILE_DOTS)) {
+                let row = slots[dot].take().expect("each far inner dot has a queue");
+                tile.arrivals(dot, row);
+                Self::carry(simd, arithmetic, row);
+            }
+            for output in &mut *outputs {
+                prefetch(simd, output.values, (nth + TILES_AHEAD) * ROW, ROW);
+                let row = &mut output.values.as_chunks_mut().0[nth];
+                tile.arrivals(output.target, row);
+                Self::carry(simd, arithmetic, row);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn carry(simd: S, arithmetic: A, row: &mut [u8; ROW]) {
+        if arithmetic.carries() {
+            for set in row.chunks_exact_mut(A::Set::BYTES) {
+                arithmetic.carry(A::Set::load(simd, set)).store(set);
+            }
+        }
+    }
+}

@@ -1,0 +1,380 @@
+//! The recurrence within one tile.
+//!
+//! The sets of a tile differ in the *tile dots*, and their lanes differ in the corners. These are
+//! the *near* dots: a step onto one stays within the tile, so their values are settled set by set.
+//! Every other dot is *far*. It is visited in all sets of the tile or in none, so whole rows can be
+//! added under one control flow.
+
+use fearless_simd::Simd;
+
+use super::arithmetic::Arithmetic;
+use super::lanes::{Lanes, Vector};
+use super::rows::{Rows, Sources, Sum};
+use crate::count::sweep::bits::{members, set_of, size, span};
+use crate::count::sweep::split::CORNERS;
+use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
+
+pub const MOST_TILE_DOTS: usize = 4;
+const MOST_SETS: usize = 1 << MOST_TILE_DOTS;
+/// A row of two limbs, in registers of 16 bytes.
+const MOST_PARTS: usize = 8;
+/// Below about half, a target has fewer legal sources than blocked ones.
+const SPARSE_SHARE: f64 = 0.45;
+const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
+
+/// For each set of a tile: all ones if a step is legal in it, and else zero.
+type Gate = [u32; MOST_SETS];
+
+/// Repeats `body` for each index, so that its shuffles and addresses are constants.
+macro_rules! unrolled {
+    ($index:ident in $($value:literal)* => $body:expr) => {{
+        $({
+            #[allow(non_upper_case_globals)]
+            const $index: usize = $value;
+            $body;
+        })*
+    }};
+}
+
+/// The sources that are blocked for each target in all sets of a tile, as the union of two tables.
+#[derive(Clone, Copy)]
+pub struct Blocked<'a>(pub &'a ByTarget, pub &'a ByTarget);
+
+impl Blocked<'_> {
+    #[inline(always)]
+    fn of(self, target: usize) -> u64 {
+        self.0[target % 64] | self.1[target % 64]
+    }
+}
+
+/// What the tile dots block. It is the same in every tile.
+struct Tables<const ROW: usize> {
+    /// For each part of a row and each target, the sources that a tile dot hides in all its sets,
+    /// and those that one hides in some.
+    hidden: [[(u64, u64); 64]; MOST_PARTS],
+    /// Whether so few steps are legal that to add those is quicker than to subtract the others.
+    is_sparse: bool,
+    /// For each target and source, the tile dots between them.
+    blockers: [[u8; 64]; 64],
+    /// By a step's blockers among the tile dots. The last is for a step that is blocked in every set.
+    gates: [Gate; MOST_SETS + 1],
+    /// By the same: a row that is all ones in the sets that lack one of them. The first is all zero.
+    lacking: Rows<ROW>,
+    /// For each set, bit 4a + b says that no tile dot stands between the corners a and b.
+    links: [u64; MOST_SETS],
+    /// One pattern, of no dots.
+    origin: Rows<ROW>,
+}
+
+pub struct Tile<S: Simd, A: Arithmetic<S>, const ROW: usize> {
+    simd: S,
+    arithmetic: A,
+    tables: Box<Tables<ROW>>,
+    /// For each near dot its row, then for each what arrives from far dots, and last the total.
+    scratch: Rows<ROW>,
+}
+
+/// A tile whose sources are all known.
+pub struct Settled<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
+    simd: S,
+    arithmetic: A,
+    tables: &'a Tables<ROW>,
+    blocked: Blocked<'a>,
+    rows: &'a Sources<'a, ROW>,
+    sources: u64,
+    total: &'a [u8; ROW],
+    zero: &'a [u8; ROW],
+}
+
+impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
+    pub const SETS: usize = ROW / A::Set::BYTES;
+    pub const DOTS: usize = Self::SETS.ilog2() as usize;
+
+    /// The parts of a row, each of which is summed in registers.
+    const PARTS: usize = ROW / Sum::<S, A, ROW>::STEP;
+
+    pub fn new(simd: S, arithmetic: A, wiring: &Wiring) -> Self {
+        const {
+            assert!(
+                ROW.is_power_of_two()
+                    && Self::SETS >= 4
+                    && Self::SETS <= MOST_SETS
+                    && Self::PARTS <= MOST_PARTS
+            )
+        };
+        assert!(Self::DOTS <= wiring.inner_bits, "a block holds whole tiles");
+        let between = |target: usize, source: usize| {
+            set_of((0..Self::DOTS).filter(|&dot| wiring.hides[dot][target] >> source & 1 == 1)) as usize
+        };
+        let are_linked = |set: usize, link: usize| {
+            between(FIRST_CORNER + link / CORNERS, FIRST_CORNER + link % CORNERS) & !set == 0
+        };
+        let hidden_at = |at: usize| {
+            let (in_all, in_some) = (
+                wiring.hide([0; 64], Self::lacked_at(at)),
+                wiring.hide([0; 64], span(0, Self::DOTS) & !Self::STEADY),
+            );
+            std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
+        };
+        let mut tables = Box::new(Tables {
+            hidden: std::array::from_fn(|part| hidden_at(part * Sum::<S, A, ROW>::STEP)),
+            is_sparse: wiring.legal_share() < SPARSE_SHARE,
+            blockers: std::array::from_fn(|target| {
+                std::array::from_fn(|source| between(target, source) as u8)
+            }),
+            gates: std::array::from_fn(|blockers| {
+                std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
+            }),
+            lacking: Rows::new(Self::SETS),
+            links: std::array::from_fn(|set| {
+                set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
+            }),
+            origin: Rows::new(1),
+        });
+        for (blockers, row) in tables.lacking.get_mut().iter_mut().enumerate() {
+            row.chunks_mut(A::Set::BYTES)
+                .enumerate()
+                .filter(|(set, _)| blockers & !set != 0)
+                .for_each(|(_, set)| set.fill(u8::MAX));
+        }
+        tables.origin.get_mut()[0][if cfg!(target_endian = "big") { A::WIDTH - 1 } else { 0 }] = 1;
+        Self { simd, arithmetic, tables, scratch: Rows::new(2 * MOST_NEAR + 1) }
+    }
+
+    /// The bit of each near dot, the tile dots first.
+    #[inline(always)]
+    fn near_dot(nth: usize) -> usize {
+        if nth < Self::DOTS { nth } else { FIRST_CORNER + nth - Self::DOTS }
+    }
+
+    /// The tile dots in which the sets of one [`Sum`] do not differ.
+    const STEADY: u64 = span(0, Self::DOTS) & !((Sum::<S, A, ROW>::STEP.div_ceil(A::Set::BYTES) - 1) as u64);
+
+    /// Those of them that the sets from the byte `at` of a row lack. Their rows are zero there.
+    #[inline(always)]
+    fn lacked_at(at: usize) -> u64 {
+        Self::STEADY & !((at / A::Set::BYTES) as u64)
+    }
+
+    /// Works out the rows of the near dots from those of the `far` sources. `meanwhile` is called
+    /// for each set, while the CPU waits on its own results and memory is idle.
+    #[inline(always)]
+    pub fn settle<'a>(
+        &'a mut self,
+        rows: &'a mut Sources<'a, ROW>,
+        far: u64,
+        blocked: Blocked<'a>,
+        meanwhile: &impl Prefetch,
+    ) -> Settled<'a, S, A, ROW> {
+        let (simd, arithmetic, tables) = (self.simd, self.arithmetic, &*self.tables);
+        let zero = &tables.lacking.get()[0];
+        let (near, rest) =
+            self.scratch.get_mut().split_first_chunk_mut::<MOST_NEAR>().expect("it was made so");
+        let (from_far, rest) = rest.split_first_chunk_mut::<MOST_NEAR>().expect("it was made so");
+        let total = &mut rest[0];
+        rows[ORIGIN] = &tables.origin.get()[0];
+
+        for at in (0..ROW).step_by(Sum::<S, A, ROW>::STEP) {
+            let mut sum = Sum::new(simd, arithmetic, at, zero);
+            sum.add(rows, far);
+            sum.store(total);
+        }
+        let by_far = Settled { simd, arithmetic, tables, blocked, rows, sources: far, total, zero };
+        for (nth, row) in from_far.iter_mut().enumerate().take(Self::DOTS + CORNERS) {
+            by_far.arrivals(Self::near_dot(nth), row);
+        }
+
+        let mut steps = NearSteps {
+            simd,
+            arithmetic,
+            near,
+            from_far,
+            gates: [[&tables.gates[0]; MOST_TILE_DOTS]; MOST_NEAR],
+        };
+        let mut links = 0;
+        for nth in 0..Self::DOTS + CORNERS {
+            let (dot, blocked) = (Self::near_dot(nth), blocked.of(Self::near_dot(nth)));
+            for tile_dot in 0..Self::DOTS {
+                let blockers = usize::from(tables.blockers[dot][tile_dot])
+                    | (blocked as usize >> tile_dot & 1) << MOST_TILE_DOTS;
+                steps.gates[nth][tile_dot] = &tables.gates[blockers.min(MOST_SETS)];
+            }
+        }
+        for corner in 0..CORNERS {
+            links |= (!blocked.of(FIRST_CORNER + corner) & CORNER_SET) >> FIRST_CORNER << (CORNERS * corner);
+        }
+        // Unrolled, larger tiles are no quicker, and take minutes to compile.
+        if const { Self::SETS == 4 } {
+            unrolled!(set in 0 1 2 3 => {
+                meanwhile.prefetch(set, Self::SETS);
+                steps.settle(set, links & tables.links[set]);
+            });
+        } else {
+            // By size, so that few sets wait for the one just before them.
+            let order: &[u8] = if Self::SETS == 8 {
+                &[0, 1, 2, 4, 3, 5, 6, 7]
+            } else {
+                &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15]
+            };
+            for set in order.iter().map(|&set| usize::from(set) % Self::SETS) {
+                meanwhile.prefetch(set, Self::SETS);
+                steps.settle(set, links & tables.links[set]);
+            }
+        }
+
+        for (nth, row) in near.iter().enumerate().take(Self::DOTS + CORNERS) {
+            rows[Self::near_dot(nth)] = row;
+        }
+        let near_dots = span(0, Self::DOTS) | CORNER_SET;
+        for at in (0..ROW).step_by(Sum::<S, A, ROW>::STEP) {
+            let mut sum = Sum::new(simd, arithmetic, at, total);
+            sum.add(rows, near_dots & !Self::lacked_at(at));
+            sum.store(total);
+        }
+        Settled { simd, arithmetic, tables, blocked, rows, sources: far | near_dots, total, zero }
+    }
+}
+
+/// Fetches what later tiles will need, in parts.
+pub trait Prefetch {
+    fn prefetch(&self, part: usize, parts: usize);
+}
+
+/// The steps among the near dots of one tile.
+struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
+    simd: S,
+    arithmetic: A,
+    near: &'a mut [[u8; ROW]; MOST_NEAR],
+    from_far: &'a [[u8; ROW]; MOST_NEAR],
+    /// For a near dot and a tile dot. A step and its reverse have the same blockers.
+    gates: [[&'a Gate; MOST_TILE_DOTS]; MOST_NEAR],
+}
+
+impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
+    const DOTS: usize = Tile::<S, A, ROW>::DOTS;
+
+    #[inline(always)]
+    fn value(&self, row: &[u8; ROW], set: usize) -> A::Set {
+        A::Set::load(self.simd, &row[set * A::Set::BYTES..])
+    }
+
+    /// `sum` and, if the step between a near dot and a tile dot is legal in `set`, `value`.
+    #[inline(always)]
+    fn plus(&self, sum: A::Set, value: A::Set, near_dot: usize, tile_dot: usize, set: usize) -> A::Set {
+        self.arithmetic
+            .add_sets(sum, value.and(A::Set::filled(self.simd, self.gates[near_dot][tile_dot][set])))
+    }
+
+    /// Finishes the corners of `set`, and steps on to each tile dot that it lacks. Bit 4a + b of
+    /// `links` says that the step between the corners a and b is legal.
+    #[inline(always)]
+    fn settle(&mut self, set: usize, links: u64) {
+        let visited = || members(set as u64).map(|dot| dot % MOST_TILE_DOTS);
+        let mut corners = [A::Set::filled(self.simd, 0); CORNERS];
+        for (corner, sum) in corners.iter_mut().enumerate() {
+            *sum = self.value(&self.from_far[Self::DOTS + corner], set);
+        }
+        for dot in visited() {
+            let value = self.value(&self.near[dot], set);
+            for (corner, sum) in corners.iter_mut().enumerate() {
+                *sum = self.plus(*sum, value, Self::DOTS + corner, dot, set);
+            }
+        }
+        unrolled!(corner in 0 1 2 3 => corners[corner] = self.arithmetic.carry(corners[corner]).onto(corner));
+        if links != 0 {
+            corners = self.step_between_corners(corners, links);
+        }
+        for (corner, value) in corners.iter().enumerate() {
+            value.store(&mut self.near[Self::DOTS + corner][set * A::Set::BYTES..]);
+        }
+        for target in members(!set as u64 & span(0, Self::DOTS)).map(|dot| dot % MOST_TILE_DOTS) {
+            let mut sum = self.value(&self.from_far[target], set);
+            for dot in visited() {
+                sum = self.plus(sum, self.value(&self.near[dot], set), target, dot, set);
+            }
+            for (corner, &value) in corners.iter().enumerate() {
+                sum = self.plus(sum, value, Self::DOTS + corner, target, set);
+            }
+            self.arithmetic.carry(sum).store(
+                &mut self.near[target][(set | 1 << target) % Tile::<S, A, ROW>::SETS * A::Set::BYTES..],
+            );
+        }
+    }
+
+    /// A step from corner to corner reads a lane with one corner fewer, so each round adds one more
+    /// such step. If no corner has two links, one round is all.
+    #[inline(always)]
+    fn step_between_corners(&self, entered: [A::Set; CORNERS], links: u64) -> [A::Set; CORNERS] {
+        let arithmetic = self.arithmetic;
+        let linked = size((links | links >> 4 | links >> 8 | links >> 12) & 15);
+        let mut values = entered;
+        for _round in 0..if size(links) > linked { linked - 1 } else { 1 } {
+            let mut arriving = [A::Set::filled(self.simd, 0); CORNERS];
+            unrolled!(a in 1 2 3 => unrolled!(b in 0 1 2 => if b < a && links >> (CORNERS * a + b) & 1 == 1 {
+                arriving[a] = arithmetic.add_sets(arriving[a], values[b]);
+                arriving[b] = arithmetic.add_sets(arriving[b], values[a]);
+            }));
+            unrolled!(corner in 0 1 2 3 => values[corner] = arithmetic.add_sets(entered[corner], arriving[corner].onto(corner)));
+        }
+        unrolled!(corner in 0 1 2 3 => values[corner] = arithmetic.carry(values[corner]));
+        values
+    }
+}
+
+impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
+    /// Part of the sum over the `wanted` ones of the `sources`.
+    #[inline(always)]
+    fn sum(&self, at: usize, wanted: u64, sources: u64, is_sparse: bool) -> Sum<S, A, ROW> {
+        let mut sum =
+            Sum::new(self.simd, self.arithmetic, at, if is_sparse { self.zero } else { self.total });
+        if is_sparse {
+            sum.add(self.rows, sources & wanted);
+        } else {
+            sum.subtract(self.rows, sources & !wanted);
+        }
+        sum
+    }
+
+    /// Writes the patterns that step to `target`. They are not yet carried.
+    #[inline(always)]
+    pub fn arrivals(&self, target: usize, row: &mut [u8; ROW]) {
+        let (target, open) = (target % 64, self.sources & !self.blocked.of(target));
+        if const { Tile::<S, A, ROW>::PARTS == 2 } {
+            unrolled!(part in 0 1 => self.part_of_arrivals(part, target, open, row));
+        } else {
+            for part in 0..Tile::<S, A, ROW>::PARTS {
+                self.part_of_arrivals(part, target, open, row);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn part_of_arrivals(&self, part: usize, target: usize, open: u64, row: &mut [u8; ROW]) {
+        let Self { tables, rows, sources, .. } = *self;
+        let at = part * Sum::<S, A, ROW>::STEP;
+        let (lacked, (in_all, in_some)) = (Tile::<S, A, ROW>::lacked_at(at), tables.hidden[part][target]);
+        // No pattern steps to a dot that it has visited.
+        if Tile::<S, A, ROW>::STEADY & !lacked & 1 << target == 0 {
+            let mut sum = self.sum(at, open & !in_all, sources & !lacked, tables.is_sparse);
+            for source in members(open & in_some & !lacked) {
+                sum.subtract_where(
+                    rows[source],
+                    &tables.lacking.get()[usize::from(tables.blockers[target][source])],
+                );
+            }
+            sum.store(row);
+        }
+    }
+
+    /// The patterns that end on one of `ends`: the total, or else a sum that is written to `row`.
+    #[inline(always)]
+    pub fn ended<'a>(&'a self, ends: u64, row: &'a mut [u8; ROW]) -> &'a [u8; ROW] {
+        if self.sources & !ends == 0 {
+            return self.total;
+        }
+        for at in (0..ROW).step_by(Sum::<S, A, ROW>::STEP) {
+            self.sum(at, ends, self.sources, 2 * size(ends & self.sources) < size(self.sources)).store(row);
+        }
+        row
+    }
+}
