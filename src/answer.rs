@@ -1,5 +1,7 @@
 //! What is known about one question, in the form that reports take.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use crate::count::Counts;
@@ -36,6 +38,12 @@ impl Figure {
         }
     }
 
+    /// Its share of `whole`, unless one of them is unknown or the whole is zero.
+    pub fn share_of(&self, whole: &Self) -> Option<f64> {
+        let bits = if let Self::Exact(count) = self { Some(log2(count)) } else { self.bits() };
+        Some((bits? - whole.bits()?).exp2())
+    }
+
     /// The base-2 logarithm, unless the count is zero or unknown.
     pub fn bits(&self) -> Option<f64> {
         match self {
@@ -66,6 +74,8 @@ pub struct Answer {
     pub total: Figure,
     pub sampling: Option<Sampling>,
     pub parts: Option<Parts>,
+    /// Whether its counts come from the records that the program carries.
+    pub is_recorded: bool,
 }
 
 /// A table by dot or by feature.
@@ -74,6 +84,16 @@ pub struct Parts {
     pub by: By,
     /// Ascending. A dot is given by its index.
     pub values: Vec<(u64, Figure)>,
+    pub mean: Option<f64>,
+}
+
+impl Parts {
+    fn estimated(estimate: &Estimate, by: By, dots: usize) -> Self {
+        let mut values: BTreeMap<u64, Figure> =
+            (0..dots as u64).filter(|_| by.is_dot()).map(|dot| (dot, Figure::Unknown)).collect();
+        values.extend(estimate.values().map(|(value, interval)| (value, Figure::Estimate(interval))));
+        Self { by, values: values.into_iter().collect(), mean: estimate.mean() }
+    }
 }
 
 impl Answer {
@@ -88,12 +108,14 @@ impl Answer {
             total: total.map_or(Figure::Unknown, Figure::Exact),
             sampling: None,
             parts: None,
+            is_recorded: false,
         }
     }
 
     pub fn exact(problem: &Problem, counts: &Counts) -> Self {
         let parts = counts.distribution().map(|table| Parts {
             by: table.by(),
+            mean: table.mean(),
             values: table.values().map(|(value, count)| (value, Figure::Exact(count))).collect(),
         });
         Self { parts, ..Self::from_known(problem, counts.all_lengths()) }
@@ -101,6 +123,11 @@ impl Answer {
 
     pub fn estimated(problem: &Problem, estimate: &Estimate, sampling: Sampling) -> Self {
         Self::from_known(problem, &[]).with_estimate(estimate, sampling)
+    }
+
+    /// The rows of its table by dot or by feature, if it has one.
+    pub fn values(&self) -> &[(u64, Figure)] {
+        self.parts.as_ref().map_or(&[], |parts| &parts.values)
     }
 
     /// Fills what is unknown from an estimate.
@@ -112,6 +139,7 @@ impl Answer {
         {
             *figure = interval.into();
         }
-        Self { sampling: Some(sampling), ..self }
+        let parts = estimate.by().map(|by| Parts::estimated(estimate, by, self.heading.dots));
+        Self { sampling: Some(sampling), parts, ..self }
     }
 }

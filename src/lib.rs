@@ -16,7 +16,7 @@
 //! ```
 //!
 //! The library never prints or exits. Long work reports to a [`Progress`], which can also cancel it.
-//! A [`Plan`] also gives tables by dot, checkpoints and a double check, and tells beforehand whether
+//! A [`Plan`] also gives tables by dot and by feature, checkpoints and a double check, and tells beforehand whether
 //! it would be refused. `examples/tour.rs` shows the rest.
 //!
 //! # Depending on it
@@ -65,7 +65,7 @@ pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
-pub use problem::{By, Fault, FaultKind, Problem, ProblemBuilder};
+pub use problem::{By, Fault, FaultKind, Features, Problem, ProblemBuilder};
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
 

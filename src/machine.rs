@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
 pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
-/// Enough for the sweep's kernel even in a build that is not optimised.
-const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 1 << 20 };
+/// Enough for a walk that is 4096 dots deep.
+const STACK_BYTES: usize = 2 << 20;
 
 /// The cores that this process may use.
 pub fn cores() -> usize {

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
 use crate::count::Engine;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::dots::Numbering;
 use crate::input::{layout, text};
@@ -113,9 +113,9 @@ impl Place {
 #[derive(Args)]
 #[command(next_help_heading = "Question")]
 pub struct StepFlags {
-    /// When a step is legal
-    #[arg(long, default_value = "gcd", value_parser = rules(), ignore_case = true)]
-    pub rule: Rule,
+    /// When a step is legal; `table` takes several, such as gcd,king
+    #[arg(long = "rule", value_name = "RULE", default_value = "gcd", value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
+    pub rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]
     free_points: Option<usize>,
@@ -136,9 +136,15 @@ impl StepFlags {
         layout.with_free_points(self.free_points.unwrap_or(0))
     }
 
-    pub fn builder(&self, layout: Layout) -> Result<ProblemBuilder> {
-        let builder =
-            Problem::builder(self.complete(layout)?).rule(self.rule).numbered_from(self.first_number());
+    pub fn rule(&self) -> Result<Rule> {
+        let [rule] = self.rules[..] else {
+            invalid!("only `lockcount table` sets rules side by side; give one --rule")
+        };
+        Ok(rule)
+    }
+
+    pub fn builder(&self, layout: Layout, rule: Rule) -> Result<ProblemBuilder> {
+        let builder = Problem::builder(self.complete(layout)?).rule(rule).numbered_from(self.first_number());
         Ok(self.max_step.into_iter().fold(builder, ProblemBuilder::max_step))
     }
 }
@@ -154,7 +160,7 @@ pub struct QuestionFlags {
     /// The most dots in a pattern [default: all]
     #[arg(long, value_name = "N")]
     pub max_length: Option<usize>,
-    /// Start on one of these dots, such as 1,3,5..9
+    /// Start on one of these dots, such as 1,3,5..9 or corners
     #[arg(long, value_name = "SET")]
     start: Option<String>,
     /// End on one of these dots
@@ -169,6 +175,9 @@ pub struct QuestionFlags {
     /// Visit none of these dots; they still block
     #[arg(long, value_name = "SET")]
     exclude: Option<String>,
+    /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
+    #[arg(long, value_name = "N=SET")]
+    at: Vec<String>,
 }
 
 /// Names the flag in an error about its value.
@@ -178,6 +187,41 @@ pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
 
 impl QuestionFlags {
     pub fn about(&self, layout: Layout) -> Result<Problem> {
+        self.under(self.steps.rule()?, layout)
+    }
+
+    /// The constraints as they were typed, in the form that a title has.
+    pub fn constraints(&self) -> String {
+        let numbers = [
+            ("free-points", self.steps.free_points.map(|count| count as u64)),
+            ("max-step", self.steps.max_step),
+        ];
+        let texts = [
+            ("start", &self.start),
+            ("end", &self.end),
+            ("prefix", &self.prefix),
+            ("include", &self.include),
+            ("exclude", &self.exclude),
+        ];
+        let texts = texts
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, text.as_ref()?)))
+            .chain(self.at.iter().map(|text| ("at", text)));
+        let texts = texts.map(|(name, text)| {
+            format!(
+                "{name} {}",
+                text.split([' ', ',', ';']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
+            )
+        });
+        let numbers = numbers.into_iter().filter_map(|(name, number)| Some(format!("{name} {}", number?)));
+        texts
+            .chain(numbers)
+            .chain(self.steps.zero_based.then(|| "zero-based".to_owned()))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    pub fn under(&self, rule: Rule, layout: Layout) -> Result<Problem> {
         let complete = self.steps.complete(layout.clone())?;
         let numbering = Numbering { layout: &complete, first: self.steps.first_number() };
         let set = |flag, text: &Option<String>| {
@@ -185,11 +229,15 @@ impl QuestionFlags {
         };
         let prefix =
             of_flag("--prefix", self.prefix.as_deref().map(|text| numbering.pattern(text)).transpose())?;
-        let mut builder = self.steps.builder(layout)?;
+        let mut builder = self.steps.builder(layout, rule)?;
         builder = self.min_length.into_iter().fold(builder, ProblemBuilder::min_length);
         builder = self.max_length.into_iter().fold(builder, ProblemBuilder::max_length);
         builder = set("--start", &self.start)?.into_iter().fold(builder, ProblemBuilder::start);
         builder = set("--end", &self.end)?.into_iter().fold(builder, ProblemBuilder::end);
+        for text in &self.at {
+            let (position, dots) = of_flag("--at", numbering.at(text))?;
+            builder = builder.at(position, dots);
+        }
         builder
             .prefix(prefix.unwrap_or_default())
             .include(set("--include", &self.include)?.unwrap_or_default())

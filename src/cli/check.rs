@@ -13,7 +13,7 @@ use crate::input::pattern_list::{self, Entry};
 use crate::input::{layout, text};
 use crate::problem::Problem;
 use crate::report::check::{Checked, Verdicts};
-use crate::report::{self, Format};
+use crate::report::{self, Format, Style};
 use crate::study::audit::{Audit, Roll};
 
 /// Say whether patterns are legal, and if not, why
@@ -40,6 +40,12 @@ pub struct Command {
     /// Check that the list has every pattern once, for a question with up to 20 million
     #[arg(long)]
     complete: bool,
+    /// Add the knight moves, overlaps, turns, crossings and stroke of each pattern
+    #[arg(long, conflicts_with = "complete")]
+    features: bool,
+    /// Leave the captions of a picture to the paper
+    #[arg(long)]
+    no_title: bool,
     /// The output format; svg draws one pattern
     #[arg(long, default_value = "text", ignore_case = true, value_parser = formats(&[Format::Text, Format::Json, Format::Csv, Format::Svg]))]
     format: Format,
@@ -65,6 +71,12 @@ impl Command {
         let problem = self.question.about(layout)?;
         if self.complete && self.format == Format::Svg {
             invalid!("--format svg draws one pattern; drop it, or --complete");
+        }
+        if self.no_title && self.format != Format::Svg {
+            invalid!("--no-title applies only to --format svg here; drop it");
+        }
+        if self.features {
+            problem.require_places()?;
         }
         let roll = self
             .complete
@@ -109,12 +121,19 @@ impl Command {
             _ => {}
         }
         self.quiet.note(&problem.describe());
-        let (mut audit, mut verdicts) = (Audit::default(), Verdicts::new(problem, self.format));
+        let (mut audit, mut verdicts) = (
+            Audit::default(),
+            Verdicts::new(
+                problem,
+                Style { has_title: !self.no_title, ..Style::of(self.format) },
+                self.features,
+            ),
+        );
         let (opening, closing) = verdicts.opening_and_closing();
         let lines = [first].into_iter().chain(checked).map(|checked| {
             let checked = checked?;
             tally(problem, &checked, &mut audit);
-            Ok(verdicts.line(&checked))
+            verdicts.line(&checked)
         });
         print_all([Ok(opening)].into_iter().chain(lines).chain([Ok(closing)]))?;
         Ok(audit)

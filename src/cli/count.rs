@@ -6,14 +6,14 @@ use clap::Args;
 use clap::builder::TypedValueParser;
 
 use super::args::{Means, Place, QuestionFlags, Quiet, formats, one_of, results_at};
-use super::console::print;
+use super::style::{StyleFlags, print_styled};
 use super::submit;
 use crate::answer::Answer;
 use crate::count::sweep::MAX_SWEPT_DOTS;
 use crate::count::{Counts, Engine, Provenance};
 use crate::error::{Error, Result, invalid};
 use crate::problem::{By, Problem};
-use crate::report::{self, Format};
+use crate::report::{self, Format, Style};
 use crate::store::{Results, Subject};
 use crate::study::{Plan, Refusal};
 
@@ -25,7 +25,7 @@ const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
 pub struct CountFlags {
     #[command(flatten)]
     place: Place,
-    /// Give a table by length, by first dot or by last dot
+    /// Give a table by length, by first or last dot, or by a feature
     #[arg(long, default_value = "length", ignore_case = true, value_parser = by_choices())]
     by: ByChoice,
     /// Keep each finished shard in DIR, and resume from there
@@ -114,12 +114,15 @@ Examples:
   lockcount 3x3
   lockcount count 10x10 --max-length 6 --format json
   lockcount count 4x4 --prefix 1-2-3 --by end
+  lockcount count 4x4 --by turns
   lockcount count 6x6 --checkpoint six --results results")]
 pub struct Command {
     #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true, help = "The output format")]
     format: Format,
     #[command(flatten)]
     flags: CountFlags,
+    #[command(flatten)]
+    style: StyleFlags,
 }
 
 /// Where the counts of one question will be recorded. It is tested before they are computed.
@@ -147,18 +150,18 @@ pub fn deliver(
     problem: &Problem,
     counts: &Counts,
     destination: Option<Destination>,
-    format: Format,
+    style: Style,
 ) -> Result<()> {
     let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
     if !matches!(saved, Err(Error::CheckFailed(_))) {
-        print(&report::counts::answer(problem, &Answer::exact(problem, counts), format))?;
+        print_styled(&report::counts::answer(problem, &Answer::exact(problem, counts), style), style)?;
     }
     saved
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let Self { flags, format } = self;
+        let (flags, style) = (self.flags, self.style.style(self.format)?);
         let (plan, quiet) = (flags.plan()?, flags.quiet);
         let problem = plan.problem();
         let destination = flags
@@ -189,7 +192,7 @@ impl Command {
                 difference(first, second)
             ));
         }
-        deliver(problem, &counts, destination, format)
+        deliver(problem, &counts, destination, style)
     }
 }
 

@@ -4,6 +4,8 @@ use clap::Args;
 
 use super::args::{Place, QuestionFlags, Quiet, TimeLimit, formats, threads, time_limit};
 use super::console::print;
+use super::count::{ByChoice, by_choices};
+use super::style::StyleFlags;
 use crate::answer::{Answer, Sampling};
 use crate::error::{Error, Result, invalid};
 use crate::estimate::Estimator;
@@ -24,10 +26,14 @@ The same seed and number of samples give the same output, at any number of threa
 Examples:
   lockcount estimate 10x10
   lockcount estimate 25x25 --time-limit 60s
+  lockcount estimate 6x6 --by crossings
   lockcount estimate 7x7 --samples 100000 --seed 7 --format json")]
 pub struct Command {
     #[command(flatten)]
     place: Place,
+    /// Give a table by length, by first or last dot, or by a feature
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = by_choices())]
+    by: ByChoice,
     /// The number of random patterns [default: enough for a few seconds]
     #[arg(long, value_name = "N", conflicts_with = "time_limit")]
     samples: Option<u64>,
@@ -47,13 +53,17 @@ pub struct Command {
     quiet: Quiet,
     #[command(flatten)]
     question: QuestionFlags,
+    #[command(flatten)]
+    style: StyleFlags,
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         let problem = self.question.about(self.place.layout()?)?;
+        let style = self.style.style(self.format)?;
         let threads = self.threads.unwrap_or_else(machine::cores);
         let estimator = Estimator::new(&problem).seed(self.seed).threads(threads);
+        let estimator = self.by.0.into_iter().fold(estimator, Estimator::by);
         let (estimate, samples) = self.quiet.watch("estimating", |progress| match self.time_limit {
             Some(TimeLimit(Some(limit))) => estimator.run_for(limit.as_secs_f64(), progress),
             Some(TimeLimit(None)) => {
@@ -72,6 +82,6 @@ impl Command {
             }
         })?;
         let answer = Answer::estimated(&problem, &estimate, Sampling { seed: self.seed, samples });
-        print(&report::counts::answer(&problem, &answer, self.format))
+        print(&report::counts::answer(&problem, &answer, style))
     }
 }

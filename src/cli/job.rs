@@ -11,9 +11,10 @@ use super::submit;
 use crate::error::{Result, invalid};
 use crate::input::{dots, text};
 use crate::machine::Memory;
-use crate::report::{self, Format};
+use crate::report::{self, Format, Style};
 use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
+use crate::study::{Options, Plan};
 use crate::units::duration;
 
 /// A shard's memory is known exactly, so it may take all that is free but this.
@@ -154,12 +155,21 @@ impl Command {
                 let destination = results
                     .map(|folder| Destination::prepare(&folder, job.problem(), job.sweep().by()))
                     .transpose()?;
-                let counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
+                let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
+                if let Some(feature) = job.sweep().by().filter(|by| !by.is_dot()) {
+                    // A plan also checks that the table sums to the plain count.
+                    let plan = Plan::by(
+                        job.problem(),
+                        feature,
+                        &Options::default().checkpoint(&dir).time_limit(None),
+                    )?;
+                    counts = quiet.watch_if_long("checking the sum", |progress| plan.run(progress))?;
+                }
                 quiet.note(&format!(
                     "the shards agree, and took {} in all",
                     duration(counts.provenance[0].seconds)
                 ));
-                deliver(job.problem(), &counts, destination, format)
+                deliver(job.problem(), &counts, destination, Style::of(format))
             }
         }
     }

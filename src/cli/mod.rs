@@ -10,6 +10,7 @@ mod job;
 mod manual;
 mod patterns;
 mod plan;
+mod style;
 mod submit;
 mod table;
 mod verify;

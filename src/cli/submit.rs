@@ -8,7 +8,7 @@ const SCRIPT: &str = "submit.sh";
 /// What a task may take beside its tables, counted as address space: the program and its libraries,
 /// the stack of each thread with the room that starting one needs, and the lists of shards.
 const PROCESS_MEBIBYTES: u64 = 48;
-const THREAD_MEBIBYTES: u64 = 4;
+const THREAD_MEBIBYTES: u64 = 8;
 const BYTES_PER_SHARD: u64 = 128;
 /// The page tables take 1/512 of the tables, and the bookkeeping is only an estimate.
 const TABLES_PER_OVERHEAD: u64 = 100;

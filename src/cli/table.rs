@@ -3,14 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::TypedValueParser;
 
 use super::args::{Means, QuestionFlags, Quiet, formats, of_flag, one_of, results_at};
-use super::console::print;
+use super::console::say;
+use super::style::{StyleFlags, is_for_reading, print_styled};
+use crate::answer::Answer;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
 use crate::input::{dots, layout, text};
+use crate::problem::By;
 use crate::report::Format;
-use crate::report::grids::{Arrangement, Grids};
+use crate::report::grids::{Arrangement, Each, Grids};
+use crate::study::recorded;
 use crate::study::table::Tabulation;
 
 const CELL_SECONDS: u64 = 60;
@@ -22,6 +27,8 @@ const CELL_SECONDS: u64 = 60;
 
 Examples:
   lockcount table 3x3 4x4 5x5 --format latex
+  lockcount table 3x3 4x4 5x5 6x6 --by length --wide --digits 3 --recorded
+  lockcount table 3x3 4x4 --rule gcd,king --start corners
   lockcount table --rows 1..5 --cols 1..6 --max-dots 25 --results results
   lockcount table --rows 2 --cols 1..100 --format bfile
   lockcount table 3x3 7x7 --estimate")]
@@ -41,10 +48,15 @@ pub struct Command {
     /// Leave out what has more than N dots
     #[arg(long, value_name = "N")]
     max_dots: Option<usize>,
-    /// Give one row for each grid, or for each grid and length
-    #[arg(long = "by", value_name = "BY", default_value = "grid", ignore_case = true, action = clap::ArgAction::Set,
-          value_parser = one_of(vec![("grid", false), ("length", true)]))]
-    by_length: bool,
+    /// Give a figure for each grid, for each grid and length, or for each value of a feature
+    #[arg(long = "by", value_name = "BY", default_value = "grid", ignore_case = true, value_parser = each_choices())]
+    each: Each,
+    /// Set the grids across with --by length, or the columns across with --rows and --cols
+    #[arg(long)]
+    wide: bool,
+    /// Take cells from the records that the program carries
+    #[arg(long)]
+    recorded: bool,
     /// Estimate the cells that cannot be counted within the limits
     #[arg(long)]
     estimate: bool,
@@ -63,6 +75,13 @@ pub struct Command {
     question: QuestionFlags,
     #[command(flatten)]
     means: Means,
+    #[command(flatten)]
+    style: StyleFlags,
+}
+
+fn each_choices() -> impl TypedValueParser<Value = Each> {
+    let features = By::ALL.into_iter().filter(|by| !by.is_dot()).map(|by| (by.name(), Each::Value(by)));
+    one_of([("grid", Each::Grid), ("length", Each::Length)].into_iter().chain(features).collect())
 }
 
 impl Command {
@@ -76,30 +95,82 @@ impl Command {
         if cells == 0 {
             invalid!("--max-dots leaves no grid in the table; raise it");
         }
+        let (style, rules) = (self.style.style(self.format)?, &self.question.steps.rules);
+        self.refuse_what_does_not_apply()?;
         if self.format == Format::Bfile {
-            arrangement.check_bfile(cells, self.by_length)?;
+            arrangement.check_bfile(cells, self.each)?;
         }
-        let problem_of = |cell: usize| match &arrangement {
-            Arrangement::Array { sides, .. } => {
-                self.question.about(Layout::grid(&[sides[cell].0, sides[cell].1])?)
+        let problem_of = |nth: usize| {
+            let (cell, rule) = (nth / rules.len(), rules[nth % rules.len()]);
+            match &arrangement {
+                Arrangement::Array { sides, .. } => {
+                    self.question.under(rule, Layout::grid(&[sides[cell].0, sides[cell].1])?)
+                }
+                Arrangement::List => self.question.under(rule, listed[cell].clone()),
             }
-            Arrangement::List => self.question.about(listed[cell].clone()),
         };
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
             options: &self.means.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
+            takes_recorded: self.recorded,
+            wants_short_lengths: self.each == Each::Length,
+            by: if let Each::Value(by) = self.each { Some(by) } else { None },
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
-        let answers =
-            self.quiet.watch("tabulating", |progress| tabulation.run(cells, problem_of, progress))?;
+        let answers = self
+            .quiet
+            .watch("tabulating", |progress| tabulation.run(cells * rules.len(), problem_of, progress))?;
+
+        let has_record = |(nth, answer): (usize, &Answer)| {
+            let recorded = || problem_of(nth).map_or(0, |problem| recorded::carried(&problem).counts.len());
+            let first_unknown = answer.by_length.iter().find(|(_, figure)| figure.exact().is_none());
+            first_unknown.is_some_and(|&(length, _)| if self.each == Each::Length { length } else { answer.heading.max_length } < recorded())
+        };
+        let has_record = tabulation.by.is_none() && answers.iter().enumerate().any(has_record);
         let grids = Grids {
             answers: &answers,
+            rules,
             arrangement: &arrangement,
-            by_length: self.by_length,
+            each: self.each,
+            is_wide: self.wide,
             max_length: self.question.max_length,
+            constraints: self.question.constraints(),
+            remarks: Vec::from_iter(has_record.then(|| {
+                "The exact count is on record for some of these; --recorded takes it from there.".to_owned()
+            })),
+            style,
         };
-        print(&grids.render(self.format))
+        if !is_for_reading(self.format) {
+            grids.remarks.iter().for_each(|remark| self.quiet.note(remark));
+            // Even with --quiet: CSV has no place to say it.
+            grids.recorded_note().filter(|_| self.format == Format::Csv).inspect(|note| say(note));
+        }
+        print_styled(&grids.render(), style)
+    }
+
+    fn refuse_what_does_not_apply(&self) -> Result<()> {
+        let rules = &self.question.steps.rules;
+        match self.each {
+            _ if self.wide && !is_for_reading(self.format) => {
+                invalid!("--wide does not apply to --format {}; drop one of them", self.format.name())
+            }
+            Each::Grid if self.wide && self.rows.is_none() => invalid!(
+                "--wide turns a table by length, or an array; add --by length, or use --rows and --cols"
+            ),
+            Each::Value(by) if self.recorded || self.results.is_some() => {
+                invalid!(
+                    "a record holds counts by length, and not by {by}; drop --recorded and --results, or --by"
+                )
+            }
+            _ if rules.len() > 1 && self.format == Format::Bfile => {
+                invalid!("a b-file holds one sequence; give one --rule")
+            }
+            _ if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) => {
+                invalid!("--rule names a rule twice; name each once")
+            }
+            _ => Ok(()),
+        }
     }
 
     fn listed(&self) -> Result<Vec<Layout>> {

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::Engine;
 use super::sweep::Recipe;
 use crate::problem::By;
+use crate::units::log2;
 
 /// Exact counts by length. Two are equal if they agree in all that was asked for, however they
 /// were obtained. They display as a line for each length, and one for the total.
@@ -38,6 +39,8 @@ pub struct Distribution {
     /// For each value, the counts from length 0.
     pub(crate) parts: BTreeMap<u64, Vec<BigUint>>,
     pub(crate) lengths: RangeInclusive<usize>,
+    /// In a table by stroke, the real length of all patterns that were asked for, together.
+    pub(crate) stroke: f64,
 }
 
 impl Counts {
@@ -93,6 +96,17 @@ impl Distribution {
         let total = |counts: &[BigUint]| self.lengths.clone().map(|length| &counts[length]).sum::<BigUint>();
         let totals = self.parts.iter().map(move |(&value, counts)| (value, total(counts)));
         totals.filter(|(_, total)| self.by.is_dot() || *total != BigUint::ZERO)
+    }
+
+    /// The mean of the feature, which for a stroke is that of the real length. `None` for a table
+    /// by dot, or one with no patterns.
+    pub fn mean(&self) -> Option<f64> {
+        let patterns = log2(&self.values().map(|(_, count)| count).sum());
+        let sum = match self.by {
+            By::Stroke => self.stroke.log2(),
+            _ => log2(&self.values().map(|(value, count)| count * value).sum()),
+        };
+        (!self.by.is_dot() && patterns.is_finite()).then(|| (sum - patterns).exp2())
     }
 }
 

@@ -11,7 +11,7 @@ use num_integer::Integer;
 use super::{Counts, Distribution};
 use crate::error::{Error, Result};
 use crate::geometry::orbits;
-use crate::problem::{By, Search};
+use crate::problem::{By, Meter, Search};
 
 /// For each row of a division, the counts by the search's length.
 pub type Rows = BTreeMap<u64, Vec<BigUint>>;
@@ -23,6 +23,8 @@ pub enum Division {
     /// A row for each of these orbits, with the patterns that start in it.
     Starts(Vec<Vec<usize>>),
     Ends(Vec<Vec<usize>>),
+    /// A row for each value of a feature, to which the prefix adds its part.
+    Values(By),
 }
 
 /// `count`, which symmetry proves to be a multiple of `dots`, divided by that.
@@ -46,6 +48,7 @@ impl Division {
                 Self::Starts(among(&search.starts))
             }
             Some(By::End) if search.max_length > 0 => Self::Ends(among(&search.ends)),
+            Some(by) if !by.is_dot() => Self::Values(by),
             _ => Self::Whole,
         }
     }
@@ -68,26 +71,34 @@ impl Division {
         let Some(by) = by else { return Ok(counts) };
 
         let zeros = vec![BigUint::ZERO; problem.max_length() + 1];
-        let mut parts: Rows = (0..problem.layout().dots() as u64).map(|dot| (dot, zeros.clone())).collect();
-        if let Self::Starts(orbits) | Self::Ends(orbits) = self {
-            for (row, counts) in rows {
-                let orbit = &orbits[row as usize];
-                let each = counts.iter().skip(1).map(|count| share_of(count, orbit.len()));
-                let each = search.by_problem_length(
-                    [Ok(BigUint::ZERO)].into_iter().chain(each).collect::<Result<_>>()?,
-                    BigUint::ZERO,
-                );
-                parts.extend(orbit.iter().map(|&dot| (search.layout_dot(dot) as u64, each.clone())));
+        let mut parts: Rows = (0..problem.layout().dots() as u64)
+            .filter(|_| by.is_dot())
+            .map(|dot| (dot, zeros.clone()))
+            .collect();
+        let after_prefix = |row: Vec<BigUint>| search.by_problem_length(row, BigUint::ZERO);
+        for (nth, row) in rows {
+            match self {
+                Self::Starts(orbits) | Self::Ends(orbits) => {
+                    let orbit = &orbits[nth as usize];
+                    let each = row.iter().skip(1).map(|count| share_of(count, orbit.len()));
+                    let each =
+                        after_prefix([Ok(BigUint::ZERO)].into_iter().chain(each).collect::<Result<_>>()?);
+                    parts.extend(orbit.iter().map(|&dot| (search.layout_dot(dot) as u64, each.clone())));
+                }
+                Self::Values(_) => {
+                    parts.extend(Some((nth, after_prefix(row))).filter(|(_, row)| *row != zeros));
+                }
+                Self::Whole if by == By::Start => {
+                    parts.extend(search.prefix().first().map(|&first| (first as u64, after_prefix(row))))
+                }
+                Self::Whole => {}
             }
         }
-        match (by, search.prefix()) {
-            (By::Start, &[first, ..]) => drop(parts.insert(first as u64, counts.from_zero.clone())),
-            (By::End, prefix @ &[.., last]) if search.prefix_counts => {
-                parts.entry(last as u64).or_default()[prefix.len()] = 1_u8.into();
-            }
-            _ => {}
+        let (meter, prefix) = (Meter::by_definition(problem.layout(), by), search.prefix());
+        if let Some(value) = meter.value(prefix, meter.sum(prefix)).filter(|_| search.prefix_counts) {
+            parts.entry(value).or_insert(zeros)[prefix.len()] = 1_u8.into();
         }
-        counts.distribution = Some(Distribution { by, parts, lengths: problem.lengths() });
+        counts.distribution = Some(Distribution { by, parts, lengths: problem.lengths(), stroke: 0.0 });
         Ok(counts)
     }
 }

@@ -11,6 +11,7 @@ mod strip;
 pub mod sweep;
 #[cfg(test)]
 pub mod tests;
+mod walk;
 
 pub use cost::{Budget, Cost};
 pub use counts::{Counts, Distribution, Provenance};

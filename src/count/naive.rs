@@ -10,14 +10,14 @@ use num_bigint::BigUint;
 use super::{Cost, Counts, Distribution};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::{By, Problem};
+use crate::problem::{By, Meter, Problem};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
 /// Given the number of patterns of each length.
-pub fn cost(problem: &Problem, patterns: &[f64]) -> Cost {
+pub fn cost(problem: &Problem, by: Option<By>, patterns: &[f64]) -> Cost {
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
     let (bytes, seconds) = if dots <= TABULATED_DOTS as f64 {
@@ -28,7 +28,11 @@ pub fn cost(problem: &Problem, patterns: &[f64]) -> Cost {
     } else {
         (dots * 16.0, extended * dots * 2e-7)
     };
-    Cost { bytes, seconds, threads: 1 }
+    // A feature is measured anew for each pattern.
+    let measuring = |(length, patterns): (usize, &f64)| {
+        patterns * length as f64 * by.map_or(0.0, |by| Meter::seconds(usize::MAX, by, length))
+    };
+    Cost { bytes, seconds: seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), threads: 1 }
 }
 
 struct Definition<'a> {
@@ -37,7 +41,9 @@ struct Definition<'a> {
     visited: Vec<bool>,
     pattern: Vec<usize>,
     counts: Vec<u128>,
-    by: Option<By>,
+    meter: Option<Meter>,
+    /// Of the feature, over the patterns that are asked for.
+    sum: u128,
     parts: BTreeMap<u64, Vec<u128>>,
     progress: &'a dyn Progress,
     walked: u32,
@@ -52,7 +58,8 @@ pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Resu
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],
-        by,
+        meter: by.map(|by| Meter::by_definition(problem.layout(), by)),
+        sum: 0,
         parts: (0..dots as u64)
             .filter(|_| by.is_some_and(By::is_dot))
             .map(|dot| (dot, vec![0; problem.max_length() + 1]))
@@ -80,7 +87,8 @@ pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Resu
     }
     let big = |counts: Vec<u128>| counts.into_iter().map(BigUint::from).collect();
     let parts = walk.parts.into_iter().map(|(value, counts)| (value, big(counts))).collect();
-    let distribution = by.map(|by| Distribution { by, parts, lengths: problem.lengths() });
+    let stroke = walk.meter.map_or(0.0, |meter| meter.real(walk.sum));
+    let distribution = by.map(|by| Distribution { by, parts, lengths: problem.lengths(), stroke });
     Ok(Counts {
         from_zero: big(walk.counts),
         min_length: problem.min_length(),
@@ -105,6 +113,7 @@ impl Definition<'_> {
         let constraints = self.problem.constraints();
         if self.visited[dot]
             || constraints.exclude.contains(&dot)
+            || !constraints.allows_at(self.pattern.len(), dot)
             || constraints.prefix.get(self.pattern.len()).is_some_and(|&wanted| wanted != dot)
         {
             return false;
@@ -130,7 +139,9 @@ impl Definition<'_> {
             && constraints.include.iter().all(|&dot| self.visited[dot]);
         if ends_well && complete {
             self.counts[self.pattern.len()] += 1;
-            if let Some(value) = self.by.and_then(|by| by.value_of(&self.pattern)) {
+            let sum = self.meter.as_ref().map_or(0, |meter| meter.sum(&self.pattern));
+            self.sum += sum * u128::from(self.pattern.len() >= self.problem.min_length());
+            if let Some(value) = self.meter.as_ref().and_then(|meter| meter.value(&self.pattern, sum)) {
                 self.parts.entry(value).or_insert_with(|| vec![0; self.counts.len()])[self.pattern.len()] +=
                     1;
             }

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::layered::{Census, Layered};
 use super::strip::Strip;
 use super::sweep::{self, Quote, Recipe, Sweep};
-use super::{Budget, Cost, Counts, Division, Engine, Provenance, naive};
+use super::{Budget, Cost, Counts, Division, Engine, Provenance, naive, walk};
 use crate::error::{Result, invalid};
 use crate::problem::{By, Problem, Search};
 use crate::progress::Progress;
@@ -22,6 +22,7 @@ enum Setup {
     Layered(Layered),
     Sweep(Quote),
     Strip(Strip),
+    Walk(By),
 }
 
 #[derive(Clone, Debug)]
@@ -36,16 +37,20 @@ impl Route {
     /// The quickest route within the budget, or else the one that comes closest. Fails only if
     /// `engine` cannot serve the question at any cost.
     pub fn best(problem: &Problem, by: Option<By>, engine: Option<Engine>, budget: &Budget) -> Result<Self> {
-        let search = Search::new(problem);
+        let feature = by.filter(|by| !by.is_dot());
+        feature.iter().try_for_each(|_| problem.require_places())?;
+        let search = Search::for_table(problem, by);
         let division = Division::of(&search, by);
-        let wanted = |candidate: Engine| engine.is_none_or(|engine| engine == candidate);
+        let wanted =
+            |candidate: Engine| engine.is_none_or(|engine| engine == candidate) && candidate.serves(by);
         let route = |setup, cost| Self { search: search.clone(), by, setup, cost };
         if engine == Some(Engine::Naive) {
-            return Ok(route(Setup::Naive, naive::cost(problem, &Census::sampled(&search, 0).patterns)));
+            return Ok(route(Setup::Naive, naive::cost(problem, by, &Census::sampled(&search, 0).patterns)));
         }
-        if let Some(strip) = Strip::of(problem).filter(|_| wanted(Engine::Strip) && by.is_none()) {
+        if let Some(strip) = Strip::of(problem).filter(|_| wanted(Engine::Strip)) {
             return Ok(route(Setup::Strip(strip), strip.cost()));
         }
+        let slow = |cost: Cost| cost.bytes > budget.bytes || cost.seconds > WORTH_A_CENSUS_SECONDS;
         let mut routes = Vec::new();
         let quote = || {
             let whole_orbit = (search.dots() <= sweep::MAX_SWEPT_DOTS && !by.is_some_and(By::is_dot))
@@ -56,12 +61,17 @@ impl Route {
             routes.push(route(Setup::Sweep(quote.clone()), quote.cost));
         }
         if wanted(Engine::Layered) {
-            let slow = |cost: Cost| cost.bytes > budget.bytes || cost.seconds > WORTH_A_CENSUS_SECONDS;
             let mut layered = Layered::new(&search, &division, &Census::crude(&search), budget);
             if slow(layered.cost) && routes.iter().all(|route| slow(route.cost)) {
                 layered = Layered::after_census(&search, &division, budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));
+        }
+        if let Some(by) =
+            feature.filter(|_| wanted(Engine::Walk) && routes.iter().all(|route| slow(route.cost)))
+        {
+            routes
+                .push(route(Setup::Walk(by), walk::cost(&search, by, &Census::sampled(&search, 0), budget)));
         }
         let bytes = |route: &Self| route.cost.bytes.max(budget.bytes);
         let rank = |a: &Self, b: &Self| {
@@ -73,6 +83,9 @@ impl Route {
                 "the strip engine counts grids of one or two rows or columns by length, under the rule \
                  gcd or lineageos and without constraints; drop `engine`"
             ),
+            None if engine.is_some_and(|engine| !engine.serves(by)) => {
+                invalid!("this `engine` does not count by {}; drop it", by.map_or("length", By::name))
+            }
             None => invalid!(
                 "the sweep takes at most {} dots, four of which must block nothing, and this has {}; drop `engine`",
                 sweep::MAX_SWEPT_DOTS,
@@ -93,6 +106,7 @@ impl Route {
             Setup::Layered(_) => Engine::Layered,
             Setup::Sweep(_) => Engine::Sweep,
             Setup::Strip(_) => Engine::Strip,
+            Setup::Walk(_) => Engine::Walk,
         }
     }
 
@@ -100,6 +114,7 @@ impl Route {
     pub fn word(&self) -> String {
         match &self.setup {
             Setup::Naive => "u128".to_owned(),
+            Setup::Walk(_) => "u64".to_owned(),
             Setup::Layered(layered) => layered.word().to_owned(),
             Setup::Sweep(quote) => quote.recipe.word.to_string(),
             Setup::Strip(_) => "big integer".to_owned(),
@@ -123,6 +138,12 @@ impl Route {
             Setup::Strip(strip) => division.counts(search, None, [(0, strip.count(progress)?)].into())?,
             Setup::Layered(layered) => {
                 division.counts(search, *by, layered.count(search, &division, most_bytes, progress)?)?
+            }
+            Setup::Walk(feature) => {
+                let (rows, stroke) = walk::count(search, *feature, cost.threads, progress)?;
+                let mut counts = division.counts(search, *by, rows)?;
+                counts.distribution.iter_mut().for_each(|table| table.stroke = stroke);
+                counts
             }
             Setup::Sweep(quote) => Sweep::new(problem, *by, quote.recipe.clone())?.count(
                 cost.threads,

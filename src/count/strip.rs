@@ -26,7 +26,9 @@ impl Strip {
         let mut sides: Vec<usize> = problem.plain_grid()?.iter().copied().filter(|&side| side > 1).collect();
         sides.sort_unstable();
         let (two_rows, columns) = match (problem.rule(), &sides[..]) {
-            (Rule::Gcd | Rule::LineageOs | Rule::Queen, [] | [_]) => (false, problem.layout().dots()),
+            (Rule::Gcd | Rule::LineageOs | Rule::Queen | Rule::Rook, [] | [_]) => {
+                (false, problem.layout().dots())
+            }
             (Rule::Gcd | Rule::LineageOs, &[2, columns]) => (true, columns),
             _ => return None,
         };

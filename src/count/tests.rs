@@ -55,6 +55,38 @@ fn tables_by_dot_agree_with_naive_on_random_problems() {
 }
 
 #[test]
+fn every_method_agrees_with_naive_on_every_feature() {
+    let large = [("5x6", 4), ("3x3x3", 4), ("1x12", 12), ("6x6", 3), ("17x16", 2)];
+    let large = large.map(|(name, longest)| grid(name, Rule::Gcd).with_lengths(2, longest));
+    let mut tables = 0;
+    for problem in (0..350)
+        .map(|seed| random::problem(seed, 8))
+        .chain(large)
+        .filter(|problem| problem.require_places().is_ok())
+    {
+        for by in By::ALL.into_iter().filter(|by| !by.is_dot()) {
+            let count = |engine| {
+                route(&problem, Some(by), engine, 2).run(f64::INFINITY, &()).unwrap().distribution.unwrap()
+            };
+            let expected = count(Engine::Naive);
+            let reaches = |&engine: &Engine| {
+                engine.serves(Some(by)) && (engine != Engine::Sweep || problem.layout().dots() < 30)
+            };
+            for engine in [Engine::Layered, Engine::Sweep, Engine::Walk].into_iter().filter(reaches) {
+                let table = count(engine);
+                assert_eq!(table.parts, expected.parts, "{engine} by {by}: {problem:?}");
+                assert!(
+                    (table.mean().unwrap_or(-1.0) - expected.mean().unwrap_or(-1.0)).abs() < 1e-9,
+                    "{engine} by {by}"
+                );
+                tables += 1;
+            }
+        }
+    }
+    assert!(tables > 3000, "only {tables} tables were compared");
+}
+
+#[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
         let refused = route(&grid("4x5", Rule::Gcd), None, engine, 2).run(50e3, &());

@@ -7,6 +7,7 @@
 mod interval;
 mod population;
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -17,10 +18,10 @@ pub use interval::Interval;
 
 use crate::error::{Result, invalid};
 use crate::machine;
-use crate::problem::{Problem, Search};
+use crate::problem::{By, Meter, Problem, Search};
 use crate::progress::{Progress, report};
 use interval::add_logs;
-use population::Choices;
+use population::{Choices, Logs};
 
 const LARGEST_POPULATION: u64 = 1024;
 const FEWEST_GROUPS: u64 = 32;
@@ -34,6 +35,9 @@ const MOST_DEFAULT_SAMPLES: f64 = 1e6;
 pub struct Estimate {
     by_length: Vec<(usize, Option<Interval>)>,
     total: Option<Interval>,
+    by: Option<By>,
+    values: Vec<(u64, Interval)>,
+    mean: Option<f64>,
 }
 
 impl Estimate {
@@ -46,6 +50,22 @@ impl Estimate {
     pub fn total(&self) -> Option<Interval> {
         self.total
     }
+
+    /// What [`Estimator::by`] asked for, if anything.
+    pub fn by(&self) -> Option<By> {
+        self.by
+    }
+
+    /// For that table: each value that a sample reached, ascending, with its estimate. Any other
+    /// value is unknown, and perhaps not zero. A dot is given by its index.
+    pub fn values(&self) -> impl Iterator<Item = (u64, Interval)> {
+        self.values.iter().copied()
+    }
+
+    /// For a table by feature: its estimated mean, which for a stroke is that of the real length.
+    pub fn mean(&self) -> Option<f64> {
+        self.mean
+    }
 }
 
 /// Estimates the counts of one problem.
@@ -53,6 +73,7 @@ impl Estimate {
 #[must_use]
 pub struct Estimator {
     search: Search,
+    by: Option<By>,
     seed: u64,
     threads: usize,
 }
@@ -60,7 +81,12 @@ pub struct Estimator {
 impl Estimator {
     /// With the seed 1, on all cores.
     pub fn new(problem: &Problem) -> Self {
-        Self { search: Search::new(problem), seed: 1, threads: machine::cores() }
+        Self { search: Search::new(problem), by: None, seed: 1, threads: machine::cores() }
+    }
+
+    /// Also estimates a table by a dot or a feature.
+    pub fn by(self, by: By) -> Self {
+        Self { by: Some(by), ..self }
     }
 
     /// The same seed and number of samples give the same estimate, within one version of this crate.
@@ -78,17 +104,17 @@ impl Estimator {
         if samples < 2 {
             invalid!("an interval needs at least 2 samples; raise `samples`");
         }
-        self.run_on(&self.steps()?, samples, progress)
+        self.run_on(&self.choices()?, samples, progress)
     }
 
     /// Estimates from as many samples as a short trial shows to fit, and returns their number.
     pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<(Estimate, u64)> {
         let started = Instant::now();
-        let steps = self.steps()?;
+        let choices = self.choices()?;
         let mut trial = 2 * self.threads as u64;
         let seconds_each = loop {
             let trial_started = Instant::now();
-            self.run_on(&steps, trial, &())?;
+            self.run_on(&choices, trial, &())?;
             let taken = trial_started.elapsed().as_secs_f64();
             if taken > (seconds / 40.0).min(0.5) {
                 break taken / trial as f64;
@@ -97,12 +123,15 @@ impl Estimator {
         };
         // The margin is for a machine that gets busier than it was in the trial.
         let samples = ((0.8 * (seconds - started.elapsed().as_secs_f64()) / seconds_each) as u64).max(2);
-        Ok((self.run_on(&steps, samples, progress)?, samples))
+        Ok((self.run_on(&choices, samples, progress)?, samples))
     }
 
     /// The planned core-seconds of one sample.
     pub(crate) fn sample_seconds(&self) -> f64 {
-        (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64)
+        let measuring = self
+            .by
+            .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
+        (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
     }
 
     /// A number of samples that takes a few seconds, and is the same on every machine.
@@ -114,18 +143,22 @@ impl Estimator {
     }
 
     /// The steps from each dot, and last those that start a pattern.
-    fn steps(&self) -> Result<Vec<Choices>> {
+    fn choices(&self) -> Result<Vec<Choices>> {
         let dots = self.search.dots();
-        let mut steps = machine::map_tasks(self.threads, dots, |dot| {
+        let mut choices = machine::map_tasks(self.threads, dots, |dot| {
             Ok(Choices::new(dots, self.search.rays(dot).iter()))
         })?;
         let starts: Vec<u16> = (0..dots as u16).filter(|&dot| self.search.starts[usize::from(dot)]).collect();
-        steps.push(Choices::new(dots, starts.chunks(1)));
-        Ok(steps)
+        choices.push(Choices::new(dots, starts.chunks(1)));
+        Ok(choices)
     }
 
-    fn run_on(&self, steps: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+    fn run_on(&self, choices: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         let search = &self.search;
+        if self.by.is_some_and(|by| !by.is_dot()) {
+            search.problem().require_places()?;
+        }
+        let meter = self.by.map(|by| Meter::new(search.problem().layout(), by));
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
@@ -134,33 +167,71 @@ impl Estimator {
             random.set_stream(group as u64);
             let in_group = share(samples, groups, group as u64);
             let populations = in_group.div_ceil(LARGEST_POPULATION);
-            let mut mean = vec![f64::NEG_INFINITY; search.max_length + 1];
+            let mut mean = self.of_prefix(meter.as_ref());
             for population in 0..populations {
                 let size = share(in_group, populations, population);
                 let go_on = || {
                     let steps_done = done.fetch_add(size, Ordering::Relaxed) as f64;
                     report(progress, steps_done / samples as f64 / search.max_length as f64)
                 };
-                let logs = population::estimate(search, steps, size as usize, &mut random, go_on)?;
-                for (mean, log) in mean.iter_mut().zip(logs) {
-                    *mean = add_logs(*mean, log - (populations as f64).log2());
-                }
+                let logs =
+                    population::estimate(search, choices, meter.as_ref(), size as usize, &mut random, go_on)?;
+                mean.add(logs, -(populations as f64).log2());
             }
-            let by_length = search.by_problem_length(mean.into_iter().map(Some).collect(), Some(0.0));
-            Ok(by_length.into_iter().map(|log| log.unwrap_or(f64::NEG_INFINITY)).collect::<Vec<f64>>())
+            let by_length =
+                search.by_problem_length(mean.by_length.into_iter().map(Some).collect(), Some(0.0));
+            Ok(Logs {
+                by_length: by_length.into_iter().map(|log| log.unwrap_or(f64::NEG_INFINITY)).collect(),
+                ..mean
+            })
         })?;
 
         let lengths = search.problem().lengths();
-        let of_length =
-            |length: usize| Interval::of(&by_group.iter().map(|logs| logs[length]).collect::<Vec<_>>());
+        let of_length = |length: usize| {
+            Interval::of(&by_group.iter().map(|logs| logs.by_length[length]).collect::<Vec<_>>())
+        };
         let by_length: Vec<_> = lengths.clone().map(|length| (length, of_length(length))).collect();
-        let sum =
-            |logs: &Vec<f64>| lengths.clone().map(|length| logs[length]).fold(f64::NEG_INFINITY, add_logs);
+        let sum = |logs: &Logs| {
+            lengths.clone().map(|length| logs.by_length[length]).fold(f64::NEG_INFINITY, add_logs)
+        };
         let total = Interval::of(&by_group.iter().map(sum).collect::<Vec<_>>());
         let prefix = search.problem().constraints().prefix.len();
         let possible = prefix + search.required.len().max(1)..=prefix + search.max_length;
         let partial =
             by_length.iter().any(|(length, interval)| interval.is_none() && possible.contains(length));
-        Ok(Estimate { by_length, total: total.map(|total| if partial { total.unreliable() } else { total }) })
+        let doubted = |interval: Interval| if partial { interval.unreliable() } else { interval };
+        let reached: BTreeSet<u64> = by_group.iter().flat_map(|logs| logs.by_value.keys().copied()).collect();
+        let of_value = |value: u64| {
+            let logs: Vec<f64> = by_group
+                .iter()
+                .map(|logs| *logs.by_value.get(&value).unwrap_or(&f64::NEG_INFINITY))
+                .collect();
+            Some((value, doubted(Interval::of(&logs)?)))
+        };
+        let feature_sum =
+            by_group.iter().map(|logs| logs.sum).fold(f64::NEG_INFINITY, add_logs) - (groups as f64).log2();
+        let mean = total
+            .filter(|_| self.by.is_some_and(|by| !by.is_dot()))
+            .map(|total| (feature_sum - total.bits()).exp2());
+        Ok(Estimate {
+            by_length,
+            total: total.map(doubted),
+            by: self.by,
+            values: reached.into_iter().filter_map(of_value).collect(),
+            mean,
+        })
+    }
+
+    /// What the prefix alone adds to a table. It takes no sample.
+    fn of_prefix(&self, meter: Option<&Meter>) -> Logs {
+        let (search, mut logs) = (&self.search, Logs::zero(&self.search));
+        if let Some(meter) = meter
+            .filter(|_| search.prefix_counts && search.problem().lengths().contains(&search.prefix().len()))
+        {
+            let sum = meter.sum(search.prefix());
+            logs.by_value.extend(meter.value(search.prefix(), sum).map(|value| (value, 0.0)));
+            logs.sum = meter.real(sum).log2();
+        }
+        logs
     }
 }

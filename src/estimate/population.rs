@@ -4,12 +4,16 @@
 //! estimate of the count (Knuth, 1975). On large grids a few patterns come to hold all the weight.
 //! Drawing the population anew in proportion to weight keeps the mean and evens the weights.
 
+use std::collections::BTreeMap;
+
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
+use super::interval::add_logs;
 use crate::error::Result;
 use crate::geometry::Rays;
-use crate::problem::Search;
+use crate::problem::{Meter, Search};
 
 fn contains(set: &[u64], dot: usize) -> bool {
     set[dot / 64] >> (dot % 64) & 1 == 1
@@ -38,10 +42,11 @@ impl Choices {
         steps
     }
 
-    /// A random legal step, and how many there were.
+    /// A random legal step to a dot that is not `barred`, and how many there were.
     fn choose(
         &self,
         visited: &[u64],
+        barred: Option<&[u64]>,
         open: &mut Vec<u16>,
         random: &mut ChaCha8Rng,
     ) -> Option<(usize, usize)> {
@@ -49,7 +54,11 @@ impl Choices {
         open.extend(
             self.longer.iter().filter_map(|ray| ray.iter().find(|&&dot| !contains(visited, dot.into()))),
         );
-        let lone = || self.lone.iter().zip(visited).map(|(lone, visited)| lone & !visited);
+        if let Some(barred) = barred {
+            open.retain(|&dot| !contains(barred, dot.into()));
+        }
+        let closed = visited.iter().zip(barred.unwrap_or(visited)).map(|(visited, barred)| visited | barred);
+        let lone = || self.lone.iter().zip(closed.clone()).map(|(lone, closed)| lone & !closed);
         let choices = open.len() + lone().map(|word| word.count_ones() as usize).sum::<usize>();
         let choice = (choices > 0).then(|| random.random_range(0..choices as u32) as usize)?;
         let Some(mut skip) = choice.checked_sub(open.len()) else {
@@ -73,25 +82,75 @@ struct Walker {
     /// An index into the steps, of which the last are those that start a pattern.
     last: usize,
     weight: f64,
+    /// For a table: the layout's dots so far, and their sum for its feature.
+    pattern: Vec<usize>,
+    sum: u128,
 }
 
-/// The base-2 logarithm of one population's estimate for each length. `go_on` may stop it.
+/// Estimates, as base-2 logarithms.
+#[derive(Clone)]
+pub struct Logs {
+    pub by_length: Vec<f64>,
+    /// For a table, over the lengths that are asked for: the patterns of each value that was
+    /// reached, and the real sum of the feature.
+    pub by_value: BTreeMap<u64, f64>,
+    pub sum: f64,
+}
+
+impl Logs {
+    pub fn zero(search: &Search) -> Self {
+        Self {
+            by_length: vec![f64::NEG_INFINITY; search.max_length + 1],
+            by_value: BTreeMap::new(),
+            sum: f64::NEG_INFINITY,
+        }
+    }
+
+    pub fn add_value(&mut self, value: u64, log: f64) {
+        self.by_value.entry(value).and_modify(|known| *known = add_logs(*known, log)).or_insert(log);
+    }
+
+    /// Adds `other`, times 2^`scale`.
+    pub fn add(&mut self, other: Self, scale: f64) {
+        self.by_length
+            .iter_mut()
+            .zip(other.by_length)
+            .for_each(|(log, other)| *log = add_logs(*log, other + scale));
+        other.by_value.into_iter().for_each(|(value, log)| self.add_value(value, log + scale));
+        self.sum = add_logs(self.sum, other.sum + scale);
+    }
+}
+
+/// One population's estimates. `go_on` may stop it.
 pub fn estimate(
     search: &Search,
     steps: &[Choices],
+    meter: Option<&Meter>,
     size: usize,
     random: &mut ChaCha8Rng,
     go_on: impl Fn() -> Result<()>,
-) -> Result<Vec<f64>> {
-    let newborn = Walker { visited: vec![0; search.dots().div_ceil(64)], last: search.dots(), weight: 1.0 };
+) -> Result<Logs> {
+    let nothing = vec![0; search.dots().div_ceil(64)];
+    let (pattern, sum) =
+        meter.map(|meter| (search.prefix().to_vec(), meter.sum(search.prefix()))).unwrap_or_default();
+    let newborn = Walker { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sum };
     let mut walkers = vec![newborn; size];
-    let mut logs = vec![f64::NEG_INFINITY; search.max_length + 1];
+    let mut logs = Logs::zero(search);
     let (mut scale, mut open) = (0.0, Vec::new());
-    for log in &mut logs[1..] {
+    for length in 1..=search.max_length {
         go_on()?;
+        let barred = search.at.get(&(length - 1)).map(|allowed| {
+            let mut barred = nothing.clone();
+            (0..search.dots()).filter(|&dot| !allowed[dot]).for_each(|dot| insert(&mut barred, dot));
+            barred
+        });
+        let is_asked_for = search.prefix().len() + length >= search.problem().min_length();
+        let (mut by_value, mut sum) = (FxHashMap::<u64, f64>::default(), 0.0);
         let (mut total, mut ended) = (0.0, 0.0);
         for walker in walkers.iter_mut().filter(|walker| walker.weight > 0.0) {
-            let Some((dot, choices)) = steps[walker.last].choose(&walker.visited, &mut open, random) else {
+            let Some((dot, choices)) =
+                steps[walker.last].choose(&walker.visited, barred.as_deref(), &mut open, random)
+            else {
                 walker.weight = 0.0;
                 continue;
             };
@@ -99,14 +158,25 @@ pub fn estimate(
             walker.last = dot;
             walker.weight *= choices as f64;
             total += walker.weight;
+            if let Some(meter) = meter {
+                walker.sum += meter.gain(&walker.pattern, search.layout_dot(dot));
+                walker.pattern.push(search.layout_dot(dot));
+            }
             if search.ends[dot] && search.required.iter().all(|&dot| contains(&walker.visited, dot)) {
                 ended += walker.weight;
+                if let Some(meter) = meter.filter(|_| is_asked_for) {
+                    *by_value.entry(meter.value(&walker.pattern, walker.sum).unwrap_or(0)).or_default() +=
+                        walker.weight;
+                    sum += walker.weight * meter.real(walker.sum);
+                }
             }
         }
         if total == 0.0 {
             break;
         }
-        *log = scale + (ended / size as f64).log2();
+        let log = |weight: f64| scale + (weight / size as f64).log2();
+        (logs.by_length[length], logs.sum) = (log(ended), add_logs(logs.sum, log(sum)));
+        by_value.into_iter().for_each(|(value, weight)| logs.add_value(value, log(weight)));
         let mean = total / size as f64;
         scale += mean.log2();
         walkers.iter_mut().for_each(|walker| walker.weight /= mean);

@@ -5,7 +5,7 @@
 
 use num_integer::Integer;
 
-use super::layout::{Layout, MAX_DOTS, Occupant};
+use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
 use super::rule::{Passage, Rule};
 
 /// What a step from one dot to another needs.
@@ -37,14 +37,11 @@ impl Layout {
         };
         let mut offset = vec![0; from.len()];
         let gcd = measure(from, to, &mut offset);
-        let unit: Vec<i64> = offset.iter().map(|difference| difference / gcd).collect();
         let mut blockers = Vec::new();
-        for k in self.multiples_to_try(from, &unit, gcd) {
-            let point: Vec<i64> = from.iter().zip(&unit).map(|(x, unit)| x + k * unit).collect();
-            match self.occupant(&point) {
-                Some(Occupant::Dot(dot)) => blockers.push(dot),
-                Some(Occupant::Wall) => return Step::Never,
-                None => {}
+        for occupant in self.passed(from, &offset, gcd) {
+            match occupant {
+                Occupant::Dot(dot) => blockers.push(dot),
+                Occupant::Wall => return Step::Never,
             }
         }
         match rule.passage(&offset, max_step) {
@@ -53,6 +50,27 @@ impl Layout {
             Passage::IfVisited => Step::Blockers(blockers),
             Passage::IfEmpty | Passage::Open => Step::Blockers(Vec::new()),
         }
+    }
+
+    /// How many dots lie exactly between two that have places.
+    pub(crate) fn dots_between(&self, from: usize, to: usize) -> usize {
+        let (from, to, mut offset) = (&self.points()[from], &self.points()[to], [0; MAX_DIMENSIONS]);
+        match measure(from, to, &mut offset) {
+            0 => 0,
+            gcd if self.sides().is_some() => gcd as usize - 1,
+            gcd => self
+                .passed(from, &offset[..from.len()], gcd)
+                .filter(|occupant| *occupant != Occupant::Wall)
+                .count(),
+        }
+    }
+
+    /// What stands on the way of a step, in travel order.
+    fn passed(&self, from: &[i64], offset: &[i64], gcd: i64) -> impl Iterator<Item = Occupant> {
+        let unit: Vec<i64> = offset.iter().map(|difference| difference / gcd).collect();
+        self.multiples_to_try(from, &unit, gcd).into_iter().filter_map(move |k| {
+            self.occupant(&from.iter().zip(&unit).map(|(x, unit)| x + k * unit).collect::<Vec<i64>>())
+        })
     }
 
     /// The k in 1..gcd, ascending, for which something may stand at `from + k·unit`.

@@ -3,6 +3,7 @@
 mod blockers;
 mod fan;
 mod layout;
+pub mod line;
 mod rays;
 mod rule;
 mod symmetry;

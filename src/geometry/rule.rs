@@ -22,6 +22,8 @@ pub enum Rule {
     King,
     /// The step runs along a row, column or 45° diagonal, and every blocker is visited.
     Queen,
+    /// The step runs along a row or column, and every blocker is visited.
+    Rook,
 }
 
 /// What a rule makes of the dots on a step's way.
@@ -38,8 +40,8 @@ pub(super) enum Passage {
 }
 
 impl Rule {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Gcd, Self::LineageOs, Self::NeverSkip, Self::AlwaysSkip, Self::King, Self::Queen];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Gcd, Self::LineageOs, Self::NeverSkip, Self::AlwaysSkip, Self::King, Self::Queen, Self::Rook];
 
     /// Every rule. A later release may have more.
     pub fn all() -> &'static [Self] {
@@ -54,12 +56,13 @@ impl Rule {
             Self::AlwaysSkip => "always-skip",
             Self::King => "king",
             Self::Queen => "queen",
+            Self::Rook => "rook",
         }
     }
 
     /// Whether the rule asks where a dot is, which a free point cannot answer.
     pub(crate) fn needs_places(self) -> bool {
-        matches!(self, Self::King | Self::Queen)
+        matches!(self, Self::King | Self::Queen | Self::Rook)
     }
 
     /// Whether the last unvisited dot of a full grid can always be reached.
@@ -77,7 +80,8 @@ impl Rule {
             Self::LineageOs | Self::AlwaysSkip => Passage::Open,
             Self::NeverSkip => Passage::IfEmpty,
             Self::King if reach == 1 => Passage::Open,
-            Self::King | Self::Queen => Passage::Closed,
+            Self::Rook if offset.iter().filter(|x| **x != 0).count() == 1 => Passage::IfVisited,
+            Self::King | Self::Queen | Self::Rook => Passage::Closed,
         }
     }
 }

@@ -26,6 +26,7 @@ pub fn is_filler(character: char) -> bool {
 
 /// Whether `cell` is digits, perhaps with a sign, thousands separators, decimals or an exponent.
 pub fn is_number(cell: &str) -> bool {
+    let cell = cell.split_once("×10").map_or(cell, |(digits, _)| digits);
     let digits = cell.trim_start_matches(['+', '-', '−']).replacen(['e', 'E'], "", 1).replacen('+', "", 1);
     cell.ends_with(|last: char| last.is_ascii_digit())
         && digits.starts_with(|first: char| first.is_ascii_digit())

@@ -74,7 +74,57 @@ impl<'a> Numbering<'a> {
     pub fn set(self, text: &str) -> Result<Vec<usize>> {
         let indices =
             |range: RangeInclusive<usize>| Ok(self.index(*range.start())?..=self.index(*range.end())?);
-        Ok(members(ranges(text)?.into_iter().map(indices).collect::<Result<_>>()?))
+        let is_name = |part: &&str| part.trim().starts_with(char::is_alphabetic);
+        let (names, numbers): (Vec<&str>, Vec<&str>) = text.split(',').partition(is_name);
+        let mut dots = if numbers.is_empty() {
+            Vec::new()
+        } else {
+            ranges(&numbers.join(","))?.into_iter().map(indices).collect::<Result<_>>()?
+        };
+        for name in names {
+            dots.extend(self.named(name.trim())?.into_iter().map(|dot| dot..=dot));
+        }
+        Ok(members(dots))
+    }
+
+    /// The dots of a grid that are at an end of every axis, of some but not all, or of none.
+    fn named(self, name: &str) -> Result<Vec<usize>> {
+        let (name, dimensions) = (name.to_lowercase(), self.layout.dimensions());
+        let (wanted, sides) = match (name.as_str(), self.layout.sides()) {
+            ("none", _) => return Ok(Vec::new()),
+            ("corners", Some(sides)) => (dimensions..=dimensions, sides),
+            ("edges", Some(sides)) => (1..=dimensions - 1, sides),
+            ("inside", Some(sides)) => (0..=0, sides),
+            ("corners" | "edges" | "inside", None) => {
+                invalid!("only a grid has its {name}; on {}, give the dots' numbers", self.layout)
+            }
+            _ => invalid!(
+                "'{}' is not a set; write one as 1,3,5..9, or as corners, edges or inside",
+                excerpt(&name)
+            ),
+        };
+        let ends = |point: &[i64]| {
+            point.iter().zip(sides).filter(|&(&x, &side)| x == 0 || x as usize == side - 1).count()
+        };
+        Ok((0..)
+            .zip(self.layout.points())
+            .filter(|(_, point)| wanted.contains(&ends(point)))
+            .map(|(dot, _)| dot)
+            .collect())
+    }
+
+    /// The position, from 0, and the set in a text such as `2=5,7`, whose position is from 1.
+    pub fn at(self, text: &str) -> Result<(usize, Vec<usize>)> {
+        match text.split_once('=').and_then(|(position, dots)| Some((number(position)?, dots.trim()))) {
+            Some((0, _)) => invalid!(
+                "positions are counted from 1, so '{}' names none; write 1= for the first dot",
+                excerpt(text)
+            ),
+            Some((position, dots)) => Ok((position - 1, self.set(dots)?)),
+            None => {
+                invalid!("'{}' is not a position and its dots; write them as 2=5 or 4=4,6", excerpt(text))
+            }
+        }
     }
 
     /// The indices of a pattern: numbers with one of the usual separators, perhaps in brackets or

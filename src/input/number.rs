@@ -25,8 +25,16 @@ impl Written {
     pub fn parse(text: &str) -> Result<Self> {
         let trimmed =
             text.trim_matches(|character: char| character.is_whitespace() || "=\"'`*".contains(character));
+        let plain = |raised: char| {
+            "⁰¹²³⁴⁵⁶⁷⁸⁹"
+                .chars()
+                .zip('0'..)
+                .find(|&(other, _)| other == raised)
+                .map_or(raised, |(_, digit)| digit)
+        };
+        let with_e: String = trimmed.replace("×10", "e").chars().map(plain).collect();
         let (mantissa, exponent) =
-            trimmed.split_once(['e', 'E']).map_or((trimmed, None), |(m, e)| (m, Some(e)));
+            with_e.split_once(['e', 'E']).map_or((trimmed, None), |(m, e)| (m, Some(e)));
         let (sign, mantissa) =
             mantissa.strip_prefix('-').map_or(("", mantissa.trim_start_matches('+')), |rest| ("-", rest));
         let parsed = match exponent {

@@ -69,7 +69,12 @@ impl Patterns {
         match self.path.last() {
             Some(&last) if !untried.is_empty() => {
                 let fan = self.fans[last].get_or_init(|| search.fan(last));
-                untried.find(|&dot| !self.visited[dot] && fan.allows(dot, &self.visited))
+                let allowed = search.at.get(&self.path.len());
+                untried.find(|&dot| {
+                    !self.visited[dot]
+                        && allowed.is_none_or(|allowed| allowed[dot])
+                        && fan.allows(dot, &self.visited)
+                })
             }
             _ => untried.find(|&dot| search.starts[dot]),
         }

@@ -1,7 +1,8 @@
 //! Exactly uniform patterns, by rejection.
 //!
 //! Each step draws one of a number of *slots* that depends only on how far the pattern has come:
-//! the unvisited dots, or the most rays of any dot if that is fewer. A length is drawn in proportion
+//! the unvisited dots, the most rays of any dot if that is fewer, or the dots allowed there.
+//! A length is drawn in proportion
 //! to the product of its slots, and any failure starts over, length included. So every pattern of
 //! every length has the same chance per try, and no count is needed.
 
@@ -70,6 +71,8 @@ pub struct Samples {
     fans: Vec<Fan>,
     starts: Vec<usize>,
     most_rays: usize,
+    /// For each position, the dots that are allowed there, unless all are.
+    at: Vec<Option<Vec<usize>>>,
     /// `None` if no length can have a pattern.
     lengths: Option<Lottery>,
     random: ChaCha8Rng,
@@ -91,12 +94,15 @@ impl Problem {
         let fans: Vec<Fan> = search.fans(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
         let most_rays = fans.iter().map(Fan::rays).max().unwrap_or(0);
+        let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect::<Vec<_>>();
+        let at: Vec<_> =
+            (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect();
         let mut sequences = BigUint::from(1_u8);
         let weight = |length: usize| {
             sequences *= match length {
                 0 => 1,
                 1 => starts.len(),
-                _ => most_rays.min(dots - length + 1),
+                _ => at[length - 1].as_ref().map_or(most_rays.min(dots - length + 1), Vec::len),
             };
             let wanted = self.lengths().contains(&(self.constraints().prefix.len() + length));
             if wanted && (length > 0 || search.prefix_counts) { sequences.clone() } else { BigUint::ZERO }
@@ -105,6 +111,7 @@ impl Problem {
             lengths: Lottery::new((0..=search.max_length).map(weight)),
             starts,
             most_rays,
+            at,
             random: ChaCha8Rng::seed_from_u64(seed),
             order: (0..dots).collect(),
             places: (0..dots).collect(),
@@ -124,7 +131,9 @@ impl Samples {
             return Some(self.starts[below(self.starts.len())]);
         };
         let (fan, unvisited) = (&self.fans[last], &self.order[done..]);
-        if self.most_rays < unvisited.len() {
+        if let Some(allowed) = &self.at[done] {
+            return Some(allowed[below(allowed.len())]).filter(|&dot| fan.allows(dot, &self.visited));
+        } else if self.most_rays < unvisited.len() {
             return Some(fan.step_along(below(self.most_rays), &self.visited))
                 .filter(|&dot| dot < self.order.len());
         }

@@ -77,6 +77,13 @@ impl ProblemBuilder {
         self
     }
 
+    /// The dot at this position of a pattern, from 0, is one of these. A pattern that ends before
+    /// it is not affected. This may be given for several positions.
+    pub fn at(mut self, position: usize, dots: impl IntoIterator<Item = usize>) -> Self {
+        self.constraints.restrict(position, as_set(dots));
+        self
+    }
+
     /// No step moves further than this along any axis.
     pub fn max_step(mut self, distance: u64) -> Self {
         self.constraints.max_step = Some(distance);
@@ -114,14 +121,14 @@ impl ProblemBuilder {
         }
         if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
             invalid!(
-                "free points have no place, so the rules king and queen and `max_step` cannot \
+                "free points have no place, so the rules king, queen and rook and `max_step` cannot \
                  judge a step to one; drop one or the other"
             );
         }
         let max_length = self.max_length.unwrap_or(usize::MAX).min(layout.dots());
         let problem = Problem { layout, rule, min_length, max_length, constraints, first_number };
-        let Constraints { start, end, prefix, include, exclude, .. } = &problem.constraints;
-        for &dot in start.iter().chain(end).chain([prefix, include, exclude]).flatten() {
+        let Constraints { start, end, prefix, include, exclude, at, .. } = &problem.constraints;
+        for &dot in start.iter().chain(end).chain([prefix, include, exclude]).chain(at.values()).flatten() {
             problem.require_dot(dot)?;
         }
         if let Some(fault) = problem.broken_rule(prefix) {

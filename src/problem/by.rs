@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result, invalid};
 
-/// What a table divides the patterns by.
+/// What a table divides the patterns by: a dot, or a *feature* of the line that they draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum By {
@@ -13,23 +13,38 @@ pub enum By {
     Start,
     /// The last dot.
     End,
+    /// The steps that have exactly two offsets other than zero, 1 and 2 in size.
+    KnightMoves,
+    /// The dots that steps pass exactly over, each time, under any rule.
+    Overlaps,
+    /// The pairs of consecutive steps that differ in direction, reversals included.
+    Turns,
+    /// The pairs of steps that cross at one point, strictly inside both.
+    Crossings,
+    /// The whole part of the Euclidean length of the line.
+    Stroke,
 }
 
 impl By {
-    pub(crate) const ALL: [Self; 2] = [Self::Start, Self::End];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Start,
+        Self::End,
+        Self::KnightMoves,
+        Self::Overlaps,
+        Self::Turns,
+        Self::Crossings,
+        Self::Stroke,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Start => "start",
             Self::End => "end",
-        }
-    }
-
-    /// The row that a pattern is in. The empty pattern has no dot at either end.
-    pub(crate) fn value_of(self, pattern: &[usize]) -> Option<u64> {
-        match self {
-            Self::Start => pattern.first().map(|&dot| dot as u64),
-            Self::End => pattern.last().map(|&dot| dot as u64),
+            Self::KnightMoves => "knight-moves",
+            Self::Overlaps => "overlaps",
+            Self::Turns => "turns",
+            Self::Crossings => "crossings",
+            Self::Stroke => "stroke",
         }
     }
 

@@ -32,6 +32,8 @@ pub enum FaultKind {
     WrongEnd,
     /// The pattern does not begin with the prefix.
     WrongPrefix,
+    /// A dot is not among those allowed at its position.
+    WrongPosition,
     /// The pattern visits an excluded dot.
     ExcludedDot,
     /// The pattern lacks a dot that it must include.
@@ -138,6 +140,11 @@ impl Problem {
                 )
             } else if exclude.contains(&dot) {
                 (FaultKind::ExcludedDot, format!("it visits dot {number}, which `exclude` forbids"))
+            } else if !self.constraints.allows_at(position, dot) {
+                (
+                    FaultKind::WrongPosition,
+                    format!("it has dot {number} at position {}, which `at` does not allow", position + 1),
+                )
             } else if max_step.is_some() && pattern[..position].last().is_some_and(too_far) {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
                 (FaultKind::LongStep, format!("the step {step} is longer than `max_step` allows"))

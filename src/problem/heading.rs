@@ -66,9 +66,10 @@ impl Heading {
 }
 
 fn describe_constraints(problem: &Problem) -> String {
-    let Constraints { start, end, prefix, include, exclude, max_step } = &problem.constraints;
+    let Constraints { start, end, prefix, include, exclude, max_step, at } = &problem.constraints;
     let given = |dots: &'_ Vec<usize>| Some(dots.clone()).filter(|dots| !dots.is_empty());
-    let set = |dots: Vec<usize>| problem.numbers(&dots, ",");
+    let set =
+        |dots: Vec<usize>| if dots.is_empty() { "none".to_owned() } else { problem.numbers(&dots, ",") };
     let free_points = Some(problem.layout.free_points()).filter(|&count| count > 0);
     let parts = [
         ("free-points", free_points.map(|count| count.to_string())),
@@ -81,6 +82,9 @@ fn describe_constraints(problem: &Problem) -> String {
     ];
     let mut parts: Vec<String> =
         parts.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?))).collect();
+    parts.extend(
+        at.iter().map(|(position, dots)| format!("at {}={}", position.saturating_add(1), set(dots.clone()))),
+    );
     if problem.first_number == 0 && !parts.is_empty() {
         parts.push("zero-based".to_owned());
     }

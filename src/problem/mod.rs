@@ -3,16 +3,19 @@
 mod builder;
 mod by;
 mod fault;
+mod feature;
 mod heading;
 #[cfg(test)]
 pub mod random;
 mod search;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub use builder::{DEFAULT_MIN_LENGTH, ProblemBuilder};
 pub use by::By;
 pub use fault::{Fault, FaultKind};
+pub use feature::{Features, Meter};
 pub use heading::Heading;
 pub use search::Search;
 
@@ -40,6 +43,22 @@ pub struct Constraints {
     pub include: Vec<usize>,
     pub exclude: Vec<usize>,
     pub max_step: Option<u64>,
+    /// The dots that are allowed at some positions, from 0.
+    pub at: BTreeMap<usize, Vec<usize>>,
+}
+
+impl Constraints {
+    /// Allows only those of `dots` at `position` that were allowed there so far.
+    pub fn restrict(&mut self, position: usize, dots: Vec<usize>) {
+        self.at
+            .entry(position)
+            .and_modify(|allowed| allowed.retain(|dot| dots.contains(dot)))
+            .or_insert(dots);
+    }
+
+    pub fn allows_at(&self, position: usize, dot: usize) -> bool {
+        self.at.get(&position).is_none_or(|allowed| allowed.binary_search(&dot).is_ok())
+    }
 }
 
 impl Problem {

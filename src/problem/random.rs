@@ -65,6 +65,10 @@ pub fn problem(seed: u64, most_dots: usize) -> Problem {
         if random.random_bool(0.4) {
             builder = builder.max_length(random.random_range(0..=all.len()));
         }
+        for _ in 0..*[0, 0, 0, 0, 1, 3].choose(random).unwrap() {
+            let (position, size) = (random.random_range(0..=all.len()), random.random_range(1..=5));
+            builder = builder.at(position, all.sample(random, size).copied());
+        }
         // An illegal prefix, or a free point under `king`, is no problem at all.
         if let Ok(problem) = builder.build() {
             return problem;

@@ -3,6 +3,8 @@
 //! The prefix and the excluded dots are gone, and the other dots are indexed anew. A length here
 //! is the number of dots *after* the prefix.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use super::{By, Problem};
@@ -19,11 +21,14 @@ pub struct Search {
     /// The index here of each of the layout's dots that remains.
     indices: Vec<Option<usize>>,
     in_prefix: Vec<bool>,
+    by: Option<By>,
     /// Whether the prefix alone, which may be empty, meets all constraints.
     pub prefix_counts: bool,
     pub max_length: usize,
     pub starts: Vec<bool>,
     pub ends: Vec<bool>,
+    /// The dots that are allowed at some positions here, from 0. The first position is in `starts`.
+    pub at: BTreeMap<usize, Vec<bool>>,
     /// The dots that every pattern must visit.
     pub required: Vec<usize>,
     /// The group that preserves all of the above. The identity comes first.
@@ -40,6 +45,11 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
 
 impl Search {
     pub fn new(problem: &Problem) -> Self {
+        Self::for_table(problem, None)
+    }
+
+    /// A feature sees the order of the prefix, so a symmetry must then keep each of its dots.
+    pub fn for_table(problem: &Problem, by: Option<By>) -> Self {
         let constraints = problem.constraints();
         let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
         let in_prefix = membership(all, prefix);
@@ -50,10 +60,14 @@ impl Search {
             && !constraints.include.iter().any(|&dot| excluded[dot]);
         let allowed =
             |set: &Option<Vec<usize>>| set.as_ref().map_or(vec![true; all], |set| membership(all, set));
-        let starts = match prefix.last() {
+        let mut starts = match prefix.last() {
             Some(&last) => membership(all, &problem.rays(last).steps(&in_prefix).collect::<Vec<_>>()),
             None => allowed(&constraints.start),
         };
+        starts
+            .iter_mut()
+            .enumerate()
+            .for_each(|(dot, start)| *start &= constraints.allows_at(prefix.len(), dot));
         let ends = allowed(&constraints.end);
 
         let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
@@ -65,23 +79,45 @@ impl Search {
         let mut indices = vec![None; all];
         layout_dots.iter().enumerate().for_each(|(index, &dot)| indices[dot] = Some(index));
 
+        let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
+        let mut at = BTreeMap::new();
+        for (position, dots) in
+            constraints.at.range(prefix.len() + 1..).map(|(position, dots)| (position - prefix.len(), dots))
+        {
+            let allowed: Vec<usize> = dots.iter().filter_map(|&dot| indices[dot]).collect();
+            if allowed.is_empty() {
+                max_length = max_length.min(position);
+            } else if position < max_length && allowed.len() < layout_dots.len() {
+                at.insert(position, membership(layout_dots.len(), &allowed));
+            }
+        }
+
         let role =
             |dot: usize| (in_prefix[dot], indices[dot].map(|_| (starts[dot], ends[dot], included[dot])));
-        let keeps_roles =
-            |symmetry: &Permutation| (0..all).all(|dot| role(dot) == role(symmetry[dot].into()));
+        let keeps_roles = |symmetry: &Permutation| {
+            (0..all).all(|dot| role(dot) == role(symmetry[dot].into()))
+                && (by.is_none_or(By::is_dot) || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
+        };
         let reindex = |symmetry: Permutation| -> Permutation {
             let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
             images.map(|index| index as u16).collect()
         };
         let mut group: Vec<_> =
             symmetries(problem.layout()).into_iter().filter(keeps_roles).map(reindex).collect();
+        group.retain(|symmetry| {
+            at.values().all(|allowed| {
+                symmetry.iter().zip(allowed).all(|(&image, &is)| allowed[usize::from(image)] == is)
+            })
+        });
         group.sort_unstable();
         group.dedup();
 
         Self {
             problem: problem.clone(),
             prefix_counts: possible && problem.unfinished(prefix).is_none(),
-            max_length: problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len()),
+            max_length,
+            at,
+            by,
             starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
             required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
@@ -103,7 +139,7 @@ impl Search {
             } else {
                 constraints.end.take()
             }?;
-            let symmetries = Self::new(&self.problem.with_constraints(constraints)).symmetries;
+            let symmetries = Self::for_table(&self.problem.with_constraints(constraints), self.by).symmetries;
             let mut search = Self { symmetries, ..self.clone() };
             let allowed = if by == By::Start { &mut search.starts } else { &mut search.ends };
             let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
@@ -117,6 +153,11 @@ impl Search {
         widenings
             .filter(|search| search.symmetries.len() > self.symmetries.len())
             .max_by_key(|search| search.symmetries.len())
+    }
+
+    #[inline]
+    pub fn allows(&self, position: usize, dot: usize) -> bool {
+        self.at.get(&position).is_none_or(|allowed| allowed[dot])
     }
 
     pub fn prefix(&self) -> &[usize] {

@@ -1,9 +1,12 @@
 //! Verdicts on patterns, each written as it comes, and the audit of a whole list.
 
+use serde_json::Value;
+
 use super::json::{self, CLOSE_LIST, object};
-use super::{Format, csv, svg};
+use super::{Format, Style, csv, svg};
+use crate::error::Result;
 use crate::input::text::excerpt;
-use crate::problem::{Heading, Problem};
+use crate::problem::{Features, Heading, Problem};
 use crate::study::audit::{Audit, Flaws};
 
 /// What was made of one entry of a list.
@@ -35,35 +38,64 @@ pub struct Verdicts<'a> {
     problem: &'a Problem,
     question: [String; 5],
     format: Format,
+    has_title: bool,
+    with_features: bool,
     csv: csv::Lines,
     written: usize,
 }
 
 impl<'a> Verdicts<'a> {
-    pub fn new(problem: &'a Problem, format: Format) -> Self {
+    pub fn new(problem: &'a Problem, Style { format, has_title, .. }: Style, with_features: bool) -> Self {
         Self {
             problem,
             question: csv::question(&Heading::of(problem)),
             format,
+            has_title,
+            with_features,
             csv: csv::Lines::new(),
             written: 0,
         }
     }
 
     pub fn opening_and_closing(&self) -> (String, String) {
+        let features: String = self.features(None).iter().map(|(name, _)| format!(",{name}")).collect();
         match self.format {
             Format::Json => {
                 (json::heading(&Heading::of(self.problem)).open_list("patterns"), CLOSE_LIST.to_owned())
             }
             Format::Csv => (
-                "grid,rule,constraints,min_length,max_length,pattern,legal,reason\n".to_owned(),
+                format!("grid,rule,constraints,min_length,max_length,pattern,legal,reason{features}\n"),
                 String::new(),
             ),
             _ => Default::default(),
         }
     }
 
-    pub fn line(&mut self, checked: &Checked) -> String {
+    /// The name of each feature that is shown, with its value if there is a pattern.
+    fn features(&self, of: Option<Features>) -> Vec<(&'static str, Value)> {
+        let features = [
+            ("knight_moves", of.map(|of| of.knight_moves).into()),
+            ("overlaps", of.map(|of| of.overlaps).into()),
+            ("turns", of.map(|of| of.turns).into()),
+            ("crossings", of.map(|of| of.crossings).into()),
+            ("stroke", of.map(|of| of.stroke).into()),
+        ];
+        if self.with_features { features.into() } else { Vec::new() }
+    }
+
+    pub fn line(&mut self, checked: &Checked) -> Result<String> {
+        let measured = checked
+            .pattern()
+            .filter(|_| self.with_features)
+            .map(|pattern| self.problem.features(pattern))
+            .transpose()?;
+        let features = self.features(measured);
+        let mut verdict = checked.verdict();
+        if let Some(Features { knight_moves, overlaps, turns, crossings, stroke }) = measured {
+            verdict += &format!(
+                "  knight_moves {knight_moves}, overlaps {overlaps}, turns {turns}, crossings {crossings}, stroke {stroke:.4}"
+            );
+        }
         let pattern = checked.pattern().map(|pattern| self.problem.format_pattern(pattern));
         let (legal, reason) = match checked {
             Checked::Legal(_) => (Some(true), None),
@@ -71,27 +103,32 @@ impl<'a> Verdicts<'a> {
             Checked::Unread(_) => (None, Some(checked.verdict())),
         };
         self.written += 1;
-        match self.format {
-            Format::Json => {
-                object! { "pattern": pattern, "legal": legal, "reason": reason }.list_item(self.written - 1)
-            }
+        Ok(match self.format {
+            Format::Json => object! { "pattern": pattern, "legal": legal, "reason": reason }
+                .and(json::Json::Object(
+                    features.into_iter().map(|(name, value)| (name, value.into())).collect(),
+                ))
+                .list_item(self.written - 1),
             Format::Csv => {
                 let own =
                     [pattern, legal.map(|legal| legal.to_string()), reason].map(Option::unwrap_or_default);
-                self.csv.line(self.question.iter().chain(&own))
+                let features = features
+                    .into_iter()
+                    .map(|(_, value)| if value.is_null() { String::new() } else { value.to_string() });
+                self.csv.line(self.question.iter().cloned().chain(own).chain(features))
             }
             Format::Svg => {
                 let fault = if let Checked::Illegal(_, position, _) = checked { *position } else { None };
-                let captions =
-                    [self.problem.describe(), excerpt(&pattern.unwrap_or_default()), checked.verdict()];
-                svg::pattern(self.problem, checked.pattern().unwrap_or_default(), fault, &captions)
+                let captions = [self.problem.describe(), excerpt(&pattern.unwrap_or_default()), verdict];
+                svg::pattern(
+                    self.problem,
+                    checked.pattern().unwrap_or_default(),
+                    fault,
+                    &captions[if self.has_title { 0 } else { 3 }..],
+                )
             }
-            _ => format!(
-                "{}{}\n",
-                pattern.map(|pattern| pattern + "  ").unwrap_or_default(),
-                checked.verdict()
-            ),
-        }
+            _ => format!("{}{}\n", pattern.map(|pattern| pattern + "  ").unwrap_or_default(), verdict),
+        })
     }
 }
 

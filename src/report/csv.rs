@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io;
 
 use crate::answer::{Answer, Figure, Sampling};
-use crate::problem::Heading;
+use crate::problem::{By, Heading};
 
 const COLUMNS: [&str; 11] = [
     "grid",
@@ -88,19 +88,46 @@ pub fn counts(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     write(std::iter::once(COLUMNS.map(String::from).to_vec()).chain(rows))
 }
 
-/// An estimate also has a row for its total, whose interval no sum of rows would give, and the
-/// columns that say how to repeat it.
-pub fn estimate(answer: &Answer, sampling: Sampling) -> String {
+/// The columns that say how to repeat an estimate.
+const SAMPLING_COLUMNS: [&str; 3] = ["seed", "samples", "reliable"];
+
+fn sampling_cells(Sampling { seed, samples }: Sampling, figure: &Figure) -> [String; 3] {
+    [seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]
+}
+
+/// An estimate also has a row for its total, whose interval no sum of rows would give.
+pub fn by_length(answer: &Answer) -> String {
     let mut rows = length_rows(answer);
+    let Some(sampling) = answer.sampling else { return counts(rows) };
     rows.extend((rows.len() > 1).then(|| total_row(&answer.heading, &answer.total)));
     let figures = answer.by_length.iter().map(|(_, figure)| figure).chain([&answer.total]);
-    for (row, figure) in rows.iter_mut().zip(figures) {
-        row.extend([
-            sampling.seed.to_string(),
-            sampling.samples.to_string(),
-            figure.is_reliable().to_string(),
-        ]);
-    }
-    let header = COLUMNS.into_iter().chain(["seed", "samples", "reliable"]).map(String::from).collect();
-    write(std::iter::once(header).chain(rows))
+    rows.iter_mut().zip(figures).for_each(|(row, figure)| row.extend(sampling_cells(sampling, figure)));
+    write(
+        std::iter::once(COLUMNS.into_iter().chain(SAMPLING_COLUMNS).map(String::from).collect()).chain(rows),
+    )
+}
+
+/// A row for each value of each answer, or one with no value for an answer that has none.
+pub fn by_value(answers: &[Answer], by: By, sampling: Option<Sampling>) -> String {
+    let rows_of = |answer: &Answer| {
+        let row = |heading: &Heading, figure: &Figure, value: String| {
+            let sampling = sampling.into_iter().flat_map(|sampling| sampling_cells(sampling, figure));
+            total_row(heading, figure).into_iter().chain(sampling).chain([by.to_string(), value]).collect()
+        };
+        let of_value = |(value, figure): &(u64, Figure)| match by.is_dot() {
+            true => row(
+                &answer.heading.of_part(by, *value),
+                figure,
+                (value + answer.heading.first_number as u64).to_string(),
+            ),
+            false => row(&answer.heading, figure, value.to_string()),
+        };
+        match answer.values() {
+            [] => vec![row(&answer.heading, &answer.total, String::new())],
+            values => values.iter().map(of_value).collect(),
+        }
+    };
+    let header =
+        COLUMNS.into_iter().chain(sampling.into_iter().flat_map(|_| SAMPLING_COLUMNS)).chain(["by", "value"]);
+    write(std::iter::once(header.map(String::from).collect()).chain(answers.iter().flat_map(rows_of)))
 }

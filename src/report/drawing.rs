@@ -48,12 +48,19 @@ impl Page {
 
 /// The layout with a label in place of each dot, `.` for a hole and `#` for a wall.
 pub fn draw(layout: &Layout, labels: &[String]) -> String {
-    let page = Page::of(layout);
-    if page.rows.max(page.columns) > LARGEST_PICTURE {
+    picture(layout, labels).unwrap_or_else(|| {
         let place = |dot: usize| {
             layout.points().get(dot).map_or("a free point".to_owned(), |point| format!("at {point:?}"))
         };
-        return labels.iter().enumerate().map(|(dot, label)| format!("{label} {}\n", place(dot))).collect();
+        labels.iter().enumerate().map(|(dot, label)| format!("{label} {}\n", place(dot))).collect()
+    })
+}
+
+/// The same, unless it would be too large.
+pub fn picture(layout: &Layout, labels: &[String]) -> Option<String> {
+    let page = Page::of(layout);
+    if page.rows.max(page.columns) > LARGEST_PICTURE {
+        return None;
     }
     let placed_rows =
         page.dots[..layout.points().len()].iter().chain(&page.walls).map(|place| place.0).max().unwrap_or(-1);
@@ -69,8 +76,8 @@ pub fn draw(layout: &Layout, labels: &[String]) -> String {
     for (&(row, column), label) in page.dots.iter().zip(labels.iter().map(String::as_str)).chain(walls) {
         cells[row as usize][column as usize] = label;
     }
-    let width = labels.iter().map(String::len).max().unwrap_or(1);
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
     let line =
         |row: Vec<&str>| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join("  ");
-    cells.into_iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
+    Some(cells.into_iter().map(|row| format!("{}\n", line(row).trim_end())).collect())
 }

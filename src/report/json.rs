@@ -3,7 +3,8 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::answer::{Answer, Figure};
+use super::parts::running;
+use crate::answer::{Answer, Figure, Parts};
 use crate::problem::Heading;
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
@@ -84,7 +85,7 @@ pub fn heading(heading: &Heading) -> Json {
 }
 
 /// An exact figure as its `count`, and any other as an interval.
-pub fn figure(figure: &Figure) -> Json {
+fn figure(figure: &Figure) -> Json {
     figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() })
 }
 
@@ -107,10 +108,30 @@ pub fn answer(answer: &Answer) -> Json {
         "total": counted.map_or_else(|| interval(&answer.total), |total| total.to_string().into()),
         "bits": answer.total.bits().map(|bits| (bits * 100.0).round() / 100.0),
     });
-    match answer.sampling {
-        Some(used) => whole.and(
-            object! { "seed": used.seed, "samples": used.samples, "reliable": answer.total.is_reliable() },
-        ),
-        None => whole,
+    let sampling = answer.sampling.map(
+        |used| object! { "seed": used.seed, "samples": used.samples, "reliable": answer.total.is_reliable() },
+    );
+    let recorded = answer.is_recorded.then(|| object! { "recorded": true });
+    sampling
+        .into_iter()
+        .chain(recorded)
+        .chain(answer.parts.as_ref().map(|table| parts(answer, table)))
+        .fold(whole, Json::and)
+}
+
+fn parts(answer: &Answer, Parts { by, values, mean }: &Parts) -> Json {
+    let first = if by.is_dot() { answer.heading.first_number as u64 } else { 0 };
+    let list = |key| {
+        values
+            .iter()
+            .map(|(value, count)| Json::Object(vec![(key, (value + first).into())]).and(figure(count)))
+            .collect::<Json>()
+    };
+    let shares: Vec<Option<f64>> = values.iter().map(|(_, count)| count.share_of(&answer.total)).collect();
+    let name = object! { "by": by.name() };
+    match (by.is_dot(), answer.sampling) {
+        (true, None) => name.and(object! { "zero_based": first == 0, "dots": list("dot"), "shares": shares }),
+        (true, Some(_)) => name.and(object! { "zero_based": first == 0, "values": list("value"), "shares": shares }),
+        (false, _) => name.and(object! { "values": list("value"), "shares": shares.clone(), "running_shares": running(&shares), "mean": *mean }),
     }
 }

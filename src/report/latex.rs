@@ -1,6 +1,7 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
 use super::Table;
+use super::style::SUPERSCRIPTS;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;
@@ -13,19 +14,36 @@ const OPENING: &str = r"% Compile this file by itself, or \input it into a docum
   \def\lockcountend{\end{document}}\begin{document}
 \fi
 ";
+/// Sets the table that `\lockcounttable` holds in the largest of four sizes that fits the line.
+const FITTED: &str = r"\def\lockcountfit#1{\ifdim\wd0>\linewidth\sbox0{#1\tabcolsep=3pt\lockcounttable}\fi}%
+\sbox0{\lockcounttable}\lockcountfit\small\lockcountfit\footnotesize\lockcountfit\scriptsize\usebox0
+";
 const CLOSING: &str = "\\csname lockcountend\\endcsname\n";
 
 fn escape(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
     let digit_at = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
+    let power = |at: usize| {
+        characters.get(at).and_then(|raised| SUPERSCRIPTS.iter().position(|digit| digit == raised))
+    };
     let escape = |(at, &character): (usize, &char)| match character {
-        'x' if digit_at(at.wrapping_sub(1)) && digit_at(at + 1) => r"$\times$".to_owned(),
+        'x' if (digit_at(at.wrapping_sub(1)) || at == 1 && characters[0] == 'N') && digit_at(at + 1) => {
+            r"$\times$".to_owned()
+        }
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
         '\\' => r"\textbackslash{}".to_owned(),
         '~' => r"\textasciitilde{}".to_owned(),
         '^' => r"\textasciicircum{}".to_owned(),
         '<' | '>' | '|' => format!("${character}$"),
         '[' | ']' | '*' | '`' => format!("{{{character}}}"),
+        '×' => r"$\times$".to_owned(),
+        _ if power(at).is_some() => {
+            let (open, close) = (
+                if power(at.wrapping_sub(1)).is_none() { "$^{" } else { "" },
+                if power(at + 1).is_none() { "}$" } else { "" },
+            );
+            format!("{open}{}{close}", power(at).unwrap_or_default())
+        }
         '≈' => r"$\approx$".to_owned(),
         '±' => r"$\pm$".to_owned(),
         ' '..='~' => character.to_string(),
@@ -37,7 +55,7 @@ fn escape(text: &str) -> String {
 
 /// The lines of one row: more than one if a count is too long for the page.
 fn lines(row: &[String]) -> Vec<String> {
-    let pieces = |cell: &String| match cell.bytes().all(|byte| byte.is_ascii_digit()) {
+    let pieces = |cell: &String| match cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',') {
         true => cell
             .as_bytes()
             .rchunks(DIGITS_PER_LINE)
@@ -56,27 +74,30 @@ fn lines(row: &[String]) -> Vec<String> {
 pub fn render(table: &Table) -> String {
     let mut notes = table.notes.clone();
     if table.rows.iter().chain(&table.total).any(|row| lines(row).len() > 1) {
-        notes.push(format!("A count of over {DIGITS_PER_LINE} digits goes on in the lines below it."));
+        notes.push("A long count goes on in the lines below it.".to_owned());
     }
     let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
-    if let Some(total) = &table.total {
-        let mut total = lines(total);
-        total[0].insert_str(0, "\\midrule\n");
-        body.append(&mut total);
-    }
+    let mut total: Vec<String> = table.total.iter().flat_map(|row| lines(row)).collect();
+    total.iter_mut().take(1).for_each(|first| first.insert_str(0, "\\midrule\n"));
+    body.append(&mut total);
     let columns: String =
-        table.columns.iter().map(|column| if column.is_numbers() { 'r' } else { 'l' }).collect();
+        table.columns.iter().map(|column| if column.is_numbers { 'r' } else { 'l' }).collect();
     let header = lines(&table.header()).concat();
     let pages = body.len().div_ceil(LINES_PER_PAGE).max(1);
     let page = |nth: usize| {
         let rows = body.chunks(LINES_PER_PAGE).nth(nth).unwrap_or_default().concat();
         let continued = if nth > 0 { " (continued)" } else { "" };
         let notes = notes.iter().filter(|_| nth + 1 == pages);
-        let notes: String = notes.map(|note| format!("\\par\\smallskip {}\n", escape(note))).collect();
+        let notes: String =
+            notes.map(|note| format!("\\par\\smallskip{{\\footnotesize {}\\par}}\n", escape(note))).collect();
+        let title = table
+            .title
+            .as_ref()
+            .map(|title| format!("{}{continued}\\par\\nopagebreak\\smallskip\n", escape(title)));
         format!(
-            "\\begin{{center}}\n{}{continued}\\par\\nopagebreak\\smallskip\n\\begin{{tabular}}{{{columns}}}\n\
-             \\toprule\n{header}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}\n{notes}\\end{{center}}\n",
-            escape(&table.title)
+            "\\begin{{center}}\n{}\\def\\lockcounttable{{\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\
+             \\toprule\n{header}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}}}%\n{FITTED}{notes}\\end{{center}}\n",
+            title.unwrap_or_default()
         )
     };
     format!("{OPENING}{}{CLOSING}", (0..pages).map(page).collect::<String>())

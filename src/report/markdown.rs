@@ -18,8 +18,9 @@ pub fn render(table: &Table) -> String {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };
     let alignment: String =
-        table.columns.iter().map(|column| if column.is_numbers() { "---:|" } else { "---|" }).collect();
+        table.columns.iter().map(|column| if column.is_numbers { "---:|" } else { "---|" }).collect();
     let rows: String = table.rows.iter().chain(&table.total).map(line).collect();
     let notes: String = table.notes.iter().map(|note| format!("\n{}\n", escape(note))).collect();
-    format!("{}\n\n{}|{alignment}\n{rows}{notes}", escape(&table.title), line(&table.header()))
+    let title = table.title.as_ref().map(|title| escape(title) + "\n\n").unwrap_or_default();
+    format!("{title}{}|{alignment}\n{rows}{notes}", line(&table.header()))
 }

@@ -13,11 +13,14 @@ pub mod job;
 mod json;
 mod latex;
 mod markdown;
+mod parts;
 pub mod plan;
+mod style;
 mod svg;
 mod table;
 mod text;
 
+pub use style::{Digits, Style};
 use table::{Column, Table};
 
 /// An output format. Each command takes those that apply to it.

@@ -1,39 +1,37 @@
 //! The one table type.
 
-#[derive(Clone, Copy)]
-pub enum Column {
-    /// Aligned left.
-    Words(&'static str),
-    /// Aligned right.
-    Numbers(&'static str),
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    /// Numbers are aligned right, and words left.
+    pub is_numbers: bool,
 }
 
 impl Column {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Words(name) | Self::Numbers(name) => name,
-        }
+    pub fn words(name: &str) -> Self {
+        Self { name: name.to_owned(), is_numbers: false }
     }
 
-    pub fn is_numbers(self) -> bool {
-        matches!(self, Self::Numbers(_))
+    pub fn numbers(name: &str) -> Self {
+        Self { name: name.to_owned(), is_numbers: true }
     }
 }
 
 /// Every row has a cell for each column. Cells are plain text, which each format escapes.
 #[derive(Default)]
 pub struct Table {
-    pub title: String,
+    pub title: Option<String>,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
-    pub total: Option<Vec<String>>,
+    /// The rows below a rule: the total, and perhaps the mean.
+    pub total: Vec<Vec<String>>,
     /// Sentences to go below.
     pub notes: Vec<String>,
 }
 
 impl Table {
     pub fn header(&self) -> Vec<String> {
-        self.columns.iter().map(|column| column.name().to_owned()).collect()
+        self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
     /// Removes the columns that are empty in every row.

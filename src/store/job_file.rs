@@ -3,6 +3,8 @@
 //!
 //! Dots are indices from 0.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::PROGRAM;
@@ -90,6 +92,8 @@ struct StoredConstraints {
     include: Vec<usize>,
     exclude: Vec<usize>,
     max_step: Option<u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    at: BTreeMap<usize, Vec<usize>>,
 }
 
 impl StoredProblem {
@@ -99,7 +103,8 @@ impl StoredProblem {
             Some(sides) => StoredDots::Grid(sides.to_vec()),
             None => StoredDots::Layout { points: layout.points().to_vec(), walls: layout.walls().to_vec() },
         };
-        let Constraints { start, end, prefix, include, exclude, max_step } = problem.constraints().clone();
+        let Constraints { start, end, prefix, include, exclude, max_step, at } =
+            problem.constraints().clone();
         Self {
             name: layout.to_string(),
             numbered_from: problem.number(0),
@@ -108,7 +113,7 @@ impl StoredProblem {
             rule: problem.rule().to_string(),
             min_length: problem.min_length(),
             max_length: problem.max_length(),
-            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step },
+            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step, at },
         }
     }
 }
@@ -146,12 +151,13 @@ impl JobFile {
                 Layout::from_points(&stored.name, points.clone(), walls.clone())?
             }
         };
-        let StoredConstraints { start, end, prefix, include, exclude, max_step } = stored.constraints.clone();
+        let StoredConstraints { start, end, prefix, include, exclude, max_step, at } =
+            stored.constraints.clone();
         Problem::builder(layout.with_free_points(stored.free_points)?)
             .rule(stored.rule.parse()?)
             .min_length(stored.min_length)
             .max_length(stored.max_length.max(stored.min_length))
-            .constraints(Constraints { start, end, prefix, include, exclude, max_step })
+            .constraints(Constraints { start, end, prefix, include, exclude, max_step, at })
             .numbered_from(stored.numbered_from)
             .build()
     }

@@ -66,6 +66,9 @@ pub(super) fn route(
             "jobs and checkpoints are sweeps, so `engine` {other} does not apply; drop it"
         ));
     }
+    if let Some(by) = by.filter(|&by| !Engine::Sweep.serves(Some(by))) {
+        return refused(format!("checkpoints are sweeps, and no sweep counts by {by}; drop `checkpoint`"));
+    }
     let job = match Job::open_for(JobFolder::at(folder), problem, by) {
         Ok(Some(job)) => job,
         Ok(None) => {

@@ -36,6 +36,8 @@ pub struct Plan {
     memory: Memory,
     /// The count, and then its double check.
     legs: Vec<Leg>,
+    /// For a feature, the plain count that its table must sum to.
+    plain: Option<Route>,
     refusal: Option<Refusal>,
 }
 
@@ -68,12 +70,17 @@ impl Plan {
             options: options.clone(),
             memory,
             legs: Vec::new(),
+            plain: None,
             refusal: None,
         };
         let budget = options.budget(memory);
         plan.add_leg(options.engine, &budget, options.checkpoint.clone())?;
         if options.double_check && plan.refusal.is_none() {
-            plan.add_second_route(budget)?;
+            plan.add_second_route(budget.clone())?;
+        }
+        if by.is_some_and(|by| !by.is_dot()) && plan.refusal.is_none() {
+            let plain = Route::best(problem, None, None, &budget)?;
+            (plan.refusal, plan.plain) = (plan.too_large(&plain, &budget), Some(plain));
         }
         let (Cost { bytes, seconds, .. }, limit) = (plan.cost(), options.limit_seconds());
         if seconds > limit && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
@@ -167,22 +174,41 @@ impl Plan {
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
     pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
         let jobs = self.open_jobs()?;
-        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
+        let stretches = stretches(progress, self.routes().map(|route| route.cost.seconds));
         let mut agreed: Option<Counts> = None;
         for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(jobs).zip(&stretches) {
-            let most_bytes =
-                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
+            let most_bytes = self.most_bytes(route);
             let counts = match job {
                 Some(job) => job.finish(route.cost.threads, most_bytes, stretch)?,
                 None => route.run(most_bytes, stretch)?,
             };
             match &mut agreed {
-                Some(first) => confirm(first, counts)?,
+                Some(first) => {
+                    require_same(first, &counts, "the double check failed")?;
+                    first.provenance.extend(counts.provenance);
+                }
                 None => agreed = Some(counts),
             }
         }
+        let counts = agreed.expect("a plan has a route");
+        if let Some(plain) = &self.plain {
+            require_same(
+                &counts,
+                &plain.run(self.most_bytes(plain), &stretches[self.legs.len()])?,
+                "the table does not sum to the plain count",
+            )?;
+        }
         progress.reached(1.0);
-        Ok(agreed.expect("a plan has a route"))
+        Ok(counts)
+    }
+
+    /// Where a route stops, if its memory was only an estimate.
+    fn most_bytes(&self, route: &Route) -> f64 {
+        self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES
+    }
+
+    fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.legs.iter().map(|leg| &leg.route).chain(&self.plain)
     }
 
     /// The job of each route that has a checkpoint. Those that are new are written.
@@ -223,7 +249,7 @@ impl Plan {
 
     /// Of all routes together.
     pub(crate) fn cost(&self) -> Cost {
-        let costs = || self.legs.iter().map(|leg| leg.route.cost);
+        let costs = || self.routes().map(|route| route.cost);
         Cost {
             bytes: costs().map(|cost| cost.bytes).fold(0.0, f64::max),
             seconds: costs().map(|cost| cost.seconds).sum(),
@@ -236,19 +262,19 @@ impl Plan {
     }
 }
 
-/// Notes in `first` that a second route agrees with it, or fails.
-fn confirm(first: &mut Counts, second: Counts) -> Result<()> {
+/// Fails with `finding` if two counts differ in a length, or in a table that both have.
+fn require_same(first: &Counts, second: &Counts, finding: &str) -> Result<()> {
     let pairs = first.all_lengths().iter().zip(second.all_lengths()).enumerate();
-    let differences: String = pairs
+    let mut differences: String = pairs
         .filter(|(_, (a, b))| a != b)
         .map(|(length, (a, b))| format!("\n  length {length}: {a} and {b}"))
         .collect();
-    if !differences.is_empty() || *first != second {
-        let differences = if differences.is_empty() { " the two tables differ" } else { &differences };
-        return Err(Error::CheckFailed(format!(
-            "the double check failed, so neither count can be trusted:{differences}"
-        )));
+    if first.distribution().zip(second.distribution()).is_some_and(|(a, b)| a != b) {
+        differences += "\n  the two tables differ";
     }
-    first.provenance.extend(second.provenance);
-    Ok(())
+    if differences.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::CheckFailed(format!("{finding}, so neither count can be trusted:{differences}")))
+    }
 }

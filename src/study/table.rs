@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
-use super::{Options, Plan};
+use super::{Options, Plan, recorded};
 use crate::answer::{Answer, Figure, Sampling};
+use crate::count::Counts;
 use crate::error::Result;
 use crate::estimate::Estimator;
-use crate::problem::{Heading, Problem};
+use crate::problem::{By, Heading, Problem};
 use crate::progress::Progress;
 use crate::store::{Results, Subject};
 
@@ -18,6 +19,11 @@ const FEWEST_SAMPLES: u64 = 32;
 pub struct Tabulation<'a> {
     pub options: &'a Options,
     pub results: Option<&'a Results>,
+    /// Whether cells may come from the records that the program carries.
+    pub takes_recorded: bool,
+    /// Whether a grid that is too large still gets the short lengths that fit.
+    pub wants_short_lengths: bool,
+    pub by: Option<By>,
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
 }
@@ -54,26 +60,46 @@ impl Tabulation<'_> {
         Ok(record.map(|record| record.counts()).unwrap_or_default())
     }
 
+    fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
+        self.results.iter().try_for_each(|results| results.prepare())?;
+        let counts = plan.run(progress)?;
+        self.results
+            .iter()
+            .try_for_each(|results| results.save(&Subject::required(plan.problem())?, &counts))?;
+        Ok(counts)
+    }
+
     fn answer(&self, problem: &Problem, progress: &dyn Progress) -> Result<Answer> {
-        let known = self.stored(problem)?;
-        let answer = Answer::from_known(problem, &known);
+        let (stored, carried) = (
+            self.stored(problem)?,
+            if self.takes_recorded { recorded::carried(problem).counts } else { Vec::new() },
+        );
         // A grid with too few dots has a known total, but still gets its record.
+        let is_recorded = stored.len() <= problem.max_length() && carried.len() > stored.len();
+        let known = if is_recorded { carried } else { stored };
+        let mut answer = Answer { is_recorded, ..Answer::from_known(problem, &known) };
         if known.len() > problem.max_length() {
             return Ok(answer);
         }
-        let plan = Plan::new(problem, self.options)?;
+        let plan = Plan::of(problem, self.by, self.options)?;
         if plan.refusal().is_none() {
-            self.results.iter().try_for_each(|results| results.prepare())?;
-            let counts = plan.run(progress)?;
-            self.results
-                .iter()
-                .try_for_each(|results| results.save(&Subject::required(problem)?, &counts))?;
-            return Ok(Answer::exact(problem, &counts));
+            return Ok(Answer::exact(problem, &self.count(&plan, progress)?));
+        }
+        let is_worth_counting = |&length: &usize| length >= known.len().max(problem.min_length());
+        if let Some(length) =
+            self.wants_short_lengths.then(|| plan.longest_that_fits()).flatten().filter(is_worth_counting)
+        {
+            let shorter = Plan::new(&problem.with_lengths(problem.min_length(), length), self.options)?;
+            // Free memory may have moved a little since that length was found.
+            if shorter.refusal().is_none() {
+                answer = Answer::from_known(problem, self.count(&shorter, progress)?.all_lengths());
+            }
         }
         let Some(seed) = self.estimate_seed.filter(|_| !matches!(answer.total, Figure::Exact(_))) else {
             return Ok(answer);
         };
         let estimator = Estimator::new(problem).seed(seed).threads(self.options.threads);
+        let estimator = self.by.into_iter().fold(estimator, Estimator::by);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
         let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
         Ok(answer.with_estimate(&estimator.run(samples, progress)?, Sampling { seed, samples }))

@@ -36,6 +36,10 @@ fn counts_from_the_field() {
         ("--layout hole --rule never-skip", "37272"),
         ("3x3 --max-step 1", "10096"),
         ("3x3x3 --rule queen --min-length 2 --max-length 2", "316"),
+        ("2x4 --rule rook --max-step 1", "240"),
+        ("3x3 --rule rook --max-step 1", "576"),
+        // andlock's --visits.
+        ("2x3 --at 1=1,3 --at 2=5 --at 4=4,6 --max-length 4", "12"),
         // Contradictions.
         ("3x3 --include 5 --exclude 5", "0"),
         ("3x3 --start 1 --prefix 2-5", "0"),

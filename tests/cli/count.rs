@@ -80,7 +80,7 @@ fn bad_input_names_its_cause() {
         ("99999999999x2", "4096"),
         ("99999999999999999999999x2", "4096"),
         ("100000x100000", "4096"),
-        ("3x3 --rule rook", "gcd"),
+        ("3x3 --rule bishop", "gcd"),
         ("3x3 --threads 0", "1 to 1024"),
         ("3x3 --memory 8", "unit"),
         ("3x3 --time-limit 5", "unit"),

@@ -165,6 +165,15 @@ fn shards_that_agree_in_every_modulus_are_still_audited() {
     forge(&sandbox, "job", 5);
     assert_eq!(sandbox.exits("job merge job", 1, &["do not divide exactly"]), "");
 
+    // The second round is at y = 1, where the polynomial is the plain count.
+    let table = "2x4 --by knight-moves --max-length 2 --min-length 1 --engine sweep --checkpoint table";
+    sandbox.ok(table);
+    for shard in [2, 3] {
+        edit_shard(&sandbox, &format!("table/shards/{shard}.json"), |residues| residues[0][1] = "9".into());
+    }
+    assert_eq!(sandbox.exits(table, 1, &["does not sum to the plain count"]), "");
+    assert_eq!(sandbox.exits("job merge table", 1, &["does not sum to the plain count"]), "");
+
     let count = "4x5 --checkpoint twice --double-check";
     sandbox.ok(count);
     forge(&sandbox, "twice/double-check", 5);

@@ -4,6 +4,7 @@ mod cases;
 mod count;
 mod docs;
 mod estimate;
+mod features;
 #[cfg(unix)]
 mod jobs;
 mod layouts;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::sandbox::Sandbox;
 
-const QUESTIONS: [&str; 7] = [
+const QUESTIONS: [&str; 8] = [
+    "3x3 --min-length 1 --max-length 5 --at 2=5,6 --at 4=1..3",
     "2x3 --min-length 0",
     "3x3 --max-length 5 --end 1,5 --include 2",
     "3x3 --rule king --min-length 7 --start 1,2",
@@ -91,6 +92,7 @@ fn check_says_why() {
         ("1258 --prefix 15", "--prefix"),
         ("1258 --include 9", "--include"),
         ("1258 --exclude 5", "--exclude"),
+        ("1258 --at 3=4,6", "dot 5 at position 3, which --at"),
         ("1658 --max-step 1", "--max-step"),
         ("1369 --format svg", "stroke=\"#d50000\""),
     ] {

@@ -17,6 +17,9 @@ fn random_command(random: &mut ChaCha8Rng) -> String {
         "count 3x3 --by start",
         "count 2x4 --by end",
         "count 2x2x2 --by start",
+        "count 3x3 --by knight-moves",
+        "count 2x4 --by turns",
+        "count 2x3 --by stroke",
         "table 3x3",
         "table 2x3 3x3 3x2",
         "table 2x4 3x3 --by length",
@@ -30,7 +33,7 @@ fn random_command(random: &mut ChaCha8Rng) -> String {
         "--rule king",
         "--rule queen",
         "--rule never-skip",
-        "--rule lineageos --free-points 1",
+        if subject.contains("--by") { "--rule rook" } else { "--rule lineageos --free-points 1" },
     ]);
     let lengths =
         pick(&["", "", "--min-length 0", "--min-length 2 --max-length 5", "--min-length 5 --max-length 5"]);
@@ -43,6 +46,7 @@ fn random_command(random: &mut ChaCha8Rng) -> String {
         "--prefix 1-2 --include 5",
         "--exclude 4 --start 2",
         "--zero-based",
+        "--at 2=1,5 --at 3=2..4",
         "--zero-based --include 0,4",
     ]);
     format!("{subject} {rule} {lengths} {constraints}")
@@ -91,10 +95,6 @@ fn what_we_write_reads_back_and_fails_with_any_count_changed() {
                 continue;
             };
             sandbox.write("ours", &text);
-            if format == "text" && command.contains("2x2x2 --by") {
-                sandbox.exits("verify ours", 2, &["CSV"]);
-                continue;
-            }
             let ends = ends_of_counts(&text, format);
             sandbox.exits("verify ours", 0, &[&format!("\n{} ok\n", ends.len()), "nothing is assumed"]);
             read_back += 1;

@@ -112,7 +112,7 @@ impl Probe<'_> {
                 self.effort += 10 * dots;
                 self.search.rays(dot)
             });
-            choices = rays.steps(&visited).collect();
+            choices = rays.steps(&visited).filter(|&dot| self.search.allows(pattern.len(), dot)).collect();
             self.effort += 2 * rays.count();
         }
         self.effort += dots / 4;
@@ -138,8 +138,8 @@ impl Probe<'_> {
             orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
             let mut next = FxHashMap::default();
             for ((set, last), count) in layer {
-                for target in rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0))
-                {
+                let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
+                for target in steps.filter(|&&place| self.search.allows(orders.len(), pattern[place])) {
                     *next.entry((set | 1 << target, *target)).or_default() += count;
                     self.effort += 3;
                 }

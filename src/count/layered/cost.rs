@@ -2,11 +2,11 @@
 //! hardware in `docs/performance.md`.
 
 use super::Census;
-use super::layer::{MOST_PARTS, SHORTCUT, Width, last_layer};
+use super::layer::{MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, last_layer, restricts_the_shortcut, set_bytes};
 use super::sender::BATCH_SIZE;
 use crate::count::cost::thread_bytes;
 use crate::count::{Budget, Cost, Division};
-use crate::problem::Search;
+use crate::problem::{By, Search};
 
 /// To find and sort the rays, for each pair of dots.
 const SECONDS_PER_PAIR_OF_DOTS: f64 = 200e-9;
@@ -19,10 +19,17 @@ const SECONDS_PER_LAYER: f64 = 1e-4;
 /// How much longer the last lengths take if the last dots are told apart, in totals of 128 bits.
 const BY_DOT_SLOWDOWN: f64 = 3.0;
 
+/// To copy, sort or count one term of a feature.
+const SECONDS_PER_TERM: f64 = 10e-9;
+/// A list of terms, and what the allocator adds to it.
+const LIST_BYTES: f64 = 48.0;
+
 /// All that the layered engine settles before it starts.
 #[derive(Clone, Debug)]
 pub struct Layered {
-    pub(super) width: Width,
+    width: Width,
+    /// What each dot of a stored set takes, but for the terms of a feature.
+    pub(super) entry_bytes: f64,
     /// The sets that each layer is expected to store at a time, by size.
     pub(super) sets: Vec<f64>,
     /// The time for each layer that is stored, from size 1.
@@ -36,7 +43,7 @@ pub struct Layered {
 impl Layered {
     /// With a closer cost, which takes some 20 ms to find.
     pub fn after_census(search: &Search, division: &Division, budget: &Budget) -> Self {
-        Self::new(search, division, &Census::sampled(search, last_layer(search)), budget)
+        Self::new(search, division, &Census::sampled(search, largest_sets(search, division)), budget)
     }
 
     pub fn word(&self) -> &'static str {
@@ -49,8 +56,10 @@ impl Layered {
     }
 
     pub fn new(search: &Search, division: &Division, census: &Census, budget: &Budget) -> Self {
-        let (dots, largest) = (search.dots() as f64, last_layer(search));
-        let (width, symmetries) = (Width::of(search, census.rays as usize), search.symmetries.len() as f64);
+        let (dots, largest) = (search.dots() as f64, largest_sets(search, division));
+        let feature = if let Division::Values(by) = *division { Some(by) } else { None };
+        let (width, symmetries) =
+            (Width::of(search, division, census.rays as usize), search.symmetries.len() as f64);
         let (runs, ends) = match division {
             Division::Starts(orbits) => (orbits.len() as f64, 1.0),
             Division::Ends(orbits) => (1.0, orbits.len() as f64),
@@ -62,13 +71,21 @@ impl Layered {
         let sets: Vec<f64> =
             (0..=largest).map(|size| stored(size).min(2.0 * in_all_runs(size) / runs)).collect();
         let core_seconds = |size: usize| {
+            if let Some(by) = feature {
+                return (stored(size) * seconds_to_extend(search, census, size, by) * slowdown(width))
+                    .min(1e300);
+            }
             let seconds = if size < largest {
                 seconds_to_grow(search, census, size, width)
             } else {
                 seconds_to_finish(search, census, width)
             };
             (in_all_runs(size) * seconds).min(1e300)
-                * if size == largest && ends > 1.0 { BY_DOT_SLOWDOWN } else { 1.0 }
+                * if size == largest && (ends > 1.0 || restricts_the_shortcut(search)) {
+                    BY_DOT_SLOWDOWN
+                } else {
+                    1.0
+                }
         };
         let core_seconds: Vec<f64> = (1..=largest).map(core_seconds).collect();
         let setting_up = runs * (SECONDS_PER_LAYER + dots * (symmetries + 8.0) * SECONDS_PER_STEP);
@@ -85,9 +102,14 @@ impl Layered {
                 / threads.min(budget.cores) as f64
         };
 
-        let two_layers = |size: usize| {
-            sets[size - 1] * width.set_bytes(size - 1) + sets[size] * width.open_set_bytes(size)
+        let entry_bytes = if feature.is_some() { LIST_BYTES } else { width.bytes() };
+        let layer_bytes = |size: usize| {
+            let terms = feature.map_or(0.0, |by| {
+                terms_per_entry(search, census, size, by) * 2.0 * width.bytes().clamp(8.0, 40.0)
+            });
+            sets[size] * set_bytes(size, entry_bytes + terms)
         };
+        let two_layers = |size: usize| layer_bytes(size - 1) + layer_bytes(size) + sets[size] * SLOT_BYTES;
         let layers = (1..=largest).map(two_layers).fold(0.0, f64::max);
         // The fans and openings, and the table by dot, which is held up to three times over.
         let table = if runs * ends > 1.0 { 3.0 * dots * (search.max_length + 1) as f64 * 64.0 } else { 0.0 };
@@ -103,6 +125,7 @@ impl Layered {
         let threads = cost.threads;
         Self {
             width,
+            entry_bytes,
             layer_seconds: layer_seconds(threads),
             fan_seconds: fan_seconds(threads),
             fixed_bytes: fixed_bytes(threads),
@@ -149,4 +172,35 @@ fn seconds_to_finish(search: &Search, census: &Census, width: Width) -> f64 {
     (2.0 * size as f64 * steps + targets(search, census, size) * third * walking)
         * SECONDS_PER_STEP
         * slowdown(width)
+}
+
+/// The size of the largest sets that are stored. A feature has a shortcut of just one length.
+fn largest_sets(search: &Search, division: &Division) -> usize {
+    if let Division::Values(_) = division {
+        search.max_length.saturating_sub(1).max(1)
+    } else {
+        last_layer(search)
+    }
+}
+
+/// How many values a feature takes on the patterns of one set with one last dot. They spread over
+/// most of their range, but that of overlaps only grows with the size on a line.
+fn spread(census: &Census, size: usize, by: By) -> f64 {
+    let per_step = if by == By::Overlaps && census.rays <= 4.0 { size as f64 / 4.0 + 0.6 } else { 0.6 };
+    (1.0 + per_step * size as f64)
+        .min((census.patterns[size] / census.sets[size] / size.max(1) as f64).max(1.0))
+}
+
+fn terms_per_entry(search: &Search, census: &Census, size: usize, by: By) -> f64 {
+    let dots_before = (size as f64 * 1.2 * census.rays / search.dots() as f64).min(census.rays).max(1.0);
+    spread(census, size.min(search.max_length), by) * if by == By::Turns { dots_before } else { 1.0 }
+}
+
+/// For one set of `size` dots, with a feature.
+fn seconds_to_extend(search: &Search, census: &Census, size: usize, by: By) -> f64 {
+    let (targets, sources) =
+        (targets(search, census, size), if census.rays <= 2.0 { size.min(2) } else { size } as f64);
+    let terms = 2.0 * terms_per_entry(search, census, size, by)
+        + targets.min(census.rays) * (2.0 + spread(census, size.min(search.max_length), by));
+    sources * terms * SECONDS_PER_TERM + 2.0 * seconds_to_grow(search, census, size, Width::U64)
 }

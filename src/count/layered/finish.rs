@@ -117,6 +117,9 @@ pub fn walk(
     room: usize,
     found: &mut impl FnMut(usize, usize),
 ) {
+    if !search.allows(search.max_length - 1 - room, dot) {
+        return;
+    }
     visited[dot] = true;
     let missing = search.required.iter().filter(|&&dot| !visited[dot]).count();
     if missing == 0 {

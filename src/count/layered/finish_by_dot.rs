@@ -1,4 +1,5 @@
 //! The shortcut of [`finish`](super::finish), turned round so that it tells the last dots apart.
+//! That also lets it restrict the dots at the last positions.
 //!
 //! A pattern that is one dot short of the longest, and ends on c, could go on to the first dot of
 //! each of c's rays. That is added once, at the end. Each visited dot s that c's ray passes then
@@ -54,8 +55,13 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 self.ended[SHORTCUT].0[usize::from(first)] += patterns;
             }
         }
-        let mut counts: Vec<_> = self.ended.iter().map(|ended| ended.sums(ends)).collect();
-        counts[SHORTCUT].iter_mut().zip(self.handed_on.sums(ends)).for_each(|(count, lost)| *count -= lost);
+        let mut counts: Vec<_> = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect();
+        let allowed = |dots: &Vec<usize>| {
+            dots.iter().copied().filter(|&dot| self.search.allows(self.search.max_length - 1, dot)).collect()
+        };
+        let last_ends: Vec<Vec<usize>> = ends.iter().map(allowed).collect();
+        let longest = self.ended[SHORTCUT].sums(&last_ends).into_iter().zip(self.handed_on.sums(&last_ends));
+        counts.push(longest.map(|(count, lost)| count - lost).collect());
         counts.truncate(self.beyond + 1);
         counts
     }
@@ -81,18 +87,26 @@ impl<'a, T: Value> DotFinisher<'a, T> {
     }
 
     fn shortcut(&mut self, set: &[u16]) {
-        let Self { fans, beyond, arrivals, ended, second, second_dots, handed_on, steps, .. } = self;
+        let Self { search, fans, beyond, arrivals, ended, second, second_dots, handed_on, steps, .. } = self;
         let Arrivals { targets, values, visited, .. } = arrivals;
         let is_dot = |dot: &usize| *dot < fans.len();
-        for first in targets.iter().map(|&dot| usize::from(dot)).filter(|_| *beyond >= 1) {
+        let [at_first, at_second] = [0, 1].map(|more| search.at.get(&(set.len() + more)));
+        let may_be_first = |dot: &usize| at_first.is_none_or(|allowed| allowed[*dot]);
+        let may_be_second = |dot: &usize| is_dot(dot) && at_second.is_none_or(|allowed| allowed[*dot]);
+        for first in
+            targets.iter().map(|&dot| usize::from(dot)).filter(|dot| *beyond >= 1 && may_be_first(dot))
+        {
             let value = &values[first];
             ended[1].add(first, value);
             if *beyond == 1 {
                 continue;
             }
             let mut ways = 0;
-            for dot in
-                fans[first].steps(set, visited, steps).iter().map(|&dot| usize::from(dot)).filter(is_dot)
+            for dot in fans[first]
+                .steps(set, visited, steps)
+                .iter()
+                .map(|&dot| usize::from(dot))
+                .filter(may_be_second)
             {
                 if second.0[dot].is_zero() {
                     second_dots.push(dot);
@@ -111,7 +125,9 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 handed_on.0[passed] += &second.0[seen];
                 ended[SHORTCUT].0[fans[seen].after(passed)] += &second.0[seen];
                 // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
-                if let Some(behind) = Some(fan.unvisited_from(fan.after(seen), visited)).filter(is_dot) {
+                if let Some(behind) = Some(fan.unvisited_from(fan.after(seen), visited))
+                    .filter(|dot| may_be_first(&seen) && may_be_second(dot))
+                {
                     handed_on.add(passed, &values[seen]);
                     ended[SHORTCUT].add(fans[behind].after(passed), &values[seen]);
                 }

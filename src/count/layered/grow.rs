@@ -33,7 +33,14 @@ impl<'a, T: Value> Grower<'a, T> {
             self.ended.add_set(set, values);
         }
         self.sender.enter(set);
-        for target in self.arrivals.targets.iter().map(|&dot| usize::from(dot)) {
+        let allowed = self.search.at.get(&set.len());
+        for target in self
+            .arrivals
+            .targets
+            .iter()
+            .map(|&dot| usize::from(dot))
+            .filter(|&dot| allowed.is_none_or(|allowed| allowed[dot]))
+        {
             self.sender.send(target, self.arrivals.values[target].clone())?;
         }
         self.arrivals.leave(set);

@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 use std::iter::Zip;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, SubAssign};
 use std::slice::ChunksExact;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -13,7 +13,9 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
+use crate::count::Division;
 use crate::error::{Error, Result};
+use crate::geometry::Permutation;
 use crate::problem::Search;
 
 /// The most lengths that need no layer.
@@ -22,10 +24,38 @@ const SETS_PER_PART: f64 = 2048.0;
 pub const MOST_PARTS: usize = 64;
 const SETS_PER_CHUNK: usize = 256;
 const SLOTS_PER_SET: f64 = 2.0;
+/// What a set takes in the index, while its layer is being filled.
+pub const SLOT_BYTES: f64 = 4.0 * SLOTS_PER_SET;
 const EMPTY: u32 = u32::MAX;
 
+/// What a layer keeps for a set and one of its dots.
+pub trait Entry: Clone + Default + Send + Sync {
+    fn is_nothing(&self) -> bool;
+    fn absorb(&mut self, other: Self);
+
+    /// Renames any dots that it holds.
+    fn reflect(&mut self, _symmetry: &Permutation) {}
+
+    /// What it takes beyond what every entry is planned with.
+    fn own_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl<T: Value> Entry for T {
+    fn is_nothing(&self) -> bool {
+        self.is_zero()
+    }
+
+    fn absorb(&mut self, other: Self) {
+        *self += &other;
+    }
+}
+
 /// A type that holds any value of a layer.
-pub trait Value: Clone + Send + Sync + Zero + One + for<'a> AddAssign<&'a Self> {
+pub trait Value:
+    Clone + Default + Send + Sync + Zero + One + for<'a> AddAssign<&'a Self> + for<'a> SubAssign<&'a Self>
+{
     /// A type that holds any count.
     type Total: Clone + Default + Send + Zero + Into<BigUint> + for<'a> AddAssign<&'a Self::Total>;
 
@@ -58,6 +88,11 @@ pub fn last_layer(search: &Search) -> usize {
     search.max_length.saturating_sub(SHORTCUT).max(1)
 }
 
+/// Whether some position beyond the last layer allows only some dots.
+pub fn restricts_the_shortcut(search: &Search) -> bool {
+    search.at.range(last_layer(search)..).next().is_some()
+}
+
 /// The narrowest [`Value`] that is proven to suffice.
 #[derive(Clone, Copy, Debug)]
 pub enum Width {
@@ -70,8 +105,9 @@ pub enum Width {
 impl Width {
     /// A value counts orders of one set with a given last dot, for each of the set's images. It is
     /// also at most the count of its length. The largest are one step beyond the last layer.
-    pub fn of(search: &Search, most_rays: usize) -> Self {
-        let size = last_layer(search) + 1;
+    pub fn of(search: &Search, division: &Division, most_rays: usize) -> Self {
+        let size =
+            if let Division::Values(_) = division { search.max_length } else { last_layer(search) + 1 };
         let orders: BigUint = (1..size).map(BigUint::from).product();
         match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
             ..=32 => Self::U32,
@@ -81,21 +117,19 @@ impl Width {
         }
     }
 
-    /// The bytes of one set of `size` dots in a closed layer.
-    pub fn set_bytes(self, size: usize) -> f64 {
-        let value = match self {
-            Self::U32 => 4,
-            Self::U64 => 8,
-            Self::U128 => 16,
-            Self::Big { bits } => 48 + bits / 16,
-        };
-        (size as u64 * (2 + value)) as f64
+    pub fn bytes(self) -> f64 {
+        match self {
+            Self::U32 => 4.0,
+            Self::U64 => 8.0,
+            Self::U128 => 16.0,
+            Self::Big { bits } => 48.0 + bits as f64 / 16.0,
+        }
     }
+}
 
-    /// The same while the layer is being filled.
-    pub fn open_set_bytes(self, size: usize) -> f64 {
-        self.set_bytes(size) + 4.0 * SLOTS_PER_SET
-    }
+/// The bytes of one set of `size` dots in a closed layer.
+pub fn set_bytes(size: usize, entry_bytes: f64) -> f64 {
+    size as f64 * (2.0 + entry_bytes)
 }
 
 /// A dot's share of a set's hash, which is the sum of them: SplitMix64's finalizer.
@@ -118,7 +152,7 @@ struct Part<T> {
     slots: Vec<u32>,
 }
 
-impl<T: Value> Part<T> {
+impl<T: Entry> Part<T> {
     fn home(&self, hash: u64) -> usize {
         // The top bits are skewed, since the image with the least hash is the one that is kept.
         (((hash >> 8) as u32 as u64 * self.slots.len() as u64) >> 32) as usize
@@ -164,16 +198,17 @@ pub struct Batch<T> {
 /// A layer that is being filled.
 pub struct NextLayer<T> {
     size: usize,
-    width: Width,
     parts: Vec<Mutex<Part<T>>>,
-    sets: AtomicUsize,
-    most_sets: usize,
+    set_bytes: usize,
+    /// Of the sets so far, with their slots.
+    bytes: AtomicUsize,
+    most_bytes: usize,
 }
 
-impl<T: Value> NextLayer<T> {
-    pub fn new(size: usize, expected_sets: f64, width: Width, most_bytes: f64) -> Self {
-        let most_sets =
-            (most_bytes / width.open_set_bytes(size)).min(f64::from(EMPTY) * MOST_PARTS as f64 / 4.0);
+impl<T: Entry> NextLayer<T> {
+    pub fn new(size: usize, expected_sets: f64, entry_bytes: f64, most_bytes: f64) -> Self {
+        let set_bytes = set_bytes(size, entry_bytes) + SLOT_BYTES;
+        let most_sets = (most_bytes / set_bytes).min(f64::from(EMPTY) * MOST_PARTS as f64 / 4.0);
         let expected_sets = expected_sets.min(most_sets);
         let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MOST_PARTS);
         let each = expected_sets / parts as f64;
@@ -186,7 +221,13 @@ impl<T: Value> NextLayer<T> {
             slots: vec![EMPTY; slots],
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
-        Self { size, width, parts, sets: AtomicUsize::new(0), most_sets: most_sets as usize }
+        Self {
+            size,
+            parts,
+            set_bytes: set_bytes as usize,
+            bytes: AtomicUsize::new(0),
+            most_bytes: (most_sets * set_bytes) as usize,
+        }
     }
 
     /// A power of two. The low bits of a set's hash pick its part.
@@ -205,23 +246,24 @@ impl<T: Value> NextLayer<T> {
         black_box(homes().fold(0, |sum, (nth, _)| sum ^ nth));
         let touch = |(nth, place): (usize, usize)| {
             let at = (nth * size + place).min(part.dots.len().wrapping_sub(1));
-            part.dots.get(at).is_some_and(|&dot| (dot == 0) ^ part.values[at].is_zero())
+            part.dots.get(at).is_some_and(|&dot| (dot == 0) ^ part.values[at].is_nothing())
         };
         black_box(homes().fold(false, |sum, home| sum ^ touch(home)));
 
-        let before = part.dots.len();
+        let (before, mut own_bytes) = (part.dots.len(), 0);
         for ((hash, place, value), set) in batch.additions.drain(..).zip(batch.dots.chunks_exact(size)) {
             let slot = part.slot_for(set, hash);
             if part.slots[slot] == EMPTY {
                 part.slots[slot] = (part.dots.len() / size) as u32;
                 part.dots.extend_from_slice(set);
-                part.values.resize(part.dots.len(), T::zero());
+                part.values.resize(part.dots.len(), T::default());
             }
-            part.values[part.slots[slot] as usize * size + place] += &value;
+            own_bytes += value.own_bytes();
+            part.values[part.slots[slot] as usize * size + place].absorb(value);
         }
         batch.dots.clear();
-        let added = (part.dots.len() - before) / size;
-        if self.sets.fetch_add(added, Ordering::Relaxed) + added > self.most_sets {
+        let added = (part.dots.len() - before) / size * self.set_bytes + own_bytes;
+        if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
             let message = format!(
                 "the sets of {size} dots outgrew the memory limit; raise `memory` or lower `max_length`"
             );
@@ -233,8 +275,9 @@ impl<T: Value> NextLayer<T> {
     pub fn close(self) -> Layer<T> {
         let parts =
             self.parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
-        let bytes = self.sets.into_inner() as f64 * self.width.set_bytes(self.size);
-        Layer { size: self.size, bytes, parts: parts.map(|part| (part.dots, part.values)).collect() }
+        let parts: Vec<_> = parts.map(|part| (part.dots, part.values)).collect();
+        let sets = parts.iter().map(|(dots, _)| dots.len()).sum::<usize>() / self.size;
+        Layer { size: self.size, bytes: self.bytes.into_inner() as f64 - sets as f64 * SLOT_BYTES, parts }
     }
 }
 

@@ -7,6 +7,7 @@
 mod arrivals;
 mod census;
 mod cost;
+mod feature;
 mod finish;
 mod finish_by_dot;
 mod grow;
@@ -30,7 +31,7 @@ use crate::progress::{Progress, report, stretches};
 use finish::{Finisher, Openings};
 use finish_by_dot::DotFinisher;
 use grow::Grower;
-use layer::{Layer, NextLayer, Value, Width, last_layer};
+use layer::{Entry, Layer, NextLayer, Value, Width, last_layer, restricts_the_shortcut};
 use sender::Sender;
 
 /// One count in progress. The rows of a table by start share it.
@@ -56,7 +57,15 @@ impl Layered {
         let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
         let fans = search.fans(self.cost.threads, &stretches[0])?;
         let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
-        match Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0)) {
+        let width = Width::of(search, division, fans.iter().map(Fan::rays).max().unwrap_or(0));
+        if let Division::Values(by) = *division {
+            return match width {
+                Width::U32 | Width::U64 => run.distribution::<u64>(by, &stretches[1]),
+                Width::U128 => run.distribution::<u128>(by, &stretches[1]),
+                Width::Big { .. } => run.distribution::<BigUint>(by, &stretches[1]),
+            };
+        }
+        match width {
             Width::U32 => run.rows::<u32>(division, &stretches[1]),
             Width::U64 => run.rows::<u64>(division, &stretches[1]),
             Width::U128 => run.rows::<u128>(division, &stretches[1]),
@@ -77,7 +86,8 @@ impl Run<'_> {
         let all = |allowed: &[bool]| vec![(0..search.dots()).filter(|&dot| allowed[dot]).collect::<Vec<_>>()];
         let starts = if let Division::Starts(orbits) = division { orbits } else { &all(&search.starts) };
         let ends = if let Division::Ends(orbits) = division { orbits } else { &all(&search.ends) };
-        let openings = (ends.len() == 1).then(|| Openings::new(search, self.fans));
+        let openings =
+            (ends.len() == 1 && !restricts_the_shortcut(search)).then(|| Openings::new(search, self.fans));
         let mut rows = Vec::new();
         for (starts, stretch) in
             starts.iter().zip(stretches(progress, starts.iter().map(|dots| dots.len() as f64)))
@@ -102,7 +112,7 @@ impl Run<'_> {
         let stretches = stretches(progress, layered.layer_seconds.iter().copied());
         let (last_stretch, stretches) = stretches.split_last().expect("there is a layer");
         let next_layer = |size: usize, held: f64| {
-            NextLayer::<T>::new(size, layered.sets[size], layered.width, self.most_bytes - held)
+            NextLayer::<T>::new(size, layered.sets[size], layered.entry_bytes, self.most_bytes - held)
         };
 
         let first = next_layer(1, 0.0);
@@ -148,7 +158,7 @@ impl Run<'_> {
         Ok(counts)
     }
 
-    fn for_each_set<T: Value, Worker: Send>(
+    fn for_each_set<T: Entry, Worker: Send>(
         &self,
         layer: &Layer<T>,
         progress: &dyn Progress,

@@ -1,6 +1,6 @@
 //! Sends values to the next layer, each under one image of its set, in batches.
 
-use super::layer::{Batch, NextLayer, Value, dot_hash, set_hash};
+use super::layer::{Batch, Entry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
 
@@ -8,7 +8,7 @@ use crate::problem::Search;
 pub const BATCH_SIZE: usize = 64;
 
 /// One thread's means to fill a layer.
-pub struct Sender<'a, T: Value> {
+pub struct Sender<'a, T: Entry> {
     search: &'a Search,
     next: &'a NextLayer<T>,
     batches: Vec<Batch<T>>,
@@ -19,7 +19,7 @@ pub struct Sender<'a, T: Value> {
     image_hashes: Vec<u64>,
 }
 
-impl<'a, T: Value> Sender<'a, T> {
+impl<'a, T: Entry> Sender<'a, T> {
     pub fn new(search: &'a Search, next: &'a NextLayer<T>) -> Self {
         let hashes_of = |dot: usize| search.symmetries.iter().map(move |symmetry| dot_hash(symmetry[dot]));
         Self {
@@ -51,7 +51,7 @@ impl<'a, T: Value> Sender<'a, T> {
 
     /// Adds `value` to the current set with `target`, under the image that has the least hash.
     /// Any image would be right, so a tie or a collision only costs memory.
-    pub fn send(&mut self, target: usize, value: T) -> Result<()> {
+    pub fn send(&mut self, target: usize, mut value: T) -> Result<()> {
         let symmetries = self.hashes.len();
         let with_target = self.hashes.iter().zip(&self.image_hashes[target * symmetries..]);
         let (mut least, mut hash) = (0, u64::MAX);
@@ -62,6 +62,7 @@ impl<'a, T: Value> Sender<'a, T> {
         }
         let size = self.images.len() / symmetries;
         let (image, last) = (&self.images[least * size..][..size], self.search.symmetries[least][target]);
+        value.reflect(&self.search.symmetries[least]);
         let part = hash as usize & (self.batches.len() - 1);
         let batch = &mut self.batches[part];
         // Inserts `last` in order, without a branch that depends on where.

@@ -6,6 +6,7 @@ use fearless_simd::Level;
 
 use super::buffers::LANES;
 use super::split::{MAX_INNER, Splitter};
+use super::word::Moduli;
 use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
 use crate::error::Result;
 use crate::problem::{Problem, Search};
@@ -56,7 +57,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
     }
 
     let time = |word: Word| {
-        let moduli = word.moduli(&bound, false, &[]).expect("the word was chosen for that");
+        let moduli = Moduli::of(word).choose(&bound, false, &[]).expect("the word was chosen for that");
         let passes = moduli.len();
         let sweep =
             Sweep::new(problem, None, Recipe { word, moduli, split: split.clone(), whole_orbit: false })?;
@@ -71,5 +72,9 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
         let moved_bytes = sets * (split.outer_bits() * LANES * word.bytes()) as f64;
         Ok(Timing { word: word.to_string(), passes, seconds, added_bytes, moved_bytes })
     };
-    Word::ALL.into_iter().filter(|word| word.moduli(&bound, false, &[]).is_some()).map(time).collect()
+    Word::ALL
+        .into_iter()
+        .filter(|word| Moduli::of(*word).choose(&bound, false, &[]).is_some())
+        .map(time)
+        .collect()
 }

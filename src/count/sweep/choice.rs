@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cost::{Quote, Workload};
+use super::cost::{Passes, Quote, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
-use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, moduli_for, rays_and_bound};
 use crate::count::{Budget, Division};
 use crate::problem::Search;
 
@@ -25,7 +25,7 @@ pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
     }
     Quote {
         spare_modulus: sweep.has_spare_modulus(),
-        ..workload.quote(recipe.word, recipe.moduli.clone(), division, budget)
+        ..workload.quote(recipe.word, recipe.moduli.clone(), Passes::of(search, division), budget)
     }
 }
 
@@ -38,11 +38,14 @@ pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Qu
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
     let avoided = budget.avoid.as_ref().map_or(&[][..], |recipe| &recipe.moduli);
-    let moduli = Word::ALL.map(|word| [false, true].map(|spare| word.moduli(&bound, spare, avoided)));
+    let moduli = Word::ALL.map(|word| {
+        [false, true].map(|spare| moduli_for(search, division, word)?.choose(&bound, spare, avoided))
+    });
+    let passes = Passes::of(search, division);
     let price = |workload: &Workload, nth_word: usize| {
         let with = |spare_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, division, budget) })
+            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, passes, budget) })
         };
         let without = with(false)?;
         if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {

@@ -8,7 +8,7 @@ use super::blocks::{Blocks, pivots};
 use super::memory::{EXACT_TILE_DOTS, ONE_LIMB_DOTS, Peak, buffer_stride, table_bytes, upper_sets};
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{Recipe, Word, rounds};
+use super::{Recipe, Word, needs_plain, rounds};
 use crate::count::{Budget, Cost, Division};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
@@ -28,6 +28,11 @@ const SECONDS_PER_IMAGE: f64 = 5e-9;
 const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 /// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
 const BLOCKS_PER_THREAD: f64 = 32.0;
+/// The plain kernel against the tuned one on 5×5, without weights and with them.
+const PLAIN_SLOWDOWN: f64 = 4.0;
+const WEIGHTED_SLOWDOWN: f64 = 6.0;
+/// What each row of a table by end adds, on 5×5.
+const SLOWDOWN_PER_END: f64 = 0.04;
 /// To start the threads and build a kernel's tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
@@ -74,6 +79,25 @@ fn set_seconds(word: Word, dots: usize) -> f64 {
     };
     // The blocked steps grow with the square of the dots, and the rest with the dots.
     at_30_dots * (dots as f64 / 30.0).powf(1.3) * slowdown()
+}
+
+/// What the question makes of a sweep's passes.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    rounds: usize,
+    slowdown: f64,
+}
+
+impl Passes {
+    pub fn of(search: &Search, division: &Division) -> Self {
+        let slowdown = match division {
+            Division::Values(_) => WEIGHTED_SLOWDOWN,
+            _ if needs_plain(search, division) => PLAIN_SLOWDOWN,
+            Division::Ends(orbits) => 1.0 + SLOWDOWN_PER_END * orbits.len() as f64,
+            _ => 1.0,
+        };
+        Self { rounds: rounds(search, division), slowdown }
+    }
 }
 
 /// What a split costs, whatever the word, from Burnside's lemma and without listing anything.
@@ -202,7 +226,7 @@ impl Workload {
         self.dry_run_done = true;
     }
 
-    fn pass_seconds(&self, word: Word, cores: usize) -> f64 {
+    fn pass_seconds(&self, word: Word, kind: Passes, cores: usize) -> f64 {
         let (inner, outer) = (self.split.inner_bits(word), self.split.outer_bits());
         let dots = self.split.inner.len() + outer + CORNERS;
         let padding = ((inner - self.split.inner.len()) as f64).exp2();
@@ -213,15 +237,15 @@ impl Workload {
         let handing_out = outer as f64 * (HANDING_OUT_SECONDS + SECONDS_PER_IMAGE * self.symmetries);
         let per_block = handing_out + (outer + inner) as f64 * BLOCK_SECONDS_PER_DOT;
         let busy = (self.blocks / self.pivots / BLOCKS_PER_THREAD).clamp(1.0, cores as f64);
-        let computing =
-            self.sets * padding * set_seconds(word, dots) * large * crowded + self.blocks * per_block;
+        let computing = self.sets * padding * set_seconds(word, dots) * kind.slowdown * large * crowded
+            + self.blocks * per_block;
         // Blocks are handed out one at a time, however many threads there are.
         (computing / busy).max(self.blocks * handing_out) + self.pivots * SHARD_SECONDS
     }
 
-    pub fn quote(&self, word: Word, moduli: Vec<u128>, division: &Division, budget: &Budget) -> Quote {
-        let passes = moduli.len() * rounds(division);
-        let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
+    pub fn quote(&self, word: Word, moduli: Vec<u128>, kind: Passes, budget: &Budget) -> Quote {
+        let passes = moduli.len() * kind.rounds;
+        let pass_seconds = |threads: usize| self.pass_seconds(word, kind, threads.min(budget.cores));
         let cost = budget.on_most_threads(|threads| {
             let bytes = table_bytes(word, &self.split, self.peak, threads);
             Cost {

@@ -9,9 +9,10 @@ use num_bigint::BigUint;
 use num_integer::{Integer, binomial};
 use num_traits::Zero;
 
+use super::weights::{Weights, interpolate};
 use super::word::exceed;
-use super::{Sweep, Tally, rounds};
-use crate::count::Counts;
+use super::{Sweep, Tally};
+use crate::count::{Counts, Division};
 
 /// Tallies that cannot all be right.
 #[derive(Debug)]
@@ -58,10 +59,8 @@ pub struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
-        let (remainders, sums) = (
-            Remainders::new(&sweep.recipe.moduli),
-            vec![vec![BigUint::zero(); cells]; rounds(&sweep.division)],
-        );
+        let (remainders, sums) =
+            (Remainders::new(&sweep.recipe.moduli), vec![vec![BigUint::zero(); cells]; sweep.rounds()]);
         Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
     }
 
@@ -70,7 +69,10 @@ impl<'a> Merger<'a> {
         if self.waiting.len() < self.sweep.passes() {
             return;
         }
-        let (waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
+        let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
+        if let Division::Values(_) = self.sweep.division {
+            to_coefficients(&mut waiting, &self.sweep.recipe.moduli);
+        }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
         for (round, tallies) in waiting.chunks(moduli).enumerate() {
             match self.rebuild(&self.remainders, &Vec::from_iter(tallies)) {
@@ -98,6 +100,11 @@ impl<'a> Merger<'a> {
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
         let (cut, ends, lengths) =
             (sweep.recipe.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
+        let first_row = if let Division::Values(by) = sweep.division {
+            Weights::new(&sweep.search, by).of_prefix
+        } else {
+            0
+        };
         let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
         for (round, sums) in sums.iter().enumerate() {
             for (cell, sum) in sums.iter().enumerate() {
@@ -112,7 +119,7 @@ impl<'a> Merger<'a> {
         }
         sweep
             .division
-            .counts(&sweep.search, sweep.by, (0..).zip(rows).collect())
+            .counts(&sweep.search, sweep.by, (first_row..).zip(rows).collect())
             .map_err(|cause| of_all(cause.to_string()))
     }
 
@@ -136,6 +143,24 @@ impl<'a> Merger<'a> {
         };
         let single: Vec<usize> = (0..tallies.len()).filter(explains).collect();
         if single.is_empty() { (0..tallies.len()).collect() } else { single }
+    }
+}
+
+/// Turns the tallies of each point into those of each value of the feature.
+fn to_coefficients(tallies: &mut [Tally], primes: &[u128]) {
+    let cells =
+        (0..tallies[0].len()).flat_map(|row| (0..tallies[0][0].len()).map(move |length| (row, length)));
+    for (row, length) in cells.collect::<Vec<_>>() {
+        for (nth, &prime) in primes.iter().enumerate() {
+            let mut values: Vec<u64> =
+                tallies[nth..].iter().step_by(primes.len()).map(|tally| tally[row][length] as u64).collect();
+            interpolate(&mut values, prime as u64);
+            tallies[nth..]
+                .iter_mut()
+                .step_by(primes.len())
+                .zip(values)
+                .for_each(|(tally, value)| tally[row][length] = value.into());
+        }
     }
 }
 

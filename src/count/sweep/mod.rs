@@ -20,6 +20,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod tuned;
+mod weights;
 mod wiring;
 mod word;
 
@@ -38,7 +39,9 @@ use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
 use crate::problem::{By, Problem, Search};
 use crate::progress::{Progress, stretches};
+use weights::Weights;
 use wiring::Wiring;
+use word::Moduli;
 
 /// The most dots that a sweep can have.
 pub const MAX_SWEPT_DOTS: usize = split::MAX_SET_DOTS + split::CORNERS;
@@ -65,6 +68,8 @@ struct Pass {
     modulus: u128,
     /// The bits of the dots that its patterns start on.
     starts: u64,
+    /// The y of [`weights`].
+    point: u32,
 }
 
 /// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
@@ -91,16 +96,28 @@ fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
 }
 
 /// How often a sweep goes through its moduli.
-fn rounds(division: &Division) -> usize {
+fn rounds(search: &Search, division: &Division) -> usize {
     match division {
+        Division::Values(by) => Weights::new(search, *by).degree + 1,
         Division::Starts(orbits) => orbits.len(),
         Division::Whole | Division::Ends(_) => 1,
     }
 }
 
+/// Whether a search needs what only the plain kernel has: weights, or dots allowed by position.
+fn needs_plain(search: &Search, division: &Division) -> bool {
+    matches!(division, Division::Values(_)) || !search.at.is_empty()
+}
+
+/// The moduli that a sweep may take, unless it cannot run in this word.
+fn moduli_for(search: &Search, division: &Division, word: Word) -> Option<Moduli> {
+    (word == Word::U32 || !needs_plain(search, division))
+        .then_some(Moduli { word, are_prime: matches!(division, Division::Values(_)) })
+}
+
 impl Sweep {
     pub fn new(problem: &Problem, by: Option<By>, recipe: Recipe) -> Result<Self> {
-        let own = Search::new(problem);
+        let own = Search::for_table(problem, by);
         let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
@@ -108,22 +125,35 @@ impl Sweep {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots");
         }
         let ((rays, bound), division) = (rays_and_bound(&search), Division::of(&search, by));
-        if !recipe.split.suits(&search, &rays) || !recipe.word.accepts(&recipe.moduli, &bound) {
+        if !recipe.split.suits(&search, &rays)
+            || !moduli_for(&search, &division, recipe.word)
+                .is_some_and(|moduli| moduli.accept(&recipe.moduli, &bound))
+        {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
         let wiring = Wiring::new(&search, &division, &rays, &recipe.split, recipe.word);
         let of_round = |round: usize| {
-            let starts = wiring.starts[round];
-            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts })
+            let starts = wiring.starts[round % wiring.starts.len()];
+            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts, point: round as u32 })
         };
-        let passes: Vec<Pass> = (0..rounds(&division)).flat_map(of_round).collect();
+        let passes: Vec<Pass> = (0..rounds(&search, &division)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
             return Err(Error::Refused(format!(
                 "the sweep has more than {MAX_SHARDS} shards; raise `memory`"
             )));
         }
-        Ok(Self { search, by, division, recipe, wiring, bound, is_plain: false, passes, pivots })
+        Ok(Self {
+            is_plain: needs_plain(&search, &division),
+            search,
+            by,
+            division,
+            recipe,
+            wiring,
+            bound,
+            passes,
+            pivots,
+        })
     }
 
     pub fn search(&self) -> &Search {
@@ -136,6 +166,10 @@ impl Sweep {
 
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    fn rounds(&self) -> usize {
+        self.passes.len() / self.recipe.moduli.len()
     }
 
     pub fn passes(&self) -> usize {

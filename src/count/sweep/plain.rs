@@ -5,6 +5,7 @@
 //! ```
 //!
 //! It runs in the same blocks, buffers and lanes as the tuned kernel, which is tested against it.
+//! It alone has [weights](super::weights), and dots that are allowed by position.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
@@ -21,6 +22,10 @@ pub struct Plain<'a, S: Simd> {
     simd: S,
     wiring: &'a Wiring,
     pass: Pass,
+    /// The pass's point as a share of its modulus, in units of 2^−32.
+    share: u32,
+    /// The dots that some lane of the current set may not step to.
+    restricted: u64,
     /// g(S, dot), for the current set S.
     values: [Lanes; 64],
     /// Inner dot j queues 2^j values, from index 2^j of this.
@@ -44,7 +49,16 @@ impl<'a, S: Simd> Plain<'a, S> {
         );
         let mut values = [[0; LANES]; 64];
         values[ORIGIN][0] = 1;
-        Self { simd, wiring, pass, values, queues: vec![[0; LANES]; 1 << wiring.inner_bits] }
+        let share = ((u128::from(pass.point) << 32) / pass.modulus) as u32;
+        Self {
+            simd,
+            wiring,
+            pass,
+            share,
+            restricted: 0,
+            values,
+            queues: vec![[0; LANES]; 1 << wiring.inner_bits],
+        }
     }
 
     #[inline(always)]
@@ -53,7 +67,9 @@ impl<'a, S: Simd> Plain<'a, S> {
         let inner = span(0, wiring.inner_bits);
         let by_outer = wiring.hide(wiring.never_from(self.pass.starts), wiring.outer & !block);
         for set in (0..=inner).filter(|&set| size(block | set) <= wiring.max_length) {
-            let (visited, index) = (block | set, set as usize);
+            let (visited, index, dots) = (block | set, set as usize, size(block | set));
+            self.restricted =
+                wiring.allowed[dots..=dots + 4].iter().fold(0, |restricted, allowed| restricted | !allowed);
             let blocked = wiring.hide(by_outer, inner & !set);
             let slot = |dot: usize| (1 << dot) + index % (1 << dot);
 
@@ -66,7 +82,7 @@ impl<'a, S: Simd> Plain<'a, S> {
                 self.values[input.source] = read(input, index);
                 sources |= 1 << input.source;
             }
-            self.step_onto_corners(sources, &blocked);
+            self.step_onto_corners(sources, &blocked, dots);
             sources |= CORNER_SET;
 
             // Count the patterns that end here.
@@ -79,10 +95,10 @@ impl<'a, S: Simd> Plain<'a, S> {
 
             // Send g(S + b, b) for each dot b that the set lacks.
             for dot in members(inner & !set) {
-                self.queues[slot(dot)] = self.arrivals(dot, sources & !blocked[dot]).to_array();
+                self.queues[slot(dot)] = self.arrivals(dot, sources & !blocked[dot], dots).to_array();
             }
             for output in &mut *outputs {
-                let arrivals = self.arrivals(output.target, sources & !blocked[output.target]);
+                let arrivals = self.arrivals(output.target, sources & !blocked[output.target], dots);
                 bytemuck::cast_slice_mut::<_, Lanes>(output.values)[index] = arrivals.to_array();
             }
         }
@@ -91,27 +107,48 @@ impl<'a, S: Simd> Plain<'a, S> {
     /// A step onto a corner stays within the set, and moves to the lane that has the corner too.
     /// Each round lets a pattern end in one more corner in a row.
     #[inline(always)]
-    fn step_onto_corners(&mut self, sources: u64, blocked: &ByTarget) {
+    fn step_onto_corners(&mut self, sources: u64, blocked: &ByTarget, dots: usize) {
         let mut from_others = [u32x16::splat(self.simd, 0); 4];
         for (corner, dot) in members(CORNER_SET).enumerate() {
-            from_others[corner] = self.arrivals(dot, sources & !blocked[dot]);
+            from_others[corner] = self.arrivals(dot, sources & !blocked[dot], dots);
             self.values[dot] = [0; LANES];
         }
         let links = members(CORNER_SET).filter(|&dot| CORNER_SET & !blocked[dot] != 0).count();
         for _round in 0..links.max(1) {
             for (corner, from_others) in from_others.into_iter().enumerate() {
                 let (dot, bit) = (FIRST_CORNER + corner, 1 << corner);
-                let arrivals = self.add(from_others, self.arrivals(dot, CORNER_SET & !blocked[dot]));
+                let arrivals = self.add(from_others, self.arrivals(dot, CORNER_SET & !blocked[dot], dots));
                 self.values[dot] =
                     std::array::from_fn(|lane| if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] });
             }
         }
     }
 
-    /// The patterns that step to `target` from `sources`.
+    /// The patterns that step to `target` from `sources`, each times the weight of its step, by
+    /// Horner's rule. The set has `dots` dots besides its corners.
     #[inline(always)]
-    fn arrivals(&self, _target: usize, sources: u64) -> u32x16<S> {
-        self.sum(u32x16::splat(self.simd, 0), sources)
+    fn arrivals(&self, target: usize, sources: u64, dots: usize) -> u32x16<S> {
+        let (mut sum, mut is_zero) = (u32x16::splat(self.simd, 0), true);
+        for &of_weight in self.wiring.by_weight[target].iter().rev() {
+            sum = self.sum(if is_zero { sum } else { self.times_point(sum) }, sources & of_weight);
+            is_zero &= sources & of_weight == 0;
+        }
+        if self.restricted >> target & 1 == 1 {
+            // Each corner that a lane has makes the target's position one later.
+            let is_allowed = |lane: usize| self.wiring.allowed[dots + size(lane as u64)] >> target & 1 == 1;
+            sum &= u32x16::from_fn(self.simd, |lane| if is_allowed(lane) { u32::MAX } else { 0 });
+        }
+        sum
+    }
+
+    /// Shoup's product: `share` gives the quotient by the modulus, or one less.
+    #[inline(always)]
+    fn times_point(&self, x: u32x16<S>) -> u32x16<S> {
+        let mut quotient = x;
+        for lane in 0..LANES {
+            quotient[lane] = ((u64::from(x[lane]) * u64::from(self.share)) >> 32) as u32;
+        }
+        self.add(x * self.pass.point - quotient * self.pass.modulus as u32, u32x16::splat(self.simd, 0))
     }
 
     #[inline(always)]

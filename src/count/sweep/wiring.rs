@@ -5,6 +5,7 @@
 
 use super::bits::{members, set_of, size, span, unions};
 use super::split::{CORNERS, Split};
+use super::weights::Weights;
 use super::word::Word;
 use crate::count::Division;
 use crate::geometry::Rays;
@@ -28,6 +29,11 @@ pub struct Wiring {
     /// The dots that the patterns of each row of a tally end on.
     pub ends: Vec<u64>,
     pub required: u64,
+    /// The dots that are allowed at each position, from 0.
+    pub allowed: [u64; 64],
+    /// For each target, by what a step adds to the feature, the sources of such steps. Without a
+    /// feature, every step adds 0.
+    pub by_weight: Vec<Vec<u64>>,
     /// The sources that may never step to each target.
     never: ByTarget,
     /// For each dot, the sources that it hides from each target while it is unvisited.
@@ -137,6 +143,10 @@ impl Wiring {
             // The tally of length 0 is never used, but stored shards have a 1 there.
             ends: ends.into_iter().map(|ends: u64| ends | 1 << ORIGIN).collect(),
             required: set_of(search.required.iter().map(|&dot| bit_of[dot])),
+            allowed: std::array::from_fn(|position| {
+                search.at.get(&position).map_or(u64::MAX, |allowed| all(allowed)[0])
+            }),
+            by_weight: by_weight(search, division, &bit_of),
             never,
             hides,
             symmetries: split.group(search).into_iter().map(on_bits).collect(),
@@ -175,4 +185,23 @@ impl Wiring {
         }
         blocked
     }
+}
+
+fn by_weight(search: &Search, division: &Division, bit_of: &[usize]) -> Vec<Vec<u64>> {
+    let mut by_weight = vec![vec![u64::MAX]; 64];
+    let Division::Values(by) = *division else { return by_weight };
+    let Weights { of_first, of_steps, .. } = Weights::new(search, by);
+    for (dot, steps) in of_steps.into_iter().enumerate() {
+        let sources = &mut by_weight[bit_of[dot]];
+        for (source, weight) in steps
+            .into_iter()
+            .map(|(source, weight)| (bit_of[source], weight))
+            .chain([(ORIGIN, of_first[dot])])
+        {
+            sources.resize(sources.len().max(weight + 1), 0);
+            sources[0] &= !(1 << source);
+            sources[weight] |= 1 << source;
+        }
+    }
+    by_weight
 }

@@ -60,12 +60,35 @@ impl Word {
         };
         std::iter::once(wrapping).chain((2..next).rev().take(1000))
     }
+}
 
-    /// Pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With
-    /// `spare` it does so without the largest. `None` if this word has too few.
-    pub fn moduli(self, bound: &BigUint, spare: bool, avoid: &[u128]) -> Option<Vec<u128>> {
+/// The moduli that a sweep may take.
+#[derive(Clone, Copy)]
+pub struct Moduli {
+    pub word: Word,
+    /// Interpolation divides, and so needs large primes.
+    pub are_prime: bool,
+}
+
+impl Moduli {
+    pub fn of(word: Word) -> Self {
+        Self { word, are_prime: false }
+    }
+
+    fn has(self, modulus: u128) -> bool {
+        let is_large_prime = |number: u32| {
+            number > 1 << 30 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+        };
+        self.word.takes(modulus) && (!self.are_prime || is_large_prime(modulus as u32))
+    }
+
+    /// Pairwise coprime ones, none of them in `avoid`, whose product exceeds `bound`. With `spare`
+    /// it does so without the largest. `None` if there are too few.
+    pub fn choose(self, bound: &BigUint, spare: bool, avoid: &[u128]) -> Option<Vec<u128>> {
         let mut moduli = Vec::new();
-        for candidate in self.candidates().filter(|candidate| !avoid.contains(candidate)) {
+        for candidate in
+            self.word.candidates().filter(|candidate| !avoid.contains(candidate) && self.has(*candidate))
+        {
             if moduli.iter().all(|modulus| candidate.gcd(modulus) == 1) {
                 moduli.push(candidate);
                 if exceed(&moduli[usize::from(spare)..], bound) {
@@ -76,10 +99,10 @@ impl Word {
         None
     }
 
-    /// Whether `moduli`, which may come from a file, are ones that this word can count with.
-    pub fn accepts(self, moduli: &[u128], bound: &BigUint) -> bool {
+    /// Whether `moduli`, which may come from a file, are ones to count with.
+    pub fn accept(self, moduli: &[u128], bound: &BigUint) -> bool {
         let coprime = |(nth, a): (usize, &u128)| moduli[..nth].iter().all(|b| a.gcd(b) == 1);
-        moduli.iter().all(|&modulus| self.takes(modulus))
+        moduli.iter().all(|&modulus| self.has(modulus))
             && moduli.iter().enumerate().all(coprime)
             && exceed(moduli, bound)
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::json::Entries;
 use super::reader::Reader;
 use super::row::{Field, Row};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Result};
 use crate::geometry::{Layout, Point};
 use crate::input::layout::JsonLayout;
 
@@ -40,9 +40,15 @@ pub fn take_question(entries: &mut Entries, row: &mut Row, reader: &mut Reader) 
         (row[Field::MinLength], row[Field::MaxLength]) =
             (min_length.to_string().into(), max_length.to_string().into());
     }
-    if take::<Vec<Vec<usize>>>(entries, "visits")?.is_some() {
-        invalid!("it restricts each visit, which cannot be checked");
-    }
+    let visit = |(position, dots): (usize, Vec<usize>)| {
+        let numbers: Vec<String> = dots.iter().map(|dot| dot.saturating_add(1).to_string()).collect();
+        format!("{position}={} ", if dots.is_empty() { "none".to_owned() } else { numbers.join(",") })
+    };
+    row[Field::At] = (1..)
+        .zip(take::<Vec<Vec<usize>>>(entries, "visits")?.unwrap_or_default())
+        .map(visit)
+        .collect::<String>()
+        .into();
     Ok(())
 }
 

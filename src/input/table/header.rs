@@ -10,8 +10,8 @@ use crate::problem::By;
 #[derive(Clone, PartialEq)]
 pub enum Column {
     Holds(Field),
-    /// Counts, for which the column's name gives this field, as in a column named `4x4`.
-    CountsFor(Field, String),
+    /// Counts, for which the column's name gives these fields, as in a column named `4x4 king`.
+    CountsFor(Vec<(Field, String)>),
     /// The values of the feature that names it.
     ValuesOf(By),
     /// A name that we do not know. It may be empty.
@@ -82,6 +82,19 @@ impl Header {
     }
 }
 
+/// What a column's name says of its counts, if it is a grid, a rule or both. `Nx4` gives the columns.
+fn subject_of(name: &str) -> Option<Vec<(Field, String)>> {
+    let field = |word: &str| match word.strip_prefix("nx") {
+        Some(columns) if columns.parse::<usize>().is_ok() => Some((Field::Cols, columns.to_owned())),
+        _ if word.parse::<Rule>().is_ok() => Some((Field::Rule, word.to_owned())),
+        _ => (Layout::sides_in(word).is_ok() || word.starts_with("layout "))
+            .then(|| (Field::Grid, word.to_owned())),
+    };
+    let name = tightened(name);
+    let both = name.rsplit_once(' ').and_then(|(grid, rule)| Some(vec![field(grid)?, field(rule)?]));
+    both.or_else(|| Some(vec![field(&name)?]))
+}
+
 fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
     let known: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
     let has = |wanted: Field| known.iter().flatten().any(|&(field, _)| field == wanted);
@@ -93,11 +106,8 @@ fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
         Some((field, rank)) if known.iter().flatten().all(|other| other.0 != field || other.1 >= rank) => {
             Column::Holds(field)
         }
-        None if !has(Field::Count) && Layout::sides_in(name).is_ok() => {
-            Column::CountsFor(Field::Grid, (*name).to_owned())
-        }
-        None if !has(Field::Count) && name.parse::<Rule>().is_ok() => {
-            Column::CountsFor(Field::Rule, (*name).to_owned())
+        None if !has(Field::Count) && subject_of(name).is_some() => {
+            Column::CountsFor(subject_of(name).unwrap_or_default())
         }
         None => name.parse().map_or_else(|_| Column::Other((*name).to_owned()), Column::ValuesOf),
         Some(_) => Column::Other((*name).to_owned()),

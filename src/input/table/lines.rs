@@ -119,7 +119,7 @@ impl Table {
         }
         let by =
             line.strip_prefix("Patterns by the dot that they ").and_then(|rest| rest.strip_suffix(" on:"));
-        if let (Some(by), Some(_)) = (by, &self.title) {
+        if let Some(by) = by {
             self.picture = Some((by.parse()?, 0));
             return Ok(());
         } else if self.picture.is_some() {
@@ -157,12 +157,14 @@ impl Table {
 
     /// A line of the picture that our text output draws for a table by dot.
     fn read_picture(&mut self, number: usize, line: &str, reader: &mut Reader) -> Result<()> {
-        let (Some((by, read)), Some(title)) = (&mut self.picture, &self.title) else { return Ok(()) };
-        let row = title.row.borrowed();
-        let is_flat = Layout::sides_in(&row[Field::Grid]).is_ok_and(|sides| sides.len() == 2);
+        let Some((by, read)) = &mut self.picture else { return Ok(()) };
+        let row = self.title.as_ref().map_or_else(Row::default, |title| title.row.borrowed());
+        // Holes and walls have no number, and the dots of a file need not be in the picture's order.
         match line.split_whitespace().collect::<Vec<_>>()[..] {
-            _ if !is_flat => {
-                invalid!("this picture by dot cannot be read back; write the table as CSV, JSON or Markdown")
+            _ if row[Field::Grid].starts_with("layout ") || reader.assumptions.layout.is_some() => {
+                invalid!(
+                    "a layout's picture by dot cannot be read back; write the table as CSV, JSON or Markdown"
+                )
             }
             [label, count, ..] if is_total(label) => reader.add(number, row.with(Field::Count, count)),
             ref cells
@@ -172,7 +174,7 @@ impl Table {
                 let first = usize::from(
                     !row[Field::Constraints].contains("zero-based") && !reader.assumptions.zero_based,
                 );
-                for count in cells.iter().take_while(|cell| !["at", "a"].contains(cell)) {
+                for count in cells {
                     let row = row
                         .clone()
                         .with(Field::By, by.name())
@@ -256,7 +258,13 @@ impl Table {
             .map_or(0, |last| last + 1);
         let spills = cells.iter().skip(named).any(|cell| is_number(cell));
         // Our own text has remarks beyond its last named column.
-        let is_surplus = |cell: &&str| !cell.is_empty() && self.title.is_none();
+        let is_remark = |cell: &str| {
+            let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            let is_approximation =
+                in_brackets.is_some_and(|number| is_number(number) && number.contains('e'));
+            self.title.is_some() || *separator == Separator::Gap && is_approximation
+        };
+        let is_surplus = |cell: &&str| !cell.is_empty() && !is_remark(cell);
         if cells.iter().skip(columns.len()).any(is_surplus) || spills {
             return Some(
                 "it has more cells than the header; put quotes round a cell that holds the separator, as in \"389,112\"",
@@ -308,7 +316,11 @@ impl Table {
                 Some(Sequence::Lengths(_)) if header.has(Field::Length) => reader.ignore_column("n"),
                 Some(sequence) => {
                     reader.claims.assumed.grid |= own.is_none() && sequence.grid().is_some();
-                    row = sequence.locate(whole_number(index)?, row)?;
+                    let shift = self.title.as_ref().map_or(0, |title| title.shift);
+                    let Some(n) = whole_number(index)?.checked_add_signed(-shift) else {
+                        invalid!("the index {index} is below the first")
+                    };
+                    row = sequence.locate(n, row)?;
                 }
                 None => invalid!(
                     "a b-file does not say what its index is; name that with `grid`, as 2x3 for lengths, or as 2xN or NxN"
@@ -320,7 +332,8 @@ impl Table {
         let mut lengths = self.lengths;
         if let Ok(length) = row[Field::Length].parse::<usize>() {
             lengths = Some(lengths.map_or((length, length), |(min, max)| (min.min(length), max.max(length))));
-        } else if let Some((min, max)) = lengths.filter(|_| is_total(&row[Field::Length]))
+        } else if let Some((min, max)) =
+            lengths.filter(|_| is_total(&row[Field::Length]) && header.has(Field::Count))
             && [Field::Grid, Field::Rows, Field::MinLength, Field::MaxLength]
                 .iter()
                 .all(|&field| row.get(field).is_none())
@@ -337,8 +350,10 @@ impl Table {
             reader.add(number, row);
         } else {
             for (column, &cell) in header.columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
-                if let Column::CountsFor(field, name) = column {
-                    reader.add(number, row.clone().with(*field, &**name).with(Field::Count, cell));
+                if let (Column::CountsFor(subject), false) = (column, cell == "-") {
+                    let row =
+                        subject.iter().fold(row.clone(), |row, (field, name)| row.with(*field, &**name));
+                    reader.add(number, row.with(Field::Count, cell));
                 }
             }
         }

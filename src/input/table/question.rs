@@ -10,7 +10,7 @@ use crate::problem::Heading;
 use crate::problem::{Constraints, Problem};
 
 /// The columns that each hold one constraint, with its name in the column `constraints`.
-const COLUMNS: [(Field, &str); 7] = [
+const COLUMNS: [(Field, &str); 8] = [
     (Field::FreePoints, "free-points"),
     (Field::Start, "start"),
     (Field::End, "end"),
@@ -18,6 +18,7 @@ const COLUMNS: [(Field, &str); 7] = [
     (Field::Include, "include"),
     (Field::Exclude, "exclude"),
     (Field::MaxStep, "max-step"),
+    (Field::At, "at"),
 ];
 
 /// A grid is kept as its sides, since a table may name thousands and a layout is bulky.
@@ -54,6 +55,13 @@ impl Question {
                 "prefix" if constraints.prefix.is_empty() => constraints.prefix = numbering.pattern(value)?,
                 "max-step" if constraints.max_step.is_none() => {
                     constraints.max_step = Some(whole_number(value)? as u64);
+                }
+                "at" => {
+                    // A column may hold several, as in `2=5 4=4,6`.
+                    for text in value.replace(", ", ",").split([' ', ';']).filter(|text| !text.is_empty()) {
+                        let (position, dots) = numbering.at(text)?;
+                        constraints.restrict(position, dots);
+                    }
                 }
                 "free-points" => layout = layout.with_free_points(whole_number(value)?)?,
                 "prefix" | "max-step" => invalid!("it gives the {name} twice; give it once"),

@@ -91,6 +91,8 @@ impl<'a> Reader<'a> {
             return ignored("its count is not given as exact");
         } else if is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]) {
             return ignored("it has no count");
+        } else if is_one_of(&row[Field::Value], &["mean"]) {
+            return ignored("it is a mean");
         } else if is_total(&row[Field::Grid]) || is_total(&row[Field::Rows]) {
             return ignored("it is a sum of other rows");
         } else if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {

@@ -17,6 +17,7 @@ pub enum Field {
     Include,
     Exclude,
     MaxStep,
+    At,
     FreePoints,
     Length,
     MinLength,
@@ -31,7 +32,7 @@ pub enum Field {
 }
 
 /// Each field's names, in letters alone. A later name counts only if no earlier one is there.
-const NAMES: [(Field, &[&str]); 20] = [
+const NAMES: [(Field, &[&str]); 21] = [
     (Field::Grid, &["grid", "gridsize", "size"]),
     (Field::Rows, &["rows", "row"]),
     (Field::Cols, &["cols", "columns", "col", "column"]),
@@ -43,6 +44,7 @@ const NAMES: [(Field, &[&str]); 20] = [
     (Field::Include, &["include"]),
     (Field::Exclude, &["exclude"]),
     (Field::MaxStep, &["maxstep"]),
+    (Field::At, &["at"]),
     (Field::FreePoints, &["freepoints"]),
     (Field::Length, &["length", "len", "lengths", "patternlength"]),
     (Field::MinLength, &["minlength", "minimumlength", "minlen"]),

@@ -89,27 +89,35 @@ impl Sequence {
 pub struct Title {
     pub row: Row<'static>,
     pub sequence: Option<Sequence>,
+    /// A b-file's index, less the n of its sequence.
+    pub shift: isize,
 }
 
 impl Title {
     /// `None` if the line is no title of ours.
     pub fn parse(line: &str) -> Option<Self> {
-        if !line.contains(", ") || !line.as_bytes().windows(5).any(|word| word.eq_ignore_ascii_case(b"rule "))
+        if !line.contains(", ") || !line.as_bytes().windows(5).any(|word| word.eq_ignore_ascii_case(b" rule"))
         {
             return None;
         }
         let line = line.trim_matches(|character| is_filler(character) || character == '#');
         let line = line.replace('\\', "").to_lowercase();
+        let (line, shift) =
+            match line.strip_suffix(" and a(n)").and_then(|line| line.rsplit_once("; each line gives n ")) {
+                Some((line, shift)) => (line, shift.replace(' ', "").parse().ok()?),
+                None => (&*line, 0),
+            };
         let described = |(at, _)| Some((&line[..at], Sequence::described(&line[at + 2..])?));
         let (title, sequence) = line.match_indices("; ").find_map(described).unzip();
-        let title = title.unwrap_or(&line);
+        let title = title.unwrap_or(line);
 
-        let (grid, rest) = match title.strip_prefix("patterns under the rule ") {
-            Some(rest) => ("", rest),
+        let (grid, rest) = match title.strip_prefix("patterns under the rule") {
+            Some(rest) => ("", rest.trim_start()),
             None => title.rsplit_once(", rule ")?,
         };
         let (rule, rest) = rest.split_once(", ")?;
-        rule.parse::<Rule>().ok()?;
+        // With several rules, each column names its own.
+        let rule = if rule.starts_with("s ") { "" } else { rule.parse::<Rule>().ok()?.name() };
         let (lengths, constraints) = rest.split_once(", ").unwrap_or((rest, ""));
         let (min, max) = match lengths.split(' ').collect::<Vec<_>>()[..] {
             ["length", only] => (only, only),
@@ -126,6 +134,6 @@ impl Title {
         ];
         let row =
             cells.into_iter().fold(Row::default(), |row, (field, cell)| row.with(field, cell.to_owned()));
-        Some(Self { row, sequence })
+        Some(Self { row, sequence, shift })
     }
 }

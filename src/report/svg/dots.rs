@@ -1,94 +1,139 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
-use num_bigint::BigUint;
-
-use super::{INK, document, label};
+use super::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
+use crate::answer::{Answer, Figure};
 use crate::problem::Problem;
 use crate::report::drawing::Page;
-use crate::units::{log2, scientific};
+use crate::report::style::percent;
+use crate::report::{Digits, Format, Style};
 
-/// Far-flung coordinates are shrunk to this many pixels.
-const LARGEST_SIDE: f64 = 6000.0;
-const DOT_RADIUS: f64 = 17.0;
+/// The most that a picture grows to, for a grid with many rows.
+const MOST_HEIGHT: f64 = 2.0 * PAGE_WIDTH;
 const LEGAL: &str = "#0072b2";
 const ILLEGAL: &str = "#d50000";
 
-/// A page, in pixels.
+/// A page, in pixels. It shrinks to fit the width, and its labels go where they no longer fit.
 struct Canvas {
     page: Page,
-    cell: f64,
     spacing: f64,
+    /// The side of a dot's square, which on far-flung coordinates is more than the spacing.
+    cell: f64,
 }
 
 impl Canvas {
-    fn new(problem: &Problem, cell: f64) -> Self {
+    fn new(problem: &Problem, widest: f64) -> Self {
         let page = Page::of(problem.layout());
-        Self { spacing: cell.min(LARGEST_SIDE / page.rows.max(page.columns) as f64), page, cell }
+        let spacing =
+            widest.min((PAGE_WIDTH - 16.0) / page.columns as f64).min(MOST_HEIGHT / page.rows as f64);
+        let is_far_flung = page.rows as f64 * page.columns as f64 > 16.0 * page.dots.len() as f64;
+        Self { page, spacing, cell: if is_far_flung { spacing.max(14.0) } else { spacing } }
     }
 
     fn at(&self, (row, column): (i64, i64)) -> (f64, f64) {
-        (column as f64 * self.spacing + self.cell / 2.0 + 10.0, row as f64 * self.spacing + self.cell / 2.0)
+        let from_middle = column as f64 - (self.page.columns - 1) as f64 / 2.0;
+        (PAGE_WIDTH / 2.0 + from_middle * self.spacing, row as f64 * self.spacing + self.cell / 2.0)
     }
 
-    fn finish(&self, captions: &[String], body: &str) -> String {
-        let wall = |&place| {
-            let (x, y) = self.at(place);
-            format!(
-                "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"24\" height=\"24\" fill=\"#555\"/>\n",
-                x - 12.0,
-                y - 12.0
-            )
-        };
-        let walls: String = self.page.walls.iter().map(wall).collect();
-        let (right, bottom) = self.at((self.page.rows - 1, self.page.columns - 1));
-        document(captions, right + self.cell / 2.0 + 10.0, bottom + self.cell / 2.0 + 10.0, &(walls + body))
+    fn bottom(&self) -> f64 {
+        self.at((self.page.rows - 1, 0)).1 + self.cell / 2.0 + 6.0
+    }
+
+    fn square(&self, place: (i64, i64), share: f64, fill: &str, tooltip: &str) -> String {
+        let ((x, y), side) = (self.at(place), self.cell * share);
+        let (x, y) = (x - side / 2.0, y - side / 2.0);
+        format!(
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{side:.1}\" height=\"{side:.1}\" fill=\"{fill}\"><title>{tooltip}</title></rect>\n"
+        )
+    }
+
+    fn walls(&self) -> String {
+        self.page.walls.iter().map(|&place| self.square(place, 0.3, "#555", "wall")).collect()
     }
 }
 
-/// Each dot as a square that is darker the greater its count.
-pub fn heat_map(problem: &Problem, title: &str, counts: &[&BigUint]) -> String {
-    let canvas = Canvas::new(problem, 88.0);
-    let most = counts.iter().map(|count| log2(count)).fold(0.0, f64::max);
-    let shares: Vec<f64> = counts.iter().map(|count| (log2(count) - most).exp2()).collect();
-    let least = shares.iter().copied().fold(1.0, f64::min);
-    let mut body = String::new();
-    for (dot, (&place, count)) in canvas.page.dots.iter().zip(counts).enumerate() {
-        let heat = if least < 1.0 { (shares[dot] - least) / (1.0 - least) } else { 0.5 };
-        let [red, green, blue] = [(235.0, 8.0), (243.0, 69.0), (251.0, 148.0)]
-            .map(|(cold, hot)| (cold + (hot - cold) * heat) as u8);
-        let ((x, y), ink) = (canvas.at(place), if heat > 0.55 { "white" } else { INK });
-        let exact = count.to_string();
-        let shown = if exact.len() <= 8 { exact.clone() } else { scientific(log2(count), 4, f64::round) };
-        body += &format!(
-            "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"84\" height=\"84\" rx=\"6\" fill=\"#{red:02x}{green:02x}{blue:02x}\"><title>{exact}</title></rect>\n",
-            x - 42.0,
-            y - 42.0
-        );
-        body += &label(x, y - 12.0, "middle", ink, &format!("dot {}", problem.number(dot)));
-        body += &label(x, y + 12.0, "middle", ink, &shown);
+/// The colour for a heat from 0 to 1, and that of the ink which stands out more against it.
+fn shade(heat: f64) -> (String, &'static str) {
+    let channels =
+        [(235.0, 8.0), (243.0, 69.0), (251.0, 148.0)].map(|(cold, hot)| cold + (hot - cold) * heat);
+    // WCAG's luminance. Where black and white are equally far from it, each has a contrast of 4.58.
+    let linear = channels.map(|channel: f64| ((channel / 255.0 + 0.055) / 1.055).powf(2.4));
+    let luminance = 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
+    let [red, green, blue] = channels.map(|channel| channel.round() as u8);
+    (format!("#{red:02x}{green:02x}{blue:02x}"), if luminance < 0.179 { "white" } else { INK })
+}
+
+/// Each dot as a square that is darker the greater its share.
+pub fn heat_map(problem: &Problem, answer: &Answer, captions: &[String]) -> String {
+    let canvas = Canvas::new(problem, 110.0);
+    let shares: Vec<Option<f64>> =
+        answer.values().iter().map(|(_, figure)| figure.share_of(&answer.total)).collect();
+    let (least, most) = shares
+        .iter()
+        .flatten()
+        .fold((1.0_f64, 0.0_f64), |(least, most), &share| (least.min(share), most.max(share)));
+    let short = Style { digits: Digits::Significant(3), ..Style::of(Format::Svg) };
+    let labels = |(dot, (_, figure)): (usize, &(u64, Figure))| {
+        let count = figure
+            .exact()
+            .map(ToString::to_string)
+            .filter(|digits| digits.len() <= 8)
+            .unwrap_or_else(|| short.figure(figure));
+        [percent(shares[dot]), count, format!("dot {}", problem.number(dot))]
+    };
+    let labels: Vec<[String; 3]> = answer.values().iter().enumerate().map(labels).collect();
+    let fits = |&line: &usize| {
+        let widest = labels.iter().map(|lines| lines[line].chars().count()).max().unwrap_or(0);
+        widest as f64 * CHARACTER_WIDTH + 4.0 <= canvas.cell
+            && LINE_HEIGHT * (line + 1) as f64 + 4.0 <= canvas.cell
+    };
+    let shown: Vec<usize> = (0..3).rev().filter(fits).collect();
+
+    let mut body = canvas.walls();
+    for (dot, &place) in canvas.page.dots.iter().enumerate() {
+        let (fill, ink) =
+            shade(if least < most { (shares[dot].unwrap_or(least) - least) / (most - least) } else { 0.5 });
+        body += &canvas.square(place, 0.96, &fill, &Style::of(Format::Svg).figure(&answer.values()[dot].1));
+        let (x, y) = canvas.at(place);
+        for (nth, &line) in shown.iter().enumerate() {
+            body += &label(
+                x,
+                y + LINE_HEIGHT * (nth as f64 - (shown.len() - 1) as f64 / 2.0),
+                "middle",
+                ink,
+                &labels[dot][line],
+            );
+        }
     }
-    canvas.finish(&[problem.describe(), format!("{title}; darker is more")], &body)
+    let key = format!("Darker is more: from {} to {}", percent(Some(least.min(most))), percent(Some(most)));
+    body += &label(PAGE_WIDTH / 2.0, canvas.bottom() + 8.0, "middle", INK, &key);
+    document(captions, canvas.bottom() + LINE_HEIGHT + 4.0, &body)
 }
 
 /// A pattern as arrows, with the dot at the position `fault` and the step to it in red.
 pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, captions: &[String]) -> String {
     let canvas = Canvas::new(problem, 84.0);
+    let radius = (canvas.cell * 0.36).min(17.0);
+    let has_numbers = problem.number(problem.layout().dots() - 1).to_string().len().max(2) as f64
+        * CHARACTER_WIDTH
+        < 2.0 * radius;
+    let (line, head) = ((radius / 5.0).min(3.0), radius * 0.8);
     let centre = |dot: usize| canvas.at(canvas.page.dots[dot]);
-    let mut body = String::new();
+    let mut body = canvas.walls();
     for (position, step) in (1..).zip(pattern.windows(2)).filter(|(_, step)| step[0] != step[1]) {
         let (colour, dash) = if fault == Some(position) { (ILLEGAL, "8 5") } else { (LEGAL, "none") };
         let ((x, y), (to_x, to_y)) = (centre(step[0]), centre(step[1]));
         let (length, degrees) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
         // A step over other dots is bowed, so that it hides neither them nor the steps along its line.
         let (from, to) = (canvas.page.dots[step[0]], canvas.page.dots[step[1]]);
-        let bow = if num_integer::gcd(to.0 - from.0, to.1 - from.1) > 1 { -56.0 } else { 0.0 };
+        let bow = if num_integer::gcd(to.0 - from.0, to.1 - from.1) > 1 { -0.66 * canvas.cell } else { 0.0 };
         let turn = f64::atan2(-bow, length / 2.0);
-        let (tip_x, tip_y) = (length - DOT_RADIUS * turn.cos(), -DOT_RADIUS * turn.sin());
+        let (tip_x, tip_y) = (length - radius * turn.cos(), -radius * turn.sin());
         body += &format!(
             "<g transform=\"translate({x:.1} {y:.1}) rotate({degrees:.1})\">\
-             <path d=\"M0 0Q{:.1} {bow} {length:.1} 0\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"3\" stroke-dasharray=\"{dash}\"/>\
-             <path d=\"M0 0l-14 -7v14z\" fill=\"{colour}\" transform=\"translate({tip_x:.1} {tip_y:.1}) rotate({:.1})\"/></g>\n",
+             <path d=\"M0 0Q{:.1} {bow} {length:.1} 0\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{line:.1}\" stroke-dasharray=\"{dash}\"/>\
+             <path d=\"M0 0l-{head:.1} -{:.1}v{head:.1}z\" fill=\"{colour}\" transform=\"translate({tip_x:.1} {tip_y:.1}) rotate({:.1})\"/></g>\n",
             length / 2.0,
+            head / 2.0,
             turn.to_degrees()
         );
     }
@@ -97,13 +142,14 @@ pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, capti
             () if fault.is_some_and(|position| pattern[position] == dot) => (ILLEGAL, ILLEGAL, "white"),
             () if pattern.first() == Some(&dot) => (LEGAL, LEGAL, "white"),
             () if pattern.contains(&dot) => ("#dcebf7", LEGAL, INK),
-            () => ("white", "#999", "#666"),
+            () => ("white", "#888", "#555"),
         };
         let (x, y) = centre(dot);
         body += &format!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{DOT_RADIUS}\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-width=\"2\"/>\n"
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-width=\"{:.1}\"/>\n",
+            line * 0.7
         );
-        body += &label(x, y, "middle", ink, &problem.number(dot).to_string());
+        body.extend(has_numbers.then(|| label(x, y, "middle", ink, &problem.number(dot).to_string())));
     }
-    canvas.finish(captions, &body)
+    document(captions, canvas.bottom(), &body)
 }

@@ -6,9 +6,12 @@ mod plot;
 pub use dots::{heat_map, pattern};
 pub use plot::{Mark, Plot, Series};
 
-/// The width of a character of the 14 px font, on the wide side.
+/// Every picture has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
+const PAGE_WIDTH: f64 = 470.0;
+/// The width of a character of that font, on the wide side.
 const CHARACTER_WIDTH: f64 = 8.2;
-const INK: &str = "#222";
+const LINE_HEIGHT: f64 = 19.0;
+const INK: &str = "#000";
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -23,21 +26,39 @@ fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
     )
 }
 
-/// A whole picture: `captions` on top, and below them `body` in an area of the given size.
-fn document(captions: &[String], width: f64, height: f64, body: &str) -> String {
-    let longest = captions.iter().map(|caption| caption.chars().count()).max().unwrap_or(0);
-    let page_width = width.max(longest.min(160) as f64 * CHARACTER_WIDTH + 32.0);
-    let top = 14.0 + 22.0 * captions.len() as f64;
-    let (page_height, left) = (top + height, (page_width - width) / 2.0);
-    let lines: String = (1..)
-        .zip(captions)
-        .map(|(nth, caption)| label(page_width / 2.0, 22.0 * f64::from(nth), "middle", INK, caption))
-        .collect();
+/// The lines of a caption, each within the page. A very long caption is cut.
+fn wrapped(caption: &str) -> Vec<String> {
+    const MOST_LINES: usize = 4;
+    let room = (PAGE_WIDTH / CHARACTER_WIDTH) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for word in caption.split(' ') {
+        for piece in word.chars().collect::<Vec<_>>().chunks(room) {
+            match lines.last_mut().filter(|line| line.chars().count() + piece.len() < room) {
+                Some(line) => line.extend([' '].iter().chain(piece)),
+                None => lines.push(piece.iter().collect()),
+            }
+        }
+    }
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
+    }
+    lines
+}
+
+/// A whole picture: `captions` on top, and below them `body`, which fills the page's width.
+fn document(captions: &[String], height: f64, body: &str) -> String {
+    let lines: Vec<String> = captions.iter().flat_map(|caption| wrapped(caption)).collect();
+    let top = 6.0 + LINE_HEIGHT * lines.len() as f64;
+    let line = |(nth, line): (usize, &String)| {
+        label(PAGE_WIDTH / 2.0, 12.0 + LINE_HEIGHT * nth as f64, "middle", INK, line)
+    };
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{page_width:.0}\" height=\"{page_height:.0}\" \
-         viewBox=\"0 0 {page_width:.0} {page_height:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
-         <title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{lines}\
-         <g transform=\"translate({left:.1} {top:.1})\">\n{body}</g>\n</svg>\n",
-        escape(&captions.join(". "))
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PAGE_WIDTH}\" height=\"{0:.0}\" \
+         viewBox=\"0 0 {PAGE_WIDTH} {0:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
+         <title>{1}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}\
+         <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n</svg>\n",
+        top + height,
+        escape(&captions.join(". ")),
+        lines.iter().enumerate().map(line).collect::<String>()
     )
 }

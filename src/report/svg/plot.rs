@@ -1,15 +1,24 @@
-//! Line plots with two linear axes. A log scale is a linear axis of exponents.
+//! Line plots and bar charts, with two linear axes. A log scale is a linear axis of exponents.
 
-use super::{CHARACTER_WIDTH, INK, document, label};
+use super::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
+use crate::report::style::SUPERSCRIPTS;
 
-const LEFT: f64 = 84.0;
-const TOP: f64 = 10.0;
-const WIDTH: f64 = 600.0;
-const HEIGHT: f64 = 380.0;
-const LEGEND_ROWS: usize = 19;
-/// Okabe and Ito's colours, which stay apart for colour-blind readers.
-const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
-const DASHES: [&str; 3] = ["none", "7 4", "2 3"];
+const LEFT: f64 = 74.0;
+const TOP: f64 = 12.0;
+const WIDTH: f64 = PAGE_WIDTH - LEFT - 18.0;
+const HEIGHT: f64 = 250.0;
+/// The darker of Okabe and Ito's colours, which stay apart for colour-blind readers.
+const COLOURS: [&str; 5] = ["#0072b2", "#d55e00", "#000000", "#009e73", "#cc79a7"];
+/// In grey, the shapes and the dashes tell the series apart. Each shape is a path about its centre.
+const SHAPES: [&str; 6] = [
+    "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0z",
+    "m-3.2 -3.2h6.4v6.4h-6.4z",
+    "m0 -4.5l4.2 7.5h-8.4z",
+    "m0 -4.6l4 4.6l-4 4.6l-4 -4.6z",
+    "m0 4.5l4.2 -7.5h-8.4z",
+    "m-1.3 -4.3h2.6v3h3v2.6h-3v3h-2.6v-3h-3v-2.6h3z",
+];
+const DASHES: [&str; 7] = ["none", "8 4", "2 3", "9 3 2 3", "4 4", "14 4", "2 3 2 8"];
 
 pub struct Mark {
     pub x: f64,
@@ -31,10 +40,12 @@ pub struct Plot {
     pub y_label: &'static str,
     /// Whether y is the exponent of a power of ten.
     pub y_is_exponent: bool,
+    /// Bars from 0, in place of a line.
+    pub has_bars: bool,
     pub series: Vec<Series>,
 }
 
-/// Whole-numbered ticks from at or below the least value to at or above the greatest.
+/// Whole-numbered ticks from at or below the least value to at or above the greatest. Long numbers get fewer.
 fn ticks(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (least, greatest) = values
         .fold(None, |range, value| {
@@ -42,79 +53,121 @@ fn ticks(values: impl Iterator<Item = f64>) -> Vec<f64> {
             Some((value.min(least), value.max(greatest)))
         })
         .unwrap_or((0.0, 1.0));
+    let most_steps = (32.0 / (greatest.max(100.0).log10().floor() + 2.0)).max(2.0);
     let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-    let step = steps.find(|step| (greatest - least) / step <= 10.0).unwrap_or(1.0);
+    let step = steps.find(|step| (greatest - least) / step <= most_steps).unwrap_or(1.0);
     let (first, last) = ((least / step).floor() as i64, (greatest / step).ceil() as i64);
     (first..=last.max(first + 1)).map(|nth| nth as f64 * step).collect()
+}
+
+/// The stroke of a series' line, and its mark at a place.
+fn look(nth: usize) -> (String, impl Fn(f64, f64, bool) -> String) {
+    let (colour, shape, dash) =
+        (COLOURS[nth % COLOURS.len()], SHAPES[nth % SHAPES.len()], DASHES[nth % DASHES.len()]);
+    let mark = move |x: f64, y: f64, is_hollow: bool| {
+        format!(
+            "<path d=\"M{x:.1} {y:.1}{shape}\" fill=\"{}\" stroke=\"{colour}\"/>\n",
+            if is_hollow { "white" } else { colour }
+        )
+    };
+    (format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.5\" stroke-dasharray=\"{dash}\""), mark)
 }
 
 impl Plot {
     pub fn render(&self) -> String {
         let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let (x_ticks, y_ticks) = (ticks(marks().map(|mark| mark.x)), ticks(marks().map(|mark| mark.y)));
-        let share = |ticks: &[f64], value: f64| (value - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0]);
-        let x_of = |x: f64| LEFT + WIDTH * share(&x_ticks, x);
-        let y_of = |y: f64| TOP + HEIGHT * (1.0 - share(&y_ticks, y));
+        let mut x_ticks = ticks(marks().map(|mark| mark.x));
+        let y_ticks = ticks(marks().map(|mark| mark.y).chain(self.has_bars.then_some(0.0)));
+        // A bar reaches half a unit to either side.
+        let margin = if self.has_bars { 0.6 } else { 0.0 };
+        let (least, greatest) = (x_ticks[0] - margin, x_ticks[x_ticks.len() - 1] + margin);
+        let x_of = |x: f64| LEFT + WIDTH * (x - least) / (greatest - least);
+        let y_of =
+            |y: f64| TOP + HEIGHT * (1.0 - (y - y_ticks[0]) / (y_ticks[y_ticks.len() - 1] - y_ticks[0]));
         let grid_line = |path: String| format!("<path d=\"{path}\" stroke=\"#ddd\"/>\n");
 
         let mut body = String::new();
-        for &x in &x_ticks {
-            body += &grid_line(format!("M{:.1} {TOP}v{HEIGHT}", x_of(x)));
-            body += &label(x_of(x), TOP + HEIGHT + 16.0, "middle", INK, &x.to_string());
+        for x in x_ticks.drain(..) {
+            body.extend((!self.has_bars).then(|| grid_line(format!("M{:.1} {TOP}v{HEIGHT}", x_of(x)))));
+            body += &label(x_of(x), TOP + HEIGHT + 14.0, "middle", INK, &x.to_string());
         }
         for &y in &y_ticks {
+            let raised = y
+                .to_string()
+                .chars()
+                .map(|digit| digit.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize]))
+                .collect::<String>();
             body += &grid_line(format!("M{LEFT} {:.1}h{WIDTH}", y_of(y)));
             body += &label(
                 LEFT - 8.0,
                 y_of(y),
                 "end",
                 INK,
-                &format!("{}{y}", if self.y_is_exponent { "1e" } else { "" }),
+                &if self.y_is_exponent { format!("10{raised}") } else { y.to_string() },
             );
         }
-        body += &label(LEFT + WIDTH / 2.0, TOP + HEIGHT + 40.0, "middle", INK, self.x_label);
+        body += &label(LEFT + WIDTH / 2.0, TOP + HEIGHT + 36.0, "middle", INK, self.x_label);
         body += &format!(
             "<g transform=\"rotate(-90)\">{}</g>\n",
-            label(-TOP - HEIGHT / 2.0, 14.0, "middle", INK, self.y_label)
+            label(-TOP - HEIGHT / 2.0, 12.0, "middle", INK, self.y_label)
         );
 
-        let has_legend = self.series.len() > 1;
-        let longest_name = self.series.iter().map(|series| series.name.chars().count()).max().unwrap_or(0);
-        let legend_width = 44.0 + longest_name as f64 * CHARACTER_WIDTH;
         for (nth, series) in self.series.iter().enumerate() {
-            let (colour, dash) = (COLOURS[nth % COLOURS.len()], DASHES[nth / COLOURS.len() % DASHES.len()]);
-            let stroke =
-                format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"1.5\" stroke-dasharray=\"{dash}\"");
+            let (stroke, draw) = look(nth);
             let points: Vec<String> =
                 series.marks.iter().map(|mark| format!("{:.1},{:.1}", x_of(mark.x), y_of(mark.y))).collect();
-            body += &format!("<polyline points=\"{}\" {stroke}/>\n", points.join(" "));
+            body.extend(
+                (!self.has_bars).then(|| format!("<polyline points=\"{}\" {stroke}/>\n", points.join(" "))),
+            );
             for mark in &series.marks {
-                let (x, y, fill) =
-                    (x_of(mark.x), y_of(mark.y), if mark.estimated { "white" } else { colour });
-                body += &format!(
-                    "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\" fill=\"{fill}\" stroke=\"{colour}\"/>\n"
-                );
-                body.extend(mark.name.iter().map(|name| label(x - 5.0, y - 11.0, "end", colour, name)));
-            }
-            if has_legend {
-                let x = LEFT + WIDTH + 20.0 + legend_width * (nth / LEGEND_ROWS) as f64;
-                let y = TOP + 10.0 + 20.0 * (nth % LEGEND_ROWS) as f64;
-                body += &format!(
-                    "<path d=\"M{x:.1} {y:.1}h24\" {stroke}/>\n{}",
-                    label(x + 30.0, y, "start", INK, &series.name)
+                let (x, y) = (x_of(mark.x), y_of(mark.y));
+                if self.has_bars {
+                    let (left, fill) =
+                        (x_of(mark.x - 0.4), if mark.estimated { "white" } else { COLOURS[0] });
+                    let (width, height, colour) = (2.0 * (x - left), y_of(0.0) - y, COLOURS[0]);
+                    body += &format!(
+                        "<rect x=\"{left:.1}\" y=\"{y:.1}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\" stroke=\"{colour}\"/>\n"
+                    );
+                } else {
+                    body += &draw(x, y, mark.estimated);
+                }
+                let (beside, anchor) = if x < LEFT + 40.0 { (x + 4.0, "start") } else { (x - 4.0, "end") };
+                body.extend(
+                    mark.name.iter().map(|name| label(beside, (y - 13.0).max(4.0), anchor, INK, name)),
                 );
             }
         }
 
         let mut captions = self.captions.clone();
-        captions.extend(marks().any(|mark| mark.estimated).then(|| "Hollow marks are estimates".to_owned()));
+        let hollow = if self.has_bars { "Hollow bars are estimates" } else { "Hollow marks are estimates" };
+        captions.extend(marks().any(|mark| mark.estimated).then(|| hollow.to_owned()));
         captions.extend(marks().next().is_none().then(|| "No count is known to be above 0".to_owned()));
-        let legend_columns = if has_legend { self.series.len().div_ceil(LEGEND_ROWS) } else { 0 };
-        document(
-            &captions,
-            LEFT + WIDTH + 28.0 + legend_width * legend_columns as f64,
-            TOP + HEIGHT + 58.0,
-            &body,
+        let (legend, bottom) = self.legend(TOP + HEIGHT + 50.0);
+        document(&captions, bottom, &(body + &legend))
+    }
+
+    /// The legend, from `top` down, and where it ends.
+    fn legend(&self, top: f64) -> (String, f64) {
+        if self.series.len() < 2 {
+            return (String::new(), top);
+        }
+        let longest = self.series.iter().map(|series| series.name.chars().count()).max().unwrap_or(0);
+        let width = 52.0 + longest as f64 * CHARACTER_WIDTH;
+        let columns = ((PAGE_WIDTH / width) as usize).clamp(1, self.series.len());
+        let left = ((PAGE_WIDTH - width * columns as f64) / 2.0).max(0.0) + 6.0;
+        let entry = |(nth, series): (usize, &Series)| {
+            let (x, y) =
+                (left + width * (nth % columns) as f64, top + 10.0 + LINE_HEIGHT * (nth / columns) as f64);
+            let (stroke, draw) = look(nth);
+            format!(
+                "<path d=\"M{x:.1} {y:.1}h34\" {stroke}/>\n{}{}",
+                draw(x + 17.0, y, false),
+                label(x + 39.0, y, "start", INK, &series.name)
+            )
+        };
+        (
+            self.series.iter().enumerate().map(entry).collect(),
+            top + 4.0 + LINE_HEIGHT * self.series.len().div_ceil(columns) as f64,
         )
     }
 }

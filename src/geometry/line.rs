@@ -1,0 +1,66 @@
+//! The steps of a pattern as line segments, in any number of dimensions. All of it is exact.
+
+use num_bigint::BigUint;
+
+/// A step, by its two ends.
+pub type Segment<'a> = [&'a [i64]; 2];
+
+/// The bits after the point in [`length`].
+pub const FRACTION_BITS: u32 = 30;
+
+fn offset([from, to]: Segment<'_>) -> impl Iterator<Item = i64> + Clone {
+    from.iter().zip(to).map(|(from, to)| to - from)
+}
+
+fn squared_length(step: Segment) -> u128 {
+    offset(step).map(|x| u128::from(x.unsigned_abs()).pow(2)).sum()
+}
+
+/// Whether a step has exactly two offsets that are not zero, 1 and 2 in size.
+pub fn is_knight_move(step: Segment) -> bool {
+    squared_length(step) == 5 && offset(step).any(|x| x.abs() == 2)
+}
+
+/// Whether the step from `b` to `c` differs in direction from that from `a` to `b`.
+pub fn turns(a: &[i64], b: &[i64], c: &[i64]) -> bool {
+    let axes = || offset([a, b]).zip(offset([b, c]));
+    let (first, second) = axes().find(|&(first, second)| first != 0 || second != 0).unwrap_or((1, 1));
+    first.signum() != second.signum() || axes().any(|(x, y)| x * second != y * first)
+}
+
+/// Whether two steps cross at one point, strictly inside both.
+pub fn cross(one: Segment, other: Segment) -> bool {
+    // They meet where one[0] + t·r = other[0] + u·s. Any two axes on which they are not parallel give t and u.
+    let axes = || {
+        offset(one)
+            .zip(offset(other))
+            .zip(offset([one[0], other[0]]))
+            .map(|((r, s), gap)| [r, s, gap].map(i128::from))
+    };
+    let Some([r, s, gap]) = axes().find(|&[r, s, _]| r != 0 || s != 0) else { return false };
+    let solve = |[r2, s2, gap2]: [i128; 3]| [r * s2 - r2 * s, gap * s2 - gap2 * s, gap * r2 - gap2 * r];
+    let Some(solution) = axes().map(solve).find(|solution| solution[0] != 0) else { return false };
+    let [whole, t, u] = solution.map(|x| x * solution[0].signum());
+    (1..whole).contains(&t)
+        && (1..whole).contains(&u)
+        && axes().all(|[r, s, gap]| t * r - u * s == gap * whole)
+}
+
+/// A step's length in units of 2^−30, rounded down.
+pub fn length(step: Segment) -> u128 {
+    (squared_length(step) << (2 * FRACTION_BITS)).isqrt()
+}
+
+/// The whole part of the length of all `steps` together, however close that is to a whole number.
+/// A sum of square roots is whole only if each is, so more and more bits always decide.
+pub fn whole_length<'a>(steps: impl Iterator<Item = Segment<'a>> + Clone) -> u64 {
+    let mut bits = 2 * FRACTION_BITS;
+    loop {
+        let least: BigUint =
+            steps.clone().map(|step| (BigUint::from(squared_length(step)) << (2 * bits)).sqrt()).sum();
+        if (&least + steps.clone().count()) >> bits == &least >> bits {
+            return (least >> bits).try_into().expect("coordinates and lengths are limited");
+        }
+        bits *= 2;
+    }
+}

@@ -1,0 +1,165 @@
+//! What a pattern looks like. Each feature is a sum, to which every step adds something.
+
+use super::{By, Problem};
+use crate::error::{Result, invalid};
+use crate::geometry::Layout;
+use crate::geometry::line::{self, FRACTION_BITS, Segment};
+
+/// Up to this many dots, what each step adds is worked out beforehand, in some milliseconds.
+const TABULATED_DOTS: usize = 256;
+/// The same for each pair of steps.
+const TABULATED_CROSSING_DOTS: usize = 30;
+
+/// The features of one pattern. [`By`] defines them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Features {
+    /// See [`By::KnightMoves`].
+    pub knight_moves: u64,
+    /// See [`By::Overlaps`].
+    pub overlaps: u64,
+    /// See [`By::Turns`].
+    pub turns: u64,
+    /// See [`By::Crossings`].
+    pub crossings: u64,
+    /// The Euclidean length of the line, of which [`By::Stroke`] takes the whole part.
+    pub stroke: f64,
+}
+
+impl Problem {
+    /// The features of a pattern, which need not be legal. A layout with free points has none.
+    pub fn features(&self, pattern: &[usize]) -> Result<Features> {
+        self.require_places()?;
+        pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
+        let count = |by: By| Meter::by_definition(&self.layout, by).sum(pattern) as u64;
+        let length = |step: &[usize]| {
+            let [from, to] = segment(&self.layout, step[0], step[1]);
+            from.iter().zip(to).map(|(from, to)| ((to - from) as f64).powi(2)).sum::<f64>().sqrt()
+        };
+        Ok(Features {
+            knight_moves: count(By::KnightMoves),
+            overlaps: count(By::Overlaps),
+            turns: count(By::Turns),
+            crossings: count(By::Crossings),
+            stroke: pattern.windows(2).map(length).fold(0.0, |sum, length| sum + length),
+        })
+    }
+
+    pub(crate) fn require_places(&self) -> Result<()> {
+        if self.layout.free_points() > 0 {
+            invalid!(
+                "free points have no place, so a pattern on them has no features; drop one or the other"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
+    [&layout.points()[from], &layout.points()[to]]
+}
+
+/// Measures one feature step by step. Dots are the layout's.
+pub struct Meter {
+    layout: Layout,
+    by: By,
+    /// What each step adds, if that depends on nothing before it.
+    gains: Vec<u128>,
+    /// For each step and dot, the dots to which a step from there crosses it.
+    crossed: Vec<u32>,
+}
+
+impl Meter {
+    /// One that looks nothing up.
+    pub fn by_definition(layout: &Layout, by: By) -> Self {
+        Self { layout: layout.clone(), by, gains: Vec::new(), crossed: Vec::new() }
+    }
+
+    pub fn new(layout: &Layout, by: By) -> Self {
+        let (meter, dots) = (Self::by_definition(layout, by), layout.dots());
+        match by {
+            By::KnightMoves | By::Overlaps | By::Stroke if dots <= TABULATED_DOTS => Self {
+                gains: (0..dots * dots).map(|step| meter.gain(&[step / dots], step % dots)).collect(),
+                ..meter
+            },
+            By::Crossings if dots <= TABULATED_CROSSING_DOTS => {
+                let crossed = |nth: usize| {
+                    let step = segment(layout, nth / dots / dots, nth / dots % dots);
+                    (0..dots)
+                        .map(|to| u32::from(line::cross(step, segment(layout, nth % dots, to))) << to)
+                        .sum()
+                };
+                Self { crossed: (0..dots.pow(3)).map(crossed).collect(), ..meter }
+            }
+            _ => meter,
+        }
+    }
+
+    pub fn by(&self) -> By {
+        self.by
+    }
+
+    /// About how long [`Meter::gain`] takes for a pattern of `length` dots, by a profile of the walk.
+    pub fn seconds(dots: usize, by: By, length: usize) -> f64 {
+        match by {
+            By::Crossings => length as f64 * if dots <= TABULATED_CROSSING_DOTS { 1e-9 } else { 25e-9 },
+            By::Overlaps | By::Stroke if dots > TABULATED_DOTS => 60e-9,
+            _ => 10e-9,
+        }
+    }
+
+    /// What the step to `next` adds to the sum of `pattern`. A stroke is summed in fixed point.
+    #[inline]
+    pub fn gain(&self, pattern: &[usize], next: usize) -> u128 {
+        let (layout, dots) = (&self.layout, self.layout.dots());
+        let Some((&last, earlier)) = pattern.split_last() else { return 0 };
+        if let Some(&gain) = self.gains.get(last * dots + next) {
+            return gain;
+        }
+        let step = || segment(layout, last, next);
+        match self.by {
+            By::Start | By::End => 0,
+            By::KnightMoves => line::is_knight_move(step()).into(),
+            By::Overlaps => layout.dots_between(last, next) as u128,
+            By::Turns => earlier
+                .last()
+                .is_some_and(|&before| line::turns(&layout.points()[before], step()[0], step()[1]))
+                .into(),
+            By::Crossings if self.crossed.is_empty() => earlier
+                .windows(2)
+                .filter(|other| line::cross(step(), segment(layout, other[0], other[1])))
+                .count() as u128,
+            By::Crossings => {
+                let crossed = &self.crossed[(last * dots + next) * dots..];
+                earlier.windows(2).map(|other| crossed[other[0]] >> other[1] & 1).sum::<u32>().into()
+            }
+            By::Stroke => line::length(step()),
+        }
+    }
+
+    pub fn sum(&self, pattern: &[usize]) -> u128 {
+        (1..pattern.len()).map(|done| self.gain(&pattern[..done], pattern[done])).sum()
+    }
+
+    /// The row of the table that a pattern with this sum is in. The empty pattern has no dot at either end.
+    #[inline]
+    pub fn value(&self, pattern: &[usize], sum: u128) -> Option<u64> {
+        match self.by {
+            By::Start => pattern.first().map(|&dot| dot as u64),
+            By::End => pattern.last().map(|&dot| dot as u64),
+            // Each step was rounded down by less than one unit, which nearly never matters.
+            By::Stroke if (sum + pattern.len() as u128) >> FRACTION_BITS == sum >> FRACTION_BITS => {
+                Some((sum >> FRACTION_BITS) as u64)
+            }
+            By::Stroke => Some(line::whole_length(
+                pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1])),
+            )),
+            _ => Some(sum as u64),
+        }
+    }
+
+    /// A sum, or a sum of sums, in the feature's own unit.
+    pub fn real(&self, sum: u128) -> f64 {
+        sum as f64 / if self.by == By::Stroke { f64::from(1 << FRACTION_BITS) } else { 1.0 }
+    }
+}
