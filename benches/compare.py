@@ -1,28 +1,27 @@
 #!/usr/bin/env python3
-"""Measures lockcount beside andlock 0.5.0, as whole processes, and checks that they agree.
+"""Times lockcount in turn with andlock 0.5.0, or with another build, and checks that the counts agree.
 
-Usage: benches/compare.py. It needs cargo and GNU time, takes about five minutes, and installs
-andlock under target/. LOCKCOUNT and ANDLOCK name binaries to use instead of building them.
+Usage: benches/compare.py [--against BINARY] [--pairs N] [QUESTION ...]
+
+A shared machine's speed drifts, so each figure is the median over pairs of whole processes. It needs cargo and GNU
+time, and installs andlock under target/. LOCKCOUNT and ANDLOCK name binaries to use instead of building them.
 """
 
+import argparse
 import json
 import os
 import re
 import statistics
 import subprocess
 import sys
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PEER_ROOT = ROOT / "target" / "peer"
-LOCKCOUNT = os.environ.get("LOCKCOUNT", str(ROOT / "target" / "release" / "lockcount"))
-ANDLOCK = os.environ.get("ANDLOCK", str(PEER_ROOT / "bin" / "andlock"))
+from measure import ROOT, Run, our_build, run_once
 
-BOTH = ["5x5", "3x3x3", "6x6 --max-length 10", "10x10 --max-length 5"]
-ALONE = [
+AGAINST_ANDLOCK = ["5x5", "3x3x3", "6x6 --max-length 10", "10x10 --max-length 5"]
+AGAINST_A_BUILD = [
     "4x5",
+    "5x5",
     "4x7",
     "5x6",
     "5x6 --threads 1",
@@ -37,56 +36,55 @@ ALONE = [
     "64x64 --max-length 3",
     "2x1000",
 ]
+# Quick questions get more pairs, until they have taken this long.
+FEWEST_SECONDS = 4.0
 
 
-@dataclass
-class Run:
-    seconds: float
-    mebibytes: float
-    stdout: str
-
-    def __str__(self) -> str:
-        return f"{self.seconds:8.3f} s {self.mebibytes:6.0f} MiB"
+def andlock() -> str:
+    root = ROOT / "target" / "peer"
+    program = os.environ.get("ANDLOCK", str(root / "bin" / "andlock"))
+    if not Path(program).exists():
+        subprocess.run(["cargo", "install", "andlock", "--version", "0.5.0", "--locked", "--root", str(root)], check=True)
+    return program
 
 
-def run_once(command: list[str]) -> Run:
-    # A child of this script would report the script's own memory as its floor.
-    started = time.perf_counter()
-    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True, check=True)
-    return Run(time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024, done.stdout)
+def lockcount(program: str, question: str) -> list[str]:
+    return [program, *question.split(), "--min-length", "0", "--format", "json", "--quiet"]
 
 
-def measure(command: list[str]) -> Run:
-    """The median time and the greatest peak of up to 15 runs, as many as start within 10 s."""
-    runs = [run_once(command)]
-    while len(runs) < 15 and sum(run.seconds for run in runs) < 10:
-        runs.append(run_once(command))
-    seconds = statistics.median(run.seconds for run in runs)
-    return Run(seconds, max(run.mebibytes for run in runs), runs[0].stdout)
+def counts(run: Run) -> list[tuple[str, str]]:
+    if run.stdout.startswith("{"):
+        return [(str(row["length"]), row["count"]) for row in json.loads(run.stdout)["counts"]]
+    return re.findall(r"^\s*(\d+)\s+(\d+)$", run.stdout, re.MULTILINE)
 
 
-def lockcount(question: str) -> Run:
-    return measure([LOCKCOUNT, *question.split(), "--min-length", "0", "--format", "json", "--quiet"])
+def typical(runs: list[Run]) -> Run:
+    """The median time, and the greatest peak."""
+    return Run(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs), runs[0].stdout)
+
+
+def compare(question: str, our_command: list[str], their_command: list[str], fewest_pairs: int) -> None:
+    ours: list[Run] = []
+    theirs: list[Run] = []
+    while len(ours) < fewest_pairs or sum(run.seconds for run in ours + theirs) < FEWEST_SECONDS:
+        theirs.append(run_once(their_command))
+        ours.append(run_once(our_command))
+        if counts(ours[-1]) != counts(theirs[-1]):
+            sys.exit(f"{question}: the counts differ\n{ours[-1].stdout}\n{theirs[-1].stdout}")
+    ratio = statistics.median(other.seconds / own.seconds for own, other in zip(ours, theirs))
+    print(f"{question:22}{typical(ours)}  against {typical(theirs)}  {ratio:7.2f} times as fast, in {len(ours)} pairs", flush=True)
 
 
 def main() -> None:
-    if "LOCKCOUNT" not in os.environ:
-        subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
-    if not Path(ANDLOCK).exists():
-        install = ["cargo", "install", "andlock", "--version", "0.5.0", "--locked", "--root", str(PEER_ROOT)]
-        subprocess.run(install, check=True)
-
-    peers: dict[str, Run] = {}
-    for question in BOTH:
-        theirs = peers[question] = measure([ANDLOCK, *question.split(), "-q"])
-        ours = lockcount(question)
-        our_counts = [(str(row["length"]), row["count"]) for row in json.loads(ours.stdout)["counts"]]
-        if our_counts != re.findall(r"^\s*(\d+)\s+(\d+)$", theirs.stdout, re.MULTILINE):
-            sys.exit(f"{question}: the counts differ\n{ours.stdout}\n{theirs.stdout}")
-        print(f"{question:22}{ours}   andlock {theirs}   agree, {theirs.seconds / ours.seconds:.0f} times faster")
-    for question in ALONE:
-        ours = lockcount(question)
-        print(f"{question:22}{ours}   {ours.seconds / peers['5x5'].seconds:.3f} of andlock's time for 5x5")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--against", metavar="BINARY", help="another build of lockcount, in place of andlock")
+    parser.add_argument("--pairs", type=int, default=3, help="the fewest pairs for each question")
+    parser.add_argument("questions", nargs="*", metavar="QUESTION", help="such as '5x6 --memory 600M'")
+    arguments = parser.parse_args()
+    program = our_build()
+    for question in arguments.questions or (AGAINST_A_BUILD if arguments.against else AGAINST_ANDLOCK):
+        theirs = lockcount(arguments.against, question) if arguments.against else [andlock(), *question.split(), "-q"]
+        compare(question, lockcount(program, question), theirs, arguments.pairs)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Sets `plan` against real runs, for seeded random questions over every engine, rule and constraint.
+
+Usage: benches/plans.py [QUESTIONS [SEED]], by default 200 and 1. It needs GNU time, and takes about five
+minutes. It prints each run that breaks a promise, and then the worst of each kind. LOCKCOUNT names a binary
+to use instead of building one.
+"""
+
+import json
+import random
+import sys
+from collections import Counter
+from dataclasses import dataclass
+
+from measure import Run, our_build, run_once
+
+RULES = ["gcd", "lineageos", "never-skip", "always-skip", "king", "queen", "rook"]
+TABLES = ["start", "end", "knight-moves", "overlaps", "turns", "crossings", "stroke"]
+ENGINES = ["naive", "layered", "sweep", "strip", "walk"]
+# Longer plans are drawn again, so that the whole takes minutes.
+LONGEST_PLAN_SECONDS = 3.0
+# Most questions take no time, so most of those are drawn again too.
+SHORT_PLAN_SECONDS, SHARE_OF_SHORT_KEPT = 0.2, 0.12
+SLACK_MEBIBYTES = 16
+
+
+@dataclass
+class Trial:
+    question: str
+    engine: str
+    planned_seconds: float
+    allowed_mebibytes: float
+    run: Run
+
+    def overrun(self) -> float:
+        """Runs of up to a second carry no promise."""
+        return self.run.seconds / self.planned_seconds if self.run.seconds > 1 else 0.0
+
+    def share_of_memory(self) -> float:
+        return self.run.mebibytes / self.allowed_mebibytes
+
+    def __str__(self) -> str:
+        promise = f"planned {self.planned_seconds:.2f} s, allowed {self.allowed_mebibytes:.0f} MiB"
+        return f"{self.run} ({promise}, {self.engine}): {self.question}"
+
+
+def random_question(draw: random.Random) -> list[str]:
+    sides = draw.choice([
+        [draw.randint(3, 5), draw.randint(3, 7)],
+        [draw.randint(3, 5), draw.randint(3, 7)],
+        [draw.randint(1, 2), draw.choice([draw.randint(5, 30), draw.randint(30, 2000)])],
+        [draw.randint(6, 40), draw.randint(6, 40)],
+        [2, draw.randint(2, 3), draw.randint(2, 5)],
+    ])
+    dots = sides[0] * sides[1] * (sides[2] if len(sides) > 2 else 1)
+
+    def some(most: int) -> str:
+        return ",".join(str(dot) for dot in draw.sample(range(1, dots + 1), draw.randint(1, most)))
+
+    flags = [
+        (0.6, "--rule", draw.choice(RULES)),
+        (0.8 if dots > 30 else 0.3, "--max-length", str(draw.randint(4, 12))),
+        (0.15, "--start", some(3)),
+        (0.15, "--end", some(3)),
+        (0.1, "--prefix", some(1)),
+        (0.15, "--include", some(3)),
+        (0.15, "--exclude", some(3)),
+        (0.15, "--max-step", str(draw.randint(1, 3))),
+        (0.1, "--at", f"{draw.randint(1, 4)}={some(4)}"),
+        (0.4, "--by", draw.choice(TABLES)),
+        (0.3, "--engine", draw.choice(ENGINES)),
+        (0.3, "--threads", draw.choice(["1", "2", "8"])),
+    ]
+    chosen = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
+    return ["x".join(map(str, sides)), *chosen, "--memory", f"{draw.choice([8, 64, 512, 2048])}M"]
+
+
+def main() -> None:
+    wanted = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    draw = random.Random(int(sys.argv[2]) if len(sys.argv) > 2 else 1)
+    program = our_build()
+    trials: list[Trial] = []
+    plannings: list[tuple[float, str]] = []
+    while len(trials) < wanted:
+        question = random_question(draw)
+        is_kept_if_short = draw.random() < SHARE_OF_SHORT_KEPT
+        planning = run_once([program, "plan", *question, "--format", "json"], allowed_exits=(0, 2))
+        plannings.append((planning.seconds, " ".join(question)))
+        # Nothing is printed if the engine cannot serve the question.
+        plan = json.loads(planning.stdout) if planning.stdout else None
+        if not plan or plan["refusal"] or plan["seconds"] > LONGEST_PLAN_SECONDS:
+            continue
+        if plan["seconds"] < SHORT_PLAN_SECONDS and not is_kept_if_short:
+            continue
+        allowed = int(question[-1].removesuffix("M")) + SLACK_MEBIBYTES
+        run = run_once([program, "count", *question, "--quiet"])
+        trials.append(Trial(" ".join(question), plan["engine"], plan["seconds"], allowed, run))
+        if trials[-1].overrun() > 3 or trials[-1].share_of_memory() > 1:
+            print(f"broken: {trials[-1]}", flush=True)
+
+    slowest, fullest = max(trials, key=Trial.overrun), max(trials, key=Trial.share_of_memory)
+    longest_planning, its_question = max(plannings)
+    print(f"{len(trials)} runs of {len(plannings)} plans, by engine {dict(Counter(trial.engine for trial in trials))}")
+    print(f"time:     {slowest.overrun():.2f} times the plan: {slowest}")
+    print(f"memory:   {fullest.share_of_memory():.2f} of the promise: {fullest}")
+    print(f"planning: {longest_planning:.2f} s: {its_question}")
+    sys.exit(slowest.overrun() > 3 or fullest.share_of_memory() > 1 or longest_planning >= 2)
+
+
+if __name__ == "__main__":
+    main()
