@@ -46,3 +46,24 @@ fn a_double_check_of_format_1_resumes() {
     sandbox.exits(resume, 0, &["162203611691764080", "double check agrees"]);
     assert_eq!(sandbox.ok("job pending jobs/checked/double-check"), "");
 }
+
+#[test]
+fn half_finished_jobs_of_format_2_finish() {
+    let sandbox = samples("v2");
+    let jobs = [
+        ("at", "3x4 --at 2=5 --at 4=1..6"),
+        ("by-end", "3x4 --by end"),
+        ("by-start", "3x4 --by start"),
+        ("knight-moves", "3x3 --by knight-moves"),
+        ("narrow", "4x5"),
+        ("orbit", "4x4 --start 2"),
+    ];
+    assert_eq!(sandbox.sh("ls jobs").lines().count(), jobs.len());
+    for (job, question) in jobs {
+        let status = sandbox.json(&format!("job status jobs/{job}"));
+        assert!(status["finished"] != 0 && status["finished"] != status["shards"], "{job}: {status}");
+        sandbox.ok(&format!("job run jobs/{job}"));
+        let counted = sandbox.ok(&format!("{question} --engine layered"));
+        assert_eq!(sandbox.ok(&format!("job merge jobs/{job}")), counted, "{job}");
+    }
+}
