@@ -18,7 +18,7 @@ RULES = ["gcd", "lineageos", "never-skip", "always-skip", "king", "queen", "rook
 TABLES = ["start", "end", "knight-moves", "overlaps", "turns", "crossings", "stroke"]
 ENGINES = ["naive", "layered", "sweep", "strip", "walk"]
 # Longer plans are drawn again, so that the whole takes minutes.
-LONGEST_PLAN_SECONDS = 3.0
+LONGEST_PLAN_SECONDS = 2.5
 # Most questions take no time, so most of those are drawn again too.
 SHORT_PLAN_SECONDS, SHARE_OF_SHORT_KEPT = 0.2, 0.12
 SLACK_MEBIBYTES = 16
@@ -93,7 +93,9 @@ def main() -> None:
         if plan["seconds"] < SHORT_PLAN_SECONDS and not is_kept_if_short:
             continue
         allowed = int(question[-1].removesuffix("M")) + SLACK_MEBIBYTES
-        run = run_once([program, "count", *question, "--quiet"])
+        # A run that has broken its promise twice over is stopped, and `timeout` exits with 124.
+        patience = f"{max(2.0, 6 * plan['seconds']):.1f}"
+        run = run_once(["timeout", patience, program, "count", *question, "--quiet"], allowed_exits=(0, 124))
         trials.append(Trial(" ".join(question), plan["engine"], plan["seconds"], allowed, run))
         if trials[-1].overrun() > 3 or trials[-1].share_of_memory() > 1:
             print(f"broken: {trials[-1]}", flush=True)

@@ -26,7 +26,10 @@ pub fn cost(problem: &Problem, by: Option<By>, patterns: &[f64]) -> Cost {
             dots * dots * 1e-7 + extended * dots * 4e-9 + patterns.iter().sum::<f64>() * 30e-9,
         )
     } else {
-        (dots * 16.0, extended * dots * 2e-7)
+        // A step is worked out each time, point by point. Two dots of one line are a third of it apart.
+        let line =
+            problem.layout().sides().and_then(|sides| sides.iter().max()).map_or(dots, |&side| side as f64);
+        (dots * 16.0, extended * dots * (2e-7 + line * line / (3.0 * dots) * 40e-9))
     };
     // A feature is measured anew for each pattern.
     let measuring = |(length, patterns): (usize, &f64)| {

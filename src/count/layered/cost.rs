@@ -18,6 +18,9 @@ const SECONDS_PER_ADDITION: f64 = 130e-9;
 const SECONDS_PER_LAYER: f64 = 1e-4;
 /// How much longer the last lengths take if the last dots are told apart, in totals of 128 bits.
 const BY_DOT_SLOWDOWN: f64 = 3.0;
+/// That reads across the fans, which leave the cache at about this many dots.
+const CACHED_FANS: f64 = 1000.0;
+const UNCACHED_BY_DOT_SLOWDOWN: f64 = 7.0;
 
 /// To copy, sort or count one term of a feature.
 const SECONDS_PER_TERM: f64 = 10e-9;
@@ -82,7 +85,7 @@ impl Layered {
             };
             (in_all_runs(size) * seconds).min(1e300)
                 * if size == largest && (ends > 1.0 || restricts_the_shortcut(search)) {
-                    BY_DOT_SLOWDOWN
+                    if dots > CACHED_FANS { UNCACHED_BY_DOT_SLOWDOWN } else { BY_DOT_SLOWDOWN }
                 } else {
                     1.0
                 }

@@ -29,8 +29,8 @@ const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 /// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
 const BLOCKS_PER_THREAD: f64 = 32.0;
 /// The plain kernel against the tuned one on 5×5, without weights and with them.
-const PLAIN_SLOWDOWN: f64 = 4.0;
-const WEIGHTED_SLOWDOWN: f64 = 6.0;
+const PLAIN_SLOWDOWN: f64 = 5.5;
+const WEIGHTED_SLOWDOWN: f64 = 7.0;
 /// What each row of a table by end adds, on 5×5.
 const SLOWDOWN_PER_END: f64 = 0.04;
 /// To start the threads and build a kernel's tables.
