@@ -133,3 +133,13 @@ fn each_threads_memory_is_planned_for() {
 fn months_are_not_taken_for_minutes_in_silence() {
     Sandbox::new().exits("3x3 -q --time-limit 30M", 0, &["months", "30m"]);
 }
+
+#[test]
+fn a_position_that_few_patterns_meet_is_not_planned_as_if_none_did() {
+    let sandbox = Sandbox::new();
+    assert!(
+        !sandbox.json("plan 40x40 --rule king --at 2=1..3 --at 9=5 --at 12=48 --at 14=130")["refusal"]
+            .is_null()
+    );
+    assert_eq!(sandbox.total("40x40 --rule king --start 1 --at 4=1600"), "0");
+}

@@ -17,6 +17,8 @@ const EFFORT: usize = 5_000_000;
 /// The orders of a walk are no longer followed once they have this many states.
 const MOST_STATES: usize = 4000;
 const MOST_WALKS: usize = 8000;
+/// The rays of more dots than this take too long to follow.
+const MOST_SOURCES: usize = 64;
 
 /// For each size from 0 to the longest length: the sets that patterns reach, and the patterns.
 #[derive(Clone, Debug)]
@@ -52,17 +54,22 @@ impl Census {
             Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
         let (mut sums, mut walks) = (vec![0.0; search.max_length + 1], 0);
         while probe.effort < EFFORT / 4 && walks < MOST_WALKS {
-            sums[1..]
-                .iter_mut()
-                .zip(probe.walk(search.max_length).1)
-                .for_each(|(sum, weight)| *sum += weight);
+            let weights = probe.walk(search.max_length).1;
+            let overflow = weights.last().filter(|weight| weight.is_infinite());
+            let weights = weights.iter().chain(overflow.into_iter().cycle());
+            sums[1..].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
             walks += 1;
         }
+        let reached = sums[1..].iter().take_while(|&&sum| sum > 0.0).count();
+        let is_rare =
+            reached < search.max_length && search.at.contains_key(&reached) && probe.may_reach(reached);
+        let rare_share = is_rare.then_some(1.0 / walks as f64);
         for (patterns, sum) in census.patterns.iter_mut().zip(sums).skip(1) {
             *patterns = (sum / walks as f64).min(f64::MAX);
         }
 
         probe.effort = if largest == 0 { EFFORT } else { 0 };
+        let wanted = largest;
         let mut largest = largest.min(u64::BITS as usize);
         let (mut sums, mut walks) = (vec![0.0; largest + 1], 0);
         while probe.effort < EFFORT && walks < MOST_WALKS {
@@ -87,6 +94,16 @@ impl Census {
             };
             census.sets[size] = census.sets[size].min(estimate.max(1.0));
         }
+        // No walk met the dots allowed at some position. Few patterns do, but they go on like any other.
+        if let Some(share) = rare_share {
+            let mut free = search.clone();
+            free.at.clear();
+            let free = Self::sampled(&free, wanted);
+            for size in reached + 1..census.sets.len() {
+                census.patterns[size] = free.patterns[size] * share;
+                census.sets[size] = free.sets[size].min(census.patterns[size].max(1.0));
+            }
+        }
         census
     }
 }
@@ -99,7 +116,25 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    /// A random pattern, and the product of the choices up to each of its dots.
+    /// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.
+    fn may_reach(&self, position: usize) -> bool {
+        let search = self.search;
+        let mut reached = search.starts.clone();
+        for position in 1..=position {
+            let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
+            reached.fill(sources.len() > MOST_SOURCES);
+            for &source in sources.iter().filter(|_| sources.len() <= MOST_SOURCES) {
+                search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
+            }
+            reached
+                .iter_mut()
+                .enumerate()
+                .for_each(|(dot, reached)| *reached &= search.allows(position, dot));
+        }
+        reached.contains(&true)
+    }
+
+    /// A random pattern, and the product of the choices up to each of its dots. It ends early if that overflows.
     fn walk(&mut self, longest: usize) -> (Vec<usize>, Vec<f64>) {
         let dots = self.search.dots();
         let (mut pattern, mut weights, mut visited) = (Vec::new(), Vec::new(), vec![false; dots]);
@@ -114,6 +149,9 @@ impl Probe<'_> {
             });
             choices = rays.steps(&visited).filter(|&dot| self.search.allows(pattern.len(), dot)).collect();
             self.effort += 2 * rays.count();
+            if weights.last().is_some_and(|weight: &f64| weight.is_infinite()) {
+                break;
+            }
         }
         self.effort += dots / 4;
         (pattern, weights)
