@@ -42,12 +42,78 @@ table 7x7 8x8 9x9 10x10 --by length --min-length 0 --format csv | grep -v ,unkno
 # Two rows take no time to count, so they are not all kept as records.
 program table --rows 2 --cols 1..100 --format bfile >tables/b-two-rows.txt
 
+# A row for each record of a sweep: the route that it was obtained by, and those that confirmed it.
+routes() {
+    for record in $(grep -l '"engine": "sweep"' [0-9]*.json | LC_ALL=C sort -t x -k 1,1n -k 2,2n); do
+        awk -F '"' '
+            $2 == "grid" { grid = $4 }
+            $2 == "rule" { rule = $4 }
+            $2 == "engine" { route[++routes] = $4 }
+            $2 == "word" { route[routes] = $4 }
+            $2 == "spare_modulus" && /true/ { route[routes] = route[routes] " with a spare modulus" }
+            END {
+                for (nth = 2; nth <= routes; nth++) others = others (nth > 2 ? "; " : "") route[nth]
+                print "| " grid " | " rule " | " route[1] " | " (routes > 1 ? others : "not yet") " |"
+            }' "$record"
+    done
+}
+
+# A row for each table that distributions.sh makes, with links to what is there.
+distributions() {
+    for by in start end knight-moves overlaps turns crossings stroke; do
+        printf '| %s |' "$by"
+        for grid in $phones; do
+            file=distributions/$grid-$by
+            if [ -e "$file.csv" ]; then
+                printf ' [%s](%s.csv), [plot](%s.svg) |' "$(awk -F , 'NR == 2 { print $6 }' "$file.csv")" "$file" "$file"
+            else
+                printf ' not yet |'
+            fi
+        done
+        echo
+    done
+}
+
 cat >README.md <<TEXT
 <!-- Made by remake.sh. Edit that, and not this. -->
 # Results
 
 Exact counts for every grid of up to 36 dots, and what is known beyond. We found no published value
-for 5×6 or 6×6.
+for 5×6 or 6×6. Below are [distributions](#distributions), [files to download](#files), and
+[how each count was confirmed](#how-they-were-confirmed).
+
+$(table $(grids 3 4 5 6) --format markdown)
+
+![Bits against dots](tables/bits.svg)
+
+![Patterns by length](tables/by-length.svg)
+
+## Distributions
+
+Patterns under the rule gcd, lengths 4 and up, by first dot, last dot and [feature](../docs/features.md). An exact
+table is from \`lockcount count GRID --by BY\`, and sums to its record. An estimate is from
+\`lockcount estimate GRID --by BY\`, and has 95% intervals. \`distributions.sh\` runs them all.
+
+| by | 3x3 | 4x4 | 5x5 | 6x6 |
+|---|---|---|---|---|
+$(distributions)
+
+## As LineageOS counts them
+
+$(table $phones --rule lineageos --format markdown)
+
+## Beyond 36 dots
+
+$(table 7x7 8x8 9x9 10x10 --by length --format markdown | grep -v unknown)
+
+Their totals are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
+\`lockcount table 7x7 8x8 9x9 10x10 --estimate --format csv\`.
+
+| grid | estimate, lengths 4 and up | low | high |
+|---|--:|--:|--:|
+$(awk -F , 'NR > 1 { print "| " $1 " | ≈" $9 " | " $10 " | " $11 " |" }' estimates.csv)
+
+## Files
 
 Each \`GRID-RULE.json\` is a [record](../docs/formats.md) of every length, with how it was obtained and what
 confirmed it. \`lockcount verify results\` checks them all, and \`results/remake.sh\` remakes this page and
@@ -66,26 +132,12 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 | [recorded.txt](tables/recorded.txt) | every record on a line, as the program carries them for \`verify\` |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
-## Three rows and more
+## How they were confirmed
 
-$(table $(grids 3 4 5 6) --format markdown)
+A record of a sweep is confirmed by a second route, with other moduli and another split of the dots, or with
+another engine. A sweep is named here by its [word](../docs/method.md#words), and the record has its moduli and split.
 
-![Bits against dots](tables/bits.svg)
-
-![Patterns by length](tables/by-length.svg)
-
-## As LineageOS counts them
-
-$(table $phones --rule lineageos --format markdown)
-
-## Beyond 36 dots
-
-$(table 7x7 8x8 9x9 10x10 --by length --format markdown | grep -v unknown)
-
-Their totals are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
-\`lockcount table 7x7 8x8 9x9 10x10 --estimate --format csv\`.
-
-| grid | estimate, lengths 4 and up | low | high |
-|---|--:|--:|--:|
-$(awk -F , 'NR > 1 { print "| " $1 " | ≈" $9 " | " $10 " | " $11 " |" }' estimates.csv)
+| grid | rule | obtained by | confirmed by |
+|---|---|---|---|
+$(routes)
 TEXT
