@@ -1,7 +1,7 @@
 #!/bin/sh
 # Remakes README.md and tables/ from the records in this folder. LOCKCOUNT names the program to use.
 # Lists of grids are split into words on purpose.
-# shellcheck disable=SC2046,SC2086
+# shellcheck disable=SC2013,SC2046,SC2086
 set -eu
 cd "$(dirname "$0")"
 
