@@ -84,7 +84,8 @@ impl Layout {
             }
         }
         let direction = |seen: &Sighting| &directions[seen.index * dimensions..][..dimensions];
-        sightings.sort_unstable_by_key(|seen| (direction(seen), seen.distance));
+        // On a line the points come as two sorted runs, which the stable sort only merges.
+        sightings.sort_by_key(|seen| (direction(seen), seen.distance));
         for line in sightings.chunk_by(|a, b| direction(a) == direction(b)) {
             let before_wall = line.iter().map(|seen| seen.index).take_while(|&index| index < placed);
             match line[0].passage {
