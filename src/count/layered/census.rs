@@ -49,63 +49,53 @@ impl Census {
 
     /// The same from random walks, for the sets of up to `largest` dots, and the patterns of every length.
     pub fn sampled(search: &Search, largest: usize) -> Self {
-        let mut census = Self::crude(search);
-        let mut probe =
-            Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
-        let (mut sums, mut walks) = (vec![0.0; search.max_length + 1], 0);
-        while probe.effort < EFFORT / 4 && walks < MOST_WALKS {
-            let weights = probe.walk(search.max_length).1;
-            let overflow = weights.last().filter(|weight| weight.is_infinite());
-            let weights = weights.iter().chain(overflow.into_iter().cycle());
-            sums[1..].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
-            walks += 1;
-        }
-        let reached = sums[1..].iter().take_while(|&&sum| sum > 0.0).count();
-        let is_rare =
-            reached < search.max_length && search.at.contains_key(&reached) && probe.may_reach(reached);
-        let rare_share = is_rare.then_some(1.0 / walks as f64);
-        for (patterns, sum) in census.patterns.iter_mut().zip(sums).skip(1) {
-            *patterns = (sum / walks as f64).min(f64::MAX);
-        }
-
-        probe.effort = if largest == 0 { EFFORT } else { 0 };
-        let wanted = largest;
-        let mut largest = largest.min(u64::BITS as usize);
-        let (mut sums, mut walks) = (vec![0.0; largest + 1], 0);
-        while probe.effort < EFFORT && walks < MOST_WALKS {
-            let (pattern, weights) = probe.walk(largest);
-            let orders = probe.orders_of_prefixes(&pattern);
-            if orders.len() < pattern.len() {
-                largest = orders.len();
-            }
-            (1..)
-                .zip(weights.iter().zip(orders))
-                .for_each(|(size, (weight, orders))| sums[size] += weight / orders);
-            walks += 1;
-        }
-        for size in 1..census.sets.len() {
-            let estimate = match sums.get(size).filter(|_| size <= largest) {
-                Some(sum) => sum / walks as f64,
-                // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
-                None => {
-                    census.sets[size - 1]
-                        * (census.sets[size - 1] / census.sets[size.saturating_sub(4)]).cbrt().max(1.0)
-                }
-            };
-            census.sets[size] = census.sets[size].min(estimate.max(1.0));
-        }
+        let (mut census, walks) = Self::walked(search, largest);
+        let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         // No walk met the dots allowed at some position. Few patterns do, but they go on like any other.
-        if let Some(share) = rare_share {
+        if reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached) {
             let mut free = search.clone();
             free.at.clear();
-            let free = Self::sampled(&free, wanted);
+            let free = Self::walked(&free, largest).0;
             for size in reached + 1..census.sets.len() {
-                census.patterns[size] = free.patterns[size] * share;
+                census.patterns[size] = free.patterns[size] / walks as f64;
                 census.sets[size] = free.sets[size].min(census.patterns[size].max(1.0));
             }
         }
         census
     }
+
+    /// What the walks found, and how many of them the patterns rest on.
+    fn walked(search: &Search, largest: usize) -> (Self, usize) {
+        let mut probe =
+            Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
+        let (patterns, walks) = probe.patterns();
+        let (found, Self { mut sets, rays, .. }) = (probe.sets(largest), Self::crude(search));
+        for size in 1..sets.len() {
+            // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
+            let grown = sets[size - 1] * (sets[size - 1] / sets[size.saturating_sub(4)]).cbrt().max(1.0);
+            sets[size] = sets[size].min(found.get(size).unwrap_or(&grown).max(1.0));
+        }
+        (Self { sets, patterns, rays }, walks)
+    }
+}
+
+/// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.
+fn may_reach(search: &Search, position: usize) -> bool {
+    let mut reached = search.starts.clone();
+    for position in 1..=position {
+        let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
+        reached.fill(sources.len() > MOST_SOURCES);
+        for &source in sources.iter().filter(|_| sources.len() <= MOST_SOURCES) {
+            search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
+        }
+        reached.iter_mut().enumerate().for_each(|(dot, reached)| *reached &= search.allows(position, dot));
+    }
+    reached.contains(&true)
+}
+
+/// 1 for size 0, and then the mean of each sum.
+fn means(sums: &[f64], walks: usize) -> Vec<f64> {
+    [1.0].into_iter().chain(sums.iter().map(|sum| (sum / walks as f64).min(f64::MAX))).collect()
 }
 
 struct Probe<'a> {
@@ -116,22 +106,35 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    /// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.
-    fn may_reach(&self, position: usize) -> bool {
-        let search = self.search;
-        let mut reached = search.starts.clone();
-        for position in 1..=position {
-            let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
-            reached.fill(sources.len() > MOST_SOURCES);
-            for &source in sources.iter().filter(|_| sources.len() <= MOST_SOURCES) {
-                search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
-            }
-            reached
-                .iter_mut()
-                .enumerate()
-                .for_each(|(dot, reached)| *reached &= search.allows(position, dot));
+    /// The patterns of each length from 0, and the number of walks.
+    fn patterns(&mut self) -> (Vec<f64>, usize) {
+        let (mut sums, mut walks) = (vec![0.0; self.search.max_length], 0);
+        while self.effort < EFFORT / 4 && walks < MOST_WALKS {
+            let weights = self.walk(self.search.max_length).1;
+            let overflow = weights.last().filter(|weight| weight.is_infinite());
+            let weights = weights.iter().chain(overflow.into_iter().cycle());
+            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+            walks += 1;
         }
-        reached.contains(&true)
+        (means(&sums, walks), walks)
+    }
+
+    /// The sets of each size from 0, up to `largest` or as far as their orders can be followed.
+    fn sets(&mut self, largest: usize) -> Vec<f64> {
+        let (mut sums, mut walks) = (vec![0.0; largest.min(u64::BITS as usize)], 0);
+        self.effort = 0;
+        while !sums.is_empty() && self.effort < EFFORT && walks < MOST_WALKS {
+            let (pattern, weights) = self.walk(sums.len());
+            let orders = self.orders_of_prefixes(&pattern);
+            if orders.len() < pattern.len() {
+                sums.truncate(orders.len());
+            }
+            for ((sum, weight), orders) in sums.iter_mut().zip(weights).zip(orders) {
+                *sum += weight / orders;
+            }
+            walks += 1;
+        }
+        means(&sums, walks)
     }
 
     /// A random pattern, and the product of the choices up to each of its dots. It ends early if that overflows.
