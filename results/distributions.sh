@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes the tables and plots that distributions/ lacks. LOCKCOUNT names the program to use.
 # Usage: distributions.sh CHECKPOINTS [GRID ...], where CHECKPOINTS is a folder outside the project.
-# On two cores 6x6 is planned at about 40 minutes in 16 GiB, and resumes. The others take a few minutes together.
+# On two cores 6x6 takes under an hour in 16 GiB, and resumes. The others take a few minutes together.
 set -eu
 checkpoints=$(mkdir -p "$1" && cd "$1" && pwd)
 shift

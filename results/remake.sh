@@ -42,18 +42,32 @@ table 7x7 8x8 9x9 10x10 --by length --min-length 0 --format csv | grep -v ,unkno
 # Two rows take no time to count, so they are not all kept as records.
 program table --rows 2 --cols 1..100 --format bfile >tables/b-two-rows.txt
 
-# A row for each record of a sweep: the route that it was obtained by, and those that confirmed it.
+# A row for each record of a sweep: the route that it was obtained by, and the first that confirmed all
+# of it with no modulus in common and another split.
 routes() {
     for record in $(grep -l '"engine": "sweep"' [0-9]*.json | LC_ALL=C sort -t x -k 1,1n -k 2,2n); do
         awk -F '"' '
+            function describe(n) {
+                moduli = word[n] == "exact" ? "" : " modulo " most[n] (least[n] "" == most[n] "" ? "" : " … " least[n])
+                return word[n] moduli spare[n] "<br>inner dots" inner[n]
+            }
+            /]/ { list = "" }
+            list == "moduli" {
+                if (!(n in most)) most[n] = $2
+                least[n] = $2
+                if (n == 1) first[$2]; else if ($2 in first) unfit[n]
+            }
+            list == "inner_dots" { inner[n] = inner[n] " " ($0 + 1) }
+            /\[$/ { list = $2 }
             $2 == "grid" { grid = $4 }
             $2 == "rule" { rule = $4 }
-            $2 == "engine" { route[++routes] = $4 }
-            $2 == "word" { route[routes] = $4 }
-            $2 == "spare_modulus" && /true/ { route[routes] = route[routes] " with a spare modulus" }
+            $2 == "max_length" { if (!n) whole = $3; else if ($3 != whole) unfit[n + 1] }
+            $2 == "engine" { n++; if ($4 != "sweep") unfit[n] }
+            $2 == "word" { word[n] = $4 }
+            $2 == "spare_modulus" && /true/ { spare[n] = ", one spare" }
             END {
-                for (nth = 2; nth <= routes; nth++) others = others (nth > 2 ? "; " : "") route[nth]
-                print "| " grid " | " rule " | " route[1] " | " (routes > 1 ? others : "not yet") " |"
+                for (nth = 2; nth <= n && (nth in unfit || inner[nth] == inner[1]); nth++);
+                print "| " grid " | " rule " | " describe(1) " | " (nth <= n ? describe(nth) : "not yet") " |"
             }' "$record"
     done
 }
@@ -134,8 +148,9 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 
 ## How they were confirmed
 
-A record of a sweep is confirmed by a second route, with other moduli and another split of the dots, or with
-another engine. A sweep is named here by its [word](../docs/method.md#words), and the record has its moduli and split.
+Each record of a sweep was counted again by a second route, with no modulus in common and another
+[split](../docs/method.md#which-bits-are-which-dots) of the dots. A route is given by its [word](../docs/method.md#words),
+its moduli, and its inner dots from the lowest bit up. The record has all moduli, and any further routes.
 
 | grid | rule | obtained by | confirmed by |
 |---|---|---|---|

@@ -82,6 +82,8 @@ fn the_tables_in_results_are_not_stale() {
     let sandbox = Sandbox::new();
     sandbox.sh("cp -R \"$PROJECT/results\" . && LOCKCOUNT=lockcount sh results/remake.sh");
     assert_eq!(sandbox.sh("diff -r \"$PROJECT/results\" results || true"), "", "run results/remake.sh");
+    let page = fs::read_to_string(project("results/README.md")).unwrap();
+    assert!(!page.contains("not yet"), "a record lacks its second route, or a distribution is missing");
 }
 
 #[test]
@@ -105,5 +107,5 @@ fn the_distributions_in_results_sum_to_their_records() {
             estimated += 1;
         }
     }
-    assert!(exact >= 16 && estimated == 10, "{exact} exact and {estimated} estimated");
+    assert!(exact == 18 && estimated == 10, "{exact} exact and {estimated} estimated");
 }
