@@ -15,6 +15,9 @@ pub const FIRST_CORNER: usize = ORIGIN - CORNERS;
 pub const ORIGIN: usize = 63;
 pub const CORNER_SET: u64 = span(FIRST_CORNER, ORIGIN);
 
+/// In this order, exchanges of some of them give any order of the corners.
+pub const CORNER_PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
+
 /// A set of sources for each target.
 pub type ByTarget = [u64; 64];
 
@@ -57,6 +60,10 @@ pub struct Reordering {
     /// The same for each lane, and for each byte of the lanes.
     pub lanes: [u8; 16],
     pub bytes: [u8; 128],
+    /// For each of the [`CORNER_PAIRS`] in turn, whether to exchange it. That moves the lanes alike.
+    pub exchanges: [bool; CORNER_PAIRS.len()],
+    /// Each run of so many sets is read from one such run. It is a power of two.
+    pub run: usize,
 }
 
 impl Symmetry {
@@ -74,13 +81,21 @@ impl Symmetry {
         }
         let sets = unions((0..self.inner_bits).map(|bit| 1 << source(bit)));
         let lanes = unions(members(CORNER_SET).map(|bit| 1 << (source(bit) - FIRST_CORNER)));
-        let width = word.bytes();
+        let (width, mut corners) = (word.bytes(), [0, 1, 2, 3].map(|corner| FIRST_CORNER + corner));
+        let exchange = |(a, b): (usize, usize)| {
+            let is_needed = corners[b] == source(FIRST_CORNER + a);
+            corners.swap(a, if is_needed { b } else { a });
+            is_needed
+        };
+        let stay_below = |&bits: &usize| (0..bits).all(|bit| source(bit) < bits);
         Some(Reordering {
             sets: sets.into_iter().map(|set| set as u16).collect(),
             lanes: std::array::from_fn(|lane| lanes[lane] as u8),
             bytes: std::array::from_fn(|byte| {
                 (lanes[byte / width % 16] as usize * width + byte % width) as u8
             }),
+            exchanges: CORNER_PAIRS.map(exchange),
+            run: 1 << (word.fewest_inner()..self.inner_bits).find(stay_below).unwrap_or(self.inner_bits),
         })
     }
 }
@@ -204,4 +219,29 @@ fn by_weight(search: &Search, division: &Division, bit_of: &[usize]) -> Vec<Vec<
         }
     }
     by_weight
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A grid has only 8 of the 24, and other layouts may have any.
+    #[test]
+    fn the_exchanges_move_the_lanes_for_every_order_of_the_corners() {
+        let orders = (0..=u8::MAX).map(|digits| [0, 2, 4, 6].map(|shift| usize::from(digits >> shift & 3)));
+        for order in orders.filter(|&order| size(set_of(order)) == CORNERS) {
+            let mut image = std::array::from_fn(|bit| bit as u8);
+            image[FIRST_CORNER..ORIGIN].copy_from_slice(&order.map(|corner| (FIRST_CORNER + corner) as u8));
+            image.swap(0, 1);
+            let symmetry = Symmetry { image, inner_bits: 4, outer_images: Vec::new() };
+            let Reordering { lanes, exchanges, .. } = symmetry.reordering(Word::Exact).unwrap();
+            let mut moved: [u8; 16] = std::array::from_fn(|lane| lane as u8);
+            for ((a, b), _) in CORNER_PAIRS.into_iter().zip(exchanges).filter(|&(_, is_needed)| is_needed) {
+                for lane in (0..16).filter(|lane| lane >> a & 1 == 1 && lane >> b & 1 == 0) {
+                    moved.swap(lane, lane ^ 1 << a ^ 1 << b);
+                }
+            }
+            assert_eq!(moved, lanes, "{order:?}");
+        }
+    }
 }

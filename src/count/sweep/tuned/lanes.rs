@@ -7,10 +7,22 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u16x32, u32x4, u32x8, u32x16, u64x8};
 
 use crate::count::sweep::buffers::LANES;
-use crate::count::sweep::wiring::Reordering;
+use crate::count::sweep::wiring::{CORNER_PAIRS, Reordering};
 
 /// The bytes of a cache line, and of the widest register.
 pub const LINE: usize = 64;
+
+/// Repeats `body` for each index, so that its shuffles and addresses are constants.
+macro_rules! unrolled {
+    ($index:ident in $($value:literal)* => $body:expr) => {{
+        $({
+            #[allow(non_upper_case_globals)]
+            const $index: usize = $value;
+            $body;
+        })*
+    }};
+}
+pub(super) use unrolled;
 
 pub trait Vector<S: Simd>: Copy {
     const BYTES: usize;
@@ -135,19 +147,32 @@ impl<S: Simd> Lanes<S> for Wide<S> {
 
     #[inline(always)]
     fn load_in_order(simd: S, bytes: &[u8], order: &Reordering) -> Self {
+        let mut lanes = Self::load(simd, bytes);
         if size_of::<S::u8s>() == LINE {
-            let ([low, high], [first, second]) =
-                (Self::load(simd, bytes), <[u8x64<S>; 2]>::load(simd, &order.bytes));
-            return [low.concat_swizzle_dyn(high, first), low.concat_swizzle_dyn(high, second)];
+            return shuffled(lanes, &order.bytes);
         }
-        // Narrower registers have no shuffle that reaches across all lanes.
-        let words = &bytes.as_chunks::<8>().0[..LANES];
-        let mut lanes = [[0; 8]; LANES];
-        for (lane, &from) in lanes.iter_mut().zip(&order.lanes) {
-            *lane = words[usize::from(from) % LANES];
-        }
-        Self::load(simd, lanes.as_flattened())
+        // Narrower registers have no shuffle that reaches across all lanes, but a constant one is cheap.
+        unrolled!(pair in 0 1 2 3 4 5 => if order.exchanges[pair] {
+            lanes = shuffled(lanes, &const { exchange(CORNER_PAIRS[pair]) });
+        });
+        lanes
     }
+}
+
+#[inline(always)]
+fn shuffled<S: Simd>([low, high]: Wide<S>, bytes: &[u8; 128]) -> Wide<S> {
+    let [first, second] = <[u8x64<S>; 2]>::load(low.simd, bytes);
+    [low.concat_swizzle_dyn(high, first), low.concat_swizzle_dyn(high, second)]
+}
+
+/// The byte shuffle of [`Wide`] lanes under which two corners change places.
+const fn exchange((a, b): (usize, usize)) -> [u8; 128] {
+    let (mut bytes, mut byte, pair) = ([0; 128], 0_usize, 8 << a | 8 << b);
+    while byte < 128 {
+        bytes[byte] = if (byte & pair).count_ones() == 1 { byte ^ pair } else { byte } as u8;
+        byte += 1;
+    }
+    bytes
 }
 
 /// Asks for the lines of `bytes` from `start` on to be brought into the second-level cache, since

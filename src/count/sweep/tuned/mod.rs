@@ -21,7 +21,7 @@ use super::Pass;
 use super::bits::{members, size, span};
 use super::buffers::{Input, Kernel, Output};
 use super::split::MAX_INNER;
-use super::wiring::{ByTarget, ORIGIN, Wiring};
+use super::wiring::{ByTarget, ORIGIN, Reordering, Wiring};
 use super::word::Word;
 use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU32, InU64};
 use lanes::{Lanes, Vector, prefetch};
@@ -69,29 +69,30 @@ struct Tuned<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     large: Option<Large<'a, S>>,
 }
 
-/// The stretches of the buffers that a later tile reads or writes.
+/// Fetches a later row of each input.
 struct Ahead<'a, S: Simd, const ROW: usize> {
     simd: S,
     inputs: &'a [Input<'a>],
-    /// The later tile's first set.
+    /// The current tile's first set.
     first: usize,
 }
 
 impl<S: Simd, const ROW: usize> Prefetch for Ahead<'_, S, ROW> {
     #[inline(always)]
-    fn prefetch(&self, part: usize, parts: usize) {
-        let set_bytes = ROW / parts;
-        let mut nth = part;
+    fn prefetch(&self, set: usize, sets: usize) {
+        let mut nth = set;
         while let Some(input) = self.inputs.get(nth) {
-            match input.reordering {
-                None => prefetch(self.simd, input.values, self.first * set_bytes, ROW),
-                Some(order) => {
-                    for &written in order.sets.get(self.first..self.first + parts).unwrap_or_default() {
-                        prefetch(self.simd, input.values, usize::from(written) * set_bytes, set_bytes);
-                    }
-                }
+            let later = match input.reordering {
+                None => Some(self.first + TILES_AHEAD * sets),
+                // The next run is fetched in the order in which it lies, which memory serves best.
+                Some(Reordering { sets: order, run, .. }) => order
+                    .get(self.first + run)
+                    .map(|&written| usize::from(written) & !(run - 1) | self.first & (run - 1)),
+            };
+            if let Some(later) = later {
+                prefetch(self.simd, input.values, later * (ROW / sets), ROW);
             }
-            nth += parts;
+            nth += sets;
         }
     }
 }
@@ -159,7 +160,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
                 by_recomputed = wiring.hide(by_outer, recomputed & !visited);
             }
             let blocked = Blocked(&by_recomputed, &self.looked_up[nth % (1 << LOOKED_UP_DOTS)]);
-            let ahead = Ahead::<S, ROW> { simd, inputs, first: first + TILES_AHEAD * Self::SETS };
+            let ahead = Ahead::<S, ROW> { simd, inputs, first };
             if ROW == NARROW_ROW
                 && let Some(large) = self.large.as_mut().filter(|_| Large::<S>::is_large(visited))
             {
@@ -190,10 +191,9 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             }
             let mut slots: [Option<&mut [u8; ROW]>; MAX_INNER] = Default::default();
             let mut later_queues = &mut self.queues.get_mut()[1..];
-            for (dot, slot) in slots.iter_mut().enumerate().take(wiring.inner_bits).skip(Self::TILE_DOTS) {
-                let queue;
-                (queue, later_queues) = later_queues.split_at_mut((1 << (dot - Self::TILE_DOTS)) + 1);
-                *slot = queue.get_mut(nth % (1 << (dot - Self::TILE_DOTS)));
+            for (bit, slot) in slots[Self::TILE_DOTS..].iter_mut().enumerate() {
+                let Some((queue, rest)) = later_queues.split_at_mut_checked((1 << bit) + 1) else { break };
+                (*slot, later_queues) = (Some(&mut queue[nth % (1 << bit)]), rest);
             }
             for dot in members(first as u64) {
                 rows[dot] = slots[dot].take().expect("each far inner dot has a queue");

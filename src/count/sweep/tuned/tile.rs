@@ -8,7 +8,7 @@
 use fearless_simd::Simd;
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Lanes, Vector};
+use super::lanes::{Lanes, Vector, unrolled};
 use super::rows::{Rows, Sources, Sum};
 use crate::count::sweep::bits::{members, set_of, size, span};
 use crate::count::sweep::split::CORNERS;
@@ -24,17 +24,6 @@ const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
 
 /// For each set of a tile: all ones if a step is legal in it, and else zero.
 type Gate = [u32; MOST_SETS];
-
-/// Repeats `body` for each index, so that its shuffles and addresses are constants.
-macro_rules! unrolled {
-    ($index:ident in $($value:literal)* => $body:expr) => {{
-        $({
-            #[allow(non_upper_case_globals)]
-            const $index: usize = $value;
-            $body;
-        })*
-    }};
-}
 
 /// The sources that are blocked for each target in all sets of a tile, as the union of two tables.
 #[derive(Clone, Copy)]
@@ -235,9 +224,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
     }
 }
 
-/// Fetches what later tiles will need, in parts.
+/// Fetches what later tiles will need, a share at each of a tile's `sets`.
 pub trait Prefetch {
-    fn prefetch(&self, part: usize, parts: usize);
+    fn prefetch(&self, set: usize, sets: usize);
 }
 
 /// The steps among the near dots of one tile.
