@@ -8,7 +8,7 @@
 //! It alone has [weights](super::weights), and dots that are allowed by position.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{u8x64, u32x16, u64x8};
 
 use super::Pass;
 use super::bits::{members, size, span};
@@ -79,7 +79,7 @@ impl<'a, S: Simd> Plain<'a, S> {
                 self.values[dot] = self.queues[slot(dot)];
             }
             for input in inputs {
-                self.values[input.source] = read(input, index);
+                self.values[input.source] = read(self.simd, input, index);
                 sources |= 1 << input.source;
             }
             self.step_onto_corners(sources, &blocked, dots);
@@ -144,10 +144,10 @@ impl<'a, S: Simd> Plain<'a, S> {
     /// Shoup's product: `share` gives the quotient by the modulus, or one less.
     #[inline(always)]
     fn times_point(&self, x: u32x16<S>) -> u32x16<S> {
-        let mut quotient = x;
-        for lane in 0..LANES {
-            quotient[lane] = ((u64::from(x[lane]) * u64::from(self.share)) >> 32) as u32;
-        }
+        // The upper halves of the products, for the two lanes of each pair in turn.
+        let (pairs, lower, share) = (x.bitcast::<u64x8<S>>(), u64::from(u32::MAX), u64::from(self.share));
+        let quotient: u32x16<S> =
+            (((pairs & lower) * share) >> 32 | ((pairs >> 32) * share) & !lower).bitcast();
         self.add(x * self.pass.point - quotient * self.pass.modulus as u32, u32x16::splat(self.simd, 0))
     }
 
@@ -167,12 +167,9 @@ impl<'a, S: Simd> Plain<'a, S> {
 }
 
 #[inline(always)]
-fn read(input: &Input, set: usize) -> Lanes {
+fn read<S: Simd>(simd: S, input: &Input, set: usize) -> Lanes {
     let written: &[Lanes] = bytemuck::cast_slice(input.values);
-    match input.reordering {
-        None => written[set],
-        Some(order) => {
-            order.lanes.map(|lane| written[usize::from(order.sets[set])][usize::from(lane) % LANES])
-        }
-    }
+    let Some(order) = input.reordering else { return written[set] };
+    let lanes = u32x16::simd_from(simd, written[usize::from(order.sets[set])]);
+    lanes.swizzle_dyn(u8x64::from_slice(simd, &order.bytes[..size_of::<Lanes>()])).to_array()
 }
