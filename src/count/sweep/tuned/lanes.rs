@@ -148,15 +148,25 @@ impl<S: Simd> Lanes<S> for Wide<S> {
     #[inline(always)]
     fn load_in_order(simd: S, bytes: &[u8], order: &Reordering) -> Self {
         let mut lanes = Self::load(simd, bytes);
-        if size_of::<S::u8s>() == LINE {
-            return shuffled(lanes, &order.bytes);
+        if const { size_of::<S::u8s>() == 64 } {
+            lanes = shuffled(lanes, &order.bytes);
+        } else if const { size_of::<S::u8s>() == 32 } {
+            // No shuffle reaches across all lanes here, but a constant one is cheap.
+            unrolled!(pair in 0 1 2 3 4 5 => if order.exchanges[pair] {
+                lanes = shuffled(lanes, &const { exchange(CORNER_PAIRS[pair]) });
+            });
+        } else {
+            lanes = Self::load(simd, gathered(bytes, order).as_flattened());
         }
-        // Narrower registers have no shuffle that reaches across all lanes, but a constant one is cheap.
-        unrolled!(pair in 0 1 2 3 4 5 => if order.exchanges[pair] {
-            lanes = shuffled(lanes, &const { exchange(CORNER_PAIRS[pair]) });
-        });
         lanes
     }
+}
+
+/// Lane by lane, for the narrowest registers. Inlined, it would only slow the build.
+#[inline(never)]
+fn gathered(bytes: &[u8], order: &Reordering) -> [[u8; 8]; LANES] {
+    let words = &bytes.as_chunks::<8>().0[..LANES];
+    order.lanes.map(|from| words[usize::from(from) % LANES])
 }
 
 #[inline(always)]

@@ -192,18 +192,18 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         for corner in 0..CORNERS {
             links |= (!blocked.of(FIRST_CORNER + corner) & CORNER_SET) >> FIRST_CORNER << (CORNERS * corner);
         }
-        // Unrolled, larger tiles are no quicker, and take minutes to compile.
-        if const { Self::SETS == 4 } {
+        // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
+        if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
             unrolled!(set in 0 1 2 3 => {
                 meanwhile.prefetch(set, Self::SETS);
                 steps.settle(set, links & tables.links[set]);
             });
         } else {
             // By size, so that few sets wait for the one just before them.
-            let order: &[u8] = if Self::SETS == 8 {
-                &[0, 1, 2, 4, 3, 5, 6, 7]
-            } else {
-                &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15]
+            let order: &[u8] = match Self::SETS {
+                4 => &[0, 1, 2, 3],
+                8 => &[0, 1, 2, 4, 3, 5, 6, 7],
+                _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
             };
             for set in order.iter().map(|&set| usize::from(set) % Self::SETS) {
                 meanwhile.prefetch(set, Self::SETS);
