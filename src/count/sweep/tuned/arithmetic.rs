@@ -99,6 +99,12 @@ reduced!(
     (x - y).min(x - y + p)
 );
 reduced!(
+    /// For the modulus 2^16 alone. That is one pass of each long count, so it earns a kernel of its own.
+    InWrappingU16(u16, u16x32, u16x16),
+    |x, y, _p| x + y,
+    x - y
+);
+reduced!(
     /// As [`InHalfU16`]. CPUs do not saturate such lanes.
     InU32(u32, u32x16, u32x16),
     |x, y, p| (x + y).min(x + y - p),
