@@ -10,7 +10,7 @@
 use fearless_simd::Simd;
 
 use super::arithmetic::{Arithmetic, InLimbs, Limbs};
-use super::lanes::{Lanes, Vector, Wide};
+use super::lanes::{LINE, Lanes, Vector, Wide, prefetch};
 use super::rows::Rows;
 use super::tallies::Tallies;
 use super::tile::{Blocked, Prefetch, Tile};
@@ -98,6 +98,22 @@ impl<'a, S: Simd> Large<'a, S> {
         );
     }
 
+    /// Upper limbs lie in the order of their sets' sizes, which the CPU cannot foresee.
+    #[inline(always)]
+    fn fetch_next_upper_limbs(&self, visited: u64, inputs: &[Input]) {
+        let inner = span(0, self.wiring.inner_bits);
+        let has_upper = |set: usize| size(visited & !inner | set as u64) >= UPPER_FROM_DOTS;
+        let mut later = ((visited & inner) as usize + SETS..self.places.len()).step_by(SETS);
+        let Some(next) = later.find(|first| has_upper(first + SETS - 1)) else { return };
+        for set in (next..next + SETS).filter(|&set| has_upper(set)) {
+            for input in inputs {
+                let written = input.reordering.map_or(set, |order| order.sets[set].into());
+                // They need not start on a cache line.
+                prefetch(self.simd, input.upper, usize::from(self.places[written]) * SET, SET + LINE);
+            }
+        }
+    }
+
     #[inline(always)]
     fn compute(
         &mut self,
@@ -108,6 +124,7 @@ impl<'a, S: Simd> Large<'a, S> {
         outputs: &mut [Output],
         ahead: &impl Prefetch,
     ) {
+        self.fetch_next_upper_limbs(visited, inputs);
         let Self { simd, wiring, ref places, .. } = *self;
         let inner = span(0, wiring.inner_bits);
         let first = (visited & inner) as usize;
