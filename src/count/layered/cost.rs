@@ -1,5 +1,5 @@
 //! What the layered engine costs. The times are fitted to the runs of `benches/plans.py`, on the
-//! hardware in `docs/performance.md`.
+//! Zen 3 in `docs/performance.md`.
 
 use super::Census;
 use super::layer::{MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, last_layer, restricts_the_shortcut, set_bytes};

@@ -69,7 +69,7 @@ fn slowdown() -> f64 {
 }
 
 /// The seconds that one core takes for one set of 16 lanes, with `dots` dots in all. Fitted to
-/// `cargo bench` and to whole runs from 20 to 36 dots, on the hardware in `docs/performance.md`.
+/// `cargo bench` and to whole runs from 20 to 36 dots, on the Zen 3 in `docs/performance.md`.
 fn set_seconds(word: Word, dots: usize) -> f64 {
     let at_30_dots = match word {
         Word::Exact | Word::U64 => 250e-9,
