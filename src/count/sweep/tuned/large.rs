@@ -102,14 +102,14 @@ impl<'a, S: Simd> Large<'a, S> {
     #[inline(always)]
     fn fetch_next_upper_limbs(&self, visited: u64, inputs: &[Input]) {
         let inner = span(0, self.wiring.inner_bits);
-        let has_upper = |set: usize| size(visited & !inner | set as u64) >= UPPER_FROM_DOTS;
+        let block = visited & !inner;
         let mut later = ((visited & inner) as usize + SETS..self.places.len()).step_by(SETS);
-        let Some(next) = later.find(|first| has_upper(first + SETS - 1)) else { return };
-        for set in (next..next + SETS).filter(|&set| has_upper(set)) {
+        let Some(next) = later.find(|first| has_upper(block, first + SETS - 1)) else { return };
+        for set in (next..next + SETS).filter(|&set| has_upper(block, set)) {
             for input in inputs {
-                let written = input.reordering.map_or(set, |order| order.sets[set].into());
+                let place = usize::from(self.places[written(input, set)]);
                 // They need not start on a cache line.
-                prefetch(self.simd, input.upper, usize::from(self.places[written]) * SET, SET + LINE);
+                prefetch(self.simd, input.upper, place * SET, SET + LINE);
             }
         }
     }
@@ -129,15 +129,13 @@ impl<'a, S: Simd> Large<'a, S> {
         let inner = span(0, wiring.inner_bits);
         let first = (visited & inner) as usize;
         let slot = |dot: usize| (1 << dot) + (dot - TILE_DOTS) * SETS + first % (1 << dot);
-        let has_upper =
-            |set: usize, more_dots: usize| size(visited | set as u64) + more_dots >= UPPER_FROM_DOTS;
         let (lower_queues, upper_queues) = (lower_queues.as_chunks_mut::<SET>().0, self.queues.get_mut());
 
         let (result, copies) = self.copies.get_mut().split_first_mut().expect("it was made so");
         let (mut far, mut rows, mut copies) = (first as u64, [&[0; ROW]; 64], copies.iter_mut());
         for (dot, copy) in members(first as u64).zip(&mut copies) {
             for set in 0..SETS {
-                let upper = if has_upper(set, 0) {
+                let upper = if has_upper(visited, set) {
                     Some(Wide::load(simd, &upper_queues[slot(dot) + set]))
                 } else {
                     None
@@ -149,8 +147,8 @@ impl<'a, S: Simd> Large<'a, S> {
         }
         for (input, copy) in inputs.iter().zip(copies) {
             for set in 0..SETS {
-                let written = input.reordering.map_or(first + set, |order| order.sets[first + set].into());
-                let upper = match has_upper(set, 0) {
+                let written = written(input, first + set);
+                let upper = match has_upper(visited, set) {
                     true => Some(read(simd, input, &input.upper[usize::from(places[written]) * SET..])),
                     false => None,
                 };
@@ -168,7 +166,7 @@ impl<'a, S: Simd> Large<'a, S> {
             for set in 0..SETS {
                 let upper =
                     join(Limbs::load(simd, &result[2 * SET * set..]), &mut lower_queues[slot(dot) + set]);
-                if has_upper(set, 1) {
+                if has_upper(visited | 1 << dot, set) {
                     upper.store(&mut upper_queues[slot(dot) + set]);
                 }
             }
@@ -180,12 +178,24 @@ impl<'a, S: Simd> Large<'a, S> {
                     Limbs::load(simd, &result[2 * SET * set..]),
                     &mut output.values[(first + set) * SET..],
                 );
-                if has_upper(set, 1) {
+                if has_upper(visited | 1 << output.target, set) {
                     upper.store(&mut output.upper[usize::from(places[first + set]) * SET..]);
                 }
             }
         }
     }
+}
+
+/// Whether the dots of `visited` and of the inner `set` are together enough to have upper limbs.
+#[inline(always)]
+fn has_upper(visited: u64, set: usize) -> bool {
+    size(visited | set as u64) >= UPPER_FROM_DOTS
+}
+
+/// The inner set under which an input's values for `set` were written.
+#[inline(always)]
+fn written(input: &Input, set: usize) -> usize {
+    input.reordering.map_or(set, |order| order.sets[set].into())
 }
 
 #[inline(always)]
