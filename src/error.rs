@@ -1,7 +1,9 @@
-//! The one error type of the library.
+//! The error that the library gives its callers, and the one that it works with inside.
 
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::message::{Message, message};
 
 /// Why a question got no answer. Each message names the cause and, where there is one, the mend.
 #[derive(Debug, thiserror::Error)]
@@ -32,20 +34,60 @@ pub enum Error {
     Cancelled,
 }
 
-/// The result of everything in this crate that can fail.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+/// An [`Error`] whose message still has its hints as values. It becomes that error at the public API.
+#[derive(Debug)]
+pub struct Failure {
+    /// It is boxed to keep a `Result` small, since the engines' inner loops return one.
+    pub error: Box<Error>,
+    pub message: Message,
+}
 
-impl Error {
+/// The result of everything inside this crate that can fail.
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+impl Failure {
+    fn new(kind: fn(String) -> Error, message: Message) -> Self {
+        Self { error: Box::new(kind(message.for_library())), message }
+    }
+
+    pub fn invalid(message: impl Into<Message>) -> Self {
+        Self::new(Error::Invalid, message.into())
+    }
+
+    pub fn refused(message: impl Into<Message>) -> Self {
+        Self::new(Error::Refused, message.into())
+    }
+
+    pub fn check_failed(message: impl Into<Message>) -> Self {
+        Self::new(Error::CheckFailed, message.into())
+    }
+
     /// For `map_err`: attaches the action and the path to a system error.
-    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { action, path: path.to_owned(), source }
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Error::Io { action, path: path.to_owned(), source }.into()
+    }
+
+    /// The same cause, as a fault of the input at `place`, such as a flag or a line.
+    pub fn at(self, place: &str) -> Self {
+        Self::invalid(message!["{place}: ", self.message])
     }
 }
 
-/// Returns [`Error::Invalid`] with a formatted message.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string().into(), error: Box::new(error) }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        *failure.error
+    }
+}
+
+/// Returns [`Error::Invalid`], with a [`Message`] or with the arguments of `format!`.
 macro_rules! invalid {
-    ($($message:tt)*) => {
-        return Err($crate::error::Error::Invalid(format!($($message)*)))
-    };
+    ($text:literal $($arguments:tt)*) => { invalid!(format!($text $($arguments)*)) };
+    ($message:expr) => { return Err($crate::error::Failure::invalid($message).into()) };
 }
 pub(crate) use invalid;

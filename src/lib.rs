@@ -47,6 +47,7 @@ mod estimate;
 mod geometry;
 mod input;
 mod machine;
+mod message;
 mod patterns;
 mod problem;
 mod progress;
@@ -61,13 +62,16 @@ pub use num_bigint::BigUint;
 #[doc(hidden)]
 pub use count::sweep::bench;
 pub use count::{Counts, Distribution, Engine};
-pub use error::{Error, Result};
+pub use error::Error;
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
 pub use problem::{By, Fault, FaultKind, Features, Problem, ProblemBuilder};
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
+
+/// The result of everything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

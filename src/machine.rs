@@ -5,7 +5,7 @@ use std::thread;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
 pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
@@ -90,7 +90,7 @@ pub fn share_tasks<T: Send>(
         loop {
             let task = next.fetch_add(1, Ordering::Relaxed);
             if task >= tasks {
-                return Ok::<T, Error>(state);
+                return Ok::<T, Failure>(state);
             }
             run_task(&mut state, task).inspect_err(|_| next.store(tasks, Ordering::Relaxed))?;
         }

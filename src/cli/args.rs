@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::say;
 use crate::count::Engine;
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::dots::Numbering;
 use crate::input::{layout, text};
@@ -104,7 +104,7 @@ impl Place {
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
             Some(path) => layout::read(path),
-            None => self.grid.as_deref().unwrap_or_default().parse(),
+            None => Ok(self.grid.as_deref().unwrap_or_default().parse()?),
         }
     }
 }
@@ -133,7 +133,7 @@ impl StepFlags {
     }
 
     fn complete(&self, layout: Layout) -> Result<Layout> {
-        layout.with_free_points(self.free_points.unwrap_or(0))
+        Ok(layout.with_free_points(self.free_points.unwrap_or(0))?)
     }
 
     pub fn rule(&self) -> Result<Rule> {
@@ -182,7 +182,7 @@ pub struct QuestionFlags {
 
 /// Names the flag in an error about its value.
 pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
-    result.map_err(|cause| Error::Invalid(format!("{flag}: {cause}")))
+    result.map_err(|cause| cause.at(flag))
 }
 
 impl QuestionFlags {
@@ -242,7 +242,7 @@ impl QuestionFlags {
             .prefix(prefix.unwrap_or_default())
             .include(set("--include", &self.include)?.unwrap_or_default())
             .exclude(set("--exclude", &self.exclude)?.unwrap_or_default())
-            .build()
+            .validate()
     }
 }
 
@@ -273,11 +273,4 @@ impl Means {
         options = self.threads.into_iter().fold(options, Options::threads);
         self.memory.into_iter().fold(options, Options::memory)
     }
-}
-
-#[derive(Args, Clone, Copy)]
-pub struct Quiet {
-    /// Print no progress, time or notes on stderr
-    #[arg(long, short)]
-    pub quiet: bool,
 }

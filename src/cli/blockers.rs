@@ -40,7 +40,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let problem = self.steps.builder(self.place.layout()?, self.steps.rule()?)?.build()?;
+        let problem = self.steps.builder(self.place.layout()?, self.steps.rule()?)?.validate()?;
         let (layout, dots) = (problem.layout(), problem.layout().dots());
         let numbering = Numbering { layout, first: self.steps.first_number() };
         let chosen = |flag, number: Option<usize>| {

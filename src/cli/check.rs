@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{QuestionFlags, Quiet, formats};
-use super::console::{print, print_all};
-use super::wording::with_flags;
-use crate::error::{Error, Result, invalid};
+use super::args::{QuestionFlags, formats};
+use super::console::{Quiet, as_flag, print, print_all};
+use crate::error::{Failure, Result, invalid};
 use crate::input::dots::Numbering;
 use crate::input::pattern_list::{self, Entry};
 use crate::input::{layout, text};
+use crate::message::message;
 use crate::problem::Problem;
 use crate::report::check::{Checked, Verdicts};
 use crate::report::{self, Format, Style};
@@ -102,7 +102,7 @@ impl Command {
         match audit.unread.first.first() {
             Some(first) => invalid!("{summary}; the first unread is {first}"),
             None if !audit.is_complete() => {
-                return Err(Error::CheckFailed(format!("the check failed: {summary}")));
+                return Err(Failure::check_failed(format!("the check failed: {summary}")));
             }
             None => self.quiet.note(&summary),
         }
@@ -166,22 +166,22 @@ impl Command {
 }
 
 fn argument(problem: &Problem, word: &str) -> Result<Vec<usize>> {
-    problem.parse_pattern(word).map_err(|cause| {
+    Numbering::of(problem).pattern(word).map_err(|cause| {
         let path = Path::new(word);
         if !path.is_file()
             && !path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic))
         {
             return cause;
         }
-        Error::Invalid(format!("{cause}. To check a file, give it on stdin: < {}", text::name(path)))
+        Failure::invalid(message![cause.message, ". To check a file, give it on stdin: < ", text::name(path)])
     })
 }
 
 fn check(problem: &Problem, entry: Entry) -> Result<Checked> {
     Ok(match entry {
-        Err(why) => Checked::Unread(with_flags(&why)),
+        Err(why) => Checked::Unread(why.worded(as_flag)),
         Ok(pattern) => match problem.check(&pattern)? {
-            Some(fault) => Checked::Illegal(pattern, fault.position(), with_flags(&fault.to_string())),
+            Some(fault) => Checked::Illegal(pattern, fault.position(), fault.reason().worded(as_flag)),
             None => Checked::Legal(pattern),
         },
     })

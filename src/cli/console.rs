@@ -7,10 +7,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::args::Quiet;
-use crate::error::{Error, Result};
+use crate::message::Hint;
+
+use crate::error::{Failure, Result};
 use crate::input::text::printable;
 use crate::progress::Progress;
 use crate::units::duration;
@@ -77,8 +79,19 @@ pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
-pub fn output_error(cause: io::Error) -> Error {
-    Error::io("write to", Path::new("stdout"))(cause)
+/// A hint in the words of the command.
+pub fn as_flag(hint: &Hint) -> String {
+    match hint {
+        Hint::Setting(name) => format!("--{}", name.replace('_', "-")),
+        Hint::NumberFrom(0) => "add --zero-based".to_owned(),
+        Hint::NumberFrom(_) => "drop --zero-based".to_owned(),
+        Hint::Count => "`lockcount count`".to_owned(),
+        Hint::FinishJob(folder) => format!("use `lockcount job run`, or submit.sh, on {}", folder.display()),
+    }
+}
+
+pub fn output_error(cause: io::Error) -> Failure {
+    Failure::io("write to", Path::new("stdout"))(cause)
 }
 
 pub fn print(result: &str) -> Result<()> {
@@ -123,6 +136,13 @@ impl Progress for Share {
         *self.part() = format!(" {}", printable(part));
         self.bits.store(0, Ordering::Relaxed);
     }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Quiet {
+    /// Print no progress, time or notes on stderr
+    #[arg(long, short)]
+    pub quiet: bool,
 }
 
 impl Quiet {

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::args::{Means, Place, QuestionFlags, Quiet, formats, one_of, results_at};
+use super::args::{Means, Place, QuestionFlags, formats, one_of, results_at};
+use super::console::Quiet;
 use super::style::{StyleFlags, print_styled};
 use super::submit;
 use crate::answer::Answer;
 use crate::count::sweep::MAX_SWEPT_DOTS;
 use crate::count::{Counts, Engine, Provenance};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Failure, Result, invalid};
+use crate::message::Message;
 use crate::problem::{By, Problem};
 use crate::report::{self, Format, Style};
 use crate::store::{Results, Subject};
@@ -70,38 +72,31 @@ impl CountFlags {
     }
 
     /// Why the count would not start, and what would work instead.
-    pub fn refusal(&self, plan: &Plan) -> Option<String> {
-        let Some(mut explanation) = plan.explain_refusal() else {
+    pub fn refusal(&self, plan: &Plan) -> Option<Message> {
+        let Some(refusal) = plan.refusal() else {
             let results = Results::at(self.results.as_deref()?);
-            return results
-                .read(&results.path(&Subject::of(plan.problem())?))
-                .err()
-                .map(|cause| cause.to_string());
+            return Some(results.read(&results.path(&Subject::of(plan.problem())?)).err()?.message);
         };
-        if matches!(
-            plan.refusal(),
-            Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. })
-        ) {
-            if !explanation.contains('\n') {
-                explanation += "\nWhat would work:";
-            }
-            if self.means.memory.is_some()
-                && matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. }))
-            {
-                explanation += "\n  a lower --memory, or none, plans for this machine";
-            }
-            explanation += &match self.by.0 {
-                Some(by) => format!("\n  `lockcount estimate --by {by}` gives the table, with intervals"),
-                None => "\n  `lockcount estimate` gives every length, with an interval".to_owned(),
-            };
+        let mut other_ways = Vec::new();
+        if self.means.memory.is_some() && matches!(refusal, Refusal::Memory { is_machines: true, .. }) {
+            other_ways.push("a lower --memory, or none, plans for this machine".into());
+        }
+        if matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. }) {
+            other_ways.push(match self.by.0 {
+                Some(by) => format!("`lockcount estimate --by {by}` gives the table, with intervals").into(),
+                None => "`lockcount estimate` gives every length, with an interval".into(),
+            });
             if self.by.0.is_none()
                 && plan.engine() == Engine::Sweep
                 && plan.problem().layout().dots() <= MAX_SWEPT_DOTS
             {
-                explanation += "\n  `lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost";
+                other_ways.push(
+                    "`lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost"
+                        .into(),
+                );
             }
         }
-        Some(explanation)
+        plan.explain_refusal(other_ways)
     }
 }
 
@@ -153,7 +148,7 @@ pub fn deliver(
     style: Style,
 ) -> Result<()> {
     let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
-    if !matches!(saved, Err(Error::CheckFailed(_))) {
+    if !saved.as_ref().is_err_and(|cause| matches!(*cause.error, Error::CheckFailed(_))) {
         print_styled(&report::counts::answer(problem, &Answer::exact(problem, counts), style), style)?;
     }
     saved
@@ -170,7 +165,7 @@ impl Command {
             .map(|folder| Destination::prepare(folder, problem, flags.by.0))
             .transpose()?;
         if let Some(refusal) = flags.refusal(&plan) {
-            return Err(Error::Refused(refusal));
+            return Err(Failure::refused(refusal));
         }
         for job in plan.open_jobs()?.into_iter().flatten() {
             submit::write_script_if_absent(&job)?;
@@ -184,7 +179,7 @@ impl Command {
         if problem.lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
-        let counts = quiet.watch("counting", |progress| plan.run(progress))?;
+        let counts = quiet.watch("counting", |progress| plan.count(progress))?;
         if let [first, second] = &counts.provenance[..] {
             quiet.note(&format!(
                 "The double check agrees, by the {} engine {}.",

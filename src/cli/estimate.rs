@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use super::args::{Place, QuestionFlags, Quiet, TimeLimit, formats, threads, time_limit};
-use super::console::print;
+use super::args::{Place, QuestionFlags, TimeLimit, formats, threads, time_limit};
+use super::console::{Quiet, print};
 use super::count::{ByChoice, by_choices};
 use super::style::StyleFlags;
 use crate::answer::{Answer, Sampling};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::estimate::Estimator;
 use crate::machine;
 use crate::report::{self, Format};
@@ -74,7 +74,7 @@ impl Command {
                 let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
                 if seconds > MOST_SECONDS {
                     let needed = duration(seconds);
-                    return Err(Error::Refused(format!(
+                    return Err(Failure::refused(format!(
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"
                     )));
                 }

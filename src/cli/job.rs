@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::args::{Means, Place, QuestionFlags, Quiet, formats, of_flag, size, threads};
-use super::console::print;
+use super::args::{Means, Place, QuestionFlags, formats, of_flag, size, threads};
+use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
 use super::submit;
 use crate::error::{Result, invalid};
@@ -163,7 +163,7 @@ impl Command {
                         feature,
                         &Options::default().checkpoint(&dir).time_limit(None),
                     )?;
-                    counts = quiet.watch_if_long("checking the sum", |progress| plan.run(progress))?;
+                    counts = quiet.watch_if_long("checking the sum", |progress| plan.count(progress))?;
                 }
                 quiet.note(&format!(
                     "the shards agree, and took {} in all",

@@ -14,7 +14,6 @@ mod style;
 mod submit;
 mod table;
 mod verify;
-mod wording;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -22,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 #[cfg(all(unix, target_env = "gnu"))]
 use crate::machine::{self, ONE_HEAP};
 
@@ -118,12 +117,12 @@ pub fn main() -> ExitCode {
     keep_one_heap();
     let cli = Cli::parse_from(with_short_form(std::env::args_os().collect()));
     console::exit_on_signals();
-    match run(cli.command) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => EXIT_CLOSED_PIPE.into(),
-        Err(error) => {
-            console::say(&format!("error: {}", wording::with_flags(&error.to_string())));
-            if matches!(error, Error::CheckFailed(_)) { EXIT_CHECK_FAILED } else { EXIT_BAD_INPUT }.into()
-        }
-    }
+    let Err(Failure { error, message }) = run(cli.command) else { return ExitCode::SUCCESS };
+    let exit_code = match *error {
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return EXIT_CLOSED_PIPE.into(),
+        Error::CheckFailed(_) => EXIT_CHECK_FAILED,
+        _ => EXIT_BAD_INPUT,
+    };
+    console::say(&format!("error: {}", message.worded(console::as_flag)));
+    exit_code.into()
 }

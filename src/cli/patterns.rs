@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::Args;
 
-use super::args::{Place, QuestionFlags, Quiet};
+use super::args::{Place, QuestionFlags};
+use super::console::Quiet;
 use crate::error::{Result, invalid};
 use crate::problem::Problem;
 
@@ -68,7 +69,11 @@ impl List {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         self.lines.quiet.note(&problem.describe());
-        self.lines.write(&problem, problem.patterns().take(self.number.unwrap_or(usize::MAX)))
+        let mut patterns = problem.patterns();
+        self.lines.write(
+            &problem,
+            std::iter::from_fn(|| patterns.advance()).take(self.number.unwrap_or(usize::MAX)),
+        )
     }
 }
 
@@ -94,8 +99,9 @@ impl Sample {
         let problem = self.lines.problem()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         self.lines.quiet.note(&format!("{}, seed {seed}", problem.describe()));
-        // It takes a while to set up on a large grid, which is part of the wait for the first.
-        let samples = std::iter::once_with(|| problem.samples(seed)).flatten();
+        // On a large grid the set-up takes a while, so it is made part of the wait for the first sample.
+        let mut sampler = None;
+        let samples = std::iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).draw());
         self.lines.write(&problem, samples.take(self.number))
     }
 }

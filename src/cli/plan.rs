@@ -3,9 +3,8 @@
 use clap::Args;
 
 use super::args::formats;
-use super::console::print;
+use super::console::{as_flag, print};
 use super::count::CountFlags;
-use super::wording::with_flags;
 use crate::error::Result;
 use crate::report::{self, Format};
 
@@ -29,7 +28,7 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let plan = self.flags.plan()?;
-        let refusal = self.flags.refusal(&plan).as_deref().map(with_flags);
+        let refusal = self.flags.refusal(&plan).map(|why| why.worded(as_flag));
         print(&report::plan::render(&plan, refusal, self.format))
     }
 }

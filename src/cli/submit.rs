@@ -1,6 +1,6 @@
 //! Writes a job's `submit.sh` from the template beside this file.
 
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 use crate::store::write_atomically;
 use crate::study::job::{Job, TIME_MARGIN};
 
@@ -43,9 +43,9 @@ pub fn write_script(job: &Job) -> Result<()> {
     {
         use std::os::unix::fs::PermissionsExt;
         // Whoever may read it may run it.
-        let mode = std::fs::metadata(&path).map_err(Error::io("read", &path))?.permissions().mode();
+        let mode = std::fs::metadata(&path).map_err(Failure::io("read", &path))?.permissions().mode();
         let runnable = std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2);
-        std::fs::set_permissions(&path, runnable).map_err(Error::io("write", &path))?;
+        std::fs::set_permissions(&path, runnable).map_err(Failure::io("write", &path))?;
     }
     Ok(())
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::args::{Means, QuestionFlags, Quiet, formats, of_flag, one_of, results_at};
-use super::console::say;
+use super::args::{Means, QuestionFlags, formats, of_flag, one_of, results_at};
+use super::console::{Quiet, say};
 use super::style::{StyleFlags, is_for_reading, print_styled};
 use crate::answer::Answer;
 use crate::error::{Result, invalid};
@@ -179,13 +179,13 @@ impl Command {
         }
         let files = self.layout.iter().map(|path| layout::read(path));
         let mut layouts =
-            self.grids.iter().map(|grid| grid.parse()).chain(files).collect::<Result<Vec<Layout>>>()?;
+            self.grids.iter().map(|grid| Ok(grid.parse()?)).chain(files).collect::<Result<Vec<Layout>>>()?;
         layouts.retain(|layout| self.max_dots.is_none_or(|most| layout.dots() <= most));
         Ok(layouts)
     }
 
     fn array(&self, rows: &str, columns: &str) -> Result<Arrangement> {
-        let read = |flag: &str, text: &str| {
+        let read = |flag: &str, text: &str| -> Result<Vec<usize>> {
             let ranges = of_flag(flag, dots::ranges(text))?;
             if ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS) {
                 invalid!("{flag}: a side is from 1 to {MAX_DOTS}");

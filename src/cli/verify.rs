@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Means, Quiet, formats, of_flag, rules};
-use super::console::{print, print_all, say};
-use super::wording::with_flags;
-use crate::error::{Error, Result, invalid};
+use super::args::{Means, formats, of_flag, rules};
+use super::console::{Quiet, as_flag, print, print_all, say};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rule;
 use crate::input::table::{Assumed, Assumptions, Claims};
 use crate::input::{layout, text};
@@ -147,9 +146,6 @@ impl Command {
         let verifier = Verifier { options: &self.means.options(Some(USERS_TABLE_SECONDS)), results };
         let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
         match self.conclude(&title(&claims.assumed, &assumptions), judge.findings())? {
-            Some(skipped) if skipped.contains("too large") => {
-                invalid!("not every row was checked; raise --time-limit, or remove the skipped rows")
-            }
             Some(skipped) => invalid!("not every row was checked: {skipped}"),
             None => Ok(()),
         }
@@ -159,16 +155,13 @@ impl Command {
     fn conclude(&self, title: &str, findings: impl Iterator<Item = Finding>) -> Result<Option<String>> {
         // For each verdict: how many, and the first.
         let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
-        let counted = findings.map(|finding| {
-            let detail =
-                if finding.detail.contains('`') { with_flags(&finding.detail) } else { finding.detail };
+        let counted = findings.inspect(|Finding { verdict, place, detail, .. }| {
             tallies
-                .entry(finding.verdict)
-                .or_insert_with(|| (0, format!("{}: {detail}", finding.place)))
+                .entry(*verdict)
+                .or_insert_with(|| (0, format!("{place}: {}", detail.worded(as_flag))))
                 .0 += 1;
-            Finding { detail, ..finding }
         });
-        print_all(report::findings::render(title, counted, self.format).map(Ok))?;
+        print_all(report::findings::render(title, counted, self.format, as_flag).map(Ok))?;
         let recorded = tallies.remove(&Verdict::MatchesRecord).map_or(0, |(count, _)| count);
         if recorded > 0 {
             tallies.entry(Verdict::Match).or_default().0 += recorded;
@@ -184,7 +177,7 @@ impl Command {
         if let Some((_, first)) = tallies.get(&Verdict::Unread) {
             invalid!("not every row was read ({summary}); {first}");
         } else if tallies.keys().any(|verdict| verdict.is_failure()) {
-            return Err(Error::CheckFailed(format!("the check failed: {summary}")));
+            return Err(Failure::check_failed(format!("the check failed: {summary}")));
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
             invalid!("there was nothing to check: no record, and no row with an exact count");
         }

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::{Counts, Distribution};
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 use crate::geometry::orbits;
 use crate::problem::{By, Meter, Search};
 
@@ -31,7 +31,7 @@ pub enum Division {
 fn share_of(count: &BigUint, dots: usize) -> Result<BigUint> {
     match count.div_rem(&dots.into()) {
         (each, rest) if rest == BigUint::ZERO => Ok(each),
-        _ => Err(Error::CheckFailed(
+        _ => Err(Failure::check_failed(
             "symmetric dots have unequal counts, so the count cannot be trusted".to_owned(),
         )),
     }
@@ -117,6 +117,6 @@ mod tests {
             Division::of(&search, Some(By::End)).counts(&search, Some(By::End), rows)
         };
         assert!(counts([0, 4]).is_ok());
-        assert!(matches!(counts([0, 5]), Err(Error::CheckFailed(_))));
+        assert!(matches!(*counts([0, 5]).unwrap_err().error, crate::Error::CheckFailed(_)));
     }
 }

@@ -57,7 +57,7 @@ pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Resu
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
     let mut walk = Definition {
         problem,
-        steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_>>()?,
+        steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_, _>>()?,
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],

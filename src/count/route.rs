@@ -9,6 +9,7 @@ use super::strip::Strip;
 use super::sweep::{self, Quote, Recipe, Sweep};
 use super::{Budget, Cost, Counts, Division, Engine, Provenance, naive, walk};
 use crate::error::{Result, invalid};
+use crate::message::{Hint, message};
 use crate::problem::{By, Problem, Search};
 use crate::progress::Progress;
 
@@ -79,18 +80,27 @@ impl Route {
         };
         match routes.into_iter().min_by(rank) {
             Some(route) => Ok(route),
-            None if engine == Some(Engine::Strip) => invalid!(
+            None if engine == Some(Engine::Strip) => invalid!(message![
                 "the strip engine counts grids of one or two rows or columns by length, under the rule \
-                 gcd or lineageos and without constraints; drop `engine`"
-            ),
+                 gcd or lineageos and without constraints; drop ",
+                Hint::ENGINE
+            ]),
             None if engine.is_some_and(|engine| !engine.serves(by)) => {
-                invalid!("this `engine` does not count by {}; drop it", by.map_or("length", By::name))
+                invalid!(message![
+                    "this ",
+                    Hint::ENGINE,
+                    " does not count by ",
+                    by.map_or("length", By::name),
+                    "; drop it"
+                ])
             }
-            None => invalid!(
-                "the sweep takes at most {} dots, four of which must block nothing, and this has {}; drop `engine`",
-                sweep::MAX_SWEPT_DOTS,
-                search.dots()
-            ),
+            None => {
+                let (most, dots) = (sweep::MAX_SWEPT_DOTS, search.dots());
+                invalid!(message![
+                    "the sweep takes at most {most} dots, four of which must block nothing, and this has {dots}; drop ",
+                    Hint::ENGINE
+                ])
+            }
         }
     }
 

@@ -90,7 +90,10 @@ fn every_method_agrees_with_naive_on_every_feature() {
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
         let refused = route(&grid("4x5", Rule::Gcd), None, engine, 2).run(50e3, &());
-        assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
+        assert!(
+            matches!(refused.map_err(Error::from), Err(Error::Refused(why)) if why.contains(words)),
+            "{engine}"
+        );
     }
 }
 
@@ -184,6 +187,9 @@ fn every_engine_stops_when_cancelled() {
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip] {
         let plan = route(&grid("2x6", Rule::Gcd), None, engine, 2);
-        assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
+        assert!(
+            matches!(plan.run(f64::INFINITY, &Cancelled).map_err(Error::from), Err(Error::Cancelled)),
+            "{engine}"
+        );
     }
 }

@@ -165,7 +165,7 @@ impl Walk<'_> {
     fn visit(&mut self, dot: usize, length: usize, sum: u128) -> Result<()> {
         self.walked = self.walked.wrapping_add(1);
         if self.walked.is_multiple_of(1 << 20) && self.progress.cancelled() {
-            return Err(Error::Cancelled);
+            return Err(Error::Cancelled.into());
         }
         let sum = self.enter(dot, sum);
         self.tally(dot, length, sum);

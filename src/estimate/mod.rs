@@ -16,7 +16,7 @@ use rand::rngs::ChaCha8Rng;
 
 pub use interval::Interval;
 
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::machine;
 use crate::problem::{By, Meter, Problem, Search};
 use crate::progress::{Progress, report};
@@ -100,11 +100,11 @@ impl Estimator {
     }
 
     /// Estimates from `samples` random patterns, which must be two or more.
-    pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+    pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate, Error> {
         if samples < 2 {
-            invalid!("an interval needs at least 2 samples; raise `samples`");
+            invalid!("an interval needs at least 2 samples; take more");
         }
-        self.run_on(&self.choices()?, samples, progress)
+        Ok(self.run_on(&self.choices()?, samples, progress)?)
     }
 
     /// Estimates from as many samples as a short trial shows to fit, and returns their number.

@@ -45,7 +45,7 @@ struct Places {
 
 impl Layout {
     /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
-    pub fn grid(sides: &[usize]) -> Result<Self> {
+    pub fn grid(sides: &[usize]) -> Result<Self, Error> {
         let name = sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
         if !(2..=MAX_DIMENSIONS).contains(&sides.len()) {
             invalid!("a grid has 2 to {MAX_DIMENSIONS} sides, as in 3x3, and {name} does not");
@@ -70,7 +70,7 @@ impl Layout {
     }
 
     /// Dots at any distinct points, in the order given. No step may pass exactly through a wall.
-    pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self> {
+    pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self, Error> {
         if points.len().max(walls.len()) > MAX_DOTS {
             invalid!("{name} is too large: the limit is {MAX_DOTS} dots, and as many walls");
         }
@@ -96,7 +96,7 @@ impl Layout {
     }
 
     /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
-    pub fn with_free_points(mut self, count: usize) -> Result<Self> {
+    pub fn with_free_points(mut self, count: usize) -> Result<Self, Error> {
         if count > MAX_DOTS - self.dots() {
             return Err(too_many_dots(&format!("{} with {count} free points", self.name)));
         }
@@ -158,7 +158,7 @@ fn too_many_dots(name: &str) -> Error {
 
 impl Layout {
     /// The sides of a grid such as `3x4`, which may still be too large.
-    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>> {
+    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>, Error> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
             invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");
@@ -173,7 +173,7 @@ impl Layout {
 impl FromStr for Layout {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         Self::grid(&Self::sides_in(text)?)
     }
 }

@@ -90,7 +90,7 @@ impl Rule {
 impl FromStr for Rule {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.trim().to_lowercase().replace(['_', ' '], "-");
         match Self::ALL.into_iter().find(|rule| rule.name() == name) {
             Some(rule) => Ok(rule),

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::cells::is_filler;
 use super::text::excerpt;
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
+use crate::message::{Hint, message};
 use crate::problem::Problem;
 
 fn number(text: &str) -> Option<usize> {
@@ -49,8 +50,8 @@ pub struct Numbering<'a> {
 impl Problem {
     /// Reads a pattern such as `0-1-2-5` or `[0, 1, 2, 5]`, in this problem's numbering. It need not
     /// be legal: [`Problem::check`] tells that.
-    pub fn parse_pattern(&self, text: &str) -> Result<Vec<usize>> {
-        Numbering::of(self).pattern(text)
+    pub fn parse_pattern(&self, text: &str) -> Result<Vec<usize>, Error> {
+        Ok(Numbering::of(self).pattern(text)?)
     }
 }
 
@@ -61,13 +62,17 @@ impl<'a> Numbering<'a> {
 
     pub fn index(self, number: usize) -> Result<usize> {
         let (first, last) = (self.first, self.first + self.layout.dots().saturating_sub(1));
-        let hint = match number {
-            _ if (first..=last).contains(&number) => return Ok(number - first),
-            0 => "; if your numbers start at 0, use `numbered_from(0)`",
-            _ if first == 0 && number == last + 1 => "; if your numbers start at 1, use `numbered_from(1)`",
-            _ => "",
-        };
-        invalid!("dot {number} is not on {}, whose dots are {first} to {last}{hint}", self.layout)
+        if (first..=last).contains(&number) {
+            return Ok(number - first);
+        }
+        let layout = self.layout;
+        let mut message = message!["dot {number} is not on {layout}, whose dots are {first} to {last}"];
+        if number == 0 || first == 0 && number == last + 1 {
+            let likely_first = number.min(1);
+            message +=
+                message!["; if your numbers start at {likely_first}, ", Hint::NumberFrom(likely_first)];
+        }
+        invalid!(message)
     }
 
     /// The indices of a set of dots, ascending.

@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 use super::cells::is_blank;
 use super::dots::Numbering;
 use super::text;
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
+use crate::message::Message;
 
 /// Far more than a pattern of 4096 dots takes.
 const MOST_LINE_BYTES: usize = 1 << 16;
@@ -16,7 +17,7 @@ const MOST_LINE_BYTES: usize = 1 << 16;
 const MOST_JSON_MEBIBYTES: usize = 256;
 
 /// A pattern, or why a line is none.
-pub type Entry = Result<Vec<usize>, String>;
+pub type Entry = Result<Vec<usize>, Message>;
 
 type Entries<'a> = Box<dyn Iterator<Item = Result<Entry>> + 'a>;
 
@@ -40,15 +41,19 @@ pub fn read<'a>(bytes: impl Read + 'a, numbering: Numbering<'a>, blanks_count: b
     let lines = Lines { source: BufReader::new(Cursor::new(start).chain(source)), after_return: false };
     let entry = move |(number, line): (usize, Result<String>)| match line {
         Ok(line) if is_blank(&line) && !blanks_count => None,
-        Ok(line) if line.len() > MOST_LINE_BYTES => Some(Ok(Err(format!("line {number} is too long")))),
-        Ok(line) => Some(Ok(numbering.pattern(&line).map_err(|cause| format!("line {number}: {cause}")))),
+        Ok(line) if line.len() > MOST_LINE_BYTES => {
+            Some(Ok(Err(format!("line {number} is too long").into())))
+        }
+        Ok(line) => {
+            Some(Ok(numbering.pattern(&line).map_err(|cause| cause.at(&format!("line {number}")).message)))
+        }
         Err(cause) => Some(Err(cause)),
     };
     Ok(Box::new((1..).zip(lines).filter_map(entry)))
 }
 
-fn read_error(cause: io::Error) -> Error {
-    Error::io("read", Path::new("stdin"))(cause)
+fn read_error(cause: io::Error) -> Failure {
+    Failure::io("read", Path::new("stdin"))(cause)
 }
 
 fn from_json(items: &[&RawValue], numbering: Numbering) -> Vec<Entry> {
@@ -59,10 +64,10 @@ fn from_json(items: &[&RawValue], numbering: Numbering) -> Vec<Entry> {
     let is_dot = |item: &RawValue| text(item).parse().is_ok_and(|number| numbering.index(number).is_ok());
     if items.first().is_some_and(|first| is_dot(first)) {
         let numbers: Vec<String> = items.iter().map(|item| text(item)).collect();
-        return vec![numbering.pattern(&numbers.join(" ")).map_err(|cause| cause.to_string())];
+        return vec![numbering.pattern(&numbers.join(" ")).map_err(|cause| cause.message)];
     }
     let entry = |(nth, item): (usize, &&RawValue)| {
-        numbering.pattern(&text(item)).map_err(|cause| format!("item {nth}: {cause}"))
+        numbering.pattern(&text(item)).map_err(|cause| cause.at(&format!("item {nth}")).message)
     };
     (1..).zip(items).map(entry).collect()
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 
 /// The path that stands for stdin.
 pub const STDIN: &str = "-";
@@ -20,10 +20,10 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     let source: Box<dyn Read> = match path.to_str() {
         Some(STDIN) => Box::new(std::io::stdin()),
-        _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
+        _ => Box::new(File::open(path).map_err(Failure::io("read", path))?),
     };
     let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
-    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
+    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Failure::io("read", path))?;
     if text.len() as u64 > limit {
         invalid!(
             "{} is larger than the limit of {most_mebibytes} MiB for such a file; is it the right one?",

@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
+use crate::message::{Hint, message};
 use crate::problem::{Problem, Search};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
@@ -82,9 +83,15 @@ impl Patterns {
 }
 
 impl Iterator for Patterns {
-    type Item = Result<Vec<usize>>;
+    type Item = Result<Vec<usize>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.advance().map(|pattern| Ok(pattern?))
+    }
+}
+
+impl Patterns {
+    pub(crate) fn advance(&mut self) -> Option<Result<Vec<usize>>> {
         if std::mem::take(&mut self.prefix_pending) {
             return Some(Ok(self.search.pattern(&[])));
         }
@@ -108,8 +115,12 @@ impl Iterator for Patterns {
         }
         self.path.clear();
         self.resume_at = dots;
-        let message = "a long search found no further pattern, so the list is incomplete; loosen the \
-                       constraints, lower `max_length`, or let `count` say how many there are";
-        Some(Err(Error::Refused(message.to_owned())))
+        Some(Err(Failure::refused(message![
+            "a long search found no further pattern, so the list is incomplete; loosen the constraints, lower ",
+            Hint::MAX_LENGTH,
+            ", or let ",
+            Hint::Count,
+            " say how many there are"
+        ])))
     }
 }

@@ -11,9 +11,10 @@ use num_traits::ToPrimitive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::machine;
+use crate::message::{Hint, message};
 use crate::problem::{Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
@@ -160,16 +161,22 @@ impl Samples {
 }
 
 impl Iterator for Samples {
-    type Item = Result<Vec<usize>>;
+    type Item = Result<Vec<usize>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.draw().map(|pattern| Ok(pattern?))
+    }
+}
+
+impl Samples {
+    pub(crate) fn draw(&mut self) -> Option<Result<Vec<usize>>> {
         let (mut steps, most_steps) = (0, std::mem::take(&mut self.most_steps));
         if most_steps == 0 {
             return None;
         }
         while steps < most_steps {
             let Some(lengths) = &self.lengths else {
-                return Some(Err(Error::Refused(
+                return Some(Err(Failure::refused(
                     "there are no patterns to draw from; loosen the lengths or the constraints".to_owned(),
                 )));
             };
@@ -181,8 +188,10 @@ impl Iterator for Samples {
             }
             steps += ((done + 2) * (1 + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
         }
-        let message = "a long search drew no legal pattern: they are too rare among sequences of dots, or there \
-                       are none; lower `max_length`, or loosen the rule or the constraints";
-        Some(Err(Error::Refused(message.to_owned())))
+        Some(Err(Failure::refused(message![
+            "a long search drew no legal pattern: they are too rare among sequences of dots, or there are none; lower ",
+            Hint::MAX_LENGTH,
+            ", or loosen the rule or the constraints"
+        ])))
     }
 }

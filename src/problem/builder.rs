@@ -1,8 +1,9 @@
 //! Puts a [`Problem`] together, and validates it once.
 
 use super::{Constraints, Problem};
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
+use crate::message::{Hint, message};
 
 /// Android's shortest pattern.
 pub const DEFAULT_MIN_LENGTH: usize = 4;
@@ -102,28 +103,33 @@ impl ProblemBuilder {
 
     /// Checks the parts against each other. Constraints that contradict each other are no error:
     /// they leave no patterns.
-    pub fn build(self) -> Result<Problem> {
+    pub fn build(self) -> Result<Problem, Error> {
+        Ok(self.validate()?)
+    }
+
+    pub(crate) fn validate(self) -> Result<Problem> {
         let Self { layout, rule, constraints, first_number, .. } = self;
         let min_length = self.min_length.unwrap_or(DEFAULT_MIN_LENGTH);
-        match (self.min_length, self.max_length) {
-            (None, Some(max)) if max < min_length => invalid!(
-                "`max_length` {max} is below `min_length`, which is {min_length} unless given; \
-                 add `min_length` {}",
-                max.min(1)
-            ),
-            (_, Some(max)) if max < min_length => {
-                invalid!("`max_length` {max} is below `min_length` {min_length}; swap or change them")
-            }
-            _ => {}
+        if let Some(max) = self.max_length.filter(|&max| max < min_length) {
+            let mend = match self.min_length {
+                Some(_) => message![" {min_length}; swap or change them"],
+                None => message![
+                    ", which is {min_length} unless given; add ",
+                    Hint::MIN_LENGTH,
+                    format!(" {}", max.min(1))
+                ],
+            };
+            invalid!(message![Hint::MAX_LENGTH, " {max} is below ", Hint::MIN_LENGTH, mend]);
         }
         if layout.dots() == 0 {
             invalid!("{layout} has no dots; a layout needs at least one");
         }
         if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
-            invalid!(
-                "free points have no place, so the rules king, queen and rook and `max_step` cannot \
-                 judge a step to one; drop one or the other"
-            );
+            invalid!(message![
+                "free points have no place, so the rules king, queen and rook and ",
+                Hint::MAX_STEP,
+                " cannot judge a step to one; drop one or the other"
+            ]);
         }
         let max_length = self.max_length.unwrap_or(usize::MAX).min(layout.dots());
         let problem = Problem { layout, rule, min_length, max_length, constraints, first_number };

@@ -58,7 +58,7 @@ impl By {
 impl FromStr for By {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.trim().to_lowercase().replace(['_', ' '], "-");
         match Self::ALL.into_iter().find(|by| by.name() == name) {
             Some(by) => Ok(by),

@@ -3,15 +3,16 @@
 use std::fmt;
 
 use super::{Constraints, Problem};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Rule, Step};
+use crate::message::{Hint, Message, message};
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     kind: FaultKind,
     position: Option<usize>,
-    reason: String,
+    reason: Message,
 }
 
 /// What a [`Fault`] is about.
@@ -55,24 +56,29 @@ impl Fault {
         self.position
     }
 
-    fn at(kind: FaultKind, position: usize, reason: String) -> Option<Self> {
-        Some(Self { kind, position: Some(position), reason })
+    #[cfg(feature = "cli")]
+    pub(crate) fn reason(&self) -> &Message {
+        &self.reason
     }
 
-    fn overall(kind: FaultKind, reason: String) -> Option<Self> {
-        Some(Self { kind, position: None, reason })
+    fn at(kind: FaultKind, position: usize, reason: impl Into<Message>) -> Option<Self> {
+        Some(Self { kind, position: Some(position), reason: reason.into() })
+    }
+
+    fn overall(kind: FaultKind, reason: impl Into<Message>) -> Option<Self> {
+        Some(Self { kind, position: None, reason: reason.into() })
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
+        f.write_str(&self.reason.for_library())
     }
 }
 
 impl Problem {
     /// The first fault of a pattern, or `None` if it is legal. A dot off the layout is an error.
-    pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>> {
+    pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>, Error> {
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
         Ok(self
             .broken_rule(pattern)
@@ -132,22 +138,34 @@ impl Problem {
             let too_far = |&from: &usize| self.layout.step(self.rule, *max_step, from, dot) == Step::Never;
             let (kind, reason) = if position == 0 && start.as_ref().is_some_and(|start| !start.contains(&dot))
             {
-                (FaultKind::WrongStart, format!("it starts on dot {number}, which `start` does not allow"))
+                (
+                    FaultKind::WrongStart,
+                    message!["it starts on dot {number}, which ", Hint::START, " does not allow"],
+                )
             } else if prefix.get(position).is_some_and(|&wanted| wanted != dot) {
                 (
                     FaultKind::WrongPrefix,
-                    format!("it does not begin with `prefix` {}", self.numbers(prefix, "-")),
+                    message!["it does not begin with ", Hint::PREFIX, " ", self.numbers(prefix, "-")],
                 )
             } else if exclude.contains(&dot) {
-                (FaultKind::ExcludedDot, format!("it visits dot {number}, which `exclude` forbids"))
+                (
+                    FaultKind::ExcludedDot,
+                    message!["it visits dot {number}, which ", Hint::EXCLUDE, " forbids"],
+                )
             } else if !self.constraints.allows_at(position, dot) {
                 (
                     FaultKind::WrongPosition,
-                    format!("it has dot {number} at position {}, which `at` does not allow", position + 1),
+                    message![
+                        "it has dot {number} at position ",
+                        (position + 1).to_string(),
+                        ", which ",
+                        Hint::AT,
+                        " does not allow"
+                    ],
                 )
             } else if max_step.is_some() && pattern[..position].last().is_some_and(too_far) {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
-                (FaultKind::LongStep, format!("the step {step} is longer than `max_step` allows"))
+                (FaultKind::LongStep, message!["the step {step} is longer than ", Hint::MAX_STEP, " allows"])
             } else {
                 return None;
             };
@@ -161,13 +179,19 @@ impl Problem {
         if pattern.len() < prefix.len() {
             return Fault::overall(
                 FaultKind::WrongPrefix,
-                format!("it is shorter than `prefix` {}", self.numbers(prefix, "-")),
+                message!["it is shorter than ", Hint::PREFIX, " ", self.numbers(prefix, "-")],
             );
         }
         if let Some(&missing) = include.iter().find(|dot| !pattern.contains(dot)) {
             return Fault::overall(
                 FaultKind::MissingDot,
-                format!("it misses dot {}, which `include` asks for", self.number(missing)),
+                message![
+                    "it misses dot ",
+                    self.number(missing).to_string(),
+                    ", which ",
+                    Hint::INCLUDE,
+                    " asks for"
+                ],
             );
         }
         match pattern.last() {
@@ -176,7 +200,13 @@ impl Problem {
                 "it has no dot to start or end on".to_owned(),
             ),
             Some(&last) if end.as_ref().is_some_and(|end| !end.contains(&last)) => {
-                let reason = format!("it ends on dot {}, which `end` does not allow", self.number(last));
+                let reason = message![
+                    "it ends on dot ",
+                    self.number(last).to_string(),
+                    ", which ",
+                    Hint::END,
+                    " does not allow"
+                ];
                 Fault::at(FaultKind::WrongEnd, pattern.len() - 1, reason)
             }
             _ => None,
@@ -187,12 +217,22 @@ impl Problem {
         if length < self.min_length {
             Fault::overall(
                 FaultKind::TooShort,
-                format!("it is too short: its length is {length}, and `min_length` is {}", self.min_length),
+                message![
+                    "it is too short: its length is {length}, and ",
+                    Hint::MIN_LENGTH,
+                    " is ",
+                    self.min_length.to_string()
+                ],
             )
         } else if length > self.max_length {
             Fault::overall(
                 FaultKind::TooLong,
-                format!("it is too long: its length is {length}, and `max_length` is {}", self.max_length),
+                message![
+                    "it is too long: its length is {length}, and ",
+                    Hint::MAX_LENGTH,
+                    " is ",
+                    self.max_length.to_string()
+                ],
             )
         } else {
             None

@@ -1,7 +1,7 @@
 //! What a pattern looks like. Each feature is a sum, to which every step adds something.
 
 use super::{By, Problem};
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
 use crate::geometry::line::{self, FRACTION_BITS, Segment};
 
@@ -28,7 +28,7 @@ pub struct Features {
 
 impl Problem {
     /// The features of a pattern, which need not be legal. A layout with free points has none.
-    pub fn features(&self, pattern: &[usize]) -> Result<Features> {
+    pub fn features(&self, pattern: &[usize]) -> Result<Features, Error> {
         self.require_places()?;
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
         let count = |by: By| Meter::by_definition(&self.layout, by).sum(pattern) as u64;

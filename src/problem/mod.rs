@@ -19,7 +19,7 @@ pub use feature::{Features, Meter};
 pub use heading::Heading;
 pub use search::Search;
 
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rays, Rule, Step};
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
@@ -78,7 +78,7 @@ impl Problem {
     }
 
     /// What the step between two dots needs, under the rule, the walls and the step limit.
-    pub fn step(&self, from: usize, to: usize) -> Result<Step> {
+    pub fn step(&self, from: usize, to: usize) -> Result<Step, Error> {
         self.require_dot(from.max(to))?;
         Ok(self.layout.step(self.rule, self.constraints.max_step, from, to))
     }

@@ -3,6 +3,7 @@
 use super::Format;
 use super::json::{CLOSE_LIST, object};
 use crate::input::text::printable;
+use crate::message::Hint;
 use crate::study::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
@@ -10,19 +11,18 @@ const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
 const MEASURED: usize = 5000;
 const WIDEST_COLUMN: usize = 100;
 
-fn cells(finding: &Finding) -> [&str; 4] {
-    [finding.verdict.name(), &finding.place, &finding.question, &finding.detail]
-}
-
 /// The pieces of the report, but for the summary with which text ends.
 pub fn render<'a>(
     title: &str,
-    mut findings: impl Iterator<Item = Finding> + 'a,
+    findings: impl Iterator<Item = Finding> + 'a,
     format: Format,
+    word: fn(&Hint) -> String,
 ) -> Box<dyn Iterator<Item = String> + 'a> {
+    let mut findings = findings.map(move |Finding { verdict, place, question, detail }| {
+        [verdict.name().to_owned(), place, question, detail.worded(word)]
+    });
     if format == Format::Json {
-        let item = |(nth, finding): (usize, Finding)| {
-            let [verdict, place, question, detail] = cells(&finding);
+        let item = |(nth, [verdict, place, question, detail]): (usize, [String; 4])| {
             object! { "verdict": verdict, "place": place, "question": question, "detail": detail }
                 .list_item(nth)
         };
@@ -31,10 +31,10 @@ pub fn render<'a>(
             [opening].into_iter().chain(findings.enumerate().map(item)).chain([CLOSE_LIST.to_owned()]),
         );
     }
-    let first: Vec<Finding> = findings.by_ref().take(MEASURED).collect();
+    let first: Vec<[String; 4]> = findings.by_ref().take(MEASURED).collect();
     // A column that is empty throughout is left out.
     let widths: [usize; 4] = std::array::from_fn(|column| {
-        let widest = first.iter().map(|finding| cells(finding)[column].chars().count()).max().unwrap_or(0);
+        let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
         if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) + 2 }
     });
     let line = move |cells: [&str; 4]| {
@@ -50,9 +50,7 @@ pub fn render<'a>(
     };
     let header = std::array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
     let opening = (!first.is_empty()).then(|| format!("{title}\n{}", line(header)));
-    Box::new(
-        opening
-            .into_iter()
-            .chain(first.into_iter().chain(findings).map(move |finding| line(cells(&finding)))),
-    )
+    Box::new(opening.into_iter().chain(
+        first.into_iter().chain(findings).map(move |finding| line(finding.each_ref().map(String::as_str))),
+    ))
 }

@@ -9,16 +9,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 
 /// How often a write is tried, since another process may take its temporary file for a leftover.
 const TRIES: usize = 20;
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+    fs::create_dir_all(folder).map_err(Failure::io("create the folder", folder))?;
     let probe = || AtomicWriteFile::open(folder.join("probe"))?.discard();
-    despite_removal(probe).map_err(Error::io("write in the folder", folder))
+    despite_removal(probe).map_err(Failure::io("write in the folder", folder))
 }
 
 fn despite_removal(write: impl Fn() -> io::Result<()>) -> io::Result<()> {
@@ -34,7 +34,7 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
         file.write_all(text.as_bytes())?;
         file.commit()
     };
-    despite_removal(write).map_err(Error::io("write", path))
+    despite_removal(write).map_err(Failure::io("write", path))
 }
 
 /// Removes the temporary files of numbered files, such as `.20.json.VoORyJ`, as far as it can.
@@ -86,7 +86,7 @@ pub enum Stored<T> {
 pub fn read_json<T: Versioned>(path: &Path) -> Result<Stored<T>> {
     let bytes = match fs::read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
-        bytes => bytes.map_err(Error::io("read", path))?,
+        bytes => bytes.map_err(Failure::io("read", path))?,
     };
     Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0))
 }
@@ -104,8 +104,8 @@ pub fn parse_json<T: Versioned>(text: &str) -> Stored<T> {
     parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
 }
 
-pub fn other_version(path: &Path, found: u64) -> Error {
-    Error::Invalid(format!(
+pub fn other_version(path: &Path, found: u64) -> Failure {
+    Failure::invalid(format!(
         "{} has format version {found}, which this lockcount does not know; upgrade lockcount",
         path.display()
     ))

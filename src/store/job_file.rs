@@ -12,6 +12,7 @@ use super::files::{Decimal, Versioned, digest};
 use crate::count::sweep::{Recipe, Split, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
+use crate::message::{Hint, Message};
 use crate::problem::{By, Constraints, Problem};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,11 +160,11 @@ impl JobFile {
             .max_length(stored.max_length.max(stored.min_length))
             .constraints(Constraints { start, end, prefix, include, exclude, max_step, at })
             .numbered_from(stored.numbered_from)
-            .build()
+            .validate()
     }
 
     pub fn by(&self) -> Result<Option<By>> {
-        self.identity.by.as_deref().map(str::parse).transpose()
+        Ok(self.identity.by.as_deref().map(str::parse).transpose()?)
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
@@ -182,16 +183,16 @@ impl JobFile {
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
-    pub fn differences(&self, problem: &Problem, by: Option<By>) -> Vec<&'static str> {
+    pub fn differences(&self, problem: &Problem, by: Option<By>) -> Vec<Message> {
         let (own, other) = (&self.identity.question, StoredProblem::of(problem));
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [
-            ("the grid or layout", same_dots),
-            ("`rule`", own.rule == other.rule),
-            ("`min_length`", own.min_length == other.min_length),
-            ("`max_length`", own.max_length == other.max_length || !same_dots),
-            ("the constraints", own.constraints == other.constraints),
-            ("`by`", self.identity.by.as_deref() == by.map(By::name)),
+            ("the grid or layout".into(), same_dots),
+            (Hint::RULE.into(), own.rule == other.rule),
+            (Hint::MIN_LENGTH.into(), own.min_length == other.min_length),
+            (Hint::MAX_LENGTH.into(), own.max_length == other.max_length || !same_dots),
+            ("the constraints".into(), own.constraints == other.constraints),
+            (Hint::BY.into(), self.identity.by.as_deref() == by.map(By::name)),
         ];
         parts.into_iter().filter(|(_, same)| !same).map(|(part, _)| part).collect()
     }

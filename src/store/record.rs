@@ -14,8 +14,9 @@ use super::files::{
 use super::lock::FolderLock;
 use crate::count::sweep::Word;
 use crate::count::{Counts, Provenance};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
+use crate::message::{Hint, message};
 use crate::problem::Problem;
 
 /// The modulus in records from routes that have none: the prime 2^61 − 1.
@@ -40,9 +41,10 @@ impl Subject {
     pub fn required(problem: &Problem) -> Result<Self> {
         match Self::of(problem) {
             Some(subject) => Ok(subject),
-            None => invalid!(
-                "records are kept only for whole grids, without `layout`, free points or constraints; drop `results`"
-            ),
+            None => invalid!(message![
+                "records are kept only for whole grids, without a layout file, free points or constraints; drop ",
+                Hint::Setting("results")
+            ]),
         }
     }
 
@@ -172,7 +174,7 @@ impl Record {
     fn damage(&self) -> Option<String> {
         let moduli = &self.obtained.moduli;
         match self.problem() {
-            Err(cause) => return Some(cause.to_string()),
+            Err(cause) => return Some(cause.error.to_string()),
             Ok(problem) if problem.max_length() != self.max_length => {
                 return Some("it is longer than its grid allows".to_owned());
             }
@@ -199,7 +201,7 @@ impl Record {
             .rule(self.rule.parse()?)
             .min_length(0)
             .max_length(self.max_length)
-            .build()
+            .validate()
     }
 
     pub fn engine(&self) -> &str {
@@ -221,8 +223,8 @@ impl Record {
     }
 }
 
-fn damaged(path: &Path, damage: &str) -> Error {
-    Error::CheckFailed(format!(
+fn damaged(path: &Path, damage: &str) -> Failure {
+    Failure::check_failed(format!(
         "the record {} is damaged: {damage}; restore it, or remove it and count again",
         path.display()
     ))
@@ -266,7 +268,7 @@ impl Results {
     /// The files that should be records: the JSON files whose name begins with a digit.
     pub fn paths(&self) -> Result<Vec<PathBuf>> {
         let entries = fs::read_dir(&self.folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let entries = entries.map_err(Error::io("read the folder", &self.folder))?;
+        let entries = entries.map_err(Failure::io("read the folder", &self.folder))?;
         let is_record =
             |name: &str| name.ends_with(".json") && name.starts_with(|first: char| first.is_ascii_digit());
         let records = entries.into_iter().filter(|entry| is_record(&entry.file_name().to_string_lossy()));
@@ -299,7 +301,7 @@ impl Results {
             };
             let differences: String = differing.map(describe).collect();
             if !differences.is_empty() {
-                return Err(Error::CheckFailed(format!(
+                return Err(Failure::check_failed(format!(
                     "the record {} disagrees, and stays as it is:{differences}",
                     path.display()
                 )));

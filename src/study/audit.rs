@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
+use crate::message::{Hint, message};
 use crate::problem::Problem;
 use crate::progress::{Progress, report, stretches};
 use crate::study::{Options, Plan};
@@ -68,11 +69,13 @@ pub struct Roll {
 impl Roll {
     pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
         let too_many = |how_many: &str| {
-            Error::Refused(format!(
+            let question = problem.describe();
+            Failure::refused(message![
                 "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} dots \
-                 in all, and {} has {how_many}; check it in parts, each with its own `prefix` or lengths",
-                problem.describe()
-            ))
+                 in all, and {question} has {how_many}; check it in parts, each with its own ",
+                Hint::PREFIX,
+                " or lengths"
+            ])
         };
         let plan =
             Plan::new(problem, &Options::default().time_limit(Some(std::time::Duration::from_secs(60))))?;
@@ -80,7 +83,7 @@ impl Roll {
             return Err(too_many("too many to count within a minute"));
         }
         let stretches = stretches(progress, [1.0, 4.0]);
-        let counts = plan.run(&stretches[0])?;
+        let counts = plan.count(&stretches[0])?;
         let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
         let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
         let Some((total, dots)) = within(counts.total(), MOST_PATTERNS).zip(within(dots, MOST_DOTS_IN_ALL))
@@ -95,7 +98,7 @@ impl Roll {
             report(&stretches[1], roll.dots.len() as f64 / dots.max(1) as f64)?;
         }
         if roll.dots.len() != dots {
-            return Err(Error::CheckFailed(
+            return Err(Failure::check_failed(
                 "the list and the count disagree; this is a bug in lockcount".to_owned(),
             ));
         }

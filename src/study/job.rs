@@ -8,8 +8,9 @@ use fearless_simd::Level;
 use super::{Options, Refusal};
 use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
 use crate::count::{Budget, Counts, Engine, Provenance, Route};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Failure, Result, invalid};
 use crate::machine::Memory;
+use crate::message::{Hint, Message, message};
 use crate::problem::{By, Problem};
 use crate::progress::{Progress, report, stretches};
 use crate::store::{JobFile, JobFolder, Nodes, ShardState};
@@ -58,38 +59,43 @@ pub(super) fn route(
     by: Option<By>,
     engine: Option<Engine>,
     budget: &Budget,
-) -> Result<(Route, Option<Refusal>)> {
-    let refused =
-        |why: String| Ok((Route::best(problem, by, engine, budget)?, Some(Refusal::Checkpoint(why))));
+) -> Result<(Route, Option<Message>)> {
+    let refused = |why: Message| Ok((Route::best(problem, by, engine, budget)?, Some(why)));
     if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
-        return refused(format!(
-            "jobs and checkpoints are sweeps, so `engine` {other} does not apply; drop it"
-        ));
+        return refused(message![
+            "jobs and checkpoints are sweeps, so ",
+            Hint::ENGINE,
+            " {other} does not apply; drop it"
+        ]);
     }
     if let Some(by) = by.filter(|&by| !Engine::Sweep.serves(Some(by))) {
-        return refused(format!("checkpoints are sweeps, and no sweep counts by {by}; drop `checkpoint`"));
+        return refused(message![
+            "checkpoints are sweeps, and no sweep counts by {by}; drop ",
+            Hint::CHECKPOINT
+        ]);
     }
     let job = match Job::open_for(JobFolder::at(folder), problem, by) {
         Ok(Some(job)) => job,
         Ok(None) => {
             let best = Route::best(problem, by, engine, budget)?;
             let fits = best.cost.bytes <= budget.bytes && best.cost.seconds <= budget.seconds;
-            let why = format!(
-                "jobs and checkpoints are sweeps, and the {} engine serves this question better; count \
-                 it without one, or insist with `engine` sweep",
-                best.engine()
-            );
-            let refusal = (best.engine() != Engine::Sweep && fits).then_some(Refusal::Checkpoint(why));
+            let better = best.engine();
+            let why = message![
+                "jobs and checkpoints are sweeps, and the {better} engine serves this question better; count \
+                 it without one, or insist with ",
+                Hint::ENGINE,
+                " sweep"
+            ];
+            let refusal = (better != Engine::Sweep && fits).then_some(why);
             return Ok((best, refusal));
         }
-        Err(cause) => return refused(cause.to_string()),
+        Err(cause) => return refused(cause.message),
     };
     let moduli = &job.sweep.recipe().moduli;
     if budget.avoid.iter().flat_map(|first| &first.moduli).any(|modulus| moduli.contains(modulus)) {
-        return refused(format!(
-            "{} shares moduli with the first route; remove that folder",
-            folder.display()
-        ));
+        return refused(
+            format!("{} shares moduli with the first route; remove that folder", folder.display()).into(),
+        );
     }
     let (mut route, left) = (Route::of_sweep(&job.sweep, budget), 1.0 - job.survey(&())?.share_done);
     route.cost.seconds *= left;
@@ -140,12 +146,12 @@ impl Job {
             spare_modulus: true,
             ..options.budget(Memory::now())
         };
-        let refuse = |why: &dyn std::fmt::Display| {
-            Err(Error::Refused(format!("cannot make a job of {}: {why}", problem.describe())))
+        let refuse = |why: Message| {
+            Err(Failure::refused(message!["cannot make a job of ", problem.describe(), ": ", why]))
         };
         let (mut route, refusal) = route(path, problem, None, options.engine, &budget)?;
         if let Some(refusal) = refusal {
-            return refuse(&refusal);
+            return refuse(refusal);
         } else if let Some(job) = Self::open(JobFolder::at(path))? {
             return Ok(job);
         }
@@ -157,10 +163,13 @@ impl Job {
             route = Route::best(problem, None, Some(Engine::Sweep), &budget)?;
         }
         match Refusal::by_size(&route, &budget, false) {
-            Some(refusal) => refuse(&refusal),
-            None if is_too_long(&route) => {
-                refuse(&"no cut makes its shards short enough for `time_limit` in this `memory`")
-            }
+            Some(refusal) => refuse(refusal.message()),
+            None if is_too_long(&route) => refuse(message![
+                "no cut makes its shards short enough for ",
+                Hint::TIME_LIMIT,
+                " in this ",
+                Hint::MEMORY
+            ]),
             None => Self::open_or_create(JobFolder::at(path), problem, None, &route, options.time_limit),
         }
     }
@@ -170,17 +179,16 @@ impl Job {
     }
 
     fn asked(self, problem: &Problem, by: Option<By>) -> Result<Self> {
-        let differences = self.file.differences(problem, by);
-        if !differences.is_empty() {
-            invalid!(
-                "{} holds a job for another question, which differs in {}; use another folder\n  there: {}\n  asked: {}",
-                self.path().display(),
-                differences.join(" and "),
-                self.problem().describe(),
-                problem.describe()
-            );
-        }
-        Ok(self)
+        let differences = self.file.differences(problem, by).into_iter();
+        let Some(differences) = differences.reduce(|all, next| message![all, " and ", next]) else {
+            return Ok(self);
+        };
+        let (folder, there, asked) = (self.path().display(), self.problem().describe(), problem.describe());
+        invalid!(message![
+            "{folder} holds a job for another question, which differs in ",
+            differences,
+            "; use another folder\n  there: {there}\n  asked: {asked}"
+        ])
     }
 
     pub fn path(&self) -> &Path {
@@ -282,20 +290,21 @@ impl Job {
     pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
         let mut merger = Merger::new(&self.sweep);
         let survey = self.gather(Some(&mut merger), progress)?;
-        let folder = self.path().display();
+        let finish = Hint::FinishJob(self.path().to_owned());
         if !survey.pending().is_empty() {
             let findings = survey.findings().join("\n  ");
-            return Err(Error::CheckFailed(format!(
-                "the job is incomplete, so there is no total\n  {findings}\n`run` on {folder} computes these"
-            )));
+            return Err(Failure::check_failed(message![
+                "the job is incomplete, so there is no total\n  {findings}\nTo compute these, ",
+                finish
+            ]));
         }
         let counts = merger.finish().map_err(|Inconsistency { finding, suspects }| {
-            Error::CheckFailed(format!(
-                "{finding}, so there is no total\n  shards that may be at fault: {}\n\
-                 To redo them, remove their files, such as {}, and use `run` on {folder}",
-                ranges(&suspects),
-                self.folder.shard_path(suspects[0]).display()
-            ))
+            let (shards, file) = (ranges(&suspects), self.folder.shard_path(suspects[0]));
+            Failure::check_failed(message![
+                "{finding}, so there is no total\n  shards that may be at fault: {shards}\n",
+                format!("To redo them, remove their files, such as {}, and ", file.display()),
+                finish
+            ])
         })?;
         let provenance = Provenance {
             engine: Engine::Sweep,

@@ -7,8 +7,9 @@ use super::job::{self, Job};
 use super::options::usable_bytes;
 use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route};
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 use crate::machine::Memory;
+use crate::message::{Hint, Message, message};
 use crate::problem::{By, Problem};
 use crate::progress::{Progress, stretches};
 use crate::store::JobFolder;
@@ -22,7 +23,7 @@ const GROWING_SHARE: f64 = 0.55;
 const SECOND_ROUTE_FOLDER: &str = "double-check";
 
 /// Counts a problem's patterns exactly, with the default [`Options`].
-pub fn count(problem: &Problem) -> Result<Counts> {
+pub fn count(problem: &Problem) -> Result<Counts, Error> {
     Plan::new(problem, &Options::default())?.run(&())
 }
 
@@ -39,6 +40,8 @@ pub struct Plan {
     /// For a feature, the plain count that its table must sum to.
     plain: Option<Route>,
     refusal: Option<Refusal>,
+    /// The reason in a [`Refusal::Checkpoint`], with its hints still as values.
+    checkpoint_fault: Option<Message>,
 }
 
 /// A route, and the folder that keeps its shards if it has a checkpoint.
@@ -50,13 +53,13 @@ struct Leg {
 
 impl Plan {
     /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
-    pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
-        Self::of(problem, None, options)
+    pub fn new(problem: &Problem, options: &Options) -> Result<Self, Error> {
+        Ok(Self::of(problem, None, options)?)
     }
 
     /// Plans a count that also gives a [`Distribution`](crate::Distribution).
-    pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self> {
-        Self::of(problem, Some(by), options)
+    pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self, Error> {
+        Ok(Self::of(problem, Some(by), options)?)
     }
 
     pub(crate) fn of(problem: &Problem, by: Option<By>, options: &Options) -> Result<Self> {
@@ -72,6 +75,7 @@ impl Plan {
             legs: Vec::new(),
             plain: None,
             refusal: None,
+            checkpoint_fault: None,
         };
         let budget = options.budget(memory);
         plan.add_leg(options.engine, &budget, options.checkpoint.clone())?;
@@ -91,11 +95,15 @@ impl Plan {
     }
 
     fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<PathBuf>) -> Result<()> {
-        let (route, refusal) = match &folder {
+        let (route, fault) = match &folder {
             Some(folder) => job::route(folder, &self.problem, self.by, engine, budget)?,
             None => (Route::best(&self.problem, self.by, engine, budget)?, None),
         };
-        self.refusal = refusal.or_else(|| self.too_large(&route, budget));
+        self.refusal = match &fault {
+            Some(fault) => Some(Refusal::Checkpoint(fault.for_library())),
+            None => self.too_large(&route, budget),
+        };
+        self.checkpoint_fault = fault;
         self.legs.push(Leg { route, folder });
         Ok(())
     }
@@ -172,7 +180,11 @@ impl Plan {
     }
 
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
-    pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<Counts, Error> {
+        Ok(self.count(progress)?)
+    }
+
+    pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
         let jobs = self.open_jobs()?;
         let stretches = stretches(progress, self.routes().map(|route| route.cost.seconds));
         let mut agreed: Option<Counts> = None;
@@ -213,8 +225,8 @@ impl Plan {
 
     /// The job of each route that has a checkpoint. Those that are new are written.
     pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
-        if let Some(explanation) = self.explain_refusal() {
-            return Err(Error::Refused(explanation));
+        if let Some(explanation) = self.explain_refusal(Vec::new()) {
+            return Err(Failure::refused(explanation));
         }
         let open = |Leg { route, folder }: &Leg| {
             let open = |folder: &PathBuf| {
@@ -225,15 +237,23 @@ impl Plan {
         self.legs.iter().map(open).collect()
     }
 
-    /// The refusal, and the longest length that would run instead.
-    pub(crate) fn explain_refusal(&self) -> Option<String> {
-        let mut explanation =
-            format!("cannot count {}: {}.", self.problem.describe(), self.refusal.as_ref()?);
-        if let Some(length) = self.longest_that_fits() {
-            let lower_minimum = if length < self.problem.min_length() { " `min_length` 1" } else { "" };
-            explanation += &format!(
-                "\nWhat would work:\n  `max_length` {length}{lower_minimum} is the longest that fits"
-            );
+    /// Why the plan would not be run, if it would not.
+    pub(crate) fn obstacle(&self) -> Option<Message> {
+        self.checkpoint_fault.clone().or_else(|| self.refusal.as_ref().map(Refusal::message))
+    }
+
+    /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
+    pub(crate) fn explain_refusal(&self, other_ways: Vec<Message>) -> Option<Message> {
+        let mut explanation = message!["cannot count ", self.problem.describe(), ": ", self.obstacle()?, "."];
+        let shorter = self.longest_that_fits().map(|length| {
+            let mut way = message![Hint::MAX_LENGTH, " {length}"];
+            if length < self.problem.min_length() {
+                way += message![" ", Hint::MIN_LENGTH, " 1"];
+            }
+            message![way, " is the longest that fits"]
+        });
+        for (nth, way) in shorter.into_iter().chain(other_ways).enumerate() {
+            explanation += message![if nth == 0 { "\nWhat would work:" } else { "" }, "\n  ", way];
         }
         Some(explanation)
     }
@@ -275,6 +295,6 @@ fn require_same(first: &Counts, second: &Counts, finding: &str) -> Result<()> {
     if differences.is_empty() {
         Ok(())
     } else {
-        Err(Error::CheckFailed(format!("{finding}, so neither count can be trusted:{differences}")))
+        Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
     }
 }

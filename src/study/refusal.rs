@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::count::sweep::MAX_SHARDS;
 use crate::count::{Budget, Engine, Route};
+use crate::message::{Hint, Message, message};
 use crate::units::{bytes, duration};
 
 /// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
@@ -63,32 +64,45 @@ impl Refusal {
     pub(crate) fn is_for_size(&self) -> bool {
         !matches!(self, Self::Checkpoint(_))
     }
+
+    pub(super) fn message(&self) -> Message {
+        match *self {
+            Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
+                let limit = if is_machines {
+                    message!["the memory here is"]
+                } else {
+                    message![Hint::MEMORY, " allows"]
+                };
+                message![
+                    "it needs ",
+                    bytes(needed_bytes),
+                    " of memory, and ",
+                    limit,
+                    " ",
+                    bytes(allowed_bytes)
+                ]
+            }
+            Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
+                let (time, size, limit) =
+                    (duration(needed_seconds), bytes(needed_bytes), duration(allowed_seconds));
+                message!["it needs about {time} in {size} of memory, and ", Hint::TIME_LIMIT, " is {limit}"]
+            }
+            Self::Shards { shards } => message![
+                "it needs {shards:.1e} shards in this ",
+                Hint::MEMORY,
+                ", and the limit is {MAX_SHARDS} shards"
+            ],
+            Self::NoSecondRoute(engine) => message![
+                "only the {engine} engine reaches this question within the limits; drop ",
+                Hint::DOUBLE_CHECK
+            ],
+            Self::Checkpoint(ref why) => why.into(),
+        }
+    }
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
-                let limit = if is_machines { "the memory here is" } else { "`memory` allows" };
-                write!(f, "it needs {} of memory, and {limit} {}", bytes(needed_bytes), bytes(allowed_bytes))
-            }
-            Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
-                let (needed, limit) = (duration(needed_seconds), duration(allowed_seconds));
-                write!(
-                    f,
-                    "it needs about {needed} in {} of memory, and `time_limit` is {limit}",
-                    bytes(needed_bytes)
-                )
-            }
-            Self::Shards { shards } => write!(
-                f,
-                "it needs {shards:.1e} shards in this `memory`, and the limit is {MAX_SHARDS} shards"
-            ),
-            Self::NoSecondRoute(engine) => write!(
-                f,
-                "only the {engine} engine reaches this question within the limits; drop `double_check`"
-            ),
-            Self::Checkpoint(ref why) => f.write_str(why),
-        }
+        f.write_str(&self.message().for_library())
     }
 }

@@ -62,7 +62,7 @@ impl Tabulation<'_> {
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
         self.results.iter().try_for_each(|results| results.prepare())?;
-        let counts = plan.run(progress)?;
+        let counts = plan.count(progress)?;
         self.results
             .iter()
             .try_for_each(|results| results.save(&Subject::required(plan.problem())?, &counts))?;

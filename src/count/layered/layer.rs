@@ -14,8 +14,9 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::count::Division;
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 use crate::geometry::Permutation;
+use crate::message::{Hint, message};
 use crate::problem::Search;
 
 /// The most lengths that need no layer.
@@ -264,10 +265,13 @@ impl<T: Entry> NextLayer<T> {
         batch.dots.clear();
         let added = (part.dots.len() - before) / size * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
-            let message = format!(
-                "the sets of {size} dots outgrew the memory limit; raise `memory` or lower `max_length`"
-            );
-            return Err(Error::Refused(message));
+            let message = message![
+                "the sets of {size} dots outgrew the memory limit; raise ",
+                Hint::MEMORY,
+                " or lower ",
+                Hint::MAX_LENGTH
+            ];
+            return Err(Failure::refused(message));
         }
         Ok(())
     }

@@ -120,7 +120,7 @@ impl<'a> Merger<'a> {
         sweep
             .division
             .counts(&sweep.search, sweep.by, (first_row..).zip(rows).collect())
-            .map_err(|cause| of_all(cause.to_string()))
+            .map_err(|cause| of_all(cause.error.to_string()))
     }
 
     /// The counts in each cell of one tally for each modulus, if none is above the bound.

@@ -35,8 +35,9 @@ pub use split::Split;
 pub use word::Word;
 
 use super::{Counts, Division};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rays;
+use crate::message::{Hint, message};
 use crate::problem::{By, Problem, Search};
 use crate::progress::{Progress, stretches};
 use weights::Weights;
@@ -139,9 +140,10 @@ impl Sweep {
         let passes: Vec<Pass> = (0..rounds(&search, &division)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
-            return Err(Error::Refused(format!(
-                "the sweep has more than {MAX_SHARDS} shards; raise `memory`"
-            )));
+            return Err(Failure::refused(message![
+                "the sweep has more than {MAX_SHARDS} shards; raise ",
+                Hint::MEMORY
+            ]));
         }
         Ok(Self {
             is_plain: needs_plain(&search, &division),
@@ -216,7 +218,7 @@ impl Sweep {
             merger.add(runner.run(shard, stretch)?);
         }
         merger.finish().map_err(|Inconsistency { finding, .. }| {
-            Error::CheckFailed(format!("{finding}, which points to faulty memory; run the count again"))
+            Failure::check_failed(format!("{finding}, which points to faulty memory; run the count again"))
         })
     }
 }

@@ -11,8 +11,9 @@ use super::plain::Plain;
 use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::{Pass, Sweep, Tally, tuned};
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 use crate::machine::on_threads;
+use crate::message::{Hint, message};
 use crate::progress::{Progress, report};
 use crate::units::bytes;
 
@@ -50,12 +51,12 @@ impl<'a> Runner<'a> {
         let needed = |threads| table_bytes(recipe.word, &recipe.split, dry_run.peak, threads);
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
-            return Err(Error::Refused(format!(
-                "shard {shard} needs {}, but only {} may be used here; raise `memory` if you gave it, run \
-                 it on a larger machine, or start anew in another folder",
-                bytes(needed(1)),
-                bytes(self.most_bytes)
-            )));
+            let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
+            return Err(Failure::refused(message![
+                "shard {shard} needs {needed}, but only {allowed} may be used here; raise ",
+                Hint::MEMORY,
+                " if you gave it, run it on a larger machine, or start anew in another folder"
+            ]));
         };
         let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);
         let stride = buffer_stride(recipe.word, wiring.inner_bits);
@@ -69,7 +70,7 @@ impl<'a> Runner<'a> {
             on_threads(threads, || shared.work(&mut *kernel(self.sweep, self.level, pass), progress));
         let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
         if shared.schedule.work_done() != dry_run.work {
-            return Err(Error::CheckFailed(format!(
+            return Err(Failure::check_failed(format!(
                 "shard {shard} left blocks out; this is a bug in lockcount"
             )));
         }
@@ -87,7 +88,12 @@ fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
         return Ok(arena.insert(large_enough));
     }
     let fresh = MmapMut::map_anon(size).map_err(|cause| {
-        Error::Refused(format!("the system would not give {} ({cause}); lower `memory`", bytes(size as f64)))
+        Failure::refused(message![
+            "the system would not give ",
+            bytes(size as f64),
+            " ({cause}); lower ",
+            Hint::MEMORY
+        ])
     })?;
     // Only advice: without huge pages the sweep is slower, and still right.
     #[cfg(target_os = "linux")]

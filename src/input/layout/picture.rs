@@ -94,5 +94,5 @@ pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
     if points.is_empty() {
         invalid!("the picture has no dot; write o for one");
     }
-    Layout::from_points(name, points, walls)
+    Ok(Layout::from_points(name, points, walls)?)
 }

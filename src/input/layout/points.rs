@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{Line, delimiter_of};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, MAX_COORDINATE, MAX_DIMENSIONS, MAX_DOTS, Point};
 use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
 use crate::input::text::excerpt;
@@ -130,12 +130,13 @@ pub struct JsonLayout {
 }
 
 pub fn from_json(name: &str, text: &str) -> Result<Layout> {
-    let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Error::Invalid(cause.to_string()))?;
+    let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Failure::invalid(cause.to_string()))?;
     // The file's only arrays are the list of points and the points in it.
     let brackets = (1..).zip(text.lines()).flat_map(|(number, line)| line.matches('[').map(move |_| number));
     let places =
         (1..).zip(brackets.skip(1)).map(|(nth, line): (usize, usize)| format!("point {nth} (line {line})"));
-    checked(name, places.zip(file.points).collect(), file.dimensions)?.with_free_points(file.free_points)
+    Ok(checked(name, places.zip(file.points).collect(), file.dimensions)?
+        .with_free_points(file.free_points)?)
 }
 
 /// The layout of points that each come with their place in the file, for the messages.
@@ -161,5 +162,5 @@ fn checked(name: &str, points: Vec<(String, Point)>, dimensions: usize) -> Resul
             invalid!("{place} passes the limit of {MAX_DOTS} dots");
         }
     }
-    Layout::from_points(name, points.into_iter().map(|(_, point)| point).collect(), Vec::new())
+    Ok(Layout::from_points(name, points.into_iter().map(|(_, point)| point).collect(), Vec::new())?)
 }

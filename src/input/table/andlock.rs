@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::json::Entries;
 use super::reader::Reader;
 use super::row::{Field, Row};
-use crate::error::{Error, Result};
+use crate::error::{Failure, Result};
 use crate::geometry::{Layout, Point};
 use crate::input::layout::JsonLayout;
 
@@ -19,7 +19,7 @@ struct Lengths {
 fn take<T: DeserializeOwned>(entries: &mut Entries, key: &str) -> Result<Option<T>> {
     let Some(nth) = entries.iter().position(|(name, _)| name == key) else { return Ok(None) };
     let value = serde_json::from_str(entries.remove(nth).1.get());
-    value.map_err(|cause| Error::Invalid(format!("its '{key}' is not as andlock writes it: {cause}")))
+    value.map_err(|cause| Failure::invalid(format!("its '{key}' is not as andlock writes it: {cause}")))
 }
 
 /// If the object is andlock's, moves its question from `entries` to `row`.

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use super::andlock;
 use super::reader::Reader;
 use super::row::{Field, Row, is_one_of};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::is_number;
 use crate::input::text::excerpt;
@@ -71,7 +71,7 @@ fn has_rows(value: &RawValue) -> bool {
 pub fn read(text: &str, reader: &mut Reader) -> Result<()> {
     let mut walk = Walk { text, reader, at: 0, line: 1 };
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let value = value.map_err(|cause| Error::Invalid(format!("it is not valid JSON: {cause}")))?;
+        let value = value.map_err(|cause| Failure::invalid(format!("it is not valid JSON: {cause}")))?;
         walk.read(value, &Row::default(), 0);
     }
     Ok(())
@@ -96,20 +96,22 @@ impl Walk<'_, '_> {
 
     fn read(&mut self, value: &RawValue, inherited: &Row, depth: usize) {
         let read = match (items(value), entries(value)) {
-            _ if depth > MOST_DEPTH => Err(Error::Invalid("it is nested too deeply to be a row".to_owned())),
+            _ if depth > MOST_DEPTH => {
+                Err(Failure::invalid("it is nested too deeply to be a row".to_owned()))
+            }
             (Some(items), _) => {
                 items.into_iter().for_each(|item| self.read(item, inherited, depth + 1));
                 Ok(())
             }
             (_, Some(entries)) => self.read_object(value, entries, inherited, depth),
-            _ => Err(Error::Invalid(format!(
+            _ => Err(Failure::invalid(format!(
                 "'{}' is no row; write one as an object with a count",
                 excerpt(value.get())
             ))),
         };
         if let Err(cause) = read {
             let line = self.line_of(value);
-            self.reader.unread(line, cause.to_string());
+            self.reader.unread(line, cause.message);
         }
     }
 

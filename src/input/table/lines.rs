@@ -8,11 +8,12 @@ use super::header::{Column, Header, cells_of, tightened};
 use super::reader::Reader;
 use super::row::{Field, Row, is_one_of, is_total};
 use super::title::{Sequence, Title};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_blank, is_number, words};
 use crate::input::number::whole_number;
 use crate::input::text::excerpt;
+use crate::message::{Hint, message};
 use crate::problem::By;
 
 /// A quoted cell that is still open after this many lines was opened by mistake.
@@ -67,15 +68,13 @@ pub fn read(text: &str, reader: &mut Reader) -> Result<()> {
     let (mut table, mut number, mut has_header) = (Table::default(), picture.lines().count() + 1, false);
     while !rest.is_empty() {
         let record = table.next_record(rest).map_err(|OpenQuote| {
-            Error::Invalid(format!(
+            Failure::invalid(format!(
                 "line {number} opens a quote that does not close in its row; close or remove it"
             ))
         })?;
         rest = rest.get(record.len() + 1..).unwrap_or_default();
         if !is_empty(record) {
-            table
-                .read(number, record, rest, reader)
-                .map_err(|cause| Error::Invalid(format!("line {number}: {cause}")))?;
+            table.read(number, record, rest, reader).map_err(|cause| cause.at(&format!("line {number}")))?;
         }
         has_header |= table.header.is_some() || table.picture.is_some() || table.title.is_some();
         number += 1 + record.matches('\n').count();
@@ -138,7 +137,7 @@ impl Table {
             && (line.trim_start().starts_with("# ") || !could_be_data(&line.replace('#', "")))
         {
             if could_be_data(&line.replace('#', "")) {
-                reader.leave(number, Unchecked::Ignored("it is a comment".to_owned()));
+                reader.leave(number, Unchecked::Ignored("it is a comment".into()));
             }
         } else if self.header.is_some() {
             self.read_row(number, line, reader, false)?;
@@ -238,12 +237,12 @@ impl Table {
             && (by_spaces || counts().all(|count| !is_number(count)))
         {
             if self.title.is_none() {
-                reader.leave(number, Unchecked::Ignored("it has no count".to_owned()));
+                reader.leave(number, Unchecked::Ignored("it has no count".into()));
             }
         } else if let Some(why) = self.misfit(&cells, needed) {
             reader.unread(number, why);
         } else if let Err(cause) = self.add(number, &cells, reader) {
-            reader.unread(number, cause.to_string());
+            reader.unread(number, cause.message);
         }
         Ok(true)
     }
@@ -322,9 +321,11 @@ impl Table {
                     };
                     row = sequence.locate(n, row)?;
                 }
-                None => invalid!(
-                    "a b-file does not say what its index is; name that with `grid`, as 2x3 for lengths, or as 2xN or NxN"
-                ),
+                None => invalid!(message![
+                    "a b-file does not say what its index is; name that with ",
+                    Hint::Setting("grid"),
+                    ", as 2x3 for lengths, or as 2xN or NxN"
+                ]),
             }
         }
 

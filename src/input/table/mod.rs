@@ -19,6 +19,7 @@ pub use title::Sequence;
 
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
+use crate::message::Message;
 use crate::problem::By;
 use reader::Reader;
 
@@ -57,11 +58,11 @@ pub struct Cell {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Unchecked {
     /// It claims no exact count.
-    Ignored(String),
+    Ignored(Message),
     /// It is understood, but cannot be checked.
-    Skipped(String),
+    Skipped(Message),
     /// It is not understood, and may hide a count.
-    Unread(String),
+    Unread(Message),
 }
 
 /// Small, since there may be millions.

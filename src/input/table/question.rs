@@ -104,7 +104,7 @@ fn build(layout: Layout, rule: Rule, constraints: &Constraints, first: usize) ->
         .constraints(constraints.clone())
         .numbered_from(first)
         .min_length(0)
-        .build()
+        .validate()
 }
 
 /// A set as a cell may hold it, such as `[1, 3]`, `1 3` or `5.0`, in the form `1,3`.

@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 use super::question::{Question, as_set};
 use super::row::{Field, Row, is_one_of, is_total};
 use super::{Assumptions, Cell, Claims, Entry, Unchecked};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::number::{Written, whole_number};
 use crate::input::text::excerpt;
+use crate::message::{Hint, Message, message};
 use crate::problem::By;
 use crate::problem::DEFAULT_MIN_LENGTH;
 
@@ -28,9 +29,9 @@ pub struct Reader<'a> {
     key: String,
 }
 
-impl From<Error> for Unchecked {
-    fn from(cause: Error) -> Self {
-        Self::Unread(cause.to_string())
+impl<E: Into<Failure>> From<E> for Unchecked {
+    fn from(cause: E) -> Self {
+        Self::Unread(cause.into().message)
     }
 }
 
@@ -56,14 +57,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn unread(&mut self, line: usize, why: impl Into<String>) {
+    pub fn unread(&mut self, line: usize, why: impl Into<Message>) {
         self.leave(line, Unchecked::Unread(why.into()));
     }
 
     pub fn leave(&mut self, line: usize, mut reason: Unchecked) {
         let reasons = &mut self.claims.reasons;
         if reasons.len() > MOST_REASONS && matches!(reason, Unchecked::Unread(_)) {
-            reason = Unchecked::Unread("mend the unread rows above, to see why".to_owned());
+            reason = Unchecked::Unread("mend the unread rows above, to see why".into());
         }
         let index = *self.reasons.entry(reason).or_insert_with_key(|reason| {
             reasons.push(reason.clone());
@@ -85,7 +86,7 @@ impl<'a> Reader<'a> {
     }
 
     fn cell_of(&mut self, row: &mut Row) -> Result<Cell, Unchecked> {
-        let ignored = |why: &str| Err(Unchecked::Ignored(why.to_owned()));
+        let ignored = |why: &str| Err(Unchecked::Ignored(why.into()));
         let count = &row[Field::Count];
         if count.starts_with('≈') || is_one_of(&row[Field::Status], &["estimate", "unknown"]) {
             return ignored("its count is not given as exact");
@@ -104,9 +105,11 @@ impl<'a> Reader<'a> {
         let (dots, first) = (heading.dots, heading.first_number);
         let part = match part {
             Some((by, number)) if by.is_dot() && !(first..first + dots).contains(&number) => {
-                let hint =
-                    if number == 0 { "; if your numbers start at 0, use `numbered_from(0)`" } else { "" };
-                return Err(Unchecked::Unread(format!("dot {number} is not on {}{hint}", heading.grid)));
+                let mut why = message!["dot {number} is not on ", &heading.grid];
+                if number == 0 {
+                    why += message!["; if your numbers start at 0, ", Hint::NumberFrom(0)];
+                }
+                return Err(Unchecked::Unread(why));
             }
             part => part.map(|(by, number)| (by, (number - if by.is_dot() { first } else { 0 }) as u64)),
         };
@@ -140,9 +143,11 @@ impl<'a> Reader<'a> {
             (Some(name), ..) if name.starts_with("layout ") => match layout {
                 Some(layout) => layout.without_free_points(),
                 None => {
-                    let why =
-                        "it is about a layout file, whose dots it does not give; name that with `layout`";
-                    return Err(Unchecked::Skipped(why.to_owned()));
+                    let why = message![
+                        "it is about a layout file, whose dots it does not give; name that with ",
+                        Hint::Setting("layout")
+                    ];
+                    return Err(Unchecked::Skipped(why));
                 }
             },
             (Some(name), _, columns) if columns.is_none() || Layout::sides_in(name).is_ok() => {
@@ -159,9 +164,11 @@ impl<'a> Reader<'a> {
                 }
             }
             _ => {
-                let why =
-                    "the count has no grid; fill in its grid, or its rows and cols, or name it with `grid`";
-                return Err(Unchecked::Unread(why.to_owned()));
+                let why = message![
+                    "the count has no grid; fill in its grid, or its rows and cols, or name it with ",
+                    Hint::Setting("grid")
+                ];
+                return Err(Unchecked::Unread(why));
             }
         })
     }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::row::{Field, Row};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::cells::is_filler;
 use crate::input::text::excerpt;
@@ -23,7 +23,7 @@ pub enum Sequence {
 
 /// A grid such as `2x3`, `2xN` or `NxN`.
 impl FromStr for Sequence {
-    type Err = Error;
+    type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self> {
         let grid = text.to_lowercase();
@@ -33,7 +33,7 @@ impl FromStr for Sequence {
             Err(_) if grid.contains('n') => {
                 invalid!("'{}' is not a grid; write it as 2xN or NxN", excerpt(text))
             }
-            Err(cause) => Err(cause),
+            Err(cause) => Err(cause.into()),
         }
     }
 }

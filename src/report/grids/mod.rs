@@ -9,6 +9,7 @@ use super::{Column, Format, Style, Table, bfile, csv, json, parts, render};
 use crate::answer::{Answer, Figure};
 use crate::error::{Result, invalid};
 use crate::geometry::Rule;
+use crate::message::{Hint, message};
 use crate::problem::By;
 
 mod across;
@@ -32,12 +33,17 @@ impl Arrangement {
     pub fn check_bfile(&self, cells: usize, each: Each) -> Result<()> {
         match self {
             _ if each != Each::Grid && cells > 1 => {
-                invalid!("a b-file by length or by feature holds one grid; name just one, or drop `by`")
+                invalid!(message![
+                    "a b-file by length or by feature holds one grid; name just one, or drop ",
+                    Hint::BY
+                ])
             }
             Self::Array { rows, columns, .. }
                 if rows.len() > 1 && columns.len() > 1 && (rows[0], columns[0]) != (1, 1) =>
             {
-                invalid!("an array in a b-file begins with T(1,1), so `rows` and `cols` must both start at 1")
+                invalid!(
+                    "an array in a b-file begins with T(1,1), so its rows and its columns must both start at 1"
+                )
             }
             _ => Ok(()),
         }

@@ -9,6 +9,7 @@ use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
 use crate::input::number::Written;
 use crate::input::table::{Cell, Claim, Claims, Unchecked};
+use crate::message::Message;
 use crate::problem::{By, Problem};
 use crate::progress::Progress;
 use crate::study::recorded;
@@ -18,7 +19,7 @@ const DIAGNOSED_PER_CELL: usize = 4;
 const DIAGNOSED_PER_QUESTION: usize = 50;
 
 /// What a cell should hold, or why that is not known.
-type Truth = Result<Known, String>;
+type Truth = Result<Known, Message>;
 
 #[derive(Clone)]
 struct Known {
@@ -64,7 +65,7 @@ impl Verifier<'_> {
             }
         }
         let mut judge =
-            Judge { claims, truths: vec![Err(String::new()); written.len()], causes: HashMap::new() };
+            Judge { claims, truths: vec![Err(Message::default()); written.len()], causes: HashMap::new() };
         for (nth, ((.., part), cells)) in (1..).zip(&sharing) {
             let whole = claims.questions[claims.cells[cells[0]].question].problem()?;
             let (problem, by) = match *part {
@@ -89,7 +90,7 @@ impl Verifier<'_> {
     ) -> Result<()> {
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
         let (counted, too_large) = self.count_longest(problem, by, lengths, progress)?;
-        let records = if too_large.is_empty() || by.is_some() {
+        let records = if too_large.is_none() || by.is_some() {
             Vec::new()
         } else {
             recorded::all(problem, self.results)?
@@ -108,17 +109,16 @@ impl Verifier<'_> {
                 .chain(records.iter().map(|record| (&record.counts, Some(record.source))));
             let mut sources = sources.filter(|(counts, _)| counts.len() > max_length);
             let Some((counts, source)) = sources.next() else {
-                judge.truths[cell] = Err(too_large.clone());
+                judge.truths[cell] = Err(too_large.clone().unwrap_or_default());
                 continue;
             };
             let right = total(counts, &problem);
-            judge.truths[cell] =
-                match sources.find(|(other, _)| source.is_some() && total(other, &problem) != right) {
-                    Some(_) => {
-                        Err("your record and lockcount's disagree; check your folder of records".to_owned())
-                    }
-                    None => Ok(Known { digits: right.to_string(), source }),
-                };
+            judge.truths[cell] = match sources
+                .find(|(other, _)| source.is_some() && total(other, &problem) != right)
+            {
+                Some(_) => Err("your record and lockcount's disagree; check your folder of records".into()),
+                None => Ok(Known { digits: right.to_string(), source }),
+            };
             for &text in written[cell]
                 .iter()
                 .filter(|&&text| judge.truths[cell].as_ref().is_ok_and(|known| known.digits != text))
@@ -159,7 +159,7 @@ impl Judge<'_> {
         part.map_or_else(|| heading.title(), |(by, value)| heading.of_part(by, value).title())
     }
 
-    fn judge(&self, cell: usize, text: &str) -> (Verdict, String) {
+    fn judge(&self, cell: usize, text: &str) -> (Verdict, Message) {
         let Known { digits, source } = match &self.truths[cell] {
             Ok(known) => known,
             Err(why) => return (Verdict::Skipped, why.clone()),
@@ -171,12 +171,12 @@ impl Judge<'_> {
             None => (Verdict::Match, digits.clone()),
         };
         if digits == text {
-            return (matched, shown);
+            return (matched, shown.into());
         }
         let right: BigUint = digits.parse().expect("it was written from a number");
         let claimed = Written::parse(text).expect("the reader has checked it");
         let both = format!("the file has {}, and the count is {shown}", claimed.text);
-        match self.causes.get(&(cell, text)).filter(|causes| !causes.is_empty()) {
+        let (verdict, detail) = match self.causes.get(&(cell, text)).filter(|causes| !causes.is_empty()) {
             _ if claimed.is_exactly(&right) => (matched, shown),
             _ if claimed.is_rounding_of(&right) => (
                 Verdict::Rounded,
@@ -184,6 +184,7 @@ impl Judge<'_> {
             ),
             Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
             None => (Verdict::Mismatch, both),
-        }
+        };
+        (verdict, detail.into())
     }
 }

@@ -11,11 +11,11 @@ use num_bigint::BigUint;
 
 use crate::count::Counts;
 use crate::error::Result;
+use crate::message::{Message, message};
 use crate::problem::{By, Problem};
 use crate::progress::Progress;
 use crate::store::Results;
 use crate::study::{Options, Plan};
-use crate::units::{bytes, duration};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -60,7 +60,7 @@ pub struct Finding {
     /// The line or the file that was checked.
     pub place: String,
     pub question: String,
-    pub detail: String,
+    pub detail: Message,
 }
 
 fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
@@ -68,12 +68,9 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
 }
 
 /// The plan for a question, or why it is beyond the limits.
-fn accepted(problem: &Problem, by: Option<By>, options: &Options) -> Result<Result<Plan, String>> {
+fn accepted(problem: &Problem, by: Option<By>, options: &Options) -> Result<Result<Plan, Message>> {
     let plan = Plan::of(problem, by, options)?;
-    let cost = || {
-        format!("too large: planned at {} and {}", duration(plan.cost().seconds), bytes(plan.cost().bytes))
-    };
-    Ok(if plan.refusal().is_some() { Err(cost()) } else { Ok(plan) })
+    Ok(plan.obstacle().map_or(Ok(plan), |why| Err(message!["too large: ", why])))
 }
 
 /// The means of checking.
@@ -92,17 +89,17 @@ impl Verifier<'_> {
         by: Option<By>,
         lengths: BTreeSet<usize>,
         progress: &dyn Progress,
-    ) -> Result<(Option<Counts>, String)> {
+    ) -> Result<(Option<Counts>, Option<Message>)> {
         let lengths = Vec::from_iter(lengths);
-        let (mut best, mut too_large) = (None, String::new());
+        let (mut best, mut too_large) = (None, None);
         let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
         while fitting < unfit {
             match accepted(&problem.with_lengths(0, lengths[next]), by, self.options)? {
                 Ok(plan) => (best, fitting) = (Some(plan), next + 1),
-                Err(why) => (too_large, unfit) = (why, next),
+                Err(why) => (too_large, unfit) = (Some(why), next),
             }
             next = fitting.midpoint(unfit);
         }
-        Ok((best.map(|plan| plan.run(progress)).transpose()?, too_large))
+        Ok((best.map(|plan| plan.count(progress)).transpose()?, too_large))
     }
 }

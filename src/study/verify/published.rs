@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
+use crate::message::message;
 use crate::problem::Problem;
 use crate::progress::Progress;
 
@@ -34,11 +35,14 @@ impl Verifier<'_> {
                 let (verdict, detail) = match (counts.len() > *max_length)
                     .then(|| total(&counts, &problem).to_string())
                 {
-                    Some(computed) if computed == *count => (Verdict::Match, format!("{count} ({source})")),
+                    Some(computed) if computed == *count => (Verdict::Match, message!["{count} ({source})"]),
                     Some(computed) => {
-                        (Verdict::Mismatch, format!("published {count} ({source}), computed {computed}"))
+                        (Verdict::Mismatch, message!["published {count} ({source}), computed {computed}"])
                     }
-                    None => (Verdict::Skipped, format!("{count} ({source}); {too_large}")),
+                    None => (
+                        Verdict::Skipped,
+                        message!["{count} ({source}); ", too_large.clone().unwrap_or_default()],
+                    ),
                 };
                 findings.push(Finding {
                     verdict,

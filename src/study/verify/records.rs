@@ -50,8 +50,8 @@ impl Verifier<'_> {
         };
         let record = match read {
             Ok(Some(record)) => record,
-            Ok(None) => return damaged("it is a link to nothing".to_owned()),
-            Err(Error::CheckFailed(damage)) => return damaged(damage),
+            Ok(None) => return damaged("it is a link to nothing".into()),
+            Err(damage) if matches!(*damage.error, Error::CheckFailed(_)) => return damaged(damage.message),
             Err(other) => return Err(other),
         };
         let (problem, counts) = (record.problem()?, record.counts());
@@ -65,7 +65,7 @@ impl Verifier<'_> {
         report(progress, 1.0)?;
         let (verdict, detail) =
             checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
-        Ok(Finding { verdict, place, question: problem.describe(), detail })
+        Ok(Finding { verdict, place, question: problem.describe(), detail: detail.into() })
     }
 
     fn check_in_part(&self, record: &Record, problem: &Problem, counts: &[BigUint]) -> Result<Check<String>> {
@@ -86,7 +86,7 @@ impl Verifier<'_> {
 type Check<T> = Result<T, String>;
 
 fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
-    let computed = plan.run(progress)?;
+    let computed = plan.count(progress)?;
     let difference = counts
         .iter()
         .zip(computed.all_lengths())
