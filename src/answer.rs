@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use crate::count::Counts;
 use crate::estimate::{Estimate, Interval};
+use crate::problem::Axis;
 use crate::problem::{By, Heading, Problem};
 use crate::units::log2;
 
@@ -90,7 +91,7 @@ pub struct Parts {
 impl Parts {
     fn estimated(estimate: &Estimate, by: By, dots: usize) -> Self {
         let mut values: BTreeMap<u64, Figure> =
-            (0..dots as u64).filter(|_| by.is_dot()).map(|dot| (dot, Figure::Unknown)).collect();
+            (0..dots as u64).filter(|_| Axis::from(by).is_dot()).map(|dot| (dot, Figure::Unknown)).collect();
         values.extend(estimate.values().map(|(value, interval)| (value, Figure::Estimate(interval))));
         Self { by, values: values.into_iter().collect(), mean: estimate.mean() }
     }

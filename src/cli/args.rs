@@ -12,7 +12,7 @@ use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::dots::Numbering;
 use crate::input::{layout, text};
-use crate::problem::{Problem, ProblemBuilder};
+use crate::problem::{Axis, By, Problem, ProblemBuilder};
 use crate::report::Format;
 use crate::store::Results;
 use crate::study::{MAX_THREADS, Options};
@@ -33,6 +33,14 @@ pub fn formats(formats: &[Format]) -> impl TypedValueParser<Value = Format> + us
 
 pub fn rules() -> impl TypedValueParser<Value = Rule> {
     one_of(Rule::ALL.map(|rule| (rule.name(), rule)).to_vec())
+}
+
+pub fn all_axes() -> impl Iterator<Item = Axis> {
+    [Axis::Length].into_iter().chain(By::ALL.map(Axis::from))
+}
+
+pub fn axes() -> impl TypedValueParser<Value = Axis> {
+    one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
 }
 
 /// `None` stands for `auto`.

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::TypedValueParser;
 
-use super::args::{Means, Place, QuestionFlags, formats, one_of, results_at};
+use super::args::{Means, Place, QuestionFlags, axes, formats, results_at};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_styled};
 use super::submit;
@@ -14,7 +13,7 @@ use crate::count::sweep::MAX_SWEPT_DOTS;
 use crate::count::{Counts, Engine, Provenance};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::message::Message;
-use crate::problem::{By, Problem};
+use crate::problem::{Axis, Problem, Question};
 use crate::report::{self, Format, Style};
 use crate::store::{Results, Subject};
 use crate::study::{Plan, Refusal};
@@ -28,8 +27,8 @@ pub struct CountFlags {
     #[command(flatten)]
     place: Place,
     /// Give a table by length, by first or last dot, or by a feature
-    #[arg(long, default_value = "length", ignore_case = true, value_parser = by_choices())]
-    by: ByChoice,
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes())]
+    by: Axis,
     /// Keep each finished shard in DIR, and resume from there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
@@ -47,48 +46,36 @@ pub struct CountFlags {
     means: Means,
 }
 
-/// `None` stands for `length`.
-#[derive(Clone, Copy)]
-pub struct ByChoice(pub Option<By>);
-
-pub fn by_choices() -> impl TypedValueParser<Value = ByChoice> {
-    one_of(
-        [("length", ByChoice(None))]
-            .into_iter()
-            .chain(By::ALL.map(|by| (by.name(), ByChoice(Some(by)))))
-            .collect(),
-    )
-}
-
 impl CountFlags {
     pub fn plan(&self) -> Result<Plan> {
-        let problem = self.question.about(self.place.layout()?)?;
+        let question = self.question.about(self.place.layout()?)?.by(self.by);
         if self.results.is_some() {
-            Destination::subject(&problem, self.by.0)?;
+            Destination::subject(&question)?;
         }
         let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
         options.checkpoint.clone_from(&self.checkpoint);
-        Plan::of(&problem, self.by.0, &options)
+        Plan::of(&question, &options)
     }
 
     /// Why the count would not start, and what would work instead.
     pub fn refusal(&self, plan: &Plan) -> Option<Message> {
+        let problem = &plan.question().problem;
         let Some(refusal) = plan.refusal() else {
             let results = Results::at(self.results.as_deref()?);
-            return Some(results.read(&results.path(&Subject::of(plan.problem())?)).err()?.message);
+            return Some(results.read(&results.path(&Subject::of(problem)?)).err()?.message);
         };
         let mut other_ways = Vec::new();
         if self.means.memory.is_some() && matches!(refusal, Refusal::Memory { is_machines: true, .. }) {
             other_ways.push("a lower --memory, or none, plans for this machine".into());
         }
         if matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. }) {
-            other_ways.push(match self.by.0 {
+            other_ways.push(match self.by.by() {
                 Some(by) => format!("`lockcount estimate --by {by}` gives the table, with intervals").into(),
                 None => "`lockcount estimate` gives every length, with an interval".into(),
             });
-            if self.by.0.is_none()
+            if self.by == Axis::Length
                 && plan.engine() == Engine::Sweep
-                && plan.problem().layout().dots() <= MAX_SWEPT_DOTS
+                && problem.layout().dots() <= MAX_SWEPT_DOTS
             {
                 other_ways.push(
                     "`lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost"
@@ -124,15 +111,15 @@ pub struct Command {
 pub struct Destination(Results, Subject);
 
 impl Destination {
-    fn subject(problem: &Problem, by: Option<By>) -> Result<Subject> {
-        if let Some(by) = by {
-            invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
+    fn subject(Question { problem, axis }: &Question) -> Result<Subject> {
+        if *axis != Axis::Length {
+            invalid!("a record holds counts by length, and not by {axis}; drop --results or --by");
         }
         Subject::required(problem)
     }
 
-    pub fn prepare(folder: &Path, problem: &Problem, by: Option<By>) -> Result<Self> {
-        let (results, subject) = (results_at(folder), Self::subject(problem, by)?);
+    pub fn prepare(folder: &Path, question: &Question) -> Result<Self> {
+        let (results, subject) = (results_at(folder), Self::subject(question)?);
         results.prepare()?;
         results.read(&results.path(&subject))?;
         Ok(Self(results, subject))
@@ -158,11 +145,11 @@ impl Command {
     pub fn run(self) -> Result<()> {
         let (flags, style) = (self.flags, self.style.style(self.format)?);
         let (plan, quiet) = (flags.plan()?, flags.quiet);
-        let problem = plan.problem();
+        let problem = &plan.question().problem;
         let destination = flags
             .results
             .as_deref()
-            .map(|folder| Destination::prepare(folder, problem, flags.by.0))
+            .map(|folder| Destination::prepare(folder, plan.question()))
             .transpose()?;
         if let Some(refusal) = flags.refusal(&plan) {
             return Err(Failure::refused(refusal));
@@ -192,9 +179,9 @@ impl Command {
 }
 
 fn difference(first: &Provenance, second: &Provenance) -> &'static str {
-    match first.recipe.as_ref().zip(second.recipe.as_ref()) {
+    match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
         None => "instead",
-        Some((first, second)) if first.split == second.split => "with other moduli and the same split",
+        Some((first, second)) if first == second => "with other moduli and the same split",
         Some(_) => "with other moduli and another split",
     }
 }

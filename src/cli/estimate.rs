@@ -2,14 +2,14 @@
 
 use clap::Args;
 
-use super::args::{Place, QuestionFlags, TimeLimit, formats, threads, time_limit};
+use super::args::{Place, QuestionFlags, TimeLimit, axes, formats, threads, time_limit};
 use super::console::{Quiet, print};
-use super::count::{ByChoice, by_choices};
 use super::style::StyleFlags;
 use crate::answer::{Answer, Sampling};
 use crate::error::{Failure, Result, invalid};
 use crate::estimate::Estimator;
 use crate::machine;
+use crate::problem::Axis;
 use crate::report::{self, Format};
 use crate::units::duration;
 
@@ -32,8 +32,8 @@ pub struct Command {
     #[command(flatten)]
     place: Place,
     /// Give a table by length, by first or last dot, or by a feature
-    #[arg(long, default_value = "length", ignore_case = true, value_parser = by_choices())]
-    by: ByChoice,
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes())]
+    by: Axis,
     /// The number of random patterns [default: enough for a few seconds]
     #[arg(long, value_name = "N", conflicts_with = "time_limit")]
     samples: Option<u64>,
@@ -62,8 +62,8 @@ impl Command {
         let problem = self.question.about(self.place.layout()?)?;
         let style = self.style.style(self.format)?;
         let threads = self.threads.unwrap_or_else(machine::cores);
-        let estimator = Estimator::new(&problem).seed(self.seed).threads(threads);
-        let estimator = self.by.0.into_iter().fold(estimator, Estimator::by);
+        let estimator = Estimator::of(&problem.by(self.by)).seed(self.seed).threads(threads);
+
         let (estimate, samples) = self.quiet.watch("estimating", |progress| match self.time_limit {
             Some(TimeLimit(Some(limit))) => estimator.run_for(limit.as_secs_f64(), progress),
             Some(TimeLimit(None)) => {

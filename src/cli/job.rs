@@ -11,6 +11,7 @@ use super::submit;
 use crate::error::{Result, invalid};
 use crate::input::{dots, text};
 use crate::machine::Memory;
+use crate::problem::Axis;
 use crate::report::{self, Format, Style};
 use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
@@ -152,24 +153,20 @@ impl Command {
             }
             Action::Merge { dir, format, results, quiet } => {
                 let job = open(&dir)?;
-                let destination = results
-                    .map(|folder| Destination::prepare(&folder, job.problem(), job.sweep().by()))
-                    .transpose()?;
+                let destination =
+                    results.map(|folder| Destination::prepare(&folder, job.question())).transpose()?;
                 let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
-                if let Some(feature) = job.sweep().by().filter(|by| !by.is_dot()) {
+                if job.question().axis.feature().is_some() {
                     // A plan also checks that the table sums to the plain count.
-                    let plan = Plan::by(
-                        job.problem(),
-                        feature,
-                        &Options::default().checkpoint(&dir).time_limit(None),
-                    )?;
+                    let plan =
+                        Plan::of(job.question(), &Options::default().checkpoint(&dir).time_limit(None))?;
                     counts = quiet.watch_if_long("checking the sum", |progress| plan.count(progress))?;
                 }
                 quiet.note(&format!(
                     "the shards agree, and took {} in all",
                     duration(counts.provenance[0].seconds)
                 ));
-                deliver(job.problem(), &counts, destination, Style::of(format))
+                deliver(&job.question().problem, &counts, destination, Style::of(format))
             }
         }
     }
@@ -178,21 +175,18 @@ impl Command {
 impl Init {
     fn run(self) -> Result<()> {
         let existed = self.dir.join("job.json").exists();
-        let job = if self.place.is_given() {
+        if self.place.is_given() {
             let problem = self.question.about(self.place.layout()?)?;
             if self.means.memory.is_none() {
                 invalid!(
                     "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
                 );
             }
-            Job::for_nodes(
-                &self.dir,
-                &problem,
-                &self.means.options(None).threads(self.means.threads.unwrap_or(1)),
-            )?
-        } else {
-            open(&self.dir)?
-        };
+            let options =
+                self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
+            Plan::of(&problem.by(Axis::Length), &Options { is_for_nodes: true, ..options })?.open_jobs()?;
+        }
+        let job = open(&self.dir)?;
         submit::write_script(&job)?;
         if existed {
             self.quiet.note(

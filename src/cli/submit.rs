@@ -2,7 +2,8 @@
 
 use crate::error::{Failure, Result};
 use crate::store::write_atomically;
-use crate::study::job::{Job, TIME_MARGIN};
+use crate::study::TIME_MARGIN;
+use crate::study::job::Job;
 
 const SCRIPT: &str = "submit.sh";
 /// What a task may take beside its tables, counted as address space: the program and its libraries,

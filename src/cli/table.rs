@@ -12,6 +12,7 @@ use crate::answer::Answer;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
 use crate::input::{dots, layout, text};
+use crate::problem::Axis;
 use crate::problem::By;
 use crate::report::Format;
 use crate::report::grids::{Arrangement, Each, Grids};
@@ -80,7 +81,8 @@ pub struct Command {
 }
 
 fn each_choices() -> impl TypedValueParser<Value = Each> {
-    let features = By::ALL.into_iter().filter(|by| !by.is_dot()).map(|by| (by.name(), Each::Value(by)));
+    let features =
+        By::ALL.into_iter().filter(|by| !Axis::from(*by).is_dot()).map(|by| (by.name(), Each::Value(by)));
     one_of([("grid", Each::Grid), ("length", Each::Length)].into_iter().chain(features).collect())
 }
 
@@ -115,7 +117,7 @@ impl Command {
             results: results.as_ref(),
             takes_recorded: self.recorded,
             wants_short_lengths: self.each == Each::Length,
-            by: if let Each::Value(by) = self.each { Some(by) } else { None },
+            axis: if let Each::Value(by) = self.each { by.into() } else { Axis::Length },
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
         let answers = self
@@ -127,7 +129,7 @@ impl Command {
             let first_unknown = answer.by_length.iter().find(|(_, figure)| figure.exact().is_none());
             first_unknown.is_some_and(|&(length, _)| if self.each == Each::Length { length } else { answer.heading.max_length } < recorded())
         };
-        let has_record = tabulation.by.is_none() && answers.iter().enumerate().any(has_record);
+        let has_record = tabulation.axis == Axis::Length && answers.iter().enumerate().any(has_record);
         let grids = Grids {
             answers: &answers,
             rules,

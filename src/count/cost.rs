@@ -1,7 +1,5 @@
 //! What a route may cost, and what it does.
 
-use super::sweep::Recipe;
-
 /// The threads' own memory counts against a budget only above this, which is part of what the
 /// process may take beside the tables.
 const FREE_THREAD_BYTES: f64 = 3.0 * 1024.0 * 1024.0;
@@ -21,8 +19,6 @@ pub struct Budget {
     pub shard_seconds: f64,
     /// Whether even a short sweep carries a spare modulus.
     pub spare_modulus: bool,
-    /// A first route, whose moduli and split may not be used again.
-    pub avoid: Option<Recipe>,
 }
 
 /// What a route is expected to take.

@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::Engine;
-use super::sweep::Recipe;
-use crate::problem::By;
+
+use crate::problem::{Axis, By};
 use crate::units::log2;
 
 /// Exact counts by length. Two are equal if they agree in all that was asked for, however they
@@ -27,9 +27,20 @@ pub struct Counts {
 #[derive(Clone, Debug)]
 pub struct Provenance {
     pub engine: Engine,
-    pub recipe: Option<Recipe>,
+    /// The word of a sweep.
+    pub word: Option<String>,
+    /// The moduli of a sweep that worked with residues.
+    pub moduli: Vec<u128>,
+    /// The inner dots of a sweep, which tell two splits apart.
+    pub inner_dots: Option<Vec<usize>>,
     pub spare_modulus: bool,
     pub seconds: f64,
+}
+
+impl Provenance {
+    pub fn of(engine: Engine, seconds: f64) -> Self {
+        Self { engine, word: None, moduli: Vec::new(), inner_dots: None, spare_modulus: false, seconds }
+    }
 }
 
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
@@ -95,7 +106,7 @@ impl Distribution {
     pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
         let total = |counts: &[BigUint]| self.lengths.clone().map(|length| &counts[length]).sum::<BigUint>();
         let totals = self.parts.iter().map(move |(&value, counts)| (value, total(counts)));
-        totals.filter(|(_, total)| self.by.is_dot() || *total != BigUint::ZERO)
+        totals.filter(|(_, total)| Axis::from(self.by).is_dot() || *total != BigUint::ZERO)
     }
 
     /// The mean of the feature, which for a stroke is that of the real length. `None` for a table
@@ -106,7 +117,7 @@ impl Distribution {
             By::Stroke => self.stroke.log2(),
             _ => log2(&self.values().map(|(value, count)| count * value).sum()),
         };
-        (!self.by.is_dot() && patterns.is_finite()).then(|| (sum - patterns).exp2())
+        (!Axis::from(self.by).is_dot() && patterns.is_finite()).then(|| (sum - patterns).exp2())
     }
 }
 

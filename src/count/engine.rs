@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::By;
+use crate::problem::{Axis, By};
 
 /// A method of counting. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,14 +26,14 @@ pub enum Engine {
 impl Engine {
     pub(crate) const ALL: [Self; 5] = [Self::Naive, Self::Layered, Self::Sweep, Self::Strip, Self::Walk];
 
-    /// Whether it can give this table, or with `None`, counts by length.
-    pub(crate) fn serves(self, by: Option<By>) -> bool {
+    /// Whether it can keep the patterns apart along this axis.
+    pub(crate) fn serves(self, axis: Axis) -> bool {
         match self {
             Self::Naive => true,
-            Self::Layered => !matches!(by, Some(By::Crossings | By::Stroke)),
-            Self::Sweep => !matches!(by, Some(By::Turns | By::Crossings | By::Stroke)),
-            Self::Strip => by.is_none(),
-            Self::Walk => by.is_some_and(|by| !by.is_dot()),
+            Self::Layered => !matches!(axis, Axis::Feature(By::Crossings | By::Stroke)),
+            Self::Sweep => !matches!(axis, Axis::Feature(By::Turns | By::Crossings | By::Stroke)),
+            Self::Strip => axis == Axis::Length,
+            Self::Walk => matches!(axis, Axis::Feature(_)),
         }
     }
 

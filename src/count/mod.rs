@@ -1,12 +1,13 @@
 //! Exact counting: the engines, and the choice of a route through one of them.
 
+mod census;
 mod cost;
 mod counts;
-mod division;
 mod engine;
 mod layered;
 mod naive;
 mod route;
+mod rows;
 mod strip;
 pub mod sweep;
 #[cfg(test)]
@@ -15,6 +16,6 @@ mod walk;
 
 pub use cost::{Budget, Cost};
 pub use counts::{Counts, Distribution, Provenance};
-pub use division::Division;
+
 pub use engine::Engine;
 pub use route::Route;

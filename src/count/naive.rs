@@ -10,14 +10,14 @@ use num_bigint::BigUint;
 use super::{Cost, Counts, Distribution};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::{By, Meter, Problem};
+use crate::problem::{Axis, Meter, Problem};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
 /// Given the number of patterns of each length.
-pub fn cost(problem: &Problem, by: Option<By>, patterns: &[f64]) -> Cost {
+pub fn cost(problem: &Problem, axis: Axis, patterns: &[f64]) -> Cost {
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
     let (bytes, seconds) = if dots <= TABULATED_DOTS as f64 {
@@ -33,7 +33,7 @@ pub fn cost(problem: &Problem, by: Option<By>, patterns: &[f64]) -> Cost {
     };
     // A feature is measured anew for each pattern.
     let measuring = |(length, patterns): (usize, &f64)| {
-        patterns * length as f64 * by.map_or(0.0, |by| Meter::seconds(usize::MAX, by, length))
+        patterns * length as f64 * axis.by().map_or(0.0, |by| Meter::seconds(usize::MAX, by, length))
     };
     Cost { bytes, seconds: seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), threads: 1 }
 }
@@ -52,7 +52,7 @@ struct Definition<'a> {
     walked: u32,
 }
 
-pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Result<Counts> {
+pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<Counts> {
     let dots = problem.layout().dots();
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
     let mut walk = Definition {
@@ -61,10 +61,9 @@ pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Resu
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],
-        meter: by.map(|by| Meter::by_definition(problem.layout(), by)),
+        meter: axis.by().map(|by| Meter::by_definition(problem.layout(), by)),
         sum: 0,
-        parts: (0..dots as u64)
-            .filter(|_| by.is_some_and(By::is_dot))
+        parts: (0..if axis.is_dot() { dots as u64 } else { 0 })
             .map(|dot| (dot, vec![0; problem.max_length() + 1]))
             .collect(),
         progress,
@@ -91,7 +90,7 @@ pub fn count(problem: &Problem, by: Option<By>, progress: &dyn Progress) -> Resu
     let big = |counts: Vec<u128>| counts.into_iter().map(BigUint::from).collect();
     let parts = walk.parts.into_iter().map(|(value, counts)| (value, big(counts))).collect();
     let stroke = walk.meter.map_or(0.0, |meter| meter.real(walk.sum));
-    let distribution = by.map(|by| Distribution { by, parts, lengths: problem.lengths(), stroke });
+    let distribution = axis.by().map(|by| Distribution { by, parts, lengths: problem.lengths(), stroke });
     Ok(Counts {
         from_zero: big(walk.counts),
         min_length: problem.min_length(),

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::{Budget, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
-use crate::problem::{By, Problem, random};
+use crate::problem::{Axis, By, Problem, random};
 use crate::progress::Progress;
 
 pub fn grid(name: &str, rule: Rule) -> Problem {
@@ -21,16 +21,15 @@ pub fn budget(threads: usize) -> Budget {
         cores: threads,
         shard_seconds: unlimited,
         spare_modulus: false,
-        avoid: None,
     }
 }
 
-pub fn route(problem: &Problem, by: Option<By>, engine: Engine, threads: usize) -> Route {
-    Route::best(problem, by, Some(engine), &budget(threads)).unwrap()
+pub fn route(problem: &Problem, axis: Axis, engine: Engine, threads: usize) -> Route {
+    Route::best(&problem.by(axis), Some(engine), &budget(threads), None).unwrap()
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    route(problem, None, engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+    route(problem, Axis::Length, engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
 }
 
 #[test]
@@ -41,7 +40,7 @@ fn tables_by_dot_agree_with_naive_on_random_problems() {
     let mut tables = 0;
     for problem in (0..700).map(|seed| random::problem(seed, 9)).chain(large) {
         for by in [By::Start, By::End] {
-            let count = |engine| route(&problem, Some(by), engine, 2).run(f64::INFINITY, &()).unwrap();
+            let count = |engine| route(&problem, by.into(), engine, 2).run(f64::INFINITY, &()).unwrap();
             let expected = count(Engine::Naive);
             for engine in [Engine::Layered, Engine::Sweep] {
                 let counts = count(engine);
@@ -64,13 +63,13 @@ fn every_method_agrees_with_naive_on_every_feature() {
         .chain(large)
         .filter(|problem| problem.require_places().is_ok())
     {
-        for by in By::ALL.into_iter().filter(|by| !by.is_dot()) {
+        for by in By::ALL.into_iter().filter(|&by| !Axis::from(by).is_dot()) {
             let count = |engine| {
-                route(&problem, Some(by), engine, 2).run(f64::INFINITY, &()).unwrap().distribution.unwrap()
+                route(&problem, by.into(), engine, 2).run(f64::INFINITY, &()).unwrap().distribution.unwrap()
             };
             let expected = count(Engine::Naive);
             let reaches = |&engine: &Engine| {
-                engine.serves(Some(by)) && (engine != Engine::Sweep || problem.layout().dots() < 30)
+                engine.serves(by.into()) && (engine != Engine::Sweep || problem.layout().dots() < 30)
             };
             for engine in [Engine::Layered, Engine::Sweep, Engine::Walk].into_iter().filter(reaches) {
                 let table = count(engine);
@@ -89,7 +88,7 @@ fn every_method_agrees_with_naive_on_every_feature() {
 #[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
-        let refused = route(&grid("4x5", Rule::Gcd), None, engine, 2).run(50e3, &());
+        let refused = route(&grid("4x5", Rule::Gcd), Axis::Length, engine, 2).run(50e3, &());
         assert!(
             matches!(refused.map_err(Error::from), Err(Error::Refused(why)) if why.contains(words)),
             "{engine}"
@@ -186,7 +185,7 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip] {
-        let plan = route(&grid("2x6", Rule::Gcd), None, engine, 2);
+        let plan = route(&grid("2x6", Rule::Gcd), Axis::Length, engine, 2);
         assert!(
             matches!(plan.run(f64::INFINITY, &Cancelled).map_err(Error::from), Err(Error::Cancelled)),
             "{engine}"

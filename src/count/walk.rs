@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::census::Census;
 use super::cost::thread_bytes;
-use super::division::Rows;
-use super::layered::Census;
+use super::rows::Rows;
 use super::{Budget, Cost};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};

@@ -18,7 +18,7 @@ pub use interval::Interval;
 
 use crate::error::{Error, Result, invalid};
 use crate::machine;
-use crate::problem::{By, Meter, Problem, Search};
+use crate::problem::{Axis, By, Meter, Problem, Question, Search};
 use crate::progress::{Progress, report};
 use interval::add_logs;
 use population::{Choices, Logs};
@@ -73,20 +73,29 @@ impl Estimate {
 #[must_use]
 pub struct Estimator {
     search: Search,
-    by: Option<By>,
+    axis: Axis,
     seed: u64,
     threads: usize,
 }
 
 impl Estimator {
+    pub(crate) fn of(question: &Question) -> Self {
+        Self { axis: question.axis, ..Self::new(&question.problem) }
+    }
+
     /// With the seed 1, on all cores.
     pub fn new(problem: &Problem) -> Self {
-        Self { search: Search::new(problem), by: None, seed: 1, threads: machine::cores() }
+        Self {
+            search: Search::new(&problem.by(Axis::Length)),
+            axis: Axis::Length,
+            seed: 1,
+            threads: machine::cores(),
+        }
     }
 
     /// Also estimates a table by a dot or a feature.
     pub fn by(self, by: By) -> Self {
-        Self { by: Some(by), ..self }
+        Self { axis: by.into(), ..self }
     }
 
     /// The same seed and number of samples give the same estimate, within one version of this crate.
@@ -129,7 +138,8 @@ impl Estimator {
     /// The planned core-seconds of one sample.
     pub(crate) fn sample_seconds(&self) -> f64 {
         let measuring = self
-            .by
+            .axis
+            .by()
             .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
         (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
     }
@@ -155,10 +165,10 @@ impl Estimator {
 
     fn run_on(&self, choices: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         let search = &self.search;
-        if self.by.is_some_and(|by| !by.is_dot()) {
+        if self.axis.feature().is_some() {
             search.problem().require_places()?;
         }
-        let meter = self.by.map(|by| Meter::new(search.problem().layout(), by));
+        let meter = self.axis.by().map(|by| Meter::new(search.problem().layout(), by));
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
@@ -210,13 +220,11 @@ impl Estimator {
         };
         let feature_sum =
             by_group.iter().map(|logs| logs.sum).fold(f64::NEG_INFINITY, add_logs) - (groups as f64).log2();
-        let mean = total
-            .filter(|_| self.by.is_some_and(|by| !by.is_dot()))
-            .map(|total| (feature_sum - total.bits()).exp2());
+        let mean = self.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
         Ok(Estimate {
             by_length,
             total: total.map(doubted),
-            by: self.by,
+            by: self.axis.by(),
             values: reached.into_iter().filter_map(of_value).collect(),
             mean,
         })

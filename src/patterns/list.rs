@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::message::{Hint, message};
-use crate::problem::{Problem, Search};
+use crate::problem::{Axis, Problem, Search};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MOST_TRIES: u64 = 1_000_000_000;
@@ -34,7 +34,7 @@ impl Problem {
     /// Under tight constraints the next pattern can be astronomically far away. Rather than search
     /// for ever, the iterator then ends with [`Error::Refused`].
     pub fn patterns(&self) -> Patterns {
-        let search = Search::new(self);
+        let search = Search::new(&self.by(Axis::Length));
         let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);

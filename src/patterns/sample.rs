@@ -15,7 +15,7 @@ use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::machine;
 use crate::message::{Hint, message};
-use crate::problem::{Problem, Search};
+use crate::problem::{Axis, Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
@@ -90,7 +90,7 @@ impl Problem {
     ///
     /// Where patterns are too rare among sequences of dots, it ends with [`Error::Refused`].
     pub fn samples(&self, seed: u64) -> Samples {
-        let search = Search::new(self);
+        let search = Search::new(&self.by(Axis::Length));
         let dots = search.dots();
         let fans: Vec<Fan> = search.fans(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();

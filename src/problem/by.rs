@@ -47,11 +47,6 @@ impl By {
             Self::Stroke => "stroke",
         }
     }
-
-    /// Whether its values are dots.
-    pub(crate) fn is_dot(self) -> bool {
-        matches!(self, Self::Start | Self::End)
-    }
 }
 
 /// Parses the name that it displays as, in any letter case.

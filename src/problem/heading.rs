@@ -2,6 +2,7 @@
 
 use super::{By, Constraints, Problem};
 use crate::geometry::Rule;
+use crate::problem::Axis;
 
 #[derive(Clone, Debug)]
 pub struct Heading {
@@ -44,8 +45,11 @@ impl Heading {
 
     /// The question that one row of a table by dot or by feature answers.
     pub fn of_part(&self, by: By, value: u64) -> Self {
-        let (whole, first) =
-            if by.is_dot() { (self.with_numbering(), self.first_number) } else { (self.clone(), 0) };
+        let (whole, first) = if Axis::from(by).is_dot() {
+            (self.with_numbering(), self.first_number)
+        } else {
+            (self.clone(), 0)
+        };
         let separator = if whole.constraints.is_empty() { "" } else { "; " };
         Self {
             constraints: format!("{by} {}{separator}{}", value + first as u64, whole.constraints),

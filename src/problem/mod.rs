@@ -5,6 +5,7 @@ mod by;
 mod fault;
 mod feature;
 mod heading;
+mod question;
 #[cfg(test)]
 pub mod random;
 mod search;
@@ -17,6 +18,7 @@ pub use by::By;
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter};
 pub use heading::Heading;
+pub use question::{Axis, Question};
 pub use search::Search;
 
 use crate::error::{Error, Result, invalid};
@@ -126,9 +128,9 @@ impl Problem {
     }
 
     /// The same question for the patterns that start, or end, on one of `dots`, which ascend.
-    pub(crate) fn narrowed(&self, by: By, dots: &[usize]) -> Self {
+    pub(crate) fn narrowed(&self, axis: Axis, dots: &[usize]) -> Self {
         let mut constraints = self.constraints.clone();
-        let allowed = if by == By::Start { &mut constraints.start } else { &mut constraints.end };
+        let allowed = if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end };
         let is_allowed = |dot: &usize| allowed.as_ref().is_none_or(|allowed| allowed.contains(dot));
         *allowed = Some(dots.iter().copied().filter(is_allowed).collect());
         self.with_constraints(constraints)

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{By, Problem};
+use super::{Axis, Problem, Question};
 use crate::error::Result;
 use crate::geometry::{Fan, Permutation, Rays, orbits, symmetries};
 use crate::machine::map_tasks;
@@ -21,7 +21,7 @@ pub struct Search {
     /// The index here of each of the layout's dots that remains.
     indices: Vec<Option<usize>>,
     in_prefix: Vec<bool>,
-    by: Option<By>,
+    pub axis: Axis,
     /// Whether the prefix alone, which may be empty, meets all constraints.
     pub prefix_counts: bool,
     pub max_length: usize,
@@ -44,12 +44,7 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
 }
 
 impl Search {
-    pub fn new(problem: &Problem) -> Self {
-        Self::for_table(problem, None)
-    }
-
-    /// A feature sees the order of the prefix, so a symmetry must then keep each of its dots.
-    pub fn for_table(problem: &Problem, by: Option<By>) -> Self {
+    pub fn new(Question { problem, axis }: &Question) -> Self {
         let constraints = problem.constraints();
         let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
         let in_prefix = membership(all, prefix);
@@ -94,9 +89,10 @@ impl Search {
 
         let role =
             |dot: usize| (in_prefix[dot], indices[dot].map(|_| (starts[dot], ends[dot], included[dot])));
+        // A feature depends on the order of the prefix, so a symmetry must then fix each of its dots.
         let keeps_roles = |symmetry: &Permutation| {
             (0..all).all(|dot| role(dot) == role(symmetry[dot].into()))
-                && (by.is_none_or(By::is_dot) || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
+                && (axis.feature().is_none() || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
         };
         let reindex = |symmetry: Permutation| -> Permutation {
             let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
@@ -117,7 +113,7 @@ impl Search {
             prefix_counts: possible && problem.unfinished(prefix).is_none(),
             max_length,
             at,
-            by,
+            axis: *axis,
             starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
             required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
@@ -132,16 +128,16 @@ impl Search {
     /// If the patterns must start, or end, within part of one orbit: the search for the whole orbit,
     /// which has more symmetries. Each dot of an orbit has an equal share of its count.
     pub fn of_whole_orbit(&self) -> Option<Self> {
-        let widened = |by: By| {
+        let widened = |axis: Axis| {
             let mut constraints = self.problem.constraints().clone();
-            if by == By::Start {
+            if axis == Axis::Start {
                 constraints.start.take().filter(|_| self.prefix().is_empty())
             } else {
                 constraints.end.take()
             }?;
-            let symmetries = Self::for_table(&self.problem.with_constraints(constraints), self.by).symmetries;
+            let symmetries = Self::new(&self.problem.with_constraints(constraints).by(self.axis)).symmetries;
             let mut search = Self { symmetries, ..self.clone() };
-            let allowed = if by == By::Start { &mut search.starts } else { &mut search.ends };
+            let allowed = if axis == Axis::Start { &mut search.starts } else { &mut search.ends };
             let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
             let orbit = orbits(&search.symmetries)
                 .into_iter()
@@ -149,10 +145,31 @@ impl Search {
             *allowed = membership(self.dots(), &orbit);
             Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
         };
-        let widenings = [By::Start, By::End].into_iter().filter(|_| self.max_length > 0).filter_map(widened);
+        let widenings =
+            [Axis::Start, Axis::End].into_iter().filter(|_| self.max_length > 0).filter_map(widened);
         widenings
             .filter(|search| search.symmetries.len() > self.symmetries.len())
             .max_by_key(|search| search.symmetries.len())
+    }
+
+    /// The dots that patterns may start on, in the groups that are counted apart. A table by start has
+    /// a group for each orbit, which keeps every symmetry. Any other question has just one.
+    pub fn start_groups(&self) -> Vec<Vec<usize>> {
+        // After a prefix, all patterns start on the same dot.
+        self.groups(&self.starts, self.axis == Axis::Start && self.prefix().is_empty())
+    }
+
+    /// The dots that patterns may end on, grouped like [`Search::start_groups`].
+    pub fn end_groups(&self) -> Vec<Vec<usize>> {
+        self.groups(&self.ends, self.axis == Axis::End)
+    }
+
+    fn groups(&self, allowed: &[bool], by_orbit: bool) -> Vec<Vec<usize>> {
+        if by_orbit && self.max_length > 0 {
+            orbits(&self.symmetries).into_iter().filter(|orbit| allowed[orbit[0]]).collect()
+        } else {
+            vec![(0..self.dots()).filter(|&dot| allowed[dot]).collect()]
+        }
     }
 
     #[inline]

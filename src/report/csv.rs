@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io;
 
 use crate::answer::{Answer, Figure, Sampling};
+use crate::problem::Axis;
 use crate::problem::{By, Heading};
 
 const COLUMNS: [&str; 11] = [
@@ -114,7 +115,7 @@ pub fn by_value(answers: &[Answer], by: By, sampling: Option<Sampling>) -> Strin
             let sampling = sampling.into_iter().flat_map(|sampling| sampling_cells(sampling, figure));
             total_row(heading, figure).into_iter().chain(sampling).chain([by.to_string(), value]).collect()
         };
-        let of_value = |(value, figure): &(u64, Figure)| match by.is_dot() {
+        let of_value = |(value, figure): &(u64, Figure)| match Axis::from(by).is_dot() {
             true => row(
                 &answer.heading.of_part(by, *value),
                 figure,

@@ -11,7 +11,8 @@ pub fn status(job: &Job, survey: Survey, format: Format) -> String {
     let finished = shards - survey.pending().len();
     if format == Format::Json {
         let fields = object! {
-            "word": recipe.word.to_string(),
+            "by": job.question().axis.name(),
+        "word": recipe.word.to_string(),
             "passes": job.sweep().passes(),
             "cut": recipe.split.cut.len(),
             "shards": shards,
@@ -20,14 +21,14 @@ pub fn status(job: &Job, survey: Survey, format: Format) -> String {
             "damaged": survey.damaged,
             "foreign": survey.foreign,
         };
-        return json::heading(&Heading::of(job.problem())).and(fields).render();
+        return json::heading(&Heading::of(&job.question().problem)).and(fields).render();
     }
     let seconds_left = match survey.share_done {
         0.0 => nodes.planned_seconds,
         done => survey.seconds_spent / done * (1.0 - done),
     };
     let mut lines = vec![
-        job.problem().describe(),
+        job.question().describe(),
         format!(
             "{} words, {} passes, {} dots cut",
             recipe.word,

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::parts::running;
 use crate::answer::{Answer, Figure, Parts};
+use crate::problem::Axis;
 use crate::problem::Heading;
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
@@ -120,7 +121,7 @@ pub fn answer(answer: &Answer) -> Json {
 }
 
 fn parts(answer: &Answer, Parts { by, values, mean }: &Parts) -> Json {
-    let first = if by.is_dot() { answer.heading.first_number as u64 } else { 0 };
+    let first = if Axis::from(*by).is_dot() { answer.heading.first_number as u64 } else { 0 };
     let list = |key| {
         values
             .iter()
@@ -129,7 +130,7 @@ fn parts(answer: &Answer, Parts { by, values, mean }: &Parts) -> Json {
     };
     let shares: Vec<Option<f64>> = values.iter().map(|(_, count)| count.share_of(&answer.total)).collect();
     let name = object! { "by": by.name() };
-    match (by.is_dot(), answer.sampling) {
+    match (Axis::from(*by).is_dot(), answer.sampling) {
         (true, None) => name.and(object! { "zero_based": first == 0, "dots": list("dot"), "shares": shares }),
         (true, Some(_)) => name.and(object! { "zero_based": first == 0, "values": list("value"), "shares": shares }),
         (false, _) => name.and(object! { "values": list("value"), "shares": shares.clone(), "running_shares": running(&shares), "mean": *mean }),

@@ -7,6 +7,7 @@ use super::style::percent;
 use super::svg::{self, Mark, Plot, Series};
 use super::{Column, Format, Style, Table, bfile, csv, drawing, json, render};
 use crate::answer::{Answer, Figure, Parts};
+use crate::problem::Axis;
 use crate::problem::{By, Problem};
 
 /// The widest picture by dot. A wider one gives way to a list.
@@ -25,12 +26,16 @@ pub(super) fn running(shares: &[Option<f64>]) -> Vec<f64> {
 
 pub(super) fn render_one(problem: &Problem, answer: &Answer, parts: &Parts, style: Style) -> String {
     let by = parts.by;
-    let title = if by.is_dot() { answer.heading.with_numbering().title() } else { answer.heading.title() };
+    let title = if Axis::from(by).is_dot() {
+        answer.heading.with_numbering().title()
+    } else {
+        answer.heading.title()
+    };
     match style.format {
         Format::Json => json::answer(answer).render(),
         Format::Csv => csv::by_value(std::slice::from_ref(answer), by, answer.sampling),
         Format::Bfile => as_bfile(&title, answer, by, style),
-        Format::Svg if by.is_dot() => {
+        Format::Svg if Axis::from(by).is_dot() => {
             let captions =
                 style.title(title).into_iter().chain(style.title(subject(by))).chain(notes_of(answer, by));
             svg::heat_map(problem, answer, &captions.collect::<Vec<_>>())
@@ -59,7 +64,7 @@ fn notes_of(answer: &Answer, by: By) -> Vec<String> {
         let about = if answer.sampling.is_some() { "about " } else { "" };
         format!("The mean is {about}{mean:.4}{}.", if by == By::Stroke { ", of the real length" } else { "" })
     });
-    let unreached = (answer.sampling.is_some() && !by.is_dot())
+    let unreached = (answer.sampling.is_some() && !Axis::from(by).is_dot())
         .then(|| "No sample reached any other value, and it may still have patterns.".to_owned());
     mean.into_iter().chain(notes(answer)).chain(unreached).collect()
 }
@@ -68,7 +73,7 @@ fn notes_of(answer: &Answer, by: By) -> Vec<String> {
 fn picture(problem: &Problem, answer: &Answer, title: &Option<String>, style: Style) -> Option<String> {
     let by = answer.parts.as_ref()?.by;
     if style.format != Format::Text
-        || !by.is_dot()
+        || !Axis::from(by).is_dot()
         || answer.sampling.is_some()
         || problem.layout().dimensions() > 2
     {
@@ -102,14 +107,19 @@ fn picture(problem: &Problem, answer: &Answer, title: &Option<String>, style: St
 
 fn table(answer: &Answer, parts: &Parts, title: Option<String>, style: Style) -> Table {
     let by = parts.by;
-    let first = if by.is_dot() { answer.heading.first_number as u64 } else { 0 };
+    let first = if Axis::from(by).is_dot() { answer.heading.first_number as u64 } else { 0 };
     let row = |name: String, figure: &Figure, shares: [Option<f64>; 2], is_total| {
         let [count, _, interval, remark] = figure_cells(figure, is_total, style);
         [name, count].into_iter().chain(shares.map(percent)).chain([interval, remark]).collect()
     };
     let shares: Vec<_> = parts.values.iter().map(|(_, figure)| figure.share_of(&answer.total)).collect();
     let of_value = |((value, figure), (&share, running)): (&(u64, Figure), (&Option<f64>, f64))| {
-        row((value + first).to_string(), figure, [share, Some(running).filter(|_| !by.is_dot())], false)
+        row(
+            (value + first).to_string(),
+            figure,
+            [share, Some(running).filter(|_| !Axis::from(by).is_dot())],
+            false,
+        )
     };
     let [count, _, interval, remark] = figure_columns();
     let table = Table {
@@ -142,7 +152,7 @@ pub(super) fn as_bfile(title: &str, answer: &Answer, by: By, style: Style) -> St
         terms.resize((value - first) as usize, Cow::Owned(Figure::Exact(0_u8.into())));
         terms.push(Cow::Borrowed(figure));
     }
-    let (which, first) = match by.is_dot() {
+    let (which, first) = match Axis::from(by).is_dot() {
         true => (format!("that {by} on dot n"), answer.heading.first_number),
         false => (format!("with {by} n"), first as usize),
     };

@@ -12,7 +12,7 @@ fn whole(number: f64) -> Json {
 }
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
-    let (heading, route, cost) = (Heading::of(plan.problem()), plan.route(), plan.cost());
+    let (heading, route, cost) = (Heading::of(&plan.question().problem), plan.route(), plan.cost());
     let quote = route.quote();
     if format == Format::Json {
         let fields = object! {

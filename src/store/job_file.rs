@@ -13,7 +13,7 @@ use crate::count::sweep::{Recipe, Split, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::message::{Hint, Message};
-use crate::problem::{By, Constraints, Problem};
+use crate::problem::{Axis, By, Constraints, Problem, Question};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobFile {
@@ -120,7 +120,7 @@ impl StoredProblem {
 }
 
 impl JobFile {
-    pub fn new(problem: &Problem, by: Option<By>, recipe: &Recipe, nodes: Nodes) -> Self {
+    pub fn new(Question { problem, axis }: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
         let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit } =
             recipe.clone();
         let identity = Identity {
@@ -128,7 +128,7 @@ impl JobFile {
             word: word.to_string(),
             moduli: moduli.into_iter().map(Decimal).collect(),
             split: StoredSplit { corners, inner, outer, cut },
-            by: by.map(|by| by.to_string()),
+            by: axis.by().map(|by| by.to_string()),
             whole_orbit,
         };
         Self {
@@ -144,7 +144,7 @@ impl JobFile {
         self.id == digest(&self.identity)
     }
 
-    pub fn problem(&self) -> Result<Problem> {
+    pub fn question(&self) -> Result<Question> {
         let stored = &self.identity.question;
         let layout = match &stored.dots {
             StoredDots::Grid(sides) => Layout::grid(sides)?,
@@ -154,17 +154,15 @@ impl JobFile {
         };
         let StoredConstraints { start, end, prefix, include, exclude, max_step, at } =
             stored.constraints.clone();
-        Problem::builder(layout.with_free_points(stored.free_points)?)
+        let problem = Problem::builder(layout.with_free_points(stored.free_points)?)
             .rule(stored.rule.parse()?)
             .min_length(stored.min_length)
             .max_length(stored.max_length.max(stored.min_length))
             .constraints(Constraints { start, end, prefix, include, exclude, max_step, at })
             .numbered_from(stored.numbered_from)
-            .validate()
-    }
-
-    pub fn by(&self) -> Result<Option<By>> {
-        Ok(self.identity.by.as_deref().map(str::parse).transpose()?)
+            .validate()?;
+        let by: Option<By> = self.identity.by.as_deref().map(str::parse).transpose()?;
+        Ok(Question { problem, axis: by.map_or(Axis::Length, Axis::from) })
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
@@ -183,7 +181,7 @@ impl JobFile {
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
-    pub fn differences(&self, problem: &Problem, by: Option<By>) -> Vec<Message> {
+    pub fn differences(&self, Question { problem, axis }: &Question) -> Vec<Message> {
         let (own, other) = (&self.identity.question, StoredProblem::of(problem));
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [
@@ -192,7 +190,7 @@ impl JobFile {
             (Hint::MIN_LENGTH.into(), own.min_length == other.min_length),
             (Hint::MAX_LENGTH.into(), own.max_length == other.max_length || !same_dots),
             ("the constraints".into(), own.constraints == other.constraints),
-            (Hint::BY.into(), self.identity.by.as_deref() == by.map(By::name)),
+            (Hint::BY.into(), self.identity.by.as_deref() == axis.by().map(By::name)),
         ];
         parts.into_iter().filter(|(_, same)| !same).map(|(part, _)| part).collect()
     }

@@ -12,7 +12,7 @@ use super::files::{
     Decimal, Stored, Versioned, other_version, parse_json, prepare_folder, read_json, write_json,
 };
 use super::lock::FolderLock;
-use crate::count::sweep::Word;
+
 use crate::count::{Counts, Provenance};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
@@ -74,18 +74,16 @@ struct StoredRoute {
 }
 
 impl StoredRoute {
-    fn of(Provenance { engine, recipe, spare_modulus, seconds }: &Provenance) -> Self {
-        let moduli = recipe
-            .as_ref()
-            .filter(|recipe| recipe.word != Word::Exact)
-            .map_or(vec![FIXED_PRIME], |recipe| recipe.moduli.clone());
+    fn of(provenance: &Provenance) -> Self {
+        let Provenance { engine, word, moduli, inner_dots, spare_modulus, seconds } = provenance.clone();
+        let moduli = if moduli.is_empty() { vec![FIXED_PRIME] } else { moduli };
         Self {
             program: PROGRAM.to_owned(),
             engine: engine.to_string(),
-            word: recipe.as_ref().map(|recipe| recipe.word.to_string()),
+            word,
             moduli: moduli.into_iter().map(Decimal).collect(),
-            spare_modulus: *spare_modulus,
-            inner_dots: recipe.as_ref().map(|recipe| recipe.split.inner.clone()),
+            spare_modulus,
+            inner_dots,
             seconds: (seconds * 1000.0).round() / 1000.0,
         }
     }

@@ -5,23 +5,20 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
-use super::{Options, Refusal};
 use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
-use crate::count::{Budget, Counts, Engine, Provenance, Route};
+use crate::count::{Counts, Route};
 use crate::error::{Error, Failure, Result, invalid};
-use crate::machine::Memory;
-use crate::message::{Hint, Message, message};
-use crate::problem::{By, Problem};
+
+use crate::message::{Hint, message};
+use crate::problem::Question;
 use crate::progress::{Progress, report, stretches};
 use crate::store::{JobFile, JobFolder, Nodes, ShardState};
 use crate::units::ranges;
 
-/// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
-pub const TIME_MARGIN: f64 = 3.3;
-
 pub struct Job {
     folder: JobFolder,
     file: JobFile,
+    question: Question,
     sweep: Sweep,
 }
 
@@ -51,75 +48,16 @@ impl Survey {
     }
 }
 
-/// What is left of the job in `folder`, or else the route of a new one, and why there can be
-/// neither, if there cannot.
-pub(super) fn route(
-    folder: &Path,
-    problem: &Problem,
-    by: Option<By>,
-    engine: Option<Engine>,
-    budget: &Budget,
-) -> Result<(Route, Option<Message>)> {
-    let refused = |why: Message| Ok((Route::best(problem, by, engine, budget)?, Some(why)));
-    if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
-        return refused(message![
-            "jobs and checkpoints are sweeps, so ",
-            Hint::ENGINE,
-            " {other} does not apply; drop it"
-        ]);
-    }
-    if let Some(by) = by.filter(|&by| !Engine::Sweep.serves(Some(by))) {
-        return refused(message![
-            "checkpoints are sweeps, and no sweep counts by {by}; drop ",
-            Hint::CHECKPOINT
-        ]);
-    }
-    let job = match Job::open_for(JobFolder::at(folder), problem, by) {
-        Ok(Some(job)) => job,
-        Ok(None) => {
-            let best = Route::best(problem, by, engine, budget)?;
-            let fits = best.cost.bytes <= budget.bytes && best.cost.seconds <= budget.seconds;
-            let better = best.engine();
-            let why = message![
-                "jobs and checkpoints are sweeps, and the {better} engine serves this question better; count \
-                 it without one, or insist with ",
-                Hint::ENGINE,
-                " sweep"
-            ];
-            let refusal = (better != Engine::Sweep && fits).then_some(why);
-            return Ok((best, refusal));
-        }
-        Err(cause) => return refused(cause.message),
-    };
-    let moduli = &job.sweep.recipe().moduli;
-    if budget.avoid.iter().flat_map(|first| &first.moduli).any(|modulus| moduli.contains(modulus)) {
-        return refused(
-            format!("{} shares moduli with the first route; remove that folder", folder.display()).into(),
-        );
-    }
-    let (mut route, left) = (Route::of_sweep(&job.sweep, budget), 1.0 - job.survey(&())?.share_done);
-    route.cost.seconds *= left;
-    // The job was accepted with this much, and the options that made it must also resume it.
-    route.cost.bytes = if left > 0.0 { route.cost.bytes.min(job.nodes().memory_bytes as f64) } else { 0.0 };
-    Ok((route, None))
-}
-
 impl Job {
     /// `None` if the folder holds no job.
     pub fn open(folder: JobFolder) -> Result<Option<Self>> {
         folder.read_job()?.map(|file| Self::of(folder, file)).transpose()
     }
 
-    /// The same, but a job for another question is an error.
-    fn open_for(folder: JobFolder, problem: &Problem, by: Option<By>) -> Result<Option<Self>> {
-        Self::open(folder)?.map(|job| job.asked(problem, by)).transpose()
-    }
-
     /// Opens the folder's job for this question, or makes one that takes `route`.
     pub(super) fn open_or_create(
         folder: JobFolder,
-        problem: &Problem,
-        by: Option<By>,
+        question: &Question,
         route: &Route,
         time_limit: Option<Duration>,
     ) -> Result<Self> {
@@ -132,58 +70,25 @@ impl Job {
         let file = match folder.read_job()? {
             Some(file) => file,
             None => {
-                folder.create(JobFile::new(problem, by, route.recipe().expect("a job is a sweep"), nodes))?
+                folder.create(JobFile::new(question, route.recipe().expect("a job is a sweep"), nodes))?
             }
         };
-        Self::of(folder, file)?.asked(problem, by)
-    }
-
-    /// The same for nodes that have the memory and threads of `options`. Its time limit is for one shard.
-    pub fn for_nodes(path: &Path, problem: &Problem, options: &Options) -> Result<Self> {
-        let budget = Budget {
-            cores: options.threads,
-            seconds: f64::INFINITY,
-            spare_modulus: true,
-            ..options.budget(Memory::now())
-        };
-        let refuse = |why: Message| {
-            Err(Failure::refused(message!["cannot make a job of ", problem.describe(), ": ", why]))
-        };
-        let (mut route, refusal) = route(path, problem, None, options.engine, &budget)?;
-        if let Some(refusal) = refusal {
-            return refuse(refusal);
-        } else if let Some(job) = Self::open(JobFolder::at(path))? {
-            return Ok(job);
-        }
-        let budget = Budget { shard_seconds: options.limit_seconds() / TIME_MARGIN, ..budget };
-        let is_too_long = |route: &Route| {
-            route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds)
-        };
-        if is_too_long(&route) {
-            route = Route::best(problem, None, Some(Engine::Sweep), &budget)?;
-        }
-        match Refusal::by_size(&route, &budget, false) {
-            Some(refusal) => refuse(refusal.message()),
-            None if is_too_long(&route) => refuse(message![
-                "no cut makes its shards short enough for ",
-                Hint::TIME_LIMIT,
-                " in this ",
-                Hint::MEMORY
-            ]),
-            None => Self::open_or_create(JobFolder::at(path), problem, None, &route, options.time_limit),
-        }
+        let job = Self::of(folder, file)?;
+        job.require_question(question)?;
+        Ok(job)
     }
 
     fn of(folder: JobFolder, file: JobFile) -> Result<Self> {
-        Ok(Self { sweep: Sweep::new(&file.problem()?, file.by()?, file.recipe()?)?, folder, file })
+        let question = file.question()?;
+        Ok(Self { sweep: Sweep::new(&question, file.recipe()?)?, question, folder, file })
     }
 
-    fn asked(self, problem: &Problem, by: Option<By>) -> Result<Self> {
-        let differences = self.file.differences(problem, by).into_iter();
+    pub(super) fn require_question(&self, asked: &Question) -> Result<()> {
+        let differences = self.file.differences(asked).into_iter();
         let Some(differences) = differences.reduce(|all, next| message![all, " and ", next]) else {
-            return Ok(self);
+            return Ok(());
         };
-        let (folder, there, asked) = (self.path().display(), self.problem().describe(), problem.describe());
+        let (folder, there, asked) = (self.path().display(), self.question.describe(), asked.describe());
         invalid!(message![
             "{folder} holds a job for another question, which differs in ",
             differences,
@@ -195,8 +100,9 @@ impl Job {
         self.folder.path()
     }
 
-    pub fn problem(&self) -> &Problem {
-        self.sweep.search().problem()
+    #[cfg(feature = "cli")]
+    pub fn question(&self) -> &Question {
+        &self.question
     }
 
     pub fn sweep(&self) -> &Sweep {
@@ -306,12 +212,6 @@ impl Job {
                 finish
             ])
         })?;
-        let provenance = Provenance {
-            engine: Engine::Sweep,
-            recipe: Some(self.sweep.recipe().clone()),
-            spare_modulus: self.sweep.has_spare_modulus(),
-            seconds: survey.seconds_spent,
-        };
-        Ok(Counts { provenance: vec![provenance], ..counts })
+        Ok(Counts { provenance: vec![self.sweep.provenance(survey.seconds_spent)], ..counts })
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub mod audit;
 pub mod job;
+mod leg;
 mod options;
 mod plan;
 #[cfg(feature = "cli")]
@@ -13,6 +14,8 @@ pub mod table;
 #[cfg(feature = "cli")]
 pub mod verify;
 
-pub use options::{MAX_THREADS, Options};
+pub use options::Options;
+#[cfg(feature = "cli")]
+pub use options::{MAX_THREADS, TIME_MARGIN};
 pub use plan::{Plan, count};
 pub use refusal::Refusal;

@@ -7,6 +7,8 @@ use crate::count::{Budget, Engine};
 use crate::machine::{self, Memory};
 
 pub const MAX_THREADS: usize = 1024;
+/// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
+pub const TIME_MARGIN: f64 = 3.3;
 /// The share of the free memory that a count may plan to take.
 const USABLE_SHARE: f64 = 0.9;
 
@@ -21,6 +23,9 @@ pub struct Options {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) double_check: bool,
+    /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
+    /// threads are then a node's, and the time limit is for one shard.
+    pub(crate) is_for_nodes: bool,
 }
 
 impl Default for Options {
@@ -32,6 +37,7 @@ impl Default for Options {
             time_limit: Some(Duration::from_secs(24 * 3600)),
             checkpoint: None,
             double_check: false,
+            is_for_nodes: false,
         }
     }
 }
@@ -70,14 +76,23 @@ impl Options {
     }
 
     pub(crate) fn budget(&self, memory: Memory) -> Budget {
-        Budget {
+        let here = Budget {
             bytes: self.memory.map_or(usable_bytes(memory), |bytes| bytes as f64),
             seconds: self.limit_seconds(),
             threads: self.threads,
             cores: machine::cores(),
             shard_seconds: f64::INFINITY,
             spare_modulus: self.checkpoint.is_some(),
-            avoid: None,
+        };
+        if self.is_for_nodes {
+            Budget {
+                cores: self.threads,
+                seconds: f64::INFINITY,
+                shard_seconds: here.seconds / TIME_MARGIN,
+                ..here
+            }
+        } else {
+            here
         }
     }
 

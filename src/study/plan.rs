@@ -1,16 +1,17 @@
 //! The one door to a count: plan a question, see whether it would be refused, and run it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::job::{self, Job};
+use super::job::Job;
+use super::leg::Leg;
 use super::options::usable_bytes;
 use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route};
 use crate::error::{Error, Failure, Result};
 use crate::machine::Memory;
 use crate::message::{Hint, Message, message};
-use crate::problem::{By, Problem};
+use crate::problem::{Axis, By, Problem, Question};
 use crate::progress::{Progress, stretches};
 use crate::store::JobFolder;
 
@@ -31,8 +32,7 @@ pub fn count(problem: &Problem) -> Result<Counts, Error> {
 /// nothing and writes nothing.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    problem: Problem,
-    by: Option<By>,
+    question: Question,
     options: Options,
     memory: Memory,
     /// The count, and then its double check.
@@ -44,32 +44,24 @@ pub struct Plan {
     checkpoint_fault: Option<Message>,
 }
 
-/// A route, and the folder that keeps its shards if it has a checkpoint.
-#[derive(Clone, Debug)]
-struct Leg {
-    route: Route,
-    folder: Option<PathBuf>,
-}
-
 impl Plan {
     /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
     pub fn new(problem: &Problem, options: &Options) -> Result<Self, Error> {
-        Ok(Self::of(problem, None, options)?)
+        Ok(Self::of(&problem.by(Axis::Length), options)?)
     }
 
     /// Plans a count that also gives a [`Distribution`](crate::Distribution).
     pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self, Error> {
-        Ok(Self::of(problem, Some(by), options)?)
+        Ok(Self::of(&problem.by(by.into()), options)?)
     }
 
-    pub(crate) fn of(problem: &Problem, by: Option<By>, options: &Options) -> Result<Self> {
-        Self::within(problem, by, options, Memory::now())
+    pub(crate) fn of(question: &Question, options: &Options) -> Result<Self> {
+        Self::within(question, options, Memory::now())
     }
 
-    fn within(problem: &Problem, by: Option<By>, options: &Options, memory: Memory) -> Result<Self> {
+    fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         let mut plan = Self {
-            problem: problem.clone(),
-            by,
+            question: question.clone(),
             options: options.clone(),
             memory,
             legs: Vec::new(),
@@ -78,15 +70,15 @@ impl Plan {
             checkpoint_fault: None,
         };
         let budget = options.budget(memory);
-        plan.add_leg(options.engine, &budget, options.checkpoint.clone())?;
+        plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
-            plan.add_second_route(budget.clone())?;
+            plan.add_second_route(&budget)?;
         }
-        if by.is_some_and(|by| !by.is_dot()) && plan.refusal.is_none() {
-            let plain = Route::best(problem, None, None, &budget)?;
+        if question.axis.feature().is_some() && plan.refusal.is_none() {
+            let plain = Route::best(&question.problem.by(Axis::Length), None, &budget, None)?;
             (plan.refusal, plan.plain) = (plan.too_large(&plain, &budget), Some(plain));
         }
-        let (Cost { bytes, seconds, .. }, limit) = (plan.cost(), options.limit_seconds());
+        let (Cost { bytes, seconds, .. }, limit) = (plan.cost(), budget.seconds);
         if seconds > limit && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
             plan.refusal =
                 Some(Refusal::Time { needed_seconds: seconds, allowed_seconds: limit, needed_bytes: bytes });
@@ -94,24 +86,32 @@ impl Plan {
         Ok(plan)
     }
 
-    fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<PathBuf>) -> Result<()> {
-        let (route, fault) = match &folder {
-            Some(folder) => job::route(folder, &self.problem, self.by, engine, budget)?,
-            None => (Route::best(&self.problem, self.by, engine, budget)?, None),
+    fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
+        let (question, first) = (&self.question, self.legs.first().map(|leg| &leg.route));
+        let leg = match folder.map(|folder| Leg::with_checkpoint(folder, question, engine, budget, first)) {
+            Some(Ok(leg)) => leg,
+            unusable => {
+                // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
+                self.checkpoint_fault = unusable.and_then(Result::err).map(|cause| cause.message);
+                Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
+            }
         };
-        self.refusal = match &fault {
+        self.refusal = match &self.checkpoint_fault {
             Some(fault) => Some(Refusal::Checkpoint(fault.for_library())),
-            None => self.too_large(&route, budget),
+            // A job that exists stays sized for the nodes that it was made for.
+            None if leg.is_resumed && self.options.is_for_nodes => None,
+            None => self.too_large(&leg.route, budget),
         };
-        self.checkpoint_fault = fault;
-        self.legs.push(Leg { route, folder });
+        self.legs.push(leg);
         Ok(())
     }
 
     fn too_large(&self, route: &Route, budget: &Budget) -> Option<Refusal> {
-        let here = Budget { bytes: self.machine_bytes(route), ..budget.clone() };
-        Refusal::by_size(route, budget, self.options.memory.is_none())
-            .or_else(|| Refusal::by_size(route, &here, true))
+        let by_options = Refusal::by_size(route, budget.bytes, self.options.memory.is_none());
+        if self.options.is_for_nodes {
+            return by_options;
+        }
+        by_options.or_else(|| Refusal::by_size(route, self.machine_bytes(route), true))
     }
 
     fn machine_bytes(&self, route: &Route) -> f64 {
@@ -121,19 +121,18 @@ impl Plan {
 
     /// Adds a route that shares as little as possible with the first: other moduli and another split
     /// if that is a sweep, and otherwise the quickest other engine.
-    fn add_second_route(&mut self, budget: Budget) -> Result<()> {
+    fn add_second_route(&mut self, budget: &Budget) -> Result<()> {
         let first = self.route().engine();
-        if let Some(recipe) = self.route().recipe().cloned() {
+        if first == Engine::Sweep {
             let folder = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER));
-            return self.add_leg(Some(Engine::Sweep), &Budget { avoid: Some(recipe), ..budget }, folder);
+            return self.add_leg(Some(Engine::Sweep), budget, folder.as_deref());
         }
         let others = Engine::ALL.into_iter().filter(|&engine| engine != first);
-        let routes =
-            others.filter_map(|engine| Route::best(&self.problem, self.by, Some(engine), &budget).ok());
+        let routes = others.filter_map(|engine| Route::best(&self.question, Some(engine), budget, None).ok());
         let fitting = routes
-            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, &budget).is_none());
+            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, budget).is_none());
         match fitting.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds)) {
-            Some(route) => self.legs.push(Leg { route, folder: None }),
+            Some(route) => self.legs.push(Leg::without_checkpoint(route)),
             None => {
                 self.refusal =
                     (self.cost().seconds <= budget.seconds).then_some(Refusal::NoSecondRoute(first))
@@ -164,14 +163,13 @@ impl Plan {
 
     /// The greatest maximum length, up to the problem's own, with which the same options would run.
     pub fn longest_that_fits(&self) -> Option<usize> {
-        let Some(refusal) = &self.refusal else { return Some(self.problem.max_length()) };
+        let Some(refusal) = &self.refusal else { return Some(self.question.problem.max_length()) };
         let fits = |length: usize| {
-            let shorter = self.problem.with_lengths(self.problem.min_length().min(length), length);
-            Self::within(&shorter, self.by, &self.options, self.memory)
-                .is_ok_and(|plan| plan.refusal.is_none())
+            let shorter = self.question.with_lengths(self.question.problem.min_length().min(length), length);
+            Self::within(&shorter, &self.options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
         };
         // Cost grows with length, and short lengths are quick to plan.
-        let (mut fitting, mut too_long) = (0, self.problem.max_length());
+        let (mut fitting, mut too_long) = (0, self.question.problem.max_length());
         while refusal.is_for_size() && fitting + 1 < too_long {
             let length = fitting.midpoint(too_long).min(2 * fitting + 8);
             if fits(length) { fitting = length } else { too_long = length }
@@ -228,9 +226,10 @@ impl Plan {
         if let Some(explanation) = self.explain_refusal(Vec::new()) {
             return Err(Failure::refused(explanation));
         }
-        let open = |Leg { route, folder }: &Leg| {
+        let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
+        let open = |Leg { route, folder, .. }: &Leg| {
             let open = |folder: &PathBuf| {
-                Job::open_or_create(JobFolder::at(folder), &self.problem, self.by, route, None)
+                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
             };
             folder.as_ref().map(open).transpose()
         };
@@ -244,10 +243,11 @@ impl Plan {
 
     /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
     pub(crate) fn explain_refusal(&self, other_ways: Vec<Message>) -> Option<Message> {
-        let mut explanation = message!["cannot count ", self.problem.describe(), ": ", self.obstacle()?, "."];
+        let mut explanation =
+            message!["cannot count ", self.question.describe(), ": ", self.obstacle()?, "."];
         let shorter = self.longest_that_fits().map(|length| {
             let mut way = message![Hint::MAX_LENGTH, " {length}"];
-            if length < self.problem.min_length() {
+            if length < self.question.problem.min_length() {
                 way += message![" ", Hint::MIN_LENGTH, " 1"];
             }
             message![way, " is the longest that fits"]
@@ -258,8 +258,9 @@ impl Plan {
         Some(explanation)
     }
 
-    pub(crate) fn problem(&self) -> &Problem {
-        &self.problem
+    #[cfg(feature = "cli")]
+    pub(crate) fn question(&self) -> &Question {
+        &self.question
     }
 
     /// The first route.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::count::sweep::MAX_SHARDS;
-use crate::count::{Budget, Engine, Route};
+use crate::count::{Engine, Route};
 use crate::message::{Hint, Message, message};
 use crate::units::{bytes, duration};
 
@@ -45,14 +45,10 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// The limit of `budget` that a route passes by its size, wherever it would run.
-    pub(crate) fn by_size(route: &Route, budget: &Budget, is_machines: bool) -> Option<Self> {
-        if route.cost.bytes > budget.bytes {
-            return Some(Self::Memory {
-                needed_bytes: route.cost.bytes,
-                allowed_bytes: budget.bytes,
-                is_machines,
-            });
+    /// The refusal of a route that takes more than `allowed_bytes`, or has too many shards.
+    pub(crate) fn by_size(route: &Route, allowed_bytes: f64, is_machines: bool) -> Option<Self> {
+        if route.cost.bytes > allowed_bytes {
+            return Some(Self::Memory { needed_bytes: route.cost.bytes, allowed_bytes, is_machines });
         }
         route
             .quote()

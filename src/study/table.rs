@@ -9,7 +9,7 @@ use crate::answer::{Answer, Figure, Sampling};
 use crate::count::Counts;
 use crate::error::Result;
 use crate::estimate::Estimator;
-use crate::problem::{By, Heading, Problem};
+use crate::problem::{Axis, Heading, Problem};
 use crate::progress::Progress;
 use crate::store::{Results, Subject};
 
@@ -23,7 +23,7 @@ pub struct Tabulation<'a> {
     pub takes_recorded: bool,
     /// Whether a grid that is too large still gets the short lengths that fit.
     pub wants_short_lengths: bool,
-    pub by: Option<By>,
+    pub axis: Axis,
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
 }
@@ -65,7 +65,7 @@ impl Tabulation<'_> {
         let counts = plan.count(progress)?;
         self.results
             .iter()
-            .try_for_each(|results| results.save(&Subject::required(plan.problem())?, &counts))?;
+            .try_for_each(|results| results.save(&Subject::required(&plan.question().problem)?, &counts))?;
         Ok(counts)
     }
 
@@ -81,7 +81,7 @@ impl Tabulation<'_> {
         if known.len() > problem.max_length() {
             return Ok(answer);
         }
-        let plan = Plan::of(problem, self.by, self.options)?;
+        let plan = Plan::of(&problem.by(self.axis), self.options)?;
         if plan.refusal().is_none() {
             return Ok(Answer::exact(problem, &self.count(&plan, progress)?));
         }
@@ -98,8 +98,8 @@ impl Tabulation<'_> {
         let Some(seed) = self.estimate_seed.filter(|_| !matches!(answer.total, Figure::Exact(_))) else {
             return Ok(answer);
         };
-        let estimator = Estimator::new(problem).seed(seed).threads(self.options.threads);
-        let estimator = self.by.into_iter().fold(estimator, Estimator::by);
+        let estimator = Estimator::of(plan.question()).seed(seed).threads(self.options.threads);
+
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
         let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
         Ok(answer.with_estimate(&estimator.run(samples, progress)?, Sampling { seed, samples }))

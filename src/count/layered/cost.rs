@@ -1,11 +1,11 @@
 //! What the layered engine costs. The times are fitted to the runs of `benches/plans.py`, on the
 //! Zen 3 in `docs/performance.md`.
 
-use super::Census;
 use super::layer::{MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, last_layer, restricts_the_shortcut, set_bytes};
 use super::sender::BATCH_SIZE;
+use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
-use crate::count::{Budget, Cost, Division};
+use crate::count::{Budget, Cost};
 use crate::problem::{By, Search};
 
 /// To find and sort the rays, for each pair of dots.
@@ -45,8 +45,8 @@ pub struct Layered {
 
 impl Layered {
     /// With a closer cost, which takes some 20 ms to find.
-    pub fn after_census(search: &Search, division: &Division, budget: &Budget) -> Self {
-        Self::new(search, division, &Census::sampled(search, largest_sets(search, division)), budget)
+    pub fn after_census(search: &Search, budget: &Budget) -> Self {
+        Self::new(search, &Census::sampled(search, largest_sets(search)), budget)
     }
 
     pub fn word(&self) -> &'static str {
@@ -58,16 +58,11 @@ impl Layered {
         }
     }
 
-    pub fn new(search: &Search, division: &Division, census: &Census, budget: &Budget) -> Self {
-        let (dots, largest) = (search.dots() as f64, largest_sets(search, division));
-        let feature = if let Division::Values(by) = *division { Some(by) } else { None };
-        let (width, symmetries) =
-            (Width::of(search, division, census.rays as usize), search.symmetries.len() as f64);
-        let (runs, ends) = match division {
-            Division::Starts(orbits) => (orbits.len() as f64, 1.0),
-            Division::Ends(orbits) => (1.0, orbits.len() as f64),
-            _ => (1.0, 1.0),
-        };
+    pub fn new(search: &Search, census: &Census, budget: &Budget) -> Self {
+        let (dots, largest) = (search.dots() as f64, largest_sets(search));
+        let feature = search.axis.feature();
+        let (width, symmetries) = (Width::of(search, census.rays as usize), search.symmetries.len() as f64);
+        let (runs, ends) = (search.start_groups().len() as f64, search.end_groups().len() as f64);
         let stored = |size: usize| census.sets.get(size).map_or(1.0, |sets| sets / symmetries + 1.0);
         // A set is in the run of each orbit that it has a dot of.
         let in_all_runs = |size: usize| stored(size) * runs.min(size as f64).max(1.0);
@@ -178,8 +173,8 @@ fn seconds_to_finish(search: &Search, census: &Census, width: Width) -> f64 {
 }
 
 /// The size of the largest sets that are stored. A feature has a shortcut of just one length.
-fn largest_sets(search: &Search, division: &Division) -> usize {
-    if let Division::Values(_) = division {
+fn largest_sets(search: &Search) -> usize {
+    if search.axis.feature().is_some() {
         search.max_length.saturating_sub(1).max(1)
     } else {
         last_layer(search)

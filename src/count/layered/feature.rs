@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Run;
 use super::layer::{Entry, NextLayer, Value};
 use super::sender::Sender;
-use crate::count::division::Rows;
+use crate::count::rows::Rows;
 use crate::error::Result;
 use crate::geometry::{Fan, Permutation};
 use crate::problem::{By, Meter, Search};

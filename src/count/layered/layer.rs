@@ -13,7 +13,6 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::count::Division;
 use crate::error::{Failure, Result};
 use crate::geometry::Permutation;
 use crate::message::{Hint, message};
@@ -106,9 +105,8 @@ pub enum Width {
 impl Width {
     /// A value counts orders of one set with a given last dot, for each of the set's images. It is
     /// also at most the count of its length. The largest are one step beyond the last layer.
-    pub fn of(search: &Search, division: &Division, most_rays: usize) -> Self {
-        let size =
-            if let Division::Values(_) = division { search.max_length } else { last_layer(search) + 1 };
+    pub fn of(search: &Search, most_rays: usize) -> Self {
+        let size = if search.axis.feature().is_some() { search.max_length } else { last_layer(search) + 1 };
         let orders: BigUint = (1..size).map(BigUint::from).product();
         match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
             ..=32 => Self::U32,

@@ -5,7 +5,7 @@
 //! that leaves about binomial(n, L−3) / symmetries sets, where the sweep would walk 2^n.
 
 mod arrivals;
-mod census;
+
 mod cost;
 mod feature;
 mod finish;
@@ -19,10 +19,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use num_bigint::BigUint;
 
-pub use census::Census;
 pub use cost::Layered;
 
-use super::division::{Division, Rows};
+use super::rows::Rows;
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
@@ -44,21 +43,15 @@ struct Run<'a> {
 
 impl Layered {
     /// Fails rather than let its layers pass `most_bytes`.
-    pub fn count(
-        &self,
-        search: &Search,
-        division: &Division,
-        most_bytes: f64,
-        progress: &dyn Progress,
-    ) -> Result<Rows> {
+    pub fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Rows> {
         if search.max_length == 0 {
             return Ok(Rows::new());
         }
         let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
         let fans = search.fans(self.cost.threads, &stretches[0])?;
         let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
-        let width = Width::of(search, division, fans.iter().map(Fan::rays).max().unwrap_or(0));
-        if let Division::Values(by) = *division {
+        let width = Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
+        if let Some(by) = search.axis.feature() {
             return match width {
                 Width::U32 | Width::U64 => run.distribution::<u64>(by, &stretches[1]),
                 Width::U128 => run.distribution::<u128>(by, &stretches[1]),
@@ -66,10 +59,10 @@ impl Layered {
             };
         }
         match width {
-            Width::U32 => run.rows::<u32>(division, &stretches[1]),
-            Width::U64 => run.rows::<u64>(division, &stretches[1]),
-            Width::U128 => run.rows::<u128>(division, &stretches[1]),
-            Width::Big { .. } => run.rows::<BigUint>(division, &stretches[1]),
+            Width::U32 => run.rows::<u32>(&stretches[1]),
+            Width::U64 => run.rows::<u64>(&stretches[1]),
+            Width::U128 => run.rows::<u128>(&stretches[1]),
+            Width::Big { .. } => run.rows::<BigUint>(&stretches[1]),
         }
     }
 }
@@ -81,11 +74,9 @@ fn add_up(by_thread: impl Iterator<Item = Vec<BigUint>>) -> Vec<BigUint> {
 }
 
 impl Run<'_> {
-    fn rows<T: Value>(&self, division: &Division, progress: &dyn Progress) -> Result<Rows> {
+    fn rows<T: Value>(&self, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
-        let all = |allowed: &[bool]| vec![(0..search.dots()).filter(|&dot| allowed[dot]).collect::<Vec<_>>()];
-        let starts = if let Division::Starts(orbits) = division { orbits } else { &all(&search.starts) };
-        let ends = if let Division::Ends(orbits) = division { orbits } else { &all(&search.ends) };
+        let (starts, ends) = (&search.start_groups(), &search.end_groups());
         let openings =
             (ends.len() == 1 && !restricts_the_shortcut(search)).then(|| Openings::new(search, self.fans));
         let mut rows = Vec::new();

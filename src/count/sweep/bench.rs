@@ -9,7 +9,7 @@ use super::split::{MAX_INNER, Splitter};
 use super::word::Moduli;
 use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Search};
+use crate::problem::{Axis, Problem, Search};
 
 /// The SIMD levels that this CPU has, the best first.
 pub fn levels() -> Vec<(&'static str, Level)> {
@@ -46,7 +46,7 @@ pub fn time_passes(
     threads: usize,
     runs: usize,
 ) -> Result<Vec<Timing>, Error> {
-    let search = Search::new(problem);
+    let search = Search::new(&problem.by(Axis::Length));
     let (rays, bound) = rays_and_bound(&search);
     let split = Splitter::new(&search, &rays, false).split(MAX_INNER, 0).expect("the grid suits a sweep");
     let sets = ((search.dots() - split.corners.len()) as f64).exp2() / split.group(&search).len() as f64;
@@ -64,8 +64,10 @@ pub fn time_passes(
     let time = |word: Word| {
         let moduli = Moduli::of(word).choose(&bound, false, &[]).expect("the word was chosen for that");
         let passes = moduli.len();
-        let sweep =
-            Sweep::new(problem, None, Recipe { word, moduli, split: split.clone(), whole_orbit: false })?;
+        let sweep = Sweep::new(
+            &problem.by(Axis::Length),
+            Recipe { word, moduli, split: split.clone(), whole_orbit: false },
+        )?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;
         for _ in 0..runs {

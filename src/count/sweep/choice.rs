@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cost::{Passes, Quote, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
 use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, moduli_for, rays_and_bound};
-use crate::count::{Budget, Division};
+use crate::count::Budget;
 use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a spare modulus.
@@ -18,30 +18,31 @@ const ALL_DRY_RUN_SETS: f64 = 6e6;
 
 /// What a sweep costs whose recipe is settled.
 pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
-    let Sweep { search, division, recipe, .. } = sweep;
+    let Sweep { search, recipe, .. } = sweep;
     let mut workload = Workload::new(search, recipe.split.clone());
     if workload.walked <= ALL_DRY_RUN_SETS {
         workload.dry_run(search, &rays_and_bound(search).0);
     }
     Quote {
         spare_modulus: sweep.has_spare_modulus(),
-        ..workload.quote(recipe.word, recipe.moduli.clone(), Passes::of(search, division), budget)
+        ..workload.quote(recipe.word, recipe.moduli.clone(), Passes::of(search), budget)
     }
 }
 
 /// The quickest sweep within the budget. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
-pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Quote> {
+pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option<Quote> {
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
+    let whole_orbit = if search.axis.is_dot() { None } else { search.of_whole_orbit() };
+    let search = whole_orbit.as_ref().unwrap_or(search);
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
-    let avoided = budget.avoid.as_ref().map_or(&[][..], |recipe| &recipe.moduli);
-    let moduli = Word::ALL.map(|word| {
-        [false, true].map(|spare| moduli_for(search, division, word)?.choose(&bound, spare, avoided))
-    });
-    let passes = Passes::of(search, division);
+    let avoided = avoid.map_or(&[][..], |recipe| &recipe.moduli);
+    let moduli = Word::ALL
+        .map(|word| [false, true].map(|spare| moduli_for(search, word)?.choose(&bound, spare, avoided)));
+    let passes = Passes::of(search);
     let price = |workload: &Workload, nth_word: usize| {
         let with = |spare_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
@@ -58,9 +59,9 @@ pub fn quote(search: &Search, division: &Division, budget: &Budget) -> Option<Qu
     let mut walked = 0.0;
     let mut smallest: Option<Quote> = None;
     // A cut only ever adds work, so it is the last resort.
-    let for_cuts = &splitters[usize::from(budget.avoid.is_some())..][..1];
+    let for_cuts = &splitters[usize::from(avoid.is_some())..][..1];
     for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
-        let mut workloads = workloads(search, splitters, cut_sizes, budget.avoid.as_ref());
+        let mut workloads = workloads(search, splitters, cut_sizes, avoid);
         let mut quotes = Vec::new();
         for (nth, workload) in workloads.iter().enumerate() {
             quotes.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));

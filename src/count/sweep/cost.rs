@@ -9,9 +9,9 @@ use super::memory::{EXACT_TILE_DOTS, ONE_LIMB_DOTS, Peak, buffer_stride, table_b
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
 use super::{Recipe, Word, needs_plain, rounds};
-use crate::count::{Budget, Cost, Division};
+use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
-use crate::problem::Search;
+use crate::problem::{Axis, Search};
 
 /// What the system takes to hand out fresh memory: `perf` puts 0.5 s of 5×6 in 2 GiB there.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
@@ -89,14 +89,14 @@ pub struct Passes {
 }
 
 impl Passes {
-    pub fn of(search: &Search, division: &Division) -> Self {
-        let slowdown = match division {
-            Division::Values(_) => WEIGHTED_SLOWDOWN,
-            _ if needs_plain(search, division) => PLAIN_SLOWDOWN,
-            Division::Ends(orbits) => 1.0 + SLOWDOWN_PER_END * orbits.len() as f64,
+    pub fn of(search: &Search) -> Self {
+        let slowdown = match search.axis {
+            Axis::Feature(_) => WEIGHTED_SLOWDOWN,
+            _ if needs_plain(search) => PLAIN_SLOWDOWN,
+            Axis::End => 1.0 + SLOWDOWN_PER_END * search.end_groups().len() as f64,
             _ => 1.0,
         };
-        Self { rounds: rounds(search, division), slowdown }
+        Self { rounds: rounds(search), slowdown }
     }
 }
 
@@ -217,7 +217,7 @@ impl Workload {
     }
 
     pub fn dry_run(&mut self, search: &Search, rays: &[Rays]) {
-        let wiring = Wiring::new(search, &Division::Whole, rays, &self.split, Word::Exact);
+        let wiring = Wiring::new(search, rays, &self.split, Word::Exact);
         let peaks = pivots(&wiring).map(|(pivot, _)| Blocks::new(&wiring, pivot).dry_run().peak);
         self.peak = peaks.fold(Peak::default(), |most, peak| Peak {
             buffers: most.buffers.max(peak.buffers),

@@ -12,7 +12,7 @@ use num_traits::Zero;
 use super::weights::{Weights, interpolate};
 use super::word::exceed;
 use super::{Sweep, Tally};
-use crate::count::{Counts, Division};
+use crate::count::Counts;
 
 /// Tallies that cannot all be right.
 #[derive(Debug)]
@@ -70,7 +70,7 @@ impl<'a> Merger<'a> {
             return;
         }
         let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
-        if let Division::Values(_) = self.sweep.division {
+        if self.sweep.search.axis.feature().is_some() {
             to_coefficients(&mut waiting, &self.sweep.recipe.moduli);
         }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
@@ -100,11 +100,7 @@ impl<'a> Merger<'a> {
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
         let (cut, ends, lengths) =
             (sweep.recipe.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
-        let first_row = if let Division::Values(by) = sweep.division {
-            Weights::new(&sweep.search, by).of_prefix
-        } else {
-            0
-        };
+        let first_row = sweep.search.axis.feature().map_or(0, |by| Weights::new(&sweep.search, by).of_prefix);
         let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
         for (round, sums) in sums.iter().enumerate() {
             for (cell, sum) in sums.iter().enumerate() {
@@ -117,9 +113,7 @@ impl<'a> Merger<'a> {
                 rows[round * ends + end][cell % lengths] += count;
             }
         }
-        sweep
-            .division
-            .counts(&sweep.search, sweep.by, (first_row..).zip(rows).collect())
+        Counts::from_rows(&sweep.search, (first_row..).zip(rows).collect())
             .map_err(|cause| of_all(cause.error.to_string()))
     }
 

@@ -34,11 +34,11 @@ pub use runner::Runner;
 pub use split::Split;
 pub use word::Word;
 
-use super::{Counts, Division};
+use super::{Counts, Engine, Provenance};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rays;
 use crate::message::{Hint, message};
-use crate::problem::{By, Problem, Search};
+use crate::problem::{Question, Search};
 use crate::progress::{Progress, stretches};
 use weights::Weights;
 use wiring::Wiring;
@@ -76,8 +76,7 @@ struct Pass {
 /// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
 pub struct Sweep {
     search: Search,
-    by: Option<By>,
-    division: Division,
+
     recipe: Recipe,
     wiring: Wiring,
     bound: BigUint,
@@ -97,47 +96,45 @@ fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
 }
 
 /// How often a sweep goes through its moduli.
-fn rounds(search: &Search, division: &Division) -> usize {
-    match division {
-        Division::Values(by) => Weights::new(search, *by).degree + 1,
-        Division::Starts(orbits) => orbits.len(),
-        Division::Whole | Division::Ends(_) => 1,
+fn rounds(search: &Search) -> usize {
+    match search.axis.feature() {
+        Some(feature) => Weights::new(search, feature).degree + 1,
+        None => search.start_groups().len(),
     }
 }
 
 /// Whether a search needs what only the plain kernel has: weights, or dots allowed by position.
-fn needs_plain(search: &Search, division: &Division) -> bool {
-    matches!(division, Division::Values(_)) || !search.at.is_empty()
+fn needs_plain(search: &Search) -> bool {
+    search.axis.feature().is_some() || !search.at.is_empty()
 }
 
 /// The moduli that a sweep may take, unless it cannot run in this word.
-fn moduli_for(search: &Search, division: &Division, word: Word) -> Option<Moduli> {
-    (word == Word::U32 || !needs_plain(search, division))
-        .then_some(Moduli { word, are_prime: matches!(division, Division::Values(_)) })
+fn moduli_for(search: &Search, word: Word) -> Option<Moduli> {
+    (word == Word::U32 || !needs_plain(search))
+        .then_some(Moduli { word, are_prime: search.axis.feature().is_some() })
 }
 
 impl Sweep {
-    pub fn new(problem: &Problem, by: Option<By>, recipe: Recipe) -> Result<Self> {
-        let own = Search::for_table(problem, by);
+    pub fn new(question: &Question, recipe: Recipe) -> Result<Self> {
+        let own = Search::new(question);
         let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
         if search.dots() > MAX_SWEPT_DOTS {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots");
         }
-        let ((rays, bound), division) = (rays_and_bound(&search), Division::of(&search, by));
+        let (rays, bound) = rays_and_bound(&search);
         if !recipe.split.suits(&search, &rays)
-            || !moduli_for(&search, &division, recipe.word)
-                .is_some_and(|moduli| moduli.accept(&recipe.moduli, &bound))
+            || !moduli_for(&search, recipe.word).is_some_and(|moduli| moduli.accept(&recipe.moduli, &bound))
         {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
-        let wiring = Wiring::new(&search, &division, &rays, &recipe.split, recipe.word);
+        let wiring = Wiring::new(&search, &rays, &recipe.split, recipe.word);
         let of_round = |round: usize| {
             let starts = wiring.starts[round % wiring.starts.len()];
             recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts, point: round as u32 })
         };
-        let passes: Vec<Pass> = (0..rounds(&search, &division)).flat_map(of_round).collect();
+        let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
             return Err(Failure::refused(message![
@@ -145,25 +142,23 @@ impl Sweep {
                 Hint::MEMORY
             ]));
         }
-        Ok(Self {
-            is_plain: needs_plain(&search, &division),
-            search,
-            by,
-            division,
-            recipe,
-            wiring,
-            bound,
-            passes,
-            pivots,
-        })
+        Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
     }
 
     pub fn search(&self) -> &Search {
         &self.search
     }
 
-    pub fn by(&self) -> Option<By> {
-        self.by
+    /// How counts that this sweep gave in `seconds` were obtained.
+    pub fn provenance(&self, seconds: f64) -> Provenance {
+        let Recipe { word, moduli, split, .. } = &self.recipe;
+        Provenance {
+            word: Some(word.to_string()),
+            moduli: if *word == Word::Exact { Vec::new() } else { moduli.clone() },
+            inner_dots: Some(split.inner.clone()),
+            spare_modulus: self.has_spare_modulus(),
+            ..Provenance::of(Engine::Sweep, seconds)
+        }
     }
 
     pub fn recipe(&self) -> &Recipe {

@@ -10,7 +10,7 @@ use super::{MAX_SWEPT_DOTS, Merger, Pass, Recipe, Runner, Sweep, Tally, Word, ra
 use crate::count::Engine;
 use crate::count::tests::{counts, grid, route};
 use crate::geometry::Rule;
-use crate::problem::{Problem, Search, random};
+use crate::problem::{Axis, Problem, Search, random};
 
 /// `None` if no union of orbits has `cut` dots.
 fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
@@ -18,7 +18,10 @@ fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<S
     let word = if search.at.is_empty() { word } else { Word::U32 };
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
-    Some(Sweep::new(search.problem(), None, Recipe { word, moduli, split, whole_orbit: false }).unwrap())
+    Some(
+        Sweep::new(&search.problem().by(Axis::Length), Recipe { word, moduli, split, whole_orbit: false })
+            .unwrap(),
+    )
 }
 
 fn run(
@@ -29,7 +32,7 @@ fn run(
     threads: usize,
     level: Level,
 ) -> Option<Vec<BigUint>> {
-    let search = Search::new(problem);
+    let search = Search::new(&problem.by(Axis::Length));
     let counts = sweep(&search, word, most_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
     Some(counts.from_zero)
 }
@@ -118,7 +121,7 @@ fn random_problems_agree_with_and_without_a_cut() {
 
 #[test]
 fn the_spare_modulus_exposes_any_wrong_residue() {
-    let search = Search::new(&grid("3x4", Rule::Gcd));
+    let search = Search::new(&grid("3x4", Rule::Gcd).by(Axis::Length));
     for &word in &Word::ALL[1..] {
         let sweep = sweep(&search, word, 3, 4).unwrap();
         let tallies = tallies(&sweep, Level::new());
@@ -160,7 +163,7 @@ fn tallies(sweep: &Sweep, level: Level) -> Vec<Tally> {
 fn the_tuned_kernel_gives_the_tallies_of_the_plain_one() {
     let (levels, mut compared) = (levels(), 0);
     for seed in 0..400 {
-        let (search, nth) = (Search::new(&random::problem(seed, 17)), seed as usize);
+        let (search, nth) = (Search::new(&random::problem(seed, 17).by(Axis::Length)), seed as usize);
         let Some(tuned) = sweep(&search, Word::U32, nth % 9, [0, 0, 2, 4][nth % 4]) else { continue };
         let level = levels[nth / 4 % levels.len()].1;
         assert_eq!(tallies(&tuned, level), tallies(&Sweep { is_plain: true, ..tuned }, level), "seed {seed}");
@@ -219,7 +222,7 @@ fn every_kind_of_modulus_gives_the_residues_of_the_counts() {
         (Word::U64, &[1 << 64, (1 << 58) - 1, (1 << 58) - 1000]),
     ];
     for (word, moduli) in kinds {
-        let mut sweep = sweep(&Search::new(&problem), word, 8, 0).unwrap();
+        let mut sweep = sweep(&Search::new(&problem.by(Axis::Length)), word, 8, 0).unwrap();
         sweep.passes = moduli.iter().map(|&modulus| Pass { modulus, ..sweep.passes[0] }).collect();
         for (tally, &modulus) in tallies(&sweep, Level::new()).iter().zip(moduli) {
             assert!(
@@ -252,9 +255,13 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
     {
         let problem = problem.build().unwrap();
-        let route = route(&problem, None, Engine::Sweep, 2);
+        let route = route(&problem, Axis::Length, Engine::Sweep, 2);
         assert_eq!(
-            Sweep::new(&problem, None, route.recipe().unwrap().clone()).unwrap().wiring.symmetries.len(),
+            Sweep::new(&problem.by(Axis::Length), route.recipe().unwrap().clone())
+                .unwrap()
+                .wiring
+                .symmetries
+                .len(),
             symmetries
         );
         assert_eq!(counts(&problem, Engine::Sweep, 2), counts(&problem, Engine::Layered, 2));

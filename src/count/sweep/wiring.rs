@@ -7,7 +7,7 @@ use super::bits::{members, set_of, size, span, unions};
 use super::split::{CORNERS, Split};
 use super::weights::Weights;
 use super::word::Word;
-use crate::count::Division;
+
 use crate::geometry::Rays;
 use crate::problem::Search;
 
@@ -101,7 +101,7 @@ impl Symmetry {
 }
 
 impl Wiring {
-    pub fn new(search: &Search, division: &Division, rays: &[Rays], split: &Split, word: Word) -> Self {
+    pub fn new(search: &Search, rays: &[Rays], split: &Split, word: Word) -> Self {
         let inner_bits = split.inner_bits(word);
         let (first_cut, top) = (inner_bits + split.outer.len(), inner_bits + split.outer_bits());
         let mut bit_of = vec![0; search.dots()];
@@ -141,27 +141,22 @@ impl Wiring {
                 outer_images: image[inner_bits..top].chunks(8).map(table).collect(),
             }
         };
-        let each = |orbits: &[Vec<usize>]| {
-            orbits.iter().map(|orbit| set_of(orbit.iter().map(|&dot| bit_of[dot]))).collect()
-        };
-        let all = |allowed: &[bool]| {
-            vec![set_of((0..search.dots()).filter(|&dot| allowed[dot]).map(|dot| bit_of[dot]))]
-        };
-        let ends: Vec<u64> =
-            if let Division::Ends(orbits) = division { each(orbits) } else { all(&search.ends) };
+        let bits = |dots: Vec<usize>| set_of(dots.into_iter().map(|dot| bit_of[dot]));
         Self {
             inner_bits,
             outer: span(inner_bits, top),
             cut: span(first_cut, top),
             max_length: search.max_length,
-            starts: if let Division::Starts(orbits) = division { each(orbits) } else { all(&search.starts) },
+            starts: search.start_groups().into_iter().map(bits).collect(),
             // The tally of length 0 is never used, but stored shards have a 1 there.
-            ends: ends.into_iter().map(|ends: u64| ends | 1 << ORIGIN).collect(),
-            required: set_of(search.required.iter().map(|&dot| bit_of[dot])),
+            ends: search.end_groups().into_iter().map(|ends| bits(ends) | 1 << ORIGIN).collect(),
+            required: bits(search.required.clone()),
             allowed: std::array::from_fn(|position| {
-                search.at.get(&position).map_or(u64::MAX, |allowed| all(allowed)[0])
+                search.at.get(&position).map_or(u64::MAX, |allowed| {
+                    bits((0..search.dots()).filter(|&dot| allowed[dot]).collect())
+                })
             }),
-            by_weight: by_weight(search, division, &bit_of),
+            by_weight: by_weight(search, &bit_of),
             never,
             hides,
             symmetries: split.group(search).into_iter().map(on_bits).collect(),
@@ -202,9 +197,9 @@ impl Wiring {
     }
 }
 
-fn by_weight(search: &Search, division: &Division, bit_of: &[usize]) -> Vec<Vec<u64>> {
+fn by_weight(search: &Search, bit_of: &[usize]) -> Vec<Vec<u64>> {
     let mut by_weight = vec![vec![u64::MAX]; 64];
-    let Division::Values(by) = *division else { return by_weight };
+    let Some(by) = search.axis.feature() else { return by_weight };
     let Weights { of_first, of_steps, .. } = Weights::new(search, by);
     for (dot, steps) in of_steps.into_iter().enumerate() {
         let sources = &mut by_weight[bit_of[dot]];

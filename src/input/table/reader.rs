@@ -10,6 +10,7 @@ use crate::geometry::Layout;
 use crate::input::number::{Written, whole_number};
 use crate::input::text::excerpt;
 use crate::message::{Hint, Message, message};
+use crate::problem::Axis;
 use crate::problem::By;
 use crate::problem::DEFAULT_MIN_LENGTH;
 
@@ -104,14 +105,15 @@ impl<'a> Reader<'a> {
         let heading = &self.claims.questions[question].heading;
         let (dots, first) = (heading.dots, heading.first_number);
         let part = match part {
-            Some((by, number)) if by.is_dot() && !(first..first + dots).contains(&number) => {
+            Some((by, number)) if Axis::from(by).is_dot() && !(first..first + dots).contains(&number) => {
                 let mut why = message!["dot {number} is not on ", &heading.grid];
                 if number == 0 {
                     why += message!["; if your numbers start at 0, ", Hint::NumberFrom(0)];
                 }
                 return Err(Unchecked::Unread(why));
             }
-            part => part.map(|(by, number)| (by, (number - if by.is_dot() { first } else { 0 }) as u64)),
+            part => part
+                .map(|(by, number)| (by, (number - if Axis::from(by).is_dot() { first } else { 0 }) as u64)),
         };
         let (min_length, max_length) = self.lengths_of(row, dots)?;
         Ok(Cell { question, min_length, max_length, part })

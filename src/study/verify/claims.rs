@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::number::Written;
 use crate::input::table::{Cell, Claim, Claims, Unchecked};
 use crate::message::Message;
-use crate::problem::{By, Problem};
+use crate::problem::{Axis, By, Problem};
 use crate::progress::Progress;
 use crate::study::recorded;
 
@@ -50,8 +50,9 @@ impl Verifier<'_> {
                 sides.sort_unstable();
             }
             // A few dots are quicker to count one by one than as a whole table.
-            let is_lone =
-                |by: By| by.is_dot() && 2 * values[&(cell.question, by)].len() <= question.heading.dots;
+            let is_lone = |by: By| {
+                Axis::from(by).is_dot() && 2 * values[&(cell.question, by)].len() <= question.heading.dots
+            };
             let part = cell.part.map(|(by, value)| (by, is_lone(by).then_some(value as usize)));
             sharing.entry((sides, rule, constraints, part)).or_default().push(nth);
         }
@@ -69,7 +70,7 @@ impl Verifier<'_> {
         for (nth, ((.., part), cells)) in (1..).zip(&sharing) {
             let whole = claims.questions[claims.cells[cells[0]].question].problem()?;
             let (problem, by) = match *part {
-                Some((by, Some(dot))) => (whole.narrowed(by, &[dot]), None),
+                Some((by, Some(dot))) => (whole.narrowed(by.into(), &[dot]), None),
                 _ => (whole, part.map(|(by, _)| by)),
             };
             progress.started(&format!("{} ({nth} of {})", problem.layout(), sharing.len()));
@@ -89,7 +90,8 @@ impl Verifier<'_> {
         progress: &dyn Progress,
     ) -> Result<()> {
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
-        let (counted, too_large) = self.count_longest(problem, by, lengths, progress)?;
+        let (counted, too_large) =
+            self.count_longest(&problem.by(by.map_or(Axis::Length, Axis::from)), lengths, progress)?;
         let records = if too_large.is_none() || by.is_some() {
             Vec::new()
         } else {

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::{accepted, total};
 use crate::geometry::Rule;
 use crate::input::number::Written;
-use crate::problem::Problem;
+use crate::problem::{Axis, Problem};
 use crate::study::Options;
 
 /// The most that one count is planned to take, if it only serves to explain a mismatch.
@@ -78,7 +78,13 @@ impl Doctor {
     fn total(&mut self, problem: &Problem) -> Option<BigUint> {
         let known = self.may_count.then(|| self.known.entry(problem.rule()).or_default())?;
         if known.len() <= problem.max_length() {
-            *known = accepted(problem, None, &self.options).ok()?.ok()?.run(&()).ok()?.all_lengths().to_vec();
+            *known = accepted(&problem.by(Axis::Length), &self.options)
+                .ok()?
+                .ok()?
+                .run(&())
+                .ok()?
+                .all_lengths()
+                .to_vec();
         }
         Some(total(known, problem))
     }

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use crate::count::Counts;
 use crate::error::Result;
 use crate::message::{Message, message};
-use crate::problem::{By, Problem};
+use crate::problem::{Problem, Question};
 use crate::progress::Progress;
 use crate::store::Results;
 use crate::study::{Options, Plan};
@@ -68,8 +68,8 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
 }
 
 /// The plan for a question, or why it is beyond the limits.
-fn accepted(problem: &Problem, by: Option<By>, options: &Options) -> Result<Result<Plan, Message>> {
-    let plan = Plan::of(problem, by, options)?;
+fn accepted(question: &Question, options: &Options) -> Result<Result<Plan, Message>> {
+    let plan = Plan::of(question, options)?;
     Ok(plan.obstacle().map_or(Ok(plan), |why| Err(message!["too large: ", why])))
 }
 
@@ -85,8 +85,7 @@ impl Verifier<'_> {
     /// of all does not fit, if it does not.
     fn count_longest(
         &self,
-        problem: &Problem,
-        by: Option<By>,
+        question: &Question,
         lengths: BTreeSet<usize>,
         progress: &dyn Progress,
     ) -> Result<(Option<Counts>, Option<Message>)> {
@@ -94,7 +93,7 @@ impl Verifier<'_> {
         let (mut best, mut too_large) = (None, None);
         let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
         while fitting < unfit {
-            match accepted(&problem.with_lengths(0, lengths[next]), by, self.options)? {
+            match accepted(&question.with_lengths(0, lengths[next]), self.options)? {
                 Ok(plan) => (best, fitting) = (Some(plan), next + 1),
                 Err(why) => (too_large, unfit) = (Some(why), next),
             }

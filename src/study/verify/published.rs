@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
 use crate::message::message;
-use crate::problem::Problem;
+use crate::problem::{Axis, Problem};
 use crate::progress::Progress;
 
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ impl Verifier<'_> {
             let whole = Problem::builder(values[0].grid.parse()?).rule(values[0].rule.parse()?).build()?;
             progress.started(&values[0].grid);
             let lengths = values.iter().map(|value| value.max_length).collect();
-            let (counts, too_large) = self.count_longest(&whole, None, lengths, progress)?;
+            let (counts, too_large) = self.count_longest(&whole.by(Axis::Length), lengths, progress)?;
             let counts = counts.map(|counts| counts.from_zero).unwrap_or_default();
             for Published { min_length, max_length, count, source, .. } in values {
                 let problem = whole.with_lengths(*min_length, *max_length);

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::estimate::Estimator;
 use crate::geometry::symmetries;
 use crate::input::text;
-use crate::problem::Problem;
+use crate::problem::{Axis, Problem};
 use crate::progress::{Progress, report};
 use crate::store::{Record, Results};
 use crate::study::recorded::{self, Recorded};
@@ -55,7 +55,7 @@ impl Verifier<'_> {
             Err(other) => return Err(other),
         };
         let (problem, counts) = (record.problem()?, record.counts());
-        let (verdict, checked) = match accepted(&problem, None, self.options)? {
+        let (verdict, checked) = match accepted(&problem.by(Axis::Length), self.options)? {
             Ok(plan) => (
                 Verdict::Recomputed,
                 compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),

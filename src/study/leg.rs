@@ -1,0 +1,107 @@
+//! One leg of a plan: a route, and the folder that keeps its shards if there is a checkpoint.
+
+use std::path::{Path, PathBuf};
+
+use super::job::Job;
+use crate::count::{Budget, Engine, Route};
+use crate::error::{Result, invalid};
+use crate::message::{Hint, message};
+use crate::problem::Question;
+use crate::store::JobFolder;
+
+#[derive(Clone, Debug)]
+pub struct Leg {
+    pub route: Route,
+    pub folder: Option<PathBuf>,
+    /// Whether the folder holds the job already.
+    pub is_resumed: bool,
+}
+
+impl Leg {
+    pub fn without_checkpoint(route: Route) -> Self {
+        Self { route, folder: None, is_resumed: false }
+    }
+
+    /// What is left of the job in `folder`, or else a new one. It shares no modulus with a `first`
+    /// route. An error says why the question cannot have its checkpoint there.
+    pub fn with_checkpoint(
+        folder: &Path,
+        question: &Question,
+        engine: Option<Engine>,
+        budget: &Budget,
+        first: Option<&Route>,
+    ) -> Result<Self> {
+        if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
+            invalid!(message![
+                "jobs and checkpoints are sweeps, so ",
+                Hint::ENGINE,
+                " {other} does not apply; drop it"
+            ]);
+        }
+        if !Engine::Sweep.serves(question.axis) {
+            invalid!(message![
+                "checkpoints are sweeps, and no sweep counts by ",
+                question.axis.name(),
+                "; drop ",
+                Hint::CHECKPOINT
+            ]);
+        }
+        let job = Job::open(JobFolder::at(folder))?;
+        let route = match &job {
+            Some(job) => rest_of(job, question, budget, first)?,
+            None => new_sweep(question, engine, budget, first)?,
+        };
+        Ok(Self { route, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
+    }
+}
+
+fn new_sweep(
+    question: &Question,
+    engine: Option<Engine>,
+    budget: &Budget,
+    first: Option<&Route>,
+) -> Result<Route> {
+    // The engines are compared before the sweep is cut into short shards, which adds work.
+    let best =
+        Route::best(question, engine, &Budget { shard_seconds: f64::INFINITY, ..budget.clone() }, first)?;
+    if best.engine() != Engine::Sweep
+        && best.cost.bytes <= budget.bytes
+        && best.cost.seconds <= budget.seconds
+    {
+        let better = best.engine();
+        invalid!(message![
+            "jobs and checkpoints are sweeps, and the {better} engine serves this question better; count \
+             it without one, or insist with ",
+            Hint::ENGINE,
+            " sweep"
+        ]);
+    }
+    let is_too_long =
+        |route: &Route| route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds);
+    if !is_too_long(&best) {
+        return Ok(best);
+    }
+    let cut = Route::best(question, Some(Engine::Sweep), budget, first)?;
+    if is_too_long(&cut) && cut.cost.bytes <= budget.bytes {
+        invalid!(message![
+            "no cut makes its shards short enough for ",
+            Hint::TIME_LIMIT,
+            " in this ",
+            Hint::MEMORY
+        ]);
+    }
+    Ok(cut)
+}
+
+fn rest_of(job: &Job, question: &Question, budget: &Budget, first: Option<&Route>) -> Result<Route> {
+    job.require_question(question)?;
+    let first_moduli = first.and_then(Route::recipe).map_or(&[][..], |recipe| &recipe.moduli);
+    if job.sweep().recipe().moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
+        invalid!("{} shares moduli with the first route; remove that folder", job.path().display());
+    }
+    let (mut route, left) = (Route::of_sweep(job.sweep(), budget), 1.0 - job.survey(&())?.share_done);
+    route.cost.seconds *= left;
+    // The job was accepted with this much memory, and the options that made it must also resume it.
+    route.cost.bytes = if left > 0.0 { route.cost.bytes.min(job.nodes().memory_bytes as f64) } else { 0.0 };
+    Ok(route)
+}
