@@ -35,8 +35,6 @@
 // The command is the only user of some helpers that the library's own modules hold.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
-mod answer;
 // Public only so that the binary can call it. It is no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -53,6 +51,8 @@ mod problem;
 mod progress;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod sheet;
 mod store;
 mod study;
 mod units;

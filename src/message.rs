@@ -102,3 +102,25 @@ macro_rules! message {
     }};
 }
 pub(crate) use message;
+
+/// Spells out the control characters in `text`, which a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// The start of a user's text, to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    match text.trim().char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => printable(&text.trim()[..end]) + "…",
+        None => printable(text.trim()),
+    }
+}

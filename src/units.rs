@@ -53,13 +53,18 @@ pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
     format!("{}.{}e{exponent}", &text[..1], &text[1..digits])
 }
 
+/// The items as text, with `separator` between them.
+pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
 /// Ascending numbers as a set is typed, such as `1,3,5..9`.
 pub fn ranges(numbers: &[usize]) -> String {
     let run = |run: &[usize]| match run {
         [first, _, .., last] => format!("{first}..{last}"),
-        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+        _ => joined(run, ","),
     };
-    numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
+    joined(numbers.chunk_by(|a, b| a + 1 == *b).map(run), ",")
 }
 
 /// Such as `1 thread` or `2 threads`.

@@ -10,9 +10,9 @@ use super::console::say;
 use crate::count::Engine;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::input::dots::Numbering;
+
 use crate::input::{layout, text};
-use crate::problem::{Axis, By, Problem, ProblemBuilder};
+use crate::problem::{Axis, By, Clause, Clauses, MinLength, Problem, ProblemBuilder};
 use crate::report::Format;
 use crate::store::Results;
 use crate::study::{MAX_THREADS, Options};
@@ -43,13 +43,14 @@ pub fn axes() -> impl TypedValueParser<Value = Axis> {
     one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
 }
 
-/// `None` stands for `auto`.
-#[derive(Clone, Copy)]
-struct EngineChoice(Option<Engine>);
+/// A value of a flag that may also name the absence of one, as `auto` does for the engine. Under this
+/// name clap does not take it for a flag that was left out.
+pub type OrNone<T> = Option<T>;
 
-fn engines() -> impl TypedValueParser<Value = EngineChoice> {
-    let named = Engine::ALL.map(|engine| (engine.name(), EngineChoice(Some(engine))));
-    one_of([("auto", EngineChoice(None))].into_iter().chain(named).collect())
+fn engines() -> impl TypedValueParser<Value = OrNone<Engine>> {
+    one_of(
+        [("auto", None)].into_iter().chain(Engine::ALL.map(|engine| (engine.name(), Some(engine)))).collect(),
+    )
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
@@ -59,29 +60,28 @@ pub fn threads(text: &str) -> Result<usize, String> {
 
 pub fn size(text: &str) -> Result<u64, String> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
-    let with_unit = bytes.filter(|&bytes| bytes > 0 && text.trim_end().ends_with(char::is_alphabetic));
+    let with_unit = bytes.filter(|&bytes| bytes > 0 && has_unit(text));
     with_unit.ok_or("give a size above 0 with a unit, such as 600M or 8G".to_owned())
 }
 
-/// `None` stands for `none`.
-#[derive(Clone, Copy)]
-pub struct TimeLimit(pub Option<Duration>);
-
-pub fn time_limit(text: &str) -> Result<TimeLimit, String> {
+pub fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
     if text.eq_ignore_ascii_case("none") {
-        return Ok(TimeLimit(None));
+        return Ok(None);
     }
-    let with_unit =
-        humantime::parse_duration(text).ok().filter(|_| text.trim_end().ends_with(char::is_alphabetic));
-    if let Some(limit) = with_unit.filter(|_| text.contains('M')) {
+    let (Ok(limit), true) = (humantime::parse_duration(text), has_unit(text)) else {
+        return Err("give a time with a unit, such as 90s or 2h, or none".to_owned());
+    };
+    if text.contains('M') {
         let (days, minutes) = (limit.as_secs() / 86400, text.replace('M', "m"));
         say(&format!(
             "--time-limit {text} is read as {days} days, since M stands for months; for minutes, write {minutes}"
         ));
     }
-    with_unit
-        .map(|limit| TimeLimit(Some(limit)))
-        .ok_or("give a time with a unit, such as 90s or 2h, or none".to_owned())
+    Ok(Some(limit))
+}
+
+fn has_unit(text: &str) -> bool {
+    text.trim_end().ends_with(char::is_alphabetic)
 }
 
 /// The folder that `--results` names.
@@ -118,12 +118,12 @@ impl Place {
 }
 
 /// What makes a step legal.
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Question")]
 pub struct StepFlags {
-    /// When a step is legal; `table` takes several, such as gcd,king
-    #[arg(long = "rule", value_name = "RULE", default_value = "gcd", value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
-    pub rules: Vec<Rule>,
+    /// When a step is legal; `table` takes several, such as gcd,king [default: gcd]
+    #[arg(long = "rule", value_name = "RULE",  value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
+    rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]
     free_points: Option<usize>,
@@ -136,35 +136,41 @@ pub struct StepFlags {
 }
 
 impl StepFlags {
-    pub fn first_number(&self) -> usize {
-        usize::from(!self.zero_based)
+    pub fn rules(&self) -> &[Rule] {
+        if self.rules.is_empty() { &[Rule::Gcd] } else { &self.rules }
     }
 
-    fn complete(&self, layout: Layout) -> Result<Layout> {
-        Ok(layout.with_free_points(self.free_points.unwrap_or(0))?)
-    }
-
-    pub fn rule(&self) -> Result<Rule> {
-        let [rule] = self.rules[..] else {
+    fn rule(&self) -> Result<Rule> {
+        let &[rule] = self.rules() else {
             invalid!("only `lockcount table` sets rules side by side; give one --rule")
         };
         Ok(rule)
     }
 
-    pub fn builder(&self, layout: Layout, rule: Rule) -> Result<ProblemBuilder> {
-        let builder = Problem::builder(self.complete(layout)?).rule(rule).numbered_from(self.first_number());
-        Ok(self.max_step.into_iter().fold(builder, ProblemBuilder::max_step))
+    fn clauses(&self) -> impl Iterator<Item = Clause> {
+        let zero_based = self.zero_based.then_some(Clause::ZeroBased);
+        [self.free_points.map(Clause::FreePoints), self.max_step.map(Clause::MaxStep), zero_based]
+            .into_iter()
+            .flatten()
+    }
+
+    pub fn about(&self, layout: Layout) -> Result<Problem> {
+        Clauses(self.clauses().collect()).on(layout, flag_of)?.rule(self.rule()?).validate()
     }
 }
 
+fn flag_of(clause: &Clause) -> String {
+    format!("--{}", clause.name())
+}
+
 /// Everything that a question has besides its dots.
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct QuestionFlags {
     #[command(flatten)]
     pub steps: StepFlags,
-    /// The fewest dots in a pattern; 0 counts the empty one [default: 4]
+    /// The fewest dots in a pattern; 0 counts the empty one, and all asks for every dot [default: 4]
     #[arg(long, value_name = "N")]
-    min_length: Option<usize>,
+    pub min_length: Option<MinLength>,
     /// The most dots in a pattern [default: all]
     #[arg(long, value_name = "N")]
     pub max_length: Option<usize>,
@@ -198,69 +204,36 @@ impl QuestionFlags {
         self.under(self.steps.rule()?, layout)
     }
 
-    /// The constraints as they were typed, in the form that a title has.
-    pub fn constraints(&self) -> String {
-        let numbers = [
-            ("free-points", self.steps.free_points.map(|count| count as u64)),
-            ("max-step", self.steps.max_step),
-        ];
-        let texts = [
+    pub fn clauses(&self) -> Result<Clauses> {
+        let single = [
             ("start", &self.start),
             ("end", &self.end),
             ("prefix", &self.prefix),
             ("include", &self.include),
             ("exclude", &self.exclude),
         ];
-        let texts = texts
-            .into_iter()
-            .filter_map(|(name, text)| Some((name, text.as_ref()?)))
-            .chain(self.at.iter().map(|text| ("at", text)));
-        let texts = texts.map(|(name, text)| {
-            format!(
-                "{name} {}",
-                text.split([' ', ',', ';']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
-            )
-        });
-        let numbers = numbers.into_iter().filter_map(|(name, number)| Some(format!("{name} {}", number?)));
-        texts
-            .chain(numbers)
-            .chain(self.steps.zero_based.then(|| "zero-based".to_owned()))
-            .collect::<Vec<_>>()
-            .join("; ")
+        let given = single.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
+        let given = given.chain(self.at.iter().map(|text| ("at", text)));
+        let parsed = given.map(|(name, text)| of_flag(&format!("--{name}"), Clause::parse(name, text)));
+        parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
     }
 
     pub fn under(&self, rule: Rule, layout: Layout) -> Result<Problem> {
-        let complete = self.steps.complete(layout.clone())?;
-        let numbering = Numbering { layout: &complete, first: self.steps.first_number() };
-        let set = |flag, text: &Option<String>| {
-            of_flag(flag, text.as_deref().map(|text| numbering.set(text)).transpose())
-        };
-        let prefix =
-            of_flag("--prefix", self.prefix.as_deref().map(|text| numbering.pattern(text)).transpose())?;
-        let mut builder = self.steps.builder(layout, rule)?;
-        builder = self.min_length.into_iter().fold(builder, ProblemBuilder::min_length);
-        builder = self.max_length.into_iter().fold(builder, ProblemBuilder::max_length);
-        builder = set("--start", &self.start)?.into_iter().fold(builder, ProblemBuilder::start);
-        builder = set("--end", &self.end)?.into_iter().fold(builder, ProblemBuilder::end);
-        for text in &self.at {
-            let (position, dots) = of_flag("--at", numbering.at(text))?;
-            builder = builder.at(position, dots);
+        let mut builder = self.clauses()?.on(layout, flag_of)?.rule(rule);
+        if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.dots())) {
+            builder = builder.min_length(fewest);
         }
-        builder
-            .prefix(prefix.unwrap_or_default())
-            .include(set("--include", &self.include)?.unwrap_or_default())
-            .exclude(set("--exclude", &self.exclude)?.unwrap_or_default())
-            .validate()
+        self.max_length.into_iter().fold(builder, ProblemBuilder::max_length).validate()
     }
 }
 
 /// The means of counting.
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Means")]
 pub struct Means {
     /// The method of counting
     #[arg(long, default_value = "auto", value_parser = engines(), ignore_case = true)]
-    engine: EngineChoice,
+    engine: OrNone<Engine>,
     /// Threads to use [default: all cores; 1 for a job]
     #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<usize>,
@@ -269,16 +242,14 @@ pub struct Means {
     pub memory: Option<u64>,
     /// The most planned time for one piece of work, such as 2h, or none [default: see below]
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
-    time_limit: Option<TimeLimit>,
+    time_limit: Option<OrNone<Duration>>,
 }
 
 impl Means {
     /// `default_seconds` is the command's time limit, unless one is given.
     pub fn options(&self, default_seconds: Option<u64>) -> Options {
-        let time_limit = self.time_limit.map_or(default_seconds.map(Duration::from_secs), |limit| limit.0);
-        let mut options = Options::default().time_limit(time_limit);
-        options = self.engine.0.into_iter().fold(options, Options::engine);
-        options = self.threads.into_iter().fold(options, Options::threads);
-        self.memory.into_iter().fold(options, Options::memory)
+        let options = Options { engine: self.engine, memory: self.memory, ..Options::default() };
+        let options = options.time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)));
+        self.threads.into_iter().fold(options, Options::threads)
     }
 }

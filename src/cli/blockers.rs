@@ -6,9 +6,8 @@ use super::args::{Place, StepFlags, formats, of_flag};
 use super::console::print_all;
 use crate::error::{Result, invalid};
 use crate::geometry::Step;
-use crate::input::dots::Numbering;
-use crate::report::Format;
-use crate::report::blockers::Listing;
+use crate::problem::Numbering;
+use crate::report::{self, Format};
 
 const FORMATS: [Format; 3] = [Format::Text, Format::Json, Format::Csv];
 
@@ -40,9 +39,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let problem = self.steps.builder(self.place.layout()?, self.steps.rule()?)?.validate()?;
-        let (layout, dots) = (problem.layout(), problem.layout().dots());
-        let numbering = Numbering { layout, first: self.steps.first_number() };
+        let problem = self.steps.about(self.place.layout()?)?;
+        let (numbering, dots) = (Numbering::of(&problem), problem.layout().dots());
         let chosen = |flag, number: Option<usize>| {
             number
                 .map_or(Ok(0..dots), |number| of_flag(flag, numbering.index(number)).map(|dot| dot..dot + 1))
@@ -55,13 +53,9 @@ impl Command {
         let pairs = sources
             .flat_map(|from| targets.clone().map(move |to| (from, to)))
             .filter(|(from, to)| from != to);
-        let steps = pairs.map(|(from, to)| Ok((from, to, problem.step(from, to)?)));
-        let listed = steps
-            .filter(|step| one_step || !matches!(step, Ok((_, _, Step::Blockers(dots))) if dots.is_empty()));
-
-        let mut listing = Listing::new(&problem, self.format);
-        let (opening, closing) = (listing.opening(), listing.closing(one_step));
-        let lines = listed.map(|step| step.map(|(from, to, step)| listing.line(from, to, &step)));
-        print_all([Ok(opening)].into_iter().chain(lines).chain([Ok(closing)]))
+        let steps =
+            pairs.map(|(from, to)| (from, to, problem.step(from, to).expect("both dots are on the layout")));
+        let listed = steps.filter(|(.., step)| one_step || *step != Step::Blockers(Vec::new()));
+        print_all(report::blockers::render(&problem, listed, !one_step, self.format).map(Ok))
     }
 }

@@ -7,13 +7,13 @@ use clap::Args;
 use super::args::{QuestionFlags, formats};
 use super::console::{Quiet, as_flag, print, print_all};
 use crate::error::{Failure, Result, invalid};
-use crate::input::dots::Numbering;
 use crate::input::pattern_list::{self, Entry};
 use crate::input::{layout, text};
 use crate::message::message;
+use crate::problem::Numbering;
 use crate::problem::Problem;
 use crate::report::check::{Checked, Verdicts};
-use crate::report::{self, Format, Style};
+use crate::report::{self, Format};
 use crate::study::audit::{Audit, Roll};
 
 /// Say whether patterns are legal, and if not, why
@@ -121,21 +121,19 @@ impl Command {
             _ => {}
         }
         self.quiet.note(&problem.describe());
-        let (mut audit, mut verdicts) = (
-            Audit::default(),
-            Verdicts::new(
-                problem,
-                Style { has_title: !self.no_title, ..Style::of(self.format) },
-                self.features,
+        let mut audit = Audit::default();
+        let verdicts = Verdicts {
+            problem,
+            format: self.format,
+            has_title: !self.no_title,
+            with_features: self.features,
+        };
+        let checked = [first].into_iter().chain(checked);
+        print_all(
+            verdicts.render(
+                checked.map(|checked| checked.inspect(|checked| tally(problem, checked, &mut audit))),
             ),
-        );
-        let (opening, closing) = verdicts.opening_and_closing();
-        let lines = [first].into_iter().chain(checked).map(|checked| {
-            let checked = checked?;
-            tally(problem, &checked, &mut audit);
-            verdicts.line(&checked)
-        });
-        print_all([Ok(opening)].into_iter().chain(lines).chain([Ok(closing)]))?;
+        )?;
         Ok(audit)
     }
 

@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::message::Hint;
 
 use crate::error::{Failure, Result};
-use crate::input::text::printable;
+use crate::message::printable;
 use crate::progress::Progress;
 use crate::units::duration;
 

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Means, Place, QuestionFlags, axes, formats, results_at};
+use super::args::{Means, Place, QuestionFlags, axes, results_at};
 use super::console::Quiet;
-use super::style::{StyleFlags, print_styled};
+use super::style::{StyleFlags, print_sheet};
 use super::submit;
-use crate::answer::Answer;
 use crate::count::sweep::MAX_SWEPT_DOTS;
 use crate::count::{Counts, Engine, Provenance};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::message::Message;
-use crate::problem::{Axis, Problem, Question};
-use crate::report::{self, Format, Style};
+use crate::problem::{Axis, Question};
+use crate::report::Style;
+use crate::sheet::{Series, Sheet};
 use crate::store::{Results, Subject};
 use crate::study::{Plan, Refusal};
 
@@ -99,8 +99,6 @@ Examples:
   lockcount count 4x4 --by turns
   lockcount count 6x6 --checkpoint six --results results")]
 pub struct Command {
-    #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true, help = "The output format")]
-    format: Format,
     #[command(flatten)]
     flags: CountFlags,
     #[command(flatten)]
@@ -111,7 +109,7 @@ pub struct Command {
 pub struct Destination(Results, Subject);
 
 impl Destination {
-    fn subject(Question { problem, axis }: &Question) -> Result<Subject> {
+    fn subject(Question { problem, axis, .. }: &Question) -> Result<Subject> {
         if *axis != Axis::Length {
             invalid!("a record holds counts by length, and not by {axis}; drop --results or --by");
         }
@@ -129,23 +127,24 @@ impl Destination {
 /// Records the counts and prints them. They are printed even if they cannot be recorded, unless a
 /// record contradicts them.
 pub fn deliver(
-    problem: &Problem,
+    question: &Question,
     counts: &Counts,
     destination: Option<Destination>,
     style: Style,
+    quiet: Quiet,
 ) -> Result<()> {
     let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
     if !saved.as_ref().is_err_and(|cause| matches!(*cause.error, Error::CheckFailed(_))) {
-        print_styled(&report::counts::answer(problem, &Answer::exact(problem, counts), style), style)?;
+        print_sheet(&Sheet::of_one(Series::exact(question, counts)), style, quiet)?;
     }
     saved
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let (flags, style) = (self.flags, self.style.style(self.format)?);
+        let (flags, style) = (self.flags, self.style.style(false)?);
         let (plan, quiet) = (flags.plan()?, flags.quiet);
-        let problem = &plan.question().problem;
+        let question = self.style.binned(plan.question())?;
         let destination = flags
             .results
             .as_deref()
@@ -163,7 +162,7 @@ impl Command {
         {
             quiet.note("This will take over ten minutes. With --checkpoint DIR it could resume after an interruption.");
         }
-        if problem.lengths().is_empty() {
+        if question.problem.lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.count(progress))?;
@@ -174,7 +173,7 @@ impl Command {
                 difference(first, second)
             ));
         }
-        deliver(problem, &counts, destination, style)
+        deliver(&question, &counts, destination, style, quiet)
     }
 }
 

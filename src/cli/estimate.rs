@@ -1,20 +1,20 @@
 //! `lockcount estimate`
 
+use std::time::Duration;
+
 use clap::Args;
 
-use super::args::{Place, QuestionFlags, TimeLimit, axes, formats, threads, time_limit};
-use super::console::{Quiet, print};
-use super::style::StyleFlags;
-use crate::answer::{Answer, Sampling};
+use super::args::{OrNone, Place, QuestionFlags, axes, threads, time_limit};
+use super::console::Quiet;
+use super::style::{StyleFlags, print_sheet};
 use crate::error::{Failure, Result, invalid};
 use crate::estimate::Estimator;
 use crate::machine;
 use crate::problem::Axis;
-use crate::report::{self, Format};
+use crate::report::Format;
+use crate::sheet::{Series, Sheet};
 use crate::units::duration;
 
-const FORMATS: [Format; 6] =
-    [Format::Text, Format::Json, Format::Csv, Format::Markdown, Format::Latex, Format::Svg];
 /// More samples than this many seconds allow are refused.
 const MOST_SECONDS: f64 = 24.0 * 3600.0;
 
@@ -35,20 +35,17 @@ pub struct Command {
     #[arg(long, default_value = "length", ignore_case = true, value_parser = axes())]
     by: Axis,
     /// The number of random patterns [default: enough for a few seconds]
-    #[arg(long, value_name = "N", conflicts_with = "time_limit")]
+    #[arg(long, value_name = "N", conflicts_with = "time_limit", value_parser = clap::value_parser!(u64).range(2..))]
     samples: Option<u64>,
     /// Take as many samples as fit this time, such as 10s
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
-    time_limit: Option<TimeLimit>,
+    time_limit: Option<OrNone<Duration>>,
     /// The seed of the random patterns
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<usize>,
-    /// The output format
-    #[arg(long, default_value = "text", value_parser = formats(&FORMATS), ignore_case = true)]
-    format: Format,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
@@ -59,14 +56,17 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let problem = self.question.about(self.place.layout()?)?;
-        let style = self.style.style(self.format)?;
+        let question = self.style.binned(&self.question.about(self.place.layout()?)?.by(self.by))?;
+        let style = self.style.style(false)?;
+        if style.format == Format::Bfile {
+            invalid!("a b-file holds only exact terms; choose another --format");
+        }
         let threads = self.threads.unwrap_or_else(machine::cores);
-        let estimator = Estimator::of(&problem.by(self.by)).seed(self.seed).threads(threads);
+        let estimator = Estimator::of(&question).seed(self.seed).threads(threads);
 
-        let (estimate, samples) = self.quiet.watch("estimating", |progress| match self.time_limit {
-            Some(TimeLimit(Some(limit))) => estimator.run_for(limit.as_secs_f64(), progress),
-            Some(TimeLimit(None)) => {
+        let estimate = self.quiet.watch("estimating", |progress| match self.time_limit {
+            Some(Some(limit)) => estimator.run_for(limit.as_secs_f64(), progress),
+            Some(None) => {
                 invalid!("an estimate needs an end; give --time-limit a time, or use --samples")
             }
             None => {
@@ -78,10 +78,9 @@ impl Command {
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"
                     )));
                 }
-                Ok((estimator.run(samples, progress)?, samples))
+                Ok(estimator.run(samples, progress)?)
             }
         })?;
-        let answer = Answer::estimated(&problem, &estimate, Sampling { seed: self.seed, samples });
-        print(&report::counts::answer(&problem, &answer, style))
+        print_sheet(&Sheet::of_one(Series::known(&question, &[]).with_estimate(&estimate)), style, self.quiet)
     }
 }

@@ -7,12 +7,14 @@ use clap::{Args, Subcommand};
 use super::args::{Means, Place, QuestionFlags, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
+use super::style::StyleFlags;
 use super::submit;
 use crate::error::{Result, invalid};
-use crate::input::{dots, text};
+use crate::input::text;
 use crate::machine::Memory;
 use crate::problem::Axis;
-use crate::report::{self, Format, Style};
+use crate::problem::sets;
+use crate::report::{self, Format};
 use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
 use crate::study::{Options, Plan};
@@ -91,14 +93,13 @@ Examples:
     Merge {
         /// The job's folder
         dir: PathBuf,
-        /// The output format
-        #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true)]
-        format: Format,
         /// Save the counts as a record in DIR, or compare them with the record there
         #[arg(long, value_name = "DIR")]
         results: Option<PathBuf>,
         #[command(flatten)]
         quiet: Quiet,
+        #[command(flatten)]
+        style: StyleFlags,
     },
 }
 
@@ -151,8 +152,9 @@ impl Command {
                 let pending = survey(&open(&dir)?, Quiet { quiet: false })?.pending();
                 print(&pending.iter().map(|shard| format!("{shard}\n")).collect::<String>())
             }
-            Action::Merge { dir, format, results, quiet } => {
+            Action::Merge { dir, results, quiet, style } => {
                 let job = open(&dir)?;
+                let (question, style) = (style.binned(job.question())?, style.style(false)?);
                 let destination =
                     results.map(|folder| Destination::prepare(&folder, job.question())).transpose()?;
                 let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
@@ -166,7 +168,7 @@ impl Command {
                     "the shards agree, and took {} in all",
                     duration(counts.provenance[0].seconds)
                 ));
-                deliver(&job.question().problem, &counts, destination, Style::of(format))
+                deliver(&question, &counts, destination, style, quiet)
             }
         }
     }
@@ -185,6 +187,10 @@ impl Init {
             let options =
                 self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
             Plan::of(&problem.by(Axis::Length), &Options { is_for_nodes: true, ..options })?.open_jobs()?;
+        } else if self.question != QuestionFlags::default() || self.means != Means::default() {
+            invalid!(
+                "without a grid, `job init` only writes submit.sh anew, and a job stays as it was made; give --dir alone, or a grid and another folder"
+            );
         }
         let job = open(&self.dir)?;
         submit::write_script(&job)?;
@@ -207,15 +213,15 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
         Some(text::STDIN) => {
             let list = text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?;
             list.split_whitespace()
-                .map(dots::ranges)
+                .map(sets::ranges)
                 .collect::<Result<Vec<_>>>()
                 .map(|ranges| ranges.concat())
         }
-        Some(set) => dots::ranges(set),
+        Some(set) => sets::ranges(set),
     };
     let ranges = of_flag("--shard", ranges)?;
     if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }
-    Ok(dots::members(ranges))
+    Ok(sets::members(ranges))
 }

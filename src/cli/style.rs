@@ -1,23 +1,29 @@
-//! The flags that fit a table or a picture to where it is going.
+//! The flags that say how a sheet is written. `count`, `estimate`, `table` and `job merge` share them.
 
 use clap::Args;
 
-use super::console::{print, say};
+use super::args::formats;
+use super::console::{Quiet, print, say};
 use crate::error::{Result, invalid};
-use crate::report::{Digits, Format, Style};
-
-/// The most characters that the OEIS takes in a term of a b-file.
-const OEIS_CHARACTERS: usize = 1000;
+use crate::problem::Question;
+use crate::report::{self, Digits, Format, Style};
+use crate::sheet::Sheet;
 
 #[derive(Args)]
 #[command(next_help_heading = "Style")]
 pub struct StyleFlags {
+    /// The output format
+    #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true)]
+    format: Format,
     /// In text, Markdown and LaTeX: all, grouped, or how many to round longer counts to
     #[arg(long, value_name = "HOW", value_parser = digits)]
     digits: Option<Digits>,
-    /// Leave the title to the paper's caption
+    /// Leave every sentence to the paper's caption; the notes go to stderr and into comments
     #[arg(long)]
     no_title: bool,
+    /// Show a feature in ranges of N values, such as 0..9 and 10..19
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    bin: Option<u32>,
     /// The first index of a b-file
     #[arg(long, value_name = "N")]
     offset: Option<u32>,
@@ -32,43 +38,39 @@ fn digits(text: &str) -> Result<Digits, String> {
     }
 }
 
-pub fn is_for_reading(format: Format) -> bool {
-    matches!(format, Format::Text | Format::Markdown | Format::Latex)
-}
-
 impl StyleFlags {
-    pub fn style(&self, format: Format) -> Result<Style> {
+    /// `is_wide` is a flag of `table` alone.
+    pub fn style(&self, is_wide: bool) -> Result<Style> {
+        let format = self.format;
+        let is_for_reading = matches!(format, Format::Text | Format::Markdown | Format::Latex);
         for (flag, is_given, applies) in [
-            ("--digits", self.digits.is_some(), is_for_reading(format)),
-            ("--no-title", self.no_title, is_for_reading(format) || format == Format::Svg),
+            ("--digits", self.digits.is_some(), is_for_reading),
+            ("--wide", is_wide, is_for_reading),
+            ("--no-title", self.no_title, is_for_reading || format == Format::Svg),
+            ("--bin", self.bin.is_some(), format != Format::Bfile),
             ("--offset", self.offset.is_some(), format == Format::Bfile),
         ] {
             if is_given && !applies {
                 invalid!("{flag} does not apply to --format {}; drop one of them", format.name());
             }
         }
-        Ok(Style {
-            format,
-            digits: self.digits.unwrap_or(Digits::All),
-            has_title: !self.no_title,
-            offset: self.offset.map(|offset| offset as usize),
-        })
+        let (digits, offset) =
+            (self.digits.unwrap_or(Digits::All), self.offset.map(|offset| offset as usize));
+        Ok(Style { format, digits, has_title: !self.no_title, is_wide, offset })
+    }
+
+    /// The question, with its values in the ranges that were asked for.
+    pub fn binned(&self, question: &Question) -> Result<Question> {
+        if self.bin.is_some() && question.axis.feature().is_none() {
+            invalid!("--bin gathers the values of a feature; add one, such as --by stroke, or drop it");
+        }
+        Ok(Question { bin: self.bin.map_or(1, u64::from), ..question.clone() })
     }
 }
 
-/// Prints a result, and warns if it is a b-file that the OEIS would not take.
-pub fn print_styled(result: &str, style: Style) -> Result<()> {
-    let terms = result
-        .lines()
-        .filter(|line| style.format == Format::Bfile && !line.starts_with('#'))
-        .filter_map(|line| line.split_once(' '));
-    let too_long: Vec<&str> =
-        terms.filter(|(_, term)| term.len() > OEIS_CHARACTERS).map(|(index, _)| index).collect();
-    if let Some(first) = too_long.first() {
-        say(&format!(
-            "warning: {} terms, from index {first}, are above the OEIS's limit of {OEIS_CHARACTERS} characters",
-            too_long.len()
-        ));
-    }
-    print(result)
+pub fn print_sheet(sheet: &Sheet, style: Style, quiet: Quiet) -> Result<()> {
+    let output = report::render(sheet, style);
+    output.warnings.iter().for_each(|warning| say(warning));
+    output.notes.iter().for_each(|note| quiet.note(note));
+    print(&output.text)
 }

@@ -5,18 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::args::{Means, QuestionFlags, formats, of_flag, one_of, results_at};
-use super::console::{Quiet, say};
-use super::style::{StyleFlags, is_for_reading, print_styled};
-use crate::answer::Answer;
+use super::args::{Means, OrNone, QuestionFlags, all_axes, of_flag, one_of, results_at};
+use super::console::Quiet;
+use super::style::{StyleFlags, print_sheet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
-use crate::input::{dots, layout, text};
-use crate::problem::Axis;
-use crate::problem::By;
+use crate::input::{layout, text};
+use crate::problem::{Axis, GridSequence, sets};
 use crate::report::Format;
-use crate::report::grids::{Arrangement, Each, Grids};
-use crate::study::recorded;
+use crate::sheet::{Grids, Order, Sheet};
 use crate::study::table::Tabulation;
 
 const CELL_SECONDS: u64 = 60;
@@ -31,10 +28,11 @@ Examples:
   lockcount table 3x3 4x4 5x5 6x6 --by length --wide --digits 3 --recorded
   lockcount table 3x3 4x4 --rule gcd,king --start corners
   lockcount table --rows 1..5 --cols 1..6 --max-dots 25 --results results
-  lockcount table --rows 2 --cols 1..100 --format bfile
+  lockcount table 3x3 4x4 --by start
+  lockcount table NxN --max-dots 25 --min-length all --format bfile
   lockcount table 3x3 7x7 --estimate")]
 pub struct Command {
-    /// The grids, such as 3x3 4x4
+    /// The grids, such as 3x3 4x4, or with --max-dots a sequence such as NxN or 3xN
     #[arg(value_name = "GRID", required_unless_present_any = ["rows", "cols", "layout"])]
     grids: Vec<String>,
     /// A layout file, after the grids; may be given several times
@@ -49,10 +47,10 @@ pub struct Command {
     /// Leave out what has more than N dots
     #[arg(long, value_name = "N")]
     max_dots: Option<usize>,
-    /// Give a figure for each grid, for each grid and length, or for each value of a feature
-    #[arg(long = "by", value_name = "BY", default_value = "grid", ignore_case = true, value_parser = each_choices())]
-    each: Each,
-    /// Set the grids across with --by length, or the columns across with --rows and --cols
+    /// Give a figure for each grid, or for each grid and length, dot or value of a feature
+    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes())]
+    by: OrNone<Axis>,
+    /// Set the grids across with --by, or the columns across with --rows and --cols
     #[arg(long)]
     wide: bool,
     /// Take cells from the records that the program carries
@@ -67,9 +65,6 @@ pub struct Command {
     /// Take cells from the records in DIR, and save new ones there
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// The output format
-    #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true)]
-    format: Format,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
@@ -80,134 +75,135 @@ pub struct Command {
     style: StyleFlags,
 }
 
-fn each_choices() -> impl TypedValueParser<Value = Each> {
-    let features =
-        By::ALL.into_iter().filter(|by| !Axis::from(*by).is_dot()).map(|by| (by.name(), Each::Value(by)));
-    one_of([("grid", Each::Grid), ("length", Each::Length)].into_iter().chain(features).collect())
+fn grid_or_axes() -> impl TypedValueParser<Value = OrNone<Axis>> {
+    one_of([("grid", None)].into_iter().chain(all_axes().map(|axis| (axis.name(), Some(axis)))).collect())
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let (arrangement, listed) = match self.rows.as_deref().zip(self.cols.as_deref()) {
-            Some((rows, columns)) => (self.array(rows, columns)?, Vec::new()),
-            None => (Arrangement::List, self.listed()?),
+        let (order, layouts) = match self.rows.as_deref().zip(self.cols.as_deref()) {
+            Some((rows, columns)) => self.array(rows, columns)?,
+            None => self.listed()?,
         };
-        let cells =
-            if let Arrangement::Array { sides, .. } = &arrangement { sides.len() } else { listed.len() };
-        if cells == 0 {
-            invalid!("--max-dots leaves no grid in the table; raise it");
-        }
-        let (style, rules) = (self.style.style(self.format)?, &self.question.steps.rules);
-        self.refuse_what_does_not_apply()?;
-        if self.format == Format::Bfile {
-            arrangement.check_bfile(cells, self.each)?;
-        }
-        let problem_of = |nth: usize| {
-            let (cell, rule) = (nth / rules.len(), rules[nth % rules.len()]);
-            match &arrangement {
-                Arrangement::Array { sides, .. } => {
-                    self.question.under(rule, Layout::grid(&[sides[cell].0, sides[cell].1])?)
-                }
-                Arrangement::List => self.question.under(rule, listed[cell].clone()),
+        let (style, rules) = (self.style.style(self.wide)?, self.question.steps.rules());
+        self.refuse_what_does_not_apply(style.format, &order, &layouts)?;
+        let mut questions = Vec::new();
+        for layout in &layouts {
+            for &rule in rules {
+                let problem = self.question.under(rule, layout.clone())?.slim();
+                questions.push(self.style.binned(&problem.by(self.by.unwrap_or(Axis::Length)))?);
             }
-        };
+        }
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
             options: &self.means.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
             takes_recorded: self.recorded,
-            wants_short_lengths: self.each == Each::Length,
-            axis: if let Each::Value(by) = self.each { by.into() } else { Axis::Length },
+            wants_short_lengths: self.by == Some(Axis::Length),
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
-        let answers = self
-            .quiet
-            .watch("tabulating", |progress| tabulation.run(cells * rules.len(), problem_of, progress))?;
-
-        let has_record = |(nth, answer): (usize, &Answer)| {
-            let recorded = || problem_of(nth).map_or(0, |problem| recorded::carried(&problem).counts.len());
-            let first_unknown = answer.by_length.iter().find(|(_, figure)| figure.exact().is_none());
-            first_unknown.is_some_and(|&(length, _)| if self.each == Each::Length { length } else { answer.heading.max_length } < recorded())
-        };
-        let has_record = tabulation.axis == Axis::Length && answers.iter().enumerate().any(has_record);
+        let series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
+        if series.iter().any(|series| tabulation.record_has_more(series)) {
+            self.quiet
+                .note("The exact count is on record for some of these; --recorded takes it from there.");
+        }
         let grids = Grids {
-            answers: &answers,
-            rules,
-            arrangement: &arrangement,
-            each: self.each,
-            is_wide: self.wide,
+            order,
+            rules: rules.to_vec(),
+            min_length: self.question.min_length.unwrap_or_default(),
             max_length: self.question.max_length,
-            constraints: self.question.constraints(),
-            remarks: Vec::from_iter(has_record.then(|| {
-                "The exact count is on record for some of these; --recorded takes it from there.".to_owned()
-            })),
-            style,
+            clauses: self.question.clauses()?,
+            totals_only: self.by.is_none(),
         };
-        if !is_for_reading(self.format) {
-            grids.remarks.iter().for_each(|remark| self.quiet.note(remark));
-            // Even with --quiet: CSV has no place to say it.
-            grids.recorded_note().filter(|_| self.format == Format::Csv).inspect(|note| say(note));
-        }
-        print_styled(&grids.render(), style)
+        print_sheet(&Sheet::of_grids(series, grids), style, self.quiet)
     }
 
-    fn refuse_what_does_not_apply(&self) -> Result<()> {
-        let rules = &self.question.steps.rules;
-        match self.each {
-            _ if self.wide && !is_for_reading(self.format) => {
-                invalid!("--wide does not apply to --format {}; drop one of them", self.format.name())
-            }
-            Each::Grid if self.wide && self.rows.is_none() => invalid!(
+    fn refuse_what_does_not_apply(&self, format: Format, order: &Order, layouts: &[Layout]) -> Result<()> {
+        let (rules, is_bfile) = (self.question.steps.rules(), format == Format::Bfile);
+        let Some(first) = layouts.first() else {
+            invalid!("--max-dots leaves no grid in the table; raise it")
+        };
+        if self.wide && self.by.is_none() && self.rows.is_none() {
+            invalid!(
                 "--wide turns a table by length, or an array; add --by length, or use --rows and --cols"
-            ),
-            Each::Value(by) if self.recorded || self.results.is_some() => {
-                invalid!(
-                    "a record holds counts by length, and not by {by}; drop --recorded and --results, or --by"
-                )
-            }
-            _ if rules.len() > 1 && self.format == Format::Bfile => {
-                invalid!("a b-file holds one sequence; give one --rule")
-            }
-            _ if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) => {
-                invalid!("--rule names a rule twice; name each once")
-            }
-            _ => Ok(()),
+            );
         }
+        if let Some(by) = self.by.and_then(Axis::by)
+            && (self.recorded || self.results.is_some())
+        {
+            invalid!(
+                "a record holds counts by length, and not by {by}; drop --recorded and --results, or --by"
+            );
+        }
+        if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) {
+            invalid!("--rule names a rule twice; name each once");
+        }
+        if is_bfile && rules.len() > 1 {
+            invalid!("a b-file holds one sequence; give one --rule");
+        }
+        if is_bfile && self.by.is_none() && matches!(order, Order::Array) && first.dots() > 1 {
+            invalid!("an array in a b-file begins with T(1,1), so --rows and --cols must both start at 1");
+        }
+        Ok(())
     }
 
-    fn listed(&self) -> Result<Vec<Layout>> {
+    /// Whether --max-dots leaves a grid with these sides in the table.
+    fn takes(&self, sides: &[usize]) -> bool {
+        self.max_dots
+            .is_none_or(|most| sides.iter().fold(1_usize, |dots, &side| dots.saturating_mul(side)) <= most)
+    }
+
+    fn listed(&self) -> Result<(Order, Vec<Layout>)> {
         if self.layout.iter().filter(|path| path.as_os_str() == text::STDIN).count() > 1 {
             invalid!("only one input may be stdin; give the other layouts as files");
         }
-        let files = self.layout.iter().map(|path| layout::read(path));
-        let mut layouts =
-            self.grids.iter().map(|grid| Ok(grid.parse()?)).chain(files).collect::<Result<Vec<Layout>>>()?;
-        layouts.retain(|layout| self.max_dots.is_none_or(|most| layout.dots() <= most));
-        Ok(layouts)
+        let (mut order, mut layouts) = (Order::Listed, Vec::new());
+        for grid in &self.grids {
+            let Some(sequence) = GridSequence::parse(grid)? else {
+                layouts.push(grid.parse()?);
+                continue;
+            };
+            if self.max_dots.is_none() {
+                invalid!("the sequence {sequence} has no end; add one, such as --max-dots 25");
+            }
+            for sides in (1..).map(|n| sequence.sides(n)).take_while(|sides| self.takes(sides)) {
+                layouts.push(Layout::grid(&sides)?);
+            }
+            if self.grids.len() + self.layout.len() == 1 {
+                order = Order::Sequence(sequence, 1);
+            }
+        }
+        for path in &self.layout {
+            layouts.push(layout::read(path)?);
+        }
+        layouts.retain(|layout| self.takes(&[layout.dots()]));
+        Ok((order, layouts))
     }
 
-    fn array(&self, rows: &str, columns: &str) -> Result<Arrangement> {
+    fn array(&self, rows: &str, columns: &str) -> Result<(Order, Vec<Layout>)> {
         let read = |flag: &str, text: &str| -> Result<Vec<usize>> {
-            let ranges = of_flag(flag, dots::ranges(text))?;
+            let ranges = of_flag(flag, sets::ranges(text))?;
             if ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS) {
                 invalid!("{flag}: a side is from 1 to {MAX_DOTS}");
             }
-            Ok(dots::members(ranges))
+            Ok(sets::members(ranges))
         };
-        let (rows, columns) = (read("--rows", rows)?, read("--cols", columns)?);
-        let mut sides = Vec::new();
+        let (rows, columns, mut layouts) = (read("--rows", rows)?, read("--cols", columns)?, Vec::new());
         for &row in &rows {
-            for &column in
-                columns.iter().take_while(|&&column| self.max_dots.is_none_or(|most| row * column <= most))
-            {
+            for &column in columns.iter().take_while(|&&column| self.takes(&[row, column])) {
                 if row * column > MAX_DOTS {
                     invalid!(
                         "{row}x{column} has more than the limit of {MAX_DOTS} dots; narrow the ranges, or add --max-dots"
                     );
                 }
-                sides.push((row, column));
+                layouts.push(Layout::grid(&[row, column])?);
             }
         }
-        Ok(Arrangement::Array { sides, rows, columns })
+        let order = match (&rows[..], &columns[..]) {
+            (&[row], _) => Order::Sequence(GridSequence(vec![Some(row), None]), columns[0]),
+            (_, &[column]) => Order::Sequence(GridSequence(vec![None, Some(column)]), rows[0]),
+            _ => Order::Array,
+        };
+        Ok((order, layouts))
     }
 }

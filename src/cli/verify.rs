@@ -11,7 +11,7 @@ use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rule;
 use crate::input::table::{Assumed, Assumptions, Claims};
 use crate::input::{layout, text};
-use crate::problem::DEFAULT_MIN_LENGTH;
+use crate::problem::MinLength;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
 use crate::study::verify::{Finding, Verdict, Verifier};
@@ -62,9 +62,9 @@ struct Unsaid {
     /// The rule [default: gcd]
     #[arg(long, value_parser = rules(), ignore_case = true)]
     rule: Option<Rule>,
-    /// The minimum length [default: 4]
+    /// The minimum length, or all [default: 4]
     #[arg(long, value_name = "N")]
-    min_length: Option<usize>,
+    min_length: Option<MinLength>,
     /// The maximum length [default: all dots]
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
@@ -138,8 +138,11 @@ impl Command {
             .watch_if_long("reading", |_| of_flag(&text::name(path), Claims::parse(&text, &assumptions)))?;
         drop(text);
         if !claims.ignored_columns.is_empty() {
-            let names: Vec<String> =
-                claims.ignored_columns.iter().map(|name| format!("'{}'", text::excerpt(name))).collect();
+            let names: Vec<String> = claims
+                .ignored_columns
+                .iter()
+                .map(|name| format!("'{}'", crate::message::excerpt(name)))
+                .collect();
             // Even with --quiet: such a column may have been part of the question.
             say(&format!("ignored columns: {}", names.join(", ")));
         }
@@ -193,7 +196,10 @@ fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
     let parts = [
         grid.filter(|_| assumed.grid),
         assumed.rule.then(|| format!("rule {rule}")),
-        assumed.lengths.then(|| format!("lengths {} to {longest}", min_length.unwrap_or(DEFAULT_MIN_LENGTH))),
+        assumed.lengths.then(|| match min_length.unwrap_or_default() {
+            MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),
+            MinLength::All => "patterns on all dots".to_owned(),
+        }),
     ];
     match parts.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
         nothing if nothing.is_empty() => {

@@ -43,7 +43,7 @@ impl Route {
         budget: &Budget,
         first: Option<&Self>,
     ) -> Result<Self> {
-        let Question { problem, axis } = question;
+        let Question { problem, axis, .. } = question;
         if axis.feature().is_some() {
             problem.require_places()?;
         }

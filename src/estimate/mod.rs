@@ -38,6 +38,14 @@ pub struct Estimate {
     by: Option<By>,
     values: Vec<(u64, Interval)>,
     mean: Option<f64>,
+    pub(crate) sampling: Sampling,
+}
+
+/// What it takes to repeat an estimate.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    pub seed: u64,
+    pub samples: u64,
 }
 
 impl Estimate {
@@ -73,29 +81,25 @@ impl Estimate {
 #[must_use]
 pub struct Estimator {
     search: Search,
-    axis: Axis,
+    question: Question,
     seed: u64,
     threads: usize,
 }
 
 impl Estimator {
-    pub(crate) fn of(question: &Question) -> Self {
-        Self { axis: question.axis, ..Self::new(&question.problem) }
-    }
-
     /// With the seed 1, on all cores.
     pub fn new(problem: &Problem) -> Self {
-        Self {
-            search: Search::new(&problem.by(Axis::Length)),
-            axis: Axis::Length,
-            seed: 1,
-            threads: machine::cores(),
-        }
+        Self::of(&problem.by(Axis::Length))
+    }
+
+    pub(crate) fn of(question: &Question) -> Self {
+        Self { search: Search::new(question), question: question.clone(), seed: 1, threads: machine::cores() }
     }
 
     /// Also estimates a table by a dot or a feature.
-    pub fn by(self, by: By) -> Self {
-        Self { axis: by.into(), ..self }
+    pub fn by(mut self, by: By) -> Self {
+        self.question.axis = by.into();
+        self
     }
 
     /// The same seed and number of samples give the same estimate, within one version of this crate.
@@ -116,8 +120,8 @@ impl Estimator {
         Ok(self.run_on(&self.choices()?, samples, progress)?)
     }
 
-    /// Estimates from as many samples as a short trial shows to fit, and returns their number.
-    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<(Estimate, u64)> {
+    /// Estimates from as many samples as a short trial shows to fit.
+    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
         let started = Instant::now();
         let choices = self.choices()?;
         let mut trial = 2 * self.threads as u64;
@@ -132,12 +136,13 @@ impl Estimator {
         };
         // The margin is for a machine that gets busier than it was in the trial.
         let samples = ((0.8 * (seconds - started.elapsed().as_secs_f64()) / seconds_each) as u64).max(2);
-        Ok((self.run_on(&choices, samples, progress)?, samples))
+        self.run_on(&choices, samples, progress)
     }
 
     /// The planned core-seconds of one sample.
     pub(crate) fn sample_seconds(&self) -> f64 {
         let measuring = self
+            .question
             .axis
             .by()
             .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
@@ -165,10 +170,10 @@ impl Estimator {
 
     fn run_on(&self, choices: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         let search = &self.search;
-        if self.axis.feature().is_some() {
+        if self.question.axis.feature().is_some() {
             search.problem().require_places()?;
         }
-        let meter = self.axis.by().map(|by| Meter::new(search.problem().layout(), by));
+        let meter = self.question.axis.by().map(|by| Meter::new(search.problem().layout(), by));
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
@@ -187,6 +192,9 @@ impl Estimator {
                 let logs =
                     population::estimate(search, choices, meter.as_ref(), size as usize, &mut random, go_on)?;
                 mean.add(logs, -(populations as f64).log2());
+            }
+            for (value, log) in std::mem::take(&mut mean.by_value) {
+                mean.add_value(self.question.bin_of(value), log);
             }
             let by_length =
                 search.by_problem_length(mean.by_length.into_iter().map(Some).collect(), Some(0.0));
@@ -220,13 +228,14 @@ impl Estimator {
         };
         let feature_sum =
             by_group.iter().map(|logs| logs.sum).fold(f64::NEG_INFINITY, add_logs) - (groups as f64).log2();
-        let mean = self.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
+        let mean = self.question.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
         Ok(Estimate {
             by_length,
             total: total.map(doubted),
-            by: self.axis.by(),
+            by: self.question.axis.by(),
             values: reached.into_iter().filter_map(of_value).collect(),
             mean,
+            sampling: Sampling { seed: self.seed, samples },
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -27,13 +27,14 @@ pub(super) enum Occupant {
 /// The dots that patterns are drawn on. The library indexes them from 0.
 ///
 /// A grid parses from text such as `3x4` (3 rows, 4 columns) or `3x3x3`, and is indexed row by row.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     name: String,
     sides: Option<Vec<usize>>,
     free_points: usize,
-    /// Shared, so that a copy of a large layout costs nothing.
-    places: Arc<Places>,
+    /// A grid works these out on first use, so that a table can hold thousands of grids. They are
+    /// shared, so that a copy of a large layout costs nothing.
+    places: OnceLock<Arc<Places>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -42,6 +43,29 @@ struct Places {
     walls: Vec<Point>,
     occupants: FxHashMap<Point, Occupant>,
 }
+
+impl Places {
+    fn of_grid(sides: &[usize]) -> Self {
+        let mut points: Vec<Point> = vec![Vec::new()];
+        for &side in sides {
+            points = points
+                .iter()
+                .flat_map(|point| (0..side as i64).map(|x| [point, &[x][..]].concat()))
+                .collect();
+        }
+        let occupants = points.iter().cloned().zip((0..).map(Occupant::Dot)).collect();
+        Self { points, walls: Vec::new(), occupants }
+    }
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.sides, self.free_points) == (&other.name, &other.sides, other.free_points)
+            && self.places() == other.places()
+    }
+}
+
+impl Eq for Layout {}
 
 impl Layout {
     /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
@@ -57,16 +81,7 @@ impl Layout {
         if dots > MAX_DOTS {
             return Err(too_many_dots(&name));
         }
-        let point_of = |mut dot: usize| {
-            let mut point = vec![0; sides.len()];
-            for (coordinate, side) in point.iter_mut().zip(sides).rev() {
-                *coordinate = (dot % side) as i64;
-                dot /= side;
-            }
-            point
-        };
-        let layout = Self::from_points(&name, (0..dots).map(point_of).collect(), Vec::new())?;
-        Ok(Self { sides: Some(sides.to_vec()), ..layout })
+        Ok(Self { name, sides: Some(sides.to_vec()), free_points: 0, places: OnceLock::new() })
     }
 
     /// Dots at any distinct points, in the order given. No step may pass exactly through a wall.
@@ -91,7 +106,7 @@ impl Layout {
                 invalid!("the point {point:?} is given twice; remove one");
             }
         }
-        let places = Arc::new(Places { points, walls, occupants });
+        let places = Arc::new(Places { points, walls, occupants }).into();
         Ok(Self { name: name.to_owned(), sides: None, free_points: 0, places })
     }
 
@@ -104,19 +119,28 @@ impl Layout {
         Ok(self)
     }
 
-    pub(crate) fn without_free_points(&self) -> Self {
-        Self { free_points: 0, ..self.clone() }
+    /// Frees the coordinates of a grid, until they are next needed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn slim(&mut self) {
+        if self.sides.is_some() {
+            self.places.take();
+        }
+    }
+
+    #[inline]
+    fn places(&self) -> &Places {
+        self.places.get_or_init(|| Arc::new(Places::of_grid(self.sides().unwrap_or_default())))
     }
 
     /// The number of dots, free points included.
     pub fn dots(&self) -> usize {
-        self.places.points.len() + self.free_points
+        self.sides().map_or_else(|| self.points().len(), |sides| sides.iter().product()) + self.free_points
     }
 
     /// Where a dot is: on a grid, its row and column from 0. `None` for a free point, or a dot that
     /// the layout lacks.
     pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
-        self.places.points.get(dot).map(Vec::as_slice)
+        self.places().points.get(dot).map(Vec::as_slice)
     }
 
     /// The sides, if the placed dots were given as a full grid.
@@ -126,11 +150,11 @@ impl Layout {
 
     /// The places of all dots but the free points.
     pub(crate) fn points(&self) -> &[Point] {
-        &self.places.points
+        &self.places().points
     }
 
     pub(crate) fn walls(&self) -> &[Point] {
-        &self.places.walls
+        &self.places().walls
     }
 
     pub(crate) fn free_points(&self) -> usize {
@@ -138,17 +162,18 @@ impl Layout {
     }
 
     pub(crate) fn dimensions(&self) -> usize {
-        self.places.points.first().map_or(2, Vec::len)
+        self.places().points.first().map_or(2, Vec::len)
     }
 
     /// The least and greatest coordinate of the dots and walls on one axis.
     pub(crate) fn extent(&self, axis: usize) -> (i64, i64) {
-        let coordinates = || self.places.points.iter().chain(&self.places.walls).filter_map(|p| p.get(axis));
+        let coordinates =
+            || self.places().points.iter().chain(&self.places().walls).filter_map(|p| p.get(axis));
         (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
     }
 
     pub(super) fn occupant(&self, point: &[i64]) -> Option<Occupant> {
-        self.places.occupants.get(point).copied()
+        self.places().occupants.get(point).copied()
     }
 }
 

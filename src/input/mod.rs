@@ -1,10 +1,10 @@
-//! Reads what users write: sets, patterns, layout files, and tables of counts.
+//! Reads what users write: lists of patterns, layout files, and tables of counts.
 //!
 //! One rule holds throughout: every line, row and column that could be data is used, or named as
 //! unused. Where a line can be read in two ways, it is refused and not guessed at.
 
 mod cells;
-pub mod dots;
+
 pub mod layout;
 #[cfg(feature = "cli")]
 pub mod number;

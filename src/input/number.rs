@@ -3,8 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Signed, ToPrimitive};
 
-use super::text::excerpt;
 use crate::error::{Failure, Result, invalid};
+use crate::message::excerpt;
 
 /// Spreadsheets keep this many digits, and print zeros for the rest.
 const SPREADSHEET_DIGITS: usize = 15;

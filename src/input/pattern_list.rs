@@ -6,10 +6,10 @@ use std::path::Path;
 use serde_json::value::RawValue;
 
 use super::cells::is_blank;
-use super::dots::Numbering;
 use super::text;
 use crate::error::{Failure, Result, invalid};
 use crate::message::Message;
+use crate::problem::Numbering;
 
 /// Far more than a pattern of 4096 dots takes.
 const MOST_LINE_BYTES: usize = 1 << 16;

@@ -91,6 +91,11 @@ impl ProblemBuilder {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn dots(&self) -> usize {
+        self.layout.dots()
+    }
+
     pub(crate) fn constraints(self, constraints: Constraints) -> Self {
         Self { constraints, ..self }
     }

@@ -1,5 +1,8 @@
 //! What a pattern looks like. Each feature is a sum, to which every step adds something.
 
+#[cfg(feature = "cli")]
+use std::ops::RangeInclusive;
+
 use super::{By, Problem};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
@@ -43,6 +46,32 @@ impl Problem {
             crossings: count(By::Crossings),
             stroke: pattern.windows(2).map(length).fold(0.0, |sum, length| sum + length),
         })
+    }
+
+    /// A proven range for a feature of this problem's patterns. Values within it may still have none.
+    #[cfg(feature = "cli")]
+    pub(crate) fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
+        let (fewest_steps, steps) =
+            (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
+        let spans: Vec<u64> = match self.layout.sides() {
+            Some(sides) => sides.iter().map(|&side| side as u64 - 1).collect(),
+            None => (0..self.layout.dimensions())
+                .map(|axis| self.layout.extent(axis))
+                .map(|(least, most)| most.abs_diff(least))
+                .collect(),
+        };
+        match feature {
+            By::Start | By::End => 0..=self.layout.dots() as u64 - 1,
+            By::KnightMoves => 0..=steps,
+            By::Overlaps => 0..=steps * spans.iter().max().map_or(0, |span| span.saturating_sub(1)),
+            By::Turns => 0..=steps.saturating_sub(1),
+            // A step cannot cross the one before it.
+            By::Crossings => 0..=steps.saturating_sub(1) * steps.saturating_sub(2) / 2,
+            By::Stroke => {
+                let squared_diagonal: u128 = spans.iter().map(|&span| u128::from(span).pow(2)).sum();
+                fewest_steps..=(squared_diagonal * u128::from(steps).pow(2)).isqrt() as u64
+            }
+        }
     }
 
     pub(crate) fn require_places(&self) -> Result<()> {

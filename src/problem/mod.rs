@@ -1,28 +1,40 @@
-//! One validated question: a layout, a rule, a range of lengths and constraints.
+//! A problem is a layout, a rule, a range of lengths and constraints. With an axis it is a question.
 
 mod builder;
 mod by;
+mod clauses;
+#[cfg(feature = "cli")]
+mod family;
 mod fault;
 mod feature;
-mod heading;
+mod numbering;
 mod question;
 #[cfg(test)]
 pub mod random;
 mod search;
+pub mod sets;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-pub use builder::{DEFAULT_MIN_LENGTH, ProblemBuilder};
+pub use builder::ProblemBuilder;
 pub use by::By;
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter};
-pub use heading::Heading;
+pub use numbering::Numbering;
 pub use question::{Axis, Question};
 pub use search::Search;
+#[cfg(feature = "cli")]
+pub use {
+    clauses::{Clause, Clauses},
+    family::{GridSequence, MinLength},
+};
 
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rays, Rule, Step};
+use crate::units::joined;
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +49,7 @@ pub struct Problem {
 }
 
 /// What a pattern must satisfy besides the rule. Sets are ascending and free of repeats.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Constraints {
     pub start: Option<Vec<usize>>,
     pub end: Option<Vec<usize>>,
@@ -56,6 +68,18 @@ impl Constraints {
             .entry(position)
             .and_modify(|allowed| allowed.retain(|dot| dots.contains(dot)))
             .or_insert(dots);
+    }
+
+    /// Allows only those of `dots` that were allowed so far. `None` allows all.
+    pub fn narrow(allowed: &mut Option<Vec<usize>>, mut dots: Vec<usize>) {
+        dots.retain(|dot| allowed.as_ref().is_none_or(|allowed| allowed.contains(dot)));
+        *allowed = Some(dots);
+    }
+
+    pub fn widen(set: &mut Vec<usize>, more: Vec<usize>) {
+        set.extend(more);
+        set.sort_unstable();
+        set.dedup();
     }
 
     pub fn allows_at(&self, position: usize, dot: usize) -> bool {
@@ -131,8 +155,7 @@ impl Problem {
     pub(crate) fn narrowed(&self, axis: Axis, dots: &[usize]) -> Self {
         let mut constraints = self.constraints.clone();
         let allowed = if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end };
-        let is_allowed = |dot: &usize| allowed.as_ref().is_none_or(|allowed| allowed.contains(dot));
-        *allowed = Some(dots.iter().copied().filter(is_allowed).collect());
+        Constraints::narrow(allowed, dots.to_vec());
         self.with_constraints(constraints)
     }
 
@@ -142,12 +165,14 @@ impl Problem {
     }
 
     pub(crate) fn numbers(&self, dots: &[usize], separator: &str) -> String {
-        dots.iter().map(|&dot| self.number(dot).to_string()).collect::<Vec<_>>().join(separator)
+        joined(dots.iter().map(|&dot| self.number(dot)), separator)
     }
 
-    /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9`.
-    pub(crate) fn describe(&self) -> String {
-        Heading::of(self).title()
+    /// The same problem in little memory, for a table that holds thousands.
+    #[cfg(feature = "cli")]
+    pub(crate) fn slim(mut self) -> Self {
+        self.layout.slim();
+        self
     }
 
     fn require_dot(&self, dot: usize) -> Result<()> {

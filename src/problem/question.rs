@@ -59,19 +59,26 @@ impl fmt::Display for Axis {
 pub struct Question {
     pub problem: Problem,
     pub axis: Axis,
+    /// How many values of a feature share a row, which is named by the least of them.
+    pub bin: u64,
 }
 
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
     pub(crate) fn by(&self, axis: Axis) -> Question {
-        Question { problem: self.clone(), axis }
+        Question { problem: self.clone(), axis, bin: 1 }
     }
 }
 
 impl Question {
     /// The same question for other lengths.
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
-        Self { problem: self.problem.with_lengths(min_length, max_length), axis: self.axis }
+        Self { problem: self.problem.with_lengths(min_length, max_length), ..*self }
+    }
+
+    /// The least value of the bin that a feature's value is in.
+    pub fn bin_of(&self, value: u64) -> u64 {
+        value - value % self.bin
     }
 
     /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.

@@ -44,7 +44,7 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
 }
 
 impl Search {
-    pub fn new(Question { problem, axis }: &Question) -> Self {
+    pub fn new(Question { problem, axis, .. }: &Question) -> Self {
         let constraints = problem.constraints();
         let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
         let in_prefix = membership(all, prefix);

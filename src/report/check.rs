@@ -2,12 +2,14 @@
 
 use serde_json::Value;
 
-use super::json::{self, CLOSE_LIST, object};
-use super::{Format, Style, csv, svg};
+use super::json::{self, Json, object};
+use super::{Format, csv, svg};
 use crate::error::Result;
-use crate::input::text::excerpt;
-use crate::problem::{Features, Heading, Problem};
+use crate::message::excerpt;
+use crate::problem::{Features, Problem};
 use crate::study::audit::{Audit, Flaws};
+
+const FEATURES: [&str; 5] = ["knight_moves", "overlaps", "turns", "crossings", "stroke"];
 
 /// What was made of one entry of a list.
 pub enum Checked {
@@ -35,66 +37,42 @@ impl Checked {
 }
 
 pub struct Verdicts<'a> {
-    problem: &'a Problem,
-    question: [String; 5],
-    format: Format,
-    has_title: bool,
-    with_features: bool,
-    csv: csv::Lines,
-    written: usize,
+    pub problem: &'a Problem,
+    pub format: Format,
+    pub has_title: bool,
+    pub with_features: bool,
 }
 
-impl<'a> Verdicts<'a> {
-    pub fn new(problem: &'a Problem, Style { format, has_title, .. }: Style, with_features: bool) -> Self {
-        Self {
-            problem,
-            question: csv::question(&Heading::of(problem)),
-            format,
-            has_title,
-            with_features,
-            csv: csv::Lines::new(),
-            written: 0,
-        }
+impl Verdicts<'_> {
+    /// The verdicts, piece by piece.
+    pub fn render(
+        &self,
+        checked: impl Iterator<Item = Result<Checked>>,
+    ) -> impl Iterator<Item = Result<String>> {
+        let features = if self.with_features { format!(",{}", FEATURES.join(",")) } else { String::new() };
+        let (opening, closing) = match self.format {
+            Format::Json => (json::about(self.problem).open_list("patterns"), json::CLOSE_LIST),
+            Format::Csv => (format!("{},pattern,legal,reason{features}\n", csv::PROBLEM_COLUMNS), ""),
+            _ => (String::new(), ""),
+        };
+        let problem_cells = csv::problem_cells(self.problem);
+        let lines = checked.enumerate().map(move |(nth, checked)| self.line(nth, &checked?, &problem_cells));
+        [Ok(opening)].into_iter().chain(lines).chain([Ok(closing.to_owned())])
     }
 
-    pub fn opening_and_closing(&self) -> (String, String) {
-        let features: String = self.features(None).iter().map(|(name, _)| format!(",{name}")).collect();
-        match self.format {
-            Format::Json => {
-                (json::heading(&Heading::of(self.problem)).open_list("patterns"), CLOSE_LIST.to_owned())
-            }
-            Format::Csv => (
-                format!("grid,rule,constraints,min_length,max_length,pattern,legal,reason{features}\n"),
-                String::new(),
-            ),
-            _ => Default::default(),
-        }
-    }
-
-    /// The name of each feature that is shown, with its value if there is a pattern.
-    fn features(&self, of: Option<Features>) -> Vec<(&'static str, Value)> {
-        let features = [
-            ("knight_moves", of.map(|of| of.knight_moves).into()),
-            ("overlaps", of.map(|of| of.overlaps).into()),
-            ("turns", of.map(|of| of.turns).into()),
-            ("crossings", of.map(|of| of.crossings).into()),
-            ("stroke", of.map(|of| of.stroke).into()),
-        ];
-        if self.with_features { features.into() } else { Vec::new() }
-    }
-
-    pub fn line(&mut self, checked: &Checked) -> Result<String> {
-        let measured = checked
-            .pattern()
-            .filter(|_| self.with_features)
-            .map(|pattern| self.problem.features(pattern))
-            .transpose()?;
-        let features = self.features(measured);
-        let mut verdict = checked.verdict();
-        if let Some(Features { knight_moves, overlaps, turns, crossings, stroke }) = measured {
+    fn line(&self, nth: usize, checked: &Checked, problem_cells: &[String]) -> Result<String> {
+        let (mut verdict, mut values) =
+            (checked.verdict(), vec![Value::Null; if self.with_features { FEATURES.len() } else { 0 }]);
+        if self.with_features
+            && let Some(pattern) = checked.pattern()
+        {
+            let Features { knight_moves, overlaps, turns, crossings, stroke } =
+                self.problem.features(pattern)?;
             verdict += &format!(
                 "  knight_moves {knight_moves}, overlaps {overlaps}, turns {turns}, crossings {crossings}, stroke {stroke:.4}"
             );
+            values =
+                vec![knight_moves.into(), overlaps.into(), turns.into(), crossings.into(), stroke.into()];
         }
         let pattern = checked.pattern().map(|pattern| self.problem.format_pattern(pattern));
         let (legal, reason) = match checked {
@@ -102,58 +80,55 @@ impl<'a> Verdicts<'a> {
             Checked::Illegal(.., reason) => (Some(false), Some(reason.clone())),
             Checked::Unread(_) => (None, Some(checked.verdict())),
         };
-        self.written += 1;
         Ok(match self.format {
-            Format::Json => object! { "pattern": pattern, "legal": legal, "reason": reason }
-                .and(json::Json::Object(
-                    features.into_iter().map(|(name, value)| (name, value.into())).collect(),
-                ))
-                .list_item(self.written - 1),
+            Format::Json => {
+                let features =
+                    Json::Object(FEATURES.into_iter().zip(values.into_iter().map(Json::from)).collect());
+                object! { "pattern": pattern, "legal": legal, "reason": reason }.and(features).list_item(nth)
+            }
             Format::Csv => {
                 let own =
                     [pattern, legal.map(|legal| legal.to_string()), reason].map(Option::unwrap_or_default);
-                let features = features
-                    .into_iter()
-                    .map(|(_, value)| if value.is_null() { String::new() } else { value.to_string() });
-                self.csv.line(self.question.iter().cloned().chain(own).chain(features))
+                let text = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
+                csv::line(problem_cells.iter().chain(&own).chain(&Vec::from_iter(values.iter().map(text))))
             }
             Format::Svg => {
                 let fault = if let Checked::Illegal(_, position, _) = checked { *position } else { None };
-                let captions = [self.problem.describe(), excerpt(&pattern.unwrap_or_default()), verdict];
+                let (title, dots) = (self.problem.describe(), excerpt(&pattern.unwrap_or_default()));
+                let captions = [&*title, &dots, &verdict];
                 svg::pattern(
                     self.problem,
                     checked.pattern().unwrap_or_default(),
                     fault,
-                    &captions[if self.has_title { 0 } else { 3 }..],
+                    if self.has_title { &captions } else { &[] },
                 )
             }
-            _ => format!("{}{}\n", pattern.map(|pattern| pattern + "  ").unwrap_or_default(), verdict),
+            _ => format!("{}{verdict}\n", pattern.map(|pattern| pattern + "  ").unwrap_or_default()),
         })
     }
 }
 
 pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
-    let heading = Heading::of(problem);
     let kinds = audit.flaws();
     match format {
         Format::Json => {
             let flaws =
                 |flaws: &Flaws| object! { "count": flaws.count.to_string(), "first": flaws.first.clone() };
             let sizes = object! { "total": audit.total.to_string(), "listed": audit.listed.to_string(), "complete": audit.is_complete() };
-            let kinds = json::Json::Object(kinds.map(|(kind, found)| (kind, flaws(found))).into());
-            json::heading(&heading).and(sizes).and(kinds).render()
+            json::about(problem)
+                .and(sizes)
+                .and(Json::Object(kinds.map(|(kind, found)| (kind, flaws(found))).into()))
+                .render()
         }
         Format::Csv => {
-            let (mut lines, question) = (csv::Lines::new(), csv::question(&heading));
             let line = |(kind, found): (&str, &Flaws)| {
-                lines.line(question.iter().chain(&[
+                csv::line(csv::problem_cells(problem).iter().chain(&[
                     kind.to_owned(),
                     found.count.to_string(),
                     found.first.join("; "),
                 ]))
             };
-            "grid,rule,constraints,min_length,max_length,flaw,entries,first\n".to_owned()
-                + &kinds.map(line).concat()
+            format!("{},flaw,entries,first\n{}", csv::PROBLEM_COLUMNS, kinds.map(line).concat())
         }
         _ => {
             let lines = |(kind, found): (&str, &Flaws)| {
@@ -166,7 +141,7 @@ pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
                 }
             };
             let verdict = if audit.is_complete() { "complete" } else { "not complete" };
-            let (title, listed, total) = (heading.title(), audit.listed, audit.total);
+            let (title, listed, total) = (problem.describe(), audit.listed, audit.total);
             format!(
                 "{title}\n{}The list is {verdict}: it has {listed} entries, for {total} patterns.\n",
                 kinds.map(lines).concat()

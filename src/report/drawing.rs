@@ -1,6 +1,7 @@
 //! Where a layout's dots go on a flat page, and the layout drawn in text.
 
 use crate::geometry::{Layout, Point};
+use crate::problem::Problem;
 
 /// Text shows a layout as a picture up to this many rows and columns, and beyond that as a list.
 const LARGEST_PICTURE: i64 = 150;
@@ -46,26 +47,29 @@ impl Page {
     }
 }
 
-/// The layout with a label in place of each dot, `.` for a hole and `#` for a wall.
-pub fn draw(layout: &Layout, labels: &[String]) -> String {
-    picture(layout, labels).unwrap_or_else(|| {
-        let place = |dot: usize| {
-            layout.points().get(dot).map_or("a free point".to_owned(), |point| format!("at {point:?}"))
-        };
-        labels.iter().enumerate().map(|(dot, label)| format!("{label} {}\n", place(dot))).collect()
-    })
+/// The numbered dots of a layout whose numbering is not obvious, and an empty line. A plain grid gets nothing.
+pub fn numbered_dots(problem: &Problem) -> String {
+    let layout = problem.layout();
+    if layout.sides().is_some() && layout.free_points() == 0 {
+        return String::new();
+    }
+    let numbers: Vec<String> = (0..layout.dots()).map(|dot| problem.number(dot).to_string()).collect();
+    let place = |(dot, number): (usize, &String)| match layout.points().get(dot) {
+        Some(point) => format!("{number} at {point:?}\n"),
+        None => format!("{number} a free point\n"),
+    };
+    picture(layout, &numbers).unwrap_or_else(|| numbers.iter().enumerate().map(place).collect()) + "\n"
 }
 
-/// The same, unless it would be too large.
+/// The layout with a label in place of each dot, `.` for a hole and `#` for a wall, unless that would be too large.
 pub fn picture(layout: &Layout, labels: &[String]) -> Option<String> {
     let page = Page::of(layout);
     if page.rows.max(page.columns) > LARGEST_PICTURE {
         return None;
     }
-    let placed_rows =
-        page.dots[..layout.points().len()].iter().chain(&page.walls).map(|place| place.0).max().unwrap_or(-1);
-    let last_column =
-        page.dots[..layout.points().len()].iter().chain(&page.walls).map(|place| place.1).max().unwrap_or(-1);
+    let placed = page.dots[..layout.points().len()].iter().chain(&page.walls);
+    let (placed_rows, last_column) =
+        placed.fold((-1, -1), |last, place| (place.0.max(last.0), place.1.max(last.1)));
     let background = |row: i64, column: i64| {
         let in_layer = column % (page.layer_columns + 1) < page.layer_columns && column <= last_column;
         if row <= placed_rows && in_layer { "." } else { "" }

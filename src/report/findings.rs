@@ -2,8 +2,8 @@
 
 use super::Format;
 use super::json::{CLOSE_LIST, object};
-use crate::input::text::printable;
-use crate::message::Hint;
+
+use crate::message::{Hint, printable};
 use crate::study::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];

@@ -3,10 +3,10 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::parts::running;
-use crate::answer::{Answer, Figure, Parts};
-use crate::problem::Axis;
-use crate::problem::Heading;
+use super::captions::Output;
+use crate::problem::{Axis, MinLength, Problem};
+use crate::sheet::{Figure, Series, Sheet};
+use crate::units::joined;
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
 pub enum Json {
@@ -17,7 +17,7 @@ pub enum Json {
 
 /// An object with these fields, whose values are plain ones or `Json`.
 macro_rules! object {
-    ($($key:literal: $value:expr),* $(,)?) => {
+    ($($key:tt: $value:expr),* $(,)?) => {
         $crate::report::json::Json::Object(vec![$(($key, $crate::report::json::Json::from($value))),*])
     };
 }
@@ -75,64 +75,88 @@ impl Json {
 
 pub const CLOSE_LIST: &str = "\n]}\n";
 
-pub fn heading(heading: &Heading) -> Json {
+/// The fields that state a problem.
+pub fn about(problem: &Problem) -> Json {
     object! {
-        "grid": &*heading.grid,
-        "rule": heading.rule.name(),
-        "constraints": &*heading.constraints,
-        "min_length": heading.min_length,
-        "max_length": heading.max_length,
+        "grid": problem.layout().to_string(),
+        "rule": problem.rule().name(),
+        "constraints": problem.clauses().to_string(),
+        "min_length": problem.min_length(),
+        "max_length": problem.max_length(),
     }
 }
 
-/// An exact figure as its `count`, and any other as an interval.
-fn figure(figure: &Figure) -> Json {
+pub fn render(sheet: &Sheet) -> Output {
+    let json = match &sheet.grids {
+        None => series(&sheet.series[0]),
+        Some(grids) => object! {
+            "rule": joined(&grids.rules, ","),
+            "constraints": sheet.clauses().to_string(),
+            "min_length": if let MinLength::Dots(fewest) = grids.min_length { Value::from(fewest) } else { "all".into() },
+            "max_length": grids.max_length,
+            "cells": sheet.series.iter().map(series).collect::<Json>(),
+        },
+    };
+    Output { text: json.render(), ..Output::default() }
+}
+
+fn series(series: &Series) -> Json {
+    let total = &series.total;
+    let of_length = |(&length, figure)| object! { "length": length }.and(cell(figure));
+    let mut fields = about(series.problem()).and(object! {
+        "status": total.status(),
+        "counts": series.by_length.iter().map(of_length).collect::<Json>(),
+        // A total is a string only if it was counted, so that no reader can mistake an estimate for one.
+        "total": match (total.exact(), series.sampling) {
+            (Some(count), None) => count.to_string().into(),
+            _ => interval(total),
+        },
+        "bits": total.bits().map(|bits| (bits * 100.0).round() / 100.0),
+    });
+    if let Some(used) = series.sampling {
+        fields = fields
+            .and(object! { "seed": used.seed, "samples": used.samples, "reliable": total.is_reliable() });
+    }
+    if series.is_recorded {
+        fields = fields.and(object! { "recorded": true });
+    }
+    fields.and(distribution(series))
+}
+
+fn distribution(series: &Series) -> Json {
+    let Series { question, by_value, sampling, .. } = series;
+    let name = |value: u64| if question.bin > 1 { series.label(value).into() } else { Value::from(value) };
+    let cells = |key| {
+        by_value
+            .iter()
+            .map(|(&value, figure)| object! { key: name(value) }.and(cell(figure)))
+            .collect::<Json>()
+    };
+    let (by, zero_based, shares) = (question.axis.name(), question.problem.number(0) == 0, series.shares());
+    match (question.axis, sampling) {
+        (Axis::Length, _) => object! {},
+        (Axis::Start | Axis::End, None) => {
+            object! { "by": by, "zero_based": zero_based, "dots": cells("dot"), "shares": shares }
+        }
+        (Axis::Start | Axis::End, Some(_)) => {
+            object! { "by": by, "zero_based": zero_based, "values": cells("value"), "shares": shares }
+        }
+        // An empty list of values would say that there are no patterns.
+        (Axis::Feature(_), None) if series.total.exact().is_none() => object! {},
+        (Axis::Feature(_), _) => object! {
+            "by": by, "values": cells("value"), "shares": shares, "running_shares": series.running_shares(), "mean": series.mean,
+        },
+    }
+}
+
+fn cell(figure: &Figure) -> Json {
     figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() })
 }
 
 fn interval(figure: &Figure) -> Json {
     let [estimate, low, high] = match figure {
-        Figure::Exact(count) => [(); 3].map(|()| Some(count.to_string())),
         Figure::Estimate(interval) => interval.texts().map(Some),
-        Figure::Unknown => Default::default(),
+        _ => [(); 3].map(|()| figure.exact().map(ToString::to_string)),
     };
     object! { "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() }
-}
-
-/// `total` is a string if it was counted, and otherwise an object, so that no reader can mistake it.
-pub fn answer(answer: &Answer) -> Json {
-    let of_length = |(length, count): &(usize, Figure)| object! { "length": *length }.and(figure(count));
-    let counted = answer.total.exact().filter(|_| answer.sampling.is_none());
-    let whole = heading(&answer.heading).and(object! {
-        "status": answer.total.status(),
-        "counts": answer.by_length.iter().map(of_length).collect::<Json>(),
-        "total": counted.map_or_else(|| interval(&answer.total), |total| total.to_string().into()),
-        "bits": answer.total.bits().map(|bits| (bits * 100.0).round() / 100.0),
-    });
-    let sampling = answer.sampling.map(
-        |used| object! { "seed": used.seed, "samples": used.samples, "reliable": answer.total.is_reliable() },
-    );
-    let recorded = answer.is_recorded.then(|| object! { "recorded": true });
-    sampling
-        .into_iter()
-        .chain(recorded)
-        .chain(answer.parts.as_ref().map(|table| parts(answer, table)))
-        .fold(whole, Json::and)
-}
-
-fn parts(answer: &Answer, Parts { by, values, mean }: &Parts) -> Json {
-    let first = if Axis::from(*by).is_dot() { answer.heading.first_number as u64 } else { 0 };
-    let list = |key| {
-        values
-            .iter()
-            .map(|(value, count)| Json::Object(vec![(key, (value + first).into())]).and(figure(count)))
-            .collect::<Json>()
-    };
-    let shares: Vec<Option<f64>> = values.iter().map(|(_, count)| count.share_of(&answer.total)).collect();
-    let name = object! { "by": by.name() };
-    match (Axis::from(*by).is_dot(), answer.sampling) {
-        (true, None) => name.and(object! { "zero_based": first == 0, "dots": list("dot"), "shares": shares }),
-        (true, Some(_)) => name.and(object! { "zero_based": first == 0, "values": list("value"), "shares": shares }),
-        (false, _) => name.and(object! { "values": list("value"), "shares": shares.clone(), "running_shares": running(&shares), "mean": *mean }),
-    }
 }

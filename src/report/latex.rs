@@ -1,7 +1,9 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
-use super::Table;
-use super::style::SUPERSCRIPTS;
+use super::captions::Output;
+use super::style::{SUPERSCRIPTS, Style};
+use super::table::{Room, Table};
+use crate::sheet::Sheet;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;
@@ -46,6 +48,7 @@ fn escape(text: &str) -> String {
         }
         '≈' => r"$\approx$".to_owned(),
         '±' => r"$\pm$".to_owned(),
+        '†' => r"$^\dagger$".to_owned(),
         ' '..='~' => character.to_string(),
         // pdfLaTeX stops at most other characters.
         _ => format!("(U+{:04X})", u32::from(character)),
@@ -71,26 +74,31 @@ fn lines(row: &[String]) -> Vec<String> {
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| format!("{} \\\\\n", line(nth))).collect()
 }
 
-pub fn render(table: &Table) -> String {
-    let mut notes = table.notes.clone();
-    if table.rows.iter().chain(&table.total).any(|row| lines(row).len() > 1) {
-        notes.push("A long count goes on in the lines below it.".to_owned());
-    }
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let mut table = Table::of(sheet, style, Room::Column);
     let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
-    let mut total: Vec<String> = table.total.iter().flat_map(|row| lines(row)).collect();
-    total.iter_mut().take(1).for_each(|first| first.insert_str(0, "\\midrule\n"));
-    body.append(&mut total);
+    let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row)).collect();
+    if let Some(first) = footer.first_mut() {
+        first.insert_str(0, "\\midrule\n");
+    }
+    body.append(&mut footer);
+    if body.len() > table.rows.len() + table.footer.len() {
+        table.captions.add_note("A long count goes on in the lines below it.");
+    }
     let columns: String =
-        table.columns.iter().map(|column| if column.is_numbers { 'r' } else { 'l' }).collect();
-    let header = lines(&table.header()).concat();
+        (0..table.header.len()).map(|column| if table.is_numbers(column) { 'r' } else { 'l' }).collect();
+    let header = lines(&table.header).concat();
     let pages = body.len().div_ceil(LINES_PER_PAGE).max(1);
     let page = |nth: usize| {
         let rows = body.chunks(LINES_PER_PAGE).nth(nth).unwrap_or_default().concat();
         let continued = if nth > 0 { " (continued)" } else { "" };
-        let notes = notes.iter().filter(|_| nth + 1 == pages);
-        let notes: String =
-            notes.map(|note| format!("\\par\\smallskip{{\\footnotesize {}\\par}}\n", escape(note))).collect();
+        let notes = if nth + 1 == pages { table.captions.shown() } else { Vec::new() };
+        let notes: String = notes
+            .into_iter()
+            .map(|note| format!("\\par\\smallskip{{\\footnotesize {}\\par}}\n", escape(note)))
+            .collect();
         let title = table
+            .captions
             .title
             .as_ref()
             .map(|title| format!("{}{continued}\\par\\nopagebreak\\smallskip\n", escape(title)));
@@ -100,5 +108,7 @@ pub fn render(table: &Table) -> String {
             title.unwrap_or_default()
         )
     };
-    format!("{OPENING}{}{CLOSING}", (0..pages).map(page).collect::<String>())
+    let comments: String = table.captions.hidden().into_iter().map(|note| format!("% {note}\n")).collect();
+    let text = format!("{comments}{OPENING}{}{CLOSING}", (0..pages).map(page).collect::<String>());
+    table.captions.output(text)
 }

@@ -1,6 +1,9 @@
 //! Tables as GitHub's Markdown.
 
-use super::Table;
+use super::Style;
+use super::captions::Output;
+use super::table::{Room, Table};
+use crate::sheet::Sheet;
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -13,14 +16,18 @@ fn escape(text: &str) -> String {
     escaped
 }
 
-pub fn render(table: &Table) -> String {
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let table = Table::of(sheet, style, Room::Page);
     let line = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };
-    let alignment: String =
-        table.columns.iter().map(|column| if column.is_numbers { "---:|" } else { "---|" }).collect();
-    let rows: String = table.rows.iter().chain(&table.total).map(line).collect();
-    let notes: String = table.notes.iter().map(|note| format!("\n{}\n", escape(note))).collect();
-    let title = table.title.as_ref().map(|title| escape(title) + "\n\n").unwrap_or_default();
-    format!("{title}{}|{alignment}\n{rows}{notes}", line(&table.header()))
+    let alignment: String = (0..table.header.len())
+        .map(|column| if table.is_numbers(column) { "---:|" } else { "---|" })
+        .collect();
+    let mut text = table.captions.title.as_ref().map(|title| escape(title) + "\n\n").unwrap_or_default();
+    text += &format!("{}|{alignment}\n", line(&table.header));
+    text.extend(table.rows.iter().chain(&table.footer).map(line));
+    text.extend(table.captions.shown().into_iter().map(|note| format!("\n{}\n", escape(note))));
+    text.extend(table.captions.hidden().into_iter().map(|note| format!("\n<!-- {note} -->\n")));
+    table.captions.output(text)
 }

@@ -1,62 +1,38 @@
-//! Turns answers into text. [`Table`] is what text, Markdown and LaTeX render; each other format
-//! has a file of its own.
+//! Turns results into text. Counts, estimates and tables are all a [`Sheet`], and each format has one
+//! function for it. The other commands each have a file.
 
 mod bfile;
 pub mod blockers;
+mod captions;
 pub mod check;
-pub mod counts;
 mod csv;
 mod drawing;
 pub mod findings;
-pub mod grids;
 pub mod job;
 mod json;
 mod latex;
 mod markdown;
-mod parts;
 pub mod plan;
 mod style;
 mod svg;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
-pub use style::{Digits, Style};
-use table::{Column, Table};
+pub use captions::Output;
+pub use style::{Digits, Format, Style};
 
-/// An output format. Each command takes those that apply to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Csv,
-    Markdown,
-    Latex,
-    Bfile,
-    Svg,
-}
+use crate::sheet::Sheet;
 
-impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex, Self::Bfile, Self::Svg];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Markdown => "markdown",
-            Self::Latex => "latex",
-            Self::Bfile => "bfile",
-            Self::Svg => "svg",
-        }
-    }
-}
-
-/// Renders a table as Markdown or LaTeX, and otherwise as text.
-fn render(table: &Table, format: Format) -> String {
-    match format {
-        Format::Markdown => markdown::render(table),
-        Format::Latex => latex::render(table),
-        _ => text::render(table),
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    match style.format {
+        Format::Text => text::render(sheet, style),
+        Format::Markdown => markdown::render(sheet, style),
+        Format::Latex => latex::render(sheet, style),
+        Format::Svg => svg::render(sheet, style),
+        Format::Json => json::render(sheet),
+        Format::Csv => csv::render(sheet),
+        Format::Bfile => bfile::render(sheet, style),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::json::{self, Json, object};
-use crate::problem::Heading;
+
 use crate::study::Plan;
 use crate::units::{bytes, duration, plural};
 
@@ -12,7 +12,7 @@ fn whole(number: f64) -> Json {
 }
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
-    let (heading, route, cost) = (Heading::of(&plan.question().problem), plan.route(), plan.cost());
+    let (question, route, cost) = (plan.question(), plan.route(), plan.cost());
     let quote = route.quote();
     if format == Format::Json {
         let fields = object! {
@@ -28,7 +28,7 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             "seconds": cost.seconds.min(f64::MAX),
             "refusal": refusal,
         };
-        return json::heading(&heading).and(fields).render();
+        return json::about(&question.problem).and(fields).render();
     }
     let mut lines = vec![("engine", route.engine().to_string()), ("word", route.word())];
     match quote {
@@ -48,5 +48,5 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));
     let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();
     let refusal = refusal.map(|refusal| format!("\nThe count would be refused here:\n{refusal}\n"));
-    format!("{}\n{lines}{}", heading.title(), refusal.unwrap_or_default())
+    format!("{}\n{lines}{}", question.describe(), refusal.unwrap_or_default())
 }

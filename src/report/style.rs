@@ -1,16 +1,45 @@
 //! How a result is to be written.
 
-use super::Format;
-use crate::answer::Figure;
-use crate::units::plural;
+use num_bigint::BigUint;
+
+use crate::sheet::Figure;
 use crate::units::scientific;
+
+/// An output format. Each command takes those that apply to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Latex,
+    Bfile,
+    Svg,
+}
+
+impl Format {
+    pub const ALL: [Self; 7] =
+        [Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex, Self::Bfile, Self::Svg];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Markdown => "markdown",
+            Self::Latex => "latex",
+            Self::Bfile => "bfile",
+            Self::Svg => "svg",
+        }
+    }
+}
 
 /// How a count is written in text, Markdown and LaTeX.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Digits {
     All,
     Grouped,
-    /// A longer count is rounded to this many, as in 3.28×10³⁸.
+    /// A count is rounded to this many digits, as in 3.28×10³⁸, if that makes it shorter.
     Significant(usize),
 }
 
@@ -19,68 +48,49 @@ pub struct Style {
     pub format: Format,
     pub digits: Digits,
     pub has_title: bool,
+    /// Whether the grids of a table, or their numbers of columns, go across.
+    pub is_wide: bool,
     /// The first index of a b-file, if that is not the natural one.
     pub offset: Option<usize>,
 }
 
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
-impl Style {
-    pub fn of(format: Format) -> Self {
-        Self { format, digits: Digits::All, has_title: true, offset: None }
-    }
-
+impl Digits {
     /// Only an estimate has the sign ≈, so a rounded count never looks like one.
-    pub fn figure(&self, figure: &Figure) -> String {
-        match (figure, self.digits) {
-            (Figure::Exact(count), Digits::All) => count.to_string(),
-            (Figure::Exact(count), Digits::Grouped) => {
+    pub fn write(self, figure: &Figure) -> String {
+        match (figure, self) {
+            (Figure::Exact(count), Self::Grouped) => {
                 let digits = count.to_string();
                 digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
             }
-            (Figure::Exact(count), Digits::Significant(kept)) => {
-                let digits = count.to_string();
-                let Some(&next) = digits.as_bytes().get(kept) else { return digits };
-                let head: num_bigint::BigUint = digits[..kept].parse().expect("they are digits");
-                let rounded = (head + u8::from(next >= b'5')).to_string();
-                power_of_ten(&rounded[..kept], digits.len() - 1 + rounded.len() - kept)
-            }
-            (Figure::Estimate(interval), Digits::Significant(kept)) => {
+            (Figure::Exact(count), _) => self.rounded(count).unwrap_or_else(|| count.to_string()),
+            (Figure::Estimate(interval), Self::Significant(kept)) => {
                 let text = scientific(interval.bits(), kept.min(6), f64::round);
-                match text
-                    .split_once('e')
-                    .and_then(|(digits, exponent)| Some((digits, exponent.parse().ok()?)))
-                {
-                    Some((digits, exponent)) => {
-                        format!("≈{}", power_of_ten(&digits.replace('.', ""), exponent))
-                    }
-                    None => format!("≈{text}"),
-                }
+                let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+                format!("≈{}×10{}", digits.trim_end_matches('.'), raised(exponent))
             }
             (Figure::Estimate(interval), _) => format!("≈{}", interval.texts()[0]),
             (Figure::Unknown, _) => "unknown".to_owned(),
+            (Figure::Impossible, _) => "-".to_owned(),
         }
     }
 
-    /// The note that goes with a table of these figures, if it rounds an exact one.
-    pub fn rounding_note<'a>(&self, mut figures: impl Iterator<Item = &'a Figure>) -> Option<String> {
-        let Digits::Significant(kept) = self.digits else { return None };
-        let is_rounded =
-            figures.any(|figure| figure.exact().is_some_and(|count| count.to_string().len() > kept));
-        is_rounded
-            .then(|| format!("Longer counts are exact, and are rounded here to {}.", plural(kept, "digit")))
-    }
-
-    /// The title, unless it is left to a caption.
-    pub fn title(&self, title: String) -> Option<String> {
-        self.has_title.then_some(title)
+    /// The count as a power of ten, if it is to be rounded.
+    pub fn rounded(self, count: &BigUint) -> Option<String> {
+        let Self::Significant(kept) = self else { return None };
+        let digits = count.to_string();
+        let rounds_up = *digits.as_bytes().get(kept)? >= b'5';
+        let head = (digits[..kept].parse::<BigUint>().ok()? + u8::from(rounds_up)).to_string();
+        let (point, exponent) = (if kept > 1 { "." } else { "" }, digits.len() - 1 + head.len() - kept);
+        let rounded = format!("{}{point}{}×10{}", &head[..1], &head[1..kept], raised(&exponent.to_string()));
+        (rounded.chars().count() < digits.len()).then_some(rounded)
     }
 }
 
-fn power_of_ten(digits: &str, exponent: usize) -> String {
-    let exponent: String =
-        exponent.to_string().bytes().map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')]).collect();
-    format!("{}{}{}×10{exponent}", &digits[..1], if digits.len() > 1 { "." } else { "" }, &digits[1..])
+/// A whole number in superscripts.
+pub fn raised(number: &str) -> String {
+    number.chars().map(|digit| digit.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize])).collect()
 }
 
 /// Such as `11.80%`. A share that is not zero never shows as that.

@@ -120,7 +120,7 @@ impl StoredProblem {
 }
 
 impl JobFile {
-    pub fn new(Question { problem, axis }: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
+    pub fn new(Question { problem, axis, .. }: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
         let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit } =
             recipe.clone();
         let identity = Identity {
@@ -162,7 +162,7 @@ impl JobFile {
             .numbered_from(stored.numbered_from)
             .validate()?;
         let by: Option<By> = self.identity.by.as_deref().map(str::parse).transpose()?;
-        Ok(Question { problem, axis: by.map_or(Axis::Length, Axis::from) })
+        Ok(problem.by(by.map_or(Axis::Length, Axis::from)))
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
@@ -181,7 +181,7 @@ impl JobFile {
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
-    pub fn differences(&self, Question { problem, axis }: &Question) -> Vec<Message> {
+    pub fn differences(&self, Question { problem, axis, .. }: &Question) -> Vec<Message> {
         let (own, other) = (&self.identity.question, StoredProblem::of(problem));
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [

@@ -23,7 +23,7 @@ use crate::problem::Problem;
 const FIXED_PRIME: u128 = (1 << 61) - 1;
 
 /// What a record is about. The sides ascend, so N×M and M×N are one subject.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject {
     sides: Vec<usize>,
     rule: Rule,

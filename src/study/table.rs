@@ -1,16 +1,16 @@
-//! The cells of a table of grids: from records, by counting, or by estimate.
+//! The series of a table of grids: from records, by counting, or by estimate.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
 use super::{Options, Plan, recorded};
-use crate::answer::{Answer, Figure, Sampling};
 use crate::count::Counts;
 use crate::error::Result;
 use crate::estimate::Estimator;
-use crate::problem::{Axis, Heading, Problem};
+use crate::problem::{Axis, Problem, Question};
 use crate::progress::Progress;
+use crate::sheet::Series;
 use crate::store::{Results, Subject};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
@@ -23,34 +23,41 @@ pub struct Tabulation<'a> {
     pub takes_recorded: bool,
     /// Whether a grid that is too large still gets the short lengths that fit.
     pub wants_short_lengths: bool,
-    pub axis: Axis,
+
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
 }
 
 impl Tabulation<'_> {
-    /// The answer for each of `cells` problems, which are built when needed since layouts are bulky.
-    /// All must ask for the same constraints and lengths.
-    pub fn run(
-        &self,
-        cells: usize,
-        problem_of: impl Fn(usize) -> Result<Problem>,
-        progress: &dyn Progress,
-    ) -> Result<Vec<Answer>> {
-        // A slip in any cell is reported before the first is counted.
-        (0..cells).try_for_each(|cell| self.stored(&problem_of(cell)?).map(drop))?;
-        let (mut answers, mut first_of_subject) = (Vec::<Answer>::new(), HashMap::new());
-        for cell in 0..cells {
-            let problem = problem_of(cell)?;
-            progress.started(&format!("{} ({} of {cells})", problem.layout(), cell + 1));
-            let first = Subject::of(&problem)
-                .map_or(cell, |subject| *first_of_subject.entry(subject).or_insert(cell));
-            answers.push(match answers.get(first) {
-                Some(transposed) => Answer { heading: Heading::of(&problem), ..transposed.clone() },
-                None => self.answer(&problem, progress)?,
+    /// A series for each question. All must ask for the same constraints and lengths.
+    pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
+        // A damaged record is reported before the first grid is counted.
+        questions.iter().try_for_each(|question| self.stored(&question.problem).map(drop))?;
+        let (grids, mut all, mut first_of_subject) = (questions.len(), Vec::<Series>::new(), BTreeMap::new());
+        for (nth, question) in questions.into_iter().enumerate() {
+            progress.started(&format!("{} ({} of {grids})", question.problem.layout(), nth + 1));
+            // N×M and M×N have the same counts, but they number their dots differently.
+            let first = match Subject::of(&question.problem) {
+                Some(subject) if !question.axis.is_dot() => *first_of_subject.entry(subject).or_insert(nth),
+                _ => nth,
+            };
+            all.push(match all.get(first) {
+                Some(transposed) => Series { question, ..transposed.clone() },
+                None => self.series(&question, progress)?,
             });
         }
-        Ok(answers)
+        Ok(all)
+    }
+
+    /// Whether the records that the program carries would make one more figure of a series exact.
+    pub fn record_has_more(&self, series: &Series) -> bool {
+        let Some((&first_unknown, _)) = series.by_length.iter().find(|(_, figure)| figure.exact().is_none())
+        else {
+            return false;
+        };
+        let needed =
+            if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
+        series.question.axis == Axis::Length && needed < recorded::carried(series.problem()).counts.len()
     }
 
     /// The counts from length 0, as far as the folder of results has them.
@@ -61,47 +68,41 @@ impl Tabulation<'_> {
     }
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
-        self.results.iter().try_for_each(|results| results.prepare())?;
+        let Some(results) = self.results else { return plan.count(progress) };
+        results.prepare()?;
         let counts = plan.count(progress)?;
-        self.results
-            .iter()
-            .try_for_each(|results| results.save(&Subject::required(&plan.question().problem)?, &counts))?;
+        results.save(&Subject::required(&plan.question().problem)?, &counts)?;
         Ok(counts)
     }
 
-    fn answer(&self, problem: &Problem, progress: &dyn Progress) -> Result<Answer> {
-        let (stored, carried) = (
-            self.stored(problem)?,
-            if self.takes_recorded { recorded::carried(problem).counts } else { Vec::new() },
-        );
-        // A grid with too few dots has a known total, but still gets its record.
+    fn series(&self, question: &Question, progress: &dyn Progress) -> Result<Series> {
+        let problem = &question.problem;
+        let stored = self.stored(problem)?;
+        let carried = if self.takes_recorded { recorded::carried(problem).counts } else { Vec::new() };
         let is_recorded = stored.len() <= problem.max_length() && carried.len() > stored.len();
         let known = if is_recorded { carried } else { stored };
-        let mut answer = Answer { is_recorded, ..Answer::from_known(problem, &known) };
+        let mut series = Series { is_recorded, ..Series::known(question, &known) };
         if known.len() > problem.max_length() {
-            return Ok(answer);
+            return Ok(series);
         }
-        let plan = Plan::of(&problem.by(self.axis), self.options)?;
+        let plan = Plan::of(question, self.options)?;
         if plan.refusal().is_none() {
-            return Ok(Answer::exact(problem, &self.count(&plan, progress)?));
+            return Ok(Series::exact(question, &self.count(&plan, progress)?));
         }
-        let is_worth_counting = |&length: &usize| length >= known.len().max(problem.min_length());
-        if let Some(length) =
-            self.wants_short_lengths.then(|| plan.longest_that_fits()).flatten().filter(is_worth_counting)
+        if self.wants_short_lengths
+            && let Some(length) = plan.longest_that_fits()
+            && length >= known.len().max(problem.min_length())
         {
-            let shorter = Plan::new(&problem.with_lengths(problem.min_length(), length), self.options)?;
+            let shorter = Plan::of(&question.with_lengths(problem.min_length(), length), self.options)?;
             // Free memory may have moved a little since that length was found.
             if shorter.refusal().is_none() {
-                answer = Answer::from_known(problem, self.count(&shorter, progress)?.all_lengths());
+                series = Series::known(question, self.count(&shorter, progress)?.all_lengths());
             }
         }
-        let Some(seed) = self.estimate_seed.filter(|_| !matches!(answer.total, Figure::Exact(_))) else {
-            return Ok(answer);
-        };
-        let estimator = Estimator::of(plan.question()).seed(seed).threads(self.options.threads);
-
+        let (Some(seed), None) = (self.estimate_seed, series.total.exact()) else { return Ok(series) };
+        let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
         let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
-        Ok(answer.with_estimate(&estimator.run(samples, progress)?, Sampling { seed, samples }))
+        Ok(series.with_estimate(&estimator.run(samples, progress)?))
     }
 }

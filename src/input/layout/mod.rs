@@ -6,9 +6,10 @@ mod points;
 use std::path::Path;
 
 use super::cells::{DELIMITERS, is_blank};
-use super::text::{self, excerpt};
+use super::text;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
+use crate::message::excerpt;
 
 pub use points::JsonLayout;
 

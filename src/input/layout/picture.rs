@@ -6,7 +6,7 @@ use super::{Line, delimiter_of};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
 use crate::input::cells::{is_filler, words};
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 
 fn is_symbol(character: char) -> bool {
     "oO.#".contains(character)

@@ -7,7 +7,7 @@ use super::{Line, delimiter_of};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, MAX_COORDINATE, MAX_DIMENSIONS, MAX_DOTS, Point};
 use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 
 const AXES: [&str; 22] = [
     "x", "y", "z", "w", "r", "c", "i", "j", "k", "u", "v", "q", "s", "row", "col", "column", "layer",

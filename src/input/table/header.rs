@@ -4,7 +4,7 @@ use super::row::Field;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_number, split};
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 use crate::problem::By;
 
 #[derive(Clone, PartialEq)]

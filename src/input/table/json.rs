@@ -16,7 +16,7 @@ use super::row::{Field, Row, is_one_of};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::is_number;
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 
 const MOST_DEPTH: usize = 16;
 

@@ -12,9 +12,9 @@ use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_blank, is_number, words};
 use crate::input::number::whole_number;
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 use crate::message::{Hint, message};
-use crate::problem::By;
+use crate::problem::{By, MinLength};
 
 /// A quoted cell that is still open after this many lines was opened by mistake.
 const MOST_LINES_IN_A_CELL: usize = 100;
@@ -339,12 +339,11 @@ impl Table {
                 .iter()
                 .all(|&field| row.get(field).is_none())
         {
-            row[Field::Length] = format!(
-                "{}..{}",
-                assumptions.min_length.unwrap_or(min),
-                assumptions.max_length.unwrap_or(max)
-            )
-            .into();
+            let min = match assumptions.min_length {
+                Some(MinLength::Dots(fewest)) => fewest,
+                _ => min,
+            };
+            row[Field::Length] = format!("{min}..{}", assumptions.max_length.unwrap_or(max)).into();
         }
 
         if header.has(Field::Count) {

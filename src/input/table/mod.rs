@@ -7,20 +7,19 @@ mod andlock;
 mod header;
 mod json;
 mod lines;
-mod question;
+
 mod reader;
 mod row;
 mod title;
 
 use std::ops::Range;
 
-pub use question::Question;
 pub use title::Sequence;
 
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::message::Message;
-use crate::problem::By;
+use crate::problem::{Axis, MinLength, Problem};
 use reader::Reader;
 
 /// What holds for a row that does not say.
@@ -30,7 +29,7 @@ pub struct Assumptions {
     pub grid: Option<Sequence>,
     pub layout: Option<Layout>,
     pub rule: Rule,
-    pub min_length: Option<usize>,
+    pub min_length: Option<MinLength>,
     pub max_length: Option<usize>,
     pub zero_based: bool,
 }
@@ -50,8 +49,16 @@ pub struct Cell {
     pub question: usize,
     pub min_length: usize,
     pub max_length: usize,
-    /// The one row of a table by dot or by feature that is meant. A dot is given by its index.
-    pub part: Option<(By, u64)>,
+    /// The one row of a table by dot or by feature that is meant.
+    pub part: Option<Part>,
+}
+
+/// The patterns whose dot or feature lies in a range. A dot is given by its number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub axis: Axis,
+    pub first: u64,
+    pub last: u64,
 }
 
 /// Why a row is not checked.
@@ -80,7 +87,8 @@ pub enum Claim<'a> {
 
 #[derive(Default)]
 pub struct Claims {
-    pub questions: Vec<Question>,
+    /// Each has all lengths from 0.
+    pub questions: Vec<Problem>,
     pub cells: Vec<Cell>,
     pub ignored_columns: Vec<String>,
     pub assumed: Assumed,

@@ -2,18 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::question::{Question, as_set};
 use super::row::{Field, Row, is_one_of, is_total};
-use super::{Assumptions, Cell, Claims, Entry, Unchecked};
+use super::{Assumptions, Cell, Claims, Entry, Part, Unchecked};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::number::{Written, whole_number};
-use crate::input::text::excerpt;
+use crate::message::excerpt;
 use crate::message::{Hint, Message, message};
-use crate::problem::Axis;
-use crate::problem::By;
-use crate::problem::DEFAULT_MIN_LENGTH;
+use crate::problem::{Axis, By, Clause, Clauses, Numbering};
 
+/// The columns that each hold one constraint, with the name of its clause.
+const CLAUSE_COLUMNS: [(Field, &str); 8] = [
+    (Field::FreePoints, "free-points"),
+    (Field::Start, "start"),
+    (Field::End, "end"),
+    (Field::Prefix, "prefix"),
+    (Field::Include, "include"),
+    (Field::Exclude, "exclude"),
+    (Field::MaxStep, "max-step"),
+    (Field::At, "at"),
+];
 /// Past this many different reasons, a row only says that it is unread.
 const MOST_REASONS: usize = 10_000;
 const MOST_IGNORED_COLUMNS: usize = 50;
@@ -83,7 +91,7 @@ impl<'a> Reader<'a> {
 
     /// The number of dots of the last question that was read.
     pub fn last_dots(&self) -> Option<usize> {
-        self.claims.questions.last().map(|question| question.heading.dots)
+        self.claims.questions.last().map(|question| question.layout().dots())
     }
 
     fn cell_of(&mut self, row: &mut Row) -> Result<Cell, Unchecked> {
@@ -102,20 +110,11 @@ impl<'a> Reader<'a> {
         }
         let part = take_part(row)?;
         let question = self.question_of(row)?;
-        let heading = &self.claims.questions[question].heading;
-        let (dots, first) = (heading.dots, heading.first_number);
-        let part = match part {
-            Some((by, number)) if Axis::from(by).is_dot() && !(first..first + dots).contains(&number) => {
-                let mut why = message!["dot {number} is not on ", &heading.grid];
-                if number == 0 {
-                    why += message!["; if your numbers start at 0, ", Hint::NumberFrom(0)];
-                }
-                return Err(Unchecked::Unread(why));
-            }
-            part => part
-                .map(|(by, number)| (by, (number - if Axis::from(by).is_dot() { first } else { 0 }) as u64)),
-        };
-        let (min_length, max_length) = self.lengths_of(row, dots)?;
+        let problem = &self.claims.questions[question];
+        if let Some(Part { axis: Axis::Start | Axis::End, first, last }) = part {
+            Numbering::of(problem).index(first as usize).and(Numbering::of(problem).index(last as usize))?;
+        }
+        let (min_length, max_length) = self.lengths_of(row, problem.layout().dots())?;
         Ok(Cell { question, min_length, max_length, part })
     }
 
@@ -126,7 +125,16 @@ impl<'a> Reader<'a> {
         }
         let read = self.layout_of(row).and_then(|layout| {
             let rule = row.get(Field::Rule).map_or(Ok(self.assumptions.rule), str::parse)?;
-            let question = Question::read(row, layout, rule, self.assumptions.zero_based)?;
+            let mut clauses = clauses_of(row)?;
+            if self.assumptions.zero_based {
+                clauses.0.push(Clause::ZeroBased);
+            }
+            let question = clauses
+                .on(layout, |clause| clause.name().to_owned())?
+                .rule(rule)
+                .min_length(0)
+                .validate()?
+                .slim();
             self.claims.assumed.rule |= row.get(Field::Rule).is_none();
             self.claims.questions.push(question);
             Ok(self.claims.questions.len() - 1)
@@ -143,7 +151,11 @@ impl<'a> Reader<'a> {
         Ok(match (row.get(Field::Grid), row.get(Field::Rows), row.get(Field::Cols)) {
             _ if self.own_layout.is_some() => self.own_layout.take().expect("it was just seen"),
             (Some(name), ..) if name.starts_with("layout ") => match layout {
-                Some(layout) => layout.without_free_points(),
+                Some(layout) => Layout::from_points(
+                    &layout.to_string(),
+                    layout.points().to_vec(),
+                    layout.walls().to_vec(),
+                )?,
                 None => {
                     let why = message![
                         "it is about a layout file, whose dots it does not give; name that with ",
@@ -179,18 +191,17 @@ impl<'a> Reader<'a> {
         let (min, max) = match length_range(&row[Field::Length])? {
             Some(range) => range,
             None => {
-                let bound =
-                    |field| row.get(field).filter(|cell| !is_one_of(cell, &["all"])).map(whole_number);
                 self.claims.assumed.lengths |=
                     row.get(Field::MinLength).and(row.get(Field::MaxLength)).is_none();
-                let max =
-                    if row.get(Field::MaxLength).is_some() { None } else { self.assumptions.max_length };
+                let bound = |field, assumed: usize| match row.get(field) {
+                    Some(cell) if is_one_of(cell, &["all"]) => Ok(dots),
+                    Some(cell) => whole_number(cell),
+                    None => Ok(assumed),
+                };
+                let Assumptions { min_length, max_length, .. } = *self.assumptions;
                 (
-                    bound(Field::MinLength)
-                        .transpose()?
-                        .or(self.assumptions.min_length)
-                        .unwrap_or(DEFAULT_MIN_LENGTH),
-                    bound(Field::MaxLength).transpose()?.or(max).unwrap_or(dots),
+                    bound(Field::MinLength, min_length.unwrap_or_default().on(dots))?,
+                    bound(Field::MaxLength, max_length.unwrap_or(dots))?,
                 )
             }
         };
@@ -199,6 +210,38 @@ impl<'a> Reader<'a> {
         }
         Ok((min, max.min(dots)))
     }
+}
+
+/// The constraints in a row's column `constraints`, and in the columns that each hold one.
+fn clauses_of(row: &Row) -> Result<Clauses> {
+    let text = row[Field::Constraints].to_lowercase();
+    let listed = text.split(';').map(str::trim).map(|part| part.split_once(' ').unwrap_or((part, "")));
+    let in_columns = CLAUSE_COLUMNS.into_iter().filter_map(|(field, name)| Some((name, row.get(field)?)));
+    let is_set = |(_, value): &(_, &str)| !is_one_of(value, &["none", "any", "all", "-", "[]"]);
+    let mut clauses = Vec::new();
+    for (name, value) in listed.chain(in_columns.filter(is_set)) {
+        let values = match name {
+            "" | "none" | "-" => Vec::new(),
+            "prefix" => vec![value.to_owned()],
+            "max-step" | "free-points" => vec![whole_number(value)?.to_string()],
+            // A cell may hold several positions, as in `2=5 4=4,6`.
+            "at" => {
+                value.replace(", ", ",").replace(';', " ").split_whitespace().map(str::to_owned).collect()
+            }
+            _ => vec![as_set(value)],
+        };
+        for value in values {
+            clauses.push(Clause::parse(name, &value)?);
+        }
+    }
+    Ok(Clauses(clauses))
+}
+
+/// A set as a cell may hold it, such as `[1, 3]`, `1 3` or `5.0`, in the form `1,3`.
+fn as_set(cell: &str) -> String {
+    let parts = cell.split(|character: char| character.is_whitespace() || ",;|[]{}()\"".contains(character));
+    let parts = parts.filter(|part| !part.is_empty()).map(|part| part.strip_suffix(".0").unwrap_or(part));
+    parts.collect::<Vec<_>>().join(",")
 }
 
 /// The `length` cell: one length, or a range such as `4..9` or `4-9`.
@@ -213,28 +256,35 @@ fn length_range(cell: &str) -> Result<Option<(usize, usize)>> {
 
 /// Takes out what makes a row one part of a table by dot or by feature, so that all its parts are
 /// left with one question.
-fn take_part(row: &mut Row) -> Result<Option<(By, usize)>> {
-    let lone = |cell: &str| as_set(cell).parse::<usize>().ok();
+fn take_part(row: &mut Row) -> Result<Option<Part>> {
     for field in [Field::Start, Field::End, Field::Value] {
         if is_total(&row[field]) {
             row[field] = "".into();
         }
     }
     let mut part = match (row.get(Field::By), row.get(Field::Value)) {
-        (Some(by), Some(value)) if !is_one_of(by, &["length"]) => Some((by.parse()?, whole_number(value)?)),
+        (Some(by), Some(value)) if !is_one_of(by, &["length"]) => {
+            let (first, last) = value.split_once("..").unwrap_or((value, value));
+            Some(Part {
+                axis: by.parse::<By>()?.into(),
+                first: whole_number(first)? as u64,
+                last: whole_number(last)? as u64,
+            })
+        }
         (None, Some(value)) => {
             invalid!("it does not say what '{}' is the value of; add a column 'by'", excerpt(value))
         }
         _ => None,
     };
-    for (by, field) in [(By::Start, Field::Start), (By::End, Field::End)] {
+    for (axis, field) in [(Axis::Start, Field::Start), (Axis::End, Field::End)] {
+        let lone = |cell: &str| as_set(cell).parse().ok().map(|dot| Part { axis, first: dot, last: dot });
         let (first, others) =
             row[Field::Constraints].split_once(';').unwrap_or((&row[Field::Constraints], ""));
-        let listed = first.strip_prefix(by.name()).and_then(lone).map(|dot| (by, dot));
+        let listed = first.strip_prefix(axis.name()).and_then(lone);
         if listed.is_some() && part.is_none_or(|part| Some(part) == listed) {
             (part, row[Field::Constraints]) = (listed, others.to_owned().into());
         } else if let (None, Some(dot)) = (part, row.get(field).and_then(lone)) {
-            (part, row[field]) = (Some((by, dot)), "".into());
+            (part, row[field]) = (Some(dot), "".into());
         }
     }
     Ok(part)

@@ -1,24 +1,28 @@
 //! The titles that lockcount writes, read back, and what the index of a b-file stands for.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::row::{Field, Row};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::cells::is_filler;
-use crate::input::text::excerpt;
-use crate::problem::By;
+use crate::problem::sets::ranges;
+use crate::problem::{By, GridSequence};
+use crate::units::joined;
 
 /// What the n of a(n) is.
 #[derive(Clone)]
 pub enum Sequence {
     /// The length, on this grid or on the title's.
     Lengths(Option<String>),
-    /// A side of the grid, for which `n` stands in this, as in `2xn`.
-    Sides(String),
+    /// A side of the grid.
+    Sides(GridSequence),
     Parts(By),
     Listed(Vec<String>),
     Antidiagonals,
+    /// The rows of a triangle by length, dot or feature: each a grid, and the values that it has terms for.
+    Triangle(String, Vec<(String, RangeInclusive<usize>)>),
 }
 
 /// A grid such as `2x3`, `2xN` or `NxN`.
@@ -26,15 +30,10 @@ impl FromStr for Sequence {
     type Err = Failure;
 
     fn from_str(text: &str) -> Result<Self> {
-        let grid = text.to_lowercase();
-        match grid.replace('n', "1").parse::<Layout>() {
-            Ok(_) if grid.contains('n') => Ok(Self::Sides(grid)),
-            Ok(layout) => Ok(Self::Lengths(Some(layout.to_string()))),
-            Err(_) if grid.contains('n') => {
-                invalid!("'{}' is not a grid; write it as 2xN or NxN", excerpt(text))
-            }
-            Err(cause) => Err(cause.into()),
-        }
+        Ok(match GridSequence::parse(text)? {
+            Some(sequence) => Self::Sides(sequence),
+            None => Self::Lengths(Some(text.parse::<Layout>()?.to_string())),
+        })
     }
 }
 
@@ -47,7 +46,7 @@ impl Sequence {
     /// The grid as it was given, if it was.
     pub fn grid(&self) -> Option<String> {
         match self {
-            Self::Sides(grid) => Some(grid.replace('n', "N")),
+            Self::Sides(grid) => Some(grid.to_string()),
             _ => self.fixed().map(str::to_owned),
         }
     }
@@ -56,13 +55,31 @@ impl Sequence {
     pub(super) fn locate<'a>(&'a self, n: usize, row: Row<'a>) -> Result<Row<'a>> {
         Ok(match self {
             Self::Lengths(_) => row.with(Field::Length, n.to_string()),
-            Self::Sides(grid) => row.with(Field::Grid, grid.replace('n', &n.to_string())),
+            Self::Sides(grid) => row.with(Field::Grid, joined(grid.sides(n), "x")),
             Self::Parts(by) => row.with(Field::By, by.name()).with(Field::Value, n.to_string()),
             Self::Listed(grids) if (1..=grids.len()).contains(&n) => row.with(Field::Grid, &*grids[n - 1]),
             Self::Antidiagonals if (1..1 << 24).contains(&n) => {
                 let before = ((8 * n - 7).isqrt() - 1) / 2;
                 let rows = n - before * (before + 1) / 2;
                 row.with(Field::Grid, format!("{rows}x{}", before + 2 - rows))
+            }
+            Self::Triangle(axis, rows) if n > 0 => {
+                let mut before = n - 1;
+                for (grid, values) in rows {
+                    match values.clone().nth(before) {
+                        Some(k) if axis == "length" => {
+                            return Ok(row.with(Field::Grid, grid).with(Field::Length, k.to_string()));
+                        }
+                        Some(k) => {
+                            return Ok(row
+                                .with(Field::Grid, grid)
+                                .with(Field::By, axis)
+                                .with(Field::Value, k.to_string()));
+                        }
+                        None => before -= values.end() - values.start() + 1,
+                    }
+                }
+                invalid!("the index {n} is past the last row that the title names")
             }
             _ => invalid!("the title names no grid for the index {n}"),
         })
@@ -75,7 +92,14 @@ impl Sequence {
         } else if words.starts_with("t(n,k) is the total on n x k, read by antidiagonals") {
             return Some(Self::Antidiagonals);
         } else if let Some(grid) = words.strip_prefix("a(n) is the total on ") {
-            return Some(Self::Sides(grid.replace(' ', "")));
+            return GridSequence::parse(grid).ok()?.map(Self::Sides);
+        } else if let Some(triangle) = words.strip_prefix("the triangle of patterns by ") {
+            let (axis, rows) = triangle.split_once(" k, read by rows: ")?;
+            let row = |row: &str| {
+                let (grid, values) = row.rsplit_once(" for k = ")?;
+                Some((grid.to_owned(), ranges(values).ok()?.pop()?))
+            };
+            return Some(Self::Triangle(axis.to_owned(), rows.split(", ").map(row).collect::<Option<_>>()?));
         }
         match words.strip_prefix("a(n) is the number of patterns ")?.split(' ').collect::<Vec<_>>()[..] {
             ["of", "length", "n"] => Some(Self::Lengths(None)),
@@ -102,11 +126,8 @@ impl Title {
         }
         let line = line.trim_matches(|character| is_filler(character) || character == '#');
         let line = line.replace('\\', "").to_lowercase();
-        let (line, shift) =
-            match line.strip_suffix(" and a(n)").and_then(|line| line.rsplit_once("; each line gives n ")) {
-                Some((line, shift)) => (line, shift.replace(' ', "").parse().ok()?),
-                None => (&*line, 0),
-            };
+        let (line, shift) = without_shift(line.split("; it ends after ").next()?)?;
+        let line = line.as_str();
         let described = |(at, _)| Some((&line[..at], Sequence::described(&line[at + 2..])?));
         let (title, sequence) = line.match_indices("; ").find_map(described).unzip();
         let title = title.unwrap_or(line);
@@ -123,6 +144,7 @@ impl Title {
             ["length", only] => (only, only),
             ["lengths", min, "to", max] => (min, max),
             ["lengths", min, "and", "up"] => (min, "all"),
+            ["on", "all", "dots"] => ("all", "all"),
             _ => return None,
         };
         let cells = [
@@ -135,5 +157,23 @@ impl Title {
         let row =
             cells.into_iter().fold(Row::default(), |row, (field, cell)| row.with(field, cell.to_owned()));
         Some(Self { row, sequence, shift })
+    }
+}
+
+/// A b-file's comment as it would be at the natural offset, and how much greater its indices are than there.
+fn without_shift(comment: &str) -> Option<(String, isize)> {
+    let signed = |shift: &str| shift.replace(' ', "").parse::<isize>().ok();
+    if let Some((rest, first)) = comment.rsplit_once("; the first index is ") {
+        return Some((rest.to_owned(), signed(first)? - 1));
+    }
+    // The second release wrote this form.
+    if let Some((rest, shift)) = comment.rsplit_once("; each line gives n ") {
+        return Some((rest.to_owned(), signed(shift.strip_suffix(" and a(n)")?)?));
+    }
+    match comment.rsplit_once(" (n ").and_then(|(_, rest)| rest.split_once(')')) {
+        Some((change, _)) => {
+            Some((comment.replace(&format!("(n {change})"), "n"), signed(change)?.checked_neg()?))
+        }
+        None => Some((comment.to_owned(), 0)),
     }
 }

@@ -1,11 +1,10 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
-use super::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
-use crate::answer::{Answer, Figure};
+use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
 use crate::problem::Problem;
 use crate::report::drawing::Page;
-use crate::report::style::percent;
-use crate::report::{Digits, Format, Style};
+use crate::report::style::{Digits, percent};
+use crate::sheet::{Figure, Series, Sheet};
 
 /// The most that a picture grows to, for a grid with many rows.
 const MOST_HEIGHT: f64 = 2.0 * PAGE_WIDTH;
@@ -62,25 +61,35 @@ fn shade(heat: f64) -> (String, &'static str) {
     (format!("#{red:02x}{green:02x}{blue:02x}"), if luminance < 0.179 { "white" } else { INK })
 }
 
+/// A heat map for each series, one below the other, and their height.
+pub fn heat_maps(sheet: &Sheet) -> (String, f64) {
+    let (mut body, mut top) = (String::new(), 0.0);
+    for series in &sheet.series {
+        if sheet.series.len() > 1 {
+            body += &label(PAGE_WIDTH / 2.0, top + 10.0, "middle", INK, &sheet.name_of(series));
+            top += LINE_HEIGHT + 2.0;
+        }
+        let (map, height) = heat_map(series);
+        body += &format!("<g transform=\"translate(0 {top:.1})\">\n{map}</g>\n");
+        top += height;
+    }
+    (body, top)
+}
+
 /// Each dot as a square that is darker the greater its share.
-pub fn heat_map(problem: &Problem, answer: &Answer, captions: &[String]) -> String {
-    let canvas = Canvas::new(problem, 110.0);
-    let shares: Vec<Option<f64>> =
-        answer.values().iter().map(|(_, figure)| figure.share_of(&answer.total)).collect();
+fn heat_map(series: &Series) -> (String, f64) {
+    let (canvas, shares) = (Canvas::new(series.problem(), 110.0), series.shares());
     let (least, most) = shares
         .iter()
         .flatten()
         .fold((1.0_f64, 0.0_f64), |(least, most), &share| (least.min(share), most.max(share)));
-    let short = Style { digits: Digits::Significant(3), ..Style::of(Format::Svg) };
-    let labels = |(dot, (_, figure)): (usize, &(u64, Figure))| {
-        let count = figure
-            .exact()
-            .map(ToString::to_string)
-            .filter(|digits| digits.len() <= 8)
-            .unwrap_or_else(|| short.figure(figure));
-        [percent(shares[dot]), count, format!("dot {}", problem.number(dot))]
+    let about = if series.sampling.is_some() { "≈" } else { "" };
+    let share_label =
+        |share: Option<f64>| share.map_or("?".to_owned(), |_| format!("{about}{}", percent(share)));
+    let labels = |((number, figure), &share): ((&u64, &Figure), &Option<f64>)| {
+        [share_label(share), Digits::Significant(3).write(figure), format!("dot {number}")]
     };
-    let labels: Vec<[String; 3]> = answer.values().iter().enumerate().map(labels).collect();
+    let labels: Vec<[String; 3]> = series.cells().iter().zip(&shares).map(labels).collect();
     let fits = |&line: &usize| {
         let widest = labels.iter().map(|lines| lines[line].chars().count()).max().unwrap_or(0);
         widest as f64 * CHARACTER_WIDTH + 4.0 <= canvas.cell
@@ -89,28 +98,31 @@ pub fn heat_map(problem: &Problem, answer: &Answer, captions: &[String]) -> Stri
     let shown: Vec<usize> = (0..3).rev().filter(fits).collect();
 
     let mut body = canvas.walls();
-    for (dot, &place) in canvas.page.dots.iter().enumerate() {
+    for (dot, (&place, figure)) in canvas.page.dots.iter().zip(series.cells().values()).enumerate() {
         let (fill, ink) =
             shade(if least < most { (shares[dot].unwrap_or(least) - least) / (most - least) } else { 0.5 });
-        body += &canvas.square(place, 0.96, &fill, &Style::of(Format::Svg).figure(&answer.values()[dot].1));
+        body += &canvas.square(place, 0.96, &fill, &Digits::All.write(figure));
         let (x, y) = canvas.at(place);
         for (nth, &line) in shown.iter().enumerate() {
-            body += &label(
-                x,
-                y + LINE_HEIGHT * (nth as f64 - (shown.len() - 1) as f64 / 2.0),
-                "middle",
-                ink,
-                &labels[dot][line],
-            );
+            let y = y + LINE_HEIGHT * (nth as f64 - (shown.len() - 1) as f64 / 2.0);
+            body += &label(x, y, "middle", ink, &labels[dot][line]);
         }
     }
-    let key = format!("Darker is more: from {} to {}", percent(Some(least.min(most))), percent(Some(most)));
-    body += &label(PAGE_WIDTH / 2.0, canvas.bottom() + 8.0, "middle", INK, &key);
-    document(captions, canvas.bottom() + LINE_HEIGHT + 4.0, &body)
+    // The key is a strip of five shades, from the least share to the greatest.
+    let (left, y) = (PAGE_WIDTH / 2.0 - 50.0, canvas.bottom() + 8.0);
+    if least <= most {
+        for step in 0..5 {
+            let (x, top, fill) = (left + 20.0 * f64::from(step), y - 6.0, shade(f64::from(step) / 4.0).0);
+            body += &format!("<path d=\"M{x:.1} {top:.1}h20v12h-20z\" fill=\"{fill}\"/>\n");
+        }
+        body += &label(left - 6.0, y, "end", INK, &share_label(Some(least)));
+        body += &label(left + 106.0, y, "start", INK, &share_label(Some(most)));
+    }
+    (body, y + LINE_HEIGHT)
 }
 
 /// A pattern as arrows, with the dot at the position `fault` and the step to it in red.
-pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, captions: &[String]) -> String {
+pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, captions: &[&str]) -> String {
     let canvas = Canvas::new(problem, 84.0);
     let radius = (canvas.cell * 0.36).min(17.0);
     let has_numbers = problem.number(problem.layout().dots() - 1).to_string().len().max(2) as f64

@@ -1,64 +1,113 @@
 //! SVG: plots, heat maps and patterns.
 
 mod dots;
+mod page;
 mod plot;
 
-pub use dots::{heat_map, pattern};
-pub use plot::{Mark, Plot, Series};
+use std::collections::BTreeMap;
+use std::f64::consts::LOG10_2;
 
-/// Every picture has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
-const PAGE_WIDTH: f64 = 470.0;
-/// The width of a character of that font, on the wide side.
-const CHARACTER_WIDTH: f64 = 8.2;
-const LINE_HEIGHT: f64 = 19.0;
-const INK: &str = "#000";
+pub use dots::pattern;
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
+use super::Style;
+use super::captions::{Captions, Output};
+use crate::problem::{Axis, By};
+use crate::sheet::{Figure, Grids, Order, Series, Sheet};
+use plot::{Line, Mark, Plot};
 
-/// `anchor` is `start`, `middle` or `end`, and `y` is the middle of the line.
-fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
-    format!(
-        "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{}</text>\n",
-        y + 5.0,
-        escape(text)
-    )
-}
+/// Up to this many grids of a plot are named one by one.
+const NAMED_MARKS: usize = 12;
 
-/// The lines of a caption, each within the page. A very long caption is cut.
-fn wrapped(caption: &str) -> Vec<String> {
-    const MOST_LINES: usize = 4;
-    let room = (PAGE_WIDTH / CHARACTER_WIDTH) as usize;
-    let mut lines: Vec<String> = Vec::new();
-    for word in caption.split(' ') {
-        for piece in word.chars().collect::<Vec<_>>().chunks(room) {
-            match lines.last_mut().filter(|line| line.chars().count() + piece.len() < room) {
-                Some(line) => line.extend([' '].iter().chain(piece)),
-                None => lines.push(piece.iter().collect()),
-            }
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let mut captions = Captions::of(sheet, style);
+    let mut subject = None;
+    let (body, height) = match sheet.axis() {
+        None => plot_of_bits(sheet).render(),
+        Some(Axis::Length) => plot_by_length(sheet).render(),
+        Some(Axis::Feature(feature)) => plot_of_shares(sheet, feature).render(),
+        Some(axis) => {
+            subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
+            dots::heat_maps(sheet)
         }
+    };
+    if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
+    {
+        captions.add_note("No count is known to be above 0.");
     }
-    if lines.len() > MOST_LINES {
-        lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
-    }
-    lines
+    let shown: Vec<&str> =
+        captions.title.iter().chain(&subject).map(String::as_str).chain(captions.shown()).collect();
+    let comments: String = captions.hidden().into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
+    let text = page::document(&shown, height, &(comments + &body));
+    captions.output(text)
 }
 
-/// A whole picture: `captions` on top, and below them `body`, which fills the page's width.
-fn document(captions: &[String], height: f64, body: &str) -> String {
-    let lines: Vec<String> = captions.iter().flat_map(|caption| wrapped(caption)).collect();
-    let top = 6.0 + LINE_HEIGHT * lines.len() as f64;
-    let line = |(nth, line): (usize, &String)| {
-        label(PAGE_WIDTH / 2.0, 12.0 + LINE_HEIGHT * nth as f64, "middle", INK, line)
+/// A line for each series, with a mark for each cell that `y` gives a height.
+fn lines(sheet: &Sheet, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
+    let line = |series: &Series| {
+        let middle = (series.question.bin - 1) as f64 / 2.0;
+        let mark = |(&value, figure): (&u64, &Figure)| {
+            Some(Mark {
+                x: value as f64 + middle,
+                y: y(figure, series)?,
+                is_estimate: figure.exact().is_none(),
+                name: None,
+            })
+        };
+        Line { name: sheet.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
     };
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PAGE_WIDTH}\" height=\"{0:.0}\" \
-         viewBox=\"0 0 {PAGE_WIDTH} {0:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
-         <title>{1}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}\
-         <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n</svg>\n",
-        top + height,
-        escape(&captions.join(". ")),
-        lines.iter().enumerate().map(line).collect::<String>()
-    )
+    sheet.series.iter().map(line).collect()
+}
+
+fn plot_by_length(sheet: &Sheet) -> Plot {
+    let lines = lines(sheet, |figure, _| Some(figure.bits()? * LOG10_2));
+    Plot {
+        x_label: "length (dots)",
+        y_label: "patterns (log scale)",
+        y_is_exponent: true,
+        bar_width: None,
+        lines,
+    }
+}
+
+/// Bars for one series, and lines for several.
+fn plot_of_shares(sheet: &Sheet, feature: By) -> Plot {
+    let x_label = match feature {
+        By::KnightMoves => "knight moves",
+        By::Stroke => "stroke (whole part)",
+        _ => feature.name(),
+    };
+    let lines =
+        lines(sheet, |figure, series| Some(100.0 * figure.bits().and(figure.share_of(&series.total))?));
+    let bar_width = (lines.len() == 1).then_some(sheet.series[0].question.bin as f64);
+    Plot { x_label, y_label: "share of the patterns (%)", y_is_exponent: false, bar_width, lines }
+}
+
+/// Totals against dots, with a line for each rule, and in an array for each number of rows.
+fn plot_of_bits(sheet: &Sheet) -> Plot {
+    let is_array = matches!(sheet.grids, Some(Grids { order: Order::Array, .. }));
+    let mut lines = BTreeMap::new();
+    for (nth, series) in sheet.series.iter().enumerate() {
+        let (layout, rule) = (series.problem().layout(), nth % sheet.rules());
+        let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
+        let name = sheet.with_rule(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
+        let line = lines.entry((rows, rule)).or_insert(Line { name, marks: Vec::new() });
+        let name =
+            (sheet.series.len() <= NAMED_MARKS * sheet.rules() && rule == 0).then(|| layout.to_string());
+        let is_estimate = series.total.exact().is_none();
+        line.marks.extend(series.total.bits().map(|y| Mark {
+            x: layout.dots() as f64,
+            y,
+            is_estimate,
+            name,
+        }));
+    }
+    let mut lines: Vec<Line> = lines.into_values().collect();
+    lines.iter_mut().for_each(|line| line.marks.sort_by(|a, b| a.x.total_cmp(&b.x)));
+    Plot {
+        x_label: "dots",
+        y_label: "bits (log₂ of the total)",
+        y_is_exponent: false,
+        bar_width: None,
+        lines,
+    }
 }

@@ -1,7 +1,8 @@
 //! Line plots and bar charts, with two linear axes. A log scale is a linear axis of exponents.
 
-use super::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
-use crate::report::style::SUPERSCRIPTS;
+use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
+use crate::report::style::raised;
+use crate::units::joined;
 
 const LEFT: f64 = 74.0;
 const TOP: f64 = 12.0;
@@ -24,25 +25,24 @@ pub struct Mark {
     pub x: f64,
     pub y: f64,
     /// An estimate is drawn hollow.
-    pub estimated: bool,
+    pub is_estimate: bool,
     /// Written beside the mark.
     pub name: Option<String>,
 }
 
-pub struct Series {
+pub struct Line {
     pub name: String,
     pub marks: Vec<Mark>,
 }
 
 pub struct Plot {
-    pub captions: Vec<String>,
     pub x_label: &'static str,
     pub y_label: &'static str,
     /// Whether y is the exponent of a power of ten.
     pub y_is_exponent: bool,
-    /// Bars from 0, in place of a line.
-    pub has_bars: bool,
-    pub series: Vec<Series>,
+    /// If given, bars of this width rise from 0, in place of a line.
+    pub bar_width: Option<f64>,
+    pub lines: Vec<Line>,
 }
 
 /// Whole-numbered ticks from at or below the least value to at or above the greatest. Long numbers get fewer.
@@ -74,12 +74,12 @@ fn look(nth: usize) -> (String, impl Fn(f64, f64, bool) -> String) {
 }
 
 impl Plot {
-    pub fn render(&self) -> String {
-        let marks = || self.series.iter().flat_map(|series| &series.marks);
-        let mut x_ticks = ticks(marks().map(|mark| mark.x));
-        let y_ticks = ticks(marks().map(|mark| mark.y).chain(self.has_bars.then_some(0.0)));
-        // A bar reaches half a unit to either side.
-        let margin = if self.has_bars { 0.6 } else { 0.0 };
+    /// The plot with its legend, and their height.
+    pub fn render(&self) -> (String, f64) {
+        let marks = || self.lines.iter().flat_map(|line| &line.marks);
+        let x_ticks = ticks(marks().map(|mark| mark.x));
+        let y_ticks = ticks(marks().map(|mark| mark.y).chain(self.bar_width.map(|_| 0.0)));
+        let margin = 0.6 * self.bar_width.unwrap_or(0.0);
         let (least, greatest) = (x_ticks[0] - margin, x_ticks[x_ticks.len() - 1] + margin);
         let x_of = |x: f64| LEFT + WIDTH * (x - least) / (greatest - least);
         let y_of =
@@ -87,24 +87,17 @@ impl Plot {
         let grid_line = |path: String| format!("<path d=\"{path}\" stroke=\"#ddd\"/>\n");
 
         let mut body = String::new();
-        for x in x_ticks.drain(..) {
-            body.extend((!self.has_bars).then(|| grid_line(format!("M{:.1} {TOP}v{HEIGHT}", x_of(x)))));
+        for &x in &x_ticks {
+            if self.bar_width.is_none() {
+                body += &grid_line(format!("M{:.1} {TOP}v{HEIGHT}", x_of(x)));
+            }
             body += &label(x_of(x), TOP + HEIGHT + 14.0, "middle", INK, &x.to_string());
         }
         for &y in &y_ticks {
-            let raised = y
-                .to_string()
-                .chars()
-                .map(|digit| digit.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize]))
-                .collect::<String>();
+            let text =
+                if self.y_is_exponent { format!("10{}", raised(&y.to_string())) } else { y.to_string() };
             body += &grid_line(format!("M{LEFT} {:.1}h{WIDTH}", y_of(y)));
-            body += &label(
-                LEFT - 8.0,
-                y_of(y),
-                "end",
-                INK,
-                &if self.y_is_exponent { format!("10{raised}") } else { y.to_string() },
-            );
+            body += &label(LEFT - 8.0, y_of(y), "end", INK, &text);
         }
         body += &label(LEFT + WIDTH / 2.0, TOP + HEIGHT + 36.0, "middle", INK, self.x_label);
         body += &format!(
@@ -112,62 +105,64 @@ impl Plot {
             label(-TOP - HEIGHT / 2.0, 12.0, "middle", INK, self.y_label)
         );
 
-        for (nth, series) in self.series.iter().enumerate() {
+        for (nth, line) in self.lines.iter().enumerate() {
             let (stroke, draw) = look(nth);
-            let points: Vec<String> =
-                series.marks.iter().map(|mark| format!("{:.1},{:.1}", x_of(mark.x), y_of(mark.y))).collect();
-            body.extend(
-                (!self.has_bars).then(|| format!("<polyline points=\"{}\" {stroke}/>\n", points.join(" "))),
-            );
-            for mark in &series.marks {
+            if self.bar_width.is_none() {
+                let points = line.marks.iter().map(|mark| format!("{:.1},{:.1}", x_of(mark.x), y_of(mark.y)));
+                body += &format!("<polyline points=\"{}\" {stroke}/>\n", joined(points, " "));
+            }
+            for mark in &line.marks {
                 let (x, y) = (x_of(mark.x), y_of(mark.y));
-                if self.has_bars {
-                    let (left, fill) =
-                        (x_of(mark.x - 0.4), if mark.estimated { "white" } else { COLOURS[0] });
-                    let (width, height, colour) = (2.0 * (x - left), y_of(0.0) - y, COLOURS[0]);
-                    body += &format!(
-                        "<rect x=\"{left:.1}\" y=\"{y:.1}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\" stroke=\"{colour}\"/>\n"
-                    );
-                } else {
-                    body += &draw(x, y, mark.estimated);
-                }
+                body += &match self.bar_width {
+                    Some(width) => {
+                        bar(x, y, 2.0 * (x - x_of(mark.x - 0.4 * width)), y_of(0.0) - y, mark.is_estimate)
+                    }
+                    None => draw(x, y, mark.is_estimate),
+                };
                 let (beside, anchor) = if x < LEFT + 40.0 { (x + 4.0, "start") } else { (x - 4.0, "end") };
                 body.extend(
                     mark.name.iter().map(|name| label(beside, (y - 13.0).max(4.0), anchor, INK, name)),
                 );
             }
         }
-
-        let mut captions = self.captions.clone();
-        let hollow = if self.has_bars { "Hollow bars are estimates" } else { "Hollow marks are estimates" };
-        captions.extend(marks().any(|mark| mark.estimated).then(|| hollow.to_owned()));
-        captions.extend(marks().next().is_none().then(|| "No count is known to be above 0".to_owned()));
-        let (legend, bottom) = self.legend(TOP + HEIGHT + 50.0);
-        document(&captions, bottom, &(body + &legend))
+        let mut bottom = TOP + HEIGHT + 50.0;
+        if self.lines.len() > 1 {
+            bottom = self.add_legend(&mut body, bottom);
+        }
+        if marks().any(|mark| mark.is_estimate) {
+            let (x, y) = (PAGE_WIDTH / 2.0 - 44.0, bottom + 10.0);
+            body += &if self.bar_width.is_some() {
+                bar(x, y - 5.0, 10.0, 10.0, true)
+            } else {
+                look(2).1(x, y, true)
+            };
+            body += &label(x + 12.0, y, "start", INK, "≈ estimate");
+            bottom += 4.0 + LINE_HEIGHT;
+        }
+        (body, bottom)
     }
 
-    /// The legend, from `top` down, and where it ends.
-    fn legend(&self, top: f64) -> (String, f64) {
-        if self.series.len() < 2 {
-            return (String::new(), top);
-        }
-        let longest = self.series.iter().map(|series| series.name.chars().count()).max().unwrap_or(0);
+    /// Names the lines, from `top` down, and returns where that ends.
+    fn add_legend(&self, body: &mut String, top: f64) -> f64 {
+        let longest = self.lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
         let width = 52.0 + longest as f64 * CHARACTER_WIDTH;
-        let columns = ((PAGE_WIDTH / width) as usize).clamp(1, self.series.len());
+        let columns = ((PAGE_WIDTH / width) as usize).clamp(1, self.lines.len());
         let left = ((PAGE_WIDTH - width * columns as f64) / 2.0).max(0.0) + 6.0;
-        let entry = |(nth, series): (usize, &Series)| {
+        for (nth, line) in self.lines.iter().enumerate() {
             let (x, y) =
                 (left + width * (nth % columns) as f64, top + 10.0 + LINE_HEIGHT * (nth / columns) as f64);
             let (stroke, draw) = look(nth);
-            format!(
-                "<path d=\"M{x:.1} {y:.1}h34\" {stroke}/>\n{}{}",
-                draw(x + 17.0, y, false),
-                label(x + 39.0, y, "start", INK, &series.name)
-            )
-        };
-        (
-            self.series.iter().enumerate().map(entry).collect(),
-            top + 4.0 + LINE_HEIGHT * self.series.len().div_ceil(columns) as f64,
-        )
+            *body += &format!("<path d=\"M{x:.1} {y:.1}h34\" {stroke}/>\n{}", draw(x + 17.0, y, false));
+            *body += &label(x + 39.0, y, "start", INK, &line.name);
+        }
+        top + 4.0 + LINE_HEIGHT * self.lines.len().div_ceil(columns) as f64
     }
+}
+
+fn bar(middle: f64, top: f64, width: f64, height: f64, is_hollow: bool) -> String {
+    let (left, colour) = (middle - width / 2.0, COLOURS[0]);
+    let fill = if is_hollow { "white" } else { colour };
+    format!(
+        "<rect x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\" stroke=\"{colour}\"/>\n"
+    )
 }

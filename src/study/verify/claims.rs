@@ -1,17 +1,20 @@
 //! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use num_bigint::BigUint;
 
 use super::doctor::Doctor;
 use super::{Finding, Verdict, Verifier, total};
+use crate::count::Counts;
 use crate::error::Result;
 use crate::input::number::Written;
-use crate::input::table::{Cell, Claim, Claims, Unchecked};
+use crate::input::table::{Cell, Claim, Claims, Part, Unchecked};
 use crate::message::Message;
-use crate::problem::{Axis, By, Problem};
+use crate::problem::{Axis, Question};
 use crate::progress::Progress;
+use crate::store::Subject;
 use crate::study::recorded;
 
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
@@ -36,26 +39,47 @@ pub struct Judge<'a> {
     causes: HashMap<(usize, &'a str), String>,
 }
 
+/// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
+fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
+    let mut dots_asked: HashMap<(usize, Axis), BTreeSet<u64>> = HashMap::new();
+    for Cell { question, part, .. } in &claims.cells {
+        if let Some(part) = part {
+            dots_asked.entry((*question, part.axis)).or_default().insert(part.first);
+        }
+    }
+    let mut sharing = BTreeMap::new();
+    for (nth, cell) in claims.cells.iter().enumerate().filter(|(_, cell)| !is_impossible(claims, cell)) {
+        let (problem, axis) =
+            (&claims.questions[cell.question], cell.part.map_or(Axis::Length, |part| part.axis));
+        // A few dots are quicker to count one by one than as a whole table.
+        let is_lone = |part: &Part| {
+            axis.is_dot()
+                && part.first == part.last
+                && 2 * dots_asked[&(cell.question, axis)].len() <= problem.layout().dots()
+        };
+        let lone_dot = cell.part.filter(is_lone).map(|part| part.first as usize - problem.number(0));
+        // N×M and M×N have the same counts by length.
+        let subject = if axis == Axis::Length { Subject::of(problem) } else { None };
+        let question = || match lone_dot {
+            Some(dot) => problem.narrowed(axis, &[dot]).by(Axis::Length),
+            None => problem.by(axis),
+        };
+        let key = (subject.ok_or(cell.question), axis, lone_dot);
+        sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);
+    }
+    sharing.into_values().collect()
+}
+
+fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
+    let Some(Part { axis: Axis::Feature(feature), first, last }) = cell.part else { return false };
+    let problem = claims.questions[cell.question].with_lengths(cell.min_length, cell.max_length);
+    let possible = problem.possible_values(feature);
+    problem.require_places().is_ok() && (last < *possible.start() || first > *possible.end())
+}
+
 impl Verifier<'_> {
     pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
-        let mut values: HashMap<_, BTreeSet<u64>> = HashMap::new();
-        for (cell, (by, value)) in claims.cells.iter().filter_map(|cell| Some((cell, cell.part?))) {
-            values.entry((cell.question, by)).or_default().insert(value);
-        }
-        let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (nth, cell) in claims.cells.iter().enumerate() {
-            let question = &claims.questions[cell.question];
-            let (mut sides, rule, constraints) = question.identity(cell.question);
-            if let (Ok(sides), "", None) = (&mut sides, constraints, cell.part) {
-                sides.sort_unstable();
-            }
-            // A few dots are quicker to count one by one than as a whole table.
-            let is_lone = |by: By| {
-                Axis::from(by).is_dot() && 2 * values[&(cell.question, by)].len() <= question.heading.dots
-            };
-            let part = cell.part.map(|(by, value)| (by, is_lone(by).then_some(value as usize)));
-            sharing.entry((sides, rule, constraints, part)).or_default().push(nth);
-        }
+        let sharing = sharing(claims);
         let mut written = vec![Vec::new(); claims.cells.len()];
         for (_, claim) in claims.rows() {
             if let Claim::Count(cell, text) = claim
@@ -65,16 +89,12 @@ impl Verifier<'_> {
                 written[cell].push(text);
             }
         }
-        let mut judge =
-            Judge { claims, truths: vec![Err(Message::default()); written.len()], causes: HashMap::new() };
-        for (nth, ((.., part), cells)) in (1..).zip(&sharing) {
-            let whole = claims.questions[claims.cells[cells[0]].question].problem()?;
-            let (problem, by) = match *part {
-                Some((by, Some(dot))) => (whole.narrowed(by.into(), &[dot]), None),
-                _ => (whole, part.map(|(by, _)| by)),
-            };
-            progress.started(&format!("{} ({nth} of {})", problem.layout(), sharing.len()));
-            self.settle(&problem, by, cells, &written, &mut judge, progress)?;
+        // The cells that no question answers are the impossible ones.
+        let zero = Known { digits: "0".to_owned(), source: None };
+        let mut judge = Judge { claims, truths: vec![Ok(zero); written.len()], causes: HashMap::new() };
+        for (nth, (question, cells)) in (1..).zip(&sharing) {
+            progress.started(&format!("{} ({nth} of {})", question.problem.layout(), sharing.len()));
+            self.settle(question, cells, &written, &mut judge, progress)?;
         }
         Ok(judge)
     }
@@ -82,33 +102,31 @@ impl Verifier<'_> {
     /// Finds the truth of `cells`, which differ only in their lengths and their part of a table.
     fn settle<'a>(
         &self,
-        problem: &Problem,
-        by: Option<By>,
+        question: &Question,
         cells: &[usize],
         written: &[Vec<&'a str>],
         judge: &mut Judge<'a>,
         progress: &dyn Progress,
     ) -> Result<()> {
+        let (problem, is_whole) = (&question.problem, question.axis == Axis::Length);
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
-        let (counted, too_large) =
-            self.count_longest(&problem.by(by.map_or(Axis::Length, Axis::from)), lengths, progress)?;
-        let records = if too_large.is_none() || by.is_some() {
-            Vec::new()
-        } else {
-            recorded::all(problem, self.results)?
-        };
-        let zeros = vec![BigUint::ZERO; counted.as_ref().map_or(0, |counts| counts.from_zero.len())];
-        let (mut doctor, mut diagnosed) = (Doctor::new(self.options, by.is_none()), 0);
+        let (counted, too_large) = self.count_longest(question, lengths, progress)?;
+        let records =
+            if too_large.is_none() || !is_whole { Vec::new() } else { recorded::all(problem, self.results)? };
+        let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
         for &cell in cells {
             let Cell { min_length, max_length, part, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
-            let counted = counted.as_ref().map_or(&zeros, |counts| match counts.distribution().zip(part) {
-                Some((table, (_, value))) => table.parts.get(&value).unwrap_or(&zeros),
-                None => &counts.from_zero,
-            });
-            let sources = [(counted, None)]
+            let counted = &match (&counted, part) {
+                (Some(counts), Some(part)) if !is_whole => {
+                    part_of(counts, part, problem.number(0) as u64).into()
+                }
+                (Some(counts), _) => Cow::Borrowed(counts.all_lengths()),
+                (None, _) => Cow::default(),
+            };
+            let sources = [(&counted[..], None)]
                 .into_iter()
-                .chain(records.iter().map(|record| (&record.counts, Some(record.source))));
+                .chain(records.iter().map(|record| (&record.counts[..], Some(record.source))));
             let mut sources = sources.filter(|(counts, _)| counts.len() > max_length);
             let Some((counts, source)) = sources.next() else {
                 judge.truths[cell] = Err(too_large.clone().unwrap_or_default());
@@ -141,6 +159,19 @@ impl Verifier<'_> {
     }
 }
 
+/// The counts from length 0 of one part of a table.
+fn part_of(counts: &Counts, Part { axis, first, last }: Part, first_number: u64) -> Vec<BigUint> {
+    let shift = if axis.is_dot() { first_number } else { 0 };
+    let rows = || {
+        counts
+            .distribution()
+            .into_iter()
+            .flat_map(|table| table.parts.range(first - shift..))
+            .take_while(|&(&value, _)| value <= last - shift)
+    };
+    (0..counts.all_lengths().len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
+}
+
 impl Judge<'_> {
     /// A finding for each row. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
@@ -157,8 +188,14 @@ impl Judge<'_> {
 
     fn title(&self, cell: usize) -> String {
         let Cell { question, min_length, max_length, part } = self.claims.cells[cell];
-        let heading = self.claims.questions[question].heading.with_lengths(min_length, max_length);
-        part.map_or_else(|| heading.title(), |(by, value)| heading.of_part(by, value).title())
+        let problem = self.claims.questions[question].with_lengths(min_length, max_length);
+        match part {
+            Some(Part { axis, first, last }) if first == last => {
+                format!("{}, {axis} {first}", problem.describe())
+            }
+            Some(Part { axis, first, last }) => format!("{}, {axis} {first}..{last}", problem.describe()),
+            None => problem.describe(),
+        }
     }
 
     fn judge(&self, cell: usize, text: &str) -> (Verdict, Message) {

@@ -1,0 +1,181 @@
+//! Constraints as text, such as `start 1,3; max-step 2`. Flags, titles and users' tables all go
+//! through this one printer and this one parser.
+
+use std::fmt;
+
+use super::numbering::numbers_of_pattern;
+use super::sets::{DotSet, number};
+use super::{Constraints, Numbering, Problem, ProblemBuilder};
+use crate::error::{Result, invalid};
+use crate::geometry::Layout;
+use crate::message::excerpt;
+use crate::units::joined;
+
+/// One constraint, with its dots by their numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Clause {
+    FreePoints(usize),
+    Start(DotSet),
+    End(DotSet),
+    /// The numbers stay text, since `12` is two dots on a small grid and one on a large.
+    Prefix(Vec<String>),
+    Include(DotSet),
+    Exclude(DotSet),
+    MaxStep(u64),
+    /// The position is counted from 1.
+    At(usize, DotSet),
+    /// The other clauses number the dots from 0.
+    ZeroBased,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Clauses(pub Vec<Clause>);
+
+impl Clause {
+    /// The name in a title, which is also that of the flag.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::FreePoints(_) => "free-points",
+            Self::Start(_) => "start",
+            Self::End(_) => "end",
+            Self::Prefix(_) => "prefix",
+            Self::Include(_) => "include",
+            Self::Exclude(_) => "exclude",
+            Self::MaxStep(_) => "max-step",
+            Self::At(..) => "at",
+            Self::ZeroBased => "zero-based",
+        }
+    }
+
+    pub fn parse(name: &str, value: &str) -> Result<Self> {
+        Ok(match (name, number(value)) {
+            ("free-points", Some(count)) => Self::FreePoints(count),
+            ("max-step", Some(distance)) => Self::MaxStep(distance as u64),
+            ("free-points" | "max-step", None) => invalid!("'{}' is not a whole number", excerpt(value)),
+            ("start", _) => Self::Start(value.parse()?),
+            ("end", _) => Self::End(value.parse()?),
+            ("prefix", _) => {
+                Self::Prefix(numbers_of_pattern(value)?.into_iter().map(str::to_owned).collect())
+            }
+            ("include", _) => Self::Include(value.parse()?),
+            ("exclude", _) => Self::Exclude(value.parse()?),
+            ("at", _) => match value.split_once('=').map(|(position, dots)| (number(position), dots)) {
+                Some((Some(0), _)) => invalid!(
+                    "positions are counted from 1, so '{}' names none; write 1= for the first dot",
+                    excerpt(value)
+                ),
+                Some((Some(position), dots)) => Self::At(position, dots.parse()?),
+                _ => invalid!(
+                    "'{}' is not a position and its dots; write them as 2=5 or 4=4,6",
+                    excerpt(value)
+                ),
+            },
+            ("zero-based", _) => Self::ZeroBased,
+            _ => invalid!("'{}' is not a constraint; write them as in 'start 1,3; exclude 5'", excerpt(name)),
+        })
+    }
+
+    /// Adds this to what `constraints` ask already.
+    fn add_to(&self, constraints: &mut Constraints, numbering: Numbering) -> Result<()> {
+        match self {
+            Self::Start(dots) => Constraints::narrow(&mut constraints.start, dots.on(numbering)?),
+            Self::End(dots) => Constraints::narrow(&mut constraints.end, dots.on(numbering)?),
+            Self::Include(dots) => Constraints::widen(&mut constraints.include, dots.on(numbering)?),
+            Self::Exclude(dots) => Constraints::widen(&mut constraints.exclude, dots.on(numbering)?),
+            Self::At(position, dots) => constraints.restrict(position - 1, dots.on(numbering)?),
+            Self::Prefix(dots) if constraints.prefix.is_empty() => {
+                constraints.prefix = numbering.pattern(&dots.join("-"))?
+            }
+            Self::MaxStep(distance) if constraints.max_step.is_none() => {
+                constraints.max_step = Some(*distance)
+            }
+            Self::Prefix(_) | Self::MaxStep(_) => invalid!("it is given twice; give it once"),
+            Self::FreePoints(_) | Self::ZeroBased => {}
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Clause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        match self {
+            Self::FreePoints(count) => write!(f, " {count}"),
+            Self::MaxStep(distance) => write!(f, " {distance}"),
+            Self::Start(dots) | Self::End(dots) | Self::Include(dots) | Self::Exclude(dots) => {
+                write!(f, " {dots}")
+            }
+            Self::Prefix(dots) => write!(f, " {}", dots.join("-")),
+            Self::At(position, dots) => write!(f, " {position}={dots}"),
+            Self::ZeroBased => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Clauses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&joined(&self.0, "; "))
+    }
+}
+
+impl Clauses {
+    /// Starts a problem under these clauses. `place` says where a faulty one was given.
+    pub fn on(&self, mut layout: Layout, place: fn(&Clause) -> String) -> Result<ProblemBuilder> {
+        for clause in &self.0 {
+            if let Clause::FreePoints(count) = *clause {
+                layout = layout.with_free_points(count)?;
+            }
+        }
+        let first = usize::from(!self.0.contains(&Clause::ZeroBased));
+        let mut constraints = Constraints::default();
+        for clause in &self.0 {
+            clause
+                .add_to(&mut constraints, Numbering { layout: &layout, first })
+                .map_err(|cause| cause.at(&place(clause)))?;
+        }
+        Ok(Problem::builder(layout).constraints(constraints).numbered_from(first))
+    }
+
+    /// A title: `head`, and then the clauses if there are any.
+    pub fn after(&self, head: String) -> String {
+        if self.0.is_empty() { head } else { format!("{head}, {self}") }
+    }
+}
+
+impl Problem {
+    pub(crate) fn clauses(&self) -> Clauses {
+        let Constraints { start, end, prefix, include, exclude, max_step, at } = &self.constraints;
+        let set = |dots: &Vec<usize>| DotSet::of(dots.iter().map(|&dot| self.number(dot)));
+        let (free_points, prefix_numbers) =
+            (self.layout.free_points(), prefix.iter().map(|&dot| self.number(dot).to_string()));
+        let given = [
+            (free_points > 0).then_some(Clause::FreePoints(free_points)),
+            start.as_ref().map(set).map(Clause::Start),
+            end.as_ref().map(set).map(Clause::End),
+            (!prefix.is_empty()).then(|| Clause::Prefix(prefix_numbers.collect())),
+            (!include.is_empty()).then(|| Clause::Include(set(include))),
+            (!exclude.is_empty()).then(|| Clause::Exclude(set(exclude))),
+            max_step.map(Clause::MaxStep),
+        ];
+        let positions = at.iter().map(|(position, dots)| Clause::At(position.saturating_add(1), set(dots)));
+        let mut clauses: Vec<Clause> = given.into_iter().flatten().chain(positions).collect();
+        if self.first_number == 0 && !clauses.is_empty() {
+            clauses.push(Clause::ZeroBased);
+        }
+        Clauses(clauses)
+    }
+
+    /// The whole problem in one line, such as `3x3, rule gcd, lengths 4 to 9, start 1`.
+    pub(crate) fn describe(&self) -> String {
+        self.describe_with(&self.clauses())
+    }
+
+    pub(crate) fn describe_with(&self, clauses: &Clauses) -> String {
+        let lengths = match (self.min_length, self.max_length) {
+            (min, max) if min > max => format!("lengths {min} and up"),
+            (min, max) if min == max => format!("length {min}"),
+            (min, max) => format!("lengths {min} to {max}"),
+        };
+        clauses.after(format!("{}, rule {}, {lengths}", self.layout, self.rule))
+    }
+}

@@ -1,0 +1,52 @@
+//! Where the sentences of a sheet go: beside its cells, or into comments and to stderr.
+
+use super::Style;
+use crate::sheet::Sheet;
+
+/// A rendered sheet, and what it had no place for.
+#[derive(Default)]
+pub struct Output {
+    pub text: String,
+    pub notes: Vec<String>,
+    /// What the user must be told, even if they asked for quiet.
+    pub warnings: Vec<String>,
+}
+
+/// The sentences of a table or a figure. Without a title it shows none, so that it can go into a paper as it is.
+#[derive(Default)]
+pub struct Captions {
+    pub title: Option<String>,
+    notes: Vec<String>,
+    source: Option<String>,
+}
+
+impl Captions {
+    pub fn of(sheet: &Sheet, style: Style) -> Self {
+        Self { title: style.has_title.then(|| sheet.title()), notes: sheet.notes(), source: sheet.source() }
+    }
+
+    pub fn add_note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// The notes for readers to see.
+    pub fn shown(&self) -> Vec<&str> {
+        if self.title.is_some() { self.all_notes() } else { Vec::new() }
+    }
+
+    /// The notes for the file's comments.
+    pub fn hidden(&self) -> Vec<&str> {
+        if self.title.is_none() { self.all_notes() } else { Vec::new() }
+    }
+
+    fn all_notes(&self) -> Vec<&str> {
+        self.source.iter().chain(&self.notes).map(String::as_str).collect()
+    }
+
+    pub fn output(self, text: String) -> Output {
+        match self.title {
+            Some(_) => Output { text, ..Output::default() },
+            None => Output { text, notes: self.notes, warnings: Vec::from_iter(self.source) },
+        }
+    }
+}

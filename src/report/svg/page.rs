@@ -1,0 +1,58 @@
+//! The page that every picture is drawn on: its size, its text and its captions.
+
+/// Every picture has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
+pub const PAGE_WIDTH: f64 = 470.0;
+/// The width of a character of that font, on the wide side.
+pub const CHARACTER_WIDTH: f64 = 8.2;
+pub const LINE_HEIGHT: f64 = 19.0;
+pub const INK: &str = "#000";
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// `anchor` is `start`, `middle` or `end`, and `y` is the middle of the line.
+pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
+    format!(
+        "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{}</text>\n",
+        y + 5.0,
+        escape(text)
+    )
+}
+
+/// The lines of a caption, each within the page. A very long caption is cut.
+fn wrapped(caption: &str) -> Vec<String> {
+    const MOST_LINES: usize = 4;
+    let room = (PAGE_WIDTH / CHARACTER_WIDTH) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for word in caption.split(' ') {
+        for piece in word.chars().collect::<Vec<_>>().chunks(room) {
+            match lines.last_mut().filter(|line| line.chars().count() + piece.len() < room) {
+                Some(line) => line.extend([' '].iter().chain(piece)),
+                None => lines.push(piece.iter().collect()),
+            }
+        }
+    }
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
+    }
+    lines
+}
+
+/// A whole picture: `captions` on top, and below them `body`, which fills the page's width.
+pub fn document(captions: &[&str], height: f64, body: &str) -> String {
+    let lines: Vec<String> = captions.iter().flat_map(|caption| wrapped(caption)).collect();
+    let top = 6.0 + LINE_HEIGHT * lines.len() as f64;
+    let line = |(nth, line): (usize, &String)| {
+        label(PAGE_WIDTH / 2.0, 12.0 + LINE_HEIGHT * nth as f64, "middle", INK, line)
+    };
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PAGE_WIDTH}\" height=\"{0:.0}\" \
+         viewBox=\"0 0 {PAGE_WIDTH} {0:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
+         <title>{1}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}\
+         <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n</svg>\n",
+        top + height,
+        escape(&captions.join(". ")),
+        lines.iter().enumerate().map(line).collect::<String>()
+    )
+}
