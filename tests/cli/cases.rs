@@ -69,7 +69,7 @@ fn three_dots_in_a_row() {
 #[test]
 fn a_skipped_dot_must_be_visited_first() {
     let sandbox = Sandbox::new();
-    sandbox.exits("check 3x3 1-3-6-9", 1, &["1→3 skips dot 2"]);
+    sandbox.prints("check 3x3 1-3-6-9", 1, &["1→3 skips dot 2"]);
     assert_eq!(sandbox.ok("check 3x3 2-1-3-6"), "2-1-3-6  legal\n");
 }
 
@@ -84,15 +84,15 @@ fn blockers_come_in_travel_order() {
 #[test]
 fn two_digit_dots_are_never_run_together() {
     let sandbox = Sandbox::new();
-    sandbox.exits("check 4x4 125", 2, &["ambiguous"]);
-    sandbox.exits("list 4x4 --separator ''", 2, &["--separator"]);
+    sandbox.says("check 4x4 125", 2, &["ambiguous"]);
+    sandbox.says("list 4x4 --separator ''", 2, &["--separator"]);
     assert_eq!(sandbox.ok("check 4x4 12 12,5 --min-length 1"), "12  legal\n12-5  legal\n");
 }
 
 #[test]
 fn a_dot_numbered_from_zero_is_refused_with_the_flag() {
     let sandbox = Sandbox::new();
-    sandbox.exits("check 3x3 0-1-2-5", 2, &["1 to 9", "--zero-based"]);
+    sandbox.says("check 3x3 0-1-2-5", 2, &["1 to 9", "--zero-based"]);
     assert_eq!(sandbox.ok("check 3x3 0-1-2-5 --zero-based"), "0-1-2-5  legal\n");
 }
 
@@ -101,14 +101,14 @@ fn every_output_states_its_lengths() {
     let sandbox = Sandbox::new();
     for command in ["count", "table"] {
         for format in ["text", "markdown", "latex", "bfile", "svg"] {
-            sandbox.exits(
+            sandbox.prints(
                 &format!("{command} 3x3 --min-length 2 --format {format}"),
                 0,
                 &["rule gcd, lengths 2 to 9"],
             );
         }
     }
-    sandbox.exits("table 3x3 --min-length 2 --format csv", 0, &["3x3,gcd,,2,9,exact,389488"]);
+    sandbox.prints("table 3x3 --min-length 2 --format csv", 0, &["3x3,gcd,,2,9,exact,389488"]);
 }
 
 #[test]
@@ -116,5 +116,5 @@ fn long_counts_keep_every_digit_or_are_named_as_rounded() {
     let sandbox = Sandbox::new();
     assert!(sandbox.json("4x5")["total"].is_string());
     sandbox.write("mine.csv", "grid,count\n5x5,236058362078883000000000\n");
-    sandbox.exits("verify mine.csv", 1, &["rounded"]);
+    sandbox.prints("verify mine.csv", 1, &["rounded"]);
 }

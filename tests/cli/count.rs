@@ -27,8 +27,8 @@ fn the_phone_has_these_steps_with_a_blocker() {
 #[test]
 fn blockers_tells_none_from_never() {
     let sandbox = Sandbox::new();
-    sandbox.exits("blockers 3x3 --from 1 --to 6", 0, &["no blockers"]);
-    sandbox.exits("blockers 3x3 --from 1 --to 6 --rule queen", 0, &["never legal"]);
+    sandbox.prints("blockers 3x3 --from 1 --to 6", 0, &["no blockers"]);
+    sandbox.prints("blockers 3x3 --from 1 --to 6 --rule queen", 0, &["never legal"]);
     assert_eq!(
         sandbox.json("blockers 3x3 --from 1 --to 3 --rule never-skip")["steps"][0]["never_legal"],
         true
@@ -60,7 +60,7 @@ fn lengths_are_clamped_and_may_leave_nothing() {
     assert_eq!(sandbox.json("2x2 --max-length 99")["max_length"], 4);
     assert_eq!(sandbox.total("1x1 --min-length 0"), "2");
     assert_eq!(sandbox.total("1x3"), "0");
-    sandbox.exits("1x3", 0, &["fewer dots"]);
+    sandbox.prints("1x3", 0, &["fewer dots"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn bad_input_names_its_cause() {
         ("3x3 --by end --results c", "--results"),
         ("plan 3x3 --format svg", "json"),
     ] {
-        assert_eq!(sandbox.exits(arguments, 2, &[word]), "");
+        assert_eq!(sandbox.says(arguments, 2, &[word]), "");
     }
 }
 
@@ -101,15 +101,15 @@ fn bad_input_names_its_cause() {
 fn a_refusal_names_a_length_that_works() {
     let sandbox = Sandbox::new();
     for question in ["7x7 --memory 30M --time-limit 1s", "20x20 --memory 8M --time-limit 1s"] {
-        sandbox.exits(question, 2, &["--max-length", "estimate"]);
+        sandbox.says(question, 2, &["--max-length", "estimate"]);
         let refusal = sandbox.json(&format!("plan {question}"))["refusal"].as_str().unwrap().to_owned();
         let length: usize =
             refusal.split("--max-length ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
         assert!(sandbox.json(&format!("plan {question} --max-length {length}"))["refusal"].is_null());
-        sandbox.exits(&format!("{question} --max-length {}", length + 1), 2, &[]);
+        sandbox.exits(&format!("{question} --max-length {}", length + 1), 2);
     }
-    sandbox.exits("64x64", 2, &["needs"]);
-    sandbox.exits("6x7 --memory 900T --time-limit none", 2, &["memory here"]);
+    sandbox.says("64x64", 2, &["needs"]);
+    sandbox.says("6x7 --memory 900T --time-limit none", 2, &["memory here"]);
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn every_help_ends_with_examples() {
             "{command}"
         );
     }
-    sandbox.exits("completions bash", 0, &["--max-length"]);
-    sandbox.exits("man", 0, &[".TH", "LOCKCOUNT JOB INIT"]);
+    sandbox.prints("completions bash", 0, &["--max-length"]);
+    sandbox.prints("man", 0, &[".TH", "LOCKCOUNT JOB INIT"]);
     assert!(!sandbox.ok("man").contains("(1)"), "there is no other page to cite");
 }

@@ -37,14 +37,22 @@ fn the_phone_has_these_distributions() {
             (&json!(by), &expected.collect(), &json!("389112"))
         );
     }
-    sandbox.exits("3x3 --by knight-moves", 0, &["45912", "11.80%", "100.00%", "mean is 1.7846"]);
-    sandbox.exits(
+    sandbox.prints("3x3 --by knight-moves", 0, &["45912", "11.80%", "100.00%", "mean is 1.7846"]);
+    sandbox.prints(
         "3x3 --by turns --format csv",
         0,
         &["high,by,value\n3x3,gcd,,4,9,exact,168,7.39,,,,turns,1\n"],
     );
-    sandbox.exits("3x3 --by end --format csv", 0, &[",end,9\n"]);
-    sandbox.exits("3x3 --by stroke --format svg", 0, &["<rect", "stroke"]);
+    sandbox.prints("3x3 --by end --format csv", 0, &[",end,9\n"]);
+    let chart = sandbox.prints("3x3 --by stroke --format svg", 0, &[">stroke (whole part)<"]);
+    let height =
+        |bar: &str| bar.split("height=\"").nth(1).unwrap().split('"').next().unwrap().parse::<f64>().unwrap();
+    let heights: Vec<f64> = chart.lines().filter(|line| line.starts_with("<rect x=")).map(height).collect();
+    let strokes = distributions[4].2;
+    assert_eq!(heights.len(), strokes.len());
+    for (height, &count) in heights.iter().zip(strokes) {
+        assert!((height / heights[8] - f64::from(count) / f64::from(strokes[8])).abs() < 1e-3);
+    }
 }
 
 #[test]
@@ -61,13 +69,13 @@ fn a_table_is_the_same_in_any_memory_and_resumes() {
 #[test]
 fn what_is_out_of_reach_or_has_no_meaning_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.exits("5x5 --by crossings", 2, &["lockcount estimate --by crossings", "--max-length"]);
+    sandbox.says("5x5 --by crossings", 2, &["lockcount estimate --by crossings", "--max-length"]);
     for command in ["3x3 --by turns", "estimate 3x3 --by stroke", "check 3x3 1-2-3-6 --features"] {
-        sandbox.exits(&format!("{command} --free-points 1"), 2, &["free points"]);
+        sandbox.says(&format!("{command} --free-points 1"), 2, &["free points"]);
     }
-    sandbox.exits("3x3 --by turns --engine sweep", 2, &["--engine", "turns"]);
-    sandbox.exits("3x3 --at 0=1", 2, &["--at", "from 1"]);
-    sandbox.exits("3x3 --at 2", 2, &["--at", "2=5"]);
+    sandbox.says("3x3 --by turns --engine sweep", 2, &["--engine", "turns"]);
+    sandbox.says("3x3 --at 0=1", 2, &["--at", "from 1"]);
+    sandbox.says("3x3 --at 2", 2, &["--at", "2=5"]);
 }
 
 #[test]
@@ -77,7 +85,7 @@ fn check_gives_the_features_of_each_pattern() {
     let features = ["knight_moves", "overlaps", "turns", "crossings"].map(|name| pattern[name].clone());
     assert_eq!(features, [2, 1, 3, 2].map(|value| json!(value)));
     assert!((pattern["stroke"].as_f64().unwrap() - (3.0 * 2_f64.sqrt() + 2.0 * 5_f64.sqrt())).abs() < 1e-12);
-    sandbox.exits(
+    sandbox.prints(
         "check 3x3 1236 --features --format csv",
         0,
         &["reason,knight_moves,overlaps,turns,crossings,stroke\n", "true,,0,0,1,0,3.0\n"],
@@ -148,18 +156,18 @@ fn a_value_that_no_sample_reached_is_not_shown_as_0() {
     );
     let dots = sandbox.json("estimate 8x8 --by start --samples 4");
     assert!(dots["values"].as_array().unwrap().iter().filter(|row| row["status"] == "unknown").count() >= 60);
-    sandbox.exits("estimate 4x4 --by turns --samples 40", 0, &["No sample reached", "≈"]);
+    sandbox.prints("estimate 4x4 --by turns --samples 40", 0, &["No sample reached", "≈"]);
 }
 
 #[test]
 fn verify_checks_features_and_positions() {
     let sandbox = Sandbox::new();
     sandbox.write("mine", "Turns,Count\n0,0\n1,168\n2,2545\n");
-    sandbox.exits("verify mine --grid 3x3", 1, &["2 ok, 1 mismatch", "turns 2"]);
+    sandbox.prints("verify mine --grid 3x3", 1, &["2 ok, 1 mismatch", "turns 2"]);
     sandbox.write("mine", "grid,at,length,count\n2x3,\"1=1,3 2=5 4=4,6\",4,12\n");
-    sandbox.exits("verify mine", 0, &["at 4=4,6"]);
+    sandbox.prints("verify mine", 0, &["at 4=4,6"]);
     let visits = r#"{"grid":{"dimensions":2,"points":[[0,0],[0,1],[1,0],[1,1]],"free_points":0},"visits":[[0],[1,2]],
         "requested_range":{"min_length":0,"max_length":2},"counts":[{"length":2,"count":"2"}],"total":"4"}"#;
     sandbox.write("mine", visits);
-    sandbox.exits("verify mine", 0, &["\n2 ok\n"]);
+    sandbox.prints("verify mine", 0, &["\n2 ok\n"]);
 }

@@ -46,7 +46,7 @@ fn a_killed_count_resumes_and_keeps_its_shards() {
         let ended = child.wait().unwrap();
         assert_eq!(ended.code().or(ended.signal().map(|signal| 128 + signal)), Some(status));
 
-        sandbox.exits(&format!("job merge {signal}"), 1, &["missing"]);
+        sandbox.says(&format!("job merge {signal}"), 1, &["missing"]);
         let files = format!("ls -i {signal}/shards/[012].json");
         let kept = sandbox.sh(&files);
         // The words and the cut stay as they were, whatever memory there is now.
@@ -70,11 +70,11 @@ fn shards_run_one_by_one_and_finished_ones_are_skipped() {
     assert!(sandbox.json("job status job")["cut"].as_u64().unwrap() > 0);
     sandbox.ok("job run job --shard 0,2..3");
     assert!(sandbox.ok("job pending job").starts_with("1\n4\n"));
-    sandbox.exits("job run job --shard 0..1", 0, &["shards run: 1; already finished: 1"]);
-    sandbox.exits("job run job --shard 99999", 2, &["no shard 99999"]);
+    sandbox.says("job run job --shard 0..1", 0, &["shards run: 1; already finished: 1"]);
+    sandbox.says("job run job --shard 99999", 2, &["no shard 99999"]);
     sandbox.ok("job pending job | xargs -n 1 -P 2 lockcount job run job --shard");
     assert_eq!(sandbox.ok("job merge job --format csv --results kept"), sandbox.ok("4x5 --format csv"));
-    sandbox.exits("verify kept", 0, &["recomputed"]);
+    sandbox.prints("verify kept", 0, &["recomputed"]);
 }
 
 #[test]
@@ -87,8 +87,8 @@ fn damaged_and_foreign_shards_are_named_and_redone() {
         "cp other/shards/3.json job/shards; cp job/shards/0.json job/shards/4.json; rm job/shards/6.json",
     );
     let words = ["damaged shards: 1,2", "foreign shards: 3,4", "missing shards: 6"];
-    assert_eq!(sandbox.exits("job merge job", 1, &words), "");
-    sandbox.exits("job status job", 0, &words);
+    assert_eq!(sandbox.says("job merge job", 1, &words), "");
+    sandbox.prints("job status job", 0, &words);
     assert_eq!(sandbox.ok("job pending job"), "1\n2\n3\n4\n6\n");
     sandbox.ok("job run job");
     assert_eq!(sandbox.ok("job merge job"), expected);
@@ -102,7 +102,7 @@ fn a_changed_residue_with_a_mended_checksum_gives_no_total() {
         residues[1][9] = if residues[1][9] == "1" { "2" } else { "1" }.into()
     });
     assert_eq!(sandbox.ok("job pending job"), "");
-    assert_eq!(sandbox.exits("job merge job", 1, &["may be at fault: 5\n", "remove"]), "");
+    assert_eq!(sandbox.says("job merge job", 1, &["may be at fault: 5\n", "remove"]), "");
     sandbox.sh("rm job/shards/5.json; lockcount job run job");
     assert_eq!(sandbox.ok("job merge job"), expected);
 }
@@ -116,12 +116,12 @@ fn another_question_is_refused_and_the_difference_named() {
         ("4x5 --max-length 9", "--max-length"),
         ("4x5 --end 1", "constraints"),
     ] {
-        sandbox.exits(&format!("{question} --checkpoint job"), 2, &[difference]);
-        sandbox.exits(&format!("job init {question} --dir job --memory 1G"), 2, &[difference]);
+        sandbox.says(&format!("{question} --checkpoint job"), 2, &[difference]);
+        sandbox.says(&format!("job init {question} --dir job --memory 1G"), 2, &[difference]);
     }
     assert_eq!(sandbox.ok("job merge job"), expected);
     sandbox.edit_json("job/job.json", |job| job["identity"]["question"]["rule"] = "king".into());
-    sandbox.exits("job merge job", 2, &["job.json is damaged"]);
+    sandbox.says("job merge job", 2, &["job.json is damaged"]);
 }
 
 #[test]
@@ -129,18 +129,18 @@ fn a_folder_that_cannot_be_written_is_refused_before_counting() {
     let sandbox = Sandbox::new();
     // A file in the way stops even root, whom permissions do not.
     sandbox.write("file", "");
-    sandbox.exits("5x6 --checkpoint file/job", 2, &["cannot", "file/job"]);
+    sandbox.says("5x6 --checkpoint file/job", 2, &["cannot", "file/job"]);
     sandbox.ok("job init 5x6 --memory 1G --dir job");
     sandbox.sh("rmdir job/shards; touch job/shards");
-    sandbox.exits("job run job", 2, &["cannot", "shards"]);
+    sandbox.says("job run job", 2, &["cannot", "shards"]);
 }
 
 #[test]
 fn jobs_are_sweeps_sized_for_their_nodes() {
     let sandbox = Sandbox::new();
-    sandbox.exits("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "--engine sweep"]);
+    sandbox.says("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "--engine sweep"]);
     sandbox.ok("job init 2x8 --dir strip --memory 1G --engine sweep");
-    sandbox.exits("job init 5x5 --dir none", 2, &["--memory"]);
+    sandbox.says("job init 5x5 --dir none", 2, &["--memory"]);
     sandbox.ok("job init 5x6 --dir short --memory 8G --time-limit 2s");
     assert!(sandbox.json("job status short")["cut"].as_u64().unwrap() > 0);
     sandbox.ok("job init 6x6 --dir large --memory 100G");
@@ -163,7 +163,7 @@ fn shards_that_agree_in_every_modulus_are_still_audited() {
     };
     let (sandbox, _) = finished_job();
     forge(&sandbox, "job", 5);
-    assert_eq!(sandbox.exits("job merge job", 1, &["do not divide exactly"]), "");
+    assert_eq!(sandbox.says("job merge job", 1, &["do not divide exactly"]), "");
 
     // The second round is at y = 1, where the polynomial is the plain count.
     let table = "2x4 --by knight-moves --max-length 2 --min-length 1 --engine sweep --checkpoint table";
@@ -171,13 +171,13 @@ fn shards_that_agree_in_every_modulus_are_still_audited() {
     for shard in [2, 3] {
         edit_shard(&sandbox, &format!("table/shards/{shard}.json"), |residues| residues[0][1] = "9".into());
     }
-    assert_eq!(sandbox.exits(table, 1, &["does not sum to the plain count"]), "");
-    assert_eq!(sandbox.exits("job merge table", 1, &["does not sum to the plain count"]), "");
+    assert_eq!(sandbox.says(table, 1, &["does not sum to the plain count"]), "");
+    assert_eq!(sandbox.says("job merge table", 1, &["does not sum to the plain count"]), "");
 
     let count = "4x5 --checkpoint twice --double-check";
     sandbox.ok(count);
     forge(&sandbox, "twice/double-check", 5);
-    assert_eq!(sandbox.exits(count, 1, &["the double check failed", "length 5"]), "");
+    assert_eq!(sandbox.says(count, 1, &["the double check failed", "length 5"]), "");
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_tally_of_the_wrong_shape_is_damaged() {
     edit_shard(&sandbox, "job/shards/1.json", |residues| drop(residues.as_array_mut().unwrap().pop()));
     edit_shard(&sandbox, "job/shards/2.json", |residues| drop(residues[0].as_array_mut().unwrap().pop()));
     edit_shard(&sandbox, "job/shards/3.json", |residues| residues[0][4] = u64::MAX.to_string().into());
-    sandbox.exits("job merge job", 1, &["damaged shards: 1..3"]);
+    sandbox.says("job merge job", 1, &["damaged shards: 1..3"]);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn a_run_keeps_to_its_memory_and_removes_what_a_killed_one_left() {
     let sandbox = Sandbox::new();
     sandbox.ok("job init 5x5 --memory 5M --dir job");
     sandbox.sh("touch job/shards/.20.json.VoORyJ job/shards/.notes");
-    sandbox.exits("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
+    sandbox.says("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
     sandbox.sh("printf '1\\n0\\n' | lockcount job run job --memory 5M --shard -");
     assert_eq!(sandbox.sh("LC_ALL=C ls -A job/shards"), ".notes\n0.json\n1.json\n");
 }

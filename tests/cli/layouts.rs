@@ -62,7 +62,7 @@ fn a_doubtful_layout_is_refused_with_its_line() {
         (&"o".repeat(2 << 20), ["1 MiB", "larger"]),
     ] {
         sandbox.write("bad", text);
-        sandbox.exits("--layout bad", 2, &words);
+        sandbox.says("--layout bad", 2, &words);
     }
 }
 
@@ -91,6 +91,6 @@ fn a_files_name_stays_text() {
         ("latex", r"a\_$<$b$>$\&(U+00E9)\%"),
         ("bfile", r"\u{e9}"),
     ] {
-        sandbox.exits(&format!("table 2x2 --layout '=a_<b>&é%' --format {format}"), 0, &[escaped]);
+        sandbox.prints(&format!("table 2x2 --layout '=a_<b>&é%' --format {format}"), 0, &[escaped]);
     }
 }

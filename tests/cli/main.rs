@@ -14,6 +14,7 @@ mod promised;
 mod readers;
 mod records;
 mod sandbox;
+mod sheets;
 mod stored;
 #[cfg(unix)]
 mod submit;

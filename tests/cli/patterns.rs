@@ -67,10 +67,10 @@ fn large_grids_are_sampled_and_listed() {
 #[test]
 fn hopeless_searches_are_refused() {
     let sandbox = Sandbox::new();
-    sandbox.exits("sample 1x3", 2, &["no patterns"]);
-    sandbox.exits("sample 40x40 --seed 1", 2, &["too rare"]);
+    sandbox.says("sample 1x3", 2, &["no patterns"]);
+    sandbox.says("sample 40x40 --seed 1", 2, &["too rare"]);
     // The first steps cut dot 1 off, and the rest of the grid takes for ever to exhaust.
-    sandbox.exits("list 30x30 --rule king --prefix 2-31-32-33 --end 1 -n 1", 2, &["incomplete"]);
+    sandbox.says("list 30x30 --rule king --prefix 2-31-32-33 --end 1 -n 1", 2, &["incomplete"]);
 }
 
 #[test]
@@ -96,11 +96,11 @@ fn check_says_why() {
         ("1658 --max-step 1", "--max-step"),
         ("1369 --format svg", "stroke=\"#d50000\""),
     ] {
-        sandbox.exits(&format!("check 3x3 {arguments}"), 1, &[why]);
+        sandbox.prints(&format!("check 3x3 {arguments}"), 1, &[why]);
     }
     sandbox.write("typed", "\u{feff}1,2,3,6\r\n\r\n 2 1 3 6 \r\n");
     assert_eq!(sandbox.json("check 3x3 < typed")["patterns"].as_array().unwrap().len(), 2);
-    sandbox.exits("check --layout - < typed", 2, &["only one input"]);
+    sandbox.says("check --layout - < typed", 2, &["only one input"]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_pattern_is_read_with_any_usual_separator() {
         "5|1|9|6",
     ];
     sandbox.write("list", forms.join("\n"));
-    assert_eq!(sandbox.exits("check 3x3 < list", 0, &["8 legal"]), "5-1-9-6  legal\n".repeat(8));
+    assert_eq!(sandbox.says("check 3x3 < list", 0, &["8 legal"]), "5-1-9-6  legal\n".repeat(8));
 }
 
 #[test]
@@ -130,7 +130,8 @@ fn a_json_list_gets_a_verdict_for_each() {
         "[5196, 1369]",
     ] {
         sandbox.write("list", list);
-        sandbox.exits("check 3x3 < list", 1, &["5-1-9-6  legal\n1-3-6-9  illegal", "1 legal, 1 illegal"]);
+        let verdicts = sandbox.says("check 3x3 < list", 1, &["1 legal, 1 illegal"]);
+        assert!(verdicts.starts_with("5-1-9-6  legal\n1-3-6-9  illegal"), "{verdicts}");
     }
 }
 
@@ -153,15 +154,15 @@ fn a_list_is_the_same_in_utf_16_and_with_carriage_returns() {
 fn a_line_that_is_no_pattern_is_marked_and_the_rest_are_checked() {
     let sandbox = Sandbox::new();
     sandbox.write("patterns.txt", "1236\nuser 7: 1-2-3-6\n7 1-2-3-6\n1,,2,3,6\n1369\n");
-    let said = sandbox.exits("check 3x3 < patterns.txt", 2, &["1 legal, 1 illegal, 3 unread"]);
+    let said = sandbox.says("check 3x3 < patterns.txt", 2, &["1 legal, 1 illegal, 3 unread"]);
     let verdicts: Vec<&str> = said.lines().map(|line| &line[..14]).collect();
     assert_eq!(
         verdicts,
         ["1-2-3-6  legal", "unread: line 2", "unread: line 3", "unread: line 4", "1-3-6-9  illeg"]
     );
-    let json = sandbox.exits("check 3x3 --format json < patterns.txt", 2, &[]);
+    let json = sandbox.exits("check 3x3 --format json < patterns.txt", 2).0;
     assert!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["patterns"][1]["legal"].is_null());
-    sandbox.exits("check 3x3 patterns.txt", 2, &["stdin", "< patterns.txt"]);
+    sandbox.says("check 3x3 patterns.txt", 2, &["stdin", "< patterns.txt"]);
 }
 
 #[test]
@@ -171,10 +172,10 @@ fn a_complete_list_has_every_pattern_once() {
     sandbox.sh(
         "lockcount list 2x3 --max-length 4 | sort -r > all; grep -v ^5 all > most; cat most most > twice",
     );
-    sandbox.exits(&format!("{check} < all"), 0, &["is complete"]);
-    sandbox.exits(&format!("{check} < twice"), 1, &["0 illegal", "210 repeated", "50 missing\n  5-1-2-3\n"]);
+    sandbox.prints(&format!("{check} < all"), 0, &["is complete"]);
+    sandbox.prints(&format!("{check} < twice"), 1, &["0 illegal", "210 repeated", "50 missing\n  5-1-2-3\n"]);
     sandbox.sh("echo 1-3-2-5 >> all");
-    sandbox.exits(&format!("{check} < all"), 1, &["1 illegal\n  1-3-2-5: the step 1→3", "0 missing"]);
-    sandbox.exits(&format!("{check} --format json < /dev/null"), 1, &["\"count\": \"260\""]);
-    sandbox.exits("check 4x4 --complete < all", 2, &["20000000", "--prefix"]);
+    sandbox.prints(&format!("{check} < all"), 1, &["1 illegal\n  1-3-2-5: the step 1→3", "0 missing"]);
+    sandbox.prints(&format!("{check} --format json < /dev/null"), 1, &["\"count\": \"260\""]);
+    sandbox.says("check 4x4 --complete < all", 2, &["20000000", "--prefix"]);
 }

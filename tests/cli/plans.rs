@@ -24,7 +24,7 @@ fn plan_reports_a_refusal_exactly_when_count_refuses() {
                 let plan = sandbox.json(&format!("plan {flags}"));
                 if let Some(refusal) = plan["refusal"].as_str() {
                     let cause = refusal.split(" it needs").next().unwrap();
-                    assert_eq!(sandbox.exits(&flags, 2, &[cause]), "");
+                    assert_eq!(sandbox.says(&flags, 2, &[cause]), "");
                     assert!(!sandbox.path("new").exists(), "{flags}");
                     refused += 1;
                 } else if plan["seconds"].as_f64().unwrap() < 0.5 {
@@ -68,8 +68,8 @@ fn a_question_with_few_patterns_is_quick_on_every_route() {
 #[test]
 fn a_double_check_says_what_really_differed() {
     let sandbox = Sandbox::new();
-    sandbox.exits("2x2 --engine sweep --double-check", 0, &["other moduli and the same split"]);
-    sandbox.exits("4x5 --double-check", 0, &["other moduli and another split"]);
+    sandbox.says("2x2 --engine sweep --double-check", 0, &["other moduli and the same split"]);
+    sandbox.says("4x5 --double-check", 0, &["other moduli and another split"]);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_table_by_dot_resumes() {
         sandbox.sh(&format!("rm {by}/shards/[13].json"));
         assert_eq!(sandbox.ok(&format!("4x5 --by {by} --checkpoint {by}")), expected);
         assert_eq!(sandbox.ok(&format!("job merge {by}")), expected);
-        sandbox.exits(&format!("4x5 --checkpoint {by}"), 2, &["differs in --by"]);
+        sandbox.says(&format!("4x5 --checkpoint {by}"), 2, &["differs in --by"]);
     }
 }
 
@@ -131,7 +131,7 @@ fn each_threads_memory_is_planned_for() {
 
 #[test]
 fn months_are_not_taken_for_minutes_in_silence() {
-    Sandbox::new().exits("3x3 -q --time-limit 30M", 0, &["months", "30m"]);
+    Sandbox::new().says("3x3 -q --time-limit 30M", 0, &["months", "30m"]);
 }
 
 #[test]

@@ -24,6 +24,7 @@ fn random_command(random: &mut ChaCha8Rng) -> String {
         "table 2x3 3x3 3x2",
         "table 2x4 3x3 --by length",
         "table 3x3 --by length",
+        "table 2x3 3x3 --by end",
         "table --rows 2 --cols 3..5",
         "table --rows 2..4 --cols 3",
     ]);
@@ -90,24 +91,21 @@ fn what_we_write_reads_back_and_fails_with_any_count_changed() {
     for _ in 0..60 {
         let command = random_command(random);
         for format in ["text", "markdown", "csv", "json", "bfile"] {
-            let (0, text) = sandbox.run(&format!("{command} --format {format}")) else {
-                assert!(format == "bfile" && command.contains("--by length"), "{command} {format}");
-                continue;
-            };
+            let text = sandbox.ok(&format!("{command} --format {format}"));
             sandbox.write("ours", &text);
             let ends = ends_of_counts(&text, format);
-            sandbox.exits("verify ours", 0, &[&format!("\n{} ok\n", ends.len()), "nothing is assumed"]);
+            sandbox.prints("verify ours", 0, &[&format!("\n{} ok\n", ends.len()), "nothing is assumed"]);
             read_back += 1;
             for &end in ends.sample(random, 2) {
                 let mut bytes = text.clone().into_bytes();
                 bytes[end - 1] = b'0' + (bytes[end - 1] - b'0' + random.random_range(1..10)) % 10;
                 sandbox.write("changed", bytes);
-                sandbox.exits("verify changed", 1, &["1 mismatch"]);
+                sandbox.prints("verify changed", 1, &["1 mismatch"]);
                 changed += 1;
             }
         }
     }
-    assert!(read_back > 270 && changed > 480, "{read_back} read back, {changed} changed");
+    assert!(read_back == 300 && changed > 480, "{read_back} read back, {changed} changed");
 }
 
 /// The cells with one or two of the things that people add.
@@ -136,7 +134,11 @@ fn as_people_save_it(cells: &[&[&str]], has_header: bool, random: &mut ChaCha8Rn
             }
             5 => rows.iter_mut().for_each(|row| row.extend([String::new(), String::new()])),
             6 => rows.iter_mut().for_each(|row| row.insert(0, String::new())),
-            7 => rows[row].insert(cell, String::new()),
+            // Under a header with one more column, a row that is pushed along would be a right row of another table.
+            7 if rows[0].len() == cells[0].len() => {
+                rows[row].insert(cell, String::new());
+                break;
+            }
             _ => separators[row] = [",", ";", "\t", " "].choose(random).unwrap(),
         }
     }
@@ -184,7 +186,7 @@ fn what_people_add_to_a_table_never_changes_its_answer() {
             let text = as_people_save_it(cells, flags.is_empty(), random);
             sandbox.write("mine", &text);
             let (code, report) = sandbox.run(&verify);
-            assert!(matches!(code, 1 | 2) || code == 0 && checked(&report) == expected, "{text}\n{report}");
+            assert!(code == 2 || code == 0 && checked(&report) == expected, "{text}\n{report}");
             accepted += usize::from(code == 0);
         }
     }

@@ -30,7 +30,7 @@ fn one_changed_digit_fails_whether_or_not_the_record_is_recomputed() {
     ] {
         sandbox.sh(&format!("rm -rf kept; lockcount 3x4 --engine {engine} --results kept"));
         let (verify, whole) = (format!("verify kept --time-limit {limit}"), sandbox.read(RECORD));
-        sandbox.exits(&verify, 0, &[verdict]);
+        sandbox.prints(&verify, 0, &[verdict]);
         let mut in_string = false;
         let mut changed = 0;
         for (at, byte) in whole.bytes().enumerate().skip(whole.find("\"counts\"").unwrap()) {
@@ -39,7 +39,7 @@ fn one_changed_digit_fails_whether_or_not_the_record_is_recomputed() {
                 let mut bytes = whole.clone().into_bytes();
                 bytes[at] = b'0' + (byte - b'0' + 1 + at as u8 % 9) % 10;
                 sandbox.write(RECORD, bytes);
-                sandbox.exits(&verify, 1, &["damaged"]);
+                sandbox.prints(&verify, 1, &["damaged"]);
                 changed += 1;
             }
         }
@@ -60,13 +60,13 @@ fn each_cheap_check_catches_a_forgery() {
     ] {
         sandbox.sh("cp \"$PROJECT\"/results/6x6-gcd.json kept");
         sandbox.edit_json("kept/6x6-gcd.json", |record| forge(record, length, change));
-        sandbox.exits("verify kept", 1, &["mismatch", words]);
+        sandbox.prints("verify kept", 1, &["mismatch", words]);
     }
 }
 
 #[test]
 fn a_record_gains_nothing_from_its_own_copy() {
-    Sandbox::new().exits("verify \"$PROJECT\"/results/6x6-gcd.json", 0, &["\n1 checked in part\n"]);
+    Sandbox::new().prints("verify \"$PROJECT\"/results/6x6-gcd.json", 0, &["\n1 checked in part\n"]);
 }
 
 #[test]
@@ -86,9 +86,9 @@ fn a_record_that_disagrees_stays() {
     sandbox.ok("3x4 --max-length 6 --results kept");
     sandbox.edit_json(RECORD, |record| forge(record, 1, 1));
     let forged = sandbox.read(RECORD);
-    assert_eq!(sandbox.exits("3x4 --results kept", 1, &["recorded 13, computed 12"]), "");
+    assert_eq!(sandbox.says("3x4 --results kept", 1, &["recorded 13, computed 12"]), "");
     assert_eq!(sandbox.read(RECORD), forged);
-    sandbox.exits("verify kept", 1, &["recorded 13, computed 12"]);
+    sandbox.prints("verify kept", 1, &["recorded 13, computed 12"]);
 }
 
 #[test]
@@ -96,10 +96,10 @@ fn only_whole_grids_are_filed_and_only_where_they_can_be() {
     let sandbox = Sandbox::new();
     sandbox.write("3x3", "ooo\no.o\nooo\n");
     for question in ["3x3 --exclude 5", "--layout 3x3", "3x3 --free-points 1", "table 3x3 --max-step 1"] {
-        sandbox.exits(&format!("{question} --results kept"), 2, &["whole grids"]);
+        sandbox.says(&format!("{question} --results kept"), 2, &["whole grids"]);
     }
     assert!(!sandbox.path("kept").exists());
-    sandbox.exits("6x6 --results 3x3/kept", 2, &["cannot create"]);
+    sandbox.says("6x6 --results 3x3/kept", 2, &["cannot create"]);
 }
 
 #[test]
@@ -117,8 +117,8 @@ fn a_double_check_takes_another_route_and_is_recorded() {
             .iter()
             .all(|modulus| !second["moduli"].as_array().unwrap().contains(modulus))
     );
-    sandbox.exits("2x7 --double-check", 0, &["double check agrees"]);
-    sandbox.exits("2x70 --double-check", 2, &["only the strip engine"]);
+    sandbox.says("2x7 --double-check", 0, &["double check agrees"]);
+    sandbox.says("2x70 --double-check", 2, &["only the strip engine"]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_newer_format_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.sh("mkdir kept");
     sandbox.write(RECORD, r#"{"format_version": 99}"#);
-    sandbox.exits("3x4 --results kept", 2, &["version 99", "upgrade"]);
+    sandbox.says("3x4 --results kept", 2, &["version 99", "upgrade"]);
     assert_eq!(sandbox.read(RECORD), r#"{"format_version": 99}"#);
 }
 
@@ -134,7 +134,7 @@ fn a_newer_format_is_left_alone() {
 fn a_folder_that_cannot_be_locked_is_named() {
     let sandbox = Sandbox::new();
     sandbox.sh("mkdir -p kept/.lock");
-    sandbox.exits("3x4 --results kept -q", 0, &["cannot lock kept", "257274460"]);
+    assert!(sandbox.says("3x4 --results kept -q", 0, &["cannot lock kept"]).contains("257274460"));
     assert!(sandbox.path(RECORD).exists());
 }
 

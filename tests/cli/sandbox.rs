@@ -71,15 +71,28 @@ impl Sandbox {
         self.sh(&format!("lockcount {arguments}"))
     }
 
-    /// Runs the program, and checks its exit code and that it says all of `words`. Returns its stdout.
+    /// Runs the program, checks its exit code, and returns its stdout and stderr.
     #[track_caller]
-    pub fn exits(&self, arguments: &str, code: i32, words: &[&str]) -> String {
-        let (stdout, stderr) = self.finish(&format!("lockcount {arguments}"), code);
+    pub fn exits(&self, arguments: &str, code: i32) -> (String, String) {
+        self.finish(&format!("lockcount {arguments}"), code)
+    }
+
+    /// Checks the exit code, and that stdout has all of `words`. Returns stdout.
+    #[track_caller]
+    pub fn prints(&self, arguments: &str, code: i32, words: &[&str]) -> String {
+        let (stdout, stderr) = self.exits(arguments, code);
         for word in words {
-            assert!(
-                stdout.contains(word) || stderr.contains(word),
-                "{arguments} does not say '{word}':\n{stdout}{stderr}"
-            );
+            assert!(stdout.contains(word), "{arguments} does not print '{word}':\n{stdout}{stderr}");
+        }
+        stdout
+    }
+
+    /// Checks the exit code, and that stderr has all of `words`. Returns stdout.
+    #[track_caller]
+    pub fn says(&self, arguments: &str, code: i32, words: &[&str]) -> String {
+        let (stdout, stderr) = self.exits(arguments, code);
+        for word in words {
+            assert!(stderr.contains(word), "{arguments} does not say '{word}':\n{stdout}{stderr}");
         }
         stdout
     }

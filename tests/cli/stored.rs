@@ -10,7 +10,7 @@ fn samples(version: &str) -> Sandbox {
 
 #[test]
 fn records_of_format_1_still_open() {
-    samples("v1").exits("verify records", 0, &["2 recomputed"]);
+    samples("v1").prints("verify records", 0, &["2 recomputed"]);
 }
 
 /// Every other shard is stored, so a change in what a shard's number means gives no total.
@@ -43,7 +43,7 @@ fn half_finished_jobs_of_format_1_finish() {
 fn a_double_check_of_format_1_resumes() {
     let sandbox = samples("v1");
     let resume = "4x5 --checkpoint jobs/checked --double-check";
-    sandbox.exits(resume, 0, &["162203611691764080", "double check agrees"]);
+    assert!(sandbox.says(resume, 0, &["double check agrees"]).contains("162203611691764080"));
     assert_eq!(sandbox.ok("job pending jobs/checked/double-check"), "");
 }
 

@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn the_published_values_match() {
-    let report = Sandbox::new().exits("verify", 0, &["OEIS A163889", "926184729"]);
+    let report = Sandbox::new().prints("verify", 0, &["OEIS A163889", "926184729"]);
     let skipped: Vec<&str> = report.lines().filter(|line| line.starts_with("skipped")).collect();
     assert!(skipped.iter().all(|line| line.contains("6x6") || line.contains("5x6")), "{skipped:?}");
     assert!(report.lines().filter(|line| line.starts_with("ok")).count() >= 40);
@@ -24,9 +24,9 @@ fn a_table_gets_one_verdict_however_it_was_saved() {
         r#"[{"grid": "3x3", "count": 389112}, {"rows": 4, "cols": 4, "count": "4350069823024"}]"#,
     ] {
         sandbox.write("mine", table);
-        sandbox.exits("verify mine", 0, &["2 ok", "lengths 4 to"]);
+        sandbox.prints("verify mine", 0, &["2 ok", "lengths 4 to"]);
         sandbox.write("mine", table.replace("112", "113"));
-        sandbox.exits("verify - < mine", 1, &["1 ok, 1 mismatch", "389112"]);
+        sandbox.prints("verify - < mine", 1, &["1 ok, 1 mismatch", "389112"]);
     }
 }
 
@@ -43,11 +43,11 @@ fn our_own_output_verifies() {
     ] {
         for format in ["json", "csv"] {
             sandbox.write("ours", sandbox.ok(&format!("{command} --format {format}")));
-            sandbox.exits("verify ours", 0, &[" ok"]);
+            sandbox.prints("verify ours", 0, &[" ok"]);
         }
     }
     sandbox.write("ours", sandbox.ok("3x3 --format json").replace("7152", "7153"));
-    sandbox.exits("verify ours", 1, &["line 15", "6 ok, 1 mismatch"]);
+    sandbox.prints("verify ours", 1, &["line 15", "6 ok, 1 mismatch"]);
 }
 
 #[test]
@@ -66,17 +66,17 @@ fn a_wrong_count_gets_its_likely_cause() {
         ("5x5,,2.46058E+23", "mismatch"),
     ] {
         sandbox.write("mine", format!("Mine\n\ngrid,length,count\n\n{row}\n"));
-        sandbox.exits("verify mine", 1, &["line 5", words]);
+        sandbox.prints("verify mine", 1, &["line 5", words]);
     }
     sandbox.write("mine", format!("grid,count\n5x5,{}\n", 236_058_362_078_882_840_745_848_u128 as u64));
-    sandbox.exits("verify mine", 1, &["64 bits"]);
+    sandbox.prints("verify mine", 1, &["64 bits"]);
 }
 
 #[test]
 fn what_cannot_be_checked_is_never_a_success() {
     let sandbox = Sandbox::new();
     for (table, words) in [
-        ("grid,count\n3x3,389112\n8x8,1\n", "skipped"),
+        ("grid,count\n3x3,389112\n8x8,1\n", "not every row was checked: line 3: too large"),
         ("grid,count\n", "nothing to check"),
         ("3x3,389112\n", "no header"),
         ("grid,count\n3x3,389,112\n", "line 2"),
@@ -84,16 +84,19 @@ fn what_cannot_be_checked_is_never_a_success() {
         ("grid,count\n3x3,389112\n4x4;1\n", "line 3"),
         ("grid,count\nthree,389112\n", "line 2"),
         ("grid,count,count\n3x3,1,2\n", "two columns"),
+        ("grid,count,note\n3x3,389112,\"a\n4x4,1", "line 2 opens a quote"),
+        ("grid,count,note\n3x3,389112,\"a\n4x4,1,b\"", "line 2 opens a quote"),
+        ("\\begin{tabular}{lr}\n3x3 & 1", "LaTeX cannot be read back; write the same table as CSV"),
         ("grid,count,note\n3x3,389112,\"oops\n4x4,1,\n", "quote"),
     ] {
         sandbox.write("mine", table);
-        sandbox.exits("verify mine", 2, &[words]);
+        sandbox.says("verify mine", 2, &[words]);
     }
-    sandbox.exits("verify mine --results nowhere", 2, &["no folder"]);
-    sandbox.exits("verify .", 2, &["nothing to check"]);
+    sandbox.says("verify mine --results nowhere", 2, &["no folder"]);
+    sandbox.says("verify .", 2, &["nothing to check"]);
 }
 
-/// The file, the flags, the exit code, and what is said.
+/// The file, the flags, the exit code, and what the report has.
 #[track_caller]
 fn assert_verdicts(cases: &[(&str, &str, i32, &[&str])]) {
     let sandbox = Sandbox::new();
@@ -101,7 +104,7 @@ fn assert_verdicts(cases: &[(&str, &str, i32, &[&str])]) {
     for (table, flags, code, words) in cases {
         sandbox.write("mine", table);
         println!("{table}");
-        sandbox.exits(&format!("verify mine {flags}"), *code, words);
+        sandbox.prints(&format!("verify mine {flags}"), *code, words);
     }
 }
 
@@ -115,15 +118,15 @@ fn constraints_in_columns_are_part_of_the_question() {
         ("grid;exclude;Max Step;count\n3x3;5;;22864\n3x3;;1;10096", "", 0, &["\n2 ok\n"]),
         (r#"[{"grid":"3x3","include":[5,7],"count":313134}]"#, "", 0, &["\n1 ok\n"]),
         ("grid,start,count\n2x3,7,0", "", 2, &["unread", "dot 7"]),
-        ("grid,count,\"obtained\"\n3x3,389112,today", "-q", 0, &["\n1 ok\n", "ignored columns: 'obtained'"]),
     ]);
+    let sandbox = Sandbox::new();
+    sandbox.write("mine", "grid,count,\"obtained\"\n3x3,389112,today");
+    assert!(sandbox.says("verify mine -q", 0, &["ignored columns: 'obtained'"]).ends_with("\n1 ok\n"));
 }
 
 #[test]
 fn a_row_that_is_not_read_is_named() {
     assert_verdicts(&[
-        ("grid,count,note\n3x3,389112,\"a\n4x4,1", "", 2, &["line 2", "quote"]),
-        ("grid,count,note\n3x3,389112,\"a\n4x4,1,b\"", "", 2, &["line 2", "quote"]),
         ("grid,count,note\n3x3,389112,\"two\nlines\"\n2x2,24,", "", 0, &["\n2 ok\n", "line 4"]),
         (
             "[{\"grid\":\"3x3\",\"count\":389112},\n{\"grid\":\"4x4\",\"cnt\":1}]",
@@ -139,7 +142,6 @@ fn a_row_that_is_not_read_is_named() {
         ("grid,count\n3x3,389112\nand 4x4 has 1", "", 2, &["1 ok, 1 unread"]),
         ("grid count\n3x3 389112\n4x4,1", "", 2, &["1 ok, 1 unread"]),
         ("Table 1: counts on 3x3\ngrid,count\n3x3,389112\nSource: Aviv 2015", "", 0, &["1 ok, 1 ignored"]),
-        ("\\begin{tabular}{lr}\n3x3 & 1", "", 2, &["LaTeX", "CSV"]),
     ]);
 }
 
@@ -171,13 +173,13 @@ fn published_forms_are_read_with_their_grid() {
 #[test]
 fn our_titles_state_the_question() {
     let sandbox = Sandbox::new();
-    sandbox.exits(
+    sandbox.prints(
         "table 2x3 2x4 --rule king --format markdown | lockcount verify -",
         0,
         &["384", "2760", "\n2 ok\n"],
     );
-    sandbox.exits("table 3x3 4x4 | lockcount verify -", 0, &["\n2 ok\n"]);
-    sandbox.exits("3x3 --format markdown | lockcount verify -", 0, &["\n7 ok\n"]);
+    sandbox.prints("table 3x3 4x4 | lockcount verify -", 0, &["\n2 ok\n"]);
+    sandbox.prints("3x3 --format markdown | lockcount verify -", 0, &["\n7 ok\n"]);
 }
 
 #[test]
@@ -190,8 +192,8 @@ fn what_is_too_long_is_compared_with_the_records() {
     ]);
     let sandbox = Sandbox::new();
     sandbox.write("mine", sandbox.ok("4x3 --rule queen --results kept --format csv"));
-    sandbox.exits("verify mine --time-limit 0s", 2, &["9 skipped"]);
-    sandbox.exits("verify mine --time-limit 0s --results kept", 0, &["9 ok (9 recorded", "your records"]);
+    sandbox.prints("verify mine --time-limit 0s", 2, &["9 skipped"]);
+    sandbox.prints("verify mine --time-limit 0s --results kept", 0, &["9 ok (9 recorded", "your records"]);
 }
 
 #[test]
@@ -202,7 +204,7 @@ fn a_layouts_table_needs_its_layout() {
         sandbox.write("ours", sandbox.ok(&format!("--layout ring --format {format}")));
         let said = sandbox.sh("lockcount verify ours 2>&1; test $? = 2");
         assert!(said.contains("layout file") && !said.contains("--time-limit"), "{said}");
-        sandbox.exits("verify ours --layout ring", 0, &[" ok\n"]);
+        sandbox.prints("verify ours --layout ring", 0, &[" ok\n"]);
     }
 }
 
