@@ -69,13 +69,13 @@ impl Failure {
 
     /// The same cause, as a fault of the input at `place`, such as a flag or a line.
     pub fn at(self, place: &str) -> Self {
-        Self::invalid(message!["{place}: ", self.message])
+        Self::invalid(message!("{place}: {}", self.message))
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { message: error.to_string().into(), error: Box::new(error) }
+        Self { message: (&error).into(), error: Box::new(error) }
     }
 }
 
@@ -85,9 +85,10 @@ impl From<Failure> for Error {
     }
 }
 
-/// Returns [`Error::Invalid`], with a [`Message`] or with the arguments of `format!`.
+/// Returns [`Error::Invalid`], with the arguments of [`message!`].
 macro_rules! invalid {
-    ($text:literal $($arguments:tt)*) => { invalid!(format!($text $($arguments)*)) };
-    ($message:expr) => { return Err($crate::error::Failure::invalid($message).into()) };
+    ($($message:tt)*) => {
+        return Err($crate::error::Failure::invalid($crate::message::message!($($message)*)).into())
+    };
 }
 pub(crate) use invalid;

@@ -3,7 +3,8 @@
 //! The library words a hint as one of its methods, and the command words it as a flag. Neither has
 //! to search a finished sentence, so a file name or any other text of the user's stays as it is.
 
-use std::ops::AddAssign;
+use std::cell::RefCell;
+use std::fmt;
 use std::path::PathBuf;
 
 /// Something that the caller can change or do.
@@ -47,24 +48,19 @@ impl Hint {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Piece {
-    Text(String),
-    Hint(Hint),
-}
-
-/// Text with hints in it. It has no `Display`, so that no hint is turned into words by accident.
+/// Pieces of text, each followed by a hint or by nothing. A message has no `Display`, so that no hint is
+/// turned into words by accident.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Message(Vec<Piece>);
+pub struct Message(Vec<(String, Option<Hint>)>);
 
 impl Message {
     /// The message, with each hint in the words that `word` gives it.
     pub fn worded(&self, word: fn(&Hint) -> String) -> String {
-        let words = |piece: &Piece| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Hint(hint) => word(hint),
-        };
-        self.0.iter().map(words).collect()
+        self.0
+            .iter()
+            .flat_map(|(text, hint)| [Some(text.clone()), hint.as_ref().map(word)])
+            .flatten()
+            .collect()
     }
 
     /// The message as a user of the library reads it.
@@ -73,32 +69,42 @@ impl Message {
     }
 }
 
-impl<T: Into<String>> From<T> for Message {
+impl<T: fmt::Display> From<T> for Message {
     fn from(text: T) -> Self {
-        Self(vec![Piece::Text(text.into())])
+        Self(vec![(text.to_string(), None)])
     }
 }
 
 impl From<Hint> for Message {
     fn from(hint: Hint) -> Self {
-        Self(vec![Piece::Hint(hint)])
+        Self(vec![(String::new(), Some(hint))])
     }
 }
 
-impl<T: Into<Self>> AddAssign<T> for Message {
-    fn add_assign(&mut self, more: T) {
-        self.0.append(&mut more.into().0);
+/// A message that [`message!`] is writing, and an argument that adds itself to it when its turn comes.
+pub struct Draft<'a>(pub &'a RefCell<Message>, pub Message);
+
+impl fmt::Write for Draft<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.borrow_mut().0.push((text.to_owned(), None));
+        Ok(())
     }
 }
 
-/// Joins format strings, hints, text and other messages: `message!["it needs {size}; raise ", Hint::MEMORY]`.
+impl fmt::Display for Draft<'_> {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.borrow_mut().0.extend_from_slice(&self.1.0);
+        Ok(())
+    }
+}
+
+/// As `format!`, but an argument may also be a hint or a message: `message!("raise {}", Hint::MEMORY)`.
 macro_rules! message {
-    (@piece $text:literal) => { std::fmt::format(format_args!($text)) };
-    (@piece $other:expr) => { $other };
-    ($($piece:expr),+ $(,)?) => {{
-        let mut message = $crate::message::Message::default();
-        $(message += message!(@piece $piece);)+
-        message
+    ($text:literal $(, $argument:expr)* $(,)?) => {{
+        use $crate::message::{Draft, Message};
+        let message = std::cell::RefCell::default();
+        let _ = std::fmt::write(&mut Draft(&message, Message::default()), format_args!($text $(, Draft(&message, Message::from($argument)))*));
+        message.into_inner()
     }};
 }
 pub(crate) use message;

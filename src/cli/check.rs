@@ -171,7 +171,11 @@ fn argument(problem: &Problem, word: &str) -> Result<Vec<usize>> {
         {
             return cause;
         }
-        Failure::invalid(message![cause.message, ". To check a file, give it on stdin: < ", text::name(path)])
+        Failure::invalid(message!(
+            "{}. To check a file, give it on stdin: < {}",
+            cause.message,
+            text::name(path)
+        ))
     })
 }
 

@@ -97,7 +97,7 @@ impl Route {
                 Some(engine) if !engine.serves(*axis) => format!("the {engine} engine does not count by {axis}"),
                 _ => format!("the sweep takes at most {most} dots, four of which must block nothing, and this has {dots}"),
             };
-            Failure::invalid(message![why, "; drop ", Hint::ENGINE])
+            Failure::invalid(message!("{}; drop {}", why, Hint::ENGINE))
         })
     }
 

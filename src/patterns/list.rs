@@ -115,12 +115,11 @@ impl Patterns {
         }
         self.path.clear();
         self.resume_at = dots;
-        Some(Err(Failure::refused(message![
-            "a long search found no further pattern, so the list is incomplete; loosen the constraints, lower ",
+        Some(Err(Failure::refused(message!(
+            "a long search found no further pattern, so the list is incomplete; loosen the \
+                 constraints, lower {}, or let {} say how many there are",
             Hint::MAX_LENGTH,
-            ", or let ",
-            Hint::Count,
-            " say how many there are"
-        ])))
+            Hint::Count
+        ))))
     }
 }

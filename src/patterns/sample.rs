@@ -188,10 +188,10 @@ impl Samples {
             }
             steps += ((done + 2) * (1 + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
         }
-        Some(Err(Failure::refused(message![
-            "a long search drew no legal pattern: they are too rare among sequences of dots, or there are none; lower ",
-            Hint::MAX_LENGTH,
-            ", or loosen the rule or the constraints"
-        ])))
+        Some(Err(Failure::refused(message!(
+            "a long search drew no legal pattern: they are too rare among sequences of dots, or there \
+                 are none; lower {}, or loosen the rule or the constraints",
+            Hint::MAX_LENGTH
+        ))))
     }
 }

@@ -97,7 +97,8 @@ impl ProblemBuilder {
     }
 
     pub(crate) fn constraints(self, constraints: Constraints) -> Self {
-        Self { constraints, ..self }
+        let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
+        Self { constraints, ..self }.include(include).exclude(exclude)
     }
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
@@ -117,24 +118,22 @@ impl ProblemBuilder {
         let min_length = self.min_length.unwrap_or(DEFAULT_MIN_LENGTH);
         if let Some(max) = self.max_length.filter(|&max| max < min_length) {
             let mend = match self.min_length {
-                Some(_) => message![" {min_length}; swap or change them"],
-                None => message![
-                    ", which is {min_length} unless given; add ",
-                    Hint::MIN_LENGTH,
-                    format!(" {}", max.min(1))
-                ],
+                Some(_) => message!(" {min_length}; swap or change them"),
+                None => {
+                    message!(", which is {min_length} unless given; add {} {}", Hint::MIN_LENGTH, max.min(1))
+                }
             };
-            invalid!(message![Hint::MAX_LENGTH, " {max} is below ", Hint::MIN_LENGTH, mend]);
+            invalid!("{} {max} is below {}{}", Hint::MAX_LENGTH, Hint::MIN_LENGTH, mend);
         }
         if layout.dots() == 0 {
             invalid!("{layout} has no dots; a layout needs at least one");
         }
         if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
-            invalid!(message![
-                "free points have no place, so the rules king, queen and rook and ",
-                Hint::MAX_STEP,
-                " cannot judge a step to one; drop one or the other"
-            ]);
+            invalid!(
+                "free points have no place, so the rules king, queen and rook and {} cannot judge a step \
+                 to one; drop one or the other",
+                Hint::MAX_STEP
+            );
         }
         let max_length = self.max_length.unwrap_or(usize::MAX).min(layout.dots());
         let problem = Problem { layout, rule, min_length, max_length, constraints, first_number };

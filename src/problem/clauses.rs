@@ -80,8 +80,8 @@ impl Clause {
         match self {
             Self::Start(dots) => Constraints::narrow(&mut constraints.start, dots.on(numbering)?),
             Self::End(dots) => Constraints::narrow(&mut constraints.end, dots.on(numbering)?),
-            Self::Include(dots) => Constraints::widen(&mut constraints.include, dots.on(numbering)?),
-            Self::Exclude(dots) => Constraints::widen(&mut constraints.exclude, dots.on(numbering)?),
+            Self::Include(dots) => constraints.include.extend(dots.on(numbering)?),
+            Self::Exclude(dots) => constraints.exclude.extend(dots.on(numbering)?),
             Self::At(position, dots) => constraints.restrict(position - 1, dots.on(numbering)?),
             Self::Prefix(dots) if constraints.prefix.is_empty() => {
                 constraints.prefix = numbering.pattern(&dots.join("-"))?

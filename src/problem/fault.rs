@@ -6,6 +6,7 @@ use super::{Constraints, Problem};
 use crate::error::{Error, Result};
 use crate::geometry::{Rule, Step};
 use crate::message::{Hint, Message, message};
+use FaultKind::*;
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,13 +61,12 @@ impl Fault {
     pub(crate) fn reason(&self) -> &Message {
         &self.reason
     }
+}
 
-    fn at(kind: FaultKind, position: usize, reason: impl Into<Message>) -> Option<Self> {
-        Some(Self { kind, position: Some(position), reason: reason.into() })
-    }
-
-    fn overall(kind: FaultKind, reason: impl Into<Message>) -> Option<Self> {
-        Some(Self { kind, position: None, reason: reason.into() })
+impl FaultKind {
+    /// A fault of this kind, at a position or with `None` in the pattern as a whole.
+    fn at(self, position: impl Into<Option<usize>>, reason: Message) -> Option<Fault> {
+        Some(Fault { kind: self, position: position.into(), reason })
     }
 }
 
@@ -80,11 +80,8 @@ impl Problem {
     /// The first fault of a pattern, or `None` if it is legal. A dot off the layout is an error.
     pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>, Error> {
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
-        Ok(self
-            .broken_rule(pattern)
-            .or_else(|| self.forbidden_dot(pattern))
-            .or_else(|| self.unfinished(pattern))
-            .or_else(|| self.wrong_length(pattern.len())))
+        let at_a_dot = self.broken_rule(pattern).or_else(|| self.forbidden_dot(pattern));
+        Ok(at_a_dot.or_else(|| self.unfinished(pattern)).or_else(|| self.wrong_length(pattern.len())))
     }
 
     /// A repeated dot, or a step that the rule or a wall forbids.
@@ -92,41 +89,27 @@ impl Problem {
         let mut visited = vec![false; self.layout.dots()];
         for (position, &dot) in pattern.iter().enumerate() {
             if std::mem::replace(&mut visited[dot], true) {
-                return Fault::at(
-                    FaultKind::RepeatedDot,
-                    position,
-                    format!("dot {} is repeated", self.number(dot)),
-                );
+                return RepeatedDot.at(position, message!("dot {} is repeated", self.number(dot)));
             }
             let Some(&from) = pattern[..position].last() else { continue };
-            let (kind, why) = match self.layout.step(self.rule, None, from, dot) {
-                Step::Never => (FaultKind::IllegalStep, self.why_never(from, dot)),
-                Step::Blockers(blockers) => match blockers.into_iter().find(|&dot| !visited[dot]) {
-                    Some(skipped) => (
-                        FaultKind::SkippedDot,
-                        format!("skips dot {}, which is not yet visited", self.number(skipped)),
-                    ),
-                    None => continue,
-                },
+            let fault = |why: String| message!("the step {} {why}", self.numbers(&[from, dot], "→"));
+            let Step::Blockers(blockers) = self.layout.step(self.rule, None, from, dot) else {
+                return IllegalStep.at(position, fault(self.why_never(from, dot)));
             };
-            return Fault::at(kind, position, format!("the step {} {why}", self.numbers(&[from, dot], "→")));
+            if let Some(skipped) = blockers.into_iter().find(|&dot| !visited[dot]) {
+                let why = format!("skips dot {}, which is not yet visited", self.number(skipped));
+                return SkippedDot.at(position, fault(why));
+            }
         }
         None
     }
 
     fn why_never(&self, from: usize, to: usize) -> String {
+        let never = format!("is never legal under the rule {}", self.rule);
         match self.layout.step(Rule::Gcd, None, from, to) {
             Step::Never => "passes through a wall".to_owned(),
-            Step::Blockers(skipped) if skipped.is_empty() => {
-                format!("is never legal under the rule {}", self.rule)
-            }
-            Step::Blockers(skipped) => {
-                format!(
-                    "skips dot {}, and is never legal under the rule {}",
-                    self.number(skipped[0]),
-                    self.rule
-                )
-            }
+            Step::Blockers(skipped) if skipped.is_empty() => never,
+            Step::Blockers(skipped) => format!("skips dot {}, and {never}", self.number(skipped[0])),
         }
     }
 
@@ -134,42 +117,27 @@ impl Problem {
     pub(super) fn forbidden_dot(&self, pattern: &[usize]) -> Option<Fault> {
         let Constraints { start, prefix, exclude, max_step, .. } = &self.constraints;
         pattern.iter().enumerate().find_map(|(position, &dot)| {
-            let number = self.number(dot);
+            let (number, nth) = (self.number(dot), position + 1);
             let too_far = |&from: &usize| self.layout.step(self.rule, *max_step, from, dot) == Step::Never;
-            let (kind, reason) = if position == 0 && start.as_ref().is_some_and(|start| !start.contains(&dot))
-            {
-                (
-                    FaultKind::WrongStart,
-                    message!["it starts on dot {number}, which ", Hint::START, " does not allow"],
-                )
+            let (kind, reason) = if position == 0 && !Constraints::allows(start, dot) {
+                (WrongStart, message!("it starts on dot {number}, which {} does not allow", Hint::START))
             } else if prefix.get(position).is_some_and(|&wanted| wanted != dot) {
                 (
-                    FaultKind::WrongPrefix,
-                    message!["it does not begin with ", Hint::PREFIX, " ", self.numbers(prefix, "-")],
+                    WrongPrefix,
+                    message!("it does not begin with {} {}", Hint::PREFIX, self.numbers(prefix, "-")),
                 )
             } else if exclude.contains(&dot) {
-                (
-                    FaultKind::ExcludedDot,
-                    message!["it visits dot {number}, which ", Hint::EXCLUDE, " forbids"],
-                )
+                (ExcludedDot, message!("it visits dot {number}, which {} forbids", Hint::EXCLUDE))
             } else if !self.constraints.allows_at(position, dot) {
-                (
-                    FaultKind::WrongPosition,
-                    message![
-                        "it has dot {number} at position ",
-                        (position + 1).to_string(),
-                        ", which ",
-                        Hint::AT,
-                        " does not allow"
-                    ],
-                )
+                let place = format!("dot {number} at position {nth}");
+                (WrongPosition, message!("it has {place}, which {} does not allow", Hint::AT))
             } else if max_step.is_some() && pattern[..position].last().is_some_and(too_far) {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
-                (FaultKind::LongStep, message!["the step {step} is longer than ", Hint::MAX_STEP, " allows"])
+                (LongStep, message!("the step {step} is longer than {} allows", Hint::MAX_STEP))
             } else {
                 return None;
             };
-            Fault::at(kind, position, reason)
+            kind.at(position, reason)
         })
     }
 
@@ -177,65 +145,32 @@ impl Problem {
     pub(super) fn unfinished(&self, pattern: &[usize]) -> Option<Fault> {
         let Constraints { start, end, prefix, include, .. } = &self.constraints;
         if pattern.len() < prefix.len() {
-            return Fault::overall(
-                FaultKind::WrongPrefix,
-                message!["it is shorter than ", Hint::PREFIX, " ", self.numbers(prefix, "-")],
-            );
+            let prefix = self.numbers(prefix, "-");
+            return WrongPrefix.at(None, message!("it is shorter than {} {prefix}", Hint::PREFIX));
         }
-        if let Some(&missing) = include.iter().find(|dot| !pattern.contains(dot)) {
-            return Fault::overall(
-                FaultKind::MissingDot,
-                message![
-                    "it misses dot ",
-                    self.number(missing).to_string(),
-                    ", which ",
-                    Hint::INCLUDE,
-                    " asks for"
-                ],
-            );
+        if let Some(missing) = include.iter().find(|dot| !pattern.contains(dot)).map(|&dot| self.number(dot))
+        {
+            return MissingDot
+                .at(None, message!("it misses dot {missing}, which {} asks for", Hint::INCLUDE));
         }
         match pattern.last() {
-            None if start.is_some() || end.is_some() => Fault::overall(
-                if start.is_some() { FaultKind::WrongStart } else { FaultKind::WrongEnd },
-                "it has no dot to start or end on".to_owned(),
-            ),
-            Some(&last) if end.as_ref().is_some_and(|end| !end.contains(&last)) => {
-                let reason = message![
-                    "it ends on dot ",
-                    self.number(last).to_string(),
-                    ", which ",
-                    Hint::END,
-                    " does not allow"
-                ];
-                Fault::at(FaultKind::WrongEnd, pattern.len() - 1, reason)
+            None if start.is_some() => WrongStart.at(None, "it has no dot to start or end on".into()),
+            None if end.is_some() => WrongEnd.at(None, "it has no dot to start or end on".into()),
+            Some(&last) if !Constraints::allows(end, last) => {
+                let reason =
+                    message!("it ends on dot {}, which {} does not allow", self.number(last), Hint::END);
+                WrongEnd.at(pattern.len() - 1, reason)
             }
             _ => None,
         }
     }
 
     fn wrong_length(&self, length: usize) -> Option<Fault> {
-        if length < self.min_length {
-            Fault::overall(
-                FaultKind::TooShort,
-                message![
-                    "it is too short: its length is {length}, and ",
-                    Hint::MIN_LENGTH,
-                    " is ",
-                    self.min_length.to_string()
-                ],
-            )
-        } else if length > self.max_length {
-            Fault::overall(
-                FaultKind::TooLong,
-                message![
-                    "it is too long: its length is {length}, and ",
-                    Hint::MAX_LENGTH,
-                    " is ",
-                    self.max_length.to_string()
-                ],
-            )
-        } else {
-            None
-        }
+        let (kind, word, setting, limit) = match self.lengths().into_inner() {
+            (min, _) if length < min => (TooShort, "short", Hint::MIN_LENGTH, min),
+            (_, max) if length > max => (TooLong, "long", Hint::MAX_LENGTH, max),
+            _ => return None,
+        };
+        kind.at(None, message!("it is too {word}: its length is {length}, and {} is {limit}", setting))
     }
 }

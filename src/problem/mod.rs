@@ -71,15 +71,15 @@ impl Constraints {
     }
 
     /// Allows only those of `dots` that were allowed so far. `None` allows all.
+    #[cfg(feature = "cli")]
     pub fn narrow(allowed: &mut Option<Vec<usize>>, mut dots: Vec<usize>) {
-        dots.retain(|dot| allowed.as_ref().is_none_or(|allowed| allowed.contains(dot)));
+        dots.retain(|&dot| Self::allows(allowed, dot));
         *allowed = Some(dots);
     }
 
-    pub fn widen(set: &mut Vec<usize>, more: Vec<usize>) {
-        set.extend(more);
-        set.sort_unstable();
-        set.dedup();
+    /// Whether a first or last dot is among those that are `allowed` there.
+    pub fn allows(allowed: &Option<Vec<usize>>, dot: usize) -> bool {
+        allowed.as_ref().is_none_or(|allowed| allowed.contains(&dot))
     }
 
     pub fn allows_at(&self, position: usize, dot: usize) -> bool {
@@ -178,7 +178,7 @@ impl Problem {
     fn require_dot(&self, dot: usize) -> Result<()> {
         if dot >= self.layout.dots() {
             let (first, last) = (self.number(0), self.number(self.layout.dots() - 1));
-            invalid!("dot {} is not on {}, whose dots are {first} to {last}", self.number(dot), self.layout);
+            invalid!("dot {} is not on {}, whose dots are {first} to {last}", self.number(dot), &self.layout);
         }
         Ok(())
     }

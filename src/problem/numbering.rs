@@ -3,7 +3,7 @@
 use super::Problem;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
-use crate::message::{Hint, excerpt, message};
+use crate::message::{Hint, excerpt};
 
 /// How the dots of one layout are numbered.
 #[derive(Clone, Copy)]
@@ -31,14 +31,12 @@ impl<'a> Numbering<'a> {
         if (first..=last).contains(&number) {
             return Ok(number - first);
         }
-        let layout = self.layout;
-        let mut message = message!["dot {number} is not on {layout}, whose dots are {first} to {last}"];
+        let off = format!("dot {number} is not on {}, whose dots are {first} to {last}", self.layout);
         if number == 0 || first == 0 && number == last + 1 {
-            let likely_first = number.min(1);
-            message +=
-                message!["; if your numbers start at {likely_first}, ", Hint::NumberFrom(likely_first)];
+            let likely = number.min(1);
+            invalid!("{off}; if your numbers start at {likely}, {}", Hint::NumberFrom(likely));
         }
-        invalid!(message)
+        invalid!("{off}")
     }
 
     /// The indices of a pattern: numbers with one of the usual separators, perhaps in brackets or

@@ -16,7 +16,7 @@ use super::lock::FolderLock;
 use crate::count::{Counts, Provenance};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::message::{Hint, message};
+use crate::message::Hint;
 use crate::problem::Problem;
 
 /// The modulus in records from routes that have none: the prime 2^61 − 1.
@@ -41,10 +41,11 @@ impl Subject {
     pub fn required(problem: &Problem) -> Result<Self> {
         match Self::of(problem) {
             Some(subject) => Ok(subject),
-            None => invalid!(message![
-                "records are kept only for whole grids, without a layout file, free points or constraints; drop ",
+            None => invalid!(
+                "records are kept only for whole grids, without a layout file, free points or constraints; \
+                 drop {}",
                 Hint::Setting("results")
-            ]),
+            ),
         }
     }
 

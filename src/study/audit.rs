@@ -70,12 +70,11 @@ impl Roll {
     pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
         let too_many = |how_many: &str| {
             let question = problem.describe();
-            Failure::refused(message![
-                "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} dots \
-                 in all, and {question} has {how_many}; check it in parts, each with its own ",
-                Hint::PREFIX,
-                " or lengths"
-            ])
+            Failure::refused(message!(
+                "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} \
+                 dots in all, and {question} has {how_many}; check it in parts, each with its own {} or lengths",
+                Hint::PREFIX
+            ))
         };
         let plan =
             Plan::new(problem, &Options::default().time_limit(Some(std::time::Duration::from_secs(60))))?;

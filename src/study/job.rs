@@ -85,15 +85,15 @@ impl Job {
 
     pub(super) fn require_question(&self, asked: &Question) -> Result<()> {
         let differences = self.file.differences(asked).into_iter();
-        let Some(differences) = differences.reduce(|all, next| message![all, " and ", next]) else {
+        let Some(differences) = differences.reduce(|all, next| message!("{} and {}", all, next)) else {
             return Ok(());
         };
         let (folder, there, asked) = (self.path().display(), self.question.describe(), asked.describe());
-        invalid!(message![
-            "{folder} holds a job for another question, which differs in ",
-            differences,
-            "; use another folder\n  there: {there}\n  asked: {asked}"
-        ])
+        invalid!(
+            "{folder} holds a job for another question, which differs in {}; use another folder\n  \
+                 there: {there}\n  asked: {asked}",
+            differences
+        )
     }
 
     pub fn path(&self) -> &Path {
@@ -199,18 +199,18 @@ impl Job {
         let finish = Hint::FinishJob(self.path().to_owned());
         if !survey.pending().is_empty() {
             let findings = survey.findings().join("\n  ");
-            return Err(Failure::check_failed(message![
-                "the job is incomplete, so there is no total\n  {findings}\nTo compute these, ",
+            return Err(Failure::check_failed(message!(
+                "the job is incomplete, so there is no total\n  {findings}\nTo compute these, {}",
                 finish
-            ]));
+            )));
         }
         let counts = merger.finish().map_err(|Inconsistency { finding, suspects }| {
             let (shards, file) = (ranges(&suspects), self.folder.shard_path(suspects[0]));
-            Failure::check_failed(message![
-                "{finding}, so there is no total\n  shards that may be at fault: {shards}\n",
+            Failure::check_failed(message!(
+                "{finding}, so there is no total\n  shards that may be at fault: {shards}\n{}{}",
                 format!("To redo them, remove their files, such as {}, and ", file.display()),
                 finish
-            ])
+            ))
         })?;
         Ok(Counts { provenance: vec![self.sweep.provenance(survey.seconds_spent)], ..counts })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::job::Job;
 use crate::count::{Budget, Engine, Route};
 use crate::error::{Result, invalid};
-use crate::message::{Hint, message};
+use crate::message::Hint;
 use crate::problem::Question;
 use crate::store::JobFolder;
 
@@ -32,19 +32,14 @@ impl Leg {
         first: Option<&Route>,
     ) -> Result<Self> {
         if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
-            invalid!(message![
-                "jobs and checkpoints are sweeps, so ",
-                Hint::ENGINE,
-                " {other} does not apply; drop it"
-            ]);
+            invalid!("jobs and checkpoints are sweeps, so {} {other} does not apply; drop it", Hint::ENGINE);
         }
         if !Engine::Sweep.serves(question.axis) {
-            invalid!(message![
-                "checkpoints are sweeps, and no sweep counts by ",
+            invalid!(
+                "checkpoints are sweeps, and no sweep counts by {}; drop {}",
                 question.axis.name(),
-                "; drop ",
                 Hint::CHECKPOINT
-            ]);
+            );
         }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {
@@ -69,12 +64,11 @@ fn new_sweep(
         && best.cost.seconds <= budget.seconds
     {
         let better = best.engine();
-        invalid!(message![
-            "jobs and checkpoints are sweeps, and the {better} engine serves this question better; count \
-             it without one, or insist with ",
-            Hint::ENGINE,
-            " sweep"
-        ]);
+        invalid!(
+            "jobs and checkpoints are sweeps, and the {better} engine serves this question better; \
+                 count it without one, or insist with {} sweep",
+            Hint::ENGINE
+        );
     }
     let is_too_long =
         |route: &Route| route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds);
@@ -83,12 +77,7 @@ fn new_sweep(
     }
     let cut = Route::best(question, Some(Engine::Sweep), budget, first)?;
     if is_too_long(&cut) && cut.cost.bytes <= budget.bytes {
-        invalid!(message![
-            "no cut makes its shards short enough for ",
-            Hint::TIME_LIMIT,
-            " in this ",
-            Hint::MEMORY
-        ]);
+        invalid!("no cut makes its shards short enough for {} in this {}", Hint::TIME_LIMIT, Hint::MEMORY);
     }
     Ok(cut)
 }

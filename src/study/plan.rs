@@ -243,19 +243,22 @@ impl Plan {
 
     /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
     pub(crate) fn explain_refusal(&self, other_ways: Vec<Message>) -> Option<Message> {
-        let mut explanation =
-            message!["cannot count ", self.question.describe(), ": ", self.obstacle()?, "."];
+        let obstacle = self.obstacle()?;
         let shorter = self.longest_that_fits().map(|length| {
-            let mut way = message![Hint::MAX_LENGTH, " {length}"];
-            if length < self.question.problem.min_length() {
-                way += message![" ", Hint::MIN_LENGTH, " 1"];
-            }
-            message![way, " is the longest that fits"]
+            let also = if length < self.question.problem.min_length() {
+                message!(" {} 1", Hint::MIN_LENGTH)
+            } else {
+                "".into()
+            };
+            message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also)
         });
-        for (nth, way) in shorter.into_iter().chain(other_ways).enumerate() {
-            explanation += message![if nth == 0 { "\nWhat would work:" } else { "" }, "\n  ", way];
-        }
-        Some(explanation)
+        let cause = message!("cannot count {}: {}.", self.question.describe(), obstacle);
+        Some(
+            match shorter.into_iter().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way)) {
+                Some(ways) => message!("{}\nWhat would work:\n  {}", cause, ways),
+                None => cause,
+            },
+        )
     }
 
     #[cfg(feature = "cli")]

@@ -65,33 +65,25 @@ impl Refusal {
         match *self {
             Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
                 let limit = if is_machines {
-                    message!["the memory here is"]
+                    message!("the memory here is")
                 } else {
-                    message![Hint::MEMORY, " allows"]
+                    message!("{} allows", Hint::MEMORY)
                 };
-                message![
-                    "it needs ",
-                    bytes(needed_bytes),
-                    " of memory, and ",
-                    limit,
-                    " ",
-                    bytes(allowed_bytes)
-                ]
+                message!("it needs {} of memory, and {} {}", bytes(needed_bytes), limit, bytes(allowed_bytes))
             }
             Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
                 let (time, size, limit) =
                     (duration(needed_seconds), bytes(needed_bytes), duration(allowed_seconds));
-                message!["it needs about {time} in {size} of memory, and ", Hint::TIME_LIMIT, " is {limit}"]
+                message!("it needs about {time} in {size} of memory, and {} is {limit}", Hint::TIME_LIMIT)
             }
-            Self::Shards { shards } => message![
-                "it needs {shards:.1e} shards in this ",
-                Hint::MEMORY,
-                ", and the limit is {MAX_SHARDS} shards"
-            ],
-            Self::NoSecondRoute(engine) => message![
-                "only the {engine} engine reaches this question within the limits; drop ",
+            Self::Shards { shards } => message!(
+                "it needs {shards:.1e} shards in this {}, and the limit is {MAX_SHARDS} shards",
+                Hint::MEMORY
+            ),
+            Self::NoSecondRoute(engine) => message!(
+                "only the {engine} engine reaches this question within the limits; drop {}",
                 Hint::DOUBLE_CHECK
-            ],
+            ),
             Self::Checkpoint(ref why) => why.into(),
         }
     }

@@ -263,12 +263,11 @@ impl<T: Entry> NextLayer<T> {
         batch.dots.clear();
         let added = (part.dots.len() - before) / size * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
-            let message = message![
-                "the sets of {size} dots outgrew the memory limit; raise ",
+            let message = message!(
+                "the sets of {size} dots outgrew the memory limit; raise {} or lower {}",
                 Hint::MEMORY,
-                " or lower ",
                 Hint::MAX_LENGTH
-            ];
+            );
             return Err(Failure::refused(message));
         }
         Ok(())

@@ -137,10 +137,10 @@ impl Sweep {
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
-            return Err(Failure::refused(message![
-                "the sweep has more than {MAX_SHARDS} shards; raise ",
+            return Err(Failure::refused(message!(
+                "the sweep has more than {MAX_SHARDS} shards; raise {}",
                 Hint::MEMORY
-            ]));
+            )));
         }
         Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
     }

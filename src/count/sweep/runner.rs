@@ -52,11 +52,11 @@ impl<'a> Runner<'a> {
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
-            return Err(Failure::refused(message![
-                "shard {shard} needs {needed}, but only {allowed} may be used here; raise ",
-                Hint::MEMORY,
-                " if you gave it, run it on a larger machine, or start anew in another folder"
-            ]));
+            return Err(Failure::refused(message!(
+                "shard {shard} needs {needed}, but only {allowed} may be used here; raise {} if you gave \
+                 it, run it on a larger machine, or start anew in another folder",
+                Hint::MEMORY
+            )));
         };
         let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);
         let stride = buffer_stride(recipe.word, wiring.inner_bits);
@@ -88,12 +88,11 @@ fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
         return Ok(arena.insert(large_enough));
     }
     let fresh = MmapMut::map_anon(size).map_err(|cause| {
-        Failure::refused(message![
-            "the system would not give ",
+        Failure::refused(message!(
+            "the system would not give {} ({cause}); lower {}",
             bytes(size as f64),
-            " ({cause}); lower ",
             Hint::MEMORY
-        ])
+        ))
     })?;
     // Only advice: without huge pages the sweep is slower, and still right.
     #[cfg(target_os = "linux")]

@@ -12,8 +12,8 @@ use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_blank, is_number, words};
 use crate::input::number::whole_number;
+use crate::message::Hint;
 use crate::message::excerpt;
-use crate::message::{Hint, message};
 use crate::problem::{By, MinLength};
 
 /// A quoted cell that is still open after this many lines was opened by mistake.
@@ -321,11 +321,10 @@ impl Table {
                     };
                     row = sequence.locate(n, row)?;
                 }
-                None => invalid!(message![
-                    "a b-file does not say what its index is; name that with ",
-                    Hint::Setting("grid"),
-                    ", as 2x3 for lengths, or as 2xN or NxN"
-                ]),
+                None => invalid!(
+                    "a b-file does not say what its index is; name that with {}, as 2x3 for lengths, or as 2xN or NxN",
+                    Hint::Setting("grid")
+                ),
             }
         }
 

@@ -157,10 +157,10 @@ impl<'a> Reader<'a> {
                     layout.walls().to_vec(),
                 )?,
                 None => {
-                    let why = message![
-                        "it is about a layout file, whose dots it does not give; name that with ",
+                    let why = message!(
+                        "it is about a layout file, whose dots it does not give; name that with {}",
                         Hint::Setting("layout")
-                    ];
+                    );
                     return Err(Unchecked::Skipped(why));
                 }
             },
@@ -178,10 +178,10 @@ impl<'a> Reader<'a> {
                 }
             }
             _ => {
-                let why = message![
-                    "the count has no grid; fill in its grid, or its rows and cols, or name it with ",
+                let why = message!(
+                    "the count has no grid; fill in its grid, or its rows and cols, or name it with {}",
                     Hint::Setting("grid")
-                ];
+                );
                 return Err(Unchecked::Unread(why));
             }
         })

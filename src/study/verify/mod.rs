@@ -70,7 +70,7 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
 /// The plan for a question, or why it is beyond the limits.
 fn accepted(question: &Question, options: &Options) -> Result<Result<Plan, Message>> {
     let plan = Plan::of(question, options)?;
-    Ok(plan.obstacle().map_or(Ok(plan), |why| Err(message!["too large: ", why])))
+    Ok(plan.obstacle().map_or(Ok(plan), |why| Err(message!("too large: {}", why))))
 }
 
 /// The means of checking.

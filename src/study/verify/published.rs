@@ -35,13 +35,13 @@ impl Verifier<'_> {
                 let (verdict, detail) = match (counts.len() > *max_length)
                     .then(|| total(&counts, &problem).to_string())
                 {
-                    Some(computed) if computed == *count => (Verdict::Match, message!["{count} ({source})"]),
+                    Some(computed) if computed == *count => (Verdict::Match, message!("{count} ({source})")),
                     Some(computed) => {
-                        (Verdict::Mismatch, message!["published {count} ({source}), computed {computed}"])
+                        (Verdict::Mismatch, message!("published {count} ({source}), computed {computed}"))
                     }
                     None => (
                         Verdict::Skipped,
-                        message!["{count} ({source}); ", too_large.clone().unwrap_or_default()],
+                        message!("{count} ({source}); {}", too_large.clone().unwrap_or_default()),
                     ),
                 };
                 findings.push(Finding {
