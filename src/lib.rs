@@ -32,9 +32,6 @@
 //! opt-level = 2
 //! ```
 
-// The command is the only user of some helpers that the library's own modules hold.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Public only so that the binary can call it. It is no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -46,6 +43,7 @@ mod geometry;
 mod input;
 mod machine;
 mod message;
+mod names;
 mod patterns;
 mod problem;
 mod progress;

@@ -6,6 +6,7 @@ use std::thread;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::error::{Failure, Result};
+use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
 pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
@@ -22,7 +23,7 @@ pub fn cores() -> usize {
 pub struct Memory {
     /// Within the machine's memory, the cgroup's limit and the address-space limit.
     pub free: f64,
-    /// Within the last of those alone.
+    /// Within the address-space limit alone.
     pub address_space: f64,
 }
 
@@ -77,14 +78,16 @@ pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T
     })
 }
 
-/// Shares the tasks `0..tasks` among threads, each of which folds its own into a state.
+/// Shares the tasks `0..tasks` among threads, each of which folds its own into a state. The share
+/// of the tasks that are finished goes to `progress`, which can cancel the rest.
 pub fn share_tasks<T: Send>(
     threads: usize,
     tasks: usize,
+    progress: &dyn Progress,
     new_state: impl Fn() -> T + Sync,
     run_task: impl Fn(&mut T, usize) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         let mut state = new_state();
         loop {
@@ -92,7 +95,11 @@ pub fn share_tasks<T: Send>(
             if task >= tasks {
                 return Ok::<T, Failure>(state);
             }
-            run_task(&mut state, task).inspect_err(|_| next.store(tasks, Ordering::Relaxed))?;
+            let finished =
+                || report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / tasks as f64);
+            run_task(&mut state, task)
+                .and_then(|()| finished())
+                .inspect_err(|_| next.store(tasks, Ordering::Relaxed))?;
         }
     };
     on_threads(threads.min(tasks), work).into_iter().collect()
@@ -102,9 +109,10 @@ pub fn share_tasks<T: Send>(
 pub fn map_tasks<T: Send>(
     threads: usize,
     tasks: usize,
+    progress: &dyn Progress,
     run_task: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let by_thread = share_tasks(threads, tasks, Vec::new, |results, task| {
+    let by_thread = share_tasks(threads, tasks, progress, Vec::new, |results, task| {
         results.push((task, run_task(task)?));
         Ok(())
     })?;

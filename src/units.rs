@@ -40,6 +40,7 @@ pub fn log2(count: &BigUint) -> f64 {
 
 /// 2^`log2` to `digits` significant digits, such as `2.36e23`, even past the range of f64.
 /// `round` is applied to the digits.
+#[cfg(feature = "cli")]
 pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
     if log2 == f64::NEG_INFINITY {
         return "0".to_owned();
@@ -68,6 +69,7 @@ pub fn ranges(numbers: &[usize]) -> String {
 }
 
 /// Such as `1 thread` or `2 threads`.
+#[cfg(feature = "cli")]
 pub fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

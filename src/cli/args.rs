@@ -11,7 +11,7 @@ use crate::count::Engine;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 
-use crate::input::{layout, text};
+use crate::input::text;
 use crate::problem::{Axis, By, Clause, Clauses, MinLength, Problem, ProblemBuilder};
 use crate::report::Format;
 use crate::store::Results;
@@ -111,7 +111,7 @@ impl Place {
 
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
-            Some(path) => layout::read(path),
+            Some(path) => text::layout(path),
             None => Ok(self.grid.as_deref().unwrap_or_default().parse()?),
         }
     }

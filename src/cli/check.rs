@@ -8,7 +8,7 @@ use super::args::{QuestionFlags, formats};
 use super::console::{Quiet, as_flag, print, print_all};
 use crate::error::{Failure, Result, invalid};
 use crate::input::pattern_list::{self, Entry};
-use crate::input::{layout, text};
+use crate::input::text;
 use crate::message::message;
 use crate::problem::Numbering;
 use crate::problem::Problem;
@@ -65,7 +65,7 @@ impl Command {
                     "only one input may be stdin; give the layout as a file, or the patterns as arguments"
                 )
             }
-            Some(path) => layout::read(path)?,
+            Some(path) => text::layout(path)?,
             None => self.words[0].parse()?,
         };
         let problem = self.question.about(layout)?;

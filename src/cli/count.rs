@@ -9,7 +9,7 @@ use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
 use crate::count::sweep::MAX_SWEPT_DOTS;
-use crate::count::{Counts, Engine, Provenance};
+use crate::count::{Counts, Engine};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::message::Message;
 use crate::problem::{Axis, Question};
@@ -59,10 +59,10 @@ impl CountFlags {
 
     /// Why the count would not start, and what would work instead.
     pub fn refusal(&self, plan: &Plan) -> Option<Message> {
-        let problem = &plan.question().problem;
+        let problem = &plan.question.problem;
         let Some(refusal) = plan.refusal() else {
             let results = Results::at(self.results.as_deref()?);
-            return Some(results.read(&results.path(&Subject::of(problem)?)).err()?.message);
+            return Some(results.counts(&Subject::of(problem)?).err()?.message);
         };
         let mut other_ways = Vec::new();
         if self.means.memory.is_some() && matches!(refusal, Refusal::Memory { is_machines: true, .. }) {
@@ -116,11 +116,12 @@ impl Destination {
         Subject::required(problem)
     }
 
-    pub fn prepare(folder: &Path, question: &Question) -> Result<Self> {
+    pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
+        let Some(folder) = folder else { return Ok(None) };
         let (results, subject) = (results_at(folder), Self::subject(question)?);
         results.prepare()?;
-        results.read(&results.path(&subject))?;
-        Ok(Self(results, subject))
+        results.counts(&subject)?;
+        Ok(Some(Self(results, subject)))
     }
 }
 
@@ -144,12 +145,8 @@ impl Command {
     pub fn run(self) -> Result<()> {
         let (flags, style) = (self.flags, self.style.style(false)?);
         let (plan, quiet) = (flags.plan()?, flags.quiet);
-        let question = self.style.binned(plan.question())?;
-        let destination = flags
-            .results
-            .as_deref()
-            .map(|folder| Destination::prepare(folder, plan.question()))
-            .transpose()?;
+        let question = self.style.binned(&plan.question)?;
+        let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {
             return Err(Failure::refused(refusal));
         }
@@ -167,20 +164,13 @@ impl Command {
         }
         let counts = quiet.watch("counting", |progress| plan.count(progress))?;
         if let [first, second] = &counts.provenance[..] {
-            quiet.note(&format!(
-                "The double check agrees, by the {} engine {}.",
-                second.engine,
-                difference(first, second)
-            ));
+            let how = match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
+                None => "instead",
+                Some((first, second)) if first == second => "with other moduli and the same split",
+                Some(_) => "with other moduli and another split",
+            };
+            quiet.note(&format!("The double check agrees, by the {} engine {how}.", second.engine));
         }
         deliver(&question, &counts, destination, style, quiet)
-    }
-}
-
-fn difference(first: &Provenance, second: &Provenance) -> &'static str {
-    match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
-        None => "instead",
-        Some((first, second)) if first == second => "with other moduli and the same split",
-        Some(_) => "with other moduli and another split",
     }
 }

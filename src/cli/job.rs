@@ -18,7 +18,7 @@ use crate::report::{self, Format};
 use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
 use crate::study::{Options, Plan};
-use crate::units::duration;
+use crate::units::{duration, joined};
 
 /// A shard's memory is known exactly, so it may take all that is free but this.
 const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
@@ -136,7 +136,7 @@ impl Command {
             Action::Init(init) => init.run(),
             Action::Run { dir, shard, threads, memory, quiet } => {
                 let job = open(&dir)?;
-                let shards = chosen_shards(shard.as_deref(), job.sweep().shards())?;
+                let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
                 let most_bytes = (Memory::now().free - RESERVED_BYTES).min(memory.unwrap_or(u64::MAX) as f64);
                 let threads = threads.unwrap_or(job.nodes().threads);
                 let ran =
@@ -154,20 +154,17 @@ impl Command {
             }
             Action::Merge { dir, results, quiet, style } => {
                 let job = open(&dir)?;
-                let (question, style) = (style.binned(job.question())?, style.style(false)?);
-                let destination =
-                    results.map(|folder| Destination::prepare(&folder, job.question())).transpose()?;
+                let (question, style) = (style.binned(&job.question)?, style.style(false)?);
+                let destination = Destination::prepare(results.as_deref(), &question)?;
                 let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
-                if job.question().axis.feature().is_some() {
+                if job.question.axis.feature().is_some() {
                     // A plan also checks that the table sums to the plain count.
                     let plan =
-                        Plan::of(job.question(), &Options::default().checkpoint(&dir).time_limit(None))?;
+                        Plan::of(&job.question, &Options::default().checkpoint(&dir).time_limit(None))?;
                     counts = quiet.watch_if_long("checking the sum", |progress| plan.count(progress))?;
                 }
-                quiet.note(&format!(
-                    "the shards agree, and took {} in all",
-                    duration(counts.provenance[0].seconds)
-                ));
+                let time = duration(counts.provenance[0].seconds);
+                quiet.note(&format!("the shards agree, and took {time} in all"));
                 deliver(&question, &counts, destination, style, quiet)
             }
         }
@@ -208,18 +205,19 @@ impl Init {
 }
 
 fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
-    let ranges = match set {
+    let text = match set {
         None => return Ok((0..shards).collect()),
         Some(text::STDIN) => {
-            let list = text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?;
-            list.split_whitespace()
-                .map(sets::ranges)
-                .collect::<Result<Vec<_>>>()
-                .map(|ranges| ranges.concat())
+            joined(text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?.split_whitespace(), ",")
         }
-        Some(set) => sets::ranges(set),
+        Some(set) => set.to_owned(),
     };
-    let ranges = of_flag("--shard", ranges)?;
+    // An empty list on stdin means that nothing is pending.
+    let ranges = if text.is_empty() && set == Some(text::STDIN) {
+        Vec::new()
+    } else {
+        of_flag("--shard", sets::ranges(&text))?
+    };
     if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }

@@ -21,7 +21,7 @@ pub fn write_script_if_absent(job: &Job) -> Result<()> {
 }
 
 pub fn write_script(job: &Job) -> Result<()> {
-    let (nodes, shards, (mean, longest)) = (job.nodes(), job.sweep().shards(), job.shard_seconds());
+    let (nodes, shards, (mean, longest)) = (job.nodes(), job.sweep.shards(), job.shard_seconds());
     let program = std::env::current_exe().map_or("lockcount".to_owned(), |path| path.display().to_string());
     let process = PROCESS_MEBIBYTES + ((BYTES_PER_SHARD * shards as u64) >> 20);
     let tables = (nodes.memory_bytes + nodes.memory_bytes / TABLES_PER_OVERHEAD).div_ceil(1 << 20);

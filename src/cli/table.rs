@@ -10,7 +10,7 @@ use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
-use crate::input::{layout, text};
+use crate::input::text;
 use crate::problem::{Axis, GridSequence, sets};
 use crate::report::Format;
 use crate::sheet::{Grids, Order, Sheet};
@@ -174,7 +174,7 @@ impl Command {
             }
         }
         for path in &self.layout {
-            layouts.push(layout::read(path)?);
+            layouts.push(text::layout(path)?);
         }
         layouts.retain(|layout| self.takes(&[layout.dots()]));
         Ok((order, layouts))

@@ -10,7 +10,7 @@ use super::console::{Quiet, as_flag, print, print_all, say};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rule;
 use crate::input::table::{Assumed, Assumptions, Claims};
-use crate::input::{layout, text};
+use crate::input::text;
 use crate::problem::MinLength;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
@@ -77,7 +77,7 @@ impl Unsaid {
     fn assumptions(&self) -> Result<Assumptions> {
         Ok(Assumptions {
             grid: of_flag("--grid", self.grid.as_deref().map(str::parse).transpose())?,
-            layout: self.layout.as_deref().map(layout::read).transpose()?,
+            layout: self.layout.as_deref().map(text::layout).transpose()?,
             rule: self.rule.unwrap_or_default(),
             min_length: self.min_length,
             max_length: self.max_length,
@@ -194,7 +194,7 @@ fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
         layout.as_ref().map(ToString::to_string).or_else(|| Some(format!("grid {}", grid.as_ref()?.grid()?)));
     let longest = max_length.map_or("all dots".to_owned(), |max| max.to_string());
     let parts = [
-        grid.filter(|_| assumed.grid),
+        if assumed.grid { grid } else { None },
         assumed.rule.then(|| format!("rule {rule}")),
         assumed.lengths.then(|| match min_length.unwrap_or_default() {
             MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),

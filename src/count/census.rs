@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 use crate::geometry::Rays;
 use crate::problem::Search;
 
-/// About 20 ms of work.
+/// The steps that a census may take, which is about 20 ms of work.
 const EFFORT: usize = 5_000_000;
-/// The orders of a walk are no longer followed once they have this many states.
+/// Counting the orders in which a set can be drawn stops at this many states.
 const MOST_STATES: usize = 4000;
 const MOST_WALKS: usize = 8000;
 /// The rays of more dots than this take too long to follow.
@@ -47,11 +47,12 @@ impl Census {
         Self { sets, patterns, rays }
     }
 
-    /// The same from random walks, for the sets of up to `largest` dots, and the patterns of every length.
+    /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every length.
     pub fn sampled(search: &Search, largest: usize) -> Self {
         let (mut census, walks) = Self::walked(search, largest);
         let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
-        // No walk met the dots allowed at some position. Few patterns do, but they go on like any other.
+        // If no walk met the dots that some position allows, few patterns do. Those then go on like any
+        // other, so they are taken as one walk's share of the patterns without that constraint.
         if reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached) {
             let mut free = search.clone();
             free.at.clear();
@@ -64,7 +65,7 @@ impl Census {
         census
     }
 
-    /// What the walks found, and how many of them the patterns rest on.
+    /// The census that the walks give, and the number of walks behind its patterns.
     fn walked(search: &Search, largest: usize) -> (Self, usize) {
         let mut probe =
             Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
@@ -84,8 +85,9 @@ fn may_reach(search: &Search, position: usize) -> bool {
     let mut reached = search.starts.clone();
     for position in 1..=position {
         let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
-        reached.fill(sources.len() > MOST_SOURCES);
-        for &source in sources.iter().filter(|_| sources.len() <= MOST_SOURCES) {
+        let is_in_doubt = sources.len() > MOST_SOURCES;
+        reached.fill(is_in_doubt);
+        for &source in if is_in_doubt { &[][..] } else { &sources } {
             search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
         }
         reached.iter_mut().enumerate().for_each(|(dot, reached)| *reached &= search.allows(position, dot));
@@ -93,7 +95,7 @@ fn may_reach(search: &Search, position: usize) -> bool {
     reached.contains(&true)
 }
 
-/// 1 for size 0, and then the mean of each sum.
+/// Turns sums over the walks into means, with the one empty set in front.
 fn means(sums: &[f64], walks: usize) -> Vec<f64> {
     [1.0].into_iter().chain(sums.iter().map(|sum| (sum / walks as f64).min(f64::MAX))).collect()
 }
@@ -142,7 +144,9 @@ impl Probe<'_> {
         let dots = self.search.dots();
         let (mut pattern, mut weights, mut visited) = (Vec::new(), Vec::new(), vec![false; dots]);
         let mut choices: Vec<usize> = (0..dots).filter(|&dot| self.search.starts[dot]).collect();
-        while let Some(&dot) = choices.choose(&mut self.random).filter(|_| pattern.len() < longest) {
+        while let Some(&dot) = choices.choose(&mut self.random)
+            && pattern.len() < longest
+        {
             weights.push(weights.last().unwrap_or(&1.0) * choices.len() as f64);
             pattern.push(dot);
             visited[dot] = true;

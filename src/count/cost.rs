@@ -1,7 +1,7 @@
 //! What a route may cost, and what it does.
 
-/// The threads' own memory counts against a budget only above this, which is part of what the
-/// process may take beside the tables.
+/// The threads may take this much memory of their own outside the budget. It is part of what the
+/// process is allowed beside the engine's tables.
 const FREE_THREAD_BYTES: f64 = 3.0 * 1024.0 * 1024.0;
 /// The pages of its stack that a thread touches, and its share of the allocator's caches.
 const STACK_BYTES: f64 = 96.0 * 1024.0;
@@ -10,7 +10,7 @@ const STACK_BYTES: f64 = 96.0 * 1024.0;
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub bytes: f64,
-    /// No effort is spent on the exact memory of a sweep that takes longer than this.
+    /// The time limit. The planner spends no dry run on a sweep that would take longer.
     pub seconds: f64,
     pub threads: usize,
     /// How many of the threads can run at once.
@@ -38,14 +38,13 @@ pub fn thread_bytes(threads: usize, scratch: f64) -> f64 {
 impl Budget {
     /// The cost on as many threads as the memory has room for, and at least on one.
     pub fn on_most_threads(&self, cost: impl Fn(usize) -> Cost) -> Cost {
-        let fewer =
-            std::iter::successors(Some(self.threads), |&threads| (threads > 1).then(|| threads * 3 / 4));
-        let (mut costs, on_all) = (fewer.map(&cost), cost(self.threads));
+        let on_all = cost(self.threads);
         // If even one thread does not fit, the cost is quoted for all, on which a larger machine would run it.
         if cost(1).bytes > self.bytes {
-            on_all
-        } else {
-            costs.find(|cost| cost.bytes <= self.bytes).unwrap_or(on_all)
+            return on_all;
         }
+        let fewer =
+            std::iter::successors(Some(self.threads), |&threads| (threads > 1).then(|| threads * 3 / 4));
+        fewer.map(&cost).find(|cost| cost.bytes <= self.bytes).unwrap_or(on_all)
     }
 }

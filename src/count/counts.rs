@@ -15,16 +15,17 @@ use crate::units::log2;
 /// were obtained. They display as a line for each length, and one for the total.
 #[derive(Clone, Debug)]
 pub struct Counts {
-    /// From length 0, whatever the minimum is.
+    /// The count of each length from 0, whatever the minimum is.
     pub(crate) from_zero: Vec<BigUint>,
     pub(crate) min_length: usize,
     pub(crate) distribution: Option<Distribution>,
-    /// Of the first route, and of the double check if there was one.
+    /// How the first route obtained them, and then the double check if there was one.
     pub(crate) provenance: Vec<Provenance>,
 }
 
 /// How one route computed its counts.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only records and reports show it"))]
 pub struct Provenance {
     pub engine: Engine,
     /// The word of a sweep.
@@ -47,10 +48,10 @@ impl Provenance {
 #[derive(Clone, Debug)]
 pub struct Distribution {
     pub(crate) by: By,
-    /// For each value, the counts from length 0.
+    /// For each dot or value, its counts by length from 0.
     pub(crate) parts: BTreeMap<u64, Vec<BigUint>>,
     pub(crate) lengths: RangeInclusive<usize>,
-    /// In a table by stroke, the real length of all patterns that were asked for, together.
+    /// In a table by stroke, the sum of the unrounded strokes of all patterns, which gives their mean.
     pub(crate) stroke: f64,
 }
 
@@ -62,7 +63,7 @@ impl Counts {
 
     /// The count of one length, if that was asked for.
     pub fn of_length(&self, length: usize) -> Option<&BigUint> {
-        self.from_zero.get(length).filter(|_| length >= self.min_length)
+        if length >= self.min_length { self.from_zero.get(length) } else { None }
     }
 
     /// The sum over the lengths that were asked for.
@@ -73,10 +74,6 @@ impl Counts {
     /// The table that [`Plan::by`](crate::Plan::by) asked for.
     pub fn distribution(&self) -> Option<&Distribution> {
         self.distribution.as_ref()
-    }
-
-    pub(crate) fn all_lengths(&self) -> &[BigUint] {
-        &self.from_zero
     }
 }
 
@@ -128,3 +125,12 @@ impl PartialEq for Distribution {
 }
 
 impl Eq for Distribution {}
+
+/// A line for each length at which two lists of counts differ, with what the lists are called. It is empty if they agree.
+pub fn differences(lists: [(&str, &[BigUint]); 2]) -> String {
+    let [(first_name, first), (second_name, second)] = lists;
+    let differing = first.iter().zip(second).enumerate().filter(|(_, (a, b))| a != b);
+    differing
+        .map(|(length, (a, b))| format!("\n  length {length}: {first_name} {a}, {second_name} {b}"))
+        .collect()
+}

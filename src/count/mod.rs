@@ -15,7 +15,7 @@ pub mod tests;
 mod walk;
 
 pub use cost::{Budget, Cost};
-pub use counts::{Counts, Distribution, Provenance};
+pub use counts::{Counts, Distribution, Provenance, differences};
 
 pub use engine::Engine;
 pub use route::Route;

@@ -16,7 +16,7 @@ use crate::progress::{Progress, report};
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
-/// Given the number of patterns of each length.
+/// The cost of the walk, given about how many patterns each length has.
 pub fn cost(problem: &Problem, axis: Axis, patterns: &[f64]) -> Cost {
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
@@ -45,7 +45,7 @@ struct Definition<'a> {
     pattern: Vec<usize>,
     counts: Vec<u128>,
     meter: Option<Meter>,
-    /// Of the feature, over the patterns that are asked for.
+    /// The sum of the feature over the patterns that are asked for.
     sum: u128,
     parts: BTreeMap<u64, Vec<u128>>,
     progress: &'a dyn Progress,
@@ -69,7 +69,7 @@ pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<C
         progress,
         walked: 0,
     };
-    // The next dot to try at each depth. A loop, since a pattern may be 4096 dots deep.
+    // This holds the next dot to try at each depth. Recursion would not do, since a pattern may be 4096 dots deep.
     let mut next = vec![0];
     walk.tally()?;
     while let Some(from) = next.last_mut() {

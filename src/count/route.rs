@@ -14,7 +14,7 @@ use crate::message::{Hint, message};
 use crate::problem::{By, Question, Search};
 use crate::progress::Progress;
 
-/// Below this, refining the layered engine's cost would take longer than it can save.
+/// A census refines the layered engine's cost. For a count that is quicker than this, it takes longer than it can save.
 const WORTH_A_CENSUS_SECONDS: f64 = 0.25;
 
 /// An engine, with all that it has settled before it starts.
@@ -104,7 +104,7 @@ impl Route {
     /// The route of a sweep whose recipe is already settled.
     pub fn of_sweep(sweep: &Sweep, budget: &Budget) -> Self {
         let quote = sweep::quote_for(sweep, budget);
-        Self { search: sweep.search().clone(), cost: quote.cost, setup: Setup::Sweep(quote) }
+        Self { search: sweep.search.clone(), cost: quote.cost, setup: Setup::Sweep(quote) }
     }
 
     pub fn engine(&self) -> Engine {
@@ -118,11 +118,12 @@ impl Route {
     }
 
     /// What the engine stores its values in.
+    #[cfg(feature = "cli")]
     pub fn word(&self) -> String {
         match &self.setup {
             Setup::Naive => "u128".to_owned(),
             Setup::Walk(_) => "u64".to_owned(),
-            Setup::Layered(layered) => layered.word().to_owned(),
+            Setup::Layered(layered) => layered.width.to_string(),
             Setup::Sweep(quote) => quote.recipe.word.to_string(),
             Setup::Strip(_) => "big integer".to_owned(),
         }

@@ -40,7 +40,7 @@ impl Strip {
         if self.two_rows { (length.min(2 * self.columns - length) + 1) as f64 } else { 1.0 }
     }
 
-    /// The bytes of those numbers.
+    /// The bytes of the numbers that are added for one length.
     fn bytes_at(self, length: usize) -> f64 {
         let bits_per_dot = if self.two_rows { (self.columns as f64).log2() } else { 1.0 };
         self.cells_at(length) * (length as f64 * bits_per_dot / 8.0 + 48.0)
@@ -67,8 +67,8 @@ impl Strip {
             );
             return Ok(counts);
         }
-        // Both are for the current length, by the dots visited in the row that the pattern is not
-        // in. `shapes` leaves out the factor u+1 that places the last run; `patterns` has it.
+        // Both lists count the patterns of the current length, by how many dots they have visited in the
+        // row that they do not end in. `shapes` leaves out the factor u+1 that places the last run.
         let mut shapes = vec![BigUint::ZERO; columns + 1];
         let mut patterns = shapes.clone();
         patterns[0] = BigUint::from(2_u8);

@@ -2,8 +2,6 @@
 //!
 //! It takes one first dot for each orbit, and shares the pairs of first two dots among the threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
@@ -15,16 +13,19 @@ use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
 use crate::problem::{By, Meter, Search};
-use crate::progress::{Progress, report};
+use crate::progress::Progress;
 
-/// To count one pattern, and to look along one ray for a step. Fitted to 3×4, and to 8×8 to length 5.
+/// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
 const SECONDS_PER_PATTERN: f64 = 25e-9;
 const SECONDS_PER_RAY: f64 = 4e-9;
-/// A length and value in a thread's table, and again in the result.
+/// The bytes for one length and value, in a thread's table and again in the result.
 const CELL_BYTES: f64 = 128.0;
 
 fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
-    orbits(&search.symmetries).into_iter().filter(|orbit| search.starts[orbit[0]]).collect()
+    orbits(&search.symmetries)
+        .into_iter()
+        .filter(|orbit| search.max_length > 0 && search.starts[orbit[0]])
+        .collect()
 }
 
 pub fn cost(search: &Search, by: By, census: &Census, budget: &Budget) -> Cost {
@@ -66,9 +67,9 @@ struct Walk<'a> {
     visited: Vec<bool>,
     /// How many patterns the current one stands for.
     weight: u64,
-    /// By value and length.
+    /// The patterns so far, by value and length.
     ended: FxHashMap<(u64, usize), u64>,
-    /// Of the feature, over the patterns that are asked for.
+    /// The sum of the feature over the patterns that are asked for.
     sum: u128,
     walked: u32,
 }
@@ -78,11 +79,11 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
     let (problem, orbits) = (search.problem(), first_orbits(search));
     let (fans, meter) = (&search.fans(threads, &())?, &Meter::new(problem.layout(), by));
     let prefix_sum = meter.sum(search.prefix());
-    // A task is a first dot and one of its rays, or one past them for that dot alone.
+    // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
     let rays_of = |orbit: &Vec<usize>| {
         (0..=fans[orbit[0]].rays()).map(|ray| (orbit[0], orbit.len() as u64, ray)).collect::<Vec<_>>()
     };
-    let tasks: Vec<_> = orbits.iter().filter(|_| search.max_length > 0).flat_map(rays_of).collect();
+    let tasks: Vec<_> = orbits.iter().flat_map(rays_of).collect();
     let new_walk = || {
         let (pattern, visited) = (search.prefix().to_vec(), vec![false; search.dots() + 1]);
         Walk {
@@ -98,8 +99,8 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
             walked: 0,
         }
     };
-    let done = AtomicUsize::new(0);
-    let walks = share_tasks(threads, tasks.len(), new_walk, |walk, task| {
+
+    let walks = share_tasks(threads, tasks.len(), progress, new_walk, |walk, task| {
         let (first, weight, ray) = tasks[task];
         walk.weight = weight;
         let sum = walk.enter(first, prefix_sum);
@@ -109,7 +110,7 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
             walk.step(first, ray, 1, sum)?;
         }
         walk.leave(first);
-        report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / tasks.len() as f64)
+        Ok(())
     })?;
 
     let mut rows = Rows::new();
@@ -117,12 +118,8 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
         rows.entry(value).or_insert_with(|| vec![BigUint::ZERO; search.max_length + 1])[length] += patterns;
     }
     let prefix_is_asked_for = search.prefix_counts && problem.lengths().contains(&search.prefix().len());
-    Ok((
-        rows,
-        meter.real(
-            walks.iter().map(|walk| walk.sum).sum::<u128>() + prefix_sum * u128::from(prefix_is_asked_for),
-        ),
-    ))
+    let sum = walks.iter().map(|walk| walk.sum).sum::<u128>() + prefix_sum * u128::from(prefix_is_asked_for);
+    Ok((rows, meter.real(sum)))
 }
 
 impl Walk<'_> {

@@ -1,10 +1,7 @@
 //! An estimate with its 95% interval, kept as logarithms since it may pass the range of f64.
 
-use crate::units::scientific;
-
 /// Below this many independent groups, or groups that carry the weight, the spread is itself a guess.
 const RELIABLE_GROUPS: f64 = 16.0;
-const DIGITS: usize = 6;
 
 /// An estimated count, and a 95% confidence interval for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,12 +78,10 @@ impl Interval {
     }
 
     /// The estimate and the interval's ends, which are rounded outwards.
+    #[cfg(feature = "cli")]
     pub(crate) fn texts(&self) -> [String; 3] {
         let (low, high) = self.ends_in_bits();
-        [
-            scientific(self.bits, DIGITS, f64::round),
-            scientific(low, DIGITS, f64::floor),
-            scientific(high, DIGITS, f64::ceil),
-        ]
+        let text = |bits, round| crate::units::scientific(bits, 6, round);
+        [text(self.bits, f64::round), text(low, f64::floor), text(high, f64::ceil)]
     }
 }

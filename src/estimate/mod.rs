@@ -4,12 +4,13 @@
 //! spread between the groups gives the interval. The division depends on the number of samples
 //! alone, so the number of threads cannot change a result.
 
+#[cfg(feature = "cli")]
+mod effort;
 mod interval;
 mod population;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -26,9 +27,6 @@ use population::{Choices, Logs};
 const LARGEST_POPULATION: u64 = 1024;
 const FEWEST_GROUPS: u64 = 32;
 const MOST_GROUPS: u64 = 256;
-/// The planned core-seconds of an estimate that is given no number of samples and no time.
-const DEFAULT_SECONDS: f64 = 3.0;
-const MOST_DEFAULT_SAMPLES: f64 = 1e6;
 
 /// Estimated counts. A length that no sample reached is `None`: unknown, and perhaps not zero.
 #[derive(Clone, Debug)]
@@ -38,14 +36,9 @@ pub struct Estimate {
     by: Option<By>,
     values: Vec<(u64, Interval)>,
     mean: Option<f64>,
-    pub(crate) sampling: Sampling,
-}
-
-/// What it takes to repeat an estimate.
-#[derive(Clone, Copy, Debug)]
-pub struct Sampling {
-    pub seed: u64,
-    pub samples: u64,
+    /// The seed and the number of samples, with which it can be repeated.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show it"))]
+    pub(crate) sampling: (u64, u64),
 }
 
 impl Estimate {
@@ -120,47 +113,10 @@ impl Estimator {
         Ok(self.run_on(&self.choices()?, samples, progress)?)
     }
 
-    /// Estimates from as many samples as a short trial shows to fit.
-    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
-        let started = Instant::now();
-        let choices = self.choices()?;
-        let mut trial = 2 * self.threads as u64;
-        let seconds_each = loop {
-            let trial_started = Instant::now();
-            self.run_on(&choices, trial, &())?;
-            let taken = trial_started.elapsed().as_secs_f64();
-            if taken > (seconds / 40.0).min(0.5) {
-                break taken / trial as f64;
-            }
-            trial *= 2;
-        };
-        // The margin is for a machine that gets busier than it was in the trial.
-        let samples = ((0.8 * (seconds - started.elapsed().as_secs_f64()) / seconds_each) as u64).max(2);
-        self.run_on(&choices, samples, progress)
-    }
-
-    /// The planned core-seconds of one sample.
-    pub(crate) fn sample_seconds(&self) -> f64 {
-        let measuring = self
-            .question
-            .axis
-            .by()
-            .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
-        (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
-    }
-
-    /// A number of samples that takes a few seconds, and is the same on every machine.
-    pub(crate) fn default_samples(&self) -> u64 {
-        let samples =
-            (DEFAULT_SECONDS / self.sample_seconds()).clamp(FEWEST_GROUPS as f64, MOST_DEFAULT_SAMPLES);
-        let round = 10_f64.powf(samples.log10().floor());
-        ((samples / round).round() * round) as u64
-    }
-
     /// The steps from each dot, and last those that start a pattern.
     fn choices(&self) -> Result<Vec<Choices>> {
         let dots = self.search.dots();
-        let mut choices = machine::map_tasks(self.threads, dots, |dot| {
+        let mut choices = machine::map_tasks(self.threads, dots, &(), |dot| {
             Ok(Choices::new(dots, self.search.rays(dot).iter()))
         })?;
         let starts: Vec<u16> = (0..dots as u16).filter(|&dot| self.search.starts[usize::from(dot)]).collect();
@@ -177,7 +133,7 @@ impl Estimator {
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
-        let by_group = machine::map_tasks(self.threads, groups as usize, |group| {
+        let by_group = machine::map_tasks(self.threads, groups as usize, &(), |group| {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(group as u64);
             let in_group = share(samples, groups, group as u64);
@@ -235,7 +191,7 @@ impl Estimator {
             by: self.question.axis.by(),
             values: reached.into_iter().filter_map(of_value).collect(),
             mean,
-            sampling: Sampling { seed: self.seed, samples },
+            sampling: (self.seed, samples),
         })
     }
 
@@ -243,7 +199,8 @@ impl Estimator {
     fn of_prefix(&self, meter: Option<&Meter>) -> Logs {
         let (search, mut logs) = (&self.search, Logs::zero(&self.search));
         if let Some(meter) = meter
-            .filter(|_| search.prefix_counts && search.problem().lengths().contains(&search.prefix().len()))
+            && search.prefix_counts
+            && search.problem().lengths().contains(&search.prefix().len())
         {
             let sum = meter.sum(search.prefix());
             logs.by_value.extend(meter.value(search.prefix(), sum).map(|value| (value, 0.0)));

@@ -164,7 +164,7 @@ pub fn estimate(
             }
             if search.ends[dot] && search.required.iter().all(|&dot| contains(&walker.visited, dot)) {
                 ended += walker.weight;
-                if let Some(meter) = meter.filter(|_| is_asked_for) {
+                if is_asked_for && let Some(meter) = meter {
                     *by_value.entry(meter.value(&walker.pattern, walker.sum).unwrap_or(0)).or_default() +=
                         walker.weight;
                     sum += walker.weight * meter.real(walker.sum);

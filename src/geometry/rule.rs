@@ -1,29 +1,31 @@
 //! The rules. Each says, from a step's offset alone, what the dots on the way mean for it.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, invalid};
+use crate::error::Error;
+use crate::names::named;
 
-/// When a step from one dot to another is legal. Its *blockers* are the dots exactly between them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Rule {
-    /// Every blocker is already visited: Android's rule, on any grid.
-    #[default]
-    Gcd,
-    /// As [`Rule::Gcd`], but only rows, columns and 45° diagonals have blockers.
-    LineageOs,
-    /// The step has no blockers.
-    NeverSkip,
-    /// Every step is legal.
-    AlwaysSkip,
-    /// The step goes to a neighbouring dot.
-    King,
-    /// The step runs along a row, column or 45° diagonal, and every blocker is visited.
-    Queen,
-    /// The step runs along a row or column, and every blocker is visited.
-    Rook,
+named! {
+    /// When a step from one dot to another is legal. Its *blockers* are the dots exactly between them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    pub enum Rule {
+        /// Every blocker is already visited: Android's rule, on any grid.
+        #[default]
+        Gcd = "gcd",
+        /// As [`Rule::Gcd`], but only rows, columns and 45° diagonals have blockers.
+        LineageOs = "lineageos",
+        /// The step has no blockers.
+        NeverSkip = "never-skip",
+        /// Every step is legal.
+        AlwaysSkip = "always-skip",
+        /// The step goes to a neighbouring dot.
+        King = "king",
+        /// The step runs along a row, column or 45° diagonal, and every blocker is visited.
+        Queen = "queen",
+        /// The step runs along a row or column, and every blocker is visited.
+        Rook = "rook",
+    }
 }
 
 /// What a rule makes of the dots on a step's way.
@@ -40,24 +42,9 @@ pub(super) enum Passage {
 }
 
 impl Rule {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Gcd, Self::LineageOs, Self::NeverSkip, Self::AlwaysSkip, Self::King, Self::Queen, Self::Rook];
-
     /// Every rule. A later release may have more.
     pub fn all() -> &'static [Self] {
         &Self::ALL
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Gcd => "gcd",
-            Self::LineageOs => "lineageos",
-            Self::NeverSkip => "never-skip",
-            Self::AlwaysSkip => "always-skip",
-            Self::King => "king",
-            Self::Queen => "queen",
-            Self::Rook => "rook",
-        }
     }
 
     /// Whether the rule asks where a dot is, which a free point cannot answer.
@@ -66,6 +53,7 @@ impl Rule {
     }
 
     /// Whether the last unvisited dot of a full grid can always be reached.
+    #[cfg(feature = "cli")]
     pub(crate) fn always_reaches_last_dot(self) -> bool {
         matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
     }
@@ -91,16 +79,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let name = text.trim().to_lowercase().replace(['_', ' '], "-");
-        match Self::ALL.into_iter().find(|rule| rule.name() == name) {
-            Some(rule) => Ok(rule),
-            None => invalid!("'{text}' is not a rule; use one of {}", Self::ALL.map(Self::name).join(", ")),
-        }
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        let names = Self::ALL.map(Self::name).join(", ");
+        Self::named(text).ok_or_else(|| Error::Invalid(format!("'{text}' is not a rule; use one of {names}")))
     }
 }

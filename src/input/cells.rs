@@ -8,12 +8,17 @@ pub const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
 pub enum Separator {
     Delimiter(char),
     /// Two spaces or more, so that a cell may hold one.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only tables have it"))]
     Gap,
     Space,
 }
 
 /// A quote that opens a cell and does not close it.
 pub struct OpenQuote;
+
+pub fn with_line_feeds(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
 
 /// Whether a line has nothing in it but what an empty row is saved as.
 pub fn is_blank(line: &str) -> bool {

@@ -12,4 +12,5 @@ pub mod number;
 pub mod pattern_list;
 #[cfg(feature = "cli")]
 pub mod table;
+#[cfg(feature = "cli")]
 pub mod text;

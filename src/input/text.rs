@@ -6,10 +6,13 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::cells::with_line_feeds;
 use crate::error::{Failure, Result, invalid};
+use crate::geometry::Layout;
 
 /// The path that stands for stdin.
 pub const STDIN: &str = "-";
+const MOST_LAYOUT_MEBIBYTES: u64 = 1;
 
 /// The one decoder: UTF-8, or the encoding that a BOM names.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -36,8 +39,10 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     }
 }
 
-pub fn with_line_feeds(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+/// Reads a layout file.
+pub fn layout(path: &Path) -> Result<Layout> {
+    // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
+    Ok(Layout::from_text(&format!("layout {}", name(path)), &read(path, MOST_LAYOUT_MEBIBYTES)?)?)
 }
 
 /// How output names a file, with nothing in it that could break a line.

@@ -3,13 +3,18 @@
 
 use std::fmt;
 
-use super::numbering::numbers_of_pattern;
-use super::sets::{DotSet, number};
-use super::{Constraints, Numbering, Problem, ProblemBuilder};
-use crate::error::{Result, invalid};
-use crate::geometry::Layout;
-use crate::message::excerpt;
+use super::sets::DotSet;
+use super::{Constraints, Problem};
 use crate::units::joined;
+#[cfg(feature = "cli")]
+use {
+    super::{Numbering, ProblemBuilder, numbering::numbers_of_pattern, sets::number},
+    crate::{
+        error::{Result, invalid},
+        geometry::Layout,
+        message::excerpt,
+    },
+};
 
 /// One constraint, with its dots by their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +51,10 @@ impl Clause {
             Self::ZeroBased => "zero-based",
         }
     }
+}
 
+#[cfg(feature = "cli")]
+impl Clause {
     pub fn parse(name: &str, value: &str) -> Result<Self> {
         Ok(match (name, number(value)) {
             ("free-points", Some(count)) => Self::FreePoints(count),
@@ -120,6 +128,7 @@ impl fmt::Display for Clauses {
 
 impl Clauses {
     /// Starts a problem under these clauses. `place` says where a faulty one was given.
+    #[cfg(feature = "cli")]
     pub fn on(&self, mut layout: Layout, place: fn(&Clause) -> String) -> Result<ProblemBuilder> {
         for clause in &self.0 {
             if let Clause::FreePoints(count) = *clause {

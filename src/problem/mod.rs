@@ -23,13 +23,14 @@ pub use builder::ProblemBuilder;
 pub use by::By;
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter};
-pub use numbering::Numbering;
+
 pub use question::{Axis, Question};
 pub use search::Search;
 #[cfg(feature = "cli")]
 pub use {
     clauses::{Clause, Clauses},
     family::{GridSequence, MinLength},
+    numbering::Numbering,
 };
 
 use crate::error::{Error, Result, invalid};
@@ -133,7 +134,7 @@ impl Problem {
     /// The sides, if this asks about a full grid with no free point and no constraint.
     pub(crate) fn plain_grid(&self) -> Option<&[usize]> {
         let plain = self.layout.free_points() == 0 && self.constraints == Constraints::default();
-        self.layout.sides().filter(|_| plain)
+        if plain { self.layout.sides() } else { None }
     }
 
     /// The same question for other lengths.
@@ -141,22 +142,9 @@ impl Problem {
         Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
     }
 
-    /// The same question under another rule, which must allow the free points if there are any.
-    pub(crate) fn with_rule(&self, rule: Rule) -> Self {
-        Self { rule, ..self.clone() }
-    }
-
     /// The same question under other constraints, which must name dots of the layout.
     pub(crate) fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
-    }
-
-    /// The same question for the patterns that start, or end, on one of `dots`, which ascend.
-    pub(crate) fn narrowed(&self, axis: Axis, dots: &[usize]) -> Self {
-        let mut constraints = self.constraints.clone();
-        let allowed = if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end };
-        Constraints::narrow(allowed, dots.to_vec());
-        self.with_constraints(constraints)
     }
 
     /// The number by which users know a dot.

@@ -86,7 +86,7 @@ fn runs_of_digits(text: &str) -> Option<Vec<&str>> {
         // A column with an empty cell in it is often saved as floats.
         let is_float =
             text.contains([',', ';']) && !after.get(2..).unwrap_or_default().starts_with(char::is_numeric);
-        let after = after.strip_prefix(".0").filter(|_| is_float).unwrap_or(after);
+        let after = if is_float { after.strip_prefix(".0").unwrap_or(after) } else { after };
         let (gap, next) = after.split_at(after.bytes().take_while(|byte| !byte.is_ascii_digit()).count());
         if digits.is_empty() || next.is_empty() != gap.is_empty() {
             return None;

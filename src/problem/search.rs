@@ -11,7 +11,7 @@ use super::{Axis, Problem, Question};
 use crate::error::Result;
 use crate::geometry::{Fan, Permutation, Rays, orbits, symmetries};
 use crate::machine::map_tasks;
-use crate::progress::{Progress, report};
+use crate::progress::Progress;
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -59,10 +59,7 @@ impl Search {
             Some(&last) => membership(all, &problem.rays(last).steps(&in_prefix).collect::<Vec<_>>()),
             None => allowed(&constraints.start),
         };
-        starts
-            .iter_mut()
-            .enumerate()
-            .for_each(|(dot, start)| *start &= constraints.allows_at(prefix.len(), dot));
+        (0..all).for_each(|dot| starts[dot] &= constraints.allows_at(prefix.len(), dot));
         let ends = allowed(&constraints.end);
 
         let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
@@ -130,11 +127,11 @@ impl Search {
     pub fn of_whole_orbit(&self) -> Option<Self> {
         let widened = |axis: Axis| {
             let mut constraints = self.problem.constraints().clone();
-            if axis == Axis::Start {
-                constraints.start.take().filter(|_| self.prefix().is_empty())
-            } else {
-                constraints.end.take()
-            }?;
+            match axis {
+                Axis::Start if self.prefix().is_empty() => constraints.start.take()?,
+                Axis::End => constraints.end.take()?,
+                _ => return None,
+            };
             let symmetries = Self::new(&self.problem.with_constraints(constraints).by(self.axis)).symmetries;
             let mut search = Self { symmetries, ..self.clone() };
             let allowed = if axis == Axis::Start { &mut search.starts } else { &mut search.ends };
@@ -145,11 +142,9 @@ impl Search {
             *allowed = membership(self.dots(), &orbit);
             Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
         };
-        let widenings =
-            [Axis::Start, Axis::End].into_iter().filter(|_| self.max_length > 0).filter_map(widened);
-        widenings
-            .filter(|search| search.symmetries.len() > self.symmetries.len())
-            .max_by_key(|search| search.symmetries.len())
+        let widenings = [Axis::Start, Axis::End].into_iter().filter_map(widened);
+        let gains = |search: &Self| self.max_length > 0 && search.symmetries.len() > self.symmetries.len();
+        widenings.filter(gains).max_by_key(|search| search.symmetries.len())
     }
 
     /// The dots that patterns may start on, in the groups that are counted apart. A table by start has
@@ -210,9 +205,7 @@ impl Search {
 
     /// The fan of every dot, which takes seconds on the largest grids.
     pub fn fans(&self, threads: usize, progress: &dyn Progress) -> Result<Vec<Fan>> {
-        map_tasks(threads, self.dots(), |dot| {
-            report(progress, dot as f64 / self.dots() as f64).map(|()| self.fan(dot))
-        })
+        map_tasks(threads, self.dots(), progress, |dot| Ok(self.fan(dot)))
     }
 
     /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.

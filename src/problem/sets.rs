@@ -1,13 +1,13 @@
 //! Sets of numbers and of dots, as users write them: `1,3,5..9` or `corners`.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Numbering;
+use crate::names::named;
+
 use crate::error::{Failure, Result, invalid};
-use crate::geometry::Layout;
+
 use crate::message::excerpt;
 use crate::units::joined;
 
@@ -38,8 +38,9 @@ pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
 }
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
+#[cfg(feature = "cli")]
 pub fn members(ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
-    ranges.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect()
+    ranges.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 /// A set of dots before any layout gives it a meaning, so that one set can serve a table of grids.
@@ -49,11 +50,18 @@ pub struct DotSet(Vec<Part>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Part {
     Numbers(RangeInclusive<usize>),
-    /// The dots of a grid that are at an end of every axis.
-    Corners,
-    /// The other dots of a grid's border.
-    Edges,
-    Inside,
+    Region(Region),
+}
+
+named! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    enum Region {
+        /// The dots of a grid that are at an end of every axis.
+        Corners = "corners",
+        /// The other dots of a grid's border.
+        Edges = "edges",
+        Inside = "inside",
+    }
 }
 
 impl DotSet {
@@ -62,21 +70,25 @@ impl DotSet {
     }
 
     /// The indices of its dots, ascending.
-    pub(super) fn on(&self, numbering: Numbering) -> Result<Vec<usize>> {
+    #[cfg(feature = "cli")]
+    pub(super) fn on(&self, numbering: super::Numbering) -> Result<Vec<usize>> {
         let mut indices = Vec::new();
         for part in &self.0 {
             match part {
                 Part::Numbers(range) => {
                     indices.push(numbering.index(*range.start())?..=numbering.index(*range.end())?)
                 }
-                region => indices.extend(dots_of(region, numbering.layout)?.into_iter().map(|dot| dot..=dot)),
+                &Part::Region(region) => {
+                    indices.extend(dots_of(region, numbering.layout)?.into_iter().map(|dot| dot..=dot))
+                }
             }
         }
         Ok(members(indices))
     }
 }
 
-fn dots_of(region: &Part, layout: &Layout) -> Result<Vec<usize>> {
+#[cfg(feature = "cli")]
+fn dots_of(region: Region, layout: &crate::geometry::Layout) -> Result<Vec<usize>> {
     let Some(sides) = layout.sides() else {
         invalid!("only a grid has its {region}; on {layout}, give the dots' numbers")
     };
@@ -86,11 +98,11 @@ fn dots_of(region: &Part, layout: &Layout) -> Result<Vec<usize>> {
         .filter(|&(&x, &side)| x == 0 || x as usize == side - 1)
         .count()
     {
-        0 => Part::Inside,
-        ends if ends < sides.len() => Part::Edges,
-        _ => Part::Corners,
+        0 => Region::Inside,
+        ends if ends < sides.len() => Region::Edges,
+        _ => Region::Corners,
     };
-    Ok((0..layout.points().len()).filter(|&dot| region_of(&layout.points()[dot]) == *region).collect())
+    Ok((0..layout.points().len()).filter(|&dot| region_of(&layout.points()[dot]) == region).collect())
 }
 
 impl FromStr for DotSet {
@@ -99,11 +111,9 @@ impl FromStr for DotSet {
     fn from_str(text: &str) -> Result<Self> {
         let mut parts = Vec::new();
         for part in text.to_lowercase().split(',').map(str::trim) {
-            match part {
-                "none" => {}
-                "corners" => parts.push(Part::Corners),
-                "edges" => parts.push(Part::Edges),
-                "inside" => parts.push(Part::Inside),
+            match Region::named(part) {
+                Some(region) => parts.push(Part::Region(region)),
+                _ if part == "none" => {}
                 _ if part.starts_with(char::is_alphabetic) => {
                     invalid!(
                         "'{}' is not a set; write one as 1,3,5..9, or as corners, edges or inside",
@@ -117,20 +127,13 @@ impl FromStr for DotSet {
     }
 }
 
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Numbers(range) if range.start() == range.end() => write!(f, "{}", range.start()),
-            Self::Numbers(range) => write!(f, "{}..{}", range.start(), range.end()),
-            Self::Corners => f.write_str("corners"),
-            Self::Edges => f.write_str("edges"),
-            Self::Inside => f.write_str("inside"),
-        }
-    }
-}
-
 impl fmt::Display for DotSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&if self.0.is_empty() { "none".to_owned() } else { joined(&self.0, ",") })
+        let text = |part: &Part| match part {
+            Part::Numbers(range) if range.start() == range.end() => range.start().to_string(),
+            Part::Numbers(range) => format!("{}..{}", range.start(), range.end()),
+            Part::Region(region) => region.to_string(),
+        };
+        f.write_str(&if self.0.is_empty() { "none".to_owned() } else { joined(self.0.iter().map(text), ",") })
     }
 }

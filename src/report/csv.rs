@@ -39,12 +39,8 @@ pub fn render(sheet: &Sheet) -> Output {
         cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
         cells.push(figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default());
         cells.extend(figure.interval().map(|interval| interval.texts()).unwrap_or_default());
-        if let Some(sampling) = sampling {
-            cells.extend([
-                sampling.seed.to_string(),
-                sampling.samples.to_string(),
-                figure.is_reliable().to_string(),
-            ]);
+        if let Some((seed, samples)) = sampling {
+            cells.extend([seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]);
         }
         cells.extend(by.into_iter().flat_map(|by| [by.to_string(), value.clone()]));
         text += &line(&cells);

@@ -7,12 +7,12 @@ use crate::study::job::{Job, Survey};
 use crate::units::{bytes, duration, plural};
 
 pub fn status(job: &Job, survey: Survey, format: Format) -> String {
-    let (recipe, nodes, shards) = (job.sweep().recipe(), job.nodes(), job.sweep().shards());
-    let (word, passes, cut) = (recipe.word.to_string(), job.sweep().passes(), recipe.split.cut.len());
+    let (recipe, nodes, shards) = (&job.sweep.recipe, job.nodes(), job.sweep.shards());
+    let (word, passes, cut) = (recipe.word.to_string(), job.sweep.passes(), recipe.split.cut.len());
     let finished = shards - survey.pending().len();
     if format == Format::Json {
         let fields = object! {
-            "by": job.question().axis.name(),
+            "by": job.question.axis.name(),
         "word": word,
             "passes": passes,
             "cut": cut,
@@ -22,7 +22,7 @@ pub fn status(job: &Job, survey: Survey, format: Format) -> String {
             "damaged": survey.damaged,
             "foreign": survey.foreign,
         };
-        return json::about(&job.question().problem).and(fields).render();
+        return json::about(&job.question.problem).and(fields).render();
     }
     let seconds_left = match survey.share_done {
         0.0 => nodes.planned_seconds,
@@ -30,7 +30,7 @@ pub fn status(job: &Job, survey: Survey, format: Format) -> String {
     };
     let (memory, percent) = (bytes(nodes.memory_bytes as f64), (100.0 * survey.share_done).floor());
     let mut lines = vec![
-        job.question().describe(),
+        job.question.describe(),
         format!("{word} words, {passes} passes, {cut} dots cut"),
         format!("a shard takes up to {memory}, on {}", plural(nodes.threads, "thread")),
         format!("{finished} of {shards} shards finished ({percent:.0}% of the work)"),

@@ -113,9 +113,8 @@ fn series(series: &Series) -> Json {
         },
         "bits": total.bits().map(|bits| (bits * 100.0).round() / 100.0),
     });
-    if let Some(used) = series.sampling {
-        fields = fields
-            .and(object! { "seed": used.seed, "samples": used.samples, "reliable": total.is_reliable() });
+    if let Some((seed, samples)) = series.sampling {
+        fields = fields.and(object! { "seed": seed, "samples": samples, "reliable": total.is_reliable() });
     }
     if series.is_recorded {
         fields = fields.and(object! { "recorded": true });

@@ -12,7 +12,7 @@ fn whole(number: f64) -> Json {
 }
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
-    let (question, route, cost) = (plan.question(), plan.route(), plan.cost());
+    let (question, route, cost) = (&plan.question, plan.route(), plan.cost());
     let quote = route.quote();
     if format == Format::Json {
         let fields = object! {

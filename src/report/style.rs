@@ -2,35 +2,21 @@
 
 use num_bigint::BigUint;
 
+use crate::names::named;
 use crate::sheet::Figure;
 use crate::units::scientific;
 
-/// An output format. Each command takes those that apply to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Csv,
-    Markdown,
-    Latex,
-    Bfile,
-    Svg,
-}
-
-impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex, Self::Bfile, Self::Svg];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Markdown => "markdown",
-            Self::Latex => "latex",
-            Self::Bfile => "bfile",
-            Self::Svg => "svg",
-        }
+named! {
+    /// An output format. Each command takes those that apply to it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Format {
+        Text = "text",
+        Json = "json",
+        Csv = "csv",
+        Markdown = "markdown",
+        Latex = "latex",
+        Bfile = "bfile",
+        Svg = "svg",
     }
 }
 

@@ -152,25 +152,22 @@ impl Sheet {
     }
 
     fn sampling_note(&self) -> Option<String> {
-        let sampling = self.series.iter().find_map(|series| series.sampling)?;
+        let (seed, samples) = self.series.iter().find_map(|series| series.sampling)?;
         let totals =
             || self.series.iter().filter(|series| series.sampling.is_some()).map(|series| &series.total);
         let are_reliable = totals().all(Figure::is_reliable);
         if self.grids.is_none() {
             let verdict = if are_reliable { "reliable" } else { "not reliable; take more samples" };
             return Some(format!(
-                "Estimated from {} samples with seed {}. The total's 95% interval is {verdict}.",
-                sampling.samples, sampling.seed
+                "Estimated from {samples} samples with seed {seed}. The total's 95% interval is {verdict}."
             ));
         }
         let widest = totals()
             .filter_map(Figure::interval)
             .map(|interval| 100.0 * interval.half_width())
             .fold(0.0, f64::max);
-        Some(format!(
-            "Counts marked ≈ are estimates, with seed {}. The 95% intervals of the totals are at most ±{widest:.2}%{}.",
-            sampling.seed,
-            if are_reliable { "" } else { ", and not all reliable" }
-        ))
+        let doubt = if are_reliable { "" } else { ", and not all reliable" };
+        let intervals = format!("The 95% intervals of the totals are at most ±{widest:.2}%{doubt}.");
+        Some(format!("Counts marked ≈ are estimates, with seed {seed}. {intervals}"))
     }
 }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::Figure;
 use crate::count::Counts;
-use crate::estimate::{Estimate, Sampling};
+use crate::estimate::Estimate;
 use crate::problem::{Axis, Clause, Clauses, Problem, Question};
 
 /// Figures by their value as it is shown: a length, a dot's number, or the least value of a feature's bin.
@@ -20,7 +20,8 @@ pub struct Series {
     pub by_value: Cells,
     pub total: Figure,
     pub mean: Option<f64>,
-    pub sampling: Option<Sampling>,
+    /// For an estimate, its seed and its number of samples.
+    pub sampling: Option<(u64, u64)>,
     /// Whether its counts come from the records that the program carries.
     pub is_recorded: bool,
 }
@@ -45,7 +46,7 @@ impl Series {
     }
 
     pub fn exact(question: &Question, counts: &Counts) -> Self {
-        let mut series = Self::known(question, counts.all_lengths());
+        let mut series = Self::known(question, &counts.from_zero);
         if let Some(table) = counts.distribution() {
             let mut sums = BTreeMap::<u64, BigUint>::new();
             table.values().for_each(|(value, count)| *sums.entry(series.shown(value)).or_default() += count);

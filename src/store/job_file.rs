@@ -168,7 +168,7 @@ impl JobFile {
     pub fn recipe(&self) -> Result<Recipe> {
         let Identity { word, moduli, split: StoredSplit { corners, inner, outer, cut }, .. } =
             self.identity.clone();
-        let Some(word) = Word::ALL.into_iter().find(|known| known.to_string() == word) else {
+        let Some(word) = Word::named(&word) else {
             invalid!("the job's word '{word}' is not known; upgrade lockcount");
         };
         let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();

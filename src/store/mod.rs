@@ -4,12 +4,16 @@ mod files;
 mod job_file;
 mod job_folder;
 mod lock;
+#[cfg(feature = "cli")]
 mod record;
 
-pub use files::write_atomically;
 pub use job_file::{JobFile, Nodes};
 pub use job_folder::{JobFolder, ShardState};
-pub use record::{Record, Results, Subject};
+#[cfg(feature = "cli")]
+pub use {
+    files::write_atomically,
+    record::{Record, Results, Subject},
+};
 
 /// How files name the program that wrote them.
 const PROGRAM: &str = concat!("lockcount ", env!("CARGO_PKG_VERSION"));

@@ -13,11 +13,12 @@ use super::files::{
 };
 use super::lock::FolderLock;
 
-use crate::count::{Counts, Provenance};
+use crate::count::{Counts, Provenance, differences};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::message::Hint;
 use crate::problem::Problem;
+use crate::units::joined;
 
 /// The modulus in records from routes that have none: the prime 2^61 − 1.
 const FIXED_PRIME: u128 = (1 << 61) - 1;
@@ -50,7 +51,7 @@ impl Subject {
     }
 
     pub fn grid(&self) -> String {
-        self.sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x")
+        joined(&self.sides, "x")
     }
 
     fn file_name(&self) -> String {
@@ -137,19 +138,14 @@ impl Record {
             format_version: Self::VERSION,
             grid: subject.grid(),
             rule: subject.rule.to_string(),
-            max_length: counts.all_lengths().len() - 1,
-            counts: counts.all_lengths().iter().enumerate().map(line).collect(),
+            max_length: counts.from_zero.len() - 1,
+            counts: counts.from_zero.iter().enumerate().map(line).collect(),
             confirmed_by: Vec::new(),
             obtained,
         }
     }
 
-    /// Reads a record, and checks it against its own residues. `None` if there is no such file.
-    pub fn read(path: &Path) -> Result<Option<Self>> {
-        Self::checked(path, read_json(path)?)
-    }
-
-    /// The same for a file that has been read, or `None` if it is not meant as a record.
+    /// Checks the record in a file that has been read. `None` if the file is not meant as a record.
     pub fn parse(path: &Path, text: &str) -> Option<Result<Option<Self>>> {
         let is_meant = text.trim_start().starts_with('{')
             && text.contains("\"format_version\"")
@@ -260,7 +256,7 @@ impl Results {
         .ok()
     }
 
-    pub fn path(&self, subject: &Subject) -> PathBuf {
+    fn path(&self, subject: &Subject) -> PathBuf {
         self.folder.join(subject.file_name())
     }
 
@@ -276,9 +272,14 @@ impl Results {
         Ok(paths)
     }
 
+    /// The counts from length 0 that this folder has for a subject, which may be none.
+    pub fn counts(&self, subject: &Subject) -> Result<Vec<BigUint>> {
+        Ok(self.read(&self.path(subject))?.map(|record| record.counts()).unwrap_or_default())
+    }
+
     /// Reads a file of this folder, which must hold the record that its name promises.
     pub fn read(&self, path: &Path) -> Result<Option<Record>> {
-        let Some(record) = Record::read(path)? else { return Ok(None) };
+        let Some(record) = Record::checked(path, read_json(path)?)? else { return Ok(None) };
         if Subject::of(&record.problem()?).is_none_or(|subject| self.path(&subject) != path) {
             return Err(damaged(path, &format!("it holds {} under the rule {}", record.grid, record.rule)));
         }
@@ -293,12 +294,7 @@ impl Results {
         let mut record = Record::new(subject, counts);
         let (new_length, mut unchanged_if) = (record.max_length, None);
         if let Some(mut earlier) = self.read(&path)? {
-            let differing =
-                earlier.counts.iter().zip(&record.counts).filter(|(old, new)| old.count != new.count);
-            let describe = |(old, new): (&Line, &Line)| {
-                format!("\n  length {}: recorded {}, computed {}", old.length, old.count.0, new.count.0)
-            };
-            let differences: String = differing.map(describe).collect();
+            let differences = differences([("recorded", &earlier.counts()), ("computed", &counts.from_zero)]);
             if !differences.is_empty() {
                 return Err(Failure::check_failed(format!(
                     "the record {} disagrees, and stays as it is:{differences}",

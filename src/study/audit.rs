@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::progress::{Progress, report, stretches};
 use crate::study::{Options, Plan};
 
-/// The patterns of the question are all kept, at 2 bytes a dot and 5 a pattern: under 900 MiB.
+/// An audit keeps every pattern of the question, at 2 bytes a dot and 5 a pattern. These limits keep that under 900 MiB.
 const MOST_PATTERNS: u64 = 20_000_000;
 const MOST_DOTS_IN_ALL: u64 = 400_000_000;
 /// How many flaws of each kind are shown.

@@ -18,8 +18,8 @@ use crate::units::ranges;
 pub struct Job {
     folder: JobFolder,
     file: JobFile,
-    question: Question,
-    sweep: Sweep,
+    pub question: Question,
+    pub sweep: Sweep,
 }
 
 /// The shards that are not finished, by what is wrong with them.
@@ -100,20 +100,12 @@ impl Job {
         self.folder.path()
     }
 
-    #[cfg(feature = "cli")]
-    pub fn question(&self) -> &Question {
-        &self.question
-    }
-
-    pub fn sweep(&self) -> &Sweep {
-        &self.sweep
-    }
-
     pub fn nodes(&self) -> &Nodes {
         &self.file.nodes
     }
 
     /// The planned seconds of the average shard, and of the longest.
+    #[cfg(feature = "cli")]
     pub fn shard_seconds(&self) -> (f64, f64) {
         let work = || (0..self.sweep.shards()).map(|shard| self.sweep.shard_work(shard));
         let seconds = self.nodes().planned_seconds;
@@ -133,6 +125,7 @@ impl Job {
         self.gather(None, progress)
     }
 
+    /// Reads every shard, and hands the finished ones to `merger` if there is one.
     fn gather(&self, mut merger: Option<&mut Merger>, progress: &dyn Progress) -> Result<Survey> {
         let (mut survey, mut work, mut done) = (Survey::default(), 0.0, 0.0);
         for shard in 0..self.sweep.shards() {
@@ -145,15 +138,19 @@ impl Job {
                 ShardState::Finished { tally, seconds } => {
                     survey.seconds_spent += seconds;
                     done += self.sweep.shard_work(shard);
-                    // After a gap there will be no total.
-                    merger.iter_mut().filter(|_| done == work).for_each(|merger| merger.add(tally.clone()));
+                    // The merger takes shards in order, and after a gap there will be no total anyway.
+                    if let Some(merger) = &mut merger
+                        && done == work
+                    {
+                        merger.add(tally);
+                    }
                 }
             }
         }
         Ok(Survey { share_done: done / work, ..survey })
     }
 
-    /// Runs those of `shards` that are not finished, and returns how many that were.
+    /// Runs those of `shards` that are not finished, and returns how many it had to run.
     pub fn run(
         &self,
         shards: &[usize],

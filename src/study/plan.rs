@@ -7,7 +7,7 @@ use super::job::Job;
 use super::leg::Leg;
 use super::options::usable_bytes;
 use super::{Options, Refusal};
-use crate::count::{Budget, Cost, Counts, Engine, Route};
+use crate::count::{Budget, Cost, Counts, Engine, Route, differences};
 use crate::error::{Error, Failure, Result};
 use crate::machine::Memory;
 use crate::message::{Hint, Message, message};
@@ -32,13 +32,11 @@ pub fn count(problem: &Problem) -> Result<Counts, Error> {
 /// nothing and writes nothing.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    question: Question,
+    pub(crate) question: Question,
     options: Options,
     memory: Memory,
-    /// The count, and then its double check.
+    /// The count, then its double check, and for a feature the plain count that its table must sum to.
     legs: Vec<Leg>,
-    /// For a feature, the plain count that its table must sum to.
-    plain: Option<Route>,
     refusal: Option<Refusal>,
     /// The reason in a [`Refusal::Checkpoint`], with its hints still as values.
     checkpoint_fault: Option<Message>,
@@ -60,28 +58,28 @@ impl Plan {
     }
 
     fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+        let (question, budget) = (question.clone(), options.budget(memory));
         let mut plan = Self {
-            question: question.clone(),
+            question,
             options: options.clone(),
             memory,
             legs: Vec::new(),
-            plain: None,
             refusal: None,
             checkpoint_fault: None,
         };
-        let budget = options.budget(memory);
         plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
             plan.add_second_route(&budget)?;
         }
-        if question.axis.feature().is_some() && plan.refusal.is_none() {
-            let plain = Route::best(&question.problem.by(Axis::Length), None, &budget, None)?;
-            (plan.refusal, plan.plain) = (plan.too_large(&plain, &budget), Some(plain));
+        if plan.question.axis.feature().is_some() && plan.refusal.is_none() {
+            let plain = Route::best(&plan.question.problem.by(Axis::Length), None, &budget, None)?;
+            plan.refusal = plan.too_large(&plain, &budget);
+            plan.legs.push(Leg::without_checkpoint(plain));
         }
-        let (Cost { bytes, seconds, .. }, limit) = (plan.cost(), budget.seconds);
-        if seconds > limit && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
+        let Cost { bytes: needed_bytes, seconds: needed_seconds, .. } = plan.cost();
+        if needed_seconds > budget.seconds && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
             plan.refusal =
-                Some(Refusal::Time { needed_seconds: seconds, allowed_seconds: limit, needed_bytes: bytes });
+                Some(Refusal::Time { needed_seconds, allowed_seconds: budget.seconds, needed_bytes });
         }
         Ok(plan)
     }
@@ -133,10 +131,11 @@ impl Plan {
             .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, budget).is_none());
         match fitting.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds)) {
             Some(route) => self.legs.push(Leg::without_checkpoint(route)),
-            None => {
-                self.refusal =
-                    (self.cost().seconds <= budget.seconds).then_some(Refusal::NoSecondRoute(first))
+            None if self.cost().seconds <= budget.seconds => {
+                self.refusal = Some(Refusal::NoSecondRoute(first))
             }
+            // The first route alone takes too long, which is the better reason to give.
+            None => {}
         }
         Ok(())
     }
@@ -183,42 +182,23 @@ impl Plan {
     }
 
     pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
-        let jobs = self.open_jobs()?;
-        let stretches = stretches(progress, self.routes().map(|route| route.cost.seconds));
+        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
         let mut agreed: Option<Counts> = None;
-        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(jobs).zip(&stretches) {
-            let most_bytes = self.most_bytes(route);
+        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
+            // Where the planned memory was only an estimate, the engine stops at this.
+            let most_bytes =
+                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
             let counts = match job {
                 Some(job) => job.finish(route.cost.threads, most_bytes, stretch)?,
                 None => route.run(most_bytes, stretch)?,
             };
             match &mut agreed {
-                Some(first) => {
-                    require_same(first, &counts, "the double check failed")?;
-                    first.provenance.extend(counts.provenance);
-                }
+                Some(first) => confirm(first, counts)?,
                 None => agreed = Some(counts),
             }
         }
-        let counts = agreed.expect("a plan has a route");
-        if let Some(plain) = &self.plain {
-            require_same(
-                &counts,
-                &plain.run(self.most_bytes(plain), &stretches[self.legs.len()])?,
-                "the table does not sum to the plain count",
-            )?;
-        }
         progress.reached(1.0);
-        Ok(counts)
-    }
-
-    /// Where a route stops, if its memory was only an estimate.
-    fn most_bytes(&self, route: &Route) -> f64 {
-        self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES
-    }
-
-    fn routes(&self) -> impl Iterator<Item = &Route> {
-        self.legs.iter().map(|leg| &leg.route).chain(&self.plain)
+        Ok(agreed.expect("a plan has a route"))
     }
 
     /// The job of each route that has a checkpoint. Those that are new are written.
@@ -261,19 +241,14 @@ impl Plan {
         )
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn question(&self) -> &Question {
-        &self.question
-    }
-
     /// The first route.
     pub(crate) fn route(&self) -> &Route {
         &self.legs[0].route
     }
 
-    /// Of all routes together.
+    /// What all legs cost together.
     pub(crate) fn cost(&self) -> Cost {
-        let costs = || self.routes().map(|route| route.cost);
+        let costs = || self.legs.iter().map(|leg| leg.route.cost);
         Cost {
             bytes: costs().map(|cost| cost.bytes).fold(0.0, f64::max),
             seconds: costs().map(|cost| cost.seconds).sum(),
@@ -286,19 +261,19 @@ impl Plan {
     }
 }
 
-/// Fails with `finding` if two counts differ in a length, or in a table that both have.
-fn require_same(first: &Counts, second: &Counts, finding: &str) -> Result<()> {
-    let pairs = first.all_lengths().iter().zip(second.all_lengths()).enumerate();
-    let mut differences: String = pairs
-        .filter(|(_, (a, b))| a != b)
-        .map(|(length, (a, b))| format!("\n  length {length}: {a} and {b}"))
-        .collect();
-    if first.distribution().zip(second.distribution()).is_some_and(|(a, b)| a != b) {
-        differences += "\n  the two tables differ";
+/// Fails unless a later leg gave the same counts as the first.
+fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
+    let is_double_check = first.distribution.is_some() == later.distribution.is_some();
+    let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);
+    if is_double_check {
+        first.provenance.extend(later.provenance);
+        differences +=
+            if first.distribution == later.distribution { "" } else { "\n  the two tables differ" };
     }
     if differences.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
+        return Ok(());
     }
+    let finding =
+        if is_double_check { "the double check failed" } else { "the table does not sum to the plain count" };
+    Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
 }

@@ -11,27 +11,15 @@ use crate::store::{Results, Subject};
 /// `results/remake.sh` writes this from the records: on each line a grid, a rule, and the counts from length 0.
 const CARRIED: &str = include_str!("../../results/tables/recorded.txt");
 
-/// The counts from length 0, as far as they are recorded, and where.
-pub struct Recorded {
-    pub counts: Vec<BigUint>,
-    pub source: &'static str,
-}
-
-/// What the program carries for a question, which may be nothing.
-pub fn carried(problem: &Problem) -> Recorded {
+/// The counts from length 0 that the program carries for a problem, which may be none.
+pub fn carried(problem: &Problem) -> Vec<BigUint> {
     let key = Subject::of(problem).map(|subject| format!("{} {} ", subject.grid(), problem.rule()));
     let line = key.and_then(|key| CARRIED.lines().find_map(|line| line.strip_prefix(&key)));
-    let counts =
-        line.unwrap_or_default().split_whitespace().map(|count| count.parse().expect("it is generated"));
-    Recorded { counts: counts.collect(), source: "lockcount's records" }
+    line.unwrap_or_default().split_whitespace().map(|count| count.parse().expect("it is generated")).collect()
 }
 
-/// The same, and what the user's folder has.
-pub fn all(problem: &Problem, results: Option<&Results>) -> Result<Vec<Recorded>> {
-    let own = match results.zip(Subject::of(problem)) {
-        Some((results, subject)) => results.read(&results.path(&subject))?,
-        None => None,
-    };
-    let own = own.map(|record| Recorded { counts: record.counts(), source: "your records" });
-    Ok([carried(problem)].into_iter().chain(own).collect())
+/// The counts that the program carries and those in the user's folder, each with the name of its source.
+pub fn all(problem: &Problem, results: Option<&Results>) -> Result<[(Vec<BigUint>, &'static str); 2]> {
+    let own = results.zip(Subject::of(problem)).map(|(results, subject)| results.counts(&subject));
+    Ok([(carried(problem), "lockcount's records"), (own.transpose()?.unwrap_or_default(), "your records")])
 }

@@ -57,28 +57,26 @@ impl Tabulation<'_> {
         };
         let needed =
             if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
-        series.question.axis == Axis::Length && needed < recorded::carried(series.problem()).counts.len()
+        series.question.axis == Axis::Length && needed < recorded::carried(series.problem()).len()
     }
 
     /// The counts from length 0, as far as the folder of results has them.
     fn stored(&self, problem: &Problem) -> Result<Vec<BigUint>> {
-        let Some(results) = self.results else { return Ok(Vec::new()) };
-        let record = results.read(&results.path(&Subject::required(problem)?))?;
-        Ok(record.map(|record| record.counts()).unwrap_or_default())
+        self.results.map_or(Ok(Vec::new()), |results| results.counts(&Subject::required(problem)?))
     }
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
         let Some(results) = self.results else { return plan.count(progress) };
         results.prepare()?;
         let counts = plan.count(progress)?;
-        results.save(&Subject::required(&plan.question().problem)?, &counts)?;
+        results.save(&Subject::required(&plan.question.problem)?, &counts)?;
         Ok(counts)
     }
 
     fn series(&self, question: &Question, progress: &dyn Progress) -> Result<Series> {
         let problem = &question.problem;
         let stored = self.stored(problem)?;
-        let carried = if self.takes_recorded { recorded::carried(problem).counts } else { Vec::new() };
+        let carried = if self.takes_recorded { recorded::carried(problem) } else { Vec::new() };
         let is_recorded = stored.len() <= problem.max_length() && carried.len() > stored.len();
         let known = if is_recorded { carried } else { stored };
         let mut series = Series { is_recorded, ..Series::known(question, &known) };
@@ -96,7 +94,7 @@ impl Tabulation<'_> {
             let shorter = Plan::of(&question.with_lengths(problem.min_length(), length), self.options)?;
             // Free memory may have moved a little since that length was found.
             if shorter.refusal().is_none() {
-                series = Series::known(question, self.count(&shorter, progress)?.all_lengths());
+                series = Series::known(question, &self.count(&shorter, progress)?.from_zero);
             }
         }
         let (Some(seed), None) = (self.estimate_seed, series.total.exact()) else { return Ok(series) };

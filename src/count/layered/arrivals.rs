@@ -4,7 +4,14 @@ use super::layer::Value;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// One thread's scratch space for one set S at a time. Each array has an entry for *nowhere*.
+/// The dots of a list, as indices.
+#[inline]
+pub fn dots(list: &[u16]) -> impl Iterator<Item = usize> {
+    list.iter().map(|&dot| dot.into())
+}
+
+/// One thread's scratch space for one set S at a time. Each array has one more entry, for the
+/// *nowhere* in which a [`Fan`]'s rays end.
 pub struct Arrivals<'a, T> {
     fans: &'a [Fan],
     pub visited: Vec<bool>,
@@ -18,19 +25,19 @@ pub struct Arrivals<'a, T> {
 impl<'a, T: Value> Arrivals<'a, T> {
     pub fn new(fans: &'a [Fan]) -> Self {
         let mut is_target = vec![false; fans.len() + 1];
-        // So that it is never listed.
+        // Nowhere counts as listed already, which keeps it out of the targets.
         is_target[fans.len()] = true;
         let (visited, values) = (vec![false; fans.len() + 1], vec![T::zero(); fans.len() + 1]);
         Self { fans, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
     }
 
-    /// Takes up a set. On a line most of its values are zero, and cost nothing.
+    /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
     pub fn enter(&mut self, set: &[u16], values: &[T]) {
         self.enter_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
     }
 
-    /// The same from any `sources`. `notice` is shown each with the steps from it, and the visited
-    /// dots. A target's value is zero if only dots that no pattern ends on lead to it.
+    /// Works out the arrivals from the given `sources` of a set. `notice` is called with each source, the
+    /// steps from it, and the visited dots. If some sources have the value zero, so may some targets.
     pub fn enter_from<'v>(
         &mut self,
         set: &[u16],
@@ -45,7 +52,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
             let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
             self.targets.resize(self.targets.len().max(found + steps.len()), 0);
             for &target in steps {
-                // Listed without a branch, which could not be predicted.
+                // The target is written either way, and kept only if it is new. A branch could not be predicted.
                 self.targets[found] = target;
                 found += usize::from(!std::mem::replace(&mut self.is_target[usize::from(target)], true));
                 self.values[usize::from(target)].add_wrapping(value);

@@ -1,14 +1,14 @@
 //! The layered engine for a feature that a step adds to by its own offset, or by the step before it.
 //!
-//! An entry is then a list of terms: so many patterns with such a value, that came by such a dot.
-
-use std::collections::BTreeMap;
+//! An entry is then a list of terms. A term counts the patterns that have one value of the feature, and
+//! for turns also one dot before their last.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::Run;
-use super::layer::{Entry, NextLayer, Value};
+use super::arrivals::dots;
+use super::layer::{Entry, Value};
 use super::sender::Sender;
 use crate::count::rows::Rows;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::geometry::{Fan, Permutation};
 use crate::problem::{By, Meter, Search};
 use crate::progress::{Progress, stretches};
 
-/// In place of the dot before the last: the prefix's last dot, or no dot that matters.
+/// Stands for the dot before the last if that is in the prefix, or does not matter to the feature.
 const OUTSIDE: u16 = u16::MAX;
 
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl<T: Value> Entry for Terms<T> {
     }
 }
 
-/// Adds up the terms that have the same value, whatever they came by.
+/// Adds up the terms that have the same value, whatever their dot before the last.
 fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
     terms.sort_unstable_by_key(|term| term.value);
     terms.dedup_by(|later, kept| {
@@ -88,12 +88,9 @@ impl<T: Value> Extender<'_, T> {
         self.sender.iter_mut().for_each(|sender| sender.enter(set));
         for target in self.targets.drain(..) {
             let terms = &mut self.arriving[target];
-            if self.search.ends[target]
-                && self.search.required.iter().all(|&dot| self.visited[dot] || dot == target)
-            {
-                terms
-                    .iter()
-                    .for_each(|term| term.patterns.add_times(1, self.ended.entry(term.value).or_default()));
+            let has_required = self.search.required.iter().all(|&dot| self.visited[dot] || dot == target);
+            for term in if self.search.ends[target] && has_required { &terms[..] } else { &[] } {
+                term.patterns.add_times(1, self.ended.entry(term.value).or_default());
             }
             if let Some(sender) = &mut self.sender {
                 if self.meter.by() != By::Turns {
@@ -114,11 +111,8 @@ impl<T: Value> Extender<'_, T> {
         combined.clear();
         combined.extend_from_slice(terms);
         combine(combined);
-        let steps = self.fans[usize::from(source)]
-            .steps(set, &self.visited, &mut self.steps)
-            .iter()
-            .map(|&dot| usize::from(dot));
-        for target in steps.filter(|&dot| dot < search.dots() && search.allows(set.len(), dot)) {
+        let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
+        for target in dots(steps).filter(|&dot| dot < search.dots() && search.allows(set.len(), dot)) {
             let (next, arriving) = (search.layout_dot(target), &mut self.arriving[target]);
             if arriving.is_empty() {
                 self.targets.push(target);
@@ -130,8 +124,11 @@ impl<T: Value> Extender<'_, T> {
                 value: term.value + gain,
                 patterns: term.patterns.clone(),
             }));
-            // The few patterns that go straight on have not turned after all.
-            for came_by in terms.chunk_by(|a, b| a.before == b.before).filter(|_| has_turns) {
+            if !has_turns {
+                continue;
+            }
+            // Every pattern was just given a turn. The few that go straight on are moved back.
+            for came_by in terms.chunk_by(|a, b| a.before == b.before) {
                 let earlier = if came_by[0].before == OUTSIDE {
                     outside
                 } else {
@@ -139,8 +136,8 @@ impl<T: Value> Extender<'_, T> {
                 };
                 let is_straight = earlier.is_some_and(|earlier| meter.gain(&[earlier, last], next) == 0);
                 for term in if is_straight { came_by } else { &[] } {
-                    arriving[first + combined.partition_point(|other| other.value < term.value)].patterns -=
-                        &term.patterns;
+                    let turned = first + combined.partition_point(|other| other.value < term.value);
+                    arriving[turned].patterns -= &term.patterns;
                     arriving.push(Term { before, ..term.clone() });
                 }
             }
@@ -152,33 +149,25 @@ impl Run<'_> {
     pub(super) fn distribution<T: Value>(&self, by: By, progress: &dyn Progress) -> Result<Rows> {
         let Self { layered, search, fans, .. } = *self;
         let meter = &Meter::new(search.problem().layout(), by);
-        let next_layer = |size: usize, held: f64| {
-            NextLayer::new(size, layered.sets[size], layered.entry_bytes, self.most_bytes - held)
-        };
-        let mut rows: Rows = BTreeMap::new();
+        let mut rows = Rows::new();
         let mut add = |value: u32, length: usize, patterns: BigUint| {
             rows.entry(value.into()).or_insert_with(|| vec![BigUint::ZERO; search.max_length + 1])[length] +=
                 patterns;
         };
 
-        let first = next_layer(1, 0.0);
-        let mut sender = Sender::new(search, &first);
-        sender.enter(&[]);
-        for dot in (0..search.dots()).filter(|&dot| search.starts[dot]) {
-            let value = meter.sum(&search.pattern(&[dot])) as u32;
-            add(
-                value,
-                1,
-                u8::from(search.ends[dot] && search.required.iter().all(|&required| required == dot)).into(),
-            );
-            sender.send(dot, Terms(vec![Term { before: OUTSIDE, value, patterns: T::one() }]))?;
-        }
-        sender.finish()?;
-        let mut layer = first.close();
-        for (size, stretch) in
-            (1..search.max_length).zip(stretches(progress, layered.layer_seconds.iter().copied()))
+        let first_value = |dot: usize| meter.sum(&search.pattern(&[dot])) as u32;
+        let starts = || (0..search.dots()).filter(|&dot| search.starts[dot]);
+        for dot in
+            starts().filter(|&dot| search.ends[dot] && search.required.iter().all(|&other| other == dot))
         {
-            let next = (size + 1 < search.max_length).then(|| next_layer(size + 1, layer.bytes()));
+            add(first_value(dot), 1, 1_u8.into());
+        }
+        let first_terms =
+            |dot| Terms(vec![Term { before: OUTSIDE, value: first_value(dot), patterns: T::one() }]);
+        let mut layer = self.first_layer(starts().map(|dot| (dot, first_terms(dot))))?;
+        let stretches = stretches(progress, layered.layer_seconds.iter().copied());
+        for (size, stretch) in (1..search.max_length).zip(stretches) {
+            let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes()));
             let new_extender = || Extender::<T> {
                 search,
                 fans,
@@ -193,10 +182,9 @@ impl Run<'_> {
             };
             for extender in self.for_each_set(&layer, &stretch, new_extender, Extender::extend)? {
                 extender.sender.map(Sender::finish).transpose()?;
-                extender
-                    .ended
-                    .into_iter()
-                    .for_each(|(value, patterns)| add(value, size + 1, patterns.into()));
+                for (value, patterns) in extender.ended {
+                    add(value, size + 1, patterns.into());
+                }
             }
             if let Some(next) = next {
                 layer = next.close();

@@ -1,20 +1,22 @@
 //! Counts up to three lengths beyond the last layer, without storing them.
 //!
-//! Let e(c) be the number of last steps from c, given the visited set S. It differs from that for an
-//! empty S only through the dots of S that c could step to, which are those that can step to c:
-//! each hands c's ray on to the next dot, or closes it. So a pattern that arrives at b has e(b) ways
-//! to go one dot further, and two dots further the sum of e(c) over its steps c, with b visited too.
+//! Let e(c) be the number of last steps from the dot c, given the visited set S. It differs from the
+//! number on an empty grid only through the dots of S that c could step to. Each of those hands c's
+//! ray on to the dot behind it, or closes the ray. So a pattern that arrives at b can go one dot
+//! further in e(b) ways. To go two dots further, it has the sum of e(c) over its steps to a dot c,
+//! where b now counts as visited too.
 
 use num_bigint::BigUint;
 
-use super::arrivals::Arrivals;
+use super::arrivals::{Arrivals, dots};
 use super::layer::{SHORTCUT, Value};
+use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// The parts of e(c). Each row has a zero for *nowhere*.
+/// The tables from which e(c) is put together. Each row ends with a zero for *nowhere*.
 pub struct Openings {
-    /// With nothing visited.
+    /// e(c) while nothing is visited.
     at_first: Vec<i32>,
     /// For each dot s, how e(c) changes once c's ray has passed s.
     changes: Vec<Vec<i8>>,
@@ -63,21 +65,22 @@ impl<'a, T: Value> Finisher<'a, T> {
         self.totals.into_iter().take(self.beyond + 1).map(Into::into).collect()
     }
 
-    pub fn finish(&mut self, set: &[u16], values: &[T]) {
+    pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
         let Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals } = self;
         arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
             let (fan, changes) = (&fans[source], &openings.changes[source][..]);
-            for target in steps.iter().map(|&dot| usize::from(dot)) {
+            for target in dots(steps) {
                 last_steps[target] += i32::from(changes[target]);
                 through[target] += i32::from(changes[fan.unvisited_from(fan.after(target), visited)]);
             }
         });
         let missing = arrivals.missing(search);
-        for (&dot, value) in set.iter().zip(values).filter(|_| missing == 0) {
-            value.add_times(search.ends[usize::from(dot)].into(), &mut totals[0]);
+        for (dot, value) in dots(set).zip(values) {
+            value.add_times((search.ends[dot] && missing == 0).into(), &mut totals[0]);
         }
-        for &target in arrivals.targets.iter().filter(|_| *beyond >= missing.max(1)) {
-            let (target, mut ways) = (usize::from(target), [0; SHORTCUT]);
+        let can_finish = *beyond >= missing.max(1);
+        for target in dots(if can_finish { &arrivals.targets } else { &[] }) {
+            let mut ways = [0; SHORTCUT];
             if arrivals.values[target].is_zero() {
                 continue;
             } else if missing > 0 {
@@ -99,16 +102,17 @@ impl<'a, T: Value> Finisher<'a, T> {
                 arrivals.values[target].add_times(ways, total);
             }
         }
-        for target in arrivals.targets.iter().map(|&dot| usize::from(dot)) {
+        for target in dots(&arrivals.targets) {
             (last_steps[target], through[target]) = (openings.at_first[target], 0);
         }
         arrivals.leave(set);
+        Ok(())
     }
 }
 
-/// For a set that still lacks required dots: goes to `dot`, and from there up to `room` dots further.
-/// Each pattern that has them all is `found`, with the room that it leaves and its last dot. Those
-/// dots take up some of the steps, so this costs no more than the shortcut does.
+/// Finishes the patterns of a set that still lacks required dots: it steps to `dot`, and from there up to
+/// `room` dots further. `found` is called for each pattern that has all required dots, with the room that
+/// it leaves and its last dot. The missing dots take up some steps, so this is as quick as the shortcut.
 pub fn walk(
     search: &Search,
     fans: &[Fan],

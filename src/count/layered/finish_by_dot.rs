@@ -8,10 +8,11 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::arrivals::Arrivals;
+use super::arrivals::{Arrivals, dots};
 use super::finish::walk;
 use super::layer::{SHORTCUT, Value};
 use super::tally::ByLastDot;
+use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
@@ -21,14 +22,14 @@ pub struct DotFinisher<'a, T: Value> {
     /// How many lengths lie beyond the layer.
     beyond: usize,
     arrivals: Arrivals<'a, T>,
-    /// For the layer's length and those beyond it.
+    /// The patterns by their last dot, for the layer's length and each beyond it.
     ended: [ByLastDot<T>; SHORTCUT + 1],
     /// The patterns two dots beyond the current set, and the dots that they end on.
     second: ByLastDot<T>,
     second_dots: Vec<usize>,
-    /// The same for all sets so far.
+    /// The sum of `second` over all sets so far.
     all_second: ByLastDot<T>,
-    /// What the longest patterns were handed on from.
+    /// By dot, the longest patterns that were credited to it although it was visited. They are subtracted at the end.
     handed_on: ByLastDot<T>,
     steps: Vec<u16>,
 }
@@ -44,15 +45,10 @@ impl<'a, T: Value> DotFinisher<'a, T> {
 
     /// For the layer's length and each beyond it, the patterns that end in each of `ends`.
     pub fn counts(mut self, ends: &[Vec<usize>]) -> Vec<Vec<BigUint>> {
-        for (fan, (dot, patterns)) in self
-            .fans
-            .iter()
-            .zip(self.all_second.0.iter().enumerate())
-            .filter(|(_, (_, patterns))| !patterns.is_zero())
-        {
+        for (dot, (fan, patterns)) in self.fans.iter().zip(&self.all_second.0).enumerate() {
             self.ended[2].0[dot] += patterns;
-            for &first in fan.firsts().iter().filter(|_| self.beyond == SHORTCUT) {
-                self.ended[SHORTCUT].0[usize::from(first)] += patterns;
+            if self.beyond == SHORTCUT && !patterns.is_zero() {
+                dots(fan.firsts()).for_each(|first| self.ended[SHORTCUT].0[first] += patterns);
             }
         }
         let mut counts: Vec<_> = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect();
@@ -66,7 +62,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
         counts
     }
 
-    pub fn finish(&mut self, set: &[u16], values: &[T]) {
+    pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
         self.arrivals.enter(set, values);
         match self.arrivals.missing(self.search) {
             0 => {
@@ -75,7 +71,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             }
             missing if missing <= self.beyond => {
                 let Arrivals { targets, values, visited, .. } = &mut self.arrivals;
-                for target in targets.iter().map(|&dot| usize::from(dot)) {
+                for target in dots(targets) {
                     let mut found =
                         |room: usize, dot| self.ended[self.beyond - room].add(dot, &values[target]);
                     walk(self.search, self.fans, visited, target, self.beyond - 1, &mut found);
@@ -84,6 +80,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             _ => {}
         }
         self.arrivals.leave(set);
+        Ok(())
     }
 
     fn shortcut(&mut self, set: &[u16]) {
@@ -93,21 +90,14 @@ impl<'a, T: Value> DotFinisher<'a, T> {
         let [at_first, at_second] = [0, 1].map(|more| search.at.get(&(set.len() + more)));
         let may_be_first = |dot: &usize| at_first.is_none_or(|allowed| allowed[*dot]);
         let may_be_second = |dot: &usize| is_dot(dot) && at_second.is_none_or(|allowed| allowed[*dot]);
-        for first in
-            targets.iter().map(|&dot| usize::from(dot)).filter(|dot| *beyond >= 1 && may_be_first(dot))
-        {
+        for first in dots(targets).filter(|dot| *beyond >= 1 && may_be_first(dot)) {
             let value = &values[first];
             ended[1].add(first, value);
             if *beyond == 1 {
                 continue;
             }
             let mut ways = 0;
-            for dot in fans[first]
-                .steps(set, visited, steps)
-                .iter()
-                .map(|&dot| usize::from(dot))
-                .filter(may_be_second)
-            {
+            for dot in dots(fans[first].steps(set, visited, steps)).filter(may_be_second) {
                 if second.0[dot].is_zero() {
                     second_dots.push(dot);
                 }
@@ -119,15 +109,14 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             }
             value.add_times(ways, &mut handed_on.0[first]);
         }
-        for passed in set.iter().map(|&dot| usize::from(dot)).filter(|_| *beyond == SHORTCUT) {
+        for passed in dots(if *beyond == SHORTCUT { set } else { &[] }) {
             let fan = &fans[passed];
-            for seen in fan.steps(set, visited, steps).iter().map(|&dot| usize::from(dot)).filter(is_dot) {
+            for seen in dots(fan.steps(set, visited, steps)).filter(is_dot) {
                 handed_on.0[passed] += &second.0[seen];
                 ended[SHORTCUT].0[fans[seen].after(passed)] += &second.0[seen];
                 // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
-                if let Some(behind) = Some(fan.unvisited_from(fan.after(seen), visited))
-                    .filter(|dot| may_be_first(&seen) && may_be_second(dot))
-                {
+                let behind = fan.unvisited_from(fan.after(seen), visited);
+                if may_be_first(&seen) && may_be_second(&behind) {
                     handed_on.add(passed, &values[seen]);
                     ended[SHORTCUT].add(fans[behind].after(passed), &values[seen]);
                 }

@@ -1,6 +1,6 @@
 //! Extends the sets of one layer by one dot, into the next.
 
-use super::arrivals::Arrivals;
+use super::arrivals::{Arrivals, dots};
 use super::layer::{NextLayer, Value};
 use super::sender::Sender;
 use super::tally::ByLastDot;
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// One thread's part in that.
+/// One thread's means to extend sets, and the patterns that it has seen end.
 pub struct Grower<'a, T: Value> {
     search: &'a Search,
     arrivals: Arrivals<'a, T>,
@@ -34,13 +34,7 @@ impl<'a, T: Value> Grower<'a, T> {
         }
         self.sender.enter(set);
         let allowed = self.search.at.get(&set.len());
-        for target in self
-            .arrivals
-            .targets
-            .iter()
-            .map(|&dot| usize::from(dot))
-            .filter(|&dot| allowed.is_none_or(|allowed| allowed[dot]))
-        {
+        for target in dots(&self.arrivals.targets).filter(|&dot| allowed.is_none_or(|allowed| allowed[dot])) {
             self.sender.send(target, self.arrivals.values[target].clone())?;
         }
         self.arrivals.leave(set);

@@ -16,9 +16,10 @@ use num_traits::{One, Zero};
 use crate::error::{Failure, Result};
 use crate::geometry::Permutation;
 use crate::message::{Hint, message};
+use crate::names::named;
 use crate::problem::Search;
 
-/// The most lengths that need no layer.
+/// This many of the longest lengths are counted without a layer of their own.
 pub const SHORTCUT: usize = 3;
 const SETS_PER_PART: f64 = 2048.0;
 pub const MOST_PARTS: usize = 64;
@@ -36,7 +37,7 @@ pub trait Entry: Clone + Default + Send + Sync {
     /// Renames any dots that it holds.
     fn reflect(&mut self, _symmetry: &Permutation) {}
 
-    /// What it takes beyond what every entry is planned with.
+    /// The bytes that this entry holds on the heap.
     fn own_bytes(&self) -> usize {
         0
     }
@@ -61,7 +62,7 @@ pub trait Value:
 
     fn add_times(&self, factor: u64, total: &mut Self::Total);
 
-    /// For sums that include what is sent *nowhere*, which has no bound and is thrown away.
+    /// Adds without a check for overflow. The sum that is sent *nowhere* has no bound, and is thrown away.
     fn add_wrapping(&mut self, other: &Self);
 }
 
@@ -80,7 +81,7 @@ macro_rules! value {
         }
     )*};
 }
-// A factor is below 2^24, and no machine holds 2^40 values.
+// A total of u128 cannot overflow: a factor is below 2^24, and no machine holds 2^40 values of 64 bits.
 value!(u32 => u128, u32::wrapping_add; u64 => u128, u64::wrapping_add; u128 => BigUint, u128::wrapping_add; BigUint => BigUint, std::ops::Add::add);
 
 /// The size of the sets in the last layer.
@@ -93,35 +94,29 @@ pub fn restricts_the_shortcut(search: &Search) -> bool {
     search.at.range(last_layer(search)..).next().is_some()
 }
 
-/// The narrowest [`Value`] that is proven to suffice.
-#[derive(Clone, Copy, Debug)]
-pub enum Width {
-    U32,
-    U64,
-    U128,
-    Big { bits: u64 },
+named! {
+    /// The narrowest [`Value`] that is proven to suffice.
+    #[derive(Clone, Copy, Debug)]
+    pub enum Width {
+        U32 = "u32",
+        U64 = "u64",
+        U128 = "u128",
+        Big = "big integer",
+    }
 }
 
 impl Width {
-    /// A value counts orders of one set with a given last dot, for each of the set's images. It is
-    /// also at most the count of its length. The largest are one step beyond the last layer.
-    pub fn of(search: &Search, most_rays: usize) -> Self {
+    /// The width, and the bytes of one value. A value counts the orders of one set with a given last dot,
+    /// for each of the set's images, and is also at most the count of its length.
+    pub fn of(search: &Search, most_rays: usize) -> (Self, f64) {
+        // The largest values are those one step beyond the last layer.
         let size = if search.axis.feature().is_some() { search.max_length } else { last_layer(search) + 1 };
         let orders: BigUint = (1..size).map(BigUint::from).product();
         match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
-            ..=32 => Self::U32,
-            33..=64 => Self::U64,
-            65..=128 => Self::U128,
-            bits => Self::Big { bits },
-        }
-    }
-
-    pub fn bytes(self) -> f64 {
-        match self {
-            Self::U32 => 4.0,
-            Self::U64 => 8.0,
-            Self::U128 => 16.0,
-            Self::Big { bits } => 48.0 + bits as f64 / 16.0,
+            ..=32 => (Self::U32, 4.0),
+            33..=64 => (Self::U64, 8.0),
+            65..=128 => (Self::U128, 16.0),
+            bits => (Self::Big, 48.0 + bits as f64 / 16.0),
         }
     }
 }
@@ -190,7 +185,7 @@ impl<T: Entry> Part<T> {
 pub struct Batch<T> {
     /// The set of each addition.
     pub dots: Vec<u16>,
-    /// Its hash, the place in it of the last dot, and the value to add there.
+    /// For each addition: its set's hash, the place of the last dot in that set, and the value to add there.
     pub additions: Vec<(u64, usize, T)>,
 }
 
@@ -199,7 +194,7 @@ pub struct NextLayer<T> {
     size: usize,
     parts: Vec<Mutex<Part<T>>>,
     set_bytes: usize,
-    /// Of the sets so far, with their slots.
+    /// The bytes of the sets so far, with their slots.
     bytes: AtomicUsize,
     most_bytes: usize,
 }
@@ -229,7 +224,7 @@ impl<T: Entry> NextLayer<T> {
         }
     }
 
-    /// A power of two. The low bits of a set's hash pick its part.
+    /// The number of parts. It is a power of two, so that the low bits of a set's hash pick its part.
     pub fn parts(&self) -> usize {
         self.parts.len()
     }
@@ -239,7 +234,7 @@ impl<T: Entry> NextLayer<T> {
         let size = self.size;
         let part = &mut *self.parts[part].lock().unwrap_or_else(PoisonError::into_inner);
         part.make_room(size, batch.additions.len());
-        // These loads do not depend on each other, so their cache misses overlap.
+        // Every slot and value is touched first. These loads do not depend on each other, so their cache misses overlap.
         let homes =
             || batch.additions.iter().map(|&(hash, place, _)| (part.slots[part.home(hash)] as usize, place));
         black_box(homes().fold(0, |sum, (nth, _)| sum ^ nth));

@@ -1,7 +1,7 @@
 //! The layered engine: g(S, b) for the reachable sets of one size at a time.
 //!
-//! Symmetric states have the same future, so they are added up under one image, and no weights are
-//! needed. The last three lengths need no layer: see [`finish`]. For n dots and a longest length L
+//! A set and its symmetric images go on in the same ways, so their values are added up under one image.
+//! The last three lengths need no layer: see [`finish`]. For n dots and a longest length L
 //! that leaves about binomial(n, L−3) / symmetries sets, where the sweep would walk 2^n.
 
 mod arrivals;
@@ -15,8 +15,6 @@ mod layer;
 mod sender;
 mod tally;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use num_bigint::BigUint;
 
 pub use cost::Layered;
@@ -26,7 +24,7 @@ use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
 use crate::problem::Search;
-use crate::progress::{Progress, report, stretches};
+use crate::progress::{Progress, stretches};
 use finish::{Finisher, Openings};
 use finish_by_dot::DotFinisher;
 use grow::Grower;
@@ -50,19 +48,19 @@ impl Layered {
         let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
         let fans = search.fans(self.cost.threads, &stretches[0])?;
         let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
-        let width = Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
+        let (width, _) = Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
         if let Some(by) = search.axis.feature() {
             return match width {
                 Width::U32 | Width::U64 => run.distribution::<u64>(by, &stretches[1]),
                 Width::U128 => run.distribution::<u128>(by, &stretches[1]),
-                Width::Big { .. } => run.distribution::<BigUint>(by, &stretches[1]),
+                Width::Big => run.distribution::<BigUint>(by, &stretches[1]),
             };
         }
         match width {
             Width::U32 => run.rows::<u32>(&stretches[1]),
             Width::U64 => run.rows::<u64>(&stretches[1]),
             Width::U128 => run.rows::<u128>(&stretches[1]),
-            Width::Big { .. } => run.rows::<BigUint>(&stretches[1]),
+            Width::Big => run.rows::<BigUint>(&stretches[1]),
         }
     }
 }
@@ -79,76 +77,69 @@ impl Run<'_> {
         let (starts, ends) = (&search.start_groups(), &search.end_groups());
         let openings =
             (ends.len() == 1 && !restricts_the_shortcut(search)).then(|| Openings::new(search, self.fans));
-        let mut rows = Vec::new();
-        for (starts, stretch) in
-            starts.iter().zip(stretches(progress, starts.iter().map(|dots| dots.len() as f64)))
-        {
+        let (mut rows, stretches) =
+            (Vec::new(), stretches(progress, starts.iter().map(|dots| dots.len() as f64)));
+        for (starts, stretch) in starts.iter().zip(stretches) {
             let by_length = self.count::<T>(starts, ends, openings.as_ref(), &stretch)?;
-            rows.extend(
-                (0..ends.len()).map(|end| by_length.iter().map(|counts| counts[end].clone()).collect()),
-            );
+            let of_end = |end: usize| by_length.iter().skip(end).step_by(ends.len()).cloned().collect();
+            rows.extend((0..ends.len()).map(of_end));
         }
         Ok((0..).zip(rows).collect())
     }
 
-    /// For each length from 0, the patterns from `starts` to each of `ends`.
+    /// The patterns from `starts`, by length from 0, and within a length for each group of `ends`.
     fn count<T: Value>(
         &self,
         starts: &[usize],
         ends: &[Vec<usize>],
         openings: Option<&Openings>,
         progress: &dyn Progress,
-    ) -> Result<Vec<Vec<BigUint>>> {
+    ) -> Result<Vec<BigUint>> {
         let Self { layered, search, fans, .. } = *self;
         let stretches = stretches(progress, layered.layer_seconds.iter().copied());
         let (last_stretch, stretches) = stretches.split_last().expect("there is a layer");
-        let next_layer = |size: usize, held: f64| {
-            NextLayer::<T>::new(size, layered.sets[size], layered.entry_bytes, self.most_bytes - held)
-        };
-
-        let first = next_layer(1, 0.0);
-        let mut sender = Sender::new(search, &first);
-        sender.enter(&[]);
-        starts.iter().try_for_each(|&dot| sender.send(dot, T::one()))?;
-        sender.finish()?;
-        let (mut layer, mut counts) = (first.close(), vec![vec![BigUint::ZERO; ends.len()]]);
+        let mut layer = self.first_layer(starts.iter().map(|&dot| (dot, T::one())))?;
+        let mut counts = vec![BigUint::ZERO; ends.len()];
         for (size, stretch) in (1..).zip(stretches) {
-            let next = next_layer(size + 1, layer.bytes());
+            let next = self.next_layer(size + 1, layer.bytes());
             let growers =
                 self.for_each_set(&layer, stretch, || Grower::new(search, fans, &next), Grower::extend)?;
             let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;
-            counts.push(add_up(ended.iter().map(|ended| ended.sums(ends))));
+            counts.extend(add_up(ended.iter().map(|ended| ended.sums(ends))));
             layer = next.close();
         }
-
         let beyond = search.max_length - last_layer(search);
-        if let Some(openings) = openings {
-            let finish = |finisher: &mut Finisher<T>, set: &[u16], values: &[T]| {
-                finisher.finish(set, values);
-                Ok(())
-            };
-            let finishers = self.for_each_set(
-                &layer,
-                last_stretch,
-                || Finisher::new(search, fans, openings, beyond),
-                finish,
-            )?;
-            counts.extend(
-                add_up(finishers.into_iter().map(Finisher::counts)).into_iter().map(|count| vec![count]),
-            );
+        counts.extend(if let Some(openings) = openings {
+            let new = || Finisher::new(search, fans, openings, beyond);
+            add_up(
+                self.for_each_set(&layer, last_stretch, new, Finisher::finish)?
+                    .into_iter()
+                    .map(Finisher::counts),
+            )
         } else {
-            let finish = |finisher: &mut DotFinisher<T>, set: &[u16], values: &[T]| {
-                finisher.finish(set, values);
-                Ok(())
-            };
-            let finishers =
-                self.for_each_set(&layer, last_stretch, || DotFinisher::new(search, fans, beyond), finish)?;
-            let by_thread = finishers.into_iter().map(|finisher| finisher.counts(ends).concat());
-            counts.extend(add_up(by_thread).chunks(ends.len()).map(<[_]>::to_vec));
-        }
+            let new = || DotFinisher::new(search, fans, beyond);
+            let finishers = self.for_each_set(&layer, last_stretch, new, DotFinisher::finish)?;
+            add_up(finishers.into_iter().map(|finisher| finisher.counts(ends).concat()))
+        });
         Ok(counts)
     }
 
+    /// An empty layer for the sets of `size` dots, while other layers hold `held_bytes`.
+    fn next_layer<T: Entry>(&self, size: usize, held_bytes: f64) -> NextLayer<T> {
+        NextLayer::new(size, self.layered.sets[size], self.layered.entry_bytes, self.most_bytes - held_bytes)
+    }
+
+    /// The layer of the sets of one dot, from each first dot with its entry.
+    fn first_layer<T: Entry>(&self, mut starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
+        let first = self.next_layer(1, 0.0);
+        let mut sender = Sender::new(self.search, &first);
+        sender.enter(&[]);
+        starts.try_for_each(|(dot, entry)| sender.send(dot, entry))?;
+        sender.finish()?;
+        Ok(first.close())
+    }
+
+    /// Shares the sets of a layer among the threads, each of which has a worker of its own.
     fn for_each_set<T: Entry, Worker: Send>(
         &self,
         layer: &Layer<T>,
@@ -156,11 +147,9 @@ impl Run<'_> {
         new_worker: impl Fn() -> Worker + Sync,
         visit: impl Fn(&mut Worker, &[u16], &[T]) -> Result<()> + Sync,
     ) -> Result<Vec<Worker>> {
-        let threads = self.layered.cost.threads;
-        let (chunks, done) = (layer.chunks(threads), AtomicUsize::new(0));
-        share_tasks(threads, chunks.len(), new_worker, |worker, chunk| {
-            chunks[chunk].clone().try_for_each(|(set, values)| visit(worker, set, values))?;
-            report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / chunks.len() as f64)
+        let chunks = layer.chunks(self.layered.cost.threads);
+        share_tasks(self.layered.cost.threads, chunks.len(), progress, new_worker, |worker, chunk| {
+            chunks[chunk].clone().try_for_each(|(set, values)| visit(worker, set, values))
         })
     }
 }

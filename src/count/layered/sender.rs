@@ -4,7 +4,7 @@ use super::layer::{Batch, Entry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
 
-/// Enough for the cache misses of a batch to overlap. Tuned on 6×6 to length 10.
+/// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;
 
 /// One thread's means to fill a layer.
@@ -32,7 +32,7 @@ impl<'a, T: Entry> Sender<'a, T> {
         }
     }
 
-    /// Hands in what is left.
+    /// Sends the batches that are not yet full.
     pub fn finish(mut self) -> Result<()> {
         self.batches.iter_mut().enumerate().try_for_each(|(part, batch)| self.next.add(part, batch))
     }

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::layer::Value;
 use crate::problem::Search;
 
-/// It has an entry for *nowhere*. Symmetric states are added up under one image, so only the sum
-/// over an orbit means anything.
+/// A count for each dot, and one for *nowhere*. Symmetric sets are added up under one image, so only
+/// the sum over a whole orbit means anything.
 pub struct ByLastDot<T: Value>(pub Vec<T::Total>);
 
 impl<T: Value> ByLastDot<T> {

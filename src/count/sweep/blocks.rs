@@ -48,7 +48,7 @@ pub struct Blocks<'a> {
     pivot: u64,
     /// The indices of the symmetries that fix the pivot. The identity comes first.
     group: Vec<usize>,
-    /// The number of inner sets with at most so many dots.
+    /// At index k, the number of inner sets with at most k dots.
     inner_sets_up_to: Vec<u64>,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Blocks<'a> {
         })
     }
 
-    /// Those of `dots` that no symmetry of the block maps to a lower one.
+    /// One of `dots` for each buffer: those that no symmetry of the block maps to a lower dot.
     fn distinct(&self, dots: u64, images: &[u64]) -> u64 {
         let mut distinct = dots;
         for (&nth, _) in self.group.iter().zip(images).skip(1).filter(|(_, image)| **image == images[0]) {

@@ -10,7 +10,7 @@ use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a spare modulus.
 const SPARE_ABOVE_SECONDS: f64 = 60.0;
-/// Inner dots that block more are worth it only if they leave clearly fewer symmetric blocks, as on 5×5.
+/// A reordered split has inner dots that block more, so it is taken only if it has clearly fewer blocks, as on 5×5.
 const REORDERED_HANDICAP: f64 = 1.03;
 /// The most outer sets that one dry run walks while planning, and that all of them do: about 0.1 s.
 const DRY_RUN_SETS: f64 = 3e6;
@@ -67,6 +67,7 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
             quotes.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
         }
         quotes.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
+        // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
         for (nth, word, estimate) in quotes {
             let workload = &mut workloads[nth];
             let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
@@ -108,18 +109,15 @@ fn workloads(
     avoid: Option<&Recipe>,
 ) -> Vec<Workload> {
     let mut workloads = Vec::new();
-    for (nth, splitter) in splitters.iter().enumerate() {
+    for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {
             let mut splits: Vec<Split> =
                 (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
             splits.dedup();
-            let handicap = if nth == 0 { 1.0 } else { REORDERED_HANDICAP };
-            let workload = |split| {
-                let mut workload = Workload::new(search, split);
+            for mut workload in splits.into_iter().map(|split| Workload::new(search, split)) {
                 workload.sets *= handicap;
-                workload
-            };
-            workloads.extend(splits.into_iter().map(workload));
+                workloads.push(workload);
+            }
         }
     }
     let is_new = |workload: &Workload| avoid.is_none_or(|recipe| recipe.split.inner != workload.split.inner);

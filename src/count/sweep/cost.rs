@@ -13,7 +13,7 @@ use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::{Axis, Search};
 
-/// What the system takes to hand out fresh memory: `perf` puts 0.5 s of 5×6 in 2 GiB there.
+/// The system takes this long to hand out fresh memory. `perf` shows 0.5 s for the 2 GiB of 5×6.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
 /// The time of a tile with two limbs against one with one, from a profile of 4×7.
 const LARGE_TILE_SLOWDOWN: f64 = 3.0;
@@ -24,20 +24,21 @@ const CROWDED_CACHE_SLOWDOWN: f64 = 1.2;
 /// The schedule's time for one buffer, and for each of its images, from a profile of 5×5 in 2 MiB.
 const HANDING_OUT_SECONDS: f64 = 100e-9;
 const SECONDS_PER_IMAGE: f64 = 5e-9;
-/// A block starts with cold buffers and ends with its tallies. From 5×6 with 8 inner dots against 10.
+/// A block starts with cold buffers and ends with its tallies. The time is from 5×6 with 8 and 10 inner dots.
 const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 /// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
 const BLOCKS_PER_THREAD: f64 = 32.0;
-/// The plain kernel against the tuned one on 5×5, without weights and with them.
+/// How much slower the plain kernel is than the tuned one on 5×5, without weights and with them.
 const PLAIN_SLOWDOWN: f64 = 5.5;
 const WEIGHTED_SLOWDOWN: f64 = 7.0;
-/// What each row of a table by end adds, on 5×5.
+/// Each orbit of a table by end adds this share to the time, as measured on 5×5.
 const SLOWDOWN_PER_END: f64 = 0.04;
-/// To start the threads and build a kernel's tables.
+/// Each shard takes this long to start its threads and to build their kernels' tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
 /// A recipe, and what it costs.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show some fields"))]
 pub struct Quote {
     pub recipe: Recipe,
     pub cost: Cost,
@@ -81,7 +82,7 @@ fn set_seconds(word: Word, dots: usize) -> f64 {
     at_30_dots * (dots as f64 / 30.0).powf(1.3) * slowdown()
 }
 
-/// What the question makes of a sweep's passes.
+/// How many rounds a question needs, and how much slower it makes each pass.
 #[derive(Clone, Copy)]
 pub struct Passes {
     rounds: usize,
@@ -111,7 +112,7 @@ pub struct Workload {
     pub sets: f64,
     /// The outer sets that dry runs of all pivots walk.
     pub walked: f64,
-    /// The share of the pivot that has the fewest symmetries.
+    /// The share of a pass's work that falls to its largest shard, whose pivot has the fewest symmetries.
     largest_share: f64,
     cut_growth: f64,
     /// An upper estimate of the peak, until a dry run replaces it.
@@ -145,6 +146,7 @@ fn cycle_lengths(symmetry: &Permutation, dots: &[usize]) -> Vec<usize> {
     lengths
 }
 
+/// Counts the sets that a symmetry fixes, for Burnside's lemma. A fixed set is a union of its cycles, so this is
 /// Σ inside^(cycles in H) · outside^(other cycles), over the unions H of `cycles` with `size` dots.
 fn sum_over_unions(cycles: &[usize], size: usize, inside: f64, outside: f64) -> f64 {
     let mut by_size = vec![0.0; size + 1];
@@ -160,6 +162,7 @@ fn sum_over_unions(cycles: &[usize], size: usize, inside: f64, outside: f64) -> 
 
 impl Workload {
     pub fn new(search: &Search, split: Split) -> Self {
+        // Burnside's lemma: the number of classes is the mean number of pivots, or blocks, that a symmetry fixes.
         let group = split.group(search);
         let symmetries = group.len() as f64;
         let (cut, half) = (split.cut.len(), split.cut.len() / 2);
@@ -177,7 +180,8 @@ impl Workload {
         let fewest_fixing = if mean_fixing < 2.0 - 1e-9 { 1.0 } else { mean_fixing };
         let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
         let (inner, outer, longest) = (split.inner.len(), split.outer_bits(), search.max_length);
-        // The share of a shard's sets, over its part in the cut and `dots` more, that are short enough.
+        // A set of a shard is a part of the cut and a subset of `dots` other dots. This gives the share of
+        // such sets that are no longer than the longest pattern.
         let short = |dots: usize| {
             let below = (0..=half).map(|size| (size, binomial(half as u64, size as u64)));
             let above =

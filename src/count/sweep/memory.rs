@@ -16,7 +16,7 @@ const UPPER_SLACK: f64 = 1.5;
 
 /// The most dots whose orders a u64 can count.
 pub const ONE_LIMB_DOTS: usize = 20;
-/// The tile dots of an exact pass. With more, more tiles would be large.
+/// An exact pass has this many tile dots. With more, a greater share of its tiles would need two limbs.
 pub const EXACT_TILE_DOTS: usize = 2;
 /// The fewest inner and outer dots of a set whose values may not fit a u64.
 pub const UPPER_FROM_DOTS: usize = ONE_LIMB_DOTS + 2 - CORNERS;

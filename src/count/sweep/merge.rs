@@ -75,16 +75,12 @@ impl<'a> Merger<'a> {
         }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
         for (round, tallies) in waiting.chunks(moduli).enumerate() {
-            match self.rebuild(&self.remainders, &Vec::from_iter(tallies)) {
-                Some(counts) => self.sums[round]
-                    .iter_mut()
-                    .zip(counts)
-                    .for_each(|(sum, count)| *sum += count * class_size),
-                None => {
-                    let suspects = self.suspect_moduli(tallies).into_iter();
-                    self.suspects.extend(suspects.map(|nth| self.shards_done + round * moduli + nth));
-                }
-            }
+            let Some(counts) = self.rebuild(&self.remainders, &Vec::from_iter(tallies)) else {
+                let first_shard = self.shards_done + round * moduli;
+                self.suspects.extend(self.suspect_moduli(tallies).into_iter().map(|nth| first_shard + nth));
+                continue;
+            };
+            self.sums[round].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count * class_size);
         }
         self.shards_done += waiting.len();
     }
@@ -117,7 +113,7 @@ impl<'a> Merger<'a> {
             .map_err(|cause| of_all(cause.error.to_string()))
     }
 
-    /// The counts in each cell of one tally for each modulus, if none is above the bound.
+    /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above the bound.
     fn rebuild(&self, remainders: &Remainders, tallies: &[&Tally]) -> Option<Vec<BigUint>> {
         let lengths = self.sweep.wiring.max_length + 1;
         let count =
@@ -127,7 +123,7 @@ impl<'a> Merger<'a> {
             .collect()
     }
 
-    /// The moduli without which the others agree, or all of them if no single one explains it.
+    /// The moduli whose tally may be wrong: those without which the others agree, or else all of them.
     fn suspect_moduli(&self, tallies: &[Tally]) -> Vec<usize> {
         let explains = |&nth: &usize| {
             let (mut moduli, mut others) = (self.sweep.recipe.moduli.clone(), Vec::from_iter(tallies));
@@ -140,20 +136,15 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// Turns the tallies of each point into those of each value of the feature.
+/// The rounds of a feature evaluate a polynomial. This turns their tallies into its coefficients, one for each value.
 fn to_coefficients(tallies: &mut [Tally], primes: &[u128]) {
-    let cells =
-        (0..tallies[0].len()).flat_map(|row| (0..tallies[0][0].len()).map(move |length| (row, length)));
-    for (row, length) in cells.collect::<Vec<_>>() {
-        for (nth, &prime) in primes.iter().enumerate() {
-            let mut values: Vec<u64> =
-                tallies[nth..].iter().step_by(primes.len()).map(|tally| tally[row][length] as u64).collect();
+    let (rows, lengths) = (tallies[0].len(), tallies[0][0].len());
+    for (nth, &prime) in primes.iter().enumerate() {
+        let mut of_prime: Vec<&mut Tally> = tallies[nth..].iter_mut().step_by(primes.len()).collect();
+        for (row, length) in (0..rows * lengths).map(|cell| cell.div_rem(&lengths)) {
+            let mut values: Vec<u64> = of_prime.iter().map(|tally| tally[row][length] as u64).collect();
             interpolate(&mut values, prime as u64);
-            tallies[nth..]
-                .iter_mut()
-                .step_by(primes.len())
-                .zip(values)
-                .for_each(|(tally, value)| tally[row][length] = value.into());
+            of_prime.iter_mut().zip(values).for_each(|(tally, value)| tally[row][length] = value.into());
         }
     }
 }

@@ -49,8 +49,8 @@ pub const MAX_SWEPT_DOTS: usize = split::MAX_SET_DOTS + split::CORNERS;
 /// The most shards that are ever listed.
 pub const MAX_SHARDS: usize = 1_000_000;
 
-/// What a shard gives: residues of counts by length. It has a row for each depth in the cut, and
-/// within that for each orbit of last dots, if the table is by end.
+/// What a shard gives: residues of counts by length. There is a row for each number of the pivot's dots
+/// that a pattern has, and within that for each group of last dots.
 pub type Tally = Vec<Vec<u128>>;
 
 /// All that decides, besides the question, what each shard of a sweep computes.
@@ -67,22 +67,21 @@ pub struct Recipe {
 #[derive(Clone, Copy)]
 struct Pass {
     modulus: u128,
-    /// The bits of the dots that its patterns start on.
+    /// The dots that the patterns of this pass start on, as bits.
     starts: u64,
-    /// The y of [`weights`].
+    /// For a feature, the number y at which this pass evaluates the polynomial that [`weights`] describes.
     point: u32,
 }
 
 /// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
 pub struct Sweep {
-    search: Search,
-
-    recipe: Recipe,
+    pub search: Search,
+    pub recipe: Recipe,
     wiring: Wiring,
     bound: BigUint,
-    /// Whether the plain kernel runs it, and not the tuned one.
+    /// Whether the sweep needs the plain kernel, and not the tuned one.
     is_plain: bool,
-    /// By round, and within that by modulus.
+    /// The passes in order: by round, and within a round by modulus.
     passes: Vec<Pass>,
     /// Each pivot, with the number of pivots that it stands for.
     pivots: Vec<(u64, usize)>,
@@ -95,7 +94,7 @@ fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
     (rays, bound)
 }
 
-/// How often a sweep goes through its moduli.
+/// How often a sweep goes through its moduli: once for each point of a feature, or for each group of first dots.
 fn rounds(search: &Search) -> usize {
     match search.axis.feature() {
         Some(feature) => Weights::new(search, feature).degree + 1,
@@ -145,10 +144,6 @@ impl Sweep {
         Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
     }
 
-    pub fn search(&self) -> &Search {
-        &self.search
-    }
-
     /// How counts that this sweep gave in `seconds` were obtained.
     pub fn provenance(&self, seconds: f64) -> Provenance {
         let Recipe { word, moduli, split, .. } = &self.recipe;
@@ -159,10 +154,6 @@ impl Sweep {
             spare_modulus: self.has_spare_modulus(),
             ..Provenance::of(Engine::Sweep, seconds)
         }
-    }
-
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
     }
 
     fn rounds(&self) -> usize {
@@ -207,9 +198,8 @@ impl Sweep {
         progress: &dyn Progress,
     ) -> Result<Counts> {
         let (mut runner, mut merger) = (Runner::new(self, threads, level, most_bytes), Merger::new(self));
-        for (shard, stretch) in
-            stretches(progress, (0..self.shards()).map(|shard| self.shard_work(shard))).iter().enumerate()
-        {
+        let stretches = stretches(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
+        for (shard, stretch) in stretches.iter().enumerate() {
             merger.add(runner.run(shard, stretch)?);
         }
         merger.finish().map_err(|Inconsistency { finding, .. }| {

@@ -22,7 +22,7 @@ pub struct Plain<'a, S: Simd> {
     simd: S,
     wiring: &'a Wiring,
     pass: Pass,
-    /// The pass's point as a share of its modulus, in units of 2^−32.
+    /// The pass's point divided by its modulus, in units of 2^−32, with which a product needs no division.
     share: u32,
     /// The dots that some lane of the current set may not step to.
     restricted: u64,
@@ -141,7 +141,7 @@ impl<'a, S: Simd> Plain<'a, S> {
         sum
     }
 
-    /// Shoup's product: `share` gives the quotient by the modulus, or one less.
+    /// Multiplies by the pass's point with Shoup's method: `share` gives the quotient by the modulus, or one less.
     #[inline(always)]
     fn times_point(&self, x: u32x16<S>) -> u32x16<S> {
         // The upper halves of the products, for the two lanes of each pair in turn.
@@ -159,7 +159,7 @@ impl<'a, S: Simd> Plain<'a, S> {
         sum
     }
 
-    /// If the sum is below the modulus, taking that away wraps round to more.
+    /// Adds two residues. If their sum is below the modulus, subtracting that wraps round, so the lesser result is right.
     #[inline(always)]
     fn add(&self, x: u32x16<S>, y: u32x16<S>) -> u32x16<S> {
         (x + y).min(x + y - self.pass.modulus as u32)

@@ -78,7 +78,7 @@ fn hidden_pairs(rays: &[Rays]) -> Vec<usize> {
     hidden
 }
 
-/// The raw material of all splits of one search: its corners, and the orbits of the other dots.
+/// Makes the splits of one search, from its corners and the orbits of its other dots.
 pub struct Splitter {
     corners: Vec<usize>,
     /// Those that block least come first, since inner dots that block make the kernel branch.
@@ -122,7 +122,7 @@ impl Splitter {
     }
 }
 
-/// A set of orbits, the last preferred, that hold exactly `dots` dots.
+/// Chooses orbits that together hold exactly `dots` dots, as bits. It prefers those at the end of the list.
 fn choose_sum(orbits: &[&[usize]], dots: usize) -> Option<u64> {
     let mut by_sum = vec![None; dots + 1];
     by_sum[0] = Some(0_u64);

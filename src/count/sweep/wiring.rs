@@ -15,7 +15,7 @@ pub const FIRST_CORNER: usize = ORIGIN - CORNERS;
 pub const ORIGIN: usize = 63;
 pub const CORNER_SET: u64 = span(FIRST_CORNER, ORIGIN);
 
-/// In this order, exchanges of some of them give any order of the corners.
+/// Any order of the four corners can be made by exchanging some of these pairs, one after the other.
 pub const CORNER_PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
 
 /// A set of sources for each target.
@@ -34,7 +34,7 @@ pub struct Wiring {
     pub required: u64,
     /// The dots that are allowed at each position, from 0.
     pub allowed: [u64; 64],
-    /// For each target, by what a step adds to the feature, the sources of such steps. Without a
+    /// `by_weight[target][w]` holds the sources whose step to that target adds w to the feature. Without a
     /// feature, every step adds 0.
     pub by_weight: Vec<Vec<u64>>,
     /// The sources that may never step to each target.
@@ -57,12 +57,12 @@ pub struct Symmetry {
 pub struct Reordering {
     /// For each inner set, the one that the symmetry maps to it.
     pub sets: Vec<u16>,
-    /// The same for each lane, and for each byte of the lanes.
+    /// For each lane, and for each byte of the lanes, the one that the symmetry maps to it.
     pub lanes: [u8; 16],
     pub bytes: [u8; 128],
-    /// For each of the [`CORNER_PAIRS`] in turn, whether to exchange it. That moves the lanes alike.
+    /// Which of the [`CORNER_PAIRS`] to exchange, in turn, to move the lanes as `lanes` does.
     pub exchanges: [bool; CORNER_PAIRS.len()],
-    /// Each run of so many sets is read from one such run. It is a power of two.
+    /// The symmetry keeps aligned runs of this many sets together, which helps the prefetch. It is a power of two.
     pub run: usize,
 }
 
@@ -171,7 +171,7 @@ impl Wiring {
         members(dots).map(legal).sum::<usize>() as f64 / (2 * size(dots).pow(2)) as f64
     }
 
-    /// `never`, for a pass whose patterns start on `starts`.
+    /// The sources that may never step to each target, when the origin may step to `starts`.
     #[inline(always)]
     pub fn never_from(&self, starts: u64) -> ByTarget {
         std::array::from_fn(|target| self.never[target] & !((starts >> target & 1) << ORIGIN))
@@ -180,12 +180,14 @@ impl Wiring {
     /// Adds patterns on the dots `visited` to their length, if they have all that are required.
     #[inline(always)]
     pub fn tally(&self, by_length: &mut [u128], visited: u64, patterns: u128) {
-        if let Some(count) = by_length.get_mut(size(visited)).filter(|_| self.required & !visited == 0) {
+        if self.required & !visited == 0
+            && let Some(count) = by_length.get_mut(size(visited))
+        {
             *count += patterns;
         }
     }
 
-    /// `blocked`, with the sources that the `unvisited` dots hide from each target.
+    /// Adds to `blocked` the sources that the `unvisited` dots hide from each target.
     #[inline(always)]
     pub fn hide(&self, mut blocked: ByTarget, unvisited: u64) -> ByTarget {
         for dot in members(unvisited) {

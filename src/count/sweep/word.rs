@@ -1,27 +1,27 @@
 //! The word sizes that values are stored in, and the moduli that suit each.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-/// How a value is stored. A narrower word takes less memory and more passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
-    /// A u64 and, for large sets, a second one. It holds the count itself, so one pass is all.
-    Exact,
-    U64,
-    U32,
-    U16,
-    U8,
+use crate::names::named;
+
+named! {
+    /// How a value is stored. A narrower word takes less memory and more passes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Word {
+        /// A u64 and, for large sets, a second one. It holds the count itself, so one pass is all.
+        Exact = "exact",
+        U64 = "u64",
+        U32 = "u32",
+        U16 = "u16",
+        U8 = "u8",
+    }
 }
 
 /// The bits of a u64 that a finished value may fill, which leaves room for a sum of 63.
 pub const LIMB_BITS: u32 = 58;
 
 impl Word {
-    pub const ALL: [Self; 5] = [Self::Exact, Self::U64, Self::U32, Self::U16, Self::U8];
-
     pub fn bytes(self) -> usize {
         match self {
             Self::Exact | Self::U64 => 8,
@@ -36,7 +36,7 @@ impl Word {
         if self.bytes() <= 2 { 4 } else { 3 }
     }
 
-    /// Every modulus for which this word's arithmetic is right.
+    /// Whether this word's arithmetic is right for the modulus.
     fn takes(self, modulus: u128) -> bool {
         let range = 1 << (8 * self.bytes());
         match self {
@@ -49,7 +49,7 @@ impl Word {
         }
     }
 
-    /// The largest of those, descending. The first is the one that wrapping gives for free.
+    /// The moduli to choose from, largest first. The first is the word's own range, which wrapping gives for free.
     fn candidates(self) -> impl Iterator<Item = u128> {
         let range = 1 << (8 * self.bytes());
         let (wrapping, next) = match self {
@@ -82,8 +82,8 @@ impl Moduli {
         self.word.takes(modulus) && (!self.are_prime || is_large_prime(modulus as u32))
     }
 
-    /// Pairwise coprime ones, none of them in `avoid`, whose product exceeds `bound`. With `spare`
-    /// it does so without the largest. `None` if there are too few.
+    /// Chooses pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With `spare`
+    /// it does so even without the largest. `None` if there are too few.
     pub fn choose(self, bound: &BigUint, spare: bool, avoid: &[u128]) -> Option<Vec<u128>> {
         let mut moduli = Vec::new();
         for candidate in
@@ -111,13 +111,4 @@ impl Moduli {
 /// Whether the product of `moduli` exceeds `bound`.
 pub fn exceed(moduli: &[u128], bound: &BigUint) -> bool {
     moduli.iter().map(|&modulus| BigUint::from(modulus)).product::<BigUint>() > *bound
-}
-
-impl fmt::Display for Word {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact => f.write_str("exact"),
-            _ => write!(f, "u{}", self.bytes() * 8),
-        }
-    }
 }

@@ -3,31 +3,23 @@
 mod picture;
 mod points;
 
-use std::path::Path;
+use super::cells::{DELIMITERS, is_blank, with_line_feeds};
 
-use super::cells::{DELIMITERS, is_blank};
-use super::text;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
 use crate::message::excerpt;
 
+#[cfg(feature = "cli")]
 pub use points::JsonLayout;
-
-const MOST_MEBIBYTES: u64 = 1;
 
 /// A line that is not blank, with its number.
 type Line<'a> = (usize, &'a str);
-
-pub fn read(path: &Path) -> Result<Layout> {
-    // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
-    Ok(Layout::from_text(&format!("layout {}", text::name(path)), &text::read(path, MOST_MEBIBYTES)?)?)
-}
 
 impl Layout {
     /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), a list of coordinates with
     /// one point a line, or andlock's JSON. What could be read in two ways is an error.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
-        let text = text::with_line_feeds(text.trim_start_matches('\u{feff}').to_owned());
+        let text = with_line_feeds(text.trim_start_matches('\u{feff}').to_owned());
         parse(name, &text).map_err(|cause| cause.at(name).into())
     }
 }

@@ -1,14 +1,17 @@
-//! The question in the output of `andlock `json``.
+//! The question in the output of andlock, as JSON.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
-use super::json::Entries;
 use super::reader::Reader;
 use super::row::{Field, Row};
 use crate::error::{Failure, Result};
 use crate::geometry::{Layout, Point};
 use crate::input::layout::JsonLayout;
+
+/// The keys and values of an object, in order and with any repeats.
+pub type Entries<'a> = Vec<(String, &'a RawValue)>;
 
 #[derive(Deserialize)]
 struct Lengths {

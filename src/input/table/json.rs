@@ -10,7 +10,7 @@ use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::andlock;
+use super::andlock::{self, Entries};
 use super::reader::Reader;
 use super::row::{Field, Row, is_one_of};
 use crate::error::{Failure, Result, invalid};
@@ -19,9 +19,6 @@ use crate::input::cells::is_number;
 use crate::message::excerpt;
 
 const MOST_DEPTH: usize = 16;
-
-/// The keys and values of an object, in order and with any repeats.
-pub type Entries<'a> = Vec<(String, &'a RawValue)>;
 
 struct EntriesVisitor;
 

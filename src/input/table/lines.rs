@@ -332,8 +332,9 @@ impl Table {
         let mut lengths = self.lengths;
         if let Ok(length) = row[Field::Length].parse::<usize>() {
             lengths = Some(lengths.map_or((length, length), |(min, max)| (min.min(length), max.max(length))));
-        } else if let Some((min, max)) =
-            lengths.filter(|_| is_total(&row[Field::Length]) && header.has(Field::Count))
+        } else if let Some((min, max)) = lengths
+            && is_total(&row[Field::Length])
+            && header.has(Field::Count)
             && [Field::Grid, Field::Rows, Field::MinLength, Field::MaxLength]
                 .iter()
                 .all(|&field| row.get(field).is_none())

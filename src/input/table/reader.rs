@@ -120,7 +120,9 @@ impl<'a> Reader<'a> {
 
     fn question_of(&mut self, row: &Row) -> Result<usize, Unchecked> {
         row.write_question(&mut self.key);
-        if let Some(known) = self.questions.get(&self.key).filter(|_| self.own_layout.is_none()) {
+        if let Some(known) = self.questions.get(&self.key)
+            && self.own_layout.is_none()
+        {
             return known.clone();
         }
         let read = self.layout_of(row).and_then(|layout| {

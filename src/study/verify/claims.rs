@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::input::number::Written;
 use crate::input::table::{Cell, Claim, Claims, Part, Unchecked};
 use crate::message::Message;
-use crate::problem::{Axis, Question};
+use crate::problem::{Axis, Constraints, Question};
 use crate::progress::Progress;
 use crate::store::Subject;
 use crate::study::recorded;
@@ -61,7 +61,14 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
         // N×M and M×N have the same counts by length.
         let subject = if axis == Axis::Length { Subject::of(problem) } else { None };
         let question = || match lone_dot {
-            Some(dot) => problem.narrowed(axis, &[dot]).by(Axis::Length),
+            Some(dot) => {
+                let mut constraints = problem.constraints().clone();
+                Constraints::narrow(
+                    if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end },
+                    vec![dot],
+                );
+                problem.with_constraints(constraints).by(Axis::Length)
+            }
             None => problem.by(axis),
         };
         let key = (subject.ok_or(cell.question), axis, lone_dot);
@@ -80,6 +87,7 @@ fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
 impl Verifier<'_> {
     pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
         let sharing = sharing(claims);
+        // For each cell, the first few different counts that the file gives it.
         let mut written = vec![Vec::new(); claims.cells.len()];
         for (_, claim) in claims.rows() {
             if let Claim::Count(cell, text) = claim
@@ -111,8 +119,11 @@ impl Verifier<'_> {
         let (problem, is_whole) = (&question.problem, question.axis == Axis::Length);
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
         let (counted, too_large) = self.count_longest(question, lengths, progress)?;
-        let records =
-            if too_large.is_none() || !is_whole { Vec::new() } else { recorded::all(problem, self.results)? };
+        let records = if too_large.is_none() || !is_whole {
+            Default::default()
+        } else {
+            recorded::all(problem, self.results)?
+        };
         let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
         for &cell in cells {
             let Cell { min_length, max_length, part, .. } = judge.claims.cells[cell];
@@ -121,28 +132,26 @@ impl Verifier<'_> {
                 (Some(counts), Some(part)) if !is_whole => {
                     part_of(counts, part, problem.number(0) as u64).into()
                 }
-                (Some(counts), _) => Cow::Borrowed(counts.all_lengths()),
+                (Some(counts), _) => Cow::from(&counts.from_zero),
                 (None, _) => Cow::default(),
             };
-            let sources = [(&counted[..], None)]
+            let recorded = records.iter().map(|(counts, source)| (&counts[..], Some(*source)));
+            let mut sources = [(&counted[..], None)]
                 .into_iter()
-                .chain(records.iter().map(|record| (&record.counts[..], Some(record.source))));
-            let mut sources = sources.filter(|(counts, _)| counts.len() > max_length);
+                .chain(recorded)
+                .filter(|(counts, _)| counts.len() > max_length);
             let Some((counts, source)) = sources.next() else {
                 judge.truths[cell] = Err(too_large.clone().unwrap_or_default());
                 continue;
             };
             let right = total(counts, &problem);
-            judge.truths[cell] = match sources
-                .find(|(other, _)| source.is_some() && total(other, &problem) != right)
-            {
-                Some(_) => Err("your record and lockcount's disagree; check your folder of records".into()),
-                None => Ok(Known { digits: right.to_string(), source }),
-            };
-            for &text in written[cell]
-                .iter()
-                .filter(|&&text| judge.truths[cell].as_ref().is_ok_and(|known| known.digits != text))
-            {
+            if source.is_some() && sources.any(|(other, _)| total(other, &problem) != right) {
+                judge.truths[cell] =
+                    Err("your record and lockcount's disagree; check your folder of records".into());
+                continue;
+            }
+            let digits = right.to_string();
+            for &text in written[cell].iter().filter(|&&text| text != digits) {
                 let claimed = Written::parse(text)?;
                 if diagnosed < DIAGNOSED_PER_QUESTION
                     && !claimed.is_exactly(&right)
@@ -154,6 +163,7 @@ impl Verifier<'_> {
                     diagnosed += 1;
                 }
             }
+            judge.truths[cell] = Ok(Known { digits, source });
         }
         Ok(())
     }
@@ -169,7 +179,7 @@ fn part_of(counts: &Counts, Part { axis, first, last }: Part, first_number: u64)
             .flat_map(|table| table.parts.range(first - shift..))
             .take_while(|&(&value, _)| value <= last - shift)
     };
-    (0..counts.all_lengths().len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
+    (0..counts.from_zero.len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
 }
 
 impl Judge<'_> {

@@ -6,16 +6,16 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::{accepted, total};
+use super::total;
 use crate::geometry::Rule;
 use crate::input::number::Written;
-use crate::problem::{Axis, Problem};
-use crate::study::Options;
+use crate::problem::Problem;
+use crate::study::{Options, Plan};
 
 /// The most that one count is planned to take, if it only serves to explain a mismatch.
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
 
-/// Serves the rows of one question. They tend to share a mistake, so it keeps its counts.
+/// Explains the wrong rows of one question. They tend to share a mistake, so it keeps what it has counted.
 pub struct Doctor {
     options: Options,
     /// Whether the rows are whole counts, and not parts of a table, so that other counts can explain them.
@@ -29,7 +29,7 @@ impl Doctor {
         Self { options: options.clone().time_limit(Some(time_limit)), may_count, known: HashMap::new() }
     }
 
-    /// `counts` are the right ones, from length 0.
+    /// The mistakes that would turn the right `counts`, from length 0, into what was written.
     pub fn causes(&mut self, problem: &Problem, written: &Written, counts: &[BigUint]) -> Vec<String> {
         let fits = |count: &BigUint| {
             count.bits().abs_diff(written.value.bits()) <= 1
@@ -63,13 +63,12 @@ impl Doctor {
         }
 
         if causes.is_empty() {
-            let usable = |rule: &Rule| {
-                *rule != problem.rule() && !(rule.needs_places() && problem.layout().free_points() > 0)
-            };
-            let others = Rule::ALL.iter().copied().filter(usable);
-            let fitting =
-                others.filter(|&rule| self.total(&problem.with_rule(rule)).is_some_and(|count| fits(&count)));
-            causes.extend(fitting.map(|rule| format!("it is right for the rule {rule}")));
+            for rule in Rule::ALL.into_iter().filter(|&rule| rule != problem.rule()) {
+                let under_rule = problem.rebuilt().rule(rule).build().ok();
+                if under_rule.and_then(|other| self.total(&other)).is_some_and(|count| fits(&count)) {
+                    causes.push(format!("it is right for the rule {rule}"));
+                }
+            }
         }
         causes
     }
@@ -78,13 +77,7 @@ impl Doctor {
     fn total(&mut self, problem: &Problem) -> Option<BigUint> {
         let known = self.may_count.then(|| self.known.entry(problem.rule()).or_default())?;
         if known.len() <= problem.max_length() {
-            *known = accepted(&problem.by(Axis::Length), &self.options)
-                .ok()?
-                .ok()?
-                .run(&())
-                .ok()?
-                .all_lengths()
-                .to_vec();
+            *known = Plan::new(problem, &self.options).ok()?.run(&()).ok()?.from_zero;
         }
         Some(total(known, problem))
     }

@@ -12,43 +12,32 @@ use num_bigint::BigUint;
 use crate::count::Counts;
 use crate::error::Result;
 use crate::message::{Message, message};
+use crate::names::named;
 use crate::problem::{Problem, Question};
 use crate::progress::Progress;
 use crate::store::Results;
 use crate::study::{Options, Plan};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Match,
-    /// It equals a recorded count, and was not recomputed.
-    MatchesRecord,
-    Recomputed,
-    CheckedInPart,
-    Mismatch,
-    Rounded,
-    Damaged,
-    Skipped,
-    /// A row that is not understood, and may hide a count.
-    Unread,
-    /// A row that claims nothing.
-    Ignored,
+named! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum Verdict {
+        Match = "ok",
+        /// It equals a recorded count, and was not recomputed.
+        MatchesRecord = "ok",
+        Recomputed = "recomputed",
+        CheckedInPart = "checked in part",
+        Mismatch = "mismatch",
+        Rounded = "rounded",
+        Damaged = "damaged",
+        Skipped = "skipped",
+        /// A row that is not understood, and may hide a count.
+        Unread = "unread",
+        /// A row that claims nothing.
+        Ignored = "ignored",
+    }
 }
 
 impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Match | Self::MatchesRecord => "ok",
-            Self::Recomputed => "recomputed",
-            Self::CheckedInPart => "checked in part",
-            Self::Mismatch => "mismatch",
-            Self::Rounded => "rounded",
-            Self::Damaged => "damaged",
-            Self::Skipped => "skipped",
-            Self::Unread => "unread",
-            Self::Ignored => "ignored",
-        }
-    }
-
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Mismatch | Self::Rounded | Self::Damaged)
     }
@@ -67,12 +56,6 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
     problem.lengths().map(|length| &counts[length]).sum()
 }
 
-/// The plan for a question, or why it is beyond the limits.
-fn accepted(question: &Question, options: &Options) -> Result<Result<Plan, Message>> {
-    let plan = Plan::of(question, options)?;
-    Ok(plan.obstacle().map_or(Ok(plan), |why| Err(message!("too large: {}", why))))
-}
-
 /// The means of checking.
 pub struct Verifier<'a> {
     pub options: &'a Options,
@@ -81,8 +64,8 @@ pub struct Verifier<'a> {
 }
 
 impl Verifier<'_> {
-    /// The counts from length 0 to the longest of `lengths` that fits the limits, and why the longest
-    /// of all does not fit, if it does not.
+    /// Counts from length 0 to the longest of `lengths` that fits the limits, if one does. If the longest
+    /// of all does not fit, it also says why.
     fn count_longest(
         &self,
         question: &Question,
@@ -91,11 +74,13 @@ impl Verifier<'_> {
     ) -> Result<(Option<Counts>, Option<Message>)> {
         let lengths = Vec::from_iter(lengths);
         let (mut best, mut too_large) = (None, None);
+        // The longest length is tried first, since it nearly always fits. After that the search halves.
         let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
         while fitting < unfit {
-            match accepted(&question.with_lengths(0, lengths[next]), self.options)? {
-                Ok(plan) => (best, fitting) = (Some(plan), next + 1),
-                Err(why) => (too_large, unfit) = (Some(why), next),
+            let plan = Plan::of(&question.with_lengths(0, lengths[next]), self.options)?;
+            match plan.obstacle() {
+                None => (best, fitting) = (Some(plan), next + 1),
+                Some(why) => (too_large, unfit) = (Some(message!("too large: {}", why)), next),
             }
             next = fitting.midpoint(unfit);
         }

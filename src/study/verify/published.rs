@@ -32,12 +32,11 @@ impl Verifier<'_> {
             let counts = counts.map(|counts| counts.from_zero).unwrap_or_default();
             for Published { min_length, max_length, count, source, .. } in values {
                 let problem = whole.with_lengths(*min_length, *max_length);
-                let (verdict, detail) = match (counts.len() > *max_length)
-                    .then(|| total(&counts, &problem).to_string())
-                {
+                let computed = (counts.len() > *max_length).then(|| total(&counts, &problem).to_string());
+                let (verdict, detail) = match computed {
                     Some(computed) if computed == *count => (Verdict::Match, message!("{count} ({source})")),
-                    Some(computed) => {
-                        (Verdict::Mismatch, message!("published {count} ({source}), computed {computed}"))
+                    Some(other) => {
+                        (Verdict::Mismatch, message!("published {count} ({source}), computed {other}"))
                     }
                     None => (
                         Verdict::Skipped,

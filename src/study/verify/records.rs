@@ -6,16 +6,16 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Finding, Verdict, Verifier, accepted};
-use crate::count::Engine;
+use super::{Finding, Verdict, Verifier};
+use crate::count::{Engine, differences};
 use crate::error::{Error, Result};
-use crate::estimate::Estimator;
+use crate::estimate::{Estimator, Interval};
 use crate::geometry::symmetries;
 use crate::input::text;
-use crate::problem::{Axis, Problem};
+use crate::problem::Problem;
 use crate::progress::{Progress, report};
 use crate::store::{Record, Results};
-use crate::study::recorded::{self, Recorded};
+use crate::study::recorded;
 use crate::study::{Options, Plan};
 use crate::units::log2;
 
@@ -55,12 +55,13 @@ impl Verifier<'_> {
             Err(other) => return Err(other),
         };
         let (problem, counts) = (record.problem()?, record.counts());
-        let (verdict, checked) = match accepted(&problem.by(Axis::Length), self.options)? {
-            Ok(plan) => (
+        let plan = Plan::new(&problem, self.options)?;
+        let (verdict, checked) = match plan.refusal() {
+            None => (
                 Verdict::Recomputed,
                 compare(&counts, &plan, progress)?.map(|()| format!("by the {} engine", plan.engine())),
             ),
-            Err(_) => (Verdict::CheckedInPart, self.check_in_part(&record, &problem, &counts)?),
+            Some(_) => (Verdict::CheckedInPart, self.check_in_part(&record, &problem, &counts)?),
         };
         report(progress, 1.0)?;
         let (verdict, detail) =
@@ -85,30 +86,22 @@ impl Verifier<'_> {
 /// What passed, or what contradicts the record.
 type Check<T> = Result<T, String>;
 
-fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
-    let computed = plan.count(progress)?;
-    let difference = counts
-        .iter()
-        .zip(computed.all_lengths())
-        .enumerate()
-        .find(|(_, (recorded, computed))| recorded != computed);
-    Ok(difference.map_or(Ok(()), |(length, (recorded, computed))| {
-        Err(format!("length {length}: recorded {recorded}, computed {computed}"))
-    }))
+/// The first length at which the record's counts differ from others, which are called `name`.
+fn agree(counts: &[BigUint], name: &str, others: &[BigUint]) -> Check<()> {
+    let differences = differences([("recorded", counts), (name, others)]);
+    differences.trim().lines().next().map_or(Ok(()), |first| Err(first.to_owned()))
 }
 
-/// The other record may be a copy of this one, so to agree with it proves nothing.
-fn other_records(counts: &[BigUint], others: &[Recorded]) -> Check<Option<String>> {
-    for Recorded { counts: others, source } in others {
-        if let Some((length, (own, other))) =
-            counts.iter().zip(others).enumerate().find(|(_, (own, other))| own != other)
-        {
-            return Err(format!(
-                "length {length}: this has {own}, but the recorded count is {other}, from {source}"
-            ));
-        }
-    }
-    Ok(None)
+fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
+    Ok(agree(counts, "computed", &plan.count(progress)?.from_zero))
+}
+
+/// Another record may be a copy of this one, so to agree with it proves nothing, and is not listed.
+fn other_records(counts: &[BigUint], others: &[(Vec<BigUint>, &str)]) -> Check<Option<String>> {
+    let check = |(other, source): &(Vec<_>, _)| {
+        agree(counts, &format!("but in {source} the recorded count is"), other)
+    };
+    others.iter().try_for_each(check).map(|()| None)
 }
 
 fn short_lengths(
@@ -136,7 +129,8 @@ fn last_two_lengths(problem: &Problem, counts: &[BigUint]) -> Check<Option<Strin
     }
 }
 
-/// A symmetry that fixes a pattern fixes each of its dots, and none fixes more than a side's worth.
+/// Long patterns come in whole sets of symmetric images, so their count divides by the symmetries. A
+/// symmetry that fixes a pattern fixes each of its dots, and none fixes more dots than the longer side has.
 fn divisibility(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
     let Some(&[(2..), longer]) = problem.layout().sides().filter(|sides| sides.is_sorted()) else {
         return Ok(None);
@@ -154,19 +148,13 @@ fn estimate(problem: &Problem, counts: &[BigUint], options: &Options) -> Result<
     let estimator = Estimator::new(problem).threads(options.threads);
     let estimate = estimator.run(SAMPLES.min(estimator.default_samples()), &())?;
     let mut compared = false;
-    for (length, interval) in estimate
-        .by_length()
-        .filter_map(|(length, interval)| Some((length, interval.filter(|it| it.reliable())?)))
-    {
-        compared = true;
-        let deviation = ((log2(&counts[length]) - interval.bits()).exp2() - 1.0).abs();
-        if deviation > HALF_WIDTHS * interval.half_width() + 1e-3 {
-            return Ok(Err(format!(
-                "length {length}: recorded {}, but the estimate is {}",
-                counts[length],
-                interval.texts()[0]
-            )));
+    for (length, interval) in estimate.by_length() {
+        let Some(interval) = interval.filter(Interval::reliable) else { continue };
+        let (count, [estimate, ..]) = (&counts[length], interval.texts());
+        if ((log2(count) - interval.bits()).exp2() - 1.0).abs() > HALF_WIDTHS * interval.half_width() + 1e-3 {
+            return Ok(Err(format!("length {length}: recorded {count}, but the estimate is {estimate}")));
         }
+        compared = true;
     }
     Ok(Ok(compared.then(|| "the estimator".to_owned())))
 }

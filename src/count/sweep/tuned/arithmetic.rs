@@ -26,7 +26,7 @@ pub trait Arithmetic<S: Simd>: Copy + 'static {
     fn subtract_lines(self, x: Self::Line, y: Self::Line) -> Self::Line;
     fn add_sets(self, x: Self::Set, y: Self::Set) -> Self::Set;
 
-    /// Makes a finished sum of sets fit to be a term of the next.
+    /// Carries what a finished sum has above its limb, so that it can be a term of later sums.
     #[inline(always)]
     fn carry(self, sum: Self::Set) -> Self::Set {
         sum
@@ -87,7 +87,7 @@ reduced!(
     (x - y).min(x.saturating_add(p - y))
 );
 reduced!(
-    /// As [`InU8`].
+    /// For any modulus of a u16, by the same method as [`InU8`].
     InU16(u16, u16x32, u16x16),
     |x, y, p| (x - (p - y)).min(x.saturating_add(y)),
     (x - y).min(x.saturating_add(p - y))
@@ -105,7 +105,7 @@ reduced!(
     x - y
 );
 reduced!(
-    /// As [`InHalfU16`]. CPUs do not saturate such lanes.
+    /// For a modulus of at most half the range, since CPUs have no saturating sum for u32.
     InU32(u32, u32x16, u32x16),
     |x, y, p| (x + y).min(x + y - p),
     (x - y).min(x - y + p)

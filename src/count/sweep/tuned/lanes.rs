@@ -27,10 +27,10 @@ pub(super) use unrolled;
 pub trait Vector<S: Simd>: Copy {
     const BYTES: usize;
 
-    /// From the start of `bytes`.
+    /// Loads a vector from the start of `bytes`.
     fn load(simd: S, bytes: &[u8]) -> Self;
     fn store(self, bytes: &mut [u8]);
-    /// `bits`, repeated.
+    /// A vector in which every 32 bits are `bits`.
     fn filled(simd: S, bits: u32) -> Self;
     fn and(self, other: Self) -> Self;
 }
@@ -162,7 +162,7 @@ impl<S: Simd> Lanes<S> for Wide<S> {
     }
 }
 
-/// Lane by lane, for the narrowest registers. Inlined, it would only slow the build.
+/// Reorders lane by lane, for the narrowest registers. To inline it would only slow the build.
 #[inline(never)]
 fn gathered(bytes: &[u8], order: &Reordering) -> [[u8; 8]; LANES] {
     let words = &bytes.as_chunks::<8>().0[..LANES];

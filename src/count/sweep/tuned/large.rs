@@ -37,7 +37,7 @@ pub struct Large<'a, S: Simd> {
     copies: Rows<ROW>,
     /// The upper limbs of the inner dots' queues, laid out as those are.
     queues: Rows<SET>,
-    /// Where each inner set's upper limbs are in a buffer: the larger the set, the sooner.
+    /// The place of each inner set's upper limbs in a buffer. Larger sets come first, since only those have any.
     places: Vec<u16>,
 }
 
@@ -65,7 +65,7 @@ impl<'a, S: Simd> Large<'a, S> {
         })
     }
 
-    /// Whether the tile whose least set is `visited` is one.
+    /// Whether the tile whose least set is `visited` needs two limbs.
     #[inline(always)]
     pub fn is_large(visited: u64) -> bool {
         size(visited) + TILE_DOTS + CORNERS > ONE_LIMB_DOTS
@@ -81,7 +81,7 @@ impl<'a, S: Simd> Large<'a, S> {
         self.tallies.empty_into::<S, InLimbs>(self.wiring, block, ended);
     }
 
-    /// Computes one. It is a function of its own, which keeps the loop over the small tiles small.
+    /// Computes a large tile. It is a function of its own, which keeps the loop over the small tiles small.
     #[inline(never)]
     pub fn run_tile(
         &mut self,
@@ -108,7 +108,7 @@ impl<'a, S: Simd> Large<'a, S> {
         for set in (next..next + SETS).filter(|&set| has_upper(block, set)) {
             for input in inputs {
                 let place = usize::from(self.places[written(input, set)]);
-                // They need not start on a cache line.
+                // Upper limbs need not start on a cache line, so one more line is fetched.
                 prefetch(self.simd, input.upper, place * SET, SET + LINE);
             }
         }

@@ -1,12 +1,42 @@
-//! The tuned kernel. It computes what the [plain one](super::plain) does, with these changes:
+//! The tuned kernel. It computes one block, as the [plain one](super::plain) does:
+//!
+//! ```text
+//! for each inner set S, in counting order:
+//!     read g(S, a) for each source a in S, from a queue or a buffer
+//!     add them up, and tally the sum under the size of S
+//!     for each target b outside S:
+//!         write g(S + b, b) = the sum of g(S, a) over the sources a that may step to b
+//! ```
+//!
+//! Each value is a vector with a lane for each subset of the corners. The optimisations, in order:
 //!
 //! 1. Sets are taken 4, 8 or 16 at a time, as a *tile* ([`tile`]). What is blocked is worked out once
-//!    for all of them, and each addition is of a whole *row* ([`rows`]).
-//! 2. The sources are summed once, and the few that are hidden from a target are subtracted.
+//!    for all of them, and each addition is of a whole *row*: one dot's values in all the sets ([`rows`]).
+//! 2. Most steps are legal. So the sources are summed once, and for each target the few that are
+//!    hidden from it are subtracted.
 //! 3. Values stay in the width that they are stored in ([`arithmetic`]), so a row is read where it
 //!    lies. Only a buffer that a symmetry reorders is copied.
 //! 4. Buffers are fetched ahead, while the CPU waits on the steps within a tile.
 //! 5. An exact pass wraps in u64, and only its [`large`] tiles take a second limb.
+//!
+//! # One tile, worked
+//!
+//! Take a row of four dots A B C D, and leave out the corners' lanes. The *tile dots* are A and B. The
+//! others are *far*: in this tile C is visited, and D is not. The row of C comes from other tiles.
+//!
+//! ```text
+//!                              {C}  {A,C}  {B,C}  {A,B,C}
+//! row of C, as read              1      0      1        2
+//! from far dots onto A           0      -      1        -    C reaches A only once B is visited
+//! from far dots onto B           1      0      -        -
+//! row of A, settled              0      0      0        2    1 from C, and 1 from B, in {B,C}
+//! row of B, settled              0      0      1        0    the 1 that went from {C} onto B
+//! total, which is tallied        1      0      2        4
+//! row written for D              1      0      2        4    the total, less A where B hides it
+//! ```
+//!
+//! Only the two settled rows are made set by set, since a step onto a tile dot leads to a later set of
+//! the same tile. Every other line is a few additions of whole rows.
 
 mod arithmetic;
 mod lanes;
@@ -30,7 +60,8 @@ use rows::Rows;
 use tallies::Tallies;
 use tile::{Blocked, Prefetch, Tile};
 
-/// What the lowest far dots hide is looked up, and what the others do is recomputed as they change.
+/// The lowest far dots change with every tile, so what they hide is looked up in a table. What the
+/// higher ones hide is recomputed when one of them changes.
 const LOOKED_UP_DOTS: usize = 4;
 /// How many tiles ahead a buffer is fetched. Tuned on 5×5 and 4×7.
 const TILES_AHEAD: usize = 2;
@@ -165,16 +196,11 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             let blocked = Blocked(&by_recomputed, &self.looked_up[nth % (1 << LOOKED_UP_DOTS)]);
             let ahead = Ahead::<S, ROW> { simd, inputs, first };
             if ROW == NARROW_ROW
-                && let Some(large) = self.large.as_mut().filter(|_| Large::<S>::is_large(visited))
+                && let Some(large) = &mut self.large
+                && Large::<S>::is_large(visited)
             {
-                large.run_tile(
-                    visited,
-                    blocked,
-                    self.queues.get_mut().as_flattened_mut(),
-                    inputs,
-                    outputs,
-                    &ahead,
-                );
+                let queues = self.queues.get_mut().as_flattened_mut();
+                large.run_tile(visited, blocked, queues, inputs, outputs, &ahead);
                 continue;
             }
 

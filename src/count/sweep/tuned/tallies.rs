@@ -17,8 +17,8 @@ use crate::count::sweep::word::LIMB_BITS;
 const SIZES: usize = MAX_INNER + 1;
 
 pub struct Tallies<const ROW: usize> {
-    /// For each of the wiring's `ends` and each size, two rows. Lanes of u64 wrap, so their halves
-    /// are added up apart. Narrower lanes need only the first.
+    /// Two rows for each group of last dots and each number of far inner dots. A sum of u64 lanes would
+    /// wrap, so their lower and upper halves are added up apart. Narrower lanes need only the first row.
     rows: Rows<ROW>,
     scratch: Rows<ROW>,
     /// The sizes that some tile has had.

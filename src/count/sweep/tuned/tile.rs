@@ -1,9 +1,17 @@
-//! The recurrence within one tile.
+//! The recurrence within one tile. [The folder's opening](super) works one through.
 //!
 //! The sets of a tile differ in the *tile dots*, and their lanes differ in the corners. These are
 //! the *near* dots: a step onto one stays within the tile, so their values are settled set by set.
 //! Every other dot is *far*. It is visited in all sets of the tile or in none, so whole rows can be
 //! added under one control flow.
+//!
+//! ```text
+//! settle:    total = the sum of the far rows
+//!            for each near dot: what arrives from far dots = total − the far rows hidden from it
+//!            for each set, small ones first: step among the near dots, which fills their rows
+//!            total += the near rows
+//! arrivals:  the row for a far target = total − the rows hidden from it
+//! ```
 
 use fearless_simd::Simd;
 
@@ -16,9 +24,9 @@ use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wi
 
 pub const MOST_TILE_DOTS: usize = 4;
 const MOST_SETS: usize = 1 << MOST_TILE_DOTS;
-/// A row of two limbs, in registers of 16 bytes.
+/// A row is summed in parts that fit the registers. A row of two limbs has this many with the narrowest.
 const MOST_PARTS: usize = 8;
-/// Below about half, a target has fewer legal sources than blocked ones.
+/// If a smaller share of the steps is legal, a target has fewer legal sources than blocked ones.
 const SPARSE_SHARE: f64 = 0.45;
 const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
 
@@ -45,13 +53,14 @@ struct Tables<const ROW: usize> {
     is_sparse: bool,
     /// For each target and source, the tile dots between them.
     blockers: [[u8; 64]; 64],
-    /// By a step's blockers among the tile dots. The last is for a step that is blocked in every set.
+    /// The gate of a step, indexed by its blockers among the tile dots. The last gate is shut in every set.
     gates: [Gate; MOST_SETS + 1],
-    /// By the same: a row that is all ones in the sets that lack one of them. The first is all zero.
+    /// A mask for each set of blockers among the tile dots: all ones in the sets that lack one of those
+    /// blockers. The mask for no blockers is all zero, and also serves as the empty sum.
     lacking: Rows<ROW>,
     /// For each set, bit 4a + b says that no tile dot stands between the corners a and b.
     links: [u64; MOST_SETS],
-    /// One pattern, of no dots.
+    /// The row of the origin. Its only pattern is the empty one, in the first lane of the first set.
     origin: Rows<ROW>,
 }
 
@@ -59,7 +68,7 @@ pub struct Tile<S: Simd, A: Arithmetic<S>, const ROW: usize> {
     simd: S,
     arithmetic: A,
     tables: Box<Tables<ROW>>,
-    /// For each near dot its row, then for each what arrives from far dots, and last the total.
+    /// The row of each near dot, then the row of what arrives at each from far dots, and last the total.
     scratch: Rows<ROW>,
 }
 
@@ -136,10 +145,11 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         if nth < Self::DOTS { nth } else { FIRST_CORNER + nth - Self::DOTS }
     }
 
-    /// The tile dots in which the sets of one [`Sum`] do not differ.
+    /// The *steady* tile dots: within one part of a row, each is in all the sets or in none.
     const STEADY: u64 = span(0, Self::DOTS) & !((Sum::<S, A, ROW>::STEP.div_ceil(A::Set::BYTES) - 1) as u64);
 
-    /// Those of them that the sets from the byte `at` of a row lack. Their rows are zero there.
+    /// The steady tile dots that the sets of one part lack, for the part from the byte `at` of a row. The
+    /// rows of those dots are zero in that part.
     #[inline(always)]
     fn lacked_at(at: usize) -> u64 {
         Self::STEADY & !((at / A::Set::BYTES) as u64)
@@ -199,7 +209,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
                 steps.settle(set, links & tables.links[set]);
             });
         } else {
-            // By size, so that few sets wait for the one just before them.
+            // The sets go by size, so that few must wait for the result of the one just before.
             let order: &[u8] = match Self::SETS {
                 4 => &[0, 1, 2, 3],
                 8 => &[0, 1, 2, 4, 3, 5, 6, 7],
@@ -235,7 +245,7 @@ struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     arithmetic: A,
     near: &'a mut [[u8; ROW]; MOST_NEAR],
     from_far: &'a [[u8; ROW]; MOST_NEAR],
-    /// For a near dot and a tile dot. A step and its reverse have the same blockers.
+    /// The gate between each near dot and each tile dot. A step and its reverse have the same blockers.
     gates: [[&'a Gate; MOST_TILE_DOTS]; MOST_NEAR],
 }
 
@@ -247,7 +257,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
         A::Set::load(self.simd, &row[set * A::Set::BYTES..])
     }
 
-    /// `sum` and, if the step between a near dot and a tile dot is legal in `set`, `value`.
+    /// Adds `value` to `sum` if the step between a near dot and a tile dot is legal in `set`.
     #[inline(always)]
     fn plus(&self, sum: A::Set, value: A::Set, near_dot: usize, tile_dot: usize, set: usize) -> A::Set {
         self.arithmetic
@@ -311,7 +321,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
-    /// Part of the sum over the `wanted` ones of the `sources`.
+    /// Sums the rows of those `sources` that are `wanted`, for the part from the byte `at`.
     #[inline(always)]
     fn sum(&self, at: usize, wanted: u64, sources: u64, is_sparse: bool) -> Sum<S, A, ROW> {
         let mut sum =

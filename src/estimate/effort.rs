@@ -1,0 +1,51 @@
+//! How many samples an estimate takes, if it is given a time or nothing.
+
+use std::time::Instant;
+
+use super::{Estimate, Estimator, FEWEST_GROUPS};
+use crate::error::Result;
+use crate::problem::Meter;
+use crate::progress::Progress;
+
+/// The planned core-seconds of an estimate that is given no number of samples and no time.
+const DEFAULT_SECONDS: f64 = 3.0;
+const MOST_DEFAULT_SAMPLES: f64 = 1e6;
+
+impl Estimator {
+    /// Estimates from as many samples as a short trial shows to fit.
+    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
+        let started = Instant::now();
+        let choices = self.choices()?;
+        let mut trial = 2 * self.threads as u64;
+        let seconds_each = loop {
+            let trial_started = Instant::now();
+            self.run_on(&choices, trial, &())?;
+            let taken = trial_started.elapsed().as_secs_f64();
+            if taken > (seconds / 40.0).min(0.5) {
+                break taken / trial as f64;
+            }
+            trial *= 2;
+        };
+        // The margin is for a machine that gets busier than it was in the trial.
+        let samples = ((0.8 * (seconds - started.elapsed().as_secs_f64()) / seconds_each) as u64).max(2);
+        self.run_on(&choices, samples, progress)
+    }
+
+    /// The planned core-seconds of one sample.
+    pub(crate) fn sample_seconds(&self) -> f64 {
+        let measuring = self
+            .question
+            .axis
+            .by()
+            .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
+        (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
+    }
+
+    /// A number of samples that takes a few seconds, and is the same on every machine.
+    pub(crate) fn default_samples(&self) -> u64 {
+        let samples =
+            (DEFAULT_SECONDS / self.sample_seconds()).clamp(FEWEST_GROUPS as f64, MOST_DEFAULT_SAMPLES);
+        let round = 10_f64.powf(samples.log10().floor());
+        ((samples / round).round() * round) as u64
+    }
+}

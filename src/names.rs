@@ -1,0 +1,31 @@
+//! Enums whose values have names, in flags, files and output.
+
+/// Defines an enum with a name for each variant, as in `King = "king"`, and what follows from those names.
+macro_rules! named {
+    ($(#[$about:meta])* $visible:vis enum $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
+        $(#[$about])*
+        $visible enum $type { $($(#[$doc])* $variant,)* }
+
+        #[allow(dead_code, reason = "not every enum is both listed and parsed")]
+        impl $type {
+            pub(crate) const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// The value with this name, in any letter case, and with `_` or a space for `-`.
+            pub(crate) fn named(text: &str) -> Option<Self> {
+                let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+                Self::ALL.into_iter().find(|value| value.name() == name)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+    };
+}
+pub(crate) use named;
