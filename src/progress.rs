@@ -32,10 +32,6 @@ impl Progress for Stretch<'_> {
         self.whole.reached(self.from + self.width * share);
     }
 
-    fn started(&self, part: &str) {
-        self.whole.started(part);
-    }
-
     fn cancelled(&self) -> bool {
         self.whole.cancelled()
     }

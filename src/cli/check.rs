@@ -9,12 +9,12 @@ use super::console::{Quiet, as_flag, print, print_all};
 use crate::error::{Failure, Result, invalid};
 use crate::input::pattern_list::{self, Entry};
 use crate::input::text;
-use crate::message::message;
+
 use crate::problem::Numbering;
 use crate::problem::Problem;
-use crate::report::check::{Checked, Verdicts};
+use crate::report::check::Verdicts;
 use crate::report::{self, Format};
-use crate::study::audit::{Audit, Roll};
+use crate::study::audit::{Audit, Checked, Roll};
 
 /// Say whether patterns are legal, and if not, why
 #[derive(Args)]
@@ -60,11 +60,6 @@ impl Command {
         let given = &self.words[usize::from(self.layout.is_none())..];
         let from_stdin = given.is_empty() || given == [text::STDIN];
         let layout = match self.layout.as_deref() {
-            Some(path) if from_stdin && path == Path::new(text::STDIN) => {
-                invalid!(
-                    "only one input may be stdin; give the layout as a file, or the patterns as arguments"
-                )
-            }
             Some(path) => text::layout(path)?,
             None => self.words[0].parse()?,
         };
@@ -78,22 +73,16 @@ impl Command {
         if self.features {
             problem.require_places()?;
         }
-        let roll = self
-            .complete
-            .then(|| self.quiet.watch("listing", |progress| Roll::of(&problem, progress)))
-            .transpose()?;
         let entries = if from_stdin {
-            pattern_list::read(std::io::stdin(), Numbering::of(&problem), problem.min_length() == 0)?
+            pattern_list::read(text::stdin()?, Numbering::of(&problem), problem.min_length() == 0)?
         } else {
             // A slip in any argument is reported before the first verdict.
             let patterns = given.iter().map(|word| argument(&problem, word)).collect::<Result<Vec<_>>>()?;
             Box::new(patterns.into_iter().map(|pattern| Ok(Ok(pattern))))
         };
         let checked = entries.map(|entry| check(&problem, entry?));
-        let audit = match roll {
-            Some(roll) => self.audit(&problem, roll, checked)?,
-            None => self.judge(&problem, checked)?,
-        };
+        let audit =
+            if self.complete { self.audit(&problem, checked)? } else { self.judge(&problem, checked)? };
 
         let legal = audit.listed - audit.illegal.count - audit.unread.count;
         let flaws = audit.flaws().into_iter().filter(|(_, flaws)| flaws.count > 0);
@@ -116,39 +105,27 @@ impl Command {
         };
         match &first {
             _ if self.format != Format::Svg => {}
-            Ok(Checked::Unread(why)) => invalid!("{why}"),
+            Ok(Checked { pattern: None, reason: Some(why), .. }) => invalid!("{why}"),
             _ if checked.next().is_some() => invalid!("--format svg draws one pattern; give just one"),
             _ => {}
         }
         self.quiet.note(&problem.describe());
-        let mut audit = Audit::default();
-        let verdicts = Verdicts {
-            problem,
-            format: self.format,
-            has_title: !self.no_title,
-            with_features: self.features,
-        };
+        let (mut audit, has_title) = (Audit::default(), !self.no_title);
+        let verdicts = Verdicts { problem, format: self.format, has_title, with_features: self.features };
         let checked = [first].into_iter().chain(checked);
-        print_all(
-            verdicts.render(
-                checked.map(|checked| checked.inspect(|checked| tally(problem, checked, &mut audit))),
-            ),
-        )?;
+        let tallied = checked.map(|checked| checked.inspect(|checked| audit.add(problem, checked)));
+        print_all(verdicts.render(tallied))?;
         Ok(audit)
     }
 
-    fn audit(
-        &self,
-        problem: &Problem,
-        mut roll: Roll,
-        checked: impl Iterator<Item = Result<Checked>>,
-    ) -> Result<Audit> {
+    fn audit(&self, problem: &Problem, checked: impl Iterator<Item = Result<Checked>>) -> Result<Audit> {
+        let mut roll = self.quiet.watch("listing", |progress| Roll::of(problem, progress))?;
         let mut audit = Audit { total: roll.len() as u64, ..Audit::default() };
         self.quiet.watch("checking", |progress| {
             for checked in checked {
                 let checked = checked?;
-                tally(problem, &checked, &mut audit);
-                if let Checked::Legal(pattern) = checked
+                audit.add(problem, &checked);
+                if let Checked { pattern: Some(pattern), reason: None, .. } = checked
                     && roll.mark(&pattern)
                 {
                     audit.repeated.add(|| problem.format_pattern(&pattern));
@@ -164,38 +141,22 @@ impl Command {
 }
 
 fn argument(problem: &Problem, word: &str) -> Result<Vec<usize>> {
-    Numbering::of(problem).pattern(word).map_err(|cause| {
-        let path = Path::new(word);
-        if !path.is_file()
-            && !path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic))
-        {
-            return cause;
+    let path = Path::new(word);
+    let has_ending = path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic));
+    match Numbering::of(problem).pattern(word) {
+        Err(cause) if path.is_file() || has_ending => {
+            invalid!("{}. To check a file, give it on stdin: < {}", cause.message, text::name(path))
         }
-        Failure::invalid(message!(
-            "{}. To check a file, give it on stdin: < {}",
-            cause.message,
-            text::name(path)
-        ))
-    })
+        read => read,
+    }
 }
 
 fn check(problem: &Problem, entry: Entry) -> Result<Checked> {
-    Ok(match entry {
-        Err(why) => Checked::Unread(why.worded(as_flag)),
-        Ok(pattern) => match problem.check(&pattern)? {
-            Some(fault) => Checked::Illegal(pattern, fault.position(), fault.reason().worded(as_flag)),
-            None => Checked::Legal(pattern),
-        },
-    })
-}
-
-fn tally(problem: &Problem, checked: &Checked, audit: &mut Audit) {
-    audit.listed += 1;
-    match checked {
-        Checked::Legal(_) => {}
-        Checked::Illegal(pattern, _, reason) => {
-            audit.illegal.add(|| format!("{}: {reason}", problem.format_pattern(pattern)))
-        }
-        Checked::Unread(why) => audit.unread.add(|| why.clone()),
-    }
+    let pattern = match entry {
+        Ok(pattern) => pattern,
+        Err(why) => return Ok(Checked { reason: Some(why.worded(as_flag)), ..Checked::default() }),
+    };
+    let fault = problem.check(&pattern)?;
+    let reason = fault.as_ref().map(|fault| fault.reason().worded(as_flag));
+    Ok(Checked { pattern: Some(pattern), reason, position: fault.and_then(|fault| fault.position()) })
 }

@@ -58,7 +58,7 @@ pub fn exit_on_signals() {
     }
 }
 
-/// Its stack is small, since the address space may be limited.
+/// A thread with a small stack, since the address space may be limited.
 fn helper_thread() -> std::thread::Builder {
     std::thread::Builder::new().stack_size(128 << 10)
 }
@@ -108,7 +108,7 @@ pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> 
 /// How far the work has come.
 #[derive(Default)]
 struct Share {
-    /// As the bits of an f64, which order as the shares do.
+    /// The share as the bits of an f64, which are ordered as the shares are.
     bits: AtomicU64,
     /// The part of the work that the share is of, if it has parts.
     part: Mutex<String>,
@@ -155,12 +155,12 @@ impl Quiet {
     /// Does `work` while showing its progress, and says how long it took.
     pub fn watch<T>(self, activity: &str, work: impl FnOnce(&dyn Progress) -> Result<T>) -> Result<T> {
         let started = Instant::now();
-        let result = self.watch_if_long(activity, work);
-        result
-            .inspect(|_| self.note(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64()))))
+        let result = self.watch_if_long(activity, work)?;
+        self.note(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64())));
+        Ok(result)
     }
 
-    /// The same for work that says nothing if it is quick.
+    /// Does `work`, and shows its progress only if it is long.
     pub fn watch_if_long<T>(
         self,
         activity: &str,
@@ -175,7 +175,7 @@ impl Quiet {
 
     /// Prints each piece as it comes, and says so whenever the next is long in coming.
     pub fn print_as_found(self, mut pieces: impl Iterator<Item = Result<String>>) -> Result<()> {
-        // Odd while a piece is awaited.
+        // This counts up before and after each search, so it is odd while a piece is awaited.
         let turns = AtomicU64::new(0);
         let show = |finished: &mpsc::Receiver<()>| {
             let (mut turn, mut since, mut wait) = (0, Instant::now(), FIRST_WAIT);

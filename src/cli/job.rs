@@ -138,7 +138,7 @@ impl Command {
                 let job = open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
                 let most_bytes = (Memory::now().free - RESERVED_BYTES).min(memory.unwrap_or(u64::MAX) as f64);
-                let threads = threads.unwrap_or(job.nodes().threads);
+                let threads = threads.unwrap_or(job.file.nodes.threads);
                 let ran =
                     quiet.watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));

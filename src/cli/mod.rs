@@ -64,8 +64,16 @@ enum Command {
     Check(check::Command),
     List(patterns::List),
     Sample(patterns::Sample),
-    Completions(manual::Completions),
-    Man(manual::ManPage),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  lockcount completions bash > lockcount.bash")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Examples:\n  lockcount man > lockcount.1")]
+    Man,
 }
 
 /// `lockcount GRID …` is short for `lockcount count GRID …`.
@@ -91,8 +99,8 @@ fn run(command: Option<Command>) -> Result<()> {
         Some(Command::Check(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Sample(command)) => command.run(),
-        Some(Command::Completions(command)) => command.run(Cli::command()),
-        Some(Command::Man(command)) => command.run(Cli::command()),
+        Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
+        Some(Command::Man) => manual::man_page(Cli::command()),
     }
 }
 

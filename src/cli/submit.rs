@@ -17,11 +17,11 @@ const TABLES_PER_OVERHEAD: u64 = 100;
 const SHARDS_PER_MINUTE: usize = 2000;
 
 pub fn write_script_if_absent(job: &Job) -> Result<()> {
-    if job.path().join(SCRIPT).exists() { Ok(()) } else { write_script(job) }
+    if job.folder.path.join(SCRIPT).exists() { Ok(()) } else { write_script(job) }
 }
 
 pub fn write_script(job: &Job) -> Result<()> {
-    let (nodes, shards, (mean, longest)) = (job.nodes(), job.sweep.shards(), job.shard_seconds());
+    let (nodes, shards, (mean, longest)) = (job.file.nodes, job.sweep.shards(), job.shard_seconds());
     let program = std::env::current_exe().map_or("lockcount".to_owned(), |path| path.display().to_string());
     let process = PROCESS_MEBIBYTES + ((BYTES_PER_SHARD * shards as u64) >> 20);
     let tables = (nodes.memory_bytes + nodes.memory_bytes / TABLES_PER_OVERHEAD).div_ceil(1 << 20);
@@ -38,7 +38,7 @@ pub fn write_script(job: &Job) -> Result<()> {
         .replace("@MERGE_MEBIBYTES@", &(2 * process).to_string())
         .replace("@MERGE_MINUTES@", &(5 + shards / SHARDS_PER_MINUTE).to_string())
         .replace("@PROGRAM@", &program.replace('\'', r"'\''"));
-    let path = job.path().join(SCRIPT);
+    let path = job.folder.path.join(SCRIPT);
     write_atomically(&path, &script)?;
     #[cfg(unix)]
     {

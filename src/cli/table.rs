@@ -154,9 +154,6 @@ impl Command {
     }
 
     fn listed(&self) -> Result<(Order, Vec<Layout>)> {
-        if self.layout.iter().filter(|path| path.as_os_str() == text::STDIN).count() > 1 {
-            invalid!("only one input may be stdin; give the other layouts as files");
-        }
         let (mut order, mut layouts) = (Order::Listed, Vec::new());
         for grid in &self.grids {
             let Some(sequence) = GridSequence::parse(grid)? else {

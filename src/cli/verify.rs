@@ -11,10 +11,13 @@ use crate::error::{Failure, Result, invalid};
 use crate::geometry::Rule;
 use crate::input::table::{Assumed, Assumptions, Claims};
 use crate::input::text;
+use crate::message::excerpt;
 use crate::problem::MinLength;
+use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
 use crate::study::verify::{Finding, Verdict, Verifier};
+use crate::units::joined;
 
 const QUICK_SECONDS: u64 = 2;
 const USERS_TABLE_SECONDS: u64 = 60;
@@ -91,25 +94,16 @@ impl Command {
         if let Some(folder) = self.results.as_deref().filter(|folder| !folder.is_dir()) {
             invalid!("--results: there is no folder {}", text::name(folder));
         }
-        if self
-            .path
-            .as_deref()
-            .is_some_and(|path| path == text::STDIN && self.unsaid.layout.as_deref() == Some(path))
-        {
-            invalid!("only one input may be stdin; give the layout as a file");
-        }
         let results = self.results.as_deref().map(Results::at);
         let quick = Verifier { options: &self.means.options(Some(QUICK_SECONDS)), results: results.as_ref() };
-        let record = match self.path.as_deref().filter(|path| !path.is_dir()) {
-            Some(path) => {
-                let text = text::read(path, MOST_MEBIBYTES)?;
-                match Record::parse(path, &text) {
-                    None => return self.run_on_table(path, text, results.as_ref()),
-                    record => record,
-                }
+        let mut record = None;
+        if let Some(path) = self.path.as_deref().filter(|path| !path.is_dir()) {
+            let text = text::read(path, MOST_MEBIBYTES)?;
+            record = Record::parse(path, &text);
+            if record.is_none() {
+                return self.run_on_table(path, text, results.as_ref());
             }
-            None => None,
-        };
+        }
         if self.unsaid != Unsaid::default() {
             invalid!(
                 "--grid, --layout, --rule, --zero-based, --min-length and --max-length apply only to your own table; drop them"
@@ -118,33 +112,21 @@ impl Command {
         let findings = self.quiet.watch("verifying", |progress| match (&self.path, record) {
             (None, _) => quick.published(progress),
             (Some(folder), None) => quick.records(folder, progress),
-            (Some(path), Some(record)) => Ok(vec![quick.record(
-                text::name(path.file_name().unwrap_or_default().as_ref()),
-                record,
-                progress,
-            )?]),
+            (Some(path), Some(record)) => Ok(vec![quick.record(path, record, progress)?]),
         })?;
-        let title = self
-            .path
-            .as_deref()
-            .map_or("Published values".to_owned(), |path| format!("Records in {}", text::name(path)));
-        self.conclude(&title, findings.into_iter()).map(drop)
+        let title = self.path.as_deref().map(|path| format!("Records in {}", text::name(path)));
+        self.conclude(title.as_deref().unwrap_or("Published values"), findings.into_iter()).map(drop)
     }
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
         let assumptions = self.unsaid.assumptions()?;
-        let claims = self
-            .quiet
-            .watch_if_long("reading", |_| of_flag(&text::name(path), Claims::parse(&text, &assumptions)))?;
+        let parse = |_: &dyn Progress| of_flag(&text::name(path), Claims::parse(&text, &assumptions));
+        let claims = self.quiet.watch_if_long("reading", parse)?;
         drop(text);
         if !claims.ignored_columns.is_empty() {
-            let names: Vec<String> = claims
-                .ignored_columns
-                .iter()
-                .map(|name| format!("'{}'", crate::message::excerpt(name)))
-                .collect();
+            let names = claims.ignored_columns.iter().map(|name| format!("'{}'", excerpt(name)));
             // Even with --quiet: such a column may have been part of the question.
-            say(&format!("ignored columns: {}", names.join(", ")));
+            say(&format!("ignored columns: {}", joined(names, ", ")));
         }
         let verifier = Verifier { options: &self.means.options(Some(USERS_TABLE_SECONDS)), results };
         let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
@@ -156,13 +138,11 @@ impl Command {
 
     /// Prints the findings, and fails if any does. Returns why the first skipped one was, if one was.
     fn conclude(&self, title: &str, findings: impl Iterator<Item = Finding>) -> Result<Option<String>> {
-        // For each verdict: how many, and the first.
+        // For each verdict, this holds how many findings have it, and the first of them.
         let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
         let counted = findings.inspect(|Finding { verdict, place, detail, .. }| {
-            tallies
-                .entry(*verdict)
-                .or_insert_with(|| (0, format!("{place}: {}", detail.worded(as_flag))))
-                .0 += 1;
+            let first = || (0, format!("{place}: {}", detail.worded(as_flag)));
+            tallies.entry(*verdict).or_insert_with(first).0 += 1;
         });
         print_all(report::findings::render(title, counted, self.format, as_flag).map(Ok))?;
         let recorded = tallies.remove(&Verdict::MatchesRecord).map_or(0, |(count, _)| count);
@@ -201,10 +181,8 @@ fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
             MinLength::All => "patterns on all dots".to_owned(),
         }),
     ];
-    match parts.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
-        nothing if nothing.is_empty() => {
-            "Each row gives its rule and lengths, so nothing is assumed".to_owned()
-        }
-        assumed => format!("Assumed where a row does not say: {assumed}"),
+    if parts.iter().all(Option::is_none) {
+        return "Each row gives its rule and lengths, so nothing is assumed".to_owned();
     }
+    format!("Assumed where a row does not say: {}", joined(parts.iter().flatten(), " and "))
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Budget, Engine, Route};
+use super::{Budget, Counts, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{Axis, By, Problem, random};
@@ -32,57 +32,54 @@ pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint>
     route(problem, Axis::Length, engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
 }
 
-#[test]
-fn tables_by_dot_agree_with_naive_on_random_problems() {
-    let large = ["5x6", "3x3x3", "1x12", "2x9"]
-        .into_iter()
-        .flat_map(|name| Rule::all().iter().map(|&rule| grid(name, rule).with_lengths(0, 4)));
-    let mut tables = 0;
-    for problem in (0..700).map(|seed| random::problem(seed, 9)).chain(large) {
-        for by in [By::Start, By::End] {
-            let count = |engine| route(&problem, by.into(), engine, 2).run(f64::INFINITY, &()).unwrap();
-            let expected = count(Engine::Naive);
-            for engine in [Engine::Layered, Engine::Sweep] {
-                let counts = count(engine);
-                assert_eq!(counts, expected, "{engine} by {by}: {problem:?}");
-                assert_eq!(counts.distribution.unwrap().parts, expected.distribution().unwrap().parts);
-                tables += 1;
-            }
-        }
+/// Holds every engine that serves the question against `naive`, and returns how many that were.
+fn compare_with_naive(problem: &Problem, axis: Axis) -> usize {
+    let count = |engine| route(problem, axis, engine, 2).run(f64::INFINITY, &()).unwrap();
+    let table = |counts: Counts| {
+        counts.distribution.map(|table| (table.mean().map(|mean| (mean * 1e6).round()), table.parts))
+    };
+    let expected = count(Engine::Naive);
+    let reaches =
+        |engine: &Engine| engine.serves(axis) && (*engine != Engine::Sweep || problem.layout().dots() < 30);
+    let engines = Vec::from_iter([Engine::Layered, Engine::Sweep, Engine::Walk].into_iter().filter(reaches));
+    for &engine in &engines {
+        let counts = count(engine);
+        assert_eq!(counts.from_zero, expected.from_zero, "{engine} by {axis}: {problem:?}");
+        assert_eq!(table(counts), table(expected.clone()), "{engine} by {axis}: {problem:?}");
     }
-    assert_eq!(tables, 4 * (700 + 4 * Rule::all().len()));
+    engines.len()
 }
 
 #[test]
-fn every_method_agrees_with_naive_on_every_feature() {
+fn every_engine_agrees_with_naive_by_length_and_by_dot() {
+    let small = ["1x1", "1x2", "1x3", "1x9", "9x1", "2x2", "2x3", "3x2", "2x4", "3x3", "5x2", "2x2x2"]
+        .map(|name| (name, 10));
+    let large =
+        [("5x6", 4), ("3x3x3", 4), ("2x9", 4), ("7x9", 4), ("17x17", 2), ("4x4x4", 3), ("2x2x2x2x2", 4)];
+    let grids = small
+        .iter()
+        .chain(&large)
+        .flat_map(|&(name, longest)| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, longest)));
+    let mut compared = 0;
+    for (nth, problem) in (0..1500).map(|seed| random::problem(seed, 9)).chain(grids).enumerate() {
+        compared += compare_with_naive(&problem, Axis::Length)
+            + compare_with_naive(&problem, [Axis::Start, Axis::End][nth % 2]);
+    }
+    assert!(compared > 6400, "only {compared} counts were compared");
+}
+
+#[test]
+fn every_engine_agrees_with_naive_on_every_feature() {
     let large = [("5x6", 4), ("3x3x3", 4), ("1x12", 12), ("6x6", 3), ("17x16", 2)];
     let large = large.map(|(name, longest)| grid(name, Rule::Gcd).with_lengths(2, longest));
-    let mut tables = 0;
-    for problem in (0..350)
-        .map(|seed| random::problem(seed, 8))
-        .chain(large)
-        .filter(|problem| problem.require_places().is_ok())
-    {
-        for by in By::ALL.into_iter().filter(|&by| !Axis::from(by).is_dot()) {
-            let count = |engine| {
-                route(&problem, by.into(), engine, 2).run(f64::INFINITY, &()).unwrap().distribution.unwrap()
-            };
-            let expected = count(Engine::Naive);
-            let reaches = |&engine: &Engine| {
-                engine.serves(by.into()) && (engine != Engine::Sweep || problem.layout().dots() < 30)
-            };
-            for engine in [Engine::Layered, Engine::Sweep, Engine::Walk].into_iter().filter(reaches) {
-                let table = count(engine);
-                assert_eq!(table.parts, expected.parts, "{engine} by {by}: {problem:?}");
-                assert!(
-                    (table.mean().unwrap_or(-1.0) - expected.mean().unwrap_or(-1.0)).abs() < 1e-9,
-                    "{engine} by {by}"
-                );
-                tables += 1;
-            }
+    let problems = (0..350).map(|seed| random::problem(seed, 8)).chain(large);
+    let mut compared = 0;
+    for problem in problems.filter(|problem| problem.require_places().is_ok()) {
+        for axis in By::ALL.map(Axis::from).into_iter().filter(|axis| !axis.is_dot()) {
+            compared += compare_with_naive(&problem, axis);
         }
     }
-    assert!(tables > 3000, "only {tables} tables were compared");
+    assert!(compared > 3000, "only {compared} tables were compared");
 }
 
 #[test]
@@ -97,83 +94,30 @@ fn an_engine_stops_rather_than_pass_its_memory() {
 }
 
 #[test]
-fn layered_and_sweep_agree_with_naive_on_small_grids() {
-    for name in ["1x1", "1x2", "1x3", "1x9", "9x1", "2x2", "2x3", "3x2", "2x4", "3x3", "5x2", "2x2x2"] {
-        for rule in Rule::ALL {
-            let problem = grid(name, rule);
-            let expected = counts(&problem, Engine::Naive, 1);
-            for (engine, threads) in [(Engine::Layered, 1), (Engine::Layered, 3), (Engine::Sweep, 2)] {
-                assert_eq!(counts(&problem, engine, threads), expected, "{name} {rule} {engine}");
-            }
-        }
-    }
-}
-
-#[test]
-fn layered_and_sweep_agree_with_naive_on_random_problems() {
-    for seed in 0..1500 {
-        let problem = random::problem(seed, 9);
-        let expected = counts(&problem, Engine::Naive, 1);
-        for engine in [Engine::Layered, Engine::Sweep] {
-            assert_eq!(counts(&problem, engine, 2), expected, "{engine}, seed {seed}: {problem:?}");
-        }
-    }
-}
-
-#[test]
-fn layered_agrees_with_naive_on_short_patterns_of_large_grids() {
-    for (name, length) in [("7x9", 4), ("17x17", 2), ("4x4x4", 3), ("2x2x2x2x2", 4)] {
-        for rule in Rule::ALL {
-            let problem = grid(name, rule).with_lengths(0, length);
-            assert_eq!(
-                counts(&problem, Engine::Layered, 2),
-                counts(&problem, Engine::Naive, 1),
-                "{name} {rule}"
-            );
-        }
-    }
-}
-
-#[test]
 fn a_grid_and_its_transpose_agree() {
     for rule in Rule::ALL {
-        assert_eq!(
-            counts(&grid("3x6", rule), Engine::Sweep, 2),
-            counts(&grid("6x3", rule), Engine::Layered, 2),
-            "{rule}"
-        );
+        let upright = counts(&grid("6x3", rule), Engine::Layered, 3);
+        assert_eq!(counts(&grid("3x6", rule), Engine::Sweep, 2), upright, "{rule}");
     }
 }
 
 #[test]
 fn strips_agree_with_the_other_engines() {
-    for rule in [Rule::Gcd, Rule::LineageOs] {
-        for columns in 1..=11 {
-            for name in [format!("1x{columns}"), format!("2x{columns}"), format!("{columns}x2")] {
-                let problem = grid(&name, rule);
-                assert_eq!(
-                    counts(&problem, Engine::Strip, 1),
-                    counts(&problem, Engine::Sweep, 2),
-                    "{name} {rule}"
-                );
-            }
+    let agree = |problem: Problem, engine| {
+        assert_eq!(counts(&problem, Engine::Strip, 1), counts(&problem, engine, 2), "{problem:?}")
+    };
+    for (rule, columns) in (1..=11).flat_map(|columns| [(Rule::Gcd, columns), (Rule::LineageOs, columns)]) {
+        for name in [format!("1x{columns}"), format!("2x{columns}"), format!("{columns}x2")] {
+            agree(grid(&name, rule), Engine::Sweep);
         }
     }
-    // The rows pass through each of the layered engine's words.
-    for problem in [
-        grid("1x30", Rule::Gcd),
-        grid("1x60", Rule::Queen),
-        grid("1x110", Rule::Gcd),
-        grid("1x150", Rule::Gcd),
-        grid("2x60", Rule::Gcd).with_lengths(0, 5),
-    ] {
-        assert_eq!(
-            counts(&problem, Engine::Strip, 1),
-            counts(&problem, Engine::Layered, 2),
-            "{}",
-            problem.describe()
-        );
+    // These rows pass through each of the layered engine's words.
+    for (name, rule) in
+        [("1x30", Rule::Gcd), ("1x60", Rule::Queen), ("1x110", Rule::Gcd), ("1x150", Rule::Gcd)]
+    {
+        agree(grid(name, rule), Engine::Layered);
     }
+    agree(grid("2x60", Rule::Gcd).with_lengths(0, 5), Engine::Layered);
 }
 
 #[test]

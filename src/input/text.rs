@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -14,6 +15,15 @@ use crate::geometry::Layout;
 pub const STDIN: &str = "-";
 const MOST_LAYOUT_MEBIBYTES: u64 = 1;
 
+/// Stdin, which only one input may take.
+pub fn stdin() -> Result<impl Read> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+        invalid!("only one input may be stdin; give the others as files or as arguments");
+    }
+    Ok(std::io::stdin())
+}
+
 /// The one decoder: UTF-8, or the encoding that a BOM names.
 pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
@@ -22,7 +32,7 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 /// Reads at most `most_mebibytes`. Every line end becomes LF.
 pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     let source: Box<dyn Read> = match path.to_str() {
-        Some(STDIN) => Box::new(std::io::stdin()),
+        Some(STDIN) => Box::new(stdin()?),
         _ => Box::new(File::open(path).map_err(Failure::io("read", path))?),
     };
     let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
@@ -47,11 +57,7 @@ pub fn layout(path: &Path) -> Result<Layout> {
 
 /// How output names a file, with nothing in it that could break a line.
 pub fn name(path: &Path) -> String {
-    match path.to_str() {
-        Some(STDIN) => "stdin".to_owned(),
-        _ => path.display().to_string().replace(
-            |character: char| character.is_control() || character > '\u{fffd}' && character <= '\u{ffff}',
-            "?",
-        ),
-    }
+    let breaks_text =
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    if path == STDIN { "stdin".to_owned() } else { path.display().to_string().replace(breaks_text, "?") }
 }

@@ -30,14 +30,6 @@ impl Problem {
         let (rule, constraints) = Default::default();
         ProblemBuilder { layout, rule, min_length: None, max_length: None, constraints, first_number: 0 }
     }
-
-    /// Starts a problem that differs from this one only in what is set next.
-    #[cfg(feature = "cli")]
-    pub(crate) fn rebuilt(&self) -> ProblemBuilder {
-        let Self { layout, rule, min_length, max_length, constraints, first_number } = self.clone();
-        let (min_length, max_length) = (Some(min_length), Some(max_length.max(min_length)));
-        ProblemBuilder { layout, rule, min_length, max_length, constraints, first_number }
-    }
 }
 
 impl ProblemBuilder {

@@ -142,6 +142,12 @@ impl Problem {
         Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
     }
 
+    /// The same question under another rule, unless that rule cannot judge its free points.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_rule(&self, rule: Rule) -> Option<Self> {
+        (self.layout.free_points() == 0 || !rule.needs_places()).then(|| Self { rule, ..self.clone() })
+    }
+
     /// The same question under other constraints, which must name dots of the layout.
     pub(crate) fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }

@@ -7,34 +7,9 @@ use super::{Format, csv, svg};
 use crate::error::Result;
 use crate::message::excerpt;
 use crate::problem::{Features, Problem};
-use crate::study::audit::{Audit, Flaws};
+use crate::study::audit::{Audit, Checked, Flaws};
 
 const FEATURES: [&str; 5] = ["knight_moves", "overlaps", "turns", "crossings", "stroke"];
-
-/// What was made of one entry of a list.
-pub enum Checked {
-    Legal(Vec<usize>),
-    /// With the position of the dot at fault, if one is, and the reason.
-    Illegal(Vec<usize>, Option<usize>, String),
-    Unread(String),
-}
-
-impl Checked {
-    fn pattern(&self) -> Option<&[usize]> {
-        match self {
-            Self::Legal(pattern) | Self::Illegal(pattern, ..) => Some(pattern),
-            Self::Unread(_) => None,
-        }
-    }
-
-    fn verdict(&self) -> String {
-        match self {
-            Self::Legal(_) => "legal".to_owned(),
-            Self::Illegal(.., reason) => format!("illegal: {reason}"),
-            Self::Unread(why) => format!("unread: {why}"),
-        }
-    }
-}
 
 pub struct Verdicts<'a> {
     pub problem: &'a Problem,
@@ -61,10 +36,16 @@ impl Verdicts<'_> {
     }
 
     fn line(&self, nth: usize, checked: &Checked, problem_cells: &[String]) -> Result<String> {
-        let (mut verdict, mut values) =
-            (checked.verdict(), vec![Value::Null; if self.with_features { FEATURES.len() } else { 0 }]);
+        let legal = checked.pattern.as_ref().map(|_| checked.reason.is_none());
+        let why = checked.reason.as_deref().unwrap_or_default();
+        let (mut verdict, reason) = match legal {
+            Some(true) => ("legal".to_owned(), None),
+            Some(false) => (format!("illegal: {why}"), Some(why.to_owned())),
+            None => (format!("unread: {why}"), Some(format!("unread: {why}"))),
+        };
+        let mut values = vec![Value::Null; if self.with_features { FEATURES.len() } else { 0 }];
         if self.with_features
-            && let Some(pattern) = checked.pattern()
+            && let Some(pattern) = &checked.pattern
         {
             let Features { knight_moves, overlaps, turns, crossings, stroke } =
                 self.problem.features(pattern)?;
@@ -74,12 +55,8 @@ impl Verdicts<'_> {
             values =
                 vec![knight_moves.into(), overlaps.into(), turns.into(), crossings.into(), stroke.into()];
         }
-        let pattern = checked.pattern().map(|pattern| self.problem.format_pattern(pattern));
-        let (legal, reason) = match checked {
-            Checked::Legal(_) => (Some(true), None),
-            Checked::Illegal(.., reason) => (Some(false), Some(reason.clone())),
-            Checked::Unread(_) => (None, Some(checked.verdict())),
-        };
+        let dots = checked.pattern.as_deref();
+        let pattern = dots.map(|dots| self.problem.format_pattern(dots));
         Ok(match self.format {
             Format::Json => {
                 let features =
@@ -93,15 +70,10 @@ impl Verdicts<'_> {
                 csv::line(problem_cells.iter().chain(&own).chain(&Vec::from_iter(values.iter().map(text))))
             }
             Format::Svg => {
-                let fault = if let Checked::Illegal(_, position, _) = checked { *position } else { None };
-                let (title, dots) = (self.problem.describe(), excerpt(&pattern.unwrap_or_default()));
-                let captions = [&*title, &dots, &verdict];
-                svg::pattern(
-                    self.problem,
-                    checked.pattern().unwrap_or_default(),
-                    fault,
-                    if self.has_title { &captions } else { &[] },
-                )
+                let captions = [self.problem.describe(), excerpt(&pattern.unwrap_or_default()), verdict];
+                let captions =
+                    if self.has_title { &captions.each_ref().map(String::as_str)[..] } else { &[] };
+                svg::pattern(self.problem, dots.unwrap_or_default(), checked.position, captions)
             }
             _ => format!("{}{verdict}\n", pattern.map(|pattern| pattern + "  ").unwrap_or_default()),
         })
@@ -122,11 +94,8 @@ pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
         }
         Format::Csv => {
             let line = |(kind, found): (&str, &Flaws)| {
-                csv::line(csv::problem_cells(problem).iter().chain(&[
-                    kind.to_owned(),
-                    found.count.to_string(),
-                    found.first.join("; "),
-                ]))
+                let own = [kind.to_owned(), found.count.to_string(), found.first.join("; ")];
+                csv::line(csv::problem_cells(problem).iter().chain(&own))
             };
             format!("{},flaw,entries,first\n{}", csv::PROBLEM_COLUMNS, kinds.map(line).concat())
         }
@@ -134,18 +103,13 @@ pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
             let lines = |(kind, found): (&str, &Flaws)| {
                 let first: String = found.first.iter().map(|entry| format!("  {entry}\n")).collect();
                 let more = if found.count > found.first.len() as u64 { "  …\n" } else { "" };
-                if kind == "unread" && found.count == 0 {
-                    String::new()
-                } else {
-                    format!("{} {kind}\n{first}{more}", found.count)
-                }
+                format!("{} {kind}\n{first}{more}", found.count)
             };
+            let kinds = &kinds[..if audit.unread.count > 0 { 4 } else { 3 }];
+            let flaws: String = kinds.iter().copied().map(lines).collect();
             let verdict = if audit.is_complete() { "complete" } else { "not complete" };
             let (title, listed, total) = (problem.describe(), audit.listed, audit.total);
-            format!(
-                "{title}\n{}The list is {verdict}: it has {listed} entries, for {total} patterns.\n",
-                kinds.map(lines).concat()
-            )
+            format!("{title}\n{flaws}The list is {verdict}: it has {listed} entries, for {total} patterns.\n")
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::study::job::{Job, Survey};
 use crate::units::{bytes, duration, plural};
 
 pub fn status(job: &Job, survey: Survey, format: Format) -> String {
-    let (recipe, nodes, shards) = (&job.sweep.recipe, job.nodes(), job.sweep.shards());
+    let (recipe, nodes, shards) = (&job.sweep.recipe, job.file.nodes, job.sweep.shards());
     let (word, passes, cut) = (recipe.word.to_string(), job.sweep.passes(), recipe.split.cut.len());
     let finished = shards - survey.pending().len();
     if format == Format::Json {

@@ -46,16 +46,12 @@ pub enum ShardState {
 }
 
 pub struct JobFolder {
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl JobFolder {
     pub fn at(path: &Path) -> Self {
         Self { path: path.to_owned() }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     pub fn shard_path(&self, shard: usize) -> PathBuf {

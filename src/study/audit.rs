@@ -1,4 +1,4 @@
-//! Checks a list that claims to hold every pattern of a question, each once.
+//! Checks a list of patterns, which may claim to hold every pattern of a question once.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -14,6 +14,17 @@ const MOST_PATTERNS: u64 = 20_000_000;
 const MOST_DOTS_IN_ALL: u64 = 400_000_000;
 /// How many flaws of each kind are shown.
 const SHOWN: usize = 5;
+
+/// What was made of one entry of a list.
+#[derive(Default)]
+pub struct Checked {
+    /// `None` if the entry could not be read.
+    pub pattern: Option<Vec<usize>>,
+    /// Why it is illegal or unread.
+    pub reason: Option<String>,
+    /// The position of the dot at fault, if one is.
+    pub position: Option<usize>,
+}
 
 /// The flaws of one kind.
 #[derive(Default)]
@@ -44,13 +55,20 @@ pub struct Audit {
 }
 
 impl Audit {
+    pub fn add(&mut self, problem: &Problem, checked: &Checked) {
+        self.listed += 1;
+        match (&checked.pattern, &checked.reason) {
+            (_, None) => {}
+            (Some(pattern), Some(why)) => {
+                self.illegal.add(|| format!("{}: {why}", problem.format_pattern(pattern)))
+            }
+            (None, Some(why)) => self.unread.add(|| why.clone()),
+        }
+    }
+
     pub fn flaws(&self) -> [(&'static str, &Flaws); 4] {
-        [
-            ("illegal", &self.illegal),
-            ("repeated", &self.repeated),
-            ("missing", &self.missing),
-            ("unread", &self.unread),
-        ]
+        let Self { illegal, repeated, missing, unread, .. } = self;
+        [("illegal", illegal), ("repeated", repeated), ("missing", missing), ("unread", unread)]
     }
 
     pub fn is_complete(&self) -> bool {
@@ -97,9 +115,7 @@ impl Roll {
             report(&stretches[1], roll.dots.len() as f64 / dots.max(1) as f64)?;
         }
         if roll.dots.len() != dots {
-            return Err(Failure::check_failed(
-                "the list and the count disagree; this is a bug in lockcount".to_owned(),
-            ));
+            return Err(Failure::check_failed("the list and the count disagree; this is a bug in lockcount"));
         }
         Ok(roll)
     }

@@ -1,6 +1,5 @@
 //! Jobs: sweeps whose shards are kept in a folder, so that any process anywhere can run them.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -16,8 +15,8 @@ use crate::store::{JobFile, JobFolder, Nodes, ShardState};
 use crate::units::ranges;
 
 pub struct Job {
-    folder: JobFolder,
-    file: JobFile,
+    pub folder: JobFolder,
+    pub file: JobFile,
     pub question: Question,
     pub sweep: Sweep,
 }
@@ -88,7 +87,7 @@ impl Job {
         let Some(differences) = differences.reduce(|all, next| message!("{} and {}", all, next)) else {
             return Ok(());
         };
-        let (folder, there, asked) = (self.path().display(), self.question.describe(), asked.describe());
+        let (folder, there, asked) = (self.folder.path.display(), self.question.describe(), asked.describe());
         invalid!(
             "{folder} holds a job for another question, which differs in {}; use another folder\n  \
                  there: {there}\n  asked: {asked}",
@@ -96,19 +95,11 @@ impl Job {
         )
     }
 
-    pub fn path(&self) -> &Path {
-        self.folder.path()
-    }
-
-    pub fn nodes(&self) -> &Nodes {
-        &self.file.nodes
-    }
-
     /// The planned seconds of the average shard, and of the longest.
     #[cfg(feature = "cli")]
     pub fn shard_seconds(&self) -> (f64, f64) {
         let work = || (0..self.sweep.shards()).map(|shard| self.sweep.shard_work(shard));
-        let seconds = self.nodes().planned_seconds;
+        let seconds = self.file.nodes.planned_seconds;
         (seconds / self.sweep.shards() as f64, seconds * work().fold(0.0, f64::max) / work().sum::<f64>())
     }
 
@@ -193,7 +184,7 @@ impl Job {
     pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
         let mut merger = Merger::new(&self.sweep);
         let survey = self.gather(Some(&mut merger), progress)?;
-        let finish = Hint::FinishJob(self.path().to_owned());
+        let finish = Hint::FinishJob(self.folder.path.to_owned());
         if !survey.pending().is_empty() {
             let findings = survey.findings().join("\n  ");
             return Err(Failure::check_failed(message!(
@@ -203,9 +194,10 @@ impl Job {
         }
         let counts = merger.finish().map_err(|Inconsistency { finding, suspects }| {
             let (shards, file) = (ranges(&suspects), self.folder.shard_path(suspects[0]));
+            let redo = format!("To redo them, remove their files, such as {}", file.display());
+            let suspects = format!("shards that may be at fault: {shards}");
             Failure::check_failed(message!(
-                "{finding}, so there is no total\n  shards that may be at fault: {shards}\n{}{}",
-                format!("To redo them, remove their files, such as {}, and ", file.display()),
+                "{finding}, so there is no total\n  {suspects}\n{redo}, and {}",
                 finish
             ))
         })?;

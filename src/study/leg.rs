@@ -86,11 +86,12 @@ fn rest_of(job: &Job, question: &Question, budget: &Budget, first: Option<&Route
     job.require_question(question)?;
     let first_moduli = first.and_then(Route::recipe).map_or(&[][..], |recipe| &recipe.moduli);
     if job.sweep.recipe.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
-        invalid!("{} shares moduli with the first route; remove that folder", job.path().display());
+        invalid!("{} shares moduli with the first route; remove that folder", job.folder.path.display());
     }
     let (mut route, left) = (Route::of_sweep(&job.sweep, budget), 1.0 - job.survey(&())?.share_done);
     route.cost.seconds *= left;
     // The job was accepted with this much memory, and the options that made it must also resume it.
-    route.cost.bytes = if left > 0.0 { route.cost.bytes.min(job.nodes().memory_bytes as f64) } else { 0.0 };
+    route.cost.bytes =
+        if left > 0.0 { route.cost.bytes.min(job.file.nodes.memory_bytes as f64) } else { 0.0 };
     Ok(route)
 }

@@ -100,7 +100,8 @@ fn check_says_why() {
     }
     sandbox.write("typed", "\u{feff}1,2,3,6\r\n\r\n 2 1 3 6 \r\n");
     assert_eq!(sandbox.json("check 3x3 < typed")["patterns"].as_array().unwrap().len(), 2);
-    sandbox.says("check --layout - < typed", 2, &["only one input"]);
+    sandbox.write("square", "oo\noo\n");
+    sandbox.says("check --layout - < square", 2, &["only one input"]);
 }
 
 #[test]

@@ -64,8 +64,11 @@ impl Doctor {
 
         if causes.is_empty() {
             for rule in Rule::ALL.into_iter().filter(|&rule| rule != problem.rule()) {
-                let under_rule = problem.rebuilt().rule(rule).build().ok();
-                if under_rule.and_then(|other| self.total(&other)).is_some_and(|count| fits(&count)) {
+                if problem
+                    .with_rule(rule)
+                    .and_then(|other| self.total(&other))
+                    .is_some_and(|count| fits(&count))
+                {
                     causes.push(format!("it is right for the rule {rule}"));
                 }
             }

@@ -33,7 +33,7 @@ impl Verifier<'_> {
         let check = |(nth, path): (usize, &PathBuf)| {
             let name = text::name(path.file_name().unwrap_or_default().as_ref());
             progress.started(&format!("{name} ({nth} of {})", paths.len()));
-            self.record(name, results.read(path), progress)
+            self.record(path, results.read(path), progress)
         };
         (1..).zip(&paths).map(check).collect()
     }
@@ -41,10 +41,11 @@ impl Verifier<'_> {
     /// Checks one record, given what came of reading it.
     pub fn record(
         &self,
-        place: String,
+        path: &Path,
         read: Result<Option<Record>>,
         progress: &dyn Progress,
     ) -> Result<Finding> {
+        let place = text::name(path.file_name().unwrap_or_default().as_ref());
         let damaged = |detail| {
             Ok(Finding { verdict: Verdict::Damaged, place: place.clone(), question: String::new(), detail })
         };
