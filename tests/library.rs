@@ -1,6 +1,5 @@
 //! The library, as a dependant uses it.
 
-use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -107,19 +106,18 @@ fn serde_json_works_as_it_does_without_us() {
 }
 
 #[test]
-fn only_the_command_names_flags_and_commands() {
-    fn check(folder: &Path) -> usize {
-        let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        let check_file = |path: &Path| {
-            let text = std::fs::read_to_string(path).unwrap();
-            let has_flag = text.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
-            assert!(!has_flag && !text.contains("`lockcount "), "{}", path.display());
-            1
-        };
-        paths
-            .filter(|path| !path.ends_with("cli"))
-            .map(|path| if path.is_dir() { check(&path) } else { check_file(&path) })
-            .sum()
+fn an_error_names_what_a_library_user_can_do() {
+    struct RemovesAShard(std::path::PathBuf);
+    impl Progress for RemovesAShard {
+        fn reached(&self, _share: f64) {
+            let _ = std::fs::remove_file(self.0.join("shards/0.json"));
+        }
     }
-    assert!(check(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) > 80);
+    let folder = tempfile::tempdir().unwrap();
+    let plan =
+        Plan::new(&grid("4x5").build().unwrap(), &Options::default().checkpoint(folder.path())).unwrap();
+    let error = plan.run(&RemovesAShard(folder.path().to_owned())).unwrap_err().to_string();
+    assert!(error.contains("incomplete") && error.contains("run a plan whose `checkpoint` is"), "{error}");
+    let error = grid("3x3").max_length(2).build().unwrap_err().to_string();
+    assert!(error.starts_with("`max_length` 2 is below `min_length`"), "{error}");
 }

@@ -93,7 +93,7 @@ pub fn results_at(folder: &Path) -> Results {
 }
 
 /// The dots that one question is about.
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[group(required = true, multiple = false)]
 pub struct Place {
     /// Rows x columns, such as 3x3, or a box such as 3x3x3
@@ -105,10 +105,6 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn is_given(&self) -> bool {
-        self.grid.is_some() || self.layout.is_some()
-    }
-
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
             Some(path) => text::layout(path),
@@ -148,19 +144,14 @@ impl StepFlags {
     }
 
     fn clauses(&self) -> impl Iterator<Item = Clause> {
-        let zero_based = self.zero_based.then_some(Clause::ZeroBased);
-        [self.free_points.map(Clause::FreePoints), self.max_step.map(Clause::MaxStep), zero_based]
-            .into_iter()
-            .flatten()
+        let numbers =
+            self.free_points.map(Clause::FreePoints).into_iter().chain(self.max_step.map(Clause::MaxStep));
+        numbers.chain(self.zero_based.then_some(Clause::ZeroBased))
     }
 
     pub fn about(&self, layout: Layout) -> Result<Problem> {
-        Clauses(self.clauses().collect()).on(layout, flag_of)?.rule(self.rule()?).validate()
+        Clauses(self.clauses().collect()).on(layout, "--")?.rule(self.rule()?).validate()
     }
-}
-
-fn flag_of(clause: &Clause) -> String {
-    format!("--{}", clause.name())
 }
 
 /// Everything that a question has besides its dots.
@@ -219,8 +210,8 @@ impl QuestionFlags {
     }
 
     pub fn under(&self, rule: Rule, layout: Layout) -> Result<Problem> {
-        let mut builder = self.clauses()?.on(layout, flag_of)?.rule(rule);
-        if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.dots())) {
+        let mut builder = self.clauses()?.on(layout, "--")?.rule(rule);
+        if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.draft.layout().dots())) {
             builder = builder.min_length(fewest);
         }
         self.max_length.into_iter().fold(builder, ProblemBuilder::max_length).validate()

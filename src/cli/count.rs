@@ -1,11 +1,11 @@
-//! `lockcount count`
+//! `lockcount count`, and `lockcount plan`, which takes the same flags and counts nothing.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Means, Place, QuestionFlags, axes, results_at};
-use super::console::Quiet;
+use super::args::{Means, Place, QuestionFlags, axes, formats, results_at};
+use super::console::{Quiet, as_flag, print};
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
 use crate::count::sweep::MAX_SWEPT_DOTS;
@@ -13,7 +13,7 @@ use crate::count::{Counts, Engine};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::message::Message;
 use crate::problem::{Axis, Question};
-use crate::report::Style;
+use crate::report::{self, Format, Style};
 use crate::sheet::{Series, Sheet};
 use crate::store::{Results, Subject};
 use crate::study::{Plan, Refusal};
@@ -23,7 +23,7 @@ const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
 
 /// The flags that `count` and `plan` share.
 #[derive(Args)]
-pub struct CountFlags {
+struct CountFlags {
     #[command(flatten)]
     place: Place,
     /// Give a table by length, by first or last dot, or by a feature
@@ -47,7 +47,7 @@ pub struct CountFlags {
 }
 
 impl CountFlags {
-    pub fn plan(&self) -> Result<Plan> {
+    fn plan(&self) -> Result<Plan> {
         let question = self.question.about(self.place.layout()?)?.by(self.by);
         if self.results.is_some() {
             Destination::subject(&question)?;
@@ -58,7 +58,7 @@ impl CountFlags {
     }
 
     /// Why the count would not start, and what would work instead.
-    pub fn refusal(&self, plan: &Plan) -> Option<Message> {
+    fn refusal(&self, plan: &Plan) -> Option<Message> {
         let problem = &plan.question.problem;
         let Some(refusal) = plan.refusal() else {
             let results = Results::at(self.results.as_deref()?);
@@ -172,5 +172,30 @@ impl Command {
             quiet.note(&format!("The double check agrees, by the {} engine {how}.", second.engine));
         }
         deliver(&question, &counts, destination, style, quiet)
+    }
+}
+
+/// Show how a count would run, and what it would cost, without counting
+#[derive(Args)]
+#[command(after_help = "\
+It takes the flags of `count`, and --memory as given, so it can plan for another machine. Times are rough.
+
+Examples:
+  lockcount plan 6x6
+  lockcount plan 6x6 --memory 6G
+  lockcount plan 7x7 --memory 256G --format json")]
+pub struct PlanCommand {
+    /// The output format
+    #[arg(long, default_value = "text", value_parser = formats(&[Format::Text, Format::Json]), ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    flags: CountFlags,
+}
+
+impl PlanCommand {
+    pub fn run(self) -> Result<()> {
+        let plan = self.flags.plan()?;
+        let refusal = self.flags.refusal(&plan).map(|why| why.worded(as_flag));
+        print(&report::plan::render(&plan, refusal, self.format))
     }
 }

@@ -174,7 +174,7 @@ impl Command {
 impl Init {
     fn run(self) -> Result<()> {
         let existed = self.dir.join("job.json").exists();
-        if self.place.is_given() {
+        if self.place != Place::default() {
             let problem = self.question.about(self.place.layout()?)?;
             if self.means.memory.is_none() {
                 invalid!(

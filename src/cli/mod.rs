@@ -9,7 +9,7 @@ mod estimate;
 mod job;
 mod manual;
 mod patterns;
-mod plan;
+
 mod style;
 mod submit;
 mod table;
@@ -56,7 +56,7 @@ struct Cli {
 enum Command {
     Count(count::Command),
     Estimate(estimate::Command),
-    Plan(plan::Command),
+    Plan(count::PlanCommand),
     Table(table::Command),
     Verify(verify::Command),
     Job(job::Command),

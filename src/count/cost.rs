@@ -36,6 +36,10 @@ pub fn thread_bytes(threads: usize, scratch: f64) -> f64 {
 }
 
 impl Budget {
+    pub fn allows(&self, cost: Cost) -> bool {
+        cost.bytes <= self.bytes && cost.seconds <= self.seconds
+    }
+
     /// The cost on as many threads as the memory has room for, and at least on one.
     pub fn on_most_threads(&self, cost: impl Fn(usize) -> Cost) -> Cost {
         let on_all = cost(self.threads);

@@ -91,12 +91,8 @@ pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<C
     let parts = walk.parts.into_iter().map(|(value, counts)| (value, big(counts))).collect();
     let stroke = walk.meter.map_or(0.0, |meter| meter.real(walk.sum));
     let distribution = axis.by().map(|by| Distribution { by, parts, lengths: problem.lengths(), stroke });
-    Ok(Counts {
-        from_zero: big(walk.counts),
-        min_length: problem.min_length(),
-        distribution,
-        provenance: Vec::new(),
-    })
+    let (from_zero, min_length) = (big(walk.counts), problem.min_length());
+    Ok(Counts { from_zero, min_length, distribution, provenance: Vec::new() })
 }
 
 impl Definition<'_> {

@@ -7,11 +7,11 @@ use fearless_simd::Level;
 use super::census::Census;
 use super::layered::Layered;
 use super::strip::Strip;
-use super::sweep::{self, Quote, Recipe, Sweep};
+use super::sweep::{self, Quote, Sweep};
 use super::{Budget, Cost, Counts, Engine, Provenance, naive, walk};
 use crate::error::{Failure, Result};
 use crate::message::{Hint, message};
-use crate::problem::{By, Question, Search};
+use crate::problem::{Question, Search};
 use crate::progress::Progress;
 
 /// A census refines the layered engine's cost. For a count that is quicker than this, it takes longer than it can save.
@@ -24,7 +24,7 @@ enum Setup {
     Layered(Layered),
     Sweep(Quote),
     Strip(Strip),
-    Walk(By),
+    Walk,
 }
 
 #[derive(Clone, Debug)]
@@ -52,10 +52,8 @@ impl Route {
             |candidate: Engine| engine.is_none_or(|engine| engine == candidate) && candidate.serves(*axis);
         let route = |setup, cost| Self { search: search.clone(), setup, cost };
         if engine == Some(Engine::Naive) {
-            return Ok(route(
-                Setup::Naive,
-                naive::cost(problem, *axis, &Census::sampled(&search, 0).patterns),
-            ));
+            let patterns = Census::sampled(&search, 0).patterns;
+            return Ok(route(Setup::Naive, naive::cost(problem, *axis, &patterns)));
         }
         if wanted(Engine::Strip)
             && let Some(strip) = Strip::of(problem)
@@ -65,7 +63,8 @@ impl Route {
         let slow = |cost: Cost| cost.bytes > budget.bytes || cost.seconds > WORTH_A_CENSUS_SECONDS;
         let mut routes = Vec::new();
         if wanted(Engine::Sweep)
-            && let Some(quote) = sweep::quote(&search, budget, first.and_then(Self::recipe))
+            && let Some(quote) =
+                sweep::quote(&search, budget, first.and_then(Self::quote).map(|first| &first.recipe))
         {
             routes.push(route(Setup::Sweep(quote.clone()), quote.cost));
         }
@@ -80,10 +79,8 @@ impl Route {
             && wanted(Engine::Walk)
             && routes.iter().all(|route| slow(route.cost))
         {
-            routes.push(route(
-                Setup::Walk(feature),
-                walk::cost(&search, feature, &Census::sampled(&search, 0), budget),
-            ));
+            let cost = walk::cost(&search, feature, &Census::sampled(&search, 0), budget);
+            routes.push(route(Setup::Walk, cost));
         }
         let bytes = |route: &Self| route.cost.bytes.max(budget.bytes);
         let rank = |a: &Self, b: &Self| {
@@ -113,28 +110,24 @@ impl Route {
             Setup::Layered(_) => Engine::Layered,
             Setup::Sweep(_) => Engine::Sweep,
             Setup::Strip(_) => Engine::Strip,
-            Setup::Walk(_) => Engine::Walk,
+            Setup::Walk => Engine::Walk,
         }
     }
 
     /// What the engine stores its values in.
     #[cfg(feature = "cli")]
-    pub fn word(&self) -> String {
+    pub fn word(&self) -> &'static str {
         match &self.setup {
-            Setup::Naive => "u128".to_owned(),
-            Setup::Walk(_) => "u64".to_owned(),
-            Setup::Layered(layered) => layered.width.to_string(),
-            Setup::Sweep(quote) => quote.recipe.word.to_string(),
-            Setup::Strip(_) => "big integer".to_owned(),
+            Setup::Naive => "u128",
+            Setup::Walk => "u64",
+            Setup::Layered(layered) => layered.width.name(),
+            Setup::Sweep(quote) => quote.recipe.word.name(),
+            Setup::Strip(_) => "big integer",
         }
     }
 
     pub fn quote(&self) -> Option<&Quote> {
         if let Setup::Sweep(quote) = &self.setup { Some(quote) } else { None }
-    }
-
-    pub fn recipe(&self) -> Option<&Recipe> {
-        self.quote().map(|quote| &quote.recipe)
     }
 
     /// Counts. Where the cost was only an estimate, the engine fails rather than pass `most_bytes`.
@@ -146,12 +139,7 @@ impl Route {
             Setup::Layered(layered) => {
                 Counts::from_rows(search, layered.count(search, most_bytes, progress)?)?
             }
-            Setup::Walk(feature) => {
-                let (rows, stroke) = walk::count(search, *feature, cost.threads, progress)?;
-                let mut counts = Counts::from_rows(search, rows)?;
-                counts.distribution.iter_mut().for_each(|table| table.stroke = stroke);
-                counts
-            }
+            Setup::Walk => walk::count(search, cost.threads, progress)?,
             Setup::Sweep(quote) => {
                 let sweep = Sweep::new(&search.problem().by(search.axis), quote.recipe.clone())?;
                 let mut counts = sweep.count(cost.threads, Level::new(), most_bytes, progress)?;

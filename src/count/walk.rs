@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::census::Census;
 use super::cost::thread_bytes;
 use super::rows::Rows;
-use super::{Budget, Cost};
+use super::{Budget, Cost, Counts};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
@@ -42,10 +42,7 @@ pub fn cost(search: &Search, by: By, census: &Census, budget: &Budget) -> Cost {
         share * census.patterns.iter().enumerate().map(of_length).sum::<f64>() + dots * dots * 250e-9;
     // Far-flung dots give nearly each pattern a stroke of its own.
     let longest = search.max_length as f64;
-    let span = (0..layout.dimensions())
-        .map(|axis| layout.extent(axis))
-        .map(|(least, greatest)| (greatest - least) as f64)
-        .sum::<f64>();
+    let span = layout.spans().iter().sum::<u64>() as f64;
     let values = (longest * if by == By::Crossings { longest } else { span })
         .min(share * census.patterns.iter().sum::<f64>());
     let cells = values * (longest + 1.0) * CELL_BYTES;
@@ -74,8 +71,8 @@ struct Walk<'a> {
     walked: u32,
 }
 
-/// The rows, and the feature's real sum over the patterns that are asked for.
-pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -> Result<(Rows, f64)> {
+pub fn count(search: &Search, threads: usize, progress: &dyn Progress) -> Result<Counts> {
+    let by = search.axis.feature().expect("the walk serves only features");
     let (problem, orbits) = (search.problem(), first_orbits(search));
     let (fans, meter) = (&search.fans(threads, &())?, &Meter::new(problem.layout(), by));
     let prefix_sum = meter.sum(search.prefix());
@@ -86,20 +83,9 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
     let tasks: Vec<_> = orbits.iter().flat_map(rays_of).collect();
     let new_walk = || {
         let (pattern, visited) = (search.prefix().to_vec(), vec![false; search.dots() + 1]);
-        Walk {
-            search,
-            fans,
-            meter,
-            progress,
-            pattern,
-            visited,
-            weight: 0,
-            ended: FxHashMap::default(),
-            sum: 0,
-            walked: 0,
-        }
+        let (weight, ended, sum, walked) = Default::default();
+        Walk { search, fans, meter, progress, pattern, visited, weight, ended, sum, walked }
     };
-
     let walks = share_tasks(threads, tasks.len(), progress, new_walk, |walk, task| {
         let (first, weight, ray) = tasks[task];
         walk.weight = weight;
@@ -119,7 +105,9 @@ pub fn count(search: &Search, by: By, threads: usize, progress: &dyn Progress) -
     }
     let prefix_is_asked_for = search.prefix_counts && problem.lengths().contains(&search.prefix().len());
     let sum = walks.iter().map(|walk| walk.sum).sum::<u128>() + prefix_sum * u128::from(prefix_is_asked_for);
-    Ok((rows, meter.real(sum)))
+    let mut counts = Counts::from_rows(search, rows)?;
+    counts.distribution.iter_mut().for_each(|table| table.stroke = meter.real(sum));
+    Ok(counts)
 }
 
 impl Walk<'_> {

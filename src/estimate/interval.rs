@@ -6,9 +6,9 @@ const RELIABLE_GROUPS: f64 = 16.0;
 /// An estimated count, and a 95% confidence interval for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
-    bits: f64,
-    half_width: f64,
-    reliable: bool,
+    pub(super) bits: f64,
+    pub(super) half_width: f64,
+    pub(super) reliable: bool,
 }
 
 /// log2(2^a + 2^b).
@@ -44,10 +44,6 @@ impl Interval {
             half_width: student(groups - 1.0) * (variance / groups).sqrt() / mean,
             reliable: carrying >= RELIABLE_GROUPS,
         })
-    }
-
-    pub(super) fn unreliable(self) -> Self {
-        Self { reliable: false, ..self }
     }
 
     /// The base-2 logarithm of the estimate.

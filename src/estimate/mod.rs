@@ -24,6 +24,8 @@ use crate::progress::{Progress, report};
 use interval::add_logs;
 use population::{Choices, Logs};
 
+/// The logarithm of a count of 0.
+const NONE: f64 = f64::NEG_INFINITY;
 const LARGEST_POPULATION: u64 = 1024;
 const FEWEST_GROUPS: u64 = 32;
 const MOST_GROUPS: u64 = 256;
@@ -154,36 +156,26 @@ impl Estimator {
             }
             let by_length =
                 search.by_problem_length(mean.by_length.into_iter().map(Some).collect(), Some(0.0));
-            Ok(Logs {
-                by_length: by_length.into_iter().map(|log| log.unwrap_or(f64::NEG_INFINITY)).collect(),
-                ..mean
-            })
+            mean.by_length = by_length.into_iter().map(|log| log.unwrap_or(NONE)).collect();
+            Ok(mean)
         })?;
 
         let lengths = search.problem().lengths();
-        let of_length = |length: usize| {
-            Interval::of(&by_group.iter().map(|logs| logs.by_length[length]).collect::<Vec<_>>())
-        };
-        let by_length: Vec<_> = lengths.clone().map(|length| (length, of_length(length))).collect();
-        let sum = |logs: &Logs| {
-            lengths.clone().map(|length| logs.by_length[length]).fold(f64::NEG_INFINITY, add_logs)
-        };
-        let total = Interval::of(&by_group.iter().map(sum).collect::<Vec<_>>());
+        let interval = |log: &dyn Fn(&Logs) -> f64| Interval::of(&Vec::from_iter(by_group.iter().map(log)));
+        let by_length =
+            Vec::from_iter(lengths.clone().map(|length| (length, interval(&|logs| logs.by_length[length]))));
+        let total =
+            interval(&|logs| lengths.clone().map(|length| logs.by_length[length]).fold(NONE, add_logs));
         let prefix = search.problem().constraints().prefix.len();
         let possible = prefix + search.required.len().max(1)..=prefix + search.max_length;
         let partial =
             by_length.iter().any(|(length, interval)| interval.is_none() && possible.contains(length));
-        let doubted = |interval: Interval| if partial { interval.unreliable() } else { interval };
+        let doubted = |interval: Interval| Interval { reliable: interval.reliable && !partial, ..interval };
         let reached: BTreeSet<u64> = by_group.iter().flat_map(|logs| logs.by_value.keys().copied()).collect();
         let of_value = |value: u64| {
-            let logs: Vec<f64> = by_group
-                .iter()
-                .map(|logs| *logs.by_value.get(&value).unwrap_or(&f64::NEG_INFINITY))
-                .collect();
-            Some((value, doubted(Interval::of(&logs)?)))
+            Some((value, doubted(interval(&|logs| *logs.by_value.get(&value).unwrap_or(&NONE))?)))
         };
-        let feature_sum =
-            by_group.iter().map(|logs| logs.sum).fold(f64::NEG_INFINITY, add_logs) - (groups as f64).log2();
+        let feature_sum = by_group.iter().map(|logs| logs.sum).fold(NONE, add_logs) - (groups as f64).log2();
         let mean = self.question.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
         Ok(Estimate {
             by_length,

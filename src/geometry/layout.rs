@@ -7,13 +7,14 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, invalid};
+use crate::units::joined;
 
 /// The most dots in any layout, free points included. Walls have the same limit.
 pub const MAX_DOTS: usize = 4096;
 /// The most coordinates of a point.
 pub const MAX_DIMENSIONS: usize = 16;
 /// The largest size of a coordinate.
-pub const MAX_COORDINATE: i64 = 1_000_000_000;
+const MAX_COORDINATE: u64 = 1_000_000_000;
 
 pub type Point = Vec<i64>;
 
@@ -70,7 +71,7 @@ impl Eq for Layout {}
 impl Layout {
     /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
     pub fn grid(sides: &[usize]) -> Result<Self, Error> {
-        let name = sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x");
+        let name = joined(sides, "x");
         if !(2..=MAX_DIMENSIONS).contains(&sides.len()) {
             invalid!("a grid has 2 to {MAX_DIMENSIONS} sides, as in 3x3, and {name} does not");
         }
@@ -86,25 +87,39 @@ impl Layout {
 
     /// Dots at any distinct points, in the order given. No step may pass exactly through a wall.
     pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self, Error> {
-        if points.len().max(walls.len()) > MAX_DOTS {
-            invalid!("{name} is too large: the limit is {MAX_DOTS} dots, and as many walls");
-        }
-        let dimensions = points.iter().chain(&walls).next().map_or(2, Vec::len);
-        if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
-            invalid!("a point has 1 to {MAX_DIMENSIONS} coordinates, not {dimensions}");
-        }
-        let dots = points.iter().enumerate().map(|(dot, point)| (point, Occupant::Dot(dot)));
+        Self::from_named_points(name, points, walls, |_, point| format!("the point {point:?}"))
+    }
+
+    /// The same, where `place` names the point with an index in an error, as by its line in a file.
+    pub(crate) fn from_named_points(
+        name: &str,
+        points: Vec<Point>,
+        walls: Vec<Point>,
+        place: impl Fn(usize, &Point) -> String,
+    ) -> Result<Self, Error> {
+        let dimensions = points.iter().chain(&walls).next().map_or(2, Vec::len).clamp(1, MAX_DIMENSIONS);
         let mut occupants = FxHashMap::default();
-        for (point, occupant) in dots.chain(walls.iter().map(|wall| (wall, Occupant::Wall))) {
-            if point.len() != dimensions {
-                invalid!("the point {point:?} needs {dimensions} coordinates, as the first has");
-            }
-            if point.iter().any(|x| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(x)) {
-                invalid!("the point {point:?} has a coordinate beyond ±{MAX_COORDINATE}");
-            }
-            if occupants.insert(point.clone(), occupant).is_some() {
-                invalid!("the point {point:?} is given twice; remove one");
-            }
+        for (nth, point) in points.iter().chain(&walls).enumerate() {
+            let (occupant, of_its_kind) = nth
+                .checked_sub(points.len())
+                .map_or((Occupant::Dot(nth), nth), |wall| (Occupant::Wall, wall));
+            let fault = match occupants.insert(point.clone(), occupant) {
+                _ if of_its_kind == MAX_DOTS => {
+                    format!("passes the limit of {MAX_DOTS} dots, and as many walls")
+                }
+                _ if point.len() != dimensions => {
+                    format!("has {} coordinates; every point needs {dimensions}", point.len())
+                }
+                _ if point.iter().any(|x| x.unsigned_abs() > MAX_COORDINATE) => format!(
+                    "has a coordinate beyond the limit of ±{MAX_COORDINATE}; move or shrink the layout"
+                ),
+                Some(Occupant::Dot(first)) => {
+                    format!("is a duplicate of {}; remove one", place(first, point))
+                }
+                Some(Occupant::Wall) => "is given twice as a wall; remove one".to_owned(),
+                None => continue,
+            };
+            invalid!("{} {fault}", place(nth, point));
         }
         let places = Arc::new(Places { points, walls, occupants }).into();
         Ok(Self { name: name.to_owned(), sides: None, free_points: 0, places })
@@ -172,16 +187,17 @@ impl Layout {
         (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
     }
 
+    /// How far the dots and walls reach along each axis.
+    pub(crate) fn spans(&self) -> Vec<u64> {
+        let span = |axis| self.extent(axis).1.abs_diff(self.extent(axis).0);
+        let of_grid = |sides: &[usize]| sides.iter().map(|&side| side as u64 - 1).collect();
+        self.sides().map_or_else(|| (0..self.dimensions()).map(span).collect(), of_grid)
+    }
+
     pub(super) fn occupant(&self, point: &[i64]) -> Option<Occupant> {
         self.places().occupants.get(point).copied()
     }
-}
 
-fn too_many_dots(name: &str) -> Error {
-    Error::Invalid(format!("{name} has more than the limit of {MAX_DOTS} dots; 64x64 is the largest square"))
-}
-
-impl Layout {
     /// The sides of a grid such as `3x4`, which may still be too large.
     pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>, Error> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
@@ -195,6 +211,9 @@ impl Layout {
     }
 }
 
+fn too_many_dots(name: &str) -> Error {
+    Error::Invalid(format!("{name} has more than the limit of {MAX_DOTS} dots; 64x64 is the largest square"))
+}
 impl FromStr for Layout {
     type Err = Error;
 

@@ -10,7 +10,9 @@ mod symmetry;
 
 pub use blockers::Step;
 pub use fan::Fan;
-pub use layout::{Layout, MAX_COORDINATE, MAX_DIMENSIONS, MAX_DOTS, Point};
+#[cfg(feature = "cli")]
+pub use layout::MAX_DOTS;
+pub use layout::{Layout, Point};
 pub use rays::Rays;
 pub use rule::Rule;
 pub use symmetry::{Permutation, orbits, symmetries};

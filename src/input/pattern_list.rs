@@ -38,7 +38,7 @@ pub fn read<'a>(bytes: impl Read + 'a, numbering: Numbering<'a>, blanks_count: b
             return Ok(Box::new(from_json(&items, numbering).into_iter().map(Ok)));
         }
     }
-    let lines = Lines { source: BufReader::new(Cursor::new(start).chain(source)), after_return: false };
+    let lines = lines(BufReader::new(Cursor::new(start).chain(source)));
     let entry = move |(number, line): (usize, Result<String>)| match line {
         Ok(line) if is_blank(&line) && !blanks_count => None,
         Ok(line) if line.len() > MOST_LINE_BYTES => {
@@ -73,36 +73,19 @@ fn from_json(items: &[&RawValue], numbering: Numbering) -> Vec<Entry> {
 }
 
 /// Lines that end in LF, CRLF or CR. One that passes the limit is cut just after it.
-struct Lines<R> {
-    source: R,
-    after_return: bool,
-}
-
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Result<String>;
-
-    fn next(&mut self) -> Option<Self::Item> {
+fn lines(source: impl BufRead) -> impl Iterator<Item = Result<String>> {
+    let mut bytes = source.bytes().peekable();
+    std::iter::from_fn(move || {
+        bytes.peek()?;
         let mut line = Vec::new();
-        loop {
-            let bytes = match self.source.fill_buf() {
-                Ok([]) if line.is_empty() => return None,
-                Ok([]) => break,
-                Ok(bytes) => bytes,
+        while let Some(byte) = bytes.next() {
+            match byte {
                 Err(cause) => return Some(Err(read_error(cause))),
-            };
-            if std::mem::take(&mut self.after_return) && bytes[0] == b'\n' {
-                self.source.consume(1);
-                continue;
-            }
-            let end = bytes.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(bytes.len());
-            line.extend(&bytes[..length.min(MOST_LINE_BYTES + 1 - line.len())]);
-            self.after_return = bytes.get(length) == Some(&b'\r');
-            self.source.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                break;
+                Ok(b'\r') if matches!(bytes.peek(), Some(Ok(b'\n'))) => {}
+                Ok(b'\r' | b'\n') => break,
+                Ok(byte) => line.extend((line.len() <= MOST_LINE_BYTES).then_some(byte)),
             }
         }
         Some(Ok(String::from_utf8_lossy(&line).into_owned()))
-    }
+    })
 }

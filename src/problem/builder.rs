@@ -12,12 +12,9 @@ pub const DEFAULT_MIN_LENGTH: usize = 4;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProblemBuilder {
-    layout: Layout,
-    rule: Rule,
-    min_length: Option<usize>,
-    max_length: Option<usize>,
-    constraints: Constraints,
-    first_number: usize,
+    /// The problem so far. It is not yet validated, and its maximum length is not yet clamped.
+    pub(crate) draft: Problem,
+    is_min_length_given: bool,
 }
 
 fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -27,84 +24,81 @@ fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
 impl Problem {
     /// Starts a question about `layout`: the `gcd` rule, lengths from 4 up, and no constraints.
     pub fn builder(layout: Layout) -> ProblemBuilder {
-        let (rule, constraints) = Default::default();
-        ProblemBuilder { layout, rule, min_length: None, max_length: None, constraints, first_number: 0 }
+        let (rule, constraints, first_number) = Default::default();
+        let (min_length, max_length) = (DEFAULT_MIN_LENGTH, usize::MAX);
+        let draft = Self { layout, rule, min_length, max_length, constraints, first_number };
+        ProblemBuilder { draft, is_min_length_given: false }
     }
 }
 
 impl ProblemBuilder {
     /// The rule that every step obeys.
     pub fn rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        Self { draft: Problem { rule, ..self.draft }, ..self }
     }
 
     /// The fewest dots in a pattern. 0 counts the empty pattern.
     pub fn min_length(self, dots: usize) -> Self {
-        Self { min_length: Some(dots), ..self }
+        Self { draft: Problem { min_length: dots, ..self.draft }, is_min_length_given: true }
     }
 
     /// The most dots in a pattern. More than the layout has means all of them.
     pub fn max_length(self, dots: usize) -> Self {
-        Self { max_length: Some(dots), ..self }
+        Self { draft: Problem { max_length: dots, ..self.draft }, ..self }
     }
 
     /// Patterns start on one of these dots.
     pub fn start(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.start = Some(as_set(dots));
+        self.draft.constraints.start = Some(as_set(dots));
         self
     }
 
     /// Patterns end on one of these dots.
     pub fn end(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.end = Some(as_set(dots));
+        self.draft.constraints.end = Some(as_set(dots));
         self
     }
 
     /// Patterns begin with these dots, in this order.
     pub fn prefix(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.prefix = dots.into_iter().collect();
+        self.draft.constraints.prefix = dots.into_iter().collect();
         self
     }
 
     /// Patterns visit all of these dots.
     pub fn include(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.include = as_set(dots);
+        self.draft.constraints.include = as_set(dots);
         self
     }
 
     /// Patterns visit none of these dots, which therefore block for ever.
     pub fn exclude(mut self, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.exclude = as_set(dots);
+        self.draft.constraints.exclude = as_set(dots);
         self
     }
 
     /// The dot at this position of a pattern, from 0, is one of these. A pattern that ends before
     /// it is not affected. This may be given for several positions.
     pub fn at(mut self, position: usize, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.constraints.restrict(position, as_set(dots));
+        self.draft.constraints.restrict(position, as_set(dots));
         self
     }
 
     /// No step moves further than this along any axis.
     pub fn max_step(mut self, distance: u64) -> Self {
-        self.constraints.max_step = Some(distance);
+        self.draft.constraints.max_step = Some(distance);
         self
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn dots(&self) -> usize {
-        self.layout.dots()
     }
 
     pub(crate) fn constraints(self, constraints: Constraints) -> Self {
         let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
-        Self { constraints, ..self }.include(include).exclude(exclude)
+        Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)
     }
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
     /// formatted. It is 0 unless given, where the command has 1.
     pub fn numbered_from(self, first_number: usize) -> Self {
-        Self { first_number, ..self }
+        Self { draft: Problem { first_number, ..self.draft }, ..self }
     }
 
     /// Checks the parts against each other. Constraints that contradict each other are no error:
@@ -114,14 +108,11 @@ impl ProblemBuilder {
     }
 
     pub(crate) fn validate(self) -> Result<Problem> {
-        let Self { layout, rule, constraints, first_number, .. } = self;
-        let min_length = self.min_length.unwrap_or(DEFAULT_MIN_LENGTH);
-        if let Some(max) = self.max_length.filter(|&max| max < min_length) {
-            let mend = match self.min_length {
-                Some(_) => message!(" {min_length}; swap or change them"),
-                None => {
-                    message!(", which is {min_length} unless given; add {} {}", Hint::MIN_LENGTH, max.min(1))
-                }
+        let Problem { ref layout, rule, min_length: min, max_length: max, ref constraints, .. } = self.draft;
+        if max < min {
+            let mend = match self.is_min_length_given {
+                true => message!(" {min}; swap or change them"),
+                false => message!(", which is {min} unless given; add {} {}", Hint::MIN_LENGTH, max.min(1)),
             };
             invalid!("{} {max} is below {}{}", Hint::MAX_LENGTH, Hint::MIN_LENGTH, mend);
         }
@@ -135,8 +126,7 @@ impl ProblemBuilder {
                 Hint::MAX_STEP
             );
         }
-        let max_length = self.max_length.unwrap_or(usize::MAX).min(layout.dots());
-        let problem = Problem { layout, rule, min_length, max_length, constraints, first_number };
+        let problem = Problem { max_length: max.min(layout.dots()), ..self.draft };
         let Constraints { start, end, prefix, include, exclude, at, .. } = &problem.constraints;
         for &dot in start.iter().chain(end).chain([prefix, include, exclude]).chain(at.values()).flatten() {
             problem.require_dot(dot)?;

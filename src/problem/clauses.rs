@@ -37,24 +37,25 @@ pub enum Clause {
 pub struct Clauses(pub Vec<Clause>);
 
 impl Clause {
-    /// The name in a title, which is also that of the flag.
-    pub fn name(&self) -> &'static str {
+    /// The name, which is also that of the flag, and the value as text.
+    pub fn parts(&self) -> (&'static str, String) {
         match self {
-            Self::FreePoints(_) => "free-points",
-            Self::Start(_) => "start",
-            Self::End(_) => "end",
-            Self::Prefix(_) => "prefix",
-            Self::Include(_) => "include",
-            Self::Exclude(_) => "exclude",
-            Self::MaxStep(_) => "max-step",
-            Self::At(..) => "at",
-            Self::ZeroBased => "zero-based",
+            Self::FreePoints(count) => ("free-points", count.to_string()),
+            Self::Start(dots) => ("start", dots.to_string()),
+            Self::End(dots) => ("end", dots.to_string()),
+            Self::Prefix(dots) => ("prefix", dots.join("-")),
+            Self::Include(dots) => ("include", dots.to_string()),
+            Self::Exclude(dots) => ("exclude", dots.to_string()),
+            Self::MaxStep(distance) => ("max-step", distance.to_string()),
+            Self::At(position, dots) => ("at", format!("{position}={dots}")),
+            Self::ZeroBased => ("zero-based", String::new()),
         }
     }
 }
 
 #[cfg(feature = "cli")]
 impl Clause {
+    /// The reverse of [`Clause::parts`].
     pub fn parse(name: &str, value: &str) -> Result<Self> {
         Ok(match (name, number(value)) {
             ("free-points", Some(count)) => Self::FreePoints(count),
@@ -104,32 +105,17 @@ impl Clause {
     }
 }
 
-impl fmt::Display for Clause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())?;
-        match self {
-            Self::FreePoints(count) => write!(f, " {count}"),
-            Self::MaxStep(distance) => write!(f, " {distance}"),
-            Self::Start(dots) | Self::End(dots) | Self::Include(dots) | Self::Exclude(dots) => {
-                write!(f, " {dots}")
-            }
-            Self::Prefix(dots) => write!(f, " {}", dots.join("-")),
-            Self::At(position, dots) => write!(f, " {position}={dots}"),
-            Self::ZeroBased => Ok(()),
-        }
-    }
-}
-
 impl fmt::Display for Clauses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&joined(&self.0, "; "))
+        let text = |(name, value)| format!("{name} {value}").trim_end().to_owned();
+        f.write_str(&joined(self.0.iter().map(Clause::parts).map(text), "; "))
     }
 }
 
 impl Clauses {
-    /// Starts a problem under these clauses. `place` says where a faulty one was given.
+    /// Starts a problem under these clauses. An error names a faulty clause, with `dashes` before it.
     #[cfg(feature = "cli")]
-    pub fn on(&self, mut layout: Layout, place: fn(&Clause) -> String) -> Result<ProblemBuilder> {
+    pub fn on(&self, mut layout: Layout, dashes: &str) -> Result<ProblemBuilder> {
         for clause in &self.0 {
             if let Clause::FreePoints(count) = *clause {
                 layout = layout.with_free_points(count)?;
@@ -138,9 +124,8 @@ impl Clauses {
         let first = usize::from(!self.0.contains(&Clause::ZeroBased));
         let mut constraints = Constraints::default();
         for clause in &self.0 {
-            clause
-                .add_to(&mut constraints, Numbering { layout: &layout, first })
-                .map_err(|cause| cause.at(&place(clause)))?;
+            let added = clause.add_to(&mut constraints, Numbering { layout: &layout, first });
+            added.map_err(|cause| cause.at(&format!("{dashes}{}", clause.parts().0)))?;
         }
         Ok(Problem::builder(layout).constraints(constraints).numbered_from(first))
     }

@@ -53,13 +53,7 @@ impl Problem {
     pub(crate) fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
         let (fewest_steps, steps) =
             (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
-        let spans: Vec<u64> = match self.layout.sides() {
-            Some(sides) => sides.iter().map(|&side| side as u64 - 1).collect(),
-            None => (0..self.layout.dimensions())
-                .map(|axis| self.layout.extent(axis))
-                .map(|(least, most)| most.abs_diff(least))
-                .collect(),
-        };
+        let spans = self.layout.spans();
         match feature {
             By::Start | By::End => 0..=self.layout.dots() as u64 - 1,
             By::KnightMoves => 0..=steps,
@@ -91,7 +85,7 @@ fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
 /// Measures one feature step by step. Dots are the layout's.
 pub struct Meter {
     layout: Layout,
-    by: By,
+    pub by: By,
     /// What each step adds, if that depends on nothing before it.
     gains: Vec<u128>,
     /// For each step and dot, the dots to which a step from there crosses it.
@@ -122,10 +116,6 @@ impl Meter {
             }
             _ => meter,
         }
-    }
-
-    pub fn by(&self) -> By {
-        self.by
     }
 
     /// About how long [`Meter::gain`] takes for a pattern of `length` dots, by a profile of the walk.

@@ -73,9 +73,8 @@ impl Search {
 
         let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
         let mut at = BTreeMap::new();
-        for (position, dots) in
-            constraints.at.range(prefix.len() + 1..).map(|(position, dots)| (position - prefix.len(), dots))
-        {
+        for (position, dots) in constraints.at.range(prefix.len() + 1..) {
+            let position = position - prefix.len();
             let allowed: Vec<usize> = dots.iter().filter_map(|&dot| indices[dot]).collect();
             if allowed.is_empty() {
                 max_length = max_length.min(position);
@@ -125,6 +124,9 @@ impl Search {
     /// If the patterns must start, or end, within part of one orbit: the search for the whole orbit,
     /// which has more symmetries. Each dot of an orbit has an equal share of its count.
     pub fn of_whole_orbit(&self) -> Option<Self> {
+        if self.max_length == 0 {
+            return None;
+        }
         let widened = |axis: Axis| {
             let mut constraints = self.problem.constraints().clone();
             match axis {
@@ -143,7 +145,7 @@ impl Search {
             Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
         };
         let widenings = [Axis::Start, Axis::End].into_iter().filter_map(widened);
-        let gains = |search: &Self| self.max_length > 0 && search.symmetries.len() > self.symmetries.len();
+        let gains = |search: &Self| search.symmetries.len() > self.symmetries.len();
         widenings.filter(gains).max_by_key(|search| search.symmetries.len())
     }
 

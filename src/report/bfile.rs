@@ -13,6 +13,9 @@ const MOST_ZEROS: u64 = 10_000;
 /// The most characters that the OEIS takes in a term.
 const OEIS_CHARACTERS: usize = 1000;
 
+const ANTIDIAGONALS: &str =
+    "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ...";
+
 /// The digits of a term, or why the file must end before it.
 type Term = Result<String, String>;
 
@@ -25,12 +28,11 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         comment += &format!("; it {end}");
         warnings.push(format!("The b-file {end}."));
     }
-    let too_long: Vec<usize> = (0..exact.len()).filter(|&nth| exact[nth].len() > OEIS_CHARACTERS).collect();
-    if let Some(first) = too_long.first() {
+    let is_too_long = |term: &&&String| term.len() > OEIS_CHARACTERS;
+    if let too_long @ 1.. = exact.iter().filter(is_too_long).count() {
         warnings.push(format!(
-            "warning: {} terms, from index {}, are above the OEIS's limit of {OEIS_CHARACTERS} characters",
-            too_long.len(),
-            offset + first
+            "warning: the OEIS's limit of {OEIS_CHARACTERS} characters is passed by {}",
+            plural(too_long, "term")
         ));
     }
     let ascii = |character: char| match character {
@@ -71,11 +73,8 @@ fn sequence(sheet: &Sheet, offset: Option<usize>) -> (usize, String, Vec<Term>) 
         }
         (Some(axis), all, _) => {
             let values = |(name, series): (String, &Series)| {
-                Some(format!(
-                    "{name} for k = {}..{}",
-                    series.cells().keys().next()?,
-                    series.cells().keys().next_back()?
-                ))
+                let (least, greatest) = (series.cells().keys().next()?, series.cells().keys().next_back()?);
+                Some(format!("{name} for k = {least}..{greatest}"))
             };
             let rows = joined(names().zip(all).filter_map(values), ", ");
             counted_off(
@@ -85,17 +84,13 @@ fn sequence(sheet: &Sheet, offset: Option<usize>) -> (usize, String, Vec<Term>) 
         }
         (None, _, Some(Order::Sequence(grids, least))) => {
             let (first, n) = indexed_by(*least);
-            (
-                first,
-                format!("a(n) is the total on {}", grids.written(&n).join(" x ")),
-                totals(sheet, (*least..).map(|n| grids.sides(n))),
-            )
+            let meaning = format!("a(n) is the total on {}", grids.written(&n).join(" x "));
+            (first, meaning, totals(sheet, (*least..).map(|n| grids.sides(n))))
         }
-        (None, _, Some(Order::Array)) => counted_off(
-            "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ..."
-                .to_owned(),
-            totals(sheet, (2..).flat_map(|sum| (1..sum).map(move |rows| vec![rows, sum - rows]))),
-        ),
+        (None, _, Some(Order::Array)) => {
+            let sides = (2..).flat_map(|sum| (1..sum).map(move |rows| vec![rows, sum - rows]));
+            counted_off(ANTIDIAGONALS.to_owned(), totals(sheet, sides))
+        }
         (None, all, _) => counted_off(
             format!("in the order {}", joined(names(), ", ")),
             all.iter().map(|series| term(series, &series.total)).collect(),

@@ -12,10 +12,11 @@ pub fn render(
     is_complete: bool,
     format: Format,
 ) -> impl Iterator<Item = String> {
-    let [grid, rule, constraints, ..] = csv::problem_cells(problem);
+    let subject = csv::problem_cells(problem);
+    let [grid, rule, constraints, ..] = subject.each_ref().map(String::as_str);
     let (opening, closing) = match format {
         Format::Json => (
-            object! { "grid": &*grid, "rule": &*rule, "constraints": &*constraints }.open_list("steps"),
+            object! { "grid": grid, "rule": rule, "constraints": constraints }.open_list("steps"),
             json::CLOSE_LIST,
         ),
         Format::Csv => ("grid,rule,constraints,from,to,status,blockers\n".to_owned(), ""),
@@ -40,12 +41,11 @@ pub fn render(
                 object! { "from": from, "to": to, "never_legal": never_legal, "blockers": blockers }
                     .list_item(nth)
             }
-            Format::Csv => csv::line([&grid, &rule, &constraints].into_iter().chain(&[
-                from.to_string(),
-                to.to_string(),
-                status.to_owned(),
-                problem.numbers(blockers, " "),
-            ])),
+            Format::Csv => {
+                let own =
+                    [from.to_string(), to.to_string(), status.to_owned(), problem.numbers(blockers, " ")];
+                csv::line(subject[..3].iter().chain(&own))
+            }
             _ if blockers.is_empty() => format!("{from:4}  {to:4}  {status}\n"),
             _ => format!("{from:4}  {to:4}  {}\n", problem.numbers(blockers, ", ")),
         }

@@ -13,10 +13,9 @@ pub struct Output {
 }
 
 /// The sentences of a table or a figure. Without a title it shows none, so that it can go into a paper as it is.
-#[derive(Default)]
 pub struct Captions {
     pub title: Option<String>,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     source: Option<String>,
 }
 
@@ -25,22 +24,10 @@ impl Captions {
         Self { title: style.has_title.then(|| sheet.title()), notes: sheet.notes(), source: sheet.source() }
     }
 
-    pub fn add_note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
-    }
-
-    /// The notes for readers to see.
-    pub fn shown(&self) -> Vec<&str> {
-        if self.title.is_some() { self.all_notes() } else { Vec::new() }
-    }
-
-    /// The notes for the file's comments.
-    pub fn hidden(&self) -> Vec<&str> {
-        if self.title.is_none() { self.all_notes() } else { Vec::new() }
-    }
-
-    fn all_notes(&self) -> Vec<&str> {
-        self.source.iter().chain(&self.notes).map(String::as_str).collect()
+    /// The notes for readers to see, and those for the file's comments.
+    pub fn shown_and_hidden(&self) -> (Vec<&str>, Vec<&str>) {
+        let notes = self.source.iter().chain(&self.notes).map(String::as_str).collect();
+        if self.title.is_some() { (notes, Vec::new()) } else { (Vec::new(), notes) }
     }
 
     pub fn output(self, text: String) -> Output {

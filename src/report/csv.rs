@@ -8,14 +8,8 @@ use crate::sheet::{Figure, Series, Sheet};
 pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";
 
 pub fn problem_cells(problem: &Problem) -> [String; 5] {
-    let (min, max) = problem.lengths().into_inner();
-    [
-        problem.layout().to_string(),
-        problem.rule().to_string(),
-        problem.clauses().to_string(),
-        min.to_string(),
-        max.to_string(),
-    ]
+    let (grid, rule, (min, max)) = (problem.layout(), problem.rule(), problem.lengths().into_inner());
+    [grid.to_string(), rule.to_string(), problem.clauses().to_string(), min.to_string(), max.to_string()]
 }
 
 pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {

@@ -35,22 +35,15 @@ pub fn render<'a>(
     // A column that is empty throughout is left out.
     let widths: [usize; 4] = std::array::from_fn(|column| {
         let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
-        if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) + 2 }
+        if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) }
     });
     let line = move |cells: [&str; 4]| {
-        let mut line = String::new();
-        for (cell, width) in
-            cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty())
-        {
-            line += &printable(cell);
-            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()).max(2)));
-        }
-        line.truncate(line.trim_end().len());
-        line + "\n"
+        let shown = cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty());
+        let line: String = shown.map(|(cell, width)| format!("{:width$}  ", printable(cell))).collect();
+        line.trim_end().to_owned() + "\n"
     };
     let header = std::array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
     let opening = (!first.is_empty()).then(|| format!("{title}\n{}", line(header)));
-    Box::new(opening.into_iter().chain(
-        first.into_iter().chain(findings).map(move |finding| line(finding.each_ref().map(String::as_str))),
-    ))
+    let rows = first.into_iter().chain(findings).map(move |cells| line(cells.each_ref().map(String::as_str)));
+    Box::new(opening.into_iter().chain(rows))
 }

@@ -1,7 +1,7 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
 use super::captions::Output;
-use super::style::{SUPERSCRIPTS, Style};
+use super::style::{SUPERSCRIPTS, Style, groups};
 use super::table::{Room, Table};
 use crate::sheet::Sheet;
 
@@ -39,12 +39,9 @@ fn escape(text: &str) -> String {
         '<' | '>' | '|' => format!("${character}$"),
         '[' | ']' | '*' | '`' => format!("{{{character}}}"),
         '×' => r"$\times$".to_owned(),
-        _ if power(at).is_some() => {
-            let (open, close) = (
-                if power(at.wrapping_sub(1)).is_none() { "$^{" } else { "" },
-                if power(at + 1).is_none() { "}$" } else { "" },
-            );
-            format!("{open}{}{close}", power(at).unwrap_or_default())
+        _ if let Some(digit) = power(at) => {
+            let open = if power(at.wrapping_sub(1)).is_none() { "$^{" } else { "" };
+            format!("{open}{digit}{}", if power(at + 1).is_none() { "}$" } else { "" })
         }
         '≈' => r"$\approx$".to_owned(),
         '±' => r"$\pm$".to_owned(),
@@ -58,14 +55,9 @@ fn escape(text: &str) -> String {
 
 /// The lines of one row: more than one if a count is too long for the page.
 fn lines(row: &[String]) -> Vec<String> {
-    let pieces = |cell: &String| match cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',') {
-        true => cell
-            .as_bytes()
-            .rchunks(DIGITS_PER_LINE)
-            .rev()
-            .map(|digits| String::from_utf8_lossy(digits).into_owned())
-            .collect(),
-        false => vec![escape(cell)],
+    let pieces = |cell: &String| {
+        let is_count = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
+        if is_count { groups(cell, DIGITS_PER_LINE) } else { vec![escape(cell)] }
     };
     let cells: Vec<Vec<String>> = row.iter().map(pieces).collect();
     let line = |nth: usize| {
@@ -83,32 +75,30 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     }
     body.append(&mut footer);
     if body.len() > table.rows.len() + table.footer.len() {
-        table.captions.add_note("A long count goes on in the lines below it.");
+        table.captions.notes.push("A long count goes on in the lines below it.".to_owned());
     }
     let columns: String =
         (0..table.header.len()).map(|column| if table.is_numbers(column) { 'r' } else { 'l' }).collect();
     let header = lines(&table.header).concat();
+    let (shown, hidden) = table.captions.shown_and_hidden();
     let pages = body.len().div_ceil(LINES_PER_PAGE).max(1);
     let page = |nth: usize| {
         let rows = body.chunks(LINES_PER_PAGE).nth(nth).unwrap_or_default().concat();
         let continued = if nth > 0 { " (continued)" } else { "" };
-        let notes = if nth + 1 == pages { table.captions.shown() } else { Vec::new() };
+        let notes = if nth + 1 == pages { &shown[..] } else { &[] };
         let notes: String = notes
-            .into_iter()
+            .iter()
             .map(|note| format!("\\par\\smallskip{{\\footnotesize {}\\par}}\n", escape(note)))
             .collect();
-        let title = table
-            .captions
-            .title
-            .as_ref()
-            .map(|title| format!("{}{continued}\\par\\nopagebreak\\smallskip\n", escape(title)));
+        let title = table.captions.title.as_deref().map(escape);
+        let title = title.map(|title| format!("{title}{continued}\\par\\nopagebreak\\smallskip\n"));
         format!(
             "\\begin{{center}}\n{}\\def\\lockcounttable{{\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\
              \\toprule\n{header}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}}}%\n{FITTED}{notes}\\end{{center}}\n",
             title.unwrap_or_default()
         )
     };
-    let comments: String = table.captions.hidden().into_iter().map(|note| format!("% {note}\n")).collect();
+    let comments: String = hidden.into_iter().map(|note| format!("% {note}\n")).collect();
     let text = format!("{comments}{OPENING}{}{CLOSING}", (0..pages).map(page).collect::<String>());
     table.captions.output(text)
 }

@@ -24,10 +24,11 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     let alignment: String = (0..table.header.len())
         .map(|column| if table.is_numbers(column) { "---:|" } else { "---|" })
         .collect();
+    let (shown, hidden) = table.captions.shown_and_hidden();
     let mut text = table.captions.title.as_ref().map(|title| escape(title) + "\n\n").unwrap_or_default();
     text += &format!("{}|{alignment}\n", line(&table.header));
     text.extend(table.rows.iter().chain(&table.footer).map(line));
-    text.extend(table.captions.shown().into_iter().map(|note| format!("\n{}\n", escape(note))));
-    text.extend(table.captions.hidden().into_iter().map(|note| format!("\n<!-- {note} -->\n")));
+    text.extend(shown.into_iter().map(|note| format!("\n{}\n", escape(note))));
+    text.extend(hidden.into_iter().map(|note| format!("\n<!-- {note} -->\n")));
     table.captions.output(text)
 }

@@ -13,12 +13,12 @@ fn whole(number: f64) -> Json {
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
     let (question, route, cost) = (&plan.question, plan.route(), plan.cost());
-    let quote = route.quote();
+    let (quote, passes) = (route.quote(), route.quote().map_or(1, |quote| quote.passes));
     if format == Format::Json {
         let fields = object! {
             "engine": route.engine().name(),
             "word": route.word(),
-            "passes": quote.map_or(1, |quote| quote.passes),
+            "passes": passes,
             "spare_modulus": quote.is_some_and(|quote| quote.spare_modulus),
             "cut": quote.map_or(0, |quote| quote.recipe.split.cut.len()),
             "cut_work_factor": quote.map_or(1.0, |quote| quote.cut_growth),
@@ -30,19 +30,19 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         };
         return json::about(&question.problem).and(fields).render();
     }
-    let mut lines = vec![("engine", route.engine().to_string()), ("word", route.word())];
-    match quote {
-        None => lines.push(("passes", "1".to_owned())),
-        Some(quote) => {
-            let spare = if quote.spare_modulus { ", with a spare modulus" } else { "" };
-            let cut = match quote.recipe.split.cut.len() {
-                0 => "none".to_owned(),
-                dots => format!("{dots} dots, which makes {:.1} times the work", quote.cut_growth),
-            };
-            let shards =
-                format!("{:.0}, the longest about {}", quote.shards, duration(quote.longest_shard_seconds));
-            lines.extend([("passes", format!("{}{spare}", quote.passes)), ("cut", cut), ("shards", shards)]);
-        }
+    let spare = if quote.is_some_and(|quote| quote.spare_modulus) { ", with a spare modulus" } else { "" };
+    let mut lines = vec![
+        ("engine", route.engine().to_string()),
+        ("word", route.word().to_owned()),
+        ("passes", format!("{passes}{spare}")),
+    ];
+    if let Some(quote) = quote {
+        let cut = match quote.recipe.split.cut.len() {
+            0 => "none".to_owned(),
+            dots => format!("{dots} dots, which makes {:.1} times the work", quote.cut_growth),
+        };
+        let longest = duration(quote.longest_shard_seconds);
+        lines.extend([("cut", cut), ("shards", format!("{:.0}, the longest about {longest}", quote.shards))]);
     }
     lines.push(("memory", format!("{} at the peak", bytes(plan.process_bytes()))));
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));

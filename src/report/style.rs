@@ -46,10 +46,7 @@ impl Digits {
     /// Only an estimate has the sign ≈, so a rounded count never looks like one.
     pub fn write(self, figure: &Figure) -> String {
         match (figure, self) {
-            (Figure::Exact(count), Self::Grouped) => {
-                let digits = count.to_string();
-                digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
-            }
+            (Figure::Exact(count), Self::Grouped) => groups(&count.to_string(), 3).join(","),
             (Figure::Exact(count), _) => self.rounded(count).unwrap_or_else(|| count.to_string()),
             (Figure::Estimate(interval), Self::Significant(kept)) => {
                 let text = scientific(interval.bits(), kept.min(6), f64::round);
@@ -72,6 +69,11 @@ impl Digits {
         let rounded = format!("{}{point}{}×10{}", &head[..1], &head[1..kept], raised(&exponent.to_string()));
         (rounded.chars().count() < digits.len()).then_some(rounded)
     }
+}
+
+/// Digits in groups of `size`, of which the first may be shorter.
+pub fn groups(digits: &str, size: usize) -> Vec<String> {
+    digits.as_bytes().rchunks(size).rev().map(|group| String::from_utf8_lossy(group).into()).collect()
 }
 
 /// A whole number in superscripts.

@@ -10,6 +10,7 @@ use crate::units::{plural, scientific};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
+const FIGURE_COLUMNS: [&str; 6] = ["patterns", "bits", "share", "running share", "95% interval", ""];
 /// The only columns that hold words, and so are aligned left.
 const WORD_COLUMNS: [&str; 3] = ["grid", "95% interval", ""];
 
@@ -54,14 +55,13 @@ impl Table {
             _ if sheet.rules() > 1 => table.set_rules_across(sheet, style.digits),
             _ => table.set_down(sheet, style.digits, room),
         }
-        let figures = sheet.series.iter().flat_map(|series| series.cells().values().chain([&series.total]));
         if let Digits::Significant(kept) = style.digits
-            && figures.filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
+            && sheet.figures().filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
         {
-            table.captions.add_note(format!(
-                "Longer counts are exact, and are rounded here to {}.",
-                plural(kept, "digit")
-            ));
+            table
+                .captions
+                .notes
+                .push(format!("Longer counts are exact, and are rounded here to {}.", plural(kept, "digit")));
         }
         table
     }
@@ -88,19 +88,7 @@ impl Table {
                     remarks(figure, digits, room, is_total && !has_shares),
                 )
             };
-        self.header = row(
-            [
-                "grid",
-                axis.map_or("dots", Axis::name),
-                "patterns",
-                "bits",
-                "share",
-                "running share",
-                "95% interval",
-                "",
-            ],
-            [],
-        );
+        self.header = row(["grid", axis.map_or("dots", Axis::name)], FIGURE_COLUMNS.map(String::from));
         for series in &sheet.series {
             let total = |name: String| full_row(series, name, &series.total, [None; 2], true);
             if axis.is_none() {
@@ -118,12 +106,10 @@ impl Table {
                 self.rows.push(total("none".to_owned()));
             }
         }
-        let mut figures =
-            sheet.series.iter().flat_map(|series| series.cells().values().chain([&series.total]));
         if room == Room::Column
-            && figures.any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
+            && sheet.figures().any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
         {
-            self.captions.add_note("An interval marked † is not reliable.");
+            self.captions.notes.push("An interval marked † is not reliable.".to_owned());
         }
         self.remove_empty_columns();
     }

@@ -22,7 +22,7 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         (Some(title), Some(_)) => text += &format!("{title}\n{}", aligned(&table)),
         (None, _) => text += &aligned(&table),
     }
-    text.extend(table.captions.shown().into_iter().flat_map(|note| [note, "\n"]));
+    text.extend(table.captions.shown_and_hidden().0.into_iter().flat_map(|note| [note, "\n"]));
     table.captions.output(text)
 }
 

@@ -73,6 +73,11 @@ impl Sheet {
         self.series.iter().flat_map(|series| series.cells().keys().copied()).collect()
     }
 
+    /// Every cell and every total.
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.series.iter().flat_map(|series| series.cells().values().chain([&series.total]))
+    }
+
     /// How many rules stand side by side.
     pub fn rules(&self) -> usize {
         self.grids.as_ref().map_or(1, |grids| grids.rules.len())

@@ -62,17 +62,13 @@ pub trait Versioned: DeserializeOwned {
     /// The `format_version` that is written.
     const VERSION: u64;
 
-    /// Reads a file of an older version. `None` if there never was such a version.
-    fn migrate(_version: u64, _text: &str) -> Option<serde_json::Result<Self>> {
-        None
-    }
+    /// The oldest that is read. So far, later versions have only added what may be absent.
+    const OLDEST: u64 = 1;
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_atomically(
-        path,
-        &(serde_json::to_string_pretty(value).expect("stored types are plain data") + "\n"),
-    )
+    let text = serde_json::to_string_pretty(value).expect("stored types are plain data");
+    write_atomically(path, &(text + "\n"))
 }
 
 /// What a stored file turned out to hold.
@@ -97,9 +93,8 @@ pub fn parse_json<T: Versioned>(text: &str) -> Stored<T> {
         format_version: u64,
     }
     let parsed = serde_json::from_str(text).and_then(|Version { format_version: found }| {
-        let file =
-            if found == T::VERSION { Some(serde_json::from_str(text)) } else { T::migrate(found, text) };
-        file.map_or(Ok(Stored::OtherVersion(found)), |file| file.map(Stored::Whole))
+        let is_known = (T::OLDEST..=T::VERSION).contains(&found);
+        if is_known { serde_json::from_str(text).map(Stored::Whole) } else { Ok(Stored::OtherVersion(found)) }
     });
     parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
 }

@@ -27,11 +27,6 @@ pub struct JobFile {
 
 impl Versioned for JobFile {
     const VERSION: u64 = 2;
-
-    fn migrate(version: u64, text: &str) -> Option<serde_json::Result<Self>> {
-        // Version 2 only adds moduli, and fields that may be absent.
-        (version == 1).then(|| serde_json::from_str(text))
-    }
 }
 
 /// What a job was sized for. None of it changes a result.
@@ -131,13 +126,8 @@ impl JobFile {
             by: axis.by().map(|by| by.to_string()),
             whole_orbit,
         };
-        Self {
-            format_version: Self::VERSION,
-            program: PROGRAM.to_owned(),
-            id: digest(&identity),
-            identity,
-            nodes,
-        }
+        let (id, program) = (digest(&identity), PROGRAM.to_owned());
+        Self { format_version: Self::VERSION, program, id, identity, nodes }
     }
 
     pub(super) fn has_its_id(&self) -> bool {
@@ -166,18 +156,13 @@ impl JobFile {
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
-        let Identity { word, moduli, split: StoredSplit { corners, inner, outer, cut }, .. } =
+        let Identity { word, moduli, split: StoredSplit { corners, inner, outer, cut }, whole_orbit, .. } =
             self.identity.clone();
         let Some(word) = Word::named(&word) else {
             invalid!("the job's word '{word}' is not known; upgrade lockcount");
         };
         let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();
-        Ok(Recipe {
-            word,
-            moduli,
-            split: Split { corners, inner, outer, cut },
-            whole_orbit: self.identity.whole_orbit,
-        })
+        Ok(Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit })
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.

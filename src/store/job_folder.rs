@@ -101,14 +101,11 @@ impl JobFolder {
             Stored::OtherVersion(_) => ShardState::Foreign,
             Stored::Whole(file) if file.checksum != file.expected_checksum() => ShardState::Damaged,
             Stored::Whole(file) if file.job != job.id || file.shard != shard => ShardState::Foreign,
-            Stored::Whole(file) => ShardState::Finished {
-                tally: file
-                    .residues
-                    .iter()
-                    .map(|row| row.iter().map(|residue| residue.0).collect())
-                    .collect(),
-                seconds: file.milliseconds as f64 / 1000.0,
-            },
+            Stored::Whole(file) => {
+                let row = |row: &Vec<Decimal<u128>>| row.iter().map(|residue| residue.0).collect();
+                let seconds = file.milliseconds as f64 / 1000.0;
+                ShardState::Finished { tally: file.residues.iter().map(row).collect(), seconds }
+            }
         })
     }
 

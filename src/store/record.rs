@@ -40,22 +40,13 @@ impl Subject {
 
     /// The same, or an error that says why the question has no record.
     pub fn required(problem: &Problem) -> Result<Self> {
-        match Self::of(problem) {
-            Some(subject) => Ok(subject),
-            None => invalid!(
-                "records are kept only for whole grids, without a layout file, free points or constraints; \
-                 drop {}",
-                Hint::Setting("results")
-            ),
-        }
+        let why = "records are kept only for whole grids, without a layout file, free points or constraints";
+        let Some(subject) = Self::of(problem) else { invalid!("{why}; drop {}", Hint::Setting("results")) };
+        Ok(subject)
     }
 
     pub fn grid(&self) -> String {
         joined(&self.sides, "x")
-    }
-
-    fn file_name(&self) -> String {
-        format!("{}-{}.json", self.grid(), self.rule)
     }
 }
 
@@ -257,7 +248,7 @@ impl Results {
     }
 
     fn path(&self, subject: &Subject) -> PathBuf {
-        self.folder.join(subject.file_name())
+        self.folder.join(format!("{}-{}.json", subject.grid(), subject.rule))
     }
 
     /// The files that should be records: the JSON files whose name begins with a digit.

@@ -68,9 +68,11 @@ impl Job {
         };
         let file = match folder.read_job()? {
             Some(file) => file,
-            None => {
-                folder.create(JobFile::new(question, route.recipe().expect("a job is a sweep"), nodes))?
-            }
+            None => folder.create(JobFile::new(
+                question,
+                &route.quote().expect("a job is a sweep").recipe,
+                nodes,
+            ))?,
         };
         let job = Self::of(folder, file)?;
         job.require_question(question)?;
@@ -172,12 +174,6 @@ impl Job {
             }
         }
         Ok(pending.len())
-    }
-
-    /// Runs what is left, and merges.
-    pub(super) fn finish(&self, threads: usize, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
-        self.run(&Vec::from_iter(0..self.sweep.shards()), threads, most_bytes, progress)?;
-        self.merge(&())
     }
 
     /// Audits the shards, and gives the counts only if they are all there and all agree.

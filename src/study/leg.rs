@@ -35,11 +35,8 @@ impl Leg {
             invalid!("jobs and checkpoints are sweeps, so {} {other} does not apply; drop it", Hint::ENGINE);
         }
         if !Engine::Sweep.serves(question.axis) {
-            invalid!(
-                "checkpoints are sweeps, and no sweep counts by {}; drop {}",
-                question.axis.name(),
-                Hint::CHECKPOINT
-            );
+            let axis = question.axis;
+            invalid!("checkpoints are sweeps, and no sweep counts by {axis}; drop {}", Hint::CHECKPOINT);
         }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {
@@ -57,12 +54,9 @@ fn new_sweep(
     first: Option<&Route>,
 ) -> Result<Route> {
     // The engines are compared before the sweep is cut into short shards, which adds work.
-    let best =
-        Route::best(question, engine, &Budget { shard_seconds: f64::INFINITY, ..budget.clone() }, first)?;
-    if best.engine() != Engine::Sweep
-        && best.cost.bytes <= budget.bytes
-        && best.cost.seconds <= budget.seconds
-    {
+    let uncut = Budget { shard_seconds: f64::INFINITY, ..*budget };
+    let best = Route::best(question, engine, &uncut, first)?;
+    if best.engine() != Engine::Sweep && budget.allows(best.cost) {
         let better = best.engine();
         invalid!(
             "jobs and checkpoints are sweeps, and the {better} engine serves this question better; \
@@ -84,7 +78,7 @@ fn new_sweep(
 
 fn rest_of(job: &Job, question: &Question, budget: &Budget, first: Option<&Route>) -> Result<Route> {
     job.require_question(question)?;
-    let first_moduli = first.and_then(Route::recipe).map_or(&[][..], |recipe| &recipe.moduli);
+    let first_moduli = first.and_then(Route::quote).map_or(&[][..], |first| &first.recipe.moduli);
     if job.sweep.recipe.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
         invalid!("{} shares moduli with the first route; remove that folder", job.folder.path.display());
     }

@@ -10,7 +10,7 @@ pub const MAX_THREADS: usize = 1024;
 /// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
 pub const TIME_MARGIN: f64 = 3.3;
 /// The share of the free memory that a count may plan to take.
-const USABLE_SHARE: f64 = 0.9;
+pub const USABLE_SHARE: f64 = 0.9;
 
 /// The means and limits of a count. By default: the quickest engine that fits, all cores, 90% of
 /// the memory that the process may use, and 24 hours.
@@ -77,7 +77,7 @@ impl Options {
 
     pub(crate) fn budget(&self, memory: Memory) -> Budget {
         let here = Budget {
-            bytes: self.memory.map_or(usable_bytes(memory), |bytes| bytes as f64),
+            bytes: self.memory.map_or(USABLE_SHARE * memory.free, |bytes| bytes as f64),
             seconds: self.limit_seconds(),
             threads: self.threads,
             cores: machine::cores(),
@@ -99,8 +99,4 @@ impl Options {
     pub(crate) fn limit_seconds(&self) -> f64 {
         self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
     }
-}
-
-pub fn usable_bytes(memory: Memory) -> f64 {
-    USABLE_SHARE * memory.free
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::job::Job;
 use super::leg::Leg;
-use super::options::usable_bytes;
+use super::options::USABLE_SHARE;
 use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route, differences};
 use crate::error::{Error, Failure, Result};
@@ -114,7 +114,7 @@ impl Plan {
 
     fn machine_bytes(&self, route: &Route) -> f64 {
         let share = if route.engine() == Engine::Sweep { 1.0 } else { GROWING_SHARE };
-        usable_bytes(self.memory).min(share * self.memory.address_space)
+        (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
     }
 
     /// Adds a route that shares as little as possible with the first: other moduli and another split
@@ -169,7 +169,7 @@ impl Plan {
         };
         // Cost grows with length, and short lengths are quick to plan.
         let (mut fitting, mut too_long) = (0, self.question.problem.max_length());
-        while refusal.is_for_size() && fitting + 1 < too_long {
+        while !matches!(refusal, Refusal::Checkpoint(_)) && fitting + 1 < too_long {
             let length = fitting.midpoint(too_long).min(2 * fitting + 8);
             if fits(length) { fitting = length } else { too_long = length }
         }
@@ -189,7 +189,10 @@ impl Plan {
             let most_bytes =
                 self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
             let counts = match job {
-                Some(job) => job.finish(route.cost.threads, most_bytes, stretch)?,
+                Some(job) => {
+                    job.run(&Vec::from_iter(0..job.sweep.shards()), route.cost.threads, most_bytes, stretch)?;
+                    job.merge(&())?
+                }
                 None => route.run(most_bytes, stretch)?,
             };
             match &mut agreed {
@@ -233,12 +236,8 @@ impl Plan {
             message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also)
         });
         let cause = message!("cannot count {}: {}.", self.question.describe(), obstacle);
-        Some(
-            match shorter.into_iter().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way)) {
-                Some(ways) => message!("{}\nWhat would work:\n  {}", cause, ways),
-                None => cause,
-            },
-        )
+        let ways = shorter.into_iter().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way));
+        Some(ways.map_or(cause.clone(), |ways| message!("{}\nWhat would work:\n  {}", cause, ways)))
     }
 
     /// The first route.

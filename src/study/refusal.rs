@@ -50,15 +50,8 @@ impl Refusal {
         if route.cost.bytes > allowed_bytes {
             return Some(Self::Memory { needed_bytes: route.cost.bytes, allowed_bytes, is_machines });
         }
-        route
-            .quote()
-            .filter(|quote| quote.shards > MAX_SHARDS as f64)
-            .map(|quote| Self::Shards { shards: quote.shards })
-    }
-
-    /// Whether a smaller question would do better.
-    pub(crate) fn is_for_size(&self) -> bool {
-        !matches!(self, Self::Checkpoint(_))
+        let shards = route.quote()?.shards;
+        (shards > MAX_SHARDS as f64).then_some(Self::Shards { shards })
     }
 
     pub(super) fn message(&self) -> Message {

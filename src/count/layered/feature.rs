@@ -93,7 +93,7 @@ impl<T: Value> Extender<'_, T> {
                 term.patterns.add_times(1, self.ended.entry(term.value).or_default());
             }
             if let Some(sender) = &mut self.sender {
-                if self.meter.by() != By::Turns {
+                if self.meter.by != By::Turns {
                     combine(terms);
                 }
                 sender.send(target, Terms(terms.clone()))?;
@@ -107,7 +107,7 @@ impl<T: Value> Extender<'_, T> {
     fn step_from(&mut self, set: &[u16], source: u16, terms: &[Term<T>]) {
         let Self { search, meter, combined, .. } = self;
         let (last, outside) = (search.layout_dot(source.into()), search.prefix().last().copied());
-        let has_turns = meter.by() == By::Turns && (set.len() > 1 || outside.is_some());
+        let has_turns = meter.by == By::Turns && (set.len() > 1 || outside.is_some());
         combined.clear();
         combined.extend_from_slice(terms);
         combine(combined);
@@ -117,7 +117,7 @@ impl<T: Value> Extender<'_, T> {
             if arriving.is_empty() {
                 self.targets.push(target);
             }
-            let (first, before) = (arriving.len(), if meter.by() == By::Turns { source } else { OUTSIDE });
+            let (first, before) = (arriving.len(), if meter.by == By::Turns { source } else { OUTSIDE });
             let gain = if has_turns { 1 } else { meter.gain(&[last], next) as u32 };
             arriving.extend(combined.iter().map(|term| Term {
                 before,
@@ -167,7 +167,7 @@ impl Run<'_> {
         let mut layer = self.first_layer(starts().map(|dot| (dot, first_terms(dot))))?;
         let stretches = stretches(progress, layered.layer_seconds.iter().copied());
         for (size, stretch) in (1..search.max_length).zip(stretches) {
-            let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes()));
+            let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes));
             let new_extender = || Extender::<T> {
                 search,
                 fans,

@@ -19,12 +19,8 @@ pub struct Grower<'a, T: Value> {
 
 impl<'a, T: Value> Grower<'a, T> {
     pub fn new(search: &'a Search, fans: &'a [Fan], next: &'a NextLayer<T>) -> Self {
-        Self {
-            search,
-            arrivals: Arrivals::new(fans),
-            sender: Sender::new(search, next),
-            ended: ByLastDot::new(search),
-        }
+        let (arrivals, sender) = (Arrivals::new(fans), Sender::new(search, next));
+        Self { search, arrivals, sender, ended: ByLastDot::new(search) }
     }
 
     pub fn extend(&mut self, set: &[u16], values: &[T]) -> Result<()> {

@@ -215,13 +215,8 @@ impl<T: Entry> NextLayer<T> {
             slots: vec![EMPTY; slots],
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
-        Self {
-            size,
-            parts,
-            set_bytes: set_bytes as usize,
-            bytes: AtomicUsize::new(0),
-            most_bytes: (most_sets * set_bytes) as usize,
-        }
+        let (most_bytes, set_bytes) = ((most_sets * set_bytes) as usize, set_bytes as usize);
+        Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), most_bytes }
     }
 
     /// The number of parts. It is a power of two, so that the low bits of a set's hash pick its part.
@@ -280,15 +275,11 @@ impl<T: Entry> NextLayer<T> {
 /// A layer that is complete.
 pub struct Layer<T> {
     size: usize,
-    bytes: f64,
+    pub bytes: f64,
     parts: Vec<(Vec<u16>, Vec<T>)>,
 }
 
 impl<T> Layer<T> {
-    pub fn bytes(&self) -> f64 {
-        self.bytes
-    }
-
     /// The sets with their values, in portions for threads.
     pub fn chunks(&self, threads: usize) -> Vec<Zip<ChunksExact<'_, u16>, ChunksExact<'_, T>>> {
         let sets = self.parts.iter().map(|(dots, _)| dots.len()).sum::<usize>() / self.size;

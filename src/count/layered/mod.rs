@@ -101,7 +101,7 @@ impl Run<'_> {
         let mut layer = self.first_layer(starts.iter().map(|&dot| (dot, T::one())))?;
         let mut counts = vec![BigUint::ZERO; ends.len()];
         for (size, stretch) in (1..).zip(stretches) {
-            let next = self.next_layer(size + 1, layer.bytes());
+            let next = self.next_layer(size + 1, layer.bytes);
             let growers =
                 self.for_each_set(&layer, stretch, || Grower::new(search, fans, &next), Grower::extend)?;
             let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;

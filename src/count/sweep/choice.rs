@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cost::{Passes, Quote, Workload};
+use super::cost::{Quote, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
-use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, moduli_for, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, moduli_for, rays_and_bound, rounds};
 use crate::count::Budget;
 use crate::problem::Search;
 
@@ -19,13 +19,13 @@ const ALL_DRY_RUN_SETS: f64 = 6e6;
 /// What a sweep costs whose recipe is settled.
 pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
     let Sweep { search, recipe, .. } = sweep;
-    let mut workload = Workload::new(search, recipe.split.clone());
+    let mut workload = Workload::new(search, rounds(search), recipe.split.clone());
     if workload.walked <= ALL_DRY_RUN_SETS {
         workload.dry_run(search, &rays_and_bound(search).0);
     }
     Quote {
         spare_modulus: sweep.has_spare_modulus(),
-        ..workload.quote(recipe.word, recipe.moduli.clone(), Passes::of(search), budget)
+        ..workload.quote(recipe.word, recipe.moduli.clone(), budget)
     }
 }
 
@@ -42,11 +42,11 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
     let avoided = avoid.map_or(&[][..], |recipe| &recipe.moduli);
     let moduli = Word::ALL
         .map(|word| [false, true].map(|spare| moduli_for(search, word)?.choose(&bound, spare, avoided)));
-    let passes = Passes::of(search);
+
     let price = |workload: &Workload, nth_word: usize| {
         let with = |spare_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, passes, budget) })
+            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, budget) })
         };
         let without = with(false)?;
         if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
@@ -108,13 +108,13 @@ fn workloads(
     cut_sizes: Range<usize>,
     avoid: Option<&Recipe>,
 ) -> Vec<Workload> {
-    let mut workloads = Vec::new();
+    let (mut workloads, rounds) = (Vec::new(), rounds(search));
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {
             let mut splits: Vec<Split> =
                 (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
             splits.dedup();
-            for mut workload in splits.into_iter().map(|split| Workload::new(search, split)) {
+            for mut workload in splits.into_iter().map(|split| Workload::new(search, rounds, split)) {
                 workload.sets *= handicap;
                 workloads.push(workload);
             }

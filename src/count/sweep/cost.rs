@@ -8,7 +8,7 @@ use super::blocks::{Blocks, pivots};
 use super::memory::{EXACT_TILE_DOTS, ONE_LIMB_DOTS, Peak, buffer_stride, table_bytes, upper_sets};
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{Recipe, Word, needs_plain, rounds};
+use super::{Recipe, Word, needs_plain};
 use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::{Axis, Search};
@@ -82,29 +82,13 @@ fn set_seconds(word: Word, dots: usize) -> f64 {
     at_30_dots * (dots as f64 / 30.0).powf(1.3) * slowdown()
 }
 
-/// How many rounds a question needs, and how much slower it makes each pass.
-#[derive(Clone, Copy)]
-pub struct Passes {
-    rounds: usize,
-    slowdown: f64,
-}
-
-impl Passes {
-    pub fn of(search: &Search) -> Self {
-        let slowdown = match search.axis {
-            Axis::Feature(_) => WEIGHTED_SLOWDOWN,
-            _ if needs_plain(search) => PLAIN_SLOWDOWN,
-            Axis::End => 1.0 + SLOWDOWN_PER_END * search.end_groups().len() as f64,
-            _ => 1.0,
-        };
-        Self { rounds: rounds(search), slowdown }
-    }
-}
-
 /// What a split costs, whatever the word, from Burnside's lemma and without listing anything.
 pub struct Workload {
     pub split: Split,
     whole_orbit: bool,
+    /// How many rounds the question needs, and how much slower it makes each pass.
+    rounds: usize,
+    slowdown: f64,
     pub symmetries: f64,
     pub pivots: f64,
     /// The blocks of all pivots together, and the inner sets that are computed in them.
@@ -161,7 +145,7 @@ fn sum_over_unions(cycles: &[usize], size: usize, inside: f64, outside: f64) -> 
 }
 
 impl Workload {
-    pub fn new(search: &Search, split: Split) -> Self {
+    pub fn new(search: &Search, rounds: usize, split: Split) -> Self {
         // Burnside's lemma: the number of classes is the mean number of pivots, or blocks, that a symmetry fixes.
         let group = split.group(search);
         let symmetries = group.len() as f64;
@@ -197,6 +181,13 @@ impl Workload {
         let buffers = (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive);
         Self {
             whole_orbit: search.share_of_orbit != (1, 1),
+            rounds,
+            slowdown: match search.axis {
+                Axis::Feature(_) => WEIGHTED_SLOWDOWN,
+                _ if needs_plain(search) => PLAIN_SLOWDOWN,
+                Axis::End => 1.0 + SLOWDOWN_PER_END * search.end_groups().len() as f64,
+                _ => 1.0,
+            },
             symmetries,
             pivots: pivots.round(),
             blocks: blocks * short_blocks,
@@ -230,7 +221,7 @@ impl Workload {
         self.dry_run_done = true;
     }
 
-    fn pass_seconds(&self, word: Word, kind: Passes, cores: usize) -> f64 {
+    fn pass_seconds(&self, word: Word, cores: usize) -> f64 {
         let (inner, outer) = (self.split.inner_bits(word), self.split.outer_bits());
         let dots = self.split.inner.len() + outer + CORNERS;
         let padding = ((inner - self.split.inner.len()) as f64).exp2();
@@ -241,15 +232,15 @@ impl Workload {
         let handing_out = outer as f64 * (HANDING_OUT_SECONDS + SECONDS_PER_IMAGE * self.symmetries);
         let per_block = handing_out + (outer + inner) as f64 * BLOCK_SECONDS_PER_DOT;
         let busy = (self.blocks / self.pivots / BLOCKS_PER_THREAD).clamp(1.0, cores as f64);
-        let computing = self.sets * padding * set_seconds(word, dots) * kind.slowdown * large * crowded
+        let computing = self.sets * padding * set_seconds(word, dots) * self.slowdown * large * crowded
             + self.blocks * per_block;
         // Blocks are handed out one at a time, however many threads there are.
         (computing / busy).max(self.blocks * handing_out) + self.pivots * SHARD_SECONDS
     }
 
-    pub fn quote(&self, word: Word, moduli: Vec<u128>, kind: Passes, budget: &Budget) -> Quote {
-        let passes = moduli.len() * kind.rounds;
-        let pass_seconds = |threads: usize| self.pass_seconds(word, kind, threads.min(budget.cores));
+    pub fn quote(&self, word: Word, moduli: Vec<u128>, budget: &Budget) -> Quote {
+        let passes = moduli.len() * self.rounds;
+        let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
         let cost = budget.on_most_threads(|threads| {
             let bytes = table_bytes(word, &self.split, self.peak, threads);
             Cost {

@@ -59,8 +59,8 @@ pub struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
-        let (remainders, sums) =
-            (Remainders::new(&sweep.recipe.moduli), vec![vec![BigUint::zero(); cells]; sweep.rounds()]);
+        let remainders = Remainders::new(&sweep.recipe.moduli);
+        let sums = vec![vec![BigUint::zero(); cells]; sweep.passes() / sweep.recipe.moduli.len()];
         Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
     }
 
@@ -88,10 +88,8 @@ impl<'a> Merger<'a> {
     pub fn finish(self) -> Result<Counts, Inconsistency> {
         let Self { sweep, sums, suspects, .. } = self;
         if !suspects.is_empty() {
-            return Err(Inconsistency {
-                finding: "the residues of the passes disagree".to_owned(),
-                suspects,
-            });
+            let finding = "the residues of the passes disagree".to_owned();
+            return Err(Inconsistency { finding, suspects });
         }
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
         let (cut, ends, lengths) =

@@ -136,10 +136,8 @@ impl Sweep {
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
-            return Err(Failure::refused(message!(
-                "the sweep has more than {MAX_SHARDS} shards; raise {}",
-                Hint::MEMORY
-            )));
+            let why = message!("the sweep has more than {MAX_SHARDS} shards; raise {}", Hint::MEMORY);
+            return Err(Failure::refused(why));
         }
         Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
     }
@@ -154,10 +152,6 @@ impl Sweep {
             spare_modulus: self.has_spare_modulus(),
             ..Provenance::of(Engine::Sweep, seconds)
         }
-    }
-
-    fn rounds(&self) -> usize {
-        self.passes.len() / self.recipe.moduli.len()
     }
 
     pub fn passes(&self) -> usize {

@@ -88,11 +88,8 @@ fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
         return Ok(arena.insert(large_enough));
     }
     let fresh = MmapMut::map_anon(size).map_err(|cause| {
-        Failure::refused(message!(
-            "the system would not give {} ({cause}); lower {}",
-            bytes(size as f64),
-            Hint::MEMORY
-        ))
+        let size = bytes(size as f64);
+        Failure::refused(message!("the system would not give {size} ({cause}); lower {}", Hint::MEMORY))
     })?;
     // Only advice: without huge pages the sweep is slower, and still right.
     #[cfg(target_os = "linux")]
@@ -146,19 +143,15 @@ impl Shard<'_> {
             kernel.run(block, &inputs, &mut outputs.collect::<Vec<_>>(), &mut ended);
 
             // The block stands for all its symmetric images.
-            for (sum, patterns) in
-                tally[self.blocks.depth(block)].iter_mut().flatten().zip(ended.iter_mut().flatten())
-            {
+            let sums = tally[self.blocks.depth(block)].iter_mut().flatten();
+            for (sum, patterns) in sums.zip(ended.iter_mut().flatten()) {
                 *sum += std::mem::take(patterns) * task.weight as u128;
                 if *sum >> 126 != 0 {
                     *sum %= self.modulus;
                 }
             }
         }
-        Ok(tally
-            .concat()
-            .into_iter()
-            .map(|row| row.into_iter().map(|sum| sum % self.modulus).collect())
-            .collect())
+        tally.iter_mut().flatten().flatten().for_each(|sum| *sum %= self.modulus);
+        Ok(tally.concat())
     }
 }

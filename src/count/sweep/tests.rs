@@ -257,7 +257,7 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         let problem = problem.build().unwrap();
         let route = route(&problem, Axis::Length, Engine::Sweep, 2);
         assert_eq!(
-            Sweep::new(&problem.by(Axis::Length), route.recipe().unwrap().clone())
+            Sweep::new(&problem.by(Axis::Length), route.quote().unwrap().recipe.clone())
                 .unwrap()
                 .wiring
                 .symmetries

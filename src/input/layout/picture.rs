@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Line, delimiter_of};
 use crate::error::{Result, invalid};
-use crate::geometry::{Layout, MAX_DOTS};
+use crate::geometry::Layout;
 use crate::input::cells::{is_filler, words};
 use crate::message::excerpt;
 
@@ -70,9 +70,6 @@ pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
                     symbol.escape_debug()
                 ),
             }
-            if points.len().max(walls.len()) > MAX_DOTS {
-                invalid!("line {number} passes the limit of {MAX_DOTS} dots, and as many walls");
-            }
         }
         if places.len() != first.len() {
             invalid!(
@@ -94,5 +91,7 @@ pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
     if points.is_empty() {
         invalid!("the picture has no dot; write o for one");
     }
-    Ok(Layout::from_points(name, points, walls)?)
+    Ok(Layout::from_named_points(name, points, walls, |_, point| {
+        format!("line {}", first_number + point[0] as usize)
+    })?)
 }

@@ -1,11 +1,11 @@
 //! A layout given by the coordinates of its dots, as lines or as andlock's JSON.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{Line, delimiter_of};
 use crate::error::{Failure, Result, invalid};
-use crate::geometry::{Layout, MAX_COORDINATE, MAX_DIMENSIONS, MAX_DOTS, Point};
+use crate::geometry::{Layout, Point};
 use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
 use crate::message::excerpt;
 
@@ -54,12 +54,9 @@ pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<Layout> {
                 excerpt(cell)
             ),
         };
-        points.push((
-            format!("line {number}"),
-            cells[in_margin..].iter().map(read).collect::<Result<Point>>()?,
-        ));
+        points.push(cells[in_margin..].iter().map(read).collect::<Result<Point>>()?);
     }
-    let dimensions = points[0].1.len();
+    let dimensions = points[0].len();
     let mut axes_are_named = false;
     for title in titles {
         axes_are_named = names_the_axes(title, margin, dimensions)?;
@@ -72,7 +69,7 @@ pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<Layout> {
             lines[0].0
         );
     }
-    checked(name, points, dimensions)
+    Ok(Layout::from_named_points(name, points, Vec::new(), |nth, _| format!("line {}", lines[nth].0))?)
 }
 
 /// Whether a line above the points is their header, or a mere title. Anything else is an error.
@@ -110,13 +107,12 @@ fn names_the_axes(&(number, line): &Line, margin: usize, dimensions: usize) -> R
 }
 
 /// Whether the first coordinates are 0, 1, 2, … or 1, 2, 3, …, and the others are a layout by themselves.
-fn starts_with_an_index(points: &[(String, Point)]) -> bool {
-    let counts_from = |first: i64| {
-        points.iter().zip(first..).all(|((_, point), index)| point.len() > 2 && point[0] == index)
-    };
+fn starts_with_an_index(points: &[Point]) -> bool {
+    let counts_from =
+        |first: i64| points.iter().zip(first..).all(|(point, index)| point.len() > 2 && point[0] == index);
     points.len() > 2
         && (counts_from(0) || counts_from(1))
-        && points.iter().map(|(_, point)| &point[1..]).collect::<FxHashSet<_>>().len() == points.len()
+        && points.iter().map(|point| &point[1..]).collect::<FxHashSet<_>>().len() == points.len()
 }
 
 /// andlock's description of a layout.
@@ -133,34 +129,15 @@ pub fn from_json(name: &str, text: &str) -> Result<Layout> {
     let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Failure::invalid(cause.to_string()))?;
     // The file's only arrays are the list of points and the points in it.
     let brackets = (1..).zip(text.lines()).flat_map(|(number, line)| line.matches('[').map(move |_| number));
-    let places =
-        (1..).zip(brackets.skip(1)).map(|(nth, line): (usize, usize)| format!("point {nth} (line {line})"));
-    Ok(checked(name, places.zip(file.points).collect(), file.dimensions)?
-        .with_free_points(file.free_points)?)
-}
-
-/// The layout of points that each come with their place in the file, for the messages.
-fn checked(name: &str, points: Vec<(String, Point)>, dimensions: usize) -> Result<Layout> {
-    let mut seen = FxHashMap::default();
-    for (place, point) in &points {
-        if point.len() != dimensions || dimensions > MAX_DIMENSIONS {
-            invalid!(
-                "{place} has {} coordinates; every point needs {}",
-                point.len(),
-                dimensions.min(MAX_DIMENSIONS)
-            );
-        }
-        if point.iter().any(|coordinate| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(coordinate)) {
-            invalid!(
-                "{place} has a coordinate beyond the limit of ±{MAX_COORDINATE}; move or shrink the layout"
-            );
-        }
-        if let Some(earlier) = seen.insert(point, place) {
-            invalid!("{place} is a duplicate of the point {point:?} at {earlier}; remove one");
-        }
-        if seen.len() > MAX_DOTS {
-            invalid!("{place} passes the limit of {MAX_DOTS} dots");
-        }
+    let lines: Vec<usize> = brackets.skip(1).collect();
+    let place = |nth: usize, _: &Point| format!("point {} (line {})", nth + 1, lines[nth]);
+    if let Some(first) = file.points.first().filter(|first| first.len() != file.dimensions) {
+        invalid!(
+            "{} has {} coordinates; every point needs {}",
+            place(0, first),
+            first.len(),
+            file.dimensions
+        );
     }
-    Ok(Layout::from_points(name, points.into_iter().map(|(_, point)| point).collect(), Vec::new())?)
+    Ok(Layout::from_named_points(name, file.points, Vec::new(), place)?.with_free_points(file.free_points)?)
 }

@@ -47,19 +47,15 @@ pub fn take_question(entries: &mut Entries, row: &mut Row, reader: &mut Reader) 
         let numbers: Vec<String> = dots.iter().map(|dot| dot.saturating_add(1).to_string()).collect();
         format!("{position}={} ", if dots.is_empty() { "none".to_owned() } else { numbers.join(",") })
     };
-    row[Field::At] = (1..)
-        .zip(take::<Vec<Vec<usize>>>(entries, "visits")?.unwrap_or_default())
-        .map(visit)
-        .collect::<String>()
-        .into();
+    let visits: Vec<Vec<usize>> = take(entries, "visits")?.unwrap_or_default();
+    row[Field::At] = (1..).zip(visits).map(visit).collect::<String>().into();
     Ok(())
 }
 
 /// The full grid that has the same dots in the same order, if there is one.
 fn as_grid(layout: &Layout) -> Option<Layout> {
     let extents: Vec<_> = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect();
-    let mut sides: Vec<usize> =
-        extents.iter().map(|(least, greatest)| (greatest - least + 1) as usize).collect();
+    let mut sides: Vec<usize> = layout.spans().iter().map(|&span| span as usize + 1).collect();
     sides.resize(sides.len().max(2), 1);
     let grid = Layout::grid(&sides).ok().filter(|grid| grid.dots() == layout.dots())?;
     let is_moved = |(ours, theirs): (&Point, &Point)| {

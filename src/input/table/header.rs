@@ -77,6 +77,28 @@ impl Header {
         Ok(None)
     }
 
+    /// How many cells a row needs to reach the last column that we know.
+    pub fn needed(&self) -> usize {
+        self.columns.iter().rposition(|column| !matches!(column, Column::Other(_))).map_or(0, |last| last + 1)
+    }
+
+    /// The cells of a row. If gaps give too few, it is split at single spaces, in a copy that `tight` keeps.
+    pub fn cells<'a>(&self, line: &'a str, tight: &'a mut String) -> Vec<&'a str> {
+        let cells = cells_of(line, self.separator).unwrap_or_default();
+        if self.separator == Separator::Space
+            || self.separator == Separator::Gap && cells.len() < self.needed()
+        {
+            *tight = tightened(line);
+            return cells_of(tight, Separator::Space).unwrap_or_default();
+        }
+        cells
+    }
+
+    /// Whether a cell in a column of counts passes `test`.
+    pub fn has_count(&self, cells: &[&str], test: impl Fn(&str) -> bool) -> bool {
+        self.columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && test(cell))
+    }
+
     pub fn has(&self, field: Field) -> bool {
         self.columns.contains(&Column::Holds(field))
     }

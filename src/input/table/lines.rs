@@ -74,7 +74,8 @@ pub fn read(text: &str, reader: &mut Reader) -> Result<()> {
         })?;
         rest = rest.get(record.len() + 1..).unwrap_or_default();
         if !is_empty(record) {
-            table.read(number, record, rest, reader).map_err(|cause| cause.at(&format!("line {number}")))?;
+            let read = table.read(number, record, rest, reader);
+            read.map_err(|cause| cause.at(&format!("line {number}")))?;
         }
         has_header |= table.header.is_some() || table.picture.is_some() || table.title.is_some();
         number += 1 + record.matches('\n').count();
@@ -93,15 +94,15 @@ impl Table {
     fn next_record<'a>(&self, text: &'a str) -> Result<&'a str, OpenQuote> {
         let mut lines = text.split('\n');
         let mut record = lines.next().unwrap_or_default();
-        let Some(Header { separator: separator @ Separator::Delimiter(_), columns }) = &self.header else {
+        let Some(header @ Header { separator: separator @ Separator::Delimiter(_), .. }) = &self.header
+        else {
             return Ok(record);
         };
         let mut lines = lines.take(MOST_LINES_IN_A_CELL);
         while record.contains('"') && cells_of(record, *separator).is_err() {
             let is_row = |line: &&str| {
-                let cells = cells_of(&line.replace('"', ""), *separator).map(|cells| {
-                    columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && is_number(cell))
-                });
+                let cells = cells_of(&line.replace('"', ""), *separator)
+                    .map(|cells| header.has_count(&cells, is_number));
                 could_be_data(line) || cells.unwrap_or(true)
             };
             let line = lines.next().filter(|line| !is_row(line)).ok_or(OpenQuote)?;
@@ -124,8 +125,17 @@ impl Table {
         } else if self.picture.is_some() {
             return self.read_picture(number, line, reader);
         }
-        if self.read_row(number, line, reader, true)? {
-            return Ok(());
+        let mut tight = String::new();
+        if let Some(header) = &self.header
+            && !line.starts_with('#')
+        {
+            let cells = header.cells(line, &mut tight);
+            let has_count =
+                header.has_count(&cells, |count| count.starts_with(|first: char| first.is_ascii_digit()));
+            if has_count && !(cells.contains(&"") && Header::parse(line, "")?.is_some()) {
+                self.read_row(number, &cells, reader);
+                return Ok(());
+            }
         }
         let next = below.lines().find(|line| !is_empty(line)).unwrap_or_default();
         let is_comment = line.trim_start().starts_with('#');
@@ -139,11 +149,16 @@ impl Table {
             if could_be_data(&line.replace('#', "")) {
                 reader.leave(number, Unchecked::Ignored("it is a comment".into()));
             }
-        } else if self.header.is_some() {
-            self.read_row(number, line, reader, false)?;
+        } else if let Some(header) = &self.header {
+            let cells = header.cells(line, &mut tight);
+            if !is_sentence(header, line, &cells) {
+                self.read_row(number, &cells, reader);
+            } else if self.title.is_none() {
+                reader.leave(number, Unchecked::Ignored("it has no count".into()));
+            }
         } else if let Some(separator) = separator_of_term(line) {
-            self.header = Some(Header::of_sequence(separator));
-            self.read_row(number, line, reader, false)?;
+            let cells = self.header.insert(Header::of_sequence(separator)).cells(line, &mut tight);
+            self.read_row(number, &cells, reader);
         } else if could_be_data(line) {
             reader.unread(number, format!("'{}' could be a row, but stands above the header", excerpt(line)));
         }
@@ -174,11 +189,8 @@ impl Table {
                     !row[Field::Constraints].contains("zero-based") && !reader.assumptions.zero_based,
                 );
                 for count in cells {
-                    let row = row
-                        .clone()
-                        .with(Field::By, by.name())
-                        .with(Field::Value, (first + *read).to_string());
-                    reader.add(number, row.with(Field::Count, *count));
+                    let row = row.clone().with(Field::By, by.name()).with(Field::Count, *count);
+                    reader.add(number, row.with(Field::Value, (first + *read).to_string()));
                     *read += 1;
                 }
             }
@@ -186,75 +198,28 @@ impl Table {
         Ok(())
     }
 
-    /// Reads a line by the header. If `only_if_plain`, a line whose count does not look like one is
-    /// left for the caller, and the result is false.
-    fn read_row(
-        &mut self,
-        number: usize,
-        line: &str,
-        reader: &mut Reader,
-        only_if_plain: bool,
-    ) -> Result<bool> {
-        let Some(Header { separator, columns }) = &self.header else { return Ok(false) };
-        let by_spaces = !matches!(separator, Separator::Delimiter(_));
-        let needed =
-            columns.iter().rposition(|column| !matches!(column, Column::Other(_))).map_or(0, |last| last + 1);
-        let mut cells = cells_of(line, *separator).unwrap_or_default();
-        let tight;
-        if *separator == Separator::Space || by_spaces && cells.len() < needed {
-            tight = tightened(line);
-            cells = cells_of(&tight, Separator::Space).unwrap_or_default();
-        }
-        let counts =
-            || columns.iter().zip(&cells).filter(|(column, _)| column.has_counts()).map(|(_, cell)| *cell);
-        let is_plain = counts().any(|count| count.starts_with(|first: char| first.is_ascii_digit()));
-        if only_if_plain
-            && (!is_plain
-                || line.starts_with('#')
-                || cells.iter().any(|cell| cell.is_empty()) && Header::parse(line, "")?.is_some())
-        {
-            return Ok(false);
-        }
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        let is_sentence = if by_spaces {
-            !cells.iter().take(1).any(|first| is_number(first) || could_be_data(&format!("{first} 0 word")))
-        } else {
-            filled == 1
-        };
-        if let [label, dots] = cells[..]
+    fn read_row(&mut self, number: usize, cells: &[&str], reader: &mut Reader) {
+        if let &[label, dots] = cells
             && is_one_of(label, &["points"])
         {
-            // andlock's last line.
+            // This is andlock's last line.
             if whole_number(dots).ok() != reader.last_dots() {
-                reader.unread(
-                    number,
-                    format!("it is about {} points, which the grid does not have", excerpt(dots)),
-                );
+                let dots = excerpt(dots);
+                reader.unread(number, format!("it is about {dots} points, which the grid does not have"));
             }
-        } else if !only_if_plain
-            && is_sentence
-            && !could_be_data(line)
-            && (by_spaces || counts().all(|count| !is_number(count)))
-        {
-            if self.title.is_none() {
-                reader.leave(number, Unchecked::Ignored("it has no count".into()));
-            }
-        } else if let Some(why) = self.misfit(&cells, needed) {
+        } else if let Some(why) = self.misfit(cells) {
             reader.unread(number, why);
-        } else if let Err(cause) = self.add(number, &cells, reader) {
+        } else if let Err(cause) = self.add(number, cells, reader) {
             reader.unread(number, cause.message);
         }
-        Ok(true)
     }
 
     /// Why the cells cannot be trusted to stand under the right names.
-    fn misfit(&self, cells: &[&str], needed: usize) -> Option<&'static str> {
-        let Header { separator, columns } = self.header.as_ref()?;
+    fn misfit(&self, cells: &[&str]) -> Option<&'static str> {
+        let header @ Header { separator, columns } = self.header.as_ref()?;
         // A number beyond the named columns has been pushed there, as by the comma in 389,112.
-        let named = columns
-            .iter()
-            .rposition(|column| *column != Column::Other(String::new()))
-            .map_or(0, |last| last + 1);
+        let unnamed = Column::Other(String::new());
+        let named = columns.iter().rposition(|column| *column != unnamed).map_or(0, |last| last + 1);
         let spills = cells.iter().skip(named).any(|cell| is_number(cell));
         // Our own text has remarks beyond its last named column.
         let is_remark = |cell: &str| {
@@ -269,11 +234,10 @@ impl Table {
                 "it has more cells than the header; put quotes round a cell that holds the separator, as in \"389,112\"",
             );
         }
-        if cells.len() < needed && !matches!(separator, Separator::Delimiter(_)) {
+        if cells.len() < header.needed() && !matches!(separator, Separator::Delimiter(_)) {
             return Some("it has fewer cells than the header; fill in each, or separate them with commas");
         }
-        let has_count =
-            columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && !cell.is_empty());
+        let has_count = header.has_count(cells, |cell| !cell.is_empty());
         let hides_one = |(column, cell): (&Column, &&str)| match column {
             Column::Holds(Field::Status) => false,
             Column::Other(name) => !name.is_empty() && is_number(cell) || could_be_data(cell),
@@ -360,6 +324,17 @@ impl Table {
         self.lengths = lengths;
         Ok(())
     }
+}
+
+/// Whether a line under a header is prose, and cannot hide a count.
+fn is_sentence(header: &Header, line: &str, cells: &[&str]) -> bool {
+    let starts_as_a_row = |first: &&str| is_number(first) || could_be_data(&format!("{first} 0 word"));
+    let is_one_cell = cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
+    !could_be_data(line)
+        && match header.separator {
+            Separator::Delimiter(_) => is_one_cell && !header.has_count(cells, is_number),
+            _ => !cells.first().is_some_and(starts_as_a_row),
+        }
 }
 
 /// What separates the two numbers of a b-file's line, if it is one.

@@ -72,17 +72,12 @@ pub enum Unchecked {
     Unread(Message),
 }
 
-/// Small, since there may be millions.
-enum Entry {
-    Claim { cell: u32, count: Range<u32> },
+/// What one row says. It only points into the [`Claims`], since there may be millions.
+pub enum Claim {
+    /// The index of a cell, and where the count stands in `counts`.
+    Count(u32, Range<u32>),
+    /// The index of a reason.
     Unchecked(u32),
-}
-
-/// What one row says.
-pub enum Claim<'a> {
-    /// An index into [`Claims::cells`], and the count as written.
-    Count(usize, &'a str),
-    Unchecked(&'a Unchecked),
 }
 
 #[derive(Default)]
@@ -92,9 +87,10 @@ pub struct Claims {
     pub cells: Vec<Cell>,
     pub ignored_columns: Vec<String>,
     pub assumed: Assumed,
-    entries: Vec<(u32, Entry)>,
+    /// Each row with its line number.
+    pub rows: Vec<(u32, Claim)>,
     counts: String,
-    reasons: Vec<Unchecked>,
+    pub reasons: Vec<Unchecked>,
 }
 
 impl Claims {
@@ -112,16 +108,8 @@ impl Claims {
         Ok(reader.claims)
     }
 
-    /// Each row's line number, and what it says.
-    pub fn rows(&self) -> impl Iterator<Item = (usize, Claim<'_>)> {
-        self.entries.iter().map(|(line, entry)| {
-            let claim = match entry {
-                Entry::Claim { cell, count } => {
-                    Claim::Count(*cell as usize, &self.counts[count.start as usize..count.end as usize])
-                }
-                Entry::Unchecked(reason) => Claim::Unchecked(&self.reasons[*reason as usize]),
-            };
-            (*line as usize, claim)
-        })
+    /// A count as the file has it.
+    pub fn written(&self, place: &Range<u32>) -> &str {
+        &self.counts[place.start as usize..place.end as usize]
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::row::{Field, Row, is_one_of, is_total};
-use super::{Assumptions, Cell, Claims, Entry, Part, Unchecked};
+use super::{Assumptions, Cell, Claim, Claims, Part, Sequence, Unchecked};
 use crate::error::{Failure, Result, invalid};
 use crate::geometry::Layout;
 use crate::input::number::{Written, whole_number};
@@ -53,14 +53,14 @@ impl<'a> Reader<'a> {
     pub fn add(&mut self, line: usize, mut row: Row) {
         match self.cell_of(&mut row) {
             Ok(cell) => {
-                let Claims { cells, entries, counts, .. } = &mut self.claims;
+                let Claims { cells, rows, counts, .. } = &mut self.claims;
                 let cell = *self.cells.entry(cell).or_insert_with(|| {
                     cells.push(cell);
                     cells.len() as u32 - 1
                 });
                 let start = counts.len() as u32;
                 counts.push_str(&row[Field::Count]);
-                entries.push((line as u32, Entry::Claim { cell, count: start..counts.len() as u32 }));
+                rows.push((line as u32, Claim::Count(cell, start..counts.len() as u32)));
             }
             Err(reason) => self.leave(line, reason),
         }
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
             reasons.push(reason.clone());
             reasons.len() as u32 - 1
         });
-        self.claims.entries.push((line as u32, Entry::Unchecked(index)));
+        self.claims.rows.push((line as u32, Claim::Unchecked(index)));
     }
 
     pub fn ignore_column(&mut self, name: &str) {
@@ -131,12 +131,7 @@ impl<'a> Reader<'a> {
             if self.assumptions.zero_based {
                 clauses.0.push(Clause::ZeroBased);
             }
-            let question = clauses
-                .on(layout, |clause| clause.name().to_owned())?
-                .rule(rule)
-                .min_length(0)
-                .validate()?
-                .slim();
+            let question = clauses.on(layout, "")?.rule(rule).min_length(0).validate()?.slim();
             self.claims.assumed.rule |= row.get(Field::Rule).is_none();
             self.claims.questions.push(question);
             Ok(self.claims.questions.len() - 1)
@@ -152,32 +147,25 @@ impl<'a> Reader<'a> {
         let Assumptions { grid, layout, .. } = self.assumptions;
         Ok(match (row.get(Field::Grid), row.get(Field::Rows), row.get(Field::Cols)) {
             _ if self.own_layout.is_some() => self.own_layout.take().expect("it was just seen"),
-            (Some(name), ..) if name.starts_with("layout ") => match layout {
-                Some(layout) => Layout::from_points(
-                    &layout.to_string(),
-                    layout.points().to_vec(),
-                    layout.walls().to_vec(),
-                )?,
-                None => {
-                    let why = message!(
-                        "it is about a layout file, whose dots it does not give; name that with {}",
-                        Hint::Setting("layout")
-                    );
-                    return Err(Unchecked::Skipped(why));
-                }
-            },
+            (Some(name), ..) if name.starts_with("layout ") => {
+                let why = "it is about a layout file, whose dots it does not give";
+                let skipped =
+                    || Unchecked::Skipped(message!("{why}; name that with {}", Hint::Setting("layout")));
+                // The row gives the free points again, among its constraints.
+                let layout = layout.as_ref().ok_or_else(skipped)?;
+                Layout::from_points(&layout.to_string(), layout.points().to_vec(), layout.walls().to_vec())?
+            }
             (Some(name), _, columns) if columns.is_none() || Layout::sides_in(name).is_ok() => {
                 name.parse()?
             }
             (_, Some(rows), Some(columns)) => Layout::grid(&[whole_number(rows)?, whole_number(columns)?])?,
-            (None, None, None)
-                if layout.is_some() || grid.as_ref().is_some_and(|grid| grid.fixed().is_some()) =>
-            {
+            (None, None, None) if let Some(layout) = layout => {
                 self.claims.assumed.grid = true;
-                match layout {
-                    Some(layout) => layout.clone(),
-                    None => grid.as_ref().and_then(|grid| grid.fixed()).unwrap_or_default().parse()?,
-                }
+                layout.clone()
+            }
+            (None, None, None) if let Some(Sequence::Lengths(Some(grid))) = grid => {
+                self.claims.assumed.grid = true;
+                grid.parse()?
             }
             _ => {
                 let why = message!(

@@ -21,8 +21,8 @@ pub enum Sequence {
     Parts(By),
     Listed(Vec<String>),
     Antidiagonals,
-    /// The rows of a triangle by length, dot or feature: each a grid, and the values that it has terms for.
-    Triangle(String, Vec<(String, RangeInclusive<usize>)>),
+    /// The rows of a triangle with what its k is. Each row is a grid, and the values that it has terms for.
+    Triangle(Box<Self>, Vec<(String, RangeInclusive<usize>)>),
 }
 
 /// A grid such as `2x3`, `2xN` or `NxN`.
@@ -38,16 +38,12 @@ impl FromStr for Sequence {
 }
 
 impl Sequence {
-    /// The grid, if it is the same for every term.
-    pub(super) fn fixed(&self) -> Option<&str> {
-        if let Self::Lengths(grid) = self { grid.as_deref() } else { None }
-    }
-
     /// The grid as it was given, if it was.
     pub fn grid(&self) -> Option<String> {
         match self {
             Self::Sides(grid) => Some(grid.to_string()),
-            _ => self.fixed().map(str::to_owned),
+            Self::Lengths(grid) => grid.clone(),
+            _ => None,
         }
     }
 
@@ -67,15 +63,7 @@ impl Sequence {
                 let mut before = n - 1;
                 for (grid, values) in rows {
                     match values.clone().nth(before) {
-                        Some(k) if axis == "length" => {
-                            return Ok(row.with(Field::Grid, grid).with(Field::Length, k.to_string()));
-                        }
-                        Some(k) => {
-                            return Ok(row
-                                .with(Field::Grid, grid)
-                                .with(Field::By, axis)
-                                .with(Field::Value, k.to_string()));
-                        }
+                        Some(k) => return axis.locate(k, row.with(Field::Grid, grid)),
                         None => before -= values.end() - values.start() + 1,
                     }
                 }
@@ -99,7 +87,8 @@ impl Sequence {
                 let (grid, values) = row.rsplit_once(" for k = ")?;
                 Some((grid.to_owned(), ranges(values).ok()?.pop()?))
             };
-            return Some(Self::Triangle(axis.to_owned(), rows.split(", ").map(row).collect::<Option<_>>()?));
+            let axis = axis.parse().map_or(Self::Lengths(None), Self::Parts);
+            return Some(Self::Triangle(Box::new(axis), rows.split(", ").map(row).collect::<Option<_>>()?));
         }
         match words.strip_prefix("a(n) is the number of patterns ")?.split(' ').collect::<Vec<_>>()[..] {
             ["of", "length", "n"] => Some(Self::Lengths(None)),

@@ -32,11 +32,11 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     };
     if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
     {
-        captions.add_note("No count is known to be above 0.");
+        captions.notes.push("No count is known to be above 0.".to_owned());
     }
-    let shown: Vec<&str> =
-        captions.title.iter().chain(&subject).map(String::as_str).chain(captions.shown()).collect();
-    let comments: String = captions.hidden().into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
+    let (shown, hidden) = captions.shown_and_hidden();
+    let shown: Vec<&str> = captions.title.iter().chain(&subject).map(String::as_str).chain(shown).collect();
+    let comments: String = hidden.into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
     let text = page::document(&shown, height, &(comments + &body));
     captions.output(text)
 }

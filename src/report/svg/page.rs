@@ -13,11 +13,8 @@ fn escape(text: &str) -> String {
 
 /// `anchor` is `start`, `middle` or `end`, and `y` is the middle of the line.
 pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
-    format!(
-        "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{}</text>\n",
-        y + 5.0,
-        escape(text)
-    )
+    let (y, text) = (y + 5.0, escape(text));
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{text}</text>\n")
 }
 
 /// The lines of a caption, each within the page. A very long caption is cut.

@@ -89,12 +89,11 @@ impl Verifier<'_> {
         let sharing = sharing(claims);
         // For each cell, the first few different counts that the file gives it.
         let mut written = vec![Vec::new(); claims.cells.len()];
-        for (_, claim) in claims.rows() {
-            if let Claim::Count(cell, text) = claim
-                && written[cell].len() < DIAGNOSED_PER_CELL
-                && !written[cell].contains(&text)
-            {
-                written[cell].push(text);
+        for (_, claim) in &claims.rows {
+            let Claim::Count(cell, place) = claim else { continue };
+            let (texts, text) = (&mut written[*cell as usize], claims.written(place));
+            if texts.len() < DIAGNOSED_PER_CELL && !texts.contains(&text) {
+                texts.push(text);
             }
         }
         // The cells that no question answers are the impossible ones.
@@ -185,12 +184,16 @@ fn part_of(counts: &Counts, Part { axis, first, last }: Part, first_number: u64)
 impl Judge<'_> {
     /// A finding for each row. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.claims.rows().map(|(line, claim)| {
-            let (question, (verdict, detail)) = match claim {
-                Claim::Unchecked(Unchecked::Ignored(why)) => (String::new(), (Verdict::Ignored, why.clone())),
-                Claim::Unchecked(Unchecked::Skipped(why)) => (String::new(), (Verdict::Skipped, why.clone())),
-                Claim::Unchecked(Unchecked::Unread(why)) => (String::new(), (Verdict::Unread, why.clone())),
-                Claim::Count(cell, text) => (self.title(cell), self.judge(cell, text)),
+        self.claims.rows.iter().map(|(line, claim)| {
+            let (question, (verdict, detail)) = match *claim {
+                Claim::Count(cell, ref place) => {
+                    (self.title(cell as usize), self.judge(cell as usize, self.claims.written(place)))
+                }
+                Claim::Unchecked(reason) => match self.claims.reasons[reason as usize].clone() {
+                    Unchecked::Ignored(why) => (String::new(), (Verdict::Ignored, why)),
+                    Unchecked::Skipped(why) => (String::new(), (Verdict::Skipped, why)),
+                    Unchecked::Unread(why) => (String::new(), (Verdict::Unread, why)),
+                },
             };
             Finding { verdict, place: format!("line {line}"), question, detail }
         })

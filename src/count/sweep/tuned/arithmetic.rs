@@ -3,6 +3,8 @@
 //! In u8, u16 and u32 a value is always reduced, so no sum can overflow and nothing is widened.
 //! u64 has no quick minimum, so its sums just wrap, and carry once at the end.
 
+use std::ops::{Add, Sub};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u16x16, u16x32, u32x16, u64x8};
 
@@ -19,12 +21,21 @@ pub trait Arithmetic<S: Simd>: Copy + 'static {
     /// The bytes of a lane.
     const WIDTH: usize;
     /// One cache line of a row, whichever sets that holds.
-    type Line: Vector<S>;
+    type Line: Vector<S> + Add<Output = Self::Line> + Sub<Output = Self::Line>;
     type Set: Lanes<S>;
 
-    fn add_lines(self, x: Self::Line, y: Self::Line) -> Self::Line;
-    fn subtract_lines(self, x: Self::Line, y: Self::Line) -> Self::Line;
     fn add_sets(self, x: Self::Set, y: Self::Set) -> Self::Set;
+
+    /// Lines just wrap, unless a word says otherwise.
+    #[inline(always)]
+    fn add_lines(self, x: Self::Line, y: Self::Line) -> Self::Line {
+        x + y
+    }
+
+    #[inline(always)]
+    fn subtract_lines(self, x: Self::Line, y: Self::Line) -> Self::Line {
+        x - y
+    }
 
     /// Carries what a finished sum has above its limb, so that it can be a term of later sums.
     #[inline(always)]
@@ -132,16 +143,6 @@ impl<S: Simd> Arithmetic<S> for InU64 {
     type Set = Wide<S>;
 
     #[inline(always)]
-    fn add_lines(self, x: u64x8<S>, y: u64x8<S>) -> u64x8<S> {
-        x + y
-    }
-
-    #[inline(always)]
-    fn subtract_lines(self, x: u64x8<S>, y: u64x8<S>) -> u64x8<S> {
-        x - y
-    }
-
-    #[inline(always)]
     fn add_sets(self, x: Wide<S>, y: Wide<S>) -> Wide<S> {
         [x[0] + y[0], x[1] + y[1]]
     }
@@ -175,16 +176,6 @@ impl<S: Simd> Arithmetic<S> for InLimbs {
     const WIDTH: usize = 8;
     type Line = u64x8<S>;
     type Set = Limbs<S>;
-
-    #[inline(always)]
-    fn add_lines(self, x: u64x8<S>, y: u64x8<S>) -> u64x8<S> {
-        x + y
-    }
-
-    #[inline(always)]
-    fn subtract_lines(self, x: u64x8<S>, y: u64x8<S>) -> u64x8<S> {
-        x - y
-    }
 
     #[inline(always)]
     fn add_sets(self, x: Limbs<S>, y: Limbs<S>) -> Limbs<S> {

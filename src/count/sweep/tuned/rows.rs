@@ -1,7 +1,5 @@
 //! Rows, and sums over them. A row holds g(S, a) for one dot a and all the sets S of a tile.
 
-use std::marker::PhantomData;
-
 use fearless_simd::Simd;
 
 use super::arithmetic::Arithmetic;
@@ -41,7 +39,6 @@ pub struct Sum<S: Simd, A: Arithmetic<S>, const ROW: usize> {
     /// Where it starts in the row.
     at: usize,
     lines: [A::Line; 8],
-    row: PhantomData<[u8; ROW]>,
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Sum<S, A, ROW> {
@@ -52,7 +49,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Sum<S, A, ROW> {
 
     #[inline(always)]
     pub fn new(simd: S, arithmetic: A, at: usize, first: &[u8; ROW]) -> Self {
-        let mut sum = Self { simd, arithmetic, at, lines: [A::Line::filled(simd, 0); 8], row: PhantomData };
+        let mut sum = Self { simd, arithmetic, at, lines: [A::Line::filled(simd, 0); 8] };
         for nth in 0..Self::LINES {
             sum.lines[nth] = sum.line_of(first, nth);
         }
