@@ -4,6 +4,7 @@ mod census;
 mod cost;
 mod counts;
 mod engine;
+mod hardware;
 mod layered;
 mod naive;
 mod route;

@@ -1,7 +1,6 @@
 //! Runs shards: owns the buffers, starts the threads, and picks the kernel for the CPU and the word.
 
 use fearless_simd::{Level, dispatch};
-use memmap2::MmapMut;
 
 use super::bits::{members, size};
 use super::blocks::Blocks;
@@ -11,6 +10,7 @@ use super::plain::Plain;
 use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::{Pass, Sweep, Tally, tuned};
+use crate::count::hardware::LargeArray;
 use crate::error::{Failure, Result};
 use crate::machine::on_threads;
 use crate::message::{Hint, message};
@@ -24,7 +24,7 @@ pub struct Runner<'a> {
     level: Level,
     most_bytes: f64,
     reorderings: Vec<Option<Reordering>>,
-    arena: Option<MmapMut>,
+    arena: Option<LargeArray<u8>>,
 }
 
 /// What the threads of one shard share.
@@ -83,18 +83,11 @@ impl<'a> Runner<'a> {
 }
 
 /// At least `size` bytes, from the last shard's arena if that is large enough.
-fn reserve(arena: &mut Option<MmapMut>, size: usize) -> Result<&mut [u8]> {
+fn reserve(arena: &mut Option<LargeArray<u8>>, size: usize) -> Result<&mut [u8]> {
     if let Some(large_enough) = arena.take().filter(|arena| arena.len() >= size) {
         return Ok(arena.insert(large_enough));
     }
-    let fresh = MmapMut::map_anon(size).map_err(|cause| {
-        let size = bytes(size as f64);
-        Failure::refused(message!("the system would not give {size} ({cause}); lower {}", Hint::MEMORY))
-    })?;
-    // Only advice: without huge pages the sweep is slower, and still right.
-    #[cfg(target_os = "linux")]
-    let _ = fresh.advise(memmap2::Advice::HugePage);
-    Ok(arena.insert(fresh))
+    Ok(arena.insert(LargeArray::zeroed(size)?))
 }
 
 /// Stops the other threads when one leaves, even by a panic, so that none waits for ever.

@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64, u16x16, u16x32, u32x4, u32x8, u32x16, u64x8};
 
+use crate::count::hardware;
 use crate::count::sweep::buffers::LANES;
 use crate::count::sweep::wiring::{CORNER_PAIRS, Reordering};
 
@@ -185,23 +186,10 @@ const fn exchange((a, b): (usize, usize)) -> [u8; 128] {
     bytes
 }
 
-/// Asks for the lines of `bytes` from `start` on to be brought into the second-level cache, since
-/// the rows of a tile fill the first. What lies past their end does no harm.
+/// Asks for the lines of `bytes` from `start` on to be brought into the cache.
 #[inline(always)]
-pub fn prefetch<S: Simd>(simd: S, bytes: &[u8], start: usize, length: usize) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn fetch_line(sse2: Sse2, line: *const i8) {
-                _mm_prefetch::<_MM_HINT_T1>(line);
-            }
-        );
-        for line in 0..length.div_ceil(LINE) {
-            fetch_line(sse2, bytes.as_ptr().cast::<i8>().wrapping_add(start + LINE * line));
-        }
+pub fn prefetch(bytes: &[u8], start: usize, length: usize) {
+    for line in 0..length.div_ceil(LINE) {
+        hardware::prefetch(bytes, start + LINE * line);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, bytes, start, length);
 }

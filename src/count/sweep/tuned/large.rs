@@ -109,7 +109,7 @@ impl<'a, S: Simd> Large<'a, S> {
             for input in inputs {
                 let place = usize::from(self.places[written(input, set)]);
                 // Upper limbs need not start on a cache line, so one more line is fetched.
-                prefetch(self.simd, input.upper, place * SET, SET + LINE);
+                prefetch(input.upper, place * SET, SET + LINE);
             }
         }
     }

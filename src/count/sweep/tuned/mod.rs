@@ -104,14 +104,13 @@ struct Tuned<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
 }
 
 /// Fetches a later row of each input.
-struct Ahead<'a, S: Simd, const ROW: usize> {
-    simd: S,
+struct Ahead<'a, const ROW: usize> {
     inputs: &'a [Input<'a>],
     /// The current tile's first set.
     first: usize,
 }
 
-impl<S: Simd, const ROW: usize> Prefetch for Ahead<'_, S, ROW> {
+impl<const ROW: usize> Prefetch for Ahead<'_, ROW> {
     #[inline(always)]
     fn prefetch(&self, set: usize, sets: usize) {
         let mut nth = set;
@@ -124,7 +123,7 @@ impl<S: Simd, const ROW: usize> Prefetch for Ahead<'_, S, ROW> {
                     .map(|&written| usize::from(written) & !(run - 1) | self.first & (run - 1)),
             };
             if let Some(later) = later {
-                prefetch(self.simd, input.values, later * (ROW / sets), ROW);
+                prefetch(input.values, later * (ROW / sets), ROW);
             }
             nth += sets;
         }
@@ -194,7 +193,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
                 by_recomputed = wiring.hide(by_outer, recomputed & !visited);
             }
             let blocked = Blocked(&by_recomputed, &self.looked_up[nth % (1 << LOOKED_UP_DOTS)]);
-            let ahead = Ahead::<S, ROW> { simd, inputs, first };
+            let ahead = Ahead::<ROW> { inputs, first };
             if ROW == NARROW_ROW
                 && let Some(large) = &mut self.large
                 && Large::<S>::is_large(visited)
@@ -237,7 +236,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
                 Self::carry(simd, arithmetic, row);
             }
             for output in &mut *outputs {
-                prefetch(simd, output.values, (nth + TILES_AHEAD) * ROW, ROW);
+                prefetch(output.values, (nth + TILES_AHEAD) * ROW, ROW);
                 let row = &mut output.values.as_chunks_mut().0[nth];
                 tile.arrivals(output.target, row);
                 Self::carry(simd, arithmetic, row);
