@@ -122,9 +122,10 @@ impl Search {
     }
 
     /// If the patterns must start, or end, within part of one orbit: the search for the whole orbit,
-    /// which has more symmetries. Each dot of an orbit has an equal share of its count.
+    /// which has more symmetries. Each dot of an orbit has an equal share of its count. A table by
+    /// dot has no such search, because the orbit's other dots would fill other cells.
     pub fn of_whole_orbit(&self) -> Option<Self> {
-        if self.max_length == 0 {
+        if self.max_length == 0 || self.axis.is_dot() {
             return None;
         }
         let widened = |axis: Axis| {

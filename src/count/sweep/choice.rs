@@ -35,7 +35,7 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
-    let whole_orbit = if search.axis.is_dot() { None } else { search.of_whole_orbit() };
+    let whole_orbit = search.of_whole_orbit();
     let search = whole_orbit.as_ref().unwrap_or(search);
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
