@@ -1,0 +1,190 @@
+//! The rays and symmetries of a search, as sets.
+//!
+//! The tables of this engine hold only one dot of each orbit, its *leader*. What is known about
+//! another dot is first turned by a symmetry that takes that dot to its leader.
+
+use super::sets::Set;
+use crate::geometry::orbits;
+use crate::problem::Search;
+
+/// Images are made for this many symmetries at a time, in vector registers.
+const LANES: usize = 8;
+
+/// A step a → b, as it looks after a symmetry has taken a to its leader.
+#[derive(Clone, Copy)]
+pub struct Step<S> {
+    pub symmetry: usize,
+    pub source: S,
+    pub target: S,
+    pub blockers: S,
+}
+
+impl<S: Set> Step<S> {
+    /// What must be visited before the source, for this step and then a tail that needs the set
+    /// with these images.
+    #[inline(always)]
+    pub fn needs(&self, images: &[S]) -> S {
+        (images[self.symmetry] | self.blockers) & !self.source
+    }
+}
+
+/// The steps into the leader of one orbit.
+pub struct Approaches<S> {
+    /// For each source, its step under each symmetry that takes the source to its leader.
+    pub steps: Vec<Vec<Step<S>>>,
+    /// For each k, the sources whose step has at most k blockers.
+    with_few_blockers: Vec<S>,
+    /// For each dot, the sources whose step it blocks.
+    blocked_by: Vec<S>,
+}
+
+impl<S: Set> Approaches<S> {
+    /// The sources whose step has no blocker.
+    #[inline(always)]
+    pub fn open(&self) -> S {
+        self.with_few_blockers[0]
+    }
+
+    /// The sources from which a step, followed by a tail that needs `set`, may need no more than
+    /// `most` dots. It may name too many, and never too few.
+    #[inline(always)]
+    pub fn sources(&self, set: S, most: usize) -> S {
+        let with_at_most =
+            |blockers: usize| self.with_few_blockers[blockers.min(self.with_few_blockers.len() - 1)];
+        // A source that is in the set leaves it, which makes room for one more blocker.
+        let Some(room_after_leaving) = (most + 1).checked_sub(set.size()) else { return S::zero() };
+        let mut helped = S::zero();
+        for dot in set.dots() {
+            helped |= self.blocked_by[dot];
+        }
+        let leaving = set & (with_at_most(room_after_leaving) | helped);
+        match room_after_leaving.checked_sub(1) {
+            Some(room) => leaving | with_at_most(room) | helped,
+            None => leaving,
+        }
+    }
+}
+
+pub struct Board<S> {
+    pub dots: usize,
+    pub symmetries: usize,
+    /// The dots of each orbit.
+    pub orbits: Vec<S>,
+    pub leaders: Vec<usize>,
+    pub orbit_of: Vec<usize>,
+    /// For each dot, a symmetry that takes it to its leader.
+    pub to_leader: Vec<usize>,
+    /// For each symmetry and orbit, the dot that the symmetry takes to the orbit's leader.
+    pub becomes_leader: Vec<Vec<u8>>,
+    /// For each dot, its rays.
+    pub rays: Vec<Vec<Vec<usize>>>,
+    /// For each orbit, the steps into its leader.
+    pub approaches: Vec<Approaches<S>>,
+    /// For each batch of symmetries and each dot, the dot's images.
+    dot_images: Vec<Vec<[S; LANES]>>,
+}
+
+/// Room for the images of one set under every symmetry.
+pub struct Images<S>(Vec<[S; LANES]>);
+
+impl<S: Set> Board<S> {
+    pub fn new(search: &Search) -> Self {
+        let (dots, group) = (search.dots(), &search.symmetries);
+        let members = orbits(group);
+        let leaders: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
+        let mut orbit_of = vec![0; dots];
+        for (orbit, dots) in members.iter().enumerate() {
+            dots.iter().for_each(|&dot| orbit_of[dot] = orbit);
+        }
+        let mut to_leader = vec![Vec::new(); dots];
+        let mut becomes_leader = vec![vec![0; leaders.len()]; group.len()];
+        let mut dot_images = vec![vec![[S::zero(); LANES]; dots]; group.len().div_ceil(LANES)];
+        for (symmetry, images) in group.iter().enumerate() {
+            for (dot, image) in images.iter().map(|&image| usize::from(image)).enumerate() {
+                dot_images[symmetry / LANES][dot][symmetry % LANES] = S::of(image);
+                if image == leaders[orbit_of[dot]] {
+                    to_leader[dot].push(symmetry);
+                    becomes_leader[symmetry][orbit_of[dot]] = dot as u8;
+                }
+            }
+        }
+        let as_indices = |ray: &[u16]| ray.iter().map(|&dot| usize::from(dot)).collect();
+        let rays: Vec<Vec<Vec<usize>>> =
+            (0..dots).map(|dot| search.rays(dot).iter().map(as_indices).collect()).collect();
+        Self {
+            dots,
+            symmetries: group.len(),
+            orbits: members.into_iter().map(S::of_all).collect(),
+            approaches: leaders.iter().map(|&dot| approaches(search, dot, &rays[dot], &to_leader)).collect(),
+            to_leader: to_leader.iter().map(|symmetries| symmetries[0]).collect(),
+            leaders,
+            orbit_of,
+            becomes_leader,
+            rays,
+            dot_images,
+        }
+    }
+
+    pub fn room_for_images(&self) -> Images<S> {
+        Images(vec![[S::zero(); LANES]; self.dot_images.len()])
+    }
+
+    /// The images of `set`, by symmetry. The first is the set itself.
+    #[inline(always)]
+    pub fn images<'a>(&self, set: S, Images(room): &'a mut Images<S>) -> &'a [S] {
+        for (batch, dot_images) in room.iter_mut().zip(&self.dot_images) {
+            let mut images = [S::zero(); LANES];
+            for dot in set.dots() {
+                for (image, &of_dot) in images.iter_mut().zip(&dot_images[dot]) {
+                    *image |= of_dot;
+                }
+            }
+            *batch = images;
+        }
+        &room.as_flattened()[..self.symmetries]
+    }
+
+    /// Whether some image exceeds `bound`, once `dot` is added to the set that these images are of.
+    #[inline(always)]
+    pub fn has_greater_image(&self, Images(images): &Images<S>, dot: usize, bound: S) -> bool {
+        let mut exceeds = false;
+        for (batch, dot_images) in images.iter().zip(&self.dot_images) {
+            for (&image, &of_dot) in batch.iter().zip(&dot_images[dot]) {
+                exceeds |= image | of_dot > bound;
+            }
+        }
+        exceeds
+    }
+}
+
+/// The steps into `target`. Steps are symmetric, so they are those along its own rays, turned round.
+fn approaches<S: Set>(
+    search: &Search,
+    target: usize,
+    rays: &[Vec<usize>],
+    to_leader: &[Vec<usize>],
+) -> Approaches<S> {
+    let longest_ray = rays.iter().map(Vec::len).max().unwrap_or(1);
+    let mut approaches = Approaches {
+        steps: vec![Vec::new(); search.dots()],
+        with_few_blockers: vec![S::zero(); longest_ray],
+        blocked_by: vec![S::zero(); search.dots()],
+    };
+    for ray in rays {
+        for (nth, &source) in ray.iter().enumerate() {
+            let blockers = &ray[..nth];
+            for &symmetry in &to_leader[source] {
+                let image = |&dot: &usize| usize::from(search.symmetries[symmetry][dot]);
+                approaches.steps[source].push(Step {
+                    symmetry,
+                    source: S::of(image(&source)),
+                    target: S::of(image(&target)),
+                    blockers: S::of_all(blockers.iter().map(image)),
+                });
+            }
+            approaches.with_few_blockers[nth..].iter_mut().for_each(|sources| *sources |= S::of(source));
+            blockers.iter().for_each(|&blocker| approaches.blocked_by[blocker] |= S::of(source));
+        }
+    }
+    approaches
+}
