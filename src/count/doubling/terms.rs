@@ -1,0 +1,150 @@
+//! The terms G(X, a) of the tails, and the table in which equal terms are merged.
+
+use super::board::{Board, Images};
+use super::sets::Set;
+use crate::count::hardware::prefetch;
+
+/// The set X of a term, and then its coefficient as a signed number. Its dot a is the leader of an
+/// orbit, and the coefficient is the sum over all images of the term.
+pub type Term<S> = [S; 2];
+
+/// The share of a table's slots that a part is meant to fill. It leaves room for a low estimate.
+pub const PLANNED_LOAD: f64 = 0.5;
+/// A table takes no more terms once this share of its slots is used.
+const FULL: f64 = 0.8;
+/// New terms are put into the table once there are this many, so that their cache misses overlap.
+const TERMS_PER_BATCH: usize = 64;
+/// Enough that a full table still has room for a batch, and for all that one more term can lead to.
+pub const FEWEST_SLOTS: usize = 2048;
+
+/// Some of the terms of the tails that begin on one orbit: those whose hash falls in one part of its range.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub orbit: usize,
+    pub nth: usize,
+    pub parts: usize,
+}
+
+/// A term on its way into the table.
+#[derive(Clone, Copy)]
+struct Arrival<S> {
+    key: S,
+    coefficient: i64,
+    slot: usize,
+}
+
+/// Merges the terms of one part. A key is a term's set with its own dot, so that no key is zero, as
+/// those of empty slots are.
+pub struct Merger<'a, S> {
+    board: &'a Board<S>,
+    part: Part,
+    /// The most dots that a new term may have.
+    most_dots: usize,
+    slots: &'a mut [Term<S>],
+    used: usize,
+    images: Images<S>,
+    batch: Vec<Arrival<S>>,
+}
+
+impl<'a, S: Set> Merger<'a, S> {
+    /// `slots` must be all zeros.
+    pub fn new(board: &'a Board<S>, part: Part, most_dots: usize, slots: &'a mut [Term<S>]) -> Self {
+        assert!(slots.len() >= FEWEST_SLOTS);
+        let batch =
+            vec![Arrival { key: S::zero(), coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
+        Self { board, part, most_dots, slots, used: 0, images: board.room_for_images(), batch }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.used as f64 >= FULL * self.slots.len() as f64
+    }
+
+    /// Puts one more step in front of `terms`, which begin on the leader of `orbit`. It stops early if
+    /// the table gets full, and returns the terms that it did not get to.
+    #[inline(always)]
+    pub fn prepend<'t>(&mut self, orbit: usize, mut terms: &'t [Term<S>]) -> &'t [Term<S>] {
+        while !terms.is_empty() && !self.is_full() {
+            let mut waiting = 0;
+            while waiting < TERMS_PER_BATCH
+                && let Some(&term) = terms.split_off_first()
+            {
+                waiting = self.add_to_batch(orbit, term, waiting);
+            }
+            self.merge_batch(waiting);
+        }
+        terms
+    }
+
+    /// A step a → b multiplies a term by the blockers and by 1 − x_b, which makes two terms: one
+    /// without b, and one with b and the other sign. Returns the new length of the batch.
+    #[inline(always)]
+    fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: Term<S>, mut waiting: usize) -> usize {
+        let approaches = &self.board.approaches[orbit];
+        let sources = approaches.sources(set, self.most_dots) & self.board.orbits[self.part.orbit];
+        if sources.is_zero() {
+            return waiting;
+        }
+        let (images, coefficient) = (self.board.images(set, &mut self.images), coefficient.to_signed());
+        for source in sources.dots() {
+            // Of the images that have the source on its leader, the least stands for all.
+            let (mut without_target, mut with_target) = (S::max_value(), S::max_value());
+            for step in &approaches.steps[source] {
+                let key = step.needs(images) | step.source;
+                (without_target, with_target) = (without_target.min(key), with_target.min(key | step.target));
+            }
+            for (key, coefficient) in [(without_target, coefficient), (with_target, -coefficient)] {
+                let (part, place) = split_range(hash(key), self.part.parts);
+                // The term is written either way, and kept only if it is wanted. A branch could not be predicted.
+                self.batch[waiting] =
+                    Arrival { key, coefficient, slot: split_range(place, self.slots.len()).0 };
+                waiting += usize::from((key.size() <= self.most_dots + 1) & (part == self.part.nth));
+            }
+        }
+        waiting
+    }
+
+    #[inline(always)]
+    fn merge_batch(&mut self, waiting: usize) {
+        for arrival in &self.batch[..waiting] {
+            prefetch(self.slots, arrival.slot);
+        }
+        for &Arrival { key, coefficient, mut slot } in &self.batch[..waiting] {
+            while (self.slots[slot][0] != key) & !self.slots[slot][0].is_zero() {
+                slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+            }
+            let [old_key, sum] = self.slots[slot];
+            self.used += usize::from(old_key.is_zero());
+            self.slots[slot] = [key, S::from_signed(sum.to_signed() + coefficient)];
+        }
+    }
+
+    /// Hands over the terms that did not cancel, and leaves the table empty.
+    pub fn drain<R>(&mut self, take: impl FnOnce(&[Term<S>]) -> R) -> R {
+        let (own_dot, mut kept) = (S::of(self.board.leaders[self.part.orbit]), 0);
+        for slot in 0..self.slots.len() {
+            let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::zero(); 2]);
+            self.slots[kept] = [key & !own_dot, coefficient];
+            kept += usize::from(!coefficient.is_zero());
+        }
+        let taken = take(&self.slots[..kept]);
+        // The slot after the last that was kept may hold a term that cancelled.
+        self.slots[..=kept].fill([S::zero(); 2]);
+        self.used = 0;
+        taken
+    }
+}
+
+#[inline(always)]
+fn hash<S: Set>(key: S) -> u64 {
+    // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
+    let (low, high) = (key.as_() as u64, (key.as_() >> 64) as u64);
+    let product = u128::from(low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3)) * 0x9E37_79B9_7F4A_7C15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x243F_6A88_85A3_08D3)
+}
+
+/// Cuts the range of a hash into equal parts. Returns the hash's part, and its place there as a new hash.
+#[inline(always)]
+fn split_range(hash: u64, parts: usize) -> (usize, u64) {
+    let product = u128::from(hash) * parts as u128;
+    ((product >> 64) as usize, product as u64)
+}
