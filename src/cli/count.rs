@@ -165,6 +165,7 @@ impl Command {
         let counts = quiet.watch("counting", |progress| plan.count(progress))?;
         if let [first, second] = &counts.provenance[..] {
             let how = match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
+                None if first.engine == second.engine => "with a head of another length",
                 None => "instead",
                 Some((first, second)) if first == second => "with other moduli and the same split",
                 Some(_) => "with other moduli and another split",

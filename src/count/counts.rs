@@ -34,13 +34,23 @@ pub struct Provenance {
     pub moduli: Vec<u128>,
     /// The inner dots of a sweep, which tell two splits apart.
     pub inner_dots: Option<Vec<usize>>,
+    /// The dots in the head of the doubling engine, which tell two of its routes apart.
+    pub head_length: Option<usize>,
     pub spare_modulus: bool,
     pub seconds: f64,
 }
 
 impl Provenance {
     pub fn of(engine: Engine, seconds: f64) -> Self {
-        Self { engine, word: None, moduli: Vec::new(), inner_dots: None, spare_modulus: false, seconds }
+        Self {
+            engine,
+            word: None,
+            moduli: Vec::new(),
+            inner_dots: None,
+            head_length: None,
+            spare_modulus: false,
+            seconds,
+        }
     }
 }
 

@@ -13,7 +13,7 @@ named! {
     pub enum Engine {
         /// Walks every pattern. It is the oracle for the others, and is never chosen by itself.
         Naive = "naive",
-        /// Keeps the visited sets of one size at a time. Best for short patterns on large grids.
+        /// Keeps the visited sets of one size at a time. Best for very short patterns, and under sparse rules.
         Layered = "layered",
         /// Visits all sets in counting order. Best for all lengths on up to about 36 dots.
         Sweep = "sweep",
@@ -21,6 +21,8 @@ named! {
         Strip = "strip",
         /// Walks every pattern from one dot of each orbit, on all threads. It serves only features.
         Walk = "walk",
+        /// Joins the heads of patterns to their tails. Best from about length 7, on 37 to 128 dots.
+        Doubling = "doubling",
     }
 }
 
@@ -32,6 +34,7 @@ impl Engine {
             Self::Layered => !matches!(axis, Axis::Feature(By::Crossings | By::Stroke)),
             Self::Sweep => !matches!(axis, Axis::Feature(By::Turns | By::Crossings | By::Stroke)),
             Self::Strip => axis == Axis::Length,
+            Self::Doubling => axis.feature().is_none(),
             Self::Walk => matches!(axis, Axis::Feature(_)),
         }
     }

@@ -3,6 +3,7 @@
 mod census;
 mod cost;
 mod counts;
+mod doubling;
 mod engine;
 mod hardware;
 mod layered;

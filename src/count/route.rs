@@ -5,6 +5,7 @@ use std::time::Instant;
 use fearless_simd::Level;
 
 use super::census::Census;
+use super::doubling::{self, Doubling};
 use super::layered::Layered;
 use super::strip::Strip;
 use super::sweep::{self, Quote, Sweep};
@@ -25,6 +26,7 @@ enum Setup {
     Sweep(Quote),
     Strip(Strip),
     Walk,
+    Doubling(Doubling),
 }
 
 #[derive(Clone, Debug)]
@@ -35,8 +37,8 @@ pub struct Route {
 }
 
 impl Route {
-    /// The quickest route within the budget, or else the one that comes closest. It avoids the moduli
-    /// and the split of a `first` route. Fails only if `engine` cannot serve the question at any cost.
+    /// The quickest route within the budget, or else the one that comes closest. It avoids the moduli,
+    /// the split and the head length of a `first` route. Fails only if `engine` cannot serve the question at any cost.
     pub fn best(
         question: &Question,
         engine: Option<Engine>,
@@ -62,15 +64,28 @@ impl Route {
         }
         let slow = |cost: Cost| cost.bytes > budget.bytes || cost.seconds > WORTH_A_CENSUS_SECONDS;
         let mut routes = Vec::new();
+        if wanted(Engine::Doubling)
+            && let Some(doubling) = Doubling::best(&search, budget, first.and_then(Self::head_length))
+        {
+            routes.push(route(Setup::Doubling(doubling.clone()), doubling.cost));
+        }
+        // The sweep's dry run can take as long as all of a short count, so it is told what it has to beat.
+        let fitting = routes.iter().filter(|route| route.cost.bytes <= budget.bytes);
+        let seconds = fitting.map(|route| route.cost.seconds).fold(budget.seconds, f64::min);
+        let first_recipe = first.and_then(Self::quote).map(|first| &first.recipe);
         if wanted(Engine::Sweep)
-            && let Some(quote) =
-                sweep::quote(&search, budget, first.and_then(Self::quote).map(|first| &first.recipe))
+            && let Some(quote) = sweep::quote(&search, &Budget { seconds, ..*budget }, first_recipe)
         {
             routes.push(route(Setup::Sweep(quote.clone()), quote.cost));
         }
+        let census = Census::crude(&search);
+        // Under a sparse rule a census lowers the layered engine's cost so much that it may beat even a quick doubling.
+        let is_sparse = 2.0 * census.rays < search.dots() as f64;
+        let wants_census =
+            routes.iter().all(|route| slow(route.cost) || is_sparse && route.engine() == Engine::Doubling);
         if wanted(Engine::Layered) {
-            let mut layered = Layered::new(&search, &Census::crude(&search), budget);
-            if slow(layered.cost) && routes.iter().all(|route| slow(route.cost)) {
+            let mut layered = Layered::new(&search, &census, budget);
+            if slow(layered.cost) && wants_census {
                 layered = Layered::after_census(&search, budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));
@@ -92,6 +107,10 @@ impl Route {
                 Some(Engine::Strip) => "the strip engine counts grids of one or two rows or columns by length, under \
                     the rule gcd or lineageos and without constraints".to_owned(),
                 Some(engine) if !engine.serves(*axis) => format!("the {engine} engine does not count by {axis}"),
+                Some(Engine::Doubling) if dots > doubling::MOST_DOTS => {
+                    format!("the doubling engine takes at most {} dots, and this has {dots}", doubling::MOST_DOTS)
+                }
+                Some(Engine::Doubling) => "the doubling engine counts only short patterns, and these are too long".to_owned(),
                 _ => format!("the sweep takes at most {most} dots, four of which must block nothing, and this has {dots}"),
             };
             Failure::invalid(message!("{}; drop {}", why, Hint::ENGINE))
@@ -111,6 +130,7 @@ impl Route {
             Setup::Sweep(_) => Engine::Sweep,
             Setup::Strip(_) => Engine::Strip,
             Setup::Walk => Engine::Walk,
+            Setup::Doubling(_) => Engine::Doubling,
         }
     }
 
@@ -120,6 +140,7 @@ impl Route {
         match &self.setup {
             Setup::Naive => "u128",
             Setup::Walk => "u64",
+            Setup::Doubling(_) => "u16",
             Setup::Layered(layered) => layered.width.name(),
             Setup::Sweep(quote) => quote.recipe.word.name(),
             Setup::Strip(_) => "big integer",
@@ -128,6 +149,11 @@ impl Route {
 
     pub fn quote(&self) -> Option<&Quote> {
         if let Setup::Sweep(quote) = &self.setup { Some(quote) } else { None }
+    }
+
+    /// The dots in a head, if the route is the doubling engine's.
+    pub fn head_length(&self) -> Option<usize> {
+        if let Setup::Doubling(doubling) = &self.setup { Some(doubling.head_length) } else { None }
     }
 
     /// Counts. Where the cost was only an estimate, the engine fails rather than pass `most_bytes`.
@@ -139,6 +165,7 @@ impl Route {
             Setup::Layered(layered) => {
                 Counts::from_rows(search, layered.count(search, most_bytes, progress)?)?
             }
+            Setup::Doubling(doubling) => doubling.count(search, Level::new(), most_bytes, progress)?,
             Setup::Walk => walk::count(search, cost.threads, progress)?,
             Setup::Sweep(quote) => {
                 let sweep = Sweep::new(&search.problem().by(search.axis), quote.recipe.clone())?;
@@ -147,7 +174,8 @@ impl Route {
                 return Ok(counts);
             }
         };
-        counts.provenance = vec![Provenance::of(self.engine(), started.elapsed().as_secs_f64())];
+        let provenance = Provenance::of(self.engine(), started.elapsed().as_secs_f64());
+        counts.provenance = vec![Provenance { head_length: self.head_length(), ..provenance }];
         Ok(counts)
     }
 }

@@ -128,7 +128,7 @@ fn every_engine_stops_when_cancelled() {
             true
         }
     }
-    for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip] {
+    for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
         let plan = route(&grid("2x6", Rule::Gcd), Axis::Length, engine, 2);
         assert!(
             matches!(plan.run(f64::INFINITY, &Cancelled).map_err(Error::from), Err(Error::Cancelled)),

@@ -18,6 +18,7 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         let fields = object! {
             "engine": route.engine().name(),
             "word": route.word(),
+            "head_length": route.head_length(),
             "passes": passes,
             "spare_modulus": quote.is_some_and(|quote| quote.spare_modulus),
             "cut": quote.map_or(0, |quote| quote.recipe.split.cut.len()),
@@ -36,6 +37,9 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         ("word", route.word().to_owned()),
         ("passes", format!("{passes}{spare}")),
     ];
+    if let Some(head_length) = route.head_length() {
+        lines.push(("head", format!("K = {}", plural(head_length, "dot"))));
+    }
     if let Some(quote) = quote {
         let cut = match quote.recipe.split.cut.len() {
             0 => "none".to_owned(),

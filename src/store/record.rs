@@ -63,12 +63,16 @@ struct StoredRoute {
     /// The dots that a sweep took as inner dots, from 0: what tells two splits apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     inner_dots: Option<Vec<usize>>,
+    /// The dots in the head of the doubling engine: what tells two of its routes apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    head_length: Option<usize>,
     seconds: f64,
 }
 
 impl StoredRoute {
     fn of(provenance: &Provenance) -> Self {
-        let Provenance { engine, word, moduli, inner_dots, spare_modulus, seconds } = provenance.clone();
+        let Provenance { engine, word, moduli, inner_dots, head_length, spare_modulus, seconds } =
+            provenance.clone();
         let moduli = if moduli.is_empty() { vec![FIXED_PRIME] } else { moduli };
         Self {
             program: PROGRAM.to_owned(),
@@ -77,12 +81,14 @@ impl StoredRoute {
             moduli: moduli.into_iter().map(Decimal).collect(),
             spare_modulus,
             inner_dots,
+            head_length,
             seconds: (seconds * 1000.0).round() / 1000.0,
         }
     }
 
     fn same_method(&self, other: &Self) -> bool {
-        (&self.engine, &self.moduli, &self.inner_dots) == (&other.engine, &other.moduli, &other.inner_dots)
+        (&self.engine, &self.moduli, &self.inner_dots, self.head_length)
+            == (&other.engine, &other.moduli, &other.inner_dots, other.head_length)
     }
 }
 

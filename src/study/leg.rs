@@ -55,7 +55,15 @@ fn new_sweep(
 ) -> Result<Route> {
     // The engines are compared before the sweep is cut into short shards, which adds work.
     let uncut = Budget { shard_seconds: f64::INFINITY, ..*budget };
-    let best = Route::best(question, engine, &uncut, first)?;
+    let mut best = Route::best(question, engine, &uncut, first)?;
+    // Doubling needs no checkpoint, but whoever asks for one gets the sweep if that is the next best.
+    if best.engine() == Engine::Doubling
+        && let Ok(sweep) = Route::best(question, Some(Engine::Sweep), &uncut, first)
+        && let layered = Route::best(question, Some(Engine::Layered), &uncut, None)?.cost
+        && (!budget.allows(layered) || sweep.cost.seconds <= layered.seconds)
+    {
+        best = sweep;
+    }
     if best.engine() != Engine::Sweep && budget.allows(best.cost) {
         let better = best.engine();
         invalid!(

@@ -113,23 +113,27 @@ impl Plan {
     }
 
     fn machine_bytes(&self, route: &Route) -> f64 {
-        let share = if route.engine() == Engine::Sweep { 1.0 } else { GROWING_SHARE };
+        let share =
+            if matches!(route.engine(), Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
         (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
     }
 
     /// Adds a route that shares as little as possible with the first: other moduli and another split
-    /// if that is a sweep, and otherwise the quickest other engine.
+    /// if that is a sweep, another head if it is doubling and one fits, and otherwise the quickest other engine.
     fn add_second_route(&mut self, budget: &Budget) -> Result<()> {
         let first = self.route().engine();
         if first == Engine::Sweep {
             let folder = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER));
             return self.add_leg(Some(Engine::Sweep), budget, folder.as_deref());
         }
-        let others = Engine::ALL.into_iter().filter(|&engine| engine != first);
-        let routes = others.filter_map(|engine| Route::best(&self.question, Some(engine), budget, None).ok());
-        let fitting = routes
-            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, budget).is_none());
-        match fitting.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds)) {
+        let fitting_route = |engine: Engine| {
+            let route = Route::best(&self.question, Some(engine), budget, Some(self.route())).ok()?;
+            (route.cost.seconds <= budget.seconds && self.too_large(&route, budget).is_none())
+                .then_some(route)
+        };
+        let other_head = if first == Engine::Doubling { fitting_route(first) } else { None };
+        let others = Engine::ALL.into_iter().filter(|&engine| engine != first).filter_map(fitting_route);
+        match other_head.or_else(|| others.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds))) {
             Some(route) => self.legs.push(Leg::without_checkpoint(route)),
             None if self.cost().seconds <= budget.seconds => {
                 self.refusal = Some(Refusal::NoSecondRoute(first))

@@ -118,7 +118,7 @@ fn a_limited_address_space_gives_the_count_or_a_refusal() {
     }
     assert!(sandbox.sh("ulimit -v 150000; lockcount 6x6 --max-length 9").contains("total"));
     let refused =
-        sandbox.sh("ulimit -v 60000; lockcount 6x6 --max-length 11 --time-limit 1m 2>&1; test $? = 2");
+        sandbox.sh("ulimit -v 60000; lockcount 6x6 --max-length 18 --time-limit 1m 2>&1; test $? = 2");
     assert!(refused.contains("--max-length"), "{refused}");
 }
 

@@ -1,0 +1,123 @@
+//! The doubling engine: a pattern is a *head* of K dots and a *tail* of j more steps.
+//!
+//! Let x_v be 1 if the dot v is visited, and otherwise 0. The number of tails from a dot a is a
+//! polynomial in these, since a step a → b is legal just if its blockers c are visited and b is not:
+//!
+//! ```text
+//! h_j(a) = Σ_b (1 − x_b) · Π_c x_c · h_{j−1}(b),   with x_a = 1
+//! ```
+//!
+//! Call its coefficients G_j(X, a), and let F(X, a) count the heads that end on a and visit all of X
+//! before it. Summing the polynomial over all heads gives
+//!
+//! ```text
+//! count(K + j) = Σ G_j(X, a) · F(X, a)
+//! ```
+//!
+//! F is dense: [`heads`] and [`supersets`] make it, for every set of fewer than K dots. G is sparse:
+//! [`terms`] and [`tails`] make it, and [`join`] multiplies the two. So the tables stop 4 to 6 dots
+//! short of the longest pattern. `docs/method.md` has a worked example. The idea is from Schram,
+//! Barkema and Bisseling (2011), who count self-avoiding walks with it.
+
+mod board;
+mod cost;
+mod heads;
+mod join;
+mod sets;
+mod supersets;
+mod tails;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::Level;
+use num_bigint::BigUint;
+
+pub use cost::Doubling;
+pub use sets::MOST_DOTS;
+
+use super::Counts;
+use super::rows::Rows;
+use crate::error::{Failure, Result};
+use crate::problem::Search;
+use crate::progress::{Progress, stretches};
+use board::Board;
+use cost::{fits_its_words, separate_lengths};
+use heads::Heads;
+use join::Openings;
+use sets::Set;
+use supersets::Supersets;
+use tails::Tails;
+use terms::Term;
+
+impl Doubling {
+    /// Counts, in at most `most_bytes` or the planned memory, whichever is more.
+    pub fn count(
+        &self,
+        search: &Search,
+        level: Level,
+        most_bytes: f64,
+        progress: &dyn Progress,
+    ) -> Result<Counts> {
+        if search.max_length == 0 {
+            return Counts::from_rows(search, Rows::new());
+        }
+        let widened = search.of_whole_orbit();
+        let search = widened.as_ref().unwrap_or(search);
+        let rows = if search.dots() <= u64::BITS as usize {
+            self.with_spare_memory(most_bytes, size_of::<Term<u64>>()).rows::<u64>(search, level, progress)?
+        } else {
+            self.with_spare_memory(most_bytes, size_of::<Term<u128>>())
+                .rows::<u128>(search, level, progress)?
+        };
+        Counts::from_rows(search, (0..).zip(rows).collect())
+    }
+
+    /// The counts by length from 0, for each group of starts and within it for each group of ends.
+    fn rows<S: Set>(
+        &self,
+        search: &Search,
+        level: Level,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<BigUint>>> {
+        let (board, head_length) = (&Board::<S>::new(search), self.head_length);
+        let most_steps = board.rays.iter().map(|rays| rays.iter().map(Vec::len).sum()).max().unwrap_or(0);
+        assert!(fits_its_words(search, head_length, most_steps), "the plan proves that no word overflows");
+        let (openings, processor) = (&Openings::new(board), (self.cost.threads, level));
+        let (starts, ends) = (search.start_groups(), search.end_groups());
+        let lengths = separate_lengths(search, head_length);
+        let mut rows = Vec::new();
+        for (starts, stretch) in starts.iter().zip(stretches(progress, starts.iter().map(|_| 1.0))) {
+            let stages = stretches(&stretch, self.stage_seconds);
+            let starts = S::of_all(starts.iter().copied());
+            let Heads { layer, shorter } =
+                heads::count(search, board, starts, head_length, processor, &stages[0])?;
+            let supersets = &Supersets::new(layer, head_length, board.dots, processor, &stages[1])?;
+            let by_group = stretches(&stages[2], ends.iter().map(|dots| dots.len() as f64));
+            for (ends, stretch) in ends.iter().zip(by_group) {
+                let ends = S::of_all(ends.iter().copied());
+                let orbits = || (0..board.leaders.len()).filter(|&orbit| ends.has(board.leaders[orbit]));
+                let on_ends = |by_orbit: &Vec<u128>| orbits().map(|orbit| by_orbit[orbit]).sum::<u128>();
+                let mut row: Vec<BigUint> = shorter.iter().map(on_ends).map(BigUint::from).collect();
+                // Each length takes about ten times as long as the one before it.
+                let by_length = stretches(&stretch, lengths.clone().map(|length| 10_f64.powi(length as i32)));
+                for (length, progress) in lengths.clone().zip(&by_length) {
+                    let (plan, done) = (self, 0.into());
+                    let tails =
+                        Tails { plan, search, board, openings, supersets, level, length, progress, done };
+                    for &count in &tails.count(ends)?[row.len() - head_length..] {
+                        row.push(not_negative(count)?);
+                    }
+                }
+                rows.push(row);
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// The terms have signs, but their sum is a count.
+fn not_negative(sum: i128) -> Result<BigUint> {
+    let bug = |_| Failure::check_failed("a count came out negative; this is a bug in lockcount".to_owned());
+    BigUint::try_from(sum).map_err(bug)
+}

@@ -1,0 +1,89 @@
+//! Doubling against simpler engines, for every length of head and with every shortage of memory.
+
+use fearless_simd::Level;
+
+use super::Doubling;
+use super::cost::fits_its_words;
+use super::sets::{binomial, rank};
+use crate::count::Engine;
+use crate::count::tests::{budget, counts, grid, route};
+use crate::geometry::Rule;
+use crate::problem::{Axis, Problem, Search, random};
+
+/// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
+fn compare(problem: &Problem, axis: Axis, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
+    let expected = route(problem, axis, engine, 2).run(f64::INFINITY, &()).unwrap();
+    let search = Search::new(&problem.by(axis));
+    let mut plans = Doubling::all(&search, &budget(2));
+    plans.retain(|plan| plan.cost.seconds < 0.5);
+    for plan in &mut plans {
+        change(plan);
+        let level = if plan.head_length % 2 == 0 { Level::new() } else { Level::baseline() };
+        let counts = plan.count(&search, level, 0.0, &()).unwrap();
+        let what = format!("K = {} by {axis}: {problem:?}", plan.head_length);
+        assert_eq!(counts.from_zero, expected.from_zero, "{what}");
+        let table = |counts: &crate::Counts| counts.distribution.clone().map(|table| table.parts);
+        assert_eq!(table(&counts), table(&expected), "{what}");
+    }
+    plans.len()
+}
+
+#[test]
+fn every_head_agrees_with_naive_on_random_problems() {
+    let mut compared = 0;
+    for seed in 0..900 {
+        let axis = [Axis::Length, Axis::Start, Axis::End][seed as usize % 3];
+        compared += compare(&random::problem(seed, 9), axis, Engine::Naive, |_| {});
+    }
+    assert!(compared > 2500, "only {compared} counts were compared");
+}
+
+#[test]
+fn wide_sets_and_large_groups_agree_with_layered() {
+    for (name, longest) in [("8x8", 5), ("5x13", 5), ("8x16", 5), ("3x3x3", 7), ("2x2x2x2", 8), ("1x128", 9)]
+    {
+        for rule in Rule::ALL {
+            let compared =
+                compare(&grid(name, rule).with_lengths(0, longest), Axis::Length, Engine::Layered, |_| {});
+            assert!(compared >= 2, "{name} under {rule} has {compared} heads");
+        }
+    }
+}
+
+#[test]
+fn terms_that_outgrow_their_memory_are_finished_in_parts() {
+    let problem = grid("4x5", Rule::Gcd).with_lengths(0, 9);
+    let shortages: [fn(&mut Doubling); 4] = [
+        |plan| plan.slots = 0,
+        |plan| plan.stored_terms = 0,
+        |plan| (plan.stored_terms, plan.slots) = (3000, 0),
+        // Far too few terms are expected, so tables fill up and storing is given up halfway.
+        |plan| (plan.stored_terms, plan.growth) = (3000, vec![0.1; 9]),
+    ];
+    for shortage in shortages {
+        assert!(compare(&problem, Axis::Length, Engine::Layered, shortage) >= 5);
+    }
+}
+
+#[test]
+fn the_largest_values_fit_their_words() {
+    // With no blockers every order of a set is a pattern, so the longest head reaches 8! in its `u16`.
+    let problem = grid("3x5", Rule::AlwaysSkip);
+    let search = Search::new(&problem.by(Axis::Length));
+    let plans = Doubling::all(&search, &budget(2));
+    assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
+    let falling_factorials = (0..=15).map(|length| (16 - length..16).product::<u64>().into());
+    let expected = Vec::from_iter(falling_factorials);
+    assert_eq!(counts(&problem, Engine::Sweep, 1), expected);
+    for plan in plans {
+        assert_eq!(plan.count(&search, Level::new(), f64::INFINITY, &()).unwrap().from_zero, expected);
+    }
+    assert!(!fits_its_words(&search, 10, 14));
+}
+
+#[test]
+fn ranks_number_the_sets_of_a_size_in_order() {
+    let ranks = (0..1_u64 << 10).filter(|set| set.count_ones() == 4).map(rank);
+    assert!(ranks.eq(0..binomial(10, 4)));
+    assert_eq!(rank(0b111_u128 << 125), binomial(128, 3) - 1);
+}
