@@ -55,13 +55,38 @@ fn each_cheap_check_catches_a_forgery() {
         (5, 8, "length 5: recorded"),
         (36, 8, "last two"),
         (20, 4, "divisible"),
-        (12, 4_000_000_000_000_000, "estimate is"),
+        (10, 8, "length 10: recorded"),
+        (14, 4_000_000_000_000_000_000, "estimate is"),
         (20, 8_000_000_000, "the recorded count is"),
     ] {
         sandbox.sh("cp \"$PROJECT\"/results/6x6-gcd.json kept");
         sandbox.edit_json("kept/6x6-gcd.json", |record| forge(record, length, change));
         sandbox.prints("verify kept", 1, &["mismatch", words]);
     }
+}
+
+#[test]
+fn doubling_agrees_with_the_records_of_the_sweep() {
+    let sandbox = Sandbox::new();
+    for grid in ["5x6", "4x9", "6x6"] {
+        let counts = sandbox.json(&format!("{grid} --min-length 0 --max-length 13 --engine doubling"));
+        let record: Value =
+            serde_json::from_str(&sandbox.sh(&format!("cat \"$PROJECT\"/results/{grid}-gcd.json"))).unwrap();
+        assert_eq!(record["obtained"]["engine"], "sweep");
+        for length in 0..=13 {
+            let count = counts["counts"][length]["count"].as_str().unwrap();
+            assert_eq!(record["counts"][length]["count"], count, "{grid} at length {length}");
+        }
+    }
+}
+
+#[test]
+fn a_double_check_of_doubling_takes_another_head() {
+    let sandbox = Sandbox::new();
+    sandbox.says("7x7 --max-length 9 --double-check --results kept", 0, &["a head of another length"]);
+    let record: Value = serde_json::from_str(&sandbox.read("kept/7x7-gcd.json")).unwrap();
+    let head_length = |route: &Value| route["head_length"].as_u64().unwrap();
+    assert_ne!(head_length(&record["obtained"]), head_length(&record["confirmed_by"][0]["route"]));
 }
 
 #[test]

@@ -71,9 +71,19 @@ impl Verifier<'_> {
     }
 
     fn check_in_part(&self, record: &Record, problem: &Problem, counts: &[BigUint]) -> Result<Check<String>> {
+        // Doubling reaches furthest, but it would repeat its own mistakes, and it takes only so many dots.
+        let by_doubling = short_lengths(Engine::Doubling, problem, counts, self.options)?;
+        let by_another = if by_doubling == Ok(None) || record.engine() == Engine::Doubling.name() {
+            let engine =
+                if record.engine() == Engine::Layered.name() { Engine::Naive } else { Engine::Layered };
+            short_lengths(engine, problem, counts, self.options)?
+        } else {
+            Ok(None)
+        };
         let checks = [
             Ok(Some("residues".to_owned())),
-            short_lengths(record, problem, counts, self.options)?,
+            by_doubling,
+            by_another,
             last_two_lengths(problem, counts),
             divisibility(problem, counts),
             estimate(problem, counts, self.options)?,
@@ -105,17 +115,20 @@ fn other_records(counts: &[BigUint], others: &[(Vec<BigUint>, &str)]) -> Check<O
     others.iter().try_for_each(check).map(|()| None)
 }
 
+/// Counts again, with `engine`, the lengths that it can do in a moment.
 fn short_lengths(
-    record: &Record,
+    engine: Engine,
     problem: &Problem,
     counts: &[BigUint],
     options: &Options,
 ) -> Result<Check<Option<String>>> {
-    let engine = if record.engine() == Engine::Layered.to_string() { Engine::Naive } else { Engine::Layered };
     let options = options.clone().engine(engine).time_limit(Some(SHORT_LENGTHS_TIME));
-    let Some(length) = Plan::new(problem, &options)?.longest_that_fits() else { return Ok(Ok(None)) };
-    let plan = Plan::new(&problem.with_lengths(0, length), &options.time_limit(None))?;
-    Ok(compare(counts, &plan, &())?.map(|()| Some(format!("lengths up to {length} by the {engine} engine"))))
+    let quick_plan = |length: usize| {
+        Plan::new(&problem.with_lengths(0, length), &options).ok().filter(|plan| plan.refusal().is_none())
+    };
+    let Some(plan) = (1..=problem.max_length()).map_while(quick_plan).last() else { return Ok(Ok(None)) };
+    let how = format!("lengths up to {} by the {engine} engine", plan.question.problem.max_length());
+    Ok(compare(counts, &plan, &())?.map(|()| Some(how)))
 }
 
 fn last_two_lengths(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
