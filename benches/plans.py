@@ -16,7 +16,7 @@ from measure import Run, our_build, run_once
 
 RULES = ["gcd", "lineageos", "never-skip", "always-skip", "king", "queen", "rook"]
 TABLES = ["start", "end", "knight-moves", "overlaps", "turns", "crossings", "stroke"]
-ENGINES = ["naive", "layered", "sweep", "strip", "walk"]
+ENGINES = ["naive", "layered", "sweep", "strip", "walk", "doubling"]
 # Longer plans are drawn again, so that the whole takes minutes.
 LONGEST_PLAN_SECONDS = 2.5
 # Most questions take no time, so most of those are drawn again too.
@@ -50,6 +50,7 @@ def random_question(draw: random.Random) -> list[str]:
         [draw.randint(3, 5), draw.randint(3, 7)],
         [draw.randint(1, 2), draw.choice([draw.randint(5, 30), draw.randint(30, 2000)])],
         [draw.randint(6, 40), draw.randint(6, 40)],
+        [draw.randint(5, 11), draw.randint(6, 11)],
         [2, draw.randint(2, 3), draw.randint(2, 5)],
     ])
     dots = sides[0] * sides[1] * (sides[2] if len(sides) > 2 else 1)
@@ -59,7 +60,7 @@ def random_question(draw: random.Random) -> list[str]:
 
     flags = [
         (0.6, "--rule", draw.choice(RULES)),
-        (0.8 if dots > 30 else 0.3, "--max-length", str(draw.randint(4, 12))),
+        (0.8 if dots > 30 else 0.3, "--max-length", str(draw.randint(4, 16))),
         (0.15, "--start", some(3)),
         (0.15, "--end", some(3)),
         (0.1, "--prefix", some(1)),
