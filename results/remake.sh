@@ -24,6 +24,7 @@ grids() {
 all=$(grids 1 2 3 4 5 6)
 squares='1x1 2x2 3x3 4x4 5x5 6x6'
 phones='3x3 4x4 5x5 6x6'
+larger='3x13 4x10 5x8 6x7 7x7 8x8 9x9 10x10'
 
 mkdir -p tables
 # What the program carries, on a line for each record. It is written first, since the program is built from it.
@@ -38,7 +39,7 @@ table --rows 1..36 --cols 1..36 --max-dots 36 --min-length 1 --format bfile >tab
 table $squares --rule lineageos --format csv >tables/lineageos.csv
 table --rows 1..6 --cols 1..36 --max-dots 36 --format svg >tables/bits.svg
 table $phones --by length --min-length 1 --format svg >tables/by-length.svg
-table 7x7 8x8 9x9 10x10 --by length --min-length 0 --format csv | grep -v ,unknown, >tables/short-lengths.csv
+table $larger --by length --min-length 0 --format csv | grep -v ,unknown, >tables/short-lengths.csv
 # Two rows take no time to count, so they are not all kept as records.
 program table --rows 2 --cols 1..100 --format bfile >tables/b-two-rows.txt
 
@@ -70,6 +71,27 @@ routes() {
                 print "| " grid " | " rule " | " describe(1) " | " (nth <= n ? describe(nth) : "not yet") " |"
             }' "$record"
     done
+}
+
+# A row for each record of the doubling engine: its length and its head, and the longest length that
+# another head gave too.
+heads() {
+    for grid in $larger; do
+        awk -F '"' '
+            $2 == "grid" { grid = $4 }
+            $2 == "max_length" { to = $3; gsub(/[^0-9]/, "", to); if (!whole) whole = to }
+            $2 == "head_length" {
+                head = $3; gsub(/[^0-9]/, "", head)
+                if (!first) first = head
+                else if (head != first && to + 0 > confirmed + 0) { confirmed = to; other = head }
+            }
+            END { print "| " grid " | " whole " | " first " | " confirmed " | " other " |" }' "$grid-gcd.json"
+    done
+}
+
+# The lengths that some of these grids have on record, side by side.
+short_lengths() {
+    table "$@" --by length --wide --no-title --format markdown | grep -E '^\| (length|[0-9]+ \|.* [0-9]+ \|)|^\|-' | sed 's/unknown//g'
 }
 
 # A row for each table that distributions.sh makes, with links to what is there.
@@ -118,9 +140,13 @@ $(table $phones --rule lineageos --format markdown)
 
 ## Beyond 36 dots
 
-$(table 7x7 8x8 9x9 10x10 --by length --format markdown | grep -v unknown)
+Patterns of each length, under the rule gcd. An empty cell is not known.
 
-Their totals are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
+$(short_lengths 7x7 8x8 9x9 10x10)
+
+$(short_lengths 3x13 4x10 5x8 6x7)
+
+The totals of the squares are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
 \`lockcount table 7x7 8x8 9x9 10x10 --estimate --format csv\`.
 
 | grid | estimate, lengths 4 and up | low | high |
@@ -142,7 +168,7 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 | [totals.csv](tables/totals.csv), [totals.tex](tables/totals.tex) | the total of each grid |
 | [by-length.csv](tables/by-length.csv) | each grid at every length |
 | [lineageos.csv](tables/lineageos.csv) | the square grids under the rule \`lineageos\` |
-| [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of 7×7 to 10×10 |
+| [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of the grids beyond 36 dots |
 | [recorded.txt](tables/recorded.txt) | every record on a line, as the program carries them for \`verify\` |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
@@ -155,4 +181,11 @@ its moduli, and its inner dots from the lowest bit up. The record has all moduli
 | grid | rule | obtained by | confirmed by |
 |---|---|---|---|
 $(routes)
+
+The grids beyond 36 dots were counted by [doubling](../docs/method.md#doubling), and again with a head of another length.
+Where the second length is less than the first, the lengths between them have been counted only once.
+
+| grid | counted to length | with a head of | confirmed to length | with a head of |
+|---|--:|--:|--:|--:|
+$(heads)
 TEXT
