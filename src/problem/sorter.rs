@@ -1,0 +1,94 @@
+//! Follows the features of one growing pattern, to drop it by the conditions or sort it into a table.
+
+use super::condition::ValueSet;
+use super::{By, Key, Meter, Question};
+use crate::geometry::Layout;
+
+/// The sum so far of each feature that a question measures.
+pub type Sums = [u128; 5];
+
+/// Dots are the layout's.
+#[derive(Debug)]
+pub struct Sorter {
+    gauges: Vec<Gauge>,
+    by: Vec<By>,
+}
+
+#[derive(Debug)]
+struct Gauge {
+    meter: Meter,
+    allowed: Option<ValueSet>,
+    /// No pattern with a greater sum can meet the condition.
+    most: u128,
+    /// Where the feature's value stands in a key, if the table is by it.
+    slot: Option<usize>,
+}
+
+impl Sorter {
+    /// `meter` is [`Meter::new`] for long work, and [`Meter::by_definition`] for a few patterns.
+    pub fn new(question: &Question, meter: fn(&Layout, By) -> Meter) -> Self {
+        let (problem, by) = (&question.problem, question.by());
+        let gauge = |feature: By| {
+            let (meter, allowed) = (meter(problem.layout(), feature), problem.condition_on(feature));
+            let most =
+                allowed.and_then(ValueSet::ceiling).map_or(u128::MAX, |value| meter.most_sum_of(value));
+            Gauge { meter, allowed: allowed.cloned(), most, slot: by.iter().position(|&by| by == feature) }
+        };
+        Self { gauges: question.features().into_iter().map(gauge).collect(), by }
+    }
+
+    /// Whether it keeps every pattern, and puts them all in one place.
+    pub fn is_idle(&self) -> bool {
+        self.gauges.is_empty() && self.by.is_empty()
+    }
+
+    pub fn sums(&self, pattern: &[usize]) -> Sums {
+        std::array::from_fn(|nth| self.gauges.get(nth).map_or(0, |gauge| gauge.meter.sum(pattern)))
+    }
+
+    /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.
+    #[inline]
+    pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
+        for (gauge, sum) in self.gauges.iter().zip(&mut sums) {
+            *sum += gauge.meter.gain(pattern, next);
+            if *sum > gauge.most {
+                return None;
+            }
+        }
+        Some(sums)
+    }
+
+    /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.
+    #[inline]
+    pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {
+        let mut key = Key::default();
+        for (gauge, &sum) in self.gauges.iter().zip(sums) {
+            let value = gauge.meter.value(pattern, sum);
+            if gauge.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
+                return None;
+            }
+            if let Some(slot) = gauge.slot {
+                key[slot] = value;
+            }
+        }
+        for (value, by) in key.iter_mut().zip(&self.by) {
+            match by {
+                By::Start => *value = *pattern.first()? as u64,
+                By::End => *value = *pattern.last()? as u64,
+                _ => {}
+            }
+        }
+        Some(key)
+    }
+
+    /// The sum of the feature that the table is first by, which gives its mean.
+    #[inline]
+    pub fn leading(&self, sums: &Sums) -> u128 {
+        self.gauges.iter().position(|gauge| gauge.slot == Some(0)).map_or(0, |nth| sums[nth])
+    }
+
+    /// What [`Sorter::leading`] gives, or a sum of those, in the feature's own unit.
+    pub fn real(&self, sum: u128) -> f64 {
+        self.gauges.iter().find(|gauge| gauge.slot == Some(0)).map_or(0.0, |gauge| gauge.meter.real(sum))
+    }
+}
