@@ -1,0 +1,86 @@
+//! What a walk costs, with and without batches.
+
+use num_integer::binomial;
+
+use super::{batches, first_orbits};
+use crate::count::census::Census;
+use crate::count::cost::thread_bytes;
+use crate::count::{Budget, Cost};
+use crate::problem::{Meter, Search};
+
+/// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
+const SECONDS_PER_PATTERN: f64 = 25e-9;
+const SECONDS_PER_RAY: f64 = 4e-9;
+/// In batches: the time to count one pattern, and to test two steps for a crossing.
+const SECONDS_PER_LANE: f64 = 0.4e-9;
+const SECONDS_PER_TEST: f64 = 1.5e-9;
+/// The bytes for one length and key, in a thread's table and again in the result.
+const CELL_BYTES: f64 = 160.0;
+
+/// All that a walk settles before it starts.
+#[derive(Clone, Debug)]
+pub struct Walk {
+    /// The dots in a head, if the longer patterns are walked in batches.
+    pub head_length: Option<usize>,
+    pub cost: Cost,
+}
+
+impl Walk {
+    pub fn best(search: &Search, budget: &Budget) -> Self {
+        let census = Census::sampled(search, 0);
+        let in_batches =
+            batches::head_lengths(search).map(|head| Self::in_batches(search, &census, head, budget));
+        let fitting = in_batches.filter(|walk| walk.cost.bytes <= budget.bytes);
+        let quicker =
+            |best: Self, walk: Self| if walk.cost.seconds < best.cost.seconds { walk } else { best };
+        fitting.fold(Self::one_by_one(search, &census, search.max_length, budget), quicker)
+    }
+
+    fn one_by_one(search: &Search, census: &Census, max_length: usize, budget: &Budget) -> Self {
+        let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
+        let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
+        let of_length = |(length, patterns): (usize, &f64)| {
+            let measure =
+                |&by: &_| Meter::seconds(problem.layout().dots(), by, search.prefix().len() + length);
+            let measuring: f64 = search.features.iter().map(measure).sum();
+            // Under a ceiling most steps are measured only to be dropped.
+            let per_ray = SECONDS_PER_RAY + if problem.has_ceiling() { measuring } else { 0.0 };
+            let onward = if length < max_length { census.rays * per_ray } else { 0.0 };
+            patterns * (SECONDS_PER_PATTERN + measuring + onward)
+        };
+        let walked = &census.patterns[..=max_length];
+        let seconds = share * walked.iter().enumerate().map(of_length).sum::<f64>() + dots * dots * 250e-9;
+        // Far-flung dots give nearly each pattern a stroke of its own.
+        let values = |by| *problem.possible_values(by).end() as f64 + 1.0;
+        let keys: f64 = search.question.by().into_iter().map(values).product();
+        let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
+        let cost = budget.on_most_threads(|threads| Cost {
+            bytes: dots * (4.0 * dots + 2.0 * census.rays) + cells + thread_bytes(threads, cells / 4.0),
+            seconds: seconds.min(1e300) / threads.min(budget.cores) as f64,
+            threads,
+        });
+        Self { head_length: None, cost }
+    }
+
+    fn in_batches(search: &Search, census: &Census, head: usize, budget: &Budget) -> Self {
+        let (dots, symmetries) = (search.dots(), search.symmetries.len() as f64);
+        let (sets, heads) = (binomial(dots, head) as f64, census.patterns[head]);
+        let heads_per_batch = (heads / sets / head as f64).max(1.0);
+        let per_tail = SECONDS_PER_PATTERN * 2.0 + census.rays * SECONDS_PER_RAY;
+        let longer: f64 = census.patterns[head + 1..].iter().sum();
+        let tests = heads * ((dots - head + 1).pow(2) * (search.prefix().len() + head + 2)) as f64;
+        let seconds = (longer * (SECONDS_PER_LANE + per_tail / heads_per_batch) + tests * SECONDS_PER_TEST)
+            / symmetries;
+        let short = Self::one_by_one(search, census, head, budget).cost;
+        let cost = budget.on_most_threads(|threads| Cost {
+            bytes: short.bytes
+                + 16.0 * sets / symmetries
+                + thread_bytes(threads, batches::scratch_bytes(search, head)),
+            seconds: short.seconds
+                + sets * (100e-9 + head as f64 * 10e-9)
+                + seconds / threads.min(budget.cores) as f64,
+            threads,
+        });
+        Self { head_length: Some(head), cost }
+    }
+}
