@@ -64,7 +64,7 @@ pub use error::Error;
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
-pub use problem::{By, Fault, FaultKind, Features, Problem, ProblemBuilder};
+pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder};
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
 

@@ -14,6 +14,8 @@ pub enum Hint {
     Setting(&'static str),
     /// Number the dots from this number.
     NumberFrom(usize),
+    /// A condition on a feature.
+    Condition,
     /// Count the patterns, in place of listing them.
     Count,
     /// Run the shards that the job in this folder lacks.
@@ -42,6 +44,7 @@ impl Hint {
         match self {
             Self::Setting(name) => format!("`{name}`"),
             Self::NumberFrom(first) => format!("use `numbered_from({first})`"),
+            Self::Condition => "the `condition`".to_owned(),
             Self::Count => "`count`".to_owned(),
             Self::FinishJob(folder) => format!("run a plan whose `checkpoint` is {}", folder.display()),
         }

@@ -39,7 +39,7 @@ pub fn all_axes() -> impl Iterator<Item = Axis> {
     [Axis::Length].into_iter().chain(By::ALL.map(Axis::from))
 }
 
-pub fn axes() -> impl TypedValueParser<Value = Axis> {
+fn axes() -> impl TypedValueParser<Value = Axis> {
     one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
 }
 
@@ -136,7 +136,7 @@ impl StepFlags {
         if self.rules.is_empty() { &[Rule::Gcd] } else { &self.rules }
     }
 
-    fn rule(&self) -> Result<Rule> {
+    pub fn rule(&self) -> Result<Rule> {
         let &[rule] = self.rules() else {
             invalid!("only `lockcount table` sets rules side by side; give one --rule")
         };
@@ -183,6 +183,29 @@ pub struct QuestionFlags {
     /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
     #[arg(long, value_name = "N=SET")]
     at: Vec<String>,
+    /// Allow only these values of a feature, such as overlaps=0, turns=..4 or knight-moves=1..; may be given several times
+    #[arg(long = "where", value_name = "FEATURE=SET")]
+    conditions: Vec<String>,
+}
+
+/// The flag of the commands that can count classes.
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Question")]
+pub struct Classes {
+    /// Count patterns that are reflections or rotations of each other as one
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+}
+
+/// What a count or an estimate shows of its patterns.
+#[derive(Args)]
+pub struct TableFlags {
+    /// Give a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    pub by: Vec<Axis>,
+    /// Add the share that is left of the patterns without constraints, and the bits lost
+    #[arg(long)]
+    pub share: bool,
 }
 
 /// Names the flag in an error about its value.
@@ -205,6 +228,7 @@ impl QuestionFlags {
         ];
         let given = single.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
         let given = given.chain(self.at.iter().map(|text| ("at", text)));
+        let given = given.chain(self.conditions.iter().map(|text| ("where", text)));
         let parsed = given.map(|(name, text)| of_flag(&format!("--{name}"), Clause::parse(name, text)));
         parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
     }

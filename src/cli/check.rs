@@ -21,12 +21,14 @@ use crate::study::audit::{Audit, Checked, Roll};
 #[command(
     override_usage = "lockcount check <GRID|--layout <FILE>> [PATTERN]... [OPTIONS]",
     after_help = "\
-With no pattern, or with -, it reads them from stdin: one a line, or a JSON list. It exits with 1 if any is \
+With no pattern, or with -, it reads them from stdin: one a line, a JSON list, or a CSV file with the column `pattern`. \
+It exits with 1 if any is \
 illegal, and with 2 if a line is no pattern.
 
 Examples:
   lockcount check 3x3 2-1-3-6 1369
   lockcount list 3x3 -n 100 | lockcount check 3x3
+  lockcount check 3x3 --features --format csv < study.csv
   lockcount check 3x3 --complete < all.txt
   lockcount check 4x4 1-6-16-4 --format svg"
 )]
@@ -40,7 +42,7 @@ pub struct Command {
     /// Check that the list has every pattern once, for a question with up to 20 million
     #[arg(long)]
     complete: bool,
-    /// Add the knight moves, overlaps, turns, crossings and stroke of each pattern
+    /// Add the knight moves, overlaps, turns, crossings and stroke of each pattern, and its line, length, start and end
     #[arg(long, conflicts_with = "complete")]
     features: bool,
     /// Leave the captions of a picture to the paper
@@ -78,7 +80,11 @@ impl Command {
         } else {
             // A slip in any argument is reported before the first verdict.
             let patterns = given.iter().map(|word| argument(&problem, word)).collect::<Result<Vec<_>>>()?;
-            Box::new(patterns.into_iter().map(|pattern| Ok(Ok(pattern))))
+            Box::new(
+                (1..)
+                    .zip(patterns)
+                    .map(|(line, pattern)| Ok(Entry { line, is_row: false, pattern: Ok(pattern) })),
+            )
         };
         let checked = entries.map(|entry| check(&problem, entry?));
         let audit =
@@ -151,12 +157,20 @@ fn argument(problem: &Problem, word: &str) -> Result<Vec<usize>> {
     }
 }
 
-fn check(problem: &Problem, entry: Entry) -> Result<Checked> {
-    let pattern = match entry {
+fn check(problem: &Problem, Entry { line, is_row, pattern }: Entry) -> Result<Checked> {
+    let pattern = match pattern {
         Ok(pattern) => pattern,
-        Err(why) => return Ok(Checked { reason: Some(why.worded(as_flag)), ..Checked::default() }),
+        Err(why) => {
+            return Ok(Checked { line, is_row, reason: Some(why.worded(as_flag)), ..Checked::default() });
+        }
     };
     let fault = problem.check(&pattern)?;
     let reason = fault.as_ref().map(|fault| fault.reason().worded(as_flag));
-    Ok(Checked { pattern: Some(pattern), reason, position: fault.and_then(|fault| fault.position()) })
+    Ok(Checked {
+        line,
+        is_row,
+        pattern: Some(pattern),
+        reason,
+        position: fault.and_then(|fault| fault.position()),
+    })
 }

@@ -85,6 +85,7 @@ pub fn as_flag(hint: &Hint) -> String {
         Hint::Setting(name) => format!("--{}", name.replace('_', "-")),
         Hint::NumberFrom(0) => "add --zero-based".to_owned(),
         Hint::NumberFrom(_) => "drop --zero-based".to_owned(),
+        Hint::Condition => "--where".to_owned(),
         Hint::Count => "`lockcount count`".to_owned(),
         Hint::FinishJob(folder) => format!("use `lockcount job run`, or submit.sh, on {}", folder.display()),
     }

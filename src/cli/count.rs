@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Means, Place, QuestionFlags, axes, formats, results_at};
+use super::args::{Classes, Means, Place, QuestionFlags, TableFlags, formats, results_at};
 use super::console::{Quiet, as_flag, print};
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
@@ -12,7 +12,7 @@ use crate::count::sweep::MAX_SWEPT_DOTS;
 use crate::count::{Counts, Engine};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::message::Message;
-use crate::problem::{Axis, Question};
+use crate::problem::Question;
 use crate::report::{self, Format, Style};
 use crate::sheet::{Series, Sheet};
 use crate::store::{Results, Subject};
@@ -26,9 +26,8 @@ const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
 struct CountFlags {
     #[command(flatten)]
     place: Place,
-    /// Give a table by length, by first or last dot, or by a feature
-    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes())]
-    by: Axis,
+    #[command(flatten)]
+    table: TableFlags,
     /// Keep each finished shard in DIR, and resume from there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
@@ -43,17 +42,20 @@ struct CountFlags {
     #[command(flatten)]
     question: QuestionFlags,
     #[command(flatten)]
+    classes: Classes,
+    #[command(flatten)]
     means: Means,
 }
 
 impl CountFlags {
     fn plan(&self) -> Result<Plan> {
-        let question = self.question.about(self.place.layout()?)?.by(self.by);
+        let problem = self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
+        let question = problem.by_all(&self.table.by)?;
         if self.results.is_some() {
             Destination::subject(&question)?;
         }
         let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
-        options.checkpoint.clone_from(&self.checkpoint);
+        (options.checkpoint, options.with_whole) = (self.checkpoint.clone(), self.table.share);
         Plan::of(&question, &options)
     }
 
@@ -68,15 +70,16 @@ impl CountFlags {
         if self.means.memory.is_some() && matches!(refusal, Refusal::Memory { is_machines: true, .. }) {
             other_ways.push("a lower --memory, or none, plans for this machine".into());
         }
-        if matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. }) {
-            other_ways.push(match self.by.by() {
-                Some(by) => format!("`lockcount estimate --by {by}` gives the table, with intervals").into(),
-                None => "`lockcount estimate` gives every length, with an interval".into(),
+        let is_too_large =
+            matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. });
+        if is_too_large && !self.classes.up_to_symmetry {
+            let (is_by_length, by) = (plan.question.by().is_empty(), plan.question.axis_names());
+            other_ways.push(if is_by_length {
+                "`lockcount estimate` gives every length, with an interval".into()
+            } else {
+                format!("`lockcount estimate --by {by}` gives the table, with intervals").into()
             });
-            if self.by == Axis::Length
-                && plan.engine() == Engine::Sweep
-                && problem.layout().dots() <= MAX_SWEPT_DOTS
-            {
+            if is_by_length && plan.engine() == Engine::Sweep && problem.layout().dots() <= MAX_SWEPT_DOTS {
                 other_ways.push(
                     "`lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost"
                         .into(),
@@ -96,7 +99,8 @@ Examples:
   lockcount 3x3
   lockcount count 10x10 --max-length 6 --format json
   lockcount count 4x4 --prefix 1-2-3 --by end
-  lockcount count 4x4 --by turns
+  lockcount count 4x4 --by length,turns
+  lockcount count 4x4 --where knight-moves=1.. --where turns=..4 --share
   lockcount count 6x6 --checkpoint six --results results")]
 pub struct Command {
     #[command(flatten)]
@@ -109,11 +113,12 @@ pub struct Command {
 pub struct Destination(Results, Subject);
 
 impl Destination {
-    fn subject(Question { problem, axis, .. }: &Question) -> Result<Subject> {
-        if *axis != Axis::Length {
+    fn subject(question: &Question) -> Result<Subject> {
+        if !question.by().is_empty() {
+            let axis = question.axis_names();
             invalid!("a record holds counts by length, and not by {axis}; drop --results or --by");
         }
-        Subject::required(problem)
+        Subject::required(&question.problem)
     }
 
     pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
@@ -144,6 +149,7 @@ pub fn deliver(
 impl Command {
     pub fn run(self) -> Result<()> {
         let (flags, style) = (self.flags, self.style.style(false)?);
+        self.style.admit_shares(flags.table.share)?;
         let (plan, quiet) = (flags.plan()?, flags.quiet);
         let question = self.style.binned(&plan.question)?;
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{OrNone, Place, QuestionFlags, axes, threads, time_limit};
+use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 use crate::error::{Failure, Result, invalid};
 use crate::estimate::Estimator;
 use crate::machine;
-use crate::problem::Axis;
+use crate::problem::{Axis, Question};
 use crate::report::Format;
 use crate::sheet::{Series, Sheet};
 use crate::units::duration;
@@ -31,9 +31,8 @@ Examples:
 pub struct Command {
     #[command(flatten)]
     place: Place,
-    /// Give a table by length, by first or last dot, or by a feature
-    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes())]
-    by: Axis,
+    #[command(flatten)]
+    table: TableFlags,
     /// The number of random patterns [default: enough for a few seconds]
     #[arg(long, value_name = "N", conflicts_with = "time_limit", value_parser = clap::value_parser!(u64).range(2..))]
     samples: Option<u64>,
@@ -56,16 +55,30 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let question = self.style.binned(&self.question.about(self.place.layout()?)?.by(self.by))?;
+        let question =
+            self.style.binned(&self.question.about(self.place.layout()?)?.by_all(&self.table.by)?)?;
+        self.style.admit_shares(self.table.share)?;
         let style = self.style.style(false)?;
         if style.format == Format::Bfile {
             invalid!("a b-file holds only exact terms; choose another --format");
         }
+        let whole =
+            Some(question.problem.whole()).filter(|whole| self.table.share && *whole != question.problem);
+        let share_of_time = if whole.is_some() { 0.5 } else { 1.0 };
+        let mut series = self.estimate(&question, share_of_time)?;
+        series.whole = match whole {
+            Some(whole) => Some(self.estimate(&whole.by(Axis::Length), share_of_time)?.into()),
+            None => self.table.share.then(|| series.clone().into()),
+        };
+        print_sheet(&Sheet::of_one(series), style, self.quiet)
+    }
+
+    fn estimate(&self, question: &Question, share_of_time: f64) -> Result<Series> {
         let threads = self.threads.unwrap_or_else(machine::cores);
-        let estimator = Estimator::of(&question).seed(self.seed).threads(threads);
+        let estimator = Estimator::of(question).seed(self.seed).threads(threads);
 
         let estimate = self.quiet.watch("estimating", |progress| match self.time_limit {
-            Some(Some(limit)) => estimator.run_for(limit.as_secs_f64(), progress),
+            Some(Some(limit)) => estimator.run_for(share_of_time * limit.as_secs_f64(), progress),
             Some(None) => {
                 invalid!("an estimate needs an end; give --time-limit a time, or use --samples")
             }
@@ -81,6 +94,6 @@ impl Command {
                 Ok(estimator.run(samples, progress)?)
             }
         })?;
-        print_sheet(&Sheet::of_one(Series::known(&question, &[]).with_estimate(&estimate)), style, self.quiet)
+        Ok(Series::known(question, &[]).with_estimate(&estimate))
     }
 }

@@ -157,7 +157,7 @@ impl Command {
                 let (question, style) = (style.binned(&job.question)?, style.style(false)?);
                 let destination = Destination::prepare(results.as_deref(), &question)?;
                 let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
-                if job.question.axis.feature().is_some() {
+                if job.question.sums_to_a_plain_count() {
                     // A plan also checks that the table sums to the plain count.
                     let plan =
                         Plan::of(&job.question, &Options::default().checkpoint(&dir).time_limit(None))?;

@@ -59,9 +59,22 @@ impl StyleFlags {
         Ok(Style { format, digits, has_title: !self.no_title, is_wide, offset })
     }
 
-    /// The question, with its values in the ranges that were asked for.
+    /// Fails if the format has no place for shares that were asked for.
+    pub fn admit_shares(&self, has_shares: bool) -> Result<()> {
+        if has_shares && matches!(self.format, Format::Bfile | Format::Svg) {
+            invalid!("--share does not apply to --format {}; drop one of them", self.format);
+        }
+        Ok(())
+    }
+
+    /// The question, with its values in the ranges that were asked for. Fails if the format cannot show it.
     pub fn binned(&self, question: &Question) -> Result<Question> {
-        if self.bin.is_some() && question.axis.feature().is_none() {
+        if self.format == Format::Bfile && question.second.is_some() {
+            invalid!(
+                "a b-file has one index, and this table has two; give one --by, or choose another --format"
+            );
+        }
+        if self.bin.is_some() && question.axes().all(|axis| axis.feature().is_none()) {
             invalid!("--bin gathers the values of a feature; add one, such as --by stroke, or drop it");
         }
         Ok(Question { bin: self.bin.map_or(1, u64::from), ..question.clone() })

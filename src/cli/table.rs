@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::args::{Means, OrNone, QuestionFlags, all_axes, of_flag, one_of, results_at};
+use super::args::{Classes, Means, OrNone, QuestionFlags, all_axes, of_flag, one_of, results_at};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
 use crate::input::text;
-use crate::problem::{Axis, GridSequence, sets};
+use crate::problem::{Axis, Clause, GridSequence, sets};
 use crate::report::Format;
 use crate::sheet::{Grids, Order, Sheet};
 use crate::study::table::Tabulation;
@@ -29,6 +29,7 @@ Examples:
   lockcount table 3x3 4x4 --rule gcd,king --start corners
   lockcount table --rows 1..5 --cols 1..6 --max-dots 25 --results results
   lockcount table 3x3 4x4 --by start
+  lockcount table 3x3 4x4 5x5 --where knight-moves=1.. --share
   lockcount table NxN --max-dots 25 --min-length all --format bfile
   lockcount table 3x3 7x7 --estimate")]
 pub struct Command {
@@ -47,9 +48,12 @@ pub struct Command {
     /// Leave out what has more than N dots
     #[arg(long, value_name = "N")]
     max_dots: Option<usize>,
-    /// Give a figure for each grid, or for each grid and length, dot or value of a feature
-    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes())]
-    by: OrNone<Axis>,
+    /// Give a figure for each grid, or for each grid and length, dot or value of a feature, or two of these
+    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    by: Vec<OrNone<Axis>>,
+    /// Add the share that is left of the patterns without constraints; where a cell has one number, show that
+    #[arg(long)]
+    share: bool,
     /// Set the grids across with --by, or the columns across with --rows and --cols
     #[arg(long)]
     wide: bool,
@@ -70,6 +74,8 @@ pub struct Command {
     #[command(flatten)]
     question: QuestionFlags,
     #[command(flatten)]
+    classes: Classes,
+    #[command(flatten)]
     means: Means,
     #[command(flatten)]
     style: StyleFlags,
@@ -80,6 +86,11 @@ fn grid_or_axes() -> impl TypedValueParser<Value = OrNone<Axis>> {
 }
 
 impl Command {
+    /// There are none if each grid has just its total.
+    fn axes(&self) -> Vec<Axis> {
+        self.by.iter().flatten().copied().collect()
+    }
+
     pub fn run(self) -> Result<()> {
         let (order, layouts) = match self.rows.as_deref().zip(self.cols.as_deref()) {
             Some((rows, columns)) => self.array(rows, columns)?,
@@ -90,8 +101,12 @@ impl Command {
         let mut questions = Vec::new();
         for layout in &layouts {
             for &rule in rules {
-                let problem = self.question.under(rule, layout.clone())?.slim();
-                questions.push(self.style.binned(&problem.by(self.by.unwrap_or(Axis::Length)))?);
+                let problem = self
+                    .question
+                    .under(rule, layout.clone())?
+                    .up_to_symmetry(self.classes.up_to_symmetry)
+                    .slim();
+                questions.push(self.style.binned(&problem.by_all(&self.axes())?)?);
             }
         }
         let results = self.results.as_deref().map(results_at);
@@ -99,21 +114,25 @@ impl Command {
             options: &self.means.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
             takes_recorded: self.recorded,
-            wants_short_lengths: self.by == Some(Axis::Length),
+            wants_short_lengths: self.axes() == [Axis::Length],
+            with_whole: self.share,
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
         let series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
-        if series.iter().any(|series| tabulation.record_has_more(series)) {
+        let wholes = series.iter().filter_map(|series| series.whole.as_deref());
+        if series.iter().chain(wholes).any(|series| tabulation.record_has_more(series)) {
             self.quiet
                 .note("The exact count is on record for some of these; --recorded takes it from there.");
         }
+        let mut clauses = self.question.clauses()?;
+        clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
         let grids = Grids {
             order,
             rules: rules.to_vec(),
             min_length: self.question.min_length.unwrap_or_default(),
             max_length: self.question.max_length,
-            clauses: self.question.clauses()?,
-            totals_only: self.by.is_none(),
+            clauses,
+            totals_only: self.axes().is_empty(),
         };
         print_sheet(&Sheet::of_grids(series, grids), style, self.quiet)
     }
@@ -123,25 +142,28 @@ impl Command {
         let Some(first) = layouts.first() else {
             invalid!("--max-dots leaves no grid in the table; raise it")
         };
-        if self.wide && self.by.is_none() && self.rows.is_none() {
+        if self.wide && self.axes().is_empty() && self.rows.is_none() {
             invalid!(
                 "--wide turns a table by length, or an array; add --by length, or use --rows and --cols"
             );
         }
-        if let Some(by) = self.by.and_then(Axis::by)
-            && (self.recorded || self.results.is_some())
-        {
-            invalid!(
-                "a record holds counts by length, and not by {by}; drop --recorded and --results, or --by"
-            );
+        if self.wide && self.axes().len() > 1 {
+            invalid!("a two-way table has its second axis across; drop --wide, or swap the axes");
         }
+        if let (Some(by), Some(_)) = (self.axes().into_iter().find_map(Axis::by), &self.results) {
+            invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
+        }
+        if self.classes.up_to_symmetry && self.estimate {
+            invalid!("classes are only counted exactly; drop --estimate or --up-to-symmetry");
+        }
+        self.style.admit_shares(self.share)?;
         if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) {
             invalid!("--rule names a rule twice; name each once");
         }
         if is_bfile && rules.len() > 1 {
             invalid!("a b-file holds one sequence; give one --rule");
         }
-        if is_bfile && self.by.is_none() && matches!(order, Order::Array) && first.dots() > 1 {
+        if is_bfile && self.axes().is_empty() && matches!(order, Order::Array) && first.dots() > 1 {
             invalid!("an array in a b-file begins with T(1,1), so --rows and --cols must both start at 1");
         }
         Ok(())

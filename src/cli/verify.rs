@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Means, formats, of_flag, rules};
+use super::args::{Classes, Means, QuestionFlags, formats, of_flag};
 use super::console::{Quiet, as_flag, print, print_all, say};
 use crate::error::{Failure, Result, invalid};
-use crate::geometry::Rule;
+
 use crate::input::table::{Assumed, Assumptions, Claims};
 use crate::input::text;
 use crate::message::excerpt;
-use crate::problem::MinLength;
+use crate::problem::{Clause, MinLength};
 use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
@@ -54,7 +54,7 @@ pub struct Command {
 }
 
 #[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Where your table does not say")]
+#[command(next_help_heading = "Question")]
 struct Unsaid {
     /// The grid, such as 2x3; or 2xN or NxN, if N is the index of a b-file
     #[arg(long, conflicts_with = "layout")]
@@ -62,29 +62,23 @@ struct Unsaid {
     /// The layout file that the table is about
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
-    /// The rule [default: gcd]
-    #[arg(long, value_parser = rules(), ignore_case = true)]
-    rule: Option<Rule>,
-    /// The minimum length, or all [default: 4]
-    #[arg(long, value_name = "N")]
-    min_length: Option<MinLength>,
-    /// The maximum length [default: all dots]
-    #[arg(long, value_name = "N")]
-    max_length: Option<usize>,
-    /// The dots are numbered from 0
-    #[arg(long)]
-    zero_based: bool,
+    #[command(flatten)]
+    question: QuestionFlags,
+    #[command(flatten)]
+    classes: Classes,
 }
 
 impl Unsaid {
     fn assumptions(&self) -> Result<Assumptions> {
+        let mut clauses = self.question.clauses()?;
+        clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
         Ok(Assumptions {
             grid: of_flag("--grid", self.grid.as_deref().map(str::parse).transpose())?,
             layout: self.layout.as_deref().map(text::layout).transpose()?,
-            rule: self.rule.unwrap_or_default(),
-            min_length: self.min_length,
-            max_length: self.max_length,
-            zero_based: self.zero_based,
+            rule: self.question.steps.rule()?,
+            min_length: self.question.min_length,
+            max_length: self.question.max_length,
+            clauses,
         })
     }
 }
@@ -105,9 +99,7 @@ impl Command {
             }
         }
         if self.unsaid != Unsaid::default() {
-            invalid!(
-                "--grid, --layout, --rule, --zero-based, --min-length and --max-length apply only to your own table; drop them"
-            );
+            invalid!("--grid and the other flags of a question apply only to your own table; drop them");
         }
         let findings = self.quiet.watch("verifying", |progress| match (&self.path, record) {
             (None, _) => quick.published(progress),
@@ -169,7 +161,7 @@ impl Command {
 }
 
 fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
-    let Assumptions { grid, layout, rule, min_length, max_length, .. } = assumptions;
+    let Assumptions { grid, layout, rule, min_length, max_length, clauses } = assumptions;
     let grid =
         layout.as_ref().map(ToString::to_string).or_else(|| Some(format!("grid {}", grid.as_ref()?.grid()?)));
     let longest = max_length.map_or("all dots".to_owned(), |max| max.to_string());
@@ -180,6 +172,7 @@ fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
             MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),
             MinLength::All => "patterns on all dots".to_owned(),
         }),
+        (!clauses.0.is_empty()).then(|| clauses.to_string()),
     ];
     if parts.iter().all(Option::is_none) {
         return "Each row gives its rule and lengths, so nothing is assumed".to_owned();

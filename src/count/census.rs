@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::Rays;
-use crate::problem::Search;
+use crate::problem::{Axis, Meter, Search, Sorter};
 
 /// The steps that a census may take, which is about 20 ms of work.
 const EFFORT: usize = 5_000_000;
@@ -47,8 +47,23 @@ impl Census {
         Self { sets, patterns, rays }
     }
 
-    /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every length.
+    /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every
+    /// length. It leaves out the patterns that have passed the ceiling of a condition.
     pub fn sampled(search: &Search, largest: usize) -> Self {
+        let mut census = Self::without_conditions(search, largest);
+        if search.problem().has_ceiling() {
+            let sorter = Sorter::new(&search.problem().by(Axis::Length), Meter::by_definition);
+            census.patterns = Probe::new(search, Some(sorter)).patterns().0;
+            census
+                .sets
+                .iter_mut()
+                .zip(&census.patterns)
+                .for_each(|(sets, patterns)| *sets = sets.min(patterns.max(1.0)));
+        }
+        census
+    }
+
+    pub fn without_conditions(search: &Search, largest: usize) -> Self {
         let (mut census, walks) = Self::walked(search, largest);
         let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         // If no walk met the dots that some position allows, few patterns do. Those then go on like any
@@ -67,8 +82,7 @@ impl Census {
 
     /// The census that the walks give, and the number of walks behind its patterns.
     fn walked(search: &Search, largest: usize) -> (Self, usize) {
-        let mut probe =
-            Probe { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 };
+        let mut probe = Probe::new(search, None);
         let (patterns, walks) = probe.patterns();
         let (found, Self { mut sets, rays, .. }) = (probe.sets(largest), Self::crude(search));
         for size in 1..sets.len() {
@@ -102,12 +116,18 @@ fn means(sums: &[f64], walks: usize) -> Vec<f64> {
 
 struct Probe<'a> {
     search: &'a Search,
+    /// What drops the patterns above a ceiling, if they are to be dropped.
+    sorter: Option<Sorter>,
     rays: FxHashMap<usize, Rays>,
     random: ChaCha8Rng,
     effort: usize,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    fn new(search: &'a Search, sorter: Option<Sorter>) -> Self {
+        Self { search, sorter, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 }
+    }
+
     /// The patterns of each length from 0, and the number of walks.
     fn patterns(&mut self) -> (Vec<f64>, usize) {
         let (mut sums, mut walks) = (vec![0.0; self.search.max_length], 0);
@@ -156,6 +176,12 @@ impl Probe<'_> {
             });
             choices = rays.steps(&visited).filter(|&dot| self.search.allows(pattern.len(), dot)).collect();
             self.effort += 2 * rays.count();
+            if let Some(sorter) = &self.sorter {
+                let line = self.search.pattern(&pattern);
+                let sums = sorter.sums(&line);
+                self.effort += 2 * (choices.len() + line.len()) * self.search.features.len();
+                choices.retain(|&dot| sorter.step(&line, self.search.layout_dot(dot), sums).is_some());
+            }
             if weights.last().is_some_and(|weight: &f64| weight.is_infinite()) {
                 break;
             }

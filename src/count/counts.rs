@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::Engine;
 
-use crate::problem::{Axis, By};
+use crate::problem::{By, Key, Question};
 use crate::units::log2;
 
 /// Exact counts by length. Two are equal if they agree in all that was asked for, however they
@@ -19,6 +19,8 @@ pub struct Counts {
     pub(crate) from_zero: Vec<BigUint>,
     pub(crate) min_length: usize,
     pub(crate) distribution: Option<Distribution>,
+    /// The counts from length 0 without constraints, if a share was asked for.
+    pub(crate) whole: Option<Vec<BigUint>>,
     /// How the first route obtained them, and then the double check if there was one.
     pub(crate) provenance: Vec<Provenance>,
 }
@@ -57,15 +59,42 @@ impl Provenance {
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
 #[derive(Clone, Debug)]
 pub struct Distribution {
-    pub(crate) by: By,
-    /// For each dot or value, its counts by length from 0.
-    pub(crate) parts: BTreeMap<u64, Vec<BigUint>>,
-    pub(crate) lengths: RangeInclusive<usize>,
+    by: By,
+    dots: usize,
+    /// For each of the engines' keys that some pattern has, its counts by length from 0.
+    pub(crate) parts: BTreeMap<Key, Vec<BigUint>>,
+    lengths: RangeInclusive<usize>,
     /// In a table by stroke, the sum of the unrounded strokes of all patterns, which gives their mean.
     pub(crate) stroke: f64,
 }
 
 impl Counts {
+    /// The counts by length from 0, and the parts of the question's table if it has one.
+    pub(crate) fn new(
+        question: &Question,
+        from_zero: Vec<BigUint>,
+        mut parts: BTreeMap<Key, Vec<BigUint>>,
+    ) -> Self {
+        let problem = &question.problem;
+        parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
+        let (dots, lengths) = (problem.layout().dots(), problem.lengths());
+        let distribution =
+            question.by().first().map(|&by| Distribution { by, dots, parts, lengths, stroke: 0.0 });
+        Self {
+            from_zero,
+            min_length: problem.min_length(),
+            distribution,
+            whole: None,
+            provenance: Vec::new(),
+        }
+    }
+
+    /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
+    pub(crate) fn with_stroke(mut self, stroke: f64) -> Self {
+        self.distribution.iter_mut().for_each(|table| table.stroke = stroke);
+        self
+    }
+
     /// Each length that was asked for, ascending, with its count.
     pub fn by_length(&self) -> impl Iterator<Item = (usize, &BigUint)> {
         self.from_zero.iter().enumerate().skip(self.min_length)
@@ -111,9 +140,19 @@ impl Distribution {
     /// Each value, ascending, with its patterns of all the lengths that were asked for. A table by
     /// dot has the index of every dot, and any other has the values that some pattern takes.
     pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
-        let total = |counts: &[BigUint]| self.lengths.clone().map(|length| &counts[length]).sum::<BigUint>();
-        let totals = self.parts.iter().map(move |(&value, counts)| (value, total(counts)));
-        totals.filter(|(_, total)| Axis::from(self.by).is_dot() || *total != BigUint::ZERO)
+        let dots = if self.by.is_feature() { 0 } else { self.dots as u64 };
+        let mut totals: BTreeMap<u64, BigUint> = (0..dots).map(|dot| (dot, BigUint::ZERO)).collect();
+        self.cells().for_each(|([value, _], _, count)| *totals.entry(value).or_default() += count);
+        totals.into_iter()
+    }
+
+    /// The count of each key and each length that was asked for, unless it is zero.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
+        let cells = self
+            .parts
+            .iter()
+            .flat_map(|(&key, row)| self.lengths.clone().map(move |length| (key, length, &row[length])));
+        cells.filter(|(_, _, count)| **count != BigUint::ZERO)
     }
 
     /// The mean of the feature, which for a stroke is that of the real length. `None` for a table
@@ -124,7 +163,7 @@ impl Distribution {
             By::Stroke => self.stroke.log2(),
             _ => log2(&self.values().map(|(value, count)| count * value).sum()),
         };
-        (!Axis::from(self.by).is_dot() && patterns.is_finite()).then(|| (sum - patterns).exp2())
+        (self.by.is_feature() && patterns.is_finite()).then(|| (sum - patterns).exp2())
     }
 }
 

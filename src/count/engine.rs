@@ -1,9 +1,10 @@
 //! The methods of counting, by name.
 
+use crate::units::joined;
 use serde::{Deserialize, Serialize};
 
 use crate::names::named;
-use crate::problem::{Axis, By};
+use crate::problem::{By, Question};
 
 named! {
     /// A method of counting. All give the same counts.
@@ -19,7 +20,7 @@ named! {
         Sweep = "sweep",
         /// Counts one or two rows in polynomial time.
         Strip = "strip",
-        /// Walks every pattern from one dot of each orbit, on all threads. It serves only features.
+        /// Walks every pattern from one dot of each orbit, on all threads. It serves only features and conditions.
         Walk = "walk",
         /// Joins the heads of patterns to their tails. Best from about length 7, on 37 to 128 dots.
         Doubling = "doubling",
@@ -27,15 +28,25 @@ named! {
 }
 
 impl Engine {
-    /// Whether it can keep the patterns apart along this axis.
-    pub(crate) fn serves(self, axis: Axis) -> bool {
+    /// Whether it can measure the question's features, and keep the patterns apart along its axes.
+    pub(crate) fn serves(self, question: &Question) -> bool {
+        let features = question.features();
         match self {
             Self::Naive => true,
-            Self::Layered => !matches!(axis, Axis::Feature(By::Crossings | By::Stroke)),
-            Self::Sweep => !matches!(axis, Axis::Feature(By::Turns | By::Crossings | By::Stroke)),
-            Self::Strip => axis == Axis::Length,
-            Self::Doubling => axis.feature().is_none(),
-            Self::Walk => matches!(axis, Axis::Feature(_)),
+            Self::Layered => !features.contains(&By::Crossings),
+            Self::Sweep => matches!(features[..], [] | [By::KnightMoves | By::Overlaps]),
+            Self::Strip => features.is_empty() && question.by().is_empty(),
+            Self::Doubling => features.is_empty(),
+            Self::Walk => !features.is_empty(),
+        }
+    }
+
+    /// What it lacks for a question that it does not serve.
+    pub(crate) fn lack(question: &Question) -> String {
+        match question.features() {
+            features if features.is_empty() => question.axis_names(),
+            features if features.len() == 1 => features[0].to_string(),
+            features => format!("{} together", joined(features, " and ")),
         }
     }
 }

@@ -16,8 +16,8 @@ pub mod sweep;
 pub mod tests;
 mod walk;
 
+pub use census::Census;
 pub use cost::{Budget, Cost};
 pub use counts::{Counts, Distribution, Provenance, differences};
-
 pub use engine::Engine;
 pub use route::Route;

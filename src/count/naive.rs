@@ -7,17 +7,18 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Cost, Counts, Distribution};
+use super::{Cost, Counts};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::{Axis, Meter, Problem};
+use crate::problem::{Key, Meter, Problem, Question, Sorter};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
 /// The cost of the walk, given about how many patterns each length has.
-pub fn cost(problem: &Problem, axis: Axis, patterns: &[f64]) -> Cost {
+pub fn cost(question: &Question, patterns: &[f64]) -> Cost {
+    let (problem, features) = (&question.problem, question.features());
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
     let (bytes, seconds) = if dots <= TABULATED_DOTS as f64 {
@@ -33,7 +34,9 @@ pub fn cost(problem: &Problem, axis: Axis, patterns: &[f64]) -> Cost {
     };
     // A feature is measured anew for each pattern.
     let measuring = |(length, patterns): (usize, &f64)| {
-        patterns * length as f64 * axis.by().map_or(0.0, |by| Meter::seconds(usize::MAX, by, length))
+        patterns
+            * length as f64
+            * features.iter().map(|&by| Meter::seconds(usize::MAX, by, length)).sum::<f64>()
     };
     Cost { bytes, seconds: seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), threads: 1 }
 }
@@ -44,15 +47,16 @@ struct Definition<'a> {
     visited: Vec<bool>,
     pattern: Vec<usize>,
     counts: Vec<u128>,
-    meter: Option<Meter>,
-    /// The sum of the feature over the patterns that are asked for.
+    sorter: Sorter,
+    /// The sum of the leading feature over the patterns that are asked for.
     sum: u128,
-    parts: BTreeMap<u64, Vec<u128>>,
+    parts: BTreeMap<Key, Vec<u128>>,
     progress: &'a dyn Progress,
     walked: u32,
 }
 
-pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<Counts> {
+pub fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
+    let problem = &question.problem;
     let dots = problem.layout().dots();
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
     let mut walk = Definition {
@@ -61,11 +65,9 @@ pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<C
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],
-        meter: axis.by().map(|by| Meter::by_definition(problem.layout(), by)),
+        sorter: Sorter::new(question, Meter::by_definition),
         sum: 0,
-        parts: (0..if axis.is_dot() { dots as u64 } else { 0 })
-            .map(|dot| (dot, vec![0; problem.max_length() + 1]))
-            .collect(),
+        parts: BTreeMap::new(),
         progress,
         walked: 0,
     };
@@ -88,11 +90,8 @@ pub fn count(problem: &Problem, axis: Axis, progress: &dyn Progress) -> Result<C
         }
     }
     let big = |counts: Vec<u128>| counts.into_iter().map(BigUint::from).collect();
-    let parts = walk.parts.into_iter().map(|(value, counts)| (value, big(counts))).collect();
-    let stroke = walk.meter.map_or(0.0, |meter| meter.real(walk.sum));
-    let distribution = axis.by().map(|by| Distribution { by, parts, lengths: problem.lengths(), stroke });
-    let (from_zero, min_length) = (big(walk.counts), problem.min_length());
-    Ok(Counts { from_zero, min_length, distribution, provenance: Vec::new() })
+    let parts = walk.parts.into_iter().map(|(key, counts)| (key, big(counts))).collect();
+    Ok(Counts::new(question, big(walk.counts), parts).with_stroke(walk.sorter.real(walk.sum)))
 }
 
 impl Definition<'_> {
@@ -127,6 +126,26 @@ impl Definition<'_> {
         }
     }
 
+    fn count_if_it_meets_the_conditions(&mut self) {
+        let (problem, pattern) = (self.problem, &self.pattern);
+        let meets = |&feature: &_| {
+            let meter = Meter::by_definition(problem.layout(), feature);
+            problem.allows(feature, meter.value(pattern, meter.sum(pattern)))
+        };
+        if !problem.constraints().conditions.keys().all(meets) {
+            return;
+        }
+        self.counts[pattern.len()] += 1;
+        if self.sorter.is_idle() {
+            return;
+        }
+        let sums = self.sorter.sums(pattern);
+        self.sum += self.sorter.leading(&sums) * u128::from(pattern.len() >= problem.min_length());
+        if let Some(key) = self.sorter.key(pattern, &sums) {
+            self.parts.entry(key).or_insert_with(|| vec![0; self.counts.len()])[pattern.len()] += 1;
+        }
+    }
+
     fn tally(&mut self) -> Result<()> {
         let constraints = self.problem.constraints();
         let ends_well = match self.pattern.last() {
@@ -136,13 +155,7 @@ impl Definition<'_> {
         let complete = self.pattern.len() >= constraints.prefix.len()
             && constraints.include.iter().all(|&dot| self.visited[dot]);
         if ends_well && complete {
-            self.counts[self.pattern.len()] += 1;
-            let sum = self.meter.as_ref().map_or(0, |meter| meter.sum(&self.pattern));
-            self.sum += sum * u128::from(self.pattern.len() >= self.problem.min_length());
-            if let Some(value) = self.meter.as_ref().and_then(|meter| meter.value(&self.pattern, sum)) {
-                self.parts.entry(value).or_insert_with(|| vec![0; self.counts.len()])[self.pattern.len()] +=
-                    1;
-            }
+            self.count_if_it_meets_the_conditions();
         }
         self.walked = self.walked.wrapping_add(1);
         if self.walked.is_multiple_of(1 << 14) {

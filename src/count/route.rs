@@ -7,9 +7,11 @@ use fearless_simd::Level;
 use super::census::Census;
 use super::doubling::{self, Doubling};
 use super::layered::Layered;
+use super::rows::Rows;
 use super::strip::Strip;
 use super::sweep::{self, Quote, Sweep};
-use super::{Budget, Cost, Counts, Engine, Provenance, naive, walk};
+use super::walk::Walk;
+use super::{Budget, Cost, Counts, Engine, Provenance, naive};
 use crate::error::{Failure, Result};
 use crate::message::{Hint, message};
 use crate::problem::{Question, Search};
@@ -25,7 +27,7 @@ enum Setup {
     Layered(Layered),
     Sweep(Quote),
     Strip(Strip),
-    Walk,
+    Walk(Walk),
     Doubling(Doubling),
 }
 
@@ -45,17 +47,17 @@ impl Route {
         budget: &Budget,
         first: Option<&Self>,
     ) -> Result<Self> {
-        let Question { problem, axis, .. } = question;
-        if axis.feature().is_some() {
+        let problem = &question.problem;
+        if !question.features().is_empty() {
             problem.require_places()?;
         }
         let search = Search::new(question);
         let wanted =
-            |candidate: Engine| engine.is_none_or(|engine| engine == candidate) && candidate.serves(*axis);
+            |candidate: Engine| engine.is_none_or(|engine| engine == candidate) && candidate.serves(question);
         let route = |setup, cost| Self { search: search.clone(), setup, cost };
         if engine == Some(Engine::Naive) {
-            let patterns = Census::sampled(&search, 0).patterns;
-            return Ok(route(Setup::Naive, naive::cost(problem, *axis, &patterns)));
+            let patterns = Census::without_conditions(&search, 0).patterns;
+            return Ok(route(Setup::Naive, naive::cost(question, &patterns)));
         }
         if wanted(Engine::Strip)
             && let Some(strip) = Strip::of(problem)
@@ -83,19 +85,16 @@ impl Route {
         let is_sparse = 2.0 * census.rays < search.dots() as f64;
         let wants_census =
             routes.iter().all(|route| slow(route.cost) || is_sparse && route.engine() == Engine::Doubling);
-        if wanted(Engine::Layered) {
+        if wanted(Engine::Layered) && Layered::has_room_for(&search) {
             let mut layered = Layered::new(&search, &census, budget);
             if slow(layered.cost) && wants_census {
                 layered = Layered::after_census(&search, budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));
         }
-        if let Some(feature) = axis.feature()
-            && wanted(Engine::Walk)
-            && routes.iter().all(|route| slow(route.cost))
-        {
-            let cost = walk::cost(&search, feature, &Census::sampled(&search, 0), budget);
-            routes.push(route(Setup::Walk, cost));
+        if wanted(Engine::Walk) && routes.iter().all(|route| slow(route.cost)) {
+            let walk = Walk::best(&search, budget);
+            routes.push(route(Setup::Walk(walk.clone()), walk.cost));
         }
         let bytes = |route: &Self| route.cost.bytes.max(budget.bytes);
         let rank = |a: &Self, b: &Self| {
@@ -106,7 +105,8 @@ impl Route {
             let why = match engine {
                 Some(Engine::Strip) => "the strip engine counts grids of one or two rows or columns by length, under \
                     the rule gcd or lineageos and without constraints".to_owned(),
-                Some(engine) if !engine.serves(*axis) => format!("the {engine} engine does not count by {axis}"),
+                Some(engine) if !engine.serves(question) => format!("the {engine} engine does not count by {}", Engine::lack(question)),
+                Some(Engine::Layered) => "the layered engine has no room for the strokes of so large a layout".to_owned(),
                 Some(Engine::Doubling) if dots > doubling::MOST_DOTS => {
                     format!("the doubling engine takes at most {} dots, and this has {dots}", doubling::MOST_DOTS)
                 }
@@ -129,7 +129,7 @@ impl Route {
             Setup::Layered(_) => Engine::Layered,
             Setup::Sweep(_) => Engine::Sweep,
             Setup::Strip(_) => Engine::Strip,
-            Setup::Walk => Engine::Walk,
+            Setup::Walk(_) => Engine::Walk,
             Setup::Doubling(_) => Engine::Doubling,
         }
     }
@@ -139,7 +139,7 @@ impl Route {
     pub fn word(&self) -> &'static str {
         match &self.setup {
             Setup::Naive => "u128",
-            Setup::Walk => "u64",
+            Setup::Walk(_) => "u64",
             Setup::Doubling(_) => "u16",
             Setup::Layered(layered) => layered.width.name(),
             Setup::Sweep(quote) => quote.recipe.word.name(),
@@ -160,15 +160,15 @@ impl Route {
     pub fn run(&self, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         let (Self { search, cost, .. }, started) = (self, Instant::now());
         let mut counts = match &self.setup {
-            Setup::Naive => naive::count(search.problem(), search.axis, progress)?,
-            Setup::Strip(strip) => Counts::from_rows(search, [(0, strip.count(progress)?)].into())?,
-            Setup::Layered(layered) => {
-                Counts::from_rows(search, layered.count(search, most_bytes, progress)?)?
+            Setup::Naive => naive::count(&search.question, progress)?,
+            Setup::Strip(strip) => {
+                Counts::from_rows(search, Rows::by_groups(search, 0, [strip.count(progress)?]))?
             }
+            Setup::Layered(layered) => layered.count(search, most_bytes, progress)?,
             Setup::Doubling(doubling) => doubling.count(search, Level::new(), most_bytes, progress)?,
-            Setup::Walk => walk::count(search, cost.threads, progress)?,
+            Setup::Walk(walk) => walk.count(search, progress)?,
             Setup::Sweep(quote) => {
-                let sweep = Sweep::new(&search.problem().by(search.axis), quote.recipe.clone())?;
+                let sweep = Sweep::new(&search.question, quote.recipe.clone())?;
                 let mut counts = sweep.count(cost.threads, Level::new(), most_bytes, progress)?;
                 counts.provenance = vec![sweep.provenance(started.elapsed().as_secs_f64())];
                 return Ok(counts);

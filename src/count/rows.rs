@@ -5,77 +5,125 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Counts, Distribution};
+use super::Counts;
 use crate::error::{Failure, Result};
+use crate::problem::{Axis, By, Key, Meter, Question, Search, Sorter};
 
-use crate::problem::{Axis, Meter, Search};
+/// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
+/// dot stands for its whole orbit.
+#[derive(Default)]
+pub struct Rows(BTreeMap<Key, Vec<BigUint>>);
 
-/// Counts by the search's length. There is a row for each value of a feature, or else for each of the
-/// search's groups of first or last dots, by its index.
-pub type Rows = BTreeMap<u64, Vec<BigUint>>;
+impl Rows {
+    pub fn add(&mut self, key: Key, length: usize, patterns: impl Into<BigUint>) {
+        let row = self.0.entry(key).or_default();
+        row.resize(row.len().max(length + 1), BigUint::ZERO);
+        row[length] += patterns.into();
+    }
 
-/// Divides a count among symmetric dots, each of which must have an equal share of it.
-fn share_of(count: &BigUint, dots: usize) -> Result<BigUint> {
-    match count.div_rem(&dots.into()) {
-        (each, rest) if rest == BigUint::ZERO => Ok(each),
-        _ => Err(Failure::check_failed(
-            "symmetric dots have unequal counts, so the count cannot be trusted".to_owned(),
-        )),
+    fn add_row(&mut self, key: Key, row: impl IntoIterator<Item = BigUint>) {
+        row.into_iter().enumerate().for_each(|(length, patterns)| self.add(key, length, patterns));
+    }
+
+    /// From a row for each group of first dots, and within that for each group of last dots. If the search
+    /// has one feature, there are such rows for each of its values from `first_value`.
+    pub fn by_groups(
+        search: &Search,
+        first_value: u64,
+        rows: impl IntoIterator<Item = Vec<BigUint>>,
+    ) -> Self {
+        let (starts, ends, mut all) = (search.start_groups(), search.end_groups(), Self::default());
+        for (nth, row) in rows.into_iter().enumerate() {
+            let (value, group) = nth.div_rem(&(starts.len() * ends.len()));
+            let value = first_value + value as u64;
+            if let (Some(&first), Some(&last)) =
+                (starts[group / ends.len()].first(), ends[group % ends.len()].first())
+                && search.features.iter().all(|&feature| search.problem().allows(feature, value))
+            {
+                all.add_row(Self::key(search, first, last, |_| value), row);
+            }
+        }
+        all
+    }
+
+    /// The key of the patterns between two of the search's dots that have these values of features.
+    pub fn key(search: &Search, first: usize, last: usize, value: impl Fn(By) -> u64) -> Key {
+        search.question.key(|by| match by {
+            By::Start => search.prefix().first().copied().unwrap_or(search.layout_dot(first)) as u64,
+            By::End => search.layout_dot(last) as u64,
+            feature => value(feature),
+        })
+    }
+
+    /// Gives each dot of an orbit an equal share of the orbit's row.
+    fn spread_over_orbits(self, search: &Search) -> Result<Self> {
+        let (by, mut spread) = (search.question.by(), Self::default());
+        for (key, row) in &self.0 {
+            for symmetry in &search.symmetries {
+                let mut image = *key;
+                for (dot, _) in image.iter_mut().zip(&by).filter(|(_, by)| !by.is_feature()) {
+                    *dot = search.image(symmetry, *dot as usize) as u64;
+                }
+                spread.add_row(image, row.iter().cloned());
+            }
+        }
+        spread.scaled(1, search.symmetries.len())
+    }
+
+    /// Every count times a fraction, which symmetry says must leave it whole.
+    fn scaled(mut self, numerator: usize, denominator: usize) -> Result<Self> {
+        for count in self.0.values_mut().flatten() {
+            let (each, rest) = count.div_rem(&denominator.into());
+            if rest != BigUint::ZERO {
+                return Err(Failure::check_failed(
+                    "symmetric patterns have unequal counts, so the count cannot be trusted".to_owned(),
+                ));
+            }
+            *count = each * numerator;
+        }
+        Ok(self)
     }
 }
 
 impl Counts {
     pub(super) fn from_rows(search: &Search, mut rows: Rows) -> Result<Self> {
+        // No engine sees the pattern that is the prefix alone, so that is added at the end.
+        rows.0.values_mut().for_each(|row| row[0] = BigUint::ZERO);
         let (own, orbit) = search.share_of_orbit;
-        for count in rows.values_mut().flat_map(|row| row.iter_mut().skip(1)) {
-            *count = share_of(count, orbit)? * own;
+        rows = rows.scaled(own, orbit)?;
+        if search.question.axes().any(Axis::is_dot) {
+            rows = rows.spread_over_orbits(search)?;
         }
-        let sum = |length: usize| rows.values().filter_map(|row| row.get(length)).sum();
-        Ok(Self {
-            from_zero: search.by_problem_length((0..=search.max_length).map(sum).collect(), 1_u8.into()),
-            min_length: search.problem().min_length(),
-            distribution: distribution(search, rows)?,
-            provenance: Vec::new(),
-        })
+        let sum = |length: usize| rows.0.values().filter_map(|row| row.get(length)).sum();
+        let from_zero = search.by_problem_length((0..=search.max_length).map(sum).collect(), 1_u8.into());
+        let after_prefix = |(key, row)| (key, search.by_problem_length(row, BigUint::ZERO));
+        let mut parts: BTreeMap<Key, Vec<BigUint>> = rows.0.into_iter().map(after_prefix).collect();
+        let (sorter, prefix) = (Sorter::new(&search.question, Meter::by_definition), search.prefix());
+        if search.prefix_counts
+            && let Some(key) = sorter.key(prefix, &sorter.sums(prefix))
+        {
+            parts.entry(key).or_insert_with(|| vec![BigUint::ZERO; from_zero.len()])[prefix.len()] =
+                1_u8.into();
+        }
+        Ok(Self::new(&search.question, from_zero, parts))
     }
-}
 
-/// The table by dot or by feature, if the question asks for one.
-fn distribution(search: &Search, rows: Rows) -> Result<Option<Distribution>> {
-    let (problem, prefix) = (search.problem(), search.prefix());
-    let Some(by) = search.axis.by() else { return Ok(None) };
-    let zeros = vec![BigUint::ZERO; problem.max_length() + 1];
-    let after_prefix = |row: Vec<BigUint>| search.by_problem_length(row, BigUint::ZERO);
-    let mut parts = Rows::new();
-    if search.axis.is_dot() {
-        parts.extend((0..problem.layout().dots() as u64).map(|dot| (dot, zeros.clone())));
-    }
-    match (search.axis, prefix.first()) {
-        (Axis::Start, Some(&first)) => {
-            parts.extend(rows.into_values().map(|row| (first as u64, after_prefix(row))))
+    /// The mean of several counts of one table, each taken some number of times. It must be whole.
+    pub(crate) fn mean_of(question: &Question, terms: &[(Self, usize)]) -> Result<Self> {
+        let (mut by_length, mut parts, mut stroke) = (Rows::default(), Rows::default(), 0.0);
+        for (counts, times) in terms {
+            by_length.add_row(Key::default(), counts.from_zero.iter().map(|count| count * times));
+            let Some(table) = &counts.distribution else { continue };
+            table
+                .parts
+                .iter()
+                .for_each(|(&key, row)| parts.add_row(key, row.iter().map(|count| count * times)));
+            stroke += table.stroke * *times as f64;
         }
-        (Axis::Start | Axis::End, _) => {
-            let orbits = if search.axis == Axis::Start { search.start_groups() } else { search.end_groups() };
-            for (orbit, row) in orbits.iter().zip(rows.into_values().map(after_prefix)) {
-                for &dot in orbit {
-                    let each = row.iter().map(|count| share_of(count, orbit.len()));
-                    parts.insert(search.layout_dot(dot) as u64, each.collect::<Result<_>>()?);
-                }
-            }
-        }
-        _ => {
-            parts.extend(rows.into_iter().map(|(value, row)| (value, after_prefix(row))));
-            parts.retain(|_, row| *row != zeros);
-        }
+        let all: usize = terms.iter().map(|(_, times)| times).sum();
+        let from_zero = by_length.scaled(1, all)?.0.into_values().next().unwrap_or_default();
+        Ok(Self::new(question, from_zero, parts.scaled(1, all)?.0).with_stroke(stroke / all as f64))
     }
-    // No engine sees the pattern that is the prefix alone.
-    let meter = Meter::by_definition(problem.layout(), by);
-    if let Some(value) = meter.value(prefix, meter.sum(prefix))
-        && search.prefix_counts
-    {
-        parts.entry(value).or_insert(zeros)[prefix.len()] = 1_u8.into();
-    }
-    Ok(Some(Distribution { by, parts, lengths: problem.lengths(), stroke: 0.0 }))
 }
 
 #[cfg(test)]
@@ -87,8 +135,7 @@ mod tests {
     fn an_orbit_whose_count_does_not_divide_is_an_error() {
         let search = Search::new(&Problem::builder("2x2".parse().unwrap()).build().unwrap().by(Axis::End));
         let counts = |row: [u8; 2]| {
-            let rows = Rows::from([(0, row.map(BigUint::from).to_vec())]);
-            Counts::from_rows(&search, rows)
+            Counts::from_rows(&search, Rows::by_groups(&search, 0, [row.map(BigUint::from).to_vec()]))
         };
         assert!(counts([0, 4]).is_ok());
         assert!(matches!(*counts([0, 5]).unwrap_err().error, crate::Error::CheckFailed(_)));

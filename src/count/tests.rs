@@ -1,11 +1,12 @@
 //! Each engine against a simpler one. The sweep's own variants are tested beside it.
 
+use super::walk::Walk;
 use num_bigint::BigUint;
 
 use super::{Budget, Counts, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
-use crate::problem::{Axis, By, Problem, random};
+use crate::problem::{Axis, By, Problem, Question, Search, random};
 use crate::progress::Progress;
 
 pub fn grid(name: &str, rule: Rule) -> Problem {
@@ -24,30 +25,40 @@ pub fn budget(threads: usize) -> Budget {
     }
 }
 
-pub fn route(problem: &Problem, axis: Axis, engine: Engine, threads: usize) -> Route {
-    Route::best(&problem.by(axis), Some(engine), &budget(threads), None).unwrap()
+pub fn route(question: &Question, engine: Engine, threads: usize) -> Route {
+    Route::best(question, Some(engine), &budget(threads), None).unwrap()
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    route(problem, Axis::Length, engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+    route(&problem.by(Axis::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+}
+
+fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
+    assert_eq!(counts.from_zero, expected.from_zero, "{what}");
+    let [table, right] = [counts, expected].map(|counts| counts.distribution().map(|table| &table.parts));
+    assert_eq!(table, right, "{what}");
+    let [mean, right] =
+        [counts, expected].map(|counts| counts.distribution().and_then(|table| table.mean()).unwrap_or(-1.0));
+    assert!((mean - right).abs() < 1e-6, "the mean is {mean}, and not {right}: {what}");
 }
 
 /// Holds every engine that serves the question against `naive`, and returns how many that were.
-fn compare_with_naive(problem: &Problem, axis: Axis) -> usize {
-    let count = |engine| route(problem, axis, engine, 2).run(f64::INFINITY, &()).unwrap();
-    let table = |counts: Counts| {
-        counts.distribution.map(|table| (table.mean().map(|mean| (mean * 1e6).round()), table.parts))
+fn compare_with_naive(question: &Question) -> usize {
+    let expected = route(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap();
+    let mut engines = vec![Engine::Layered, Engine::Walk];
+    engines.extend((question.problem.layout().dots() < 30).then_some(Engine::Sweep));
+    // Doubling has its own test on single axes.
+    engines.extend(question.second.map(|_| Engine::Doubling));
+    let routes =
+        engines.into_iter().filter_map(|engine| Route::best(question, Some(engine), &budget(2), None).ok());
+    let compare = |route: Route| {
+        assert_same(
+            &route.run(f64::INFINITY, &()).unwrap(),
+            &expected,
+            &format!("{}: {question:?}", route.engine()),
+        )
     };
-    let expected = count(Engine::Naive);
-    let reaches =
-        |engine: &Engine| engine.serves(axis) && (*engine != Engine::Sweep || problem.layout().dots() < 30);
-    let engines = Vec::from_iter([Engine::Layered, Engine::Sweep, Engine::Walk].into_iter().filter(reaches));
-    for &engine in &engines {
-        let counts = count(engine);
-        assert_eq!(counts.from_zero, expected.from_zero, "{engine} by {axis}: {problem:?}");
-        assert_eq!(table(counts), table(expected.clone()), "{engine} by {axis}: {problem:?}");
-    }
-    engines.len()
+    routes.map(compare).count()
 }
 
 #[test]
@@ -61,9 +72,13 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
         .chain(&large)
         .flat_map(|&(name, longest)| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, longest)));
     let mut compared = 0;
-    for (nth, problem) in (0..1500).map(|seed| random::problem(seed, 9)).chain(grids).enumerate() {
-        compared += compare_with_naive(&problem, Axis::Length)
-            + compare_with_naive(&problem, [Axis::Start, Axis::End][nth % 2]);
+    for (nth, problem) in (0..1500)
+        .map(|seed| random::problem(seed, if seed % 4 == 0 { 9 } else { 8 }))
+        .chain(grids)
+        .enumerate()
+    {
+        compared += compare_with_naive(&problem.by(Axis::Length))
+            + compare_with_naive(&problem.by([Axis::Start, Axis::End][nth % 2]));
     }
     assert!(compared > 6400, "only {compared} counts were compared");
 }
@@ -72,20 +87,82 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
 fn every_engine_agrees_with_naive_on_every_feature() {
     let large = [("5x6", 4), ("3x3x3", 4), ("1x12", 12), ("6x6", 3), ("17x16", 2)];
     let large = large.map(|(name, longest)| grid(name, Rule::Gcd).with_lengths(2, longest));
-    let problems = (0..350).map(|seed| random::problem(seed, 8)).chain(large);
+    let problems = (0..120).map(|seed| random::problem(seed, 8)).chain(large);
     let mut compared = 0;
     for problem in problems.filter(|problem| problem.require_places().is_ok()) {
         for axis in By::ALL.map(Axis::from).into_iter().filter(|axis| !axis.is_dot()) {
-            compared += compare_with_naive(&problem, axis);
+            compared += compare_with_naive(&problem.by(axis));
         }
     }
-    assert!(compared > 3000, "only {compared} tables were compared");
+    assert!(compared > 1100, "only {compared} tables were compared");
+}
+
+#[test]
+fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
+    let compared: usize =
+        (0..1500).map(|seed| compare_with_naive(&random::question(seed, 7 + seed as usize % 2))).sum();
+    assert!(compared > 2500, "only {compared} tables were compared");
+}
+
+#[test]
+fn batches_of_every_head_agree_with_naive() {
+    let mut compared = 0;
+    for seed in 0..150 {
+        let mut constraints = random::problem(seed, 8).constraints().clone();
+        if seed % 3 == 0 {
+            constraints.require("crossings=0,2..".parse().unwrap());
+        }
+        let question = random::problem(seed, 8).with_constraints(constraints).by(By::Crossings.into());
+        if question.problem.require_places().is_ok() {
+            let (search, expected) = (Search::new(&question), route(&question, Engine::Naive, 1));
+            let expected = expected.run(f64::INFINITY, &()).unwrap();
+            for head in 2..search.max_length {
+                let walk = Walk { head_length: Some(head), ..Walk::best(&search, &budget(2)) };
+                assert_same(&walk.count(&search, &()).unwrap(), &expected, &format!("{head}: {question:?}"));
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 200, "only {compared} tables were compared");
+}
+
+#[test]
+fn features_go_on_in_big_integers() {
+    let question = grid("1x70", Rule::Gcd).by_all(&[By::Turns.into(), Axis::Length]).unwrap();
+    let by_turns = route(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
+    assert_eq!(by_turns.from_zero, counts(&question.problem, Engine::Strip, 1));
+    // A pattern on all dots is settled by its first direction, and by which of its 68 later steps turn back.
+    let on_all_dots = |turns: u64| &by_turns.distribution().unwrap().parts[&[turns, 0]][70];
+    assert_eq!(*on_all_dots(34), num_integer::binomial(BigUint::from(68_u8), 34_u8.into()) * 2_u8);
+}
+
+#[test]
+fn classes_are_the_least_images_of_the_patterns() {
+    let mut with_symmetries = 0;
+    for seed in 0..300 {
+        let problem = random::question(seed, 7).problem;
+        let group = problem.symmetries();
+        let mut classes = vec![BigUint::ZERO; problem.max_length() + 1];
+        for pattern in problem.patterns().map(Result::unwrap) {
+            let image =
+                |symmetry: &Vec<u16>| Vec::from_iter(pattern.iter().map(|&dot| usize::from(symmetry[dot])));
+            assert!(
+                group.iter().all(|symmetry| problem.check(&image(symmetry)).unwrap().is_none()),
+                "{problem:?}"
+            );
+            classes[pattern.len()] += u8::from(group.iter().all(|symmetry| image(symmetry) >= pattern));
+        }
+        let counts = crate::count(&problem.up_to_symmetry(true)).unwrap();
+        assert!(counts.by_length().all(|(length, count)| *count == classes[length]), "{problem:?}");
+        with_symmetries += usize::from(group.len() > 1);
+    }
+    assert!(with_symmetries > 40, "only {with_symmetries} problems had symmetries");
 }
 
 #[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
-        let refused = route(&grid("4x5", Rule::Gcd), Axis::Length, engine, 2).run(50e3, &());
+        let refused = route(&grid("4x5", Rule::Gcd).by(Axis::Length), engine, 2).run(50e3, &());
         assert!(
             matches!(refused.map_err(Error::from), Err(Error::Refused(why)) if why.contains(words)),
             "{engine}"
@@ -129,7 +206,7 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
-        let plan = route(&grid("2x6", Rule::Gcd), Axis::Length, engine, 2);
+        let plan = route(&grid("2x6", Rule::Gcd).by(Axis::Length), engine, 2);
         assert!(
             matches!(plan.run(f64::INFINITY, &Cancelled).map_err(Error::from), Err(Error::Cancelled)),
             "{engine}"

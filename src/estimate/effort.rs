@@ -33,11 +33,9 @@ impl Estimator {
 
     /// The planned core-seconds of one sample.
     pub(crate) fn sample_seconds(&self) -> f64 {
-        let measuring = self
-            .question
-            .axis
-            .by()
-            .map_or(0.0, |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2));
+        let seconds = |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2);
+        let dots = self.question.by().into_iter().filter(|by| !by.is_feature());
+        let measuring: f64 = dots.chain(self.question.features()).map(seconds).sum();
         (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
     }
 

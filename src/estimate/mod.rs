@@ -9,7 +9,7 @@ mod effort;
 mod interval;
 mod population;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rand::SeedableRng;
@@ -19,7 +19,7 @@ pub use interval::Interval;
 
 use crate::error::{Error, Result, invalid};
 use crate::machine;
-use crate::problem::{Axis, By, Meter, Problem, Question, Search};
+use crate::problem::{Axis, By, Key, Meter, Problem, Question, Search, Sorter};
 use crate::progress::{Progress, report};
 use interval::add_logs;
 use population::{Choices, Logs};
@@ -36,7 +36,10 @@ pub struct Estimate {
     by_length: Vec<(usize, Option<Interval>)>,
     total: Option<Interval>,
     by: Option<By>,
-    values: Vec<(u64, Interval)>,
+    /// The places of a table that some sample reached, and the same for the margin of each axis.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show it"))]
+    pub(crate) places: Vec<(Key, Interval)>,
+    pub(crate) margins: [Vec<(Key, Interval)>; 2],
     mean: Option<f64>,
     /// The seed and the number of samples, with which it can be repeated.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show it"))]
@@ -62,7 +65,7 @@ impl Estimate {
     /// For that table: each value that a sample reached, ascending, with its estimate. Any other
     /// value is unknown, and perhaps not zero. A dot is given by its index.
     pub fn values(&self) -> impl Iterator<Item = (u64, Interval)> {
-        self.values.iter().copied()
+        self.margins[0].iter().map(|&([value, _], interval)| (value, interval))
     }
 
     /// For a table by feature: its estimated mean, which for a stroke is that of the real length.
@@ -127,11 +130,11 @@ impl Estimator {
     }
 
     fn run_on(&self, choices: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
-        let search = &self.search;
-        if self.question.axis.feature().is_some() {
+        let (question, search) = (&self.question, &self.search);
+        if !question.features().is_empty() {
             search.problem().require_places()?;
         }
-        let meter = self.question.axis.by().map(|by| Meter::new(search.problem().layout(), by));
+        let sorter = &Sorter::new(question, Meter::new);
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
@@ -140,19 +143,29 @@ impl Estimator {
             random.set_stream(group as u64);
             let in_group = share(samples, groups, group as u64);
             let populations = in_group.div_ceil(LARGEST_POPULATION);
-            let mut mean = self.of_prefix(meter.as_ref());
+            let mut mean = self.of_prefix(sorter);
             for population in 0..populations {
                 let size = share(in_group, populations, population);
                 let go_on = || {
                     let steps_done = done.fetch_add(size, Ordering::Relaxed) as f64;
                     report(progress, steps_done / samples as f64 / search.max_length as f64)
                 };
-                let logs =
-                    population::estimate(search, choices, meter.as_ref(), size as usize, &mut random, go_on)?;
+                let logs = population::estimate(
+                    (question, search),
+                    choices,
+                    sorter,
+                    size as usize,
+                    &mut random,
+                    go_on,
+                )?;
                 mean.add(logs, -(populations as f64).log2());
             }
-            for (value, log) in std::mem::take(&mut mean.by_value) {
-                mean.add_value(self.question.bin_of(value), log);
+            for (mut place, log) in std::mem::take(&mut mean.by_place) {
+                place
+                    .iter_mut()
+                    .zip(question.axes())
+                    .for_each(|(value, axis)| *value = question.bin_of(axis, *value));
+                mean.add_place(place, log);
             }
             let by_length =
                 search.by_problem_length(mean.by_length.into_iter().map(Some).collect(), Some(0.0));
@@ -171,9 +184,19 @@ impl Estimator {
         let partial =
             by_length.iter().any(|(length, interval)| interval.is_none() && possible.contains(length));
         let doubted = |interval: Interval| Interval { reliable: interval.reliable && !partial, ..interval };
-        let reached: BTreeSet<u64> = by_group.iter().flat_map(|logs| logs.by_value.keys().copied()).collect();
-        let of_value = |value: u64| {
-            Some((value, doubted(interval(&|logs| *logs.by_value.get(&value).unwrap_or(&NONE))?)))
+        // The intervals of the sums over all places that `gather` takes to one.
+        let table = |gather: fn(Key) -> Key| {
+            let mut sums = BTreeMap::<Key, Vec<f64>>::new();
+            for (group, logs) in by_group.iter().enumerate() {
+                for (&place, &log) in &logs.by_place {
+                    let sum =
+                        &mut sums.entry(gather(place)).or_insert_with(|| vec![NONE; by_group.len()])[group];
+                    *sum = add_logs(*sum, log);
+                }
+            }
+            sums.into_iter()
+                .filter_map(|(place, logs)| Some((place, doubted(Interval::of(&logs)?))))
+                .collect()
         };
         let feature_sum = by_group.iter().map(|logs| logs.sum).fold(NONE, add_logs) - (groups as f64).log2();
         let mean = self.question.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
@@ -181,22 +204,21 @@ impl Estimator {
             by_length,
             total: total.map(doubted),
             by: self.question.axis.by(),
-            values: reached.into_iter().filter_map(of_value).collect(),
+            places: if question.second.is_some() { table(|place| place) } else { Vec::new() },
+            margins: [table(|[first, _]| [first, 0]), table(|[_, second]| [second, 0])],
             mean,
             sampling: (self.seed, samples),
         })
     }
 
     /// What the prefix alone adds to a table. It takes no sample.
-    fn of_prefix(&self, meter: Option<&Meter>) -> Logs {
-        let (search, mut logs) = (&self.search, Logs::zero(&self.search));
-        if let Some(meter) = meter
-            && search.prefix_counts
-            && search.problem().lengths().contains(&search.prefix().len())
-        {
-            let sum = meter.sum(search.prefix());
-            logs.by_value.extend(meter.value(search.prefix(), sum).map(|value| (value, 0.0)));
-            logs.sum = meter.real(sum).log2();
+    fn of_prefix(&self, sorter: &Sorter) -> Logs {
+        let (search, prefix, mut logs) = (&self.search, self.search.prefix(), Logs::zero(&self.search));
+        if search.prefix_is_asked_for() && !self.question.by().is_empty() {
+            let sums = sorter.sums(prefix);
+            logs.by_place
+                .extend(sorter.key(prefix, &sums).map(|key| (self.question.place(key, prefix.len()), 0.0)));
+            logs.sum = sorter.real(sorter.leading(&sums)).log2();
         }
         logs
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::interval::add_logs;
 use crate::error::Result;
 use crate::geometry::Rays;
-use crate::problem::{Meter, Search};
+use crate::problem::{Key, Question, Search, Sorter, Sums};
 
 fn contains(set: &[u64], dot: usize) -> bool {
     set[dot / 64] >> (dot % 64) & 1 == 1
@@ -82,18 +82,18 @@ struct Walker {
     /// An index into the steps, of which the last are those that start a pattern.
     last: usize,
     weight: f64,
-    /// For a table: the layout's dots so far, and their sum for its feature.
+    /// For a table or a condition: the layout's dots so far, and the sums of their features.
     pattern: Vec<usize>,
-    sum: u128,
+    sums: Sums,
 }
 
 /// Estimates, as base-2 logarithms.
 #[derive(Clone)]
 pub struct Logs {
     pub by_length: Vec<f64>,
-    /// For a table, over the lengths that are asked for: the patterns of each value that was
-    /// reached, and the real sum of the feature.
-    pub by_value: BTreeMap<u64, f64>,
+    /// For a table, over the lengths that are asked for: the patterns of each place that was
+    /// reached, and the real sum of the leading feature.
+    pub by_place: BTreeMap<Key, f64>,
     pub sum: f64,
 }
 
@@ -101,13 +101,13 @@ impl Logs {
     pub fn zero(search: &Search) -> Self {
         Self {
             by_length: vec![f64::NEG_INFINITY; search.max_length + 1],
-            by_value: BTreeMap::new(),
+            by_place: BTreeMap::new(),
             sum: f64::NEG_INFINITY,
         }
     }
 
-    pub fn add_value(&mut self, value: u64, log: f64) {
-        self.by_value.entry(value).and_modify(|known| *known = add_logs(*known, log)).or_insert(log);
+    pub fn add_place(&mut self, place: Key, log: f64) {
+        self.by_place.entry(place).and_modify(|known| *known = add_logs(*known, log)).or_insert(log);
     }
 
     /// Adds `other`, times 2^`scale`.
@@ -116,24 +116,24 @@ impl Logs {
             .iter_mut()
             .zip(other.by_length)
             .for_each(|(log, other)| *log = add_logs(*log, other + scale));
-        other.by_value.into_iter().for_each(|(value, log)| self.add_value(value, log + scale));
+        other.by_place.into_iter().for_each(|(place, log)| self.add_place(place, log + scale));
         self.sum = add_logs(self.sum, other.sum + scale);
     }
 }
 
 /// One population's estimates. `go_on` may stop it.
 pub fn estimate(
-    search: &Search,
+    (question, search): (&Question, &Search),
     steps: &[Choices],
-    meter: Option<&Meter>,
+    sorter: &Sorter,
     size: usize,
     random: &mut ChaCha8Rng,
     go_on: impl Fn() -> Result<()>,
 ) -> Result<Logs> {
     let nothing = vec![0; search.dots().div_ceil(64)];
-    let (pattern, sum) =
-        meter.map(|meter| (search.prefix().to_vec(), meter.sum(search.prefix()))).unwrap_or_default();
-    let newborn = Walker { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sum };
+    let (pattern, sums) = (search.prefix().to_vec(), sorter.sums(search.prefix()));
+    let newborn = Walker { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
+    let is_table = !question.by().is_empty();
     let mut walkers = vec![newborn; size];
     let mut logs = Logs::zero(search);
     let (mut scale, mut open) = (0.0, Vec::new());
@@ -145,7 +145,7 @@ pub fn estimate(
             barred
         });
         let is_asked_for = search.prefix().len() + length >= search.problem().min_length();
-        let (mut by_value, mut sum) = (FxHashMap::<u64, f64>::default(), 0.0);
+        let (mut by_key, mut sum) = (FxHashMap::<Key, f64>::default(), 0.0);
         let (mut total, mut ended) = (0.0, 0.0);
         for walker in walkers.iter_mut().filter(|walker| walker.weight > 0.0) {
             let Some((dot, choices)) =
@@ -154,20 +154,26 @@ pub fn estimate(
                 walker.weight = 0.0;
                 continue;
             };
+            if !sorter.is_idle() {
+                let Some(sums) = sorter.step(&walker.pattern, search.layout_dot(dot), walker.sums) else {
+                    walker.weight = 0.0;
+                    continue;
+                };
+                walker.pattern.push(search.layout_dot(dot));
+                walker.sums = sums;
+            }
             insert(&mut walker.visited, dot);
             walker.last = dot;
             walker.weight *= choices as f64;
             total += walker.weight;
-            if let Some(meter) = meter {
-                walker.sum += meter.gain(&walker.pattern, search.layout_dot(dot));
-                walker.pattern.push(search.layout_dot(dot));
-            }
-            if search.ends[dot] && search.required.iter().all(|&dot| contains(&walker.visited, dot)) {
+            if search.ends[dot]
+                && search.required.iter().all(|&dot| contains(&walker.visited, dot))
+                && let Some(key) = sorter.key(&walker.pattern, &walker.sums)
+            {
                 ended += walker.weight;
-                if is_asked_for && let Some(meter) = meter {
-                    *by_value.entry(meter.value(&walker.pattern, walker.sum).unwrap_or(0)).or_default() +=
-                        walker.weight;
-                    sum += walker.weight * meter.real(walker.sum);
+                if is_asked_for && is_table {
+                    *by_key.entry(key).or_default() += walker.weight;
+                    sum += walker.weight * sorter.real(sorter.leading(&walker.sums));
                 }
             }
         }
@@ -176,7 +182,9 @@ pub fn estimate(
         }
         let log = |weight: f64| scale + (weight / size as f64).log2();
         (logs.by_length[length], logs.sum) = (log(ended), add_logs(logs.sum, log(sum)));
-        by_value.into_iter().for_each(|(value, weight)| logs.add_value(value, log(weight)));
+        for (key, weight) in by_key {
+            logs.add_place(question.place(key, search.prefix().len() + length), log(weight));
+        }
         let mean = total / size as f64;
         scale += mean.log2();
         walkers.iter_mut().for_each(|walker| walker.weight /= mean);

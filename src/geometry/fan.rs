@@ -46,6 +46,10 @@ impl Fan {
         usize::from(self.links[dot].ray) < self.rays()
     }
 
+    pub fn share_a_ray(&self, dot: usize, other: usize) -> bool {
+        self.links[dot].ray == self.links[other].ray
+    }
+
     /// The dot behind `dot` on its ray.
     pub fn after(&self, dot: usize) -> usize {
         self.links[dot].after.into()

@@ -51,6 +51,26 @@ pub fn length(step: Segment) -> u128 {
     (squared_length(step) << (2 * FRACTION_BITS)).isqrt()
 }
 
+/// A step as a number of equal strides between lattice points, and the squared length of one stride.
+pub fn strides(step: Segment) -> (u64, u128) {
+    let strides = offset(step).fold(0, |common, x| num_integer::gcd(common, x.unsigned_abs())).max(1);
+    (strides, squared_length(step) / u128::from(strides).pow(2))
+}
+
+/// The length of all `steps` together. It is summed with 80 bits after the point and rounded once, so
+/// that it does not depend on how the line is divided into steps, or on their order.
+pub fn real_length<'a>(steps: impl Iterator<Item = Segment<'a>>) -> f64 {
+    const UNIT: f64 = (1_u128 << 80) as f64;
+    let length = |step| {
+        let square = squared_length(step) as i128;
+        let (rounded, root) = (square as f64, (square as f64).sqrt());
+        // One step of Newton's method gives what the root lost by rounding.
+        let missing = (-root).mul_add(root, rounded) + (square - rounded as i128) as f64;
+        (root * UNIT) as i128 + (missing / (2.0 * root.max(1.0)) * UNIT) as i128
+    };
+    steps.map(length).sum::<i128>() as f64 / UNIT
+}
+
 /// The whole part of the length of all `steps` together, however close that is to a whole number.
 /// A sum of square roots is whole only if each is, so more and more bits always decide.
 pub fn whole_length<'a>(steps: impl Iterator<Item = Segment<'a>> + Clone) -> u64 {

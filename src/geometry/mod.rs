@@ -15,4 +15,4 @@ pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
 pub use rays::Rays;
 pub use rule::Rule;
-pub use symmetry::{Permutation, orbits, symmetries};
+pub use symmetry::{MOVED_AXES, Permutation, orbits, symmetries};

@@ -6,7 +6,7 @@ use super::layout::{Layout, Occupant};
 pub type Permutation = Vec<u16>;
 
 /// Only this many axes are moved: 4 give up to 384 symmetries, and 5 would give 3840.
-const MOVED_AXES: usize = 4;
+pub const MOVED_AXES: usize = 4;
 
 /// The distinct symmetries of a layout. They form a group, and the identity comes first.
 pub fn symmetries(layout: &Layout) -> Vec<Permutation> {

@@ -11,6 +11,8 @@ pub mod number;
 #[cfg(feature = "cli")]
 pub mod pattern_list;
 #[cfg(feature = "cli")]
+mod study;
+#[cfg(feature = "cli")]
 pub mod table;
 #[cfg(feature = "cli")]
 pub mod text;

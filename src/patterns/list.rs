@@ -5,10 +5,13 @@ use std::cell::OnceCell;
 use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::message::{Hint, message};
-use crate::problem::{Axis, Problem, Search};
+use crate::problem::{Axis, Meter, Problem, Search, Sorter, Sums};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MOST_TRIES: u64 = 1_000_000_000;
+
+/// To measure a feature of a step takes as long as to try this many dots.
+const TRIES_PER_FEATURE: u64 = 8;
 
 /// A problem's patterns, ordered by dot, each before its extensions. See [`Problem::patterns`].
 #[derive(Debug)]
@@ -21,6 +24,10 @@ pub struct Patterns {
     is_required: Vec<bool>,
     visited: Vec<bool>,
     path: Vec<usize>,
+    sorter: Sorter,
+    /// The prefix and the path as the layout's dots, and the sums of features after the prefix and each later dot.
+    line: Vec<usize>,
+    sums: Vec<Sums>,
     /// The least dot that is still to be tried after `path`.
     resume_at: usize,
     required_left: usize,
@@ -38,7 +45,11 @@ impl Problem {
         let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);
+        let sorter = Sorter::new(&search.question, Meter::new);
         Patterns {
+            line: search.prefix().to_vec(),
+            sums: vec![sorter.sums(search.prefix())],
+            sorter,
             shortest: self.min_length().saturating_sub(prefix),
             is_required,
             visited: vec![false; dots + 1],
@@ -46,7 +57,7 @@ impl Problem {
             resume_at: 0,
             required_left: search.required.len(),
             ends_left: search.ends.iter().filter(|&&end| end).count(),
-            prefix_pending: search.prefix_counts && self.lengths().contains(&prefix),
+            prefix_pending: search.prefix_is_asked_for(),
             fans: vec![OnceCell::new(); dots],
             search,
         }
@@ -54,6 +65,39 @@ impl Problem {
 }
 
 impl Patterns {
+    /// Adds a dot to the path, unless that passes the ceiling of a condition.
+    fn enter(&mut self, dot: usize) -> bool {
+        let next = self.search.layout_dot(dot);
+        let Some(sums) = self.sorter.step(&self.line, next, self.sums[self.path.len()]) else { return false };
+        self.path.push(dot);
+        self.line.push(next);
+        self.sums.push(sums);
+        self.mark(dot, true);
+        true
+    }
+
+    /// Takes the last dot off the path, and returns it.
+    fn leave(&mut self) -> Option<usize> {
+        let last = self.path.pop()?;
+        self.line.pop();
+        self.sums.pop();
+        self.mark(last, false);
+        Some(last)
+    }
+
+    /// The place in the list that was last reached, as the search's dots.
+    pub(super) fn place(&self) -> &[usize] {
+        &self.path
+    }
+
+    /// Goes back to a place that the list has had, and returns its pattern.
+    pub(super) fn go_to(&mut self, place: &[usize]) -> Vec<usize> {
+        while self.leave().is_some() {}
+        place.iter().for_each(|&dot| _ = self.enter(dot));
+        self.resume_at = 0;
+        self.line.clone()
+    }
+
     fn mark(&mut self, dot: usize, visited: bool) {
         let change = if visited { -1 } else { 1 };
         self.visited[dot] = visited;
@@ -101,16 +145,21 @@ impl Patterns {
             let found = self.next_dot();
             tries += (found.unwrap_or(dots) - self.resume_at) as u64 + 4;
             let Some(dot) = found else {
-                let last = self.path.pop()?;
-                self.mark(last, false);
-                self.resume_at = last + 1;
+                self.resume_at = self.leave()? + 1;
                 continue;
             };
-            self.path.push(dot);
-            self.mark(dot, true);
+            tries += TRIES_PER_FEATURE * self.search.features.len() as u64;
+            if !self.enter(dot) {
+                self.resume_at = dot + 1;
+                continue;
+            }
             self.resume_at = 0;
-            if self.path.len() >= self.shortest && self.required_left == 0 && self.search.ends[dot] {
-                return Some(Ok(self.search.pattern(&self.path)));
+            if self.path.len() >= self.shortest
+                && self.required_left == 0
+                && self.search.ends[dot]
+                && self.sorter.key(&self.line, &self.sums[self.path.len()]).is_some()
+            {
+                return Some(Ok(self.line.clone()));
             }
         }
         self.path.clear();

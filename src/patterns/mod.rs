@@ -1,5 +1,6 @@
 //! The patterns themselves: all of them in order, or some at random.
 
+mod index;
 mod list;
 mod sample;
 

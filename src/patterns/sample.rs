@@ -4,18 +4,20 @@
 //! the unvisited dots, the most rays of any dot if that is fewer, or the dots allowed there.
 //! A length is drawn in proportion
 //! to the product of its slots, and any failure starts over, length included. So every pattern of
-//! every length has the same chance per try, and no count is needed.
+//! every length has the same chance per try, and no count is needed. Where a condition leaves too few
+//! for that, an [`Index`] takes over.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::index::Index;
 use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::machine;
 use crate::message::{Hint, message};
-use crate::problem::{Axis, Problem, Search};
+use crate::problem::{Axis, Meter, Problem, Search, Sorter};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
@@ -23,6 +25,9 @@ const MOST_STEPS: u64 = 200_000_000;
 /// With each further so many dots, the fans fit the caches less and a step takes as long again.
 const DOTS_PER_SLOWDOWN: usize = 400;
 const PATIENCE_ONCE_FOUND: u64 = 100;
+
+/// A draw that takes this many steps is slow enough for an index to be worth making.
+const STEPS_BEFORE_AN_INDEX: u64 = 2_000_000;
 
 /// Draws an index with exactly the given weights, which may be of any size.
 #[derive(Debug)]
@@ -81,6 +86,12 @@ pub struct Samples {
     order: Vec<usize>,
     places: Vec<usize>,
     visited: Vec<bool>,
+    sorter: Sorter,
+    /// The prefix and the current try as the layout's dots, if there are conditions.
+    line: Vec<usize>,
+    /// Whether an index may help, and has not been tried.
+    may_index: bool,
+    index: Option<Index>,
     /// 0 once it has given up.
     most_steps: u64,
 }
@@ -118,6 +129,10 @@ impl Problem {
             places: (0..dots).collect(),
             visited: vec![false; dots + 1],
             most_steps: MOST_STEPS,
+            sorter: Sorter::new(&search.question, Meter::new),
+            line: search.prefix().to_vec(),
+            may_index: !search.features.is_empty(),
+            index: None,
             search,
             fans,
         }
@@ -143,8 +158,16 @@ impl Samples {
 
     /// One try. Returns how many dots it drew, and whether they are a pattern.
     fn try_length(&mut self, length: usize) -> (usize, bool) {
-        let mut done = 0;
+        self.line.truncate(self.search.prefix().len());
+        let (mut done, mut sums) = (0, self.sorter.sums(&self.line));
         while let Some(dot) = (done < length).then(|| self.draw_step(done)).flatten() {
+            if !self.sorter.is_idle() {
+                let Some(more) = self.sorter.step(&self.line, self.search.layout_dot(dot), sums) else {
+                    break;
+                };
+                self.line.push(self.search.layout_dot(dot));
+                sums = more;
+            }
             let displaced = self.order[done];
             self.order.swap(done, self.places[dot]);
             self.places.swap(dot, displaced);
@@ -154,7 +177,8 @@ impl Samples {
         let (search, drawn) = (&self.search, &self.order[..done]);
         let legal = done == length
             && drawn.last().is_none_or(|&last| search.ends[last])
-            && search.required.iter().all(|&dot| self.visited[dot]);
+            && search.required.iter().all(|&dot| self.visited[dot])
+            && self.sorter.key(&self.line, &sums).is_some();
         drawn.iter().for_each(|&dot| self.visited[dot] = false);
         (done, legal)
     }
@@ -175,18 +199,27 @@ impl Samples {
             return None;
         }
         while steps < most_steps {
-            let Some(lengths) = &self.lengths else {
+            if steps > STEPS_BEFORE_AN_INDEX && std::mem::take(&mut self.may_index) {
+                self.index = Index::of(&self.search);
+            }
+            let is_empty = self.index.as_ref().is_some_and(|index| index.patterns == 0);
+            let Some(lengths) = self.lengths.as_ref().filter(|_| !is_empty) else {
                 return Some(Err(Failure::refused(
                     "there are no patterns to draw from; loosen the lengths or the constraints".to_owned(),
                 )));
             };
+            if let Some(index) = &mut self.index {
+                self.most_steps = most_steps;
+                return Some(Ok(index.draw(&mut self.random)));
+            }
             let length = lengths.draw(&mut self.random);
             let (done, legal) = self.try_length(length);
             if legal {
                 self.most_steps = MOST_STEPS * PATIENCE_ONCE_FOUND;
                 return Some(Ok(self.search.pattern(&self.order[..done])));
             }
-            steps += ((done + 2) * (1 + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
+            steps +=
+                ((done + 2) * (1 + self.search.features.len() + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
         }
         Some(Err(Failure::refused(message!(
             "a long search drew no legal pattern: they are too rare among sequences of dots, or there \

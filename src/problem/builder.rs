@@ -1,6 +1,6 @@
 //! Puts a [`Problem`] together, and validates it once.
 
-use super::{Constraints, Problem};
+use super::{Condition, Constraints, Problem};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::message::{Hint, message};
@@ -90,6 +90,12 @@ impl ProblemBuilder {
         self
     }
 
+    /// Patterns meet this condition on a feature, and any that were given before.
+    pub fn condition(mut self, condition: Condition) -> Self {
+        self.draft.constraints.require(condition);
+        self
+    }
+
     pub(crate) fn constraints(self, constraints: Constraints) -> Self {
         let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
         Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)
@@ -130,6 +136,12 @@ impl ProblemBuilder {
         let Constraints { start, end, prefix, include, exclude, at, .. } = &problem.constraints;
         for &dot in start.iter().chain(end).chain([prefix, include, exclude]).chain(at.values()).flatten() {
             problem.require_dot(dot)?;
+        }
+        for &by in problem.constraints.conditions.keys() {
+            problem.require_places()?;
+            if !by.is_feature() {
+                invalid!("{by} is a dot, and no feature; use {} for it", Hint::Setting(by.name()));
+            }
         }
         if let Some(fault) = problem.broken_rule(prefix) {
             invalid!("the prefix {} is illegal: {fault}", problem.numbers(prefix, "-"));

@@ -27,6 +27,13 @@ named! {
     }
 }
 
+impl By {
+    /// Whether it is a feature, and not a dot.
+    pub(crate) fn is_feature(self) -> bool {
+        !matches!(self, Self::Start | Self::End)
+    }
+}
+
 /// Parses the name that it displays as, in any letter case.
 impl FromStr for By {
     type Err = Error;

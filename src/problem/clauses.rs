@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::sets::DotSet;
-use super::{Constraints, Problem};
+use super::{Condition, Constraints, Problem};
 use crate::units::joined;
 #[cfg(feature = "cli")]
 use {
@@ -29,6 +29,8 @@ pub enum Clause {
     MaxStep(u64),
     /// The position is counted from 1.
     At(usize, DotSet),
+    Where(Condition),
+    UpToSymmetry,
     /// The other clauses number the dots from 0.
     ZeroBased,
 }
@@ -48,6 +50,8 @@ impl Clause {
             Self::Exclude(dots) => ("exclude", dots.to_string()),
             Self::MaxStep(distance) => ("max-step", distance.to_string()),
             Self::At(position, dots) => ("at", format!("{position}={dots}")),
+            Self::Where(condition) => ("where", condition.to_string()),
+            Self::UpToSymmetry => ("up-to-symmetry", String::new()),
             Self::ZeroBased => ("zero-based", String::new()),
         }
     }
@@ -79,9 +83,17 @@ impl Clause {
                     excerpt(value)
                 ),
             },
+            ("where", _) => Self::Where(value.parse()?),
+            ("up-to-symmetry", _) => Self::UpToSymmetry,
             ("zero-based", _) => Self::ZeroBased,
             _ => invalid!("'{}' is not a constraint; write them as in 'start 1,3; exclude 5'", excerpt(name)),
         })
+    }
+
+    /// What it constrains, such as `start` or `where turns`.
+    pub fn subject(&self) -> String {
+        let (name, value) = self.parts();
+        value.split_once('=').map_or(name.to_owned(), |(which, _)| format!("{name} {which}"))
     }
 
     /// Adds this to what `constraints` ask already.
@@ -92,6 +104,8 @@ impl Clause {
             Self::Include(dots) => constraints.include.extend(dots.on(numbering)?),
             Self::Exclude(dots) => constraints.exclude.extend(dots.on(numbering)?),
             Self::At(position, dots) => constraints.restrict(position - 1, dots.on(numbering)?),
+            Self::Where(condition) => constraints.require(condition.clone()),
+            Self::UpToSymmetry => constraints.up_to_symmetry = true,
             Self::Prefix(dots) if constraints.prefix.is_empty() => {
                 constraints.prefix = numbering.pattern(&dots.join("-"))?
             }
@@ -138,7 +152,8 @@ impl Clauses {
 
 impl Problem {
     pub(crate) fn clauses(&self) -> Clauses {
-        let Constraints { start, end, prefix, include, exclude, max_step, at } = &self.constraints;
+        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
+            &self.constraints;
         let set = |dots: &Vec<usize>| DotSet::of(dots.iter().map(|&dot| self.number(dot)));
         let (free_points, prefix_numbers) =
             (self.layout.free_points(), prefix.iter().map(|&dot| self.number(dot).to_string()));
@@ -153,6 +168,13 @@ impl Problem {
         ];
         let positions = at.iter().map(|(position, dots)| Clause::At(position.saturating_add(1), set(dots)));
         let mut clauses: Vec<Clause> = given.into_iter().flatten().chain(positions).collect();
+        clauses.extend(
+            conditions
+                .clone()
+                .into_iter()
+                .map(|(feature, values)| Clause::Where(Condition { feature, values })),
+        );
+        clauses.extend(up_to_symmetry.then_some(Clause::UpToSymmetry));
         if self.first_number == 0 && !clauses.is_empty() {
             clauses.push(Clause::ZeroBased);
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Constraints, Problem};
+use super::{Condition, Constraints, Meter, Problem};
 use crate::error::{Error, Result};
 use crate::geometry::{Rule, Step};
 use crate::message::{Hint, Message, message};
@@ -44,6 +44,8 @@ pub enum FaultKind {
     TooShort,
     /// The pattern has more dots than the maximum.
     TooLong,
+    /// A feature of the pattern has a value that its condition does not allow.
+    WrongFeature,
 }
 
 impl Fault {
@@ -161,8 +163,21 @@ impl Problem {
                     message!("it ends on dot {}, which {} does not allow", self.number(last), Hint::END);
                 WrongEnd.at(pattern.len() - 1, reason)
             }
-            _ => None,
+            _ => self.wrong_feature(pattern),
         }
+    }
+
+    fn wrong_feature(&self, pattern: &[usize]) -> Option<Fault> {
+        self.constraints.conditions.iter().find_map(|(&feature, allowed)| {
+            let meter = Meter::by_definition(&self.layout, feature);
+            let value =
+                Some(meter.value(pattern, meter.sum(pattern))).filter(|&value| !allowed.contains(value))?;
+            let condition = Condition { feature, values: allowed.clone() };
+            WrongFeature.at(
+                None,
+                message!("it has {feature} {value}, which {} {condition} does not allow", Hint::Condition),
+            )
+        })
     }
 
     fn wrong_length(&self, length: usize) -> Option<Fault> {

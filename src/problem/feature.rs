@@ -1,6 +1,5 @@
 //! What a pattern looks like. Each feature is a sum, to which every step adds something.
 
-#[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
 
 use super::{By, Problem};
@@ -9,9 +8,9 @@ use crate::geometry::Layout;
 use crate::geometry::line::{self, FRACTION_BITS, Segment};
 
 /// Up to this many dots, what each step adds is worked out beforehand, in some milliseconds.
-const TABULATED_DOTS: usize = 256;
+pub const TABULATED_DOTS: usize = 256;
 /// The same for each pair of steps.
-const TABULATED_CROSSING_DOTS: usize = 30;
+pub const TABULATED_CROSSING_DOTS: usize = 30;
 
 /// The features of one pattern. [`By`] defines them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +24,8 @@ pub struct Features {
     pub turns: u64,
     /// See [`By::Crossings`].
     pub crossings: u64,
-    /// The Euclidean length of the line, of which [`By::Stroke`] takes the whole part.
+    /// The Euclidean length of the line, of which [`By::Stroke`] takes the whole part. Lines of equal
+    /// length have equal values, whatever their steps.
     pub stroke: f64,
 }
 
@@ -35,21 +35,16 @@ impl Problem {
         self.require_places()?;
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
         let count = |by: By| Meter::by_definition(&self.layout, by).sum(pattern) as u64;
-        let length = |step: &[usize]| {
-            let [from, to] = segment(&self.layout, step[0], step[1]);
-            from.iter().zip(to).map(|(from, to)| ((to - from) as f64).powi(2)).sum::<f64>().sqrt()
-        };
         Ok(Features {
             knight_moves: count(By::KnightMoves),
             overlaps: count(By::Overlaps),
             turns: count(By::Turns),
             crossings: count(By::Crossings),
-            stroke: pattern.windows(2).map(length).fold(0.0, |sum, length| sum + length),
+            stroke: line::real_length(pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1]))),
         })
     }
 
     /// A proven range for a feature of this problem's patterns. Values within it may still have none.
-    #[cfg(feature = "cli")]
     pub(crate) fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
         let (fewest_steps, steps) =
             (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
@@ -57,7 +52,10 @@ impl Problem {
         match feature {
             By::Start | By::End => 0..=self.layout.dots() as u64 - 1,
             By::KnightMoves => 0..=steps,
-            By::Overlaps => 0..=steps * spans.iter().max().map_or(0, |span| span.saturating_sub(1)),
+            By::Overlaps => {
+                let longest_step = spans.into_iter().max().unwrap_or(0).min(self.layout.dots() as u64 - 1);
+                0..=steps * longest_step.saturating_sub(1)
+            }
             By::Turns => 0..=steps.saturating_sub(1),
             // A step cannot cross the one before it.
             By::Crossings => 0..=steps.saturating_sub(1) * steps.saturating_sub(2) / 2,
@@ -83,9 +81,10 @@ fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
 }
 
 /// Measures one feature step by step. Dots are the layout's.
+#[derive(Debug)]
 pub struct Meter {
     layout: Layout,
-    pub by: By,
+    by: By,
     /// What each step adds, if that depends on nothing before it.
     gains: Vec<u128>,
     /// For each step and dot, the dots to which a step from there crosses it.
@@ -144,37 +143,46 @@ impl Meter {
                 .last()
                 .is_some_and(|&before| line::turns(&layout.points()[before], step()[0], step()[1]))
                 .into(),
-            By::Crossings if self.crossed.is_empty() => earlier
-                .windows(2)
-                .filter(|other| line::cross(step(), segment(layout, other[0], other[1])))
-                .count() as u128,
-            By::Crossings => {
-                let crossed = &self.crossed[(last * dots + next) * dots..];
-                earlier.windows(2).map(|other| crossed[other[0]] >> other[1] & 1).sum::<u32>().into()
-            }
+            By::Crossings => self.crossings(earlier, last, next).into(),
             By::Stroke => line::length(step()),
         }
+    }
+
+    /// How many steps of `pattern` the step between two dots crosses.
+    #[inline]
+    pub fn crossings(&self, pattern: &[usize], from: usize, to: usize) -> u32 {
+        let (layout, dots, steps) = (&self.layout, self.layout.dots(), pattern.windows(2));
+        if self.crossed.is_empty() {
+            let crosses =
+                |step: &&[usize]| line::cross(segment(layout, from, to), segment(layout, step[0], step[1]));
+            return steps.filter(crosses).count() as u32;
+        }
+        let crossed = &self.crossed[(from * dots + to) * dots..];
+        steps.map(|step| crossed[step[0]] >> step[1] & 1).sum()
     }
 
     pub fn sum(&self, pattern: &[usize]) -> u128 {
         (1..pattern.len()).map(|done| self.gain(&pattern[..done], pattern[done])).sum()
     }
 
-    /// The row of the table that a pattern with this sum is in. The empty pattern has no dot at either end.
+    /// The whole value of a pattern that has this sum.
     #[inline]
-    pub fn value(&self, pattern: &[usize], sum: u128) -> Option<u64> {
+    pub fn value(&self, pattern: &[usize], sum: u128) -> u64 {
         match self.by {
-            By::Start => pattern.first().map(|&dot| dot as u64),
-            By::End => pattern.last().map(|&dot| dot as u64),
             // Each step was rounded down by less than one unit, which nearly never matters.
             By::Stroke if (sum + pattern.len() as u128) >> FRACTION_BITS == sum >> FRACTION_BITS => {
-                Some((sum >> FRACTION_BITS) as u64)
+                (sum >> FRACTION_BITS) as u64
             }
-            By::Stroke => Some(line::whole_length(
-                pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1])),
-            )),
-            _ => Some(sum as u64),
+            By::Stroke => {
+                line::whole_length(pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1])))
+            }
+            _ => sum as u64,
         }
+    }
+
+    /// The greatest sum that a pattern with this value can have.
+    pub fn most_sum_of(&self, value: u64) -> u128 {
+        ((u128::from(value) + 1) << if self.by == By::Stroke { FRACTION_BITS } else { 0 }) - 1
     }
 
     /// A sum, or a sum of sums, in the feature's own unit.

@@ -2,7 +2,9 @@
 
 mod builder;
 mod by;
+mod classes;
 mod clauses;
+mod condition;
 #[cfg(feature = "cli")]
 mod family;
 mod fault;
@@ -13,6 +15,7 @@ mod question;
 pub mod random;
 mod search;
 pub mod sets;
+mod sorter;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
@@ -21,11 +24,12 @@ use std::ops::RangeInclusive;
 
 pub use builder::ProblemBuilder;
 pub use by::By;
+pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
-pub use feature::{Features, Meter};
-
-pub use question::{Axis, Question};
+pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
+pub use question::{Axis, Key, Question};
 pub use search::Search;
+pub use sorter::{Sorter, Sums};
 #[cfg(feature = "cli")]
 pub use {
     clauses::{Clause, Clauses},
@@ -60,6 +64,10 @@ pub struct Constraints {
     pub max_step: Option<u64>,
     /// The dots that are allowed at some positions, from 0.
     pub at: BTreeMap<usize, Vec<usize>>,
+    /// The values that are allowed for some features.
+    pub conditions: BTreeMap<By, ValueSet>,
+    /// Whether symmetric patterns count as one. Only a plan honours this, and the library cannot ask for it.
+    pub up_to_symmetry: bool,
 }
 
 impl Constraints {
@@ -69,6 +77,14 @@ impl Constraints {
             .entry(position)
             .and_modify(|allowed| allowed.retain(|dot| dots.contains(dot)))
             .or_insert(dots);
+    }
+
+    /// Allows only those values of the condition that were allowed so far.
+    pub fn require(&mut self, Condition { feature, values }: Condition) {
+        self.conditions
+            .entry(feature)
+            .and_modify(|allowed| *allowed = allowed.intersection(&values))
+            .or_insert(values);
     }
 
     /// Allows only those of `dots` that were allowed so far. `None` allows all.
@@ -125,6 +141,28 @@ impl Problem {
 
     pub(crate) fn constraints(&self) -> &Constraints {
         &self.constraints
+    }
+
+    pub(crate) fn condition_on(&self, feature: By) -> Option<&ValueSet> {
+        self.constraints.conditions.get(&feature)
+    }
+
+    /// Whether the conditions allow this value of a feature.
+    pub(crate) fn allows(&self, feature: By, value: u64) -> bool {
+        self.condition_on(feature).is_none_or(|allowed| allowed.contains(value))
+    }
+
+    /// Whether some condition rules out all that begins with a pattern, so that a walk can turn back early.
+    pub(crate) fn has_ceiling(&self) -> bool {
+        self.constraints.conditions.values().any(|allowed| allowed.ceiling().is_some())
+    }
+
+    /// The same layout, rule and lengths without constraints, which a share is a share of.
+    pub(crate) fn whole(&self) -> Self {
+        self.with_constraints(Constraints {
+            up_to_symmetry: self.constraints.up_to_symmetry,
+            ..Constraints::default()
+        })
     }
 
     pub(crate) fn rays(&self, from: usize) -> Rays {

@@ -1,8 +1,14 @@
 //! What is asked of a count or an estimate: a problem, and what its patterns are told apart by.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::{By, Problem};
+use crate::error::{Error, Result, invalid};
+use crate::units::joined;
+
+/// A place in a table: a value for each of its axes, and 0 where it has fewer. A dot is given by its index.
+pub type Key = [u64; 2];
 
 /// What tells the rows of a table apart. The engines keep lengths apart on every axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,44 +54,125 @@ impl Axis {
     }
 }
 
+impl FromStr for Axis {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Ok(if text.eq_ignore_ascii_case("length") { Self::Length } else { text.parse::<By>()?.into() })
+    }
+}
+
 impl fmt::Display for Axis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
 
-/// A problem with its axis. Plans, engines, jobs and sheets all start from one.
+/// A problem with its axes. Plans, engines, jobs and sheets all start from one.
 #[derive(Clone, Debug)]
 pub struct Question {
     pub problem: Problem,
     pub axis: Axis,
-    /// How many values of a feature share a row, which is named by the least of them.
+    /// What tells the columns of a two-way table apart.
+    pub second: Option<Axis>,
+    /// How many values of the first feature share a row, which is named by the least of them.
     pub bin: u64,
 }
 
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
     pub(crate) fn by(&self, axis: Axis) -> Question {
-        Question { problem: self.clone(), axis, bin: 1 }
+        Question { problem: self.clone(), axis, second: None, bin: 1 }
+    }
+
+    /// The same for one axis or two. With none, it is by length.
+    pub(crate) fn by_all(&self, axes: &[Axis]) -> Result<Question> {
+        match *axes {
+            [] => Ok(self.by(Axis::Length)),
+            [axis] => Ok(self.by(axis)),
+            [axis, second] if axis != second => Ok(Question { second: Some(second), ..self.by(axis) }),
+            _ => invalid!("a table cannot be by {}; give one axis, or two different ones", joined(axes, ",")),
+        }
     }
 }
 
 impl Question {
     /// The same question for other lengths.
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
-        Self { problem: self.problem.with_lengths(min_length, max_length), ..*self }
+        self.about(self.problem.with_lengths(min_length, max_length))
     }
 
-    /// The least value of the bin that a feature's value is in.
-    pub fn bin_of(&self, value: u64) -> u64 {
-        value - value % self.bin
+    /// The same table of another problem.
+    pub fn about(&self, problem: Problem) -> Self {
+        Self { problem, ..*self }
+    }
+
+    pub fn axes(&self) -> impl Iterator<Item = Axis> + use<> {
+        [self.axis].into_iter().chain(self.second)
+    }
+
+    /// The axes but for the length, which the engines always keep apart. An engine's keys follow these.
+    pub fn by(&self) -> Vec<By> {
+        self.axes().filter_map(Axis::by).collect()
+    }
+
+    pub fn is_by(&self, by: By) -> bool {
+        self.axes().any(|axis| axis.by() == Some(by))
+    }
+
+    /// The features that must be measured, for an axis or for a condition.
+    pub fn features(&self) -> Vec<By> {
+        let is_measured =
+            |&by: &By| by.is_feature() && (self.is_by(by) || self.problem.condition_on(by).is_some());
+        By::ALL.into_iter().filter(is_measured).collect()
+    }
+
+    /// Whether it is a table by feature of all the patterns that a far quicker count gives as well.
+    pub fn sums_to_a_plain_count(&self) -> bool {
+        !self.features().is_empty() && self.problem.constraints().conditions.is_empty()
+    }
+
+    /// The value from which on the question tells no values of a feature apart, and keeps them all.
+    pub fn open_from(&self, feature: By) -> Option<u64> {
+        self.problem.condition_on(feature).filter(|_| !self.is_by(feature))?.open_from()
+    }
+
+    /// An engine's key, from the value on each axis.
+    pub fn key(&self, value: impl Fn(By) -> u64) -> Key {
+        let mut values = self.axes().filter_map(Axis::by).map(value);
+        std::array::from_fn(|_| values.next().unwrap_or(0))
+    }
+
+    /// The place along all axes of the patterns with an engine's key and a length.
+    pub fn place(&self, key: Key, length: usize) -> Key {
+        match (self.axis, self.second) {
+            (Axis::Length, _) => [length as u64, key[0]],
+            (_, Some(Axis::Length)) => [key[0], length as u64],
+            _ => key,
+        }
+    }
+
+    /// How many values share a row or a column on this axis.
+    pub fn bin_on(&self, axis: Axis) -> u64 {
+        if self.axes().find(|axis| axis.feature().is_some()) == Some(axis) { self.bin } else { 1 }
+    }
+
+    /// The least value of the bin that a value is in.
+    pub fn bin_of(&self, axis: Axis, value: u64) -> u64 {
+        value - value % self.bin_on(axis)
+    }
+
+    /// The axes as the flag takes them, such as `length,turns`.
+    pub fn axis_names(&self) -> String {
+        joined(self.axes(), ",")
     }
 
     /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.
     pub fn describe(&self) -> String {
-        match self.axis {
-            Axis::Length => self.problem.describe(),
-            axis => format!("{}, by {axis}", self.problem.describe()),
+        if self.by().is_empty() {
+            self.problem.describe()
+        } else {
+            format!("{}, by {}", self.problem.describe(), self.axis_names())
         }
     }
 }

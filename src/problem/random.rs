@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::Problem;
+use super::{Axis, By, Problem, Question};
 use crate::geometry::{Layout, Rule};
 
 /// A box with holes and walls. Half of them are symmetric, so that the engines' symmetries are used.
@@ -74,4 +74,24 @@ pub fn problem(seed: u64, most_dots: usize) -> Problem {
             return problem;
         }
     }
+}
+
+/// A problem with up to three conditions, and one axis or two.
+pub fn question(seed: u64, most_dots: usize) -> Question {
+    let (problem, random) = (problem(seed, most_dots), &mut ChaCha8Rng::seed_from_u64(!seed));
+    let usable = |by: &By| !by.is_feature() || problem.require_places().is_ok();
+    let by: Vec<By> = By::ALL.into_iter().filter(usable).collect();
+    let (mut constraints, conditions) = (problem.constraints().clone(), random.random_range(0..=3));
+    for &feature in by[2..].sample(random, conditions) {
+        let value = random.random_range(0..if feature == By::Stroke { 12 } else { 4 });
+        let sets =
+            [format!("{value}"), format!("..{value}"), format!("{value}.."), format!("0,{}..", value + 2)];
+        constraints.require(format!("{feature}={}", sets.choose(random).unwrap()).parse().unwrap());
+    }
+    let axes: Vec<Axis> = by.into_iter().map(Axis::from).chain([Axis::Length]).collect();
+    let how_many = random.random_range(1..=2);
+    problem
+        .with_constraints(constraints)
+        .by_all(&Vec::from_iter(axes.sample(random, how_many).copied()))
+        .unwrap()
 }

@@ -7,21 +7,23 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Axis, Problem, Question};
+use super::{Axis, By, Problem, Question};
 use crate::error::Result;
-use crate::geometry::{Fan, Permutation, Rays, orbits, symmetries};
+use crate::geometry::{Fan, Permutation, Rays, Rule, orbits, symmetries};
 use crate::machine::map_tasks;
 use crate::progress::Progress;
 
 #[derive(Clone, Debug)]
 pub struct Search {
-    problem: Problem,
+    pub question: Question,
+    /// The features that must be measured.
+    pub features: Vec<By>,
     /// The layout's index of each dot here.
     layout_dots: Vec<usize>,
     /// The index here of each of the layout's dots that remains.
     indices: Vec<Option<usize>>,
     in_prefix: Vec<bool>,
-    pub axis: Axis,
+
     /// Whether the prefix alone, which may be empty, meets all constraints.
     pub prefix_counts: bool,
     pub max_length: usize,
@@ -44,7 +46,8 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
 }
 
 impl Search {
-    pub fn new(Question { problem, axis, .. }: &Question) -> Self {
+    pub fn new(question: &Question) -> Self {
+        let (problem, features) = (&question.problem, question.features());
         let constraints = problem.constraints();
         let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
         let in_prefix = membership(all, prefix);
@@ -88,7 +91,7 @@ impl Search {
         // A feature depends on the order of the prefix, so a symmetry must then fix each of its dots.
         let keeps_roles = |symmetry: &Permutation| {
             (0..all).all(|dot| role(dot) == role(symmetry[dot].into()))
-                && (axis.feature().is_none() || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
+                && (features.is_empty() || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
         };
         let reindex = |symmetry: Permutation| -> Permutation {
             let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
@@ -103,13 +106,18 @@ impl Search {
         });
         group.sort_unstable();
         group.dedup();
+        // A symmetry moves the first and the last dot together, so their orbits do not settle a table by both.
+        if question.is_by(By::Start) && question.is_by(By::End) {
+            group.truncate(1);
+        }
 
         Self {
-            problem: problem.clone(),
+            question: question.clone(),
+            features,
             prefix_counts: possible && problem.unfinished(prefix).is_none(),
             max_length,
             at,
-            axis: *axis,
+
             starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
             required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
@@ -125,17 +133,18 @@ impl Search {
     /// which has more symmetries. Each dot of an orbit has an equal share of its count. A table by
     /// dot has no such search, because the orbit's other dots would fill other cells.
     pub fn of_whole_orbit(&self) -> Option<Self> {
-        if self.max_length == 0 || self.axis.is_dot() {
+        if self.max_length == 0 || self.question.axes().any(Axis::is_dot) {
             return None;
         }
         let widened = |axis: Axis| {
-            let mut constraints = self.problem.constraints().clone();
+            let mut constraints = self.problem().constraints().clone();
             match axis {
                 Axis::Start if self.prefix().is_empty() => constraints.start.take()?,
                 Axis::End => constraints.end.take()?,
                 _ => return None,
             };
-            let symmetries = Self::new(&self.problem.with_constraints(constraints).by(self.axis)).symmetries;
+            let symmetries =
+                Self::new(&self.question.about(self.problem().with_constraints(constraints))).symmetries;
             let mut search = Self { symmetries, ..self.clone() };
             let allowed = if axis == Axis::Start { &mut search.starts } else { &mut search.ends };
             let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
@@ -154,12 +163,12 @@ impl Search {
     /// a group for each orbit, which keeps every symmetry. Any other question has just one.
     pub fn start_groups(&self) -> Vec<Vec<usize>> {
         // After a prefix, all patterns start on the same dot.
-        self.groups(&self.starts, self.axis == Axis::Start && self.prefix().is_empty())
+        self.groups(&self.starts, self.question.is_by(By::Start) && self.prefix().is_empty())
     }
 
     /// The dots that patterns may end on, grouped like [`Search::start_groups`].
     pub fn end_groups(&self) -> Vec<Vec<usize>> {
-        self.groups(&self.ends, self.axis == Axis::End)
+        self.groups(&self.ends, self.question.is_by(By::End))
     }
 
     fn groups(&self, allowed: &[bool], by_orbit: bool) -> Vec<Vec<usize>> {
@@ -176,15 +185,25 @@ impl Search {
     }
 
     pub fn prefix(&self) -> &[usize] {
-        &self.problem.constraints().prefix
+        &self.problem().constraints().prefix
+    }
+
+    /// Whether the prefix alone is one of the patterns of the lengths that are asked for.
+    pub fn prefix_is_asked_for(&self) -> bool {
+        self.prefix_counts && self.problem().lengths().contains(&self.prefix().len())
     }
 
     pub fn layout_dot(&self, dot: usize) -> usize {
         self.layout_dots[dot]
     }
 
+    /// The image of a dot of the layout under one of the symmetries. They leave the prefix as it is.
+    pub fn image(&self, symmetry: &Permutation, layout_dot: usize) -> usize {
+        self.indices[layout_dot].map_or(layout_dot, |dot| self.layout_dots[usize::from(symmetry[dot])])
+    }
+
     pub fn problem(&self) -> &Problem {
-        &self.problem
+        &self.question.problem
     }
 
     pub fn dots(&self) -> usize {
@@ -195,7 +214,7 @@ impl Search {
     /// have the same blockers.
     pub fn rays(&self, from: usize) -> Rays {
         let mut rays = Rays::default();
-        for ray in self.problem.rays(self.layout_dots[from]).iter() {
+        for ray in self.problem().rays(self.layout_dots[from]).iter() {
             let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
             rays.push(unvisited.map_while(|dot| self.indices[dot]));
         }
@@ -204,6 +223,15 @@ impl Search {
 
     pub fn fan(&self, from: usize) -> Fan {
         Fan::new(&self.rays(from), self.dots())
+    }
+
+    /// The straight lines that leave a dot of the layout, whatever the rule allows on them.
+    pub fn lines(&self, layout_dot: usize) -> Fan {
+        let mut lines = Rays::default();
+        for line in self.problem().layout().rays(Rule::Gcd, None, layout_dot).iter() {
+            lines.push(line.iter().filter_map(|&dot| self.indices[usize::from(dot)]));
+        }
+        Fan::new(&lines, self.dots())
     }
 
     /// The fan of every dot, which takes seconds on the largest grids.
@@ -223,15 +251,15 @@ impl Search {
     pub fn by_problem_length<T: Clone + Default>(&self, mut values: Vec<T>, one: T) -> Vec<T> {
         values.resize(self.max_length + 1, T::default());
         values[0] = if self.prefix_counts { one } else { T::default() };
-        let mut shifted = vec![T::default(); self.problem.constraints().prefix.len()];
+        let mut shifted = vec![T::default(); self.problem().constraints().prefix.len()];
         shifted.append(&mut values);
-        shifted.resize(self.problem.max_length() + 1, T::default());
+        shifted.resize(self.problem().max_length() + 1, T::default());
         shifted
     }
 
     /// The problem's pattern that continues the prefix with these dots.
     pub fn pattern(&self, continuation: &[usize]) -> Vec<usize> {
         let rest = continuation.iter().map(|&dot| self.layout_dots[dot]);
-        self.problem.constraints().prefix.iter().copied().chain(rest).collect()
+        self.problem().constraints().prefix.iter().copied().chain(rest).collect()
     }
 }

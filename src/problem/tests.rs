@@ -5,7 +5,7 @@ use crate::geometry::Layout;
 
 #[test]
 fn the_printed_clauses_of_a_problem_give_that_problem_again() {
-    for problem in (0..500).map(|seed| random::problem(seed, 25)) {
+    for problem in (0..500).map(|seed| random::question(seed, 25).problem) {
         let text = problem.clauses().to_string();
         let parts = text.split_terminator("; ").map(|part| part.split_once(' ').unwrap_or((part, "")));
         let clauses = Clauses(parts.map(|(name, value)| Clause::parse(name, value).unwrap()).collect());

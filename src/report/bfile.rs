@@ -119,7 +119,7 @@ fn terms_of(series: &Series) -> Vec<Term> {
             )));
             break;
         }
-        terms.extend((next..value).map(|_| term(series, &series.cell(next))));
+        terms.extend((next..value).map(|_| term(series, &series.cell(series.question.axis, next))));
         terms.push(term(series, figure));
         next = value + 1;
     }

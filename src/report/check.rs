@@ -8,8 +8,11 @@ use crate::error::Result;
 use crate::message::excerpt;
 use crate::problem::{Features, Problem};
 use crate::study::audit::{Audit, Checked, Flaws};
+use crate::units::joined;
 
-const FEATURES: [&str; 5] = ["knight_moves", "overlaps", "turns", "crossings", "stroke"];
+/// The features, and then what it takes to join them to a study.
+const FEATURES: [&str; 9] =
+    ["knight_moves", "overlaps", "turns", "crossings", "stroke", "line", "length", "start", "end"];
 
 pub struct Verdicts<'a> {
     pub problem: &'a Problem,
@@ -35,6 +38,21 @@ impl Verdicts<'_> {
         [Ok(opening)].into_iter().chain(lines).chain([Ok(closing.to_owned())])
     }
 
+    /// A value for each of the [`FEATURES`]. An entry that is no pattern has only its line.
+    fn features(&self, Checked { line, pattern, .. }: &Checked) -> Result<Vec<Value>> {
+        let Some(pattern) = pattern else {
+            return Ok(FEATURES.map(|name| if name == "line" { (*line).into() } else { Value::Null }).into());
+        };
+        let Features { knight_moves, overlaps, turns, crossings, stroke } = self.problem.features(pattern)?;
+        let [start, end] =
+            [pattern.first(), pattern.last()].map(|dot| dot.map(|&dot| self.problem.number(dot)).into());
+        let features = [knight_moves, overlaps, turns, crossings].map(Value::from);
+        Ok(features
+            .into_iter()
+            .chain([stroke.into(), (*line).into(), pattern.len().into(), start, end])
+            .collect())
+    }
+
     fn line(&self, nth: usize, checked: &Checked, problem_cells: &[String]) -> Result<String> {
         let legal = checked.pattern.as_ref().map(|_| checked.reason.is_none());
         let why = checked.reason.as_deref().unwrap_or_default();
@@ -43,17 +61,21 @@ impl Verdicts<'_> {
             Some(false) => (format!("illegal: {why}"), Some(why.to_owned())),
             None => (format!("unread: {why}"), Some(format!("unread: {why}"))),
         };
-        let mut values = vec![Value::Null; if self.with_features { FEATURES.len() } else { 0 }];
-        if self.with_features
-            && let Some(pattern) = &checked.pattern
-        {
-            let Features { knight_moves, overlaps, turns, crossings, stroke } =
-                self.problem.features(pattern)?;
-            verdict += &format!(
-                "  knight_moves {knight_moves}, overlaps {overlaps}, turns {turns}, crossings {crossings}, stroke {stroke:.4}"
-            );
-            values =
-                vec![knight_moves.into(), overlaps.into(), turns.into(), crossings.into(), stroke.into()];
+        let mut values = Vec::new();
+        if self.with_features {
+            values = self.features(checked)?;
+            let text = |(name, value): (&&str, &Value)| match value.as_f64()? {
+                stroke if value.is_f64() => Some(format!("{name} {stroke:.4}")),
+                _ => Some(format!("{name} {value}")),
+            };
+            if checked.pattern.is_some() {
+                // A picture has no room for what its pattern shows anyway.
+                let shown = if self.format == Format::Svg { 5 } else { FEATURES.len() };
+                verdict +=
+                    &format!("  {}", joined(FEATURES[..shown].iter().zip(&values).filter_map(text), ", "));
+            }
+        } else if checked.is_row && checked.pattern.is_some() {
+            verdict += &format!("  line {}", checked.line);
         }
         let dots = checked.pattern.as_deref();
         let pattern = dots.map(|dots| self.problem.format_pattern(dots));

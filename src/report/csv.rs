@@ -1,7 +1,7 @@
 //! CSV. A cell never begins with a user's text, so no spreadsheet takes one for a formula.
 
 use super::captions::Output;
-use crate::problem::{Axis, Clause, Problem, sets::DotSet};
+use crate::problem::{Axis, Clause, Clauses, Problem, sets::DotSet};
 use crate::sheet::{Figure, Series, Sheet};
 
 /// The columns that state a problem, and that [`problem_cells`] fills.
@@ -21,49 +21,77 @@ pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
 pub fn render(sheet: &Sheet) -> Output {
     // The grids of a table have no columns for their samples.
     let sampling = if sheet.grids.is_none() { sheet.series[0].sampling } else { None };
-    let by = sheet.axis().and_then(Axis::by);
+    let first = &sheet.series[0].question;
+    let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
     let mut text = format!(
-        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}\n",
+        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },
-        if by.is_some() { ",by,value" } else { "" }
+        ["", ",by,value", ",by,value,by2,value2"][named_axes.len()],
+        if sheet.has_shares() { ",share" } else { "" },
     );
-    let mut add_row = |problem: [String; 5], figure: &Figure, value: String| {
-        let mut cells = Vec::from(problem);
-        cells.push(figure.status().to_owned());
-        cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
-        cells.push(figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default());
-        cells.extend(figure.interval().map(|interval| interval.texts()).unwrap_or_default());
-        if let Some((seed, samples)) = sampling {
-            cells.extend([seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]);
-        }
-        cells.extend(by.into_iter().flat_map(|by| [by.to_string(), value.clone()]));
-        text += &line(&cells);
-    };
     for series in &sheet.series {
-        let whole = problem_cells(series.problem());
-        let cells = if sheet.axis().is_some() { series.cells().len() } else { 0 };
-        for (&value, figure) in series.cells().iter().take(cells) {
-            add_row(narrowed(whole.clone(), series, value), figure, series.label(value));
-        }
+        let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
+        let mut add_row = |figure: &Figure, values: &[(Axis, u64)]| {
+            let mut cells = Vec::from(narrowed(problem.clone(), series, values));
+            cells.push(figure.status().to_owned());
+            cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
+            cells.push(figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default());
+            cells.extend(figure.interval().map(|interval| interval.texts()).unwrap_or_default());
+            if let Some((seed, samples)) = sampling {
+                cells.extend([seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]);
+            }
+            for (nth, axis) in named_axes.iter().enumerate() {
+                let value = values.get(nth).map(|&(axis, value)| series.label(axis, value));
+                cells.extend([axis.to_string(), value.unwrap_or_default()]);
+            }
+            cells.extend(series.whole_of(values).map(|whole| share(figure, whole)));
+            text += &line(&cells);
+        };
+        let cells = match (sheet.axis(), series.question.second) {
+            (None, _) => 0,
+            (_, Some(second)) => {
+                series
+                    .pairs
+                    .iter()
+                    .for_each(|(place, figure)| add_row(figure, &[(axis, place[0]), (second, place[1])]));
+                series.pairs.len()
+            }
+            (_, None) => {
+                series.cells().iter().for_each(|(&value, figure)| add_row(figure, &[(axis, value)]));
+                series.cells().len()
+            }
+        };
         // With no cell, the total still states the question. No sum of rows would give an estimated total's interval.
-        if cells == 0 || cells > 1 && sampling.is_some() && by.is_none() {
-            add_row(whole, &series.total, String::new());
+        if cells == 0 || cells > 1 && sampling.is_some() && named_axes.is_empty() {
+            add_row(&series.total, &[]);
         }
     }
     Output { text, notes: Vec::new(), warnings: Vec::from_iter(sheet.source()) }
 }
 
+/// A share is as exact as its row's status says, unless it is marked as taken of an estimate.
+fn share(figure: &Figure, whole: &Figure) -> String {
+    let about = if figure.exact().is_some() && whole.exact().is_none() { "≈" } else { "" };
+    figure.share_of(whole).map(|share| format!("{about}{share:?}")).unwrap_or_default()
+}
+
 /// The problem of one cell. A length and a dot are part of it, and a feature's value is not.
-fn narrowed([grid, rule, constraints, min, max]: [String; 5], series: &Series, value: u64) -> [String; 5] {
-    let with_dot = |clause: fn(DotSet) -> Clause| {
-        let mut clauses = series.clauses();
-        clauses.0.insert(0, clause(DotSet::of([value as usize])));
-        clauses.to_string()
-    };
-    match series.question.axis {
-        Axis::Length => [grid, rule, constraints, value.to_string(), value.to_string()],
-        Axis::Start => [grid, rule, with_dot(Clause::Start), min, max],
-        Axis::End => [grid, rule, with_dot(Clause::End), min, max],
-        Axis::Feature(_) => [grid, rule, constraints, min, max],
+fn narrowed(
+    [grid, rule, mut constraints, mut min, mut max]: [String; 5],
+    series: &Series,
+    values: &[(Axis, u64)],
+) -> [String; 5] {
+    let mut dots = Vec::new();
+    for &(axis, value) in values {
+        match axis {
+            Axis::Length => (min, max) = (value.to_string(), value.to_string()),
+            Axis::Start => dots.push(Clause::Start(DotSet::of([value as usize]))),
+            Axis::End => dots.push(Clause::End(DotSet::of([value as usize]))),
+            Axis::Feature(_) => {}
+        }
     }
+    if !dots.is_empty() {
+        constraints = Clauses([dots, series.clauses().0].concat()).to_string();
+    }
+    [grid, rule, constraints, min, max]
 }

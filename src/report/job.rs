@@ -12,7 +12,7 @@ pub fn status(job: &Job, survey: Survey, format: Format) -> String {
     let finished = shards - survey.pending().len();
     if format == Format::Json {
         let fields = object! {
-            "by": job.question.axis.name(),
+            "by": job.question.axis_names(),
         "word": word,
             "passes": passes,
             "cut": cut,

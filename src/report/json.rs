@@ -102,16 +102,14 @@ pub fn render(sheet: &Sheet) -> Output {
 
 fn series(series: &Series) -> Json {
     let total = &series.total;
-    let of_length = |(&length, figure)| object! { "length": length }.and(cell(figure));
+    let of_length =
+        |(&length, figure)| object! { "length": length }.and(cell(series, figure, &[(Axis::Length, length)]));
     let mut fields = about(series.problem()).and(object! {
         "status": total.status(),
         "counts": series.by_length.iter().map(of_length).collect::<Json>(),
-        // A total is a string only if it was counted, so that no reader can mistake an estimate for one.
-        "total": match (total.exact(), series.sampling) {
-            (Some(count), None) => count.to_string().into(),
-            _ => interval(total),
-        },
-        "bits": total.bits().map(|bits| (bits * 100.0).round() / 100.0),
+
+        "total": total_of(series),
+    "bits": two_places(total.bits()),
     });
     if let Some((seed, samples)) = series.sampling {
         fields = fields.and(object! { "seed": seed, "samples": samples, "reliable": total.is_reliable() });
@@ -119,20 +117,56 @@ fn series(series: &Series) -> Json {
     if series.is_recorded {
         fields = fields.and(object! { "recorded": true });
     }
+    if let Some(symmetries) = series.symmetries() {
+        fields = fields.and(object! { "symmetries": symmetries });
+    }
+    if let Some(whole) = &series.whole {
+        let (share, lost) = (total.share_of(&whole.total), two_places(total.bits_lost(&whole.total)));
+        fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(whole) });
+        if whole.is_recorded {
+            fields = fields.and(object! { "whole_recorded": true });
+        }
+    }
     fields.and(distribution(series))
 }
 
+fn two_places(bits: Option<f64>) -> Option<f64> {
+    bits.map(|bits| (bits * 100.0).round() / 100.0)
+}
+
+/// A total is a string only if it was counted, so that no reader can mistake an estimate for one.
+fn total_of(series: &Series) -> Json {
+    match (series.total.exact(), series.sampling) {
+        (Some(count), None) => count.to_string().into(),
+        _ => interval(&series.total),
+    }
+}
+
 fn distribution(series: &Series) -> Json {
-    let Series { question, by_value, sampling, .. } = series;
-    let name = |value: u64| if question.bin > 1 { series.label(value).into() } else { Value::from(value) };
+    let Series { question, sampling, .. } = series;
+    let name = |(axis, value)| {
+        if question.bin_on(axis) > 1 { series.label(axis, value).into() } else { Value::from(value) }
+    };
     let cells = |key| {
-        by_value
-            .iter()
-            .map(|(&value, figure)| object! { key: name(value) }.and(cell(figure)))
-            .collect::<Json>()
+        let of_value = |(&value, figure)| {
+            let values = [(question.axis, value)];
+            object! { key: name(values[0]) }.and(cell(series, figure, &values))
+        };
+        series.cells().iter().map(of_value).collect::<Json>()
     };
     let (by, zero_based, shares) = (question.axis.name(), question.problem.number(0) == 0, series.shares());
+    // An empty list of values would say that there are no patterns.
+    let is_unknown = sampling.is_none() && series.total.exact().is_none();
     match (question.axis, sampling) {
+        _ if is_unknown && question.second.is_some() => object! {},
+        (first, _) if let Some(second) = question.second => {
+            let of_pair = |(place, figure): (&[u64; 2], _)| {
+                let values = [(first, place[0]), (second, place[1])];
+                object! { "value": values.map(name).to_vec() }.and(cell(series, figure, &values))
+            };
+            let pairs = series.pairs.iter().map(of_pair).collect::<Json>();
+            object! { "by": vec![by, second.name()], "zero_based": zero_based, "values": pairs }
+        }
         (Axis::Length, _) => object! {},
         (Axis::Start | Axis::End, None) => {
             object! { "by": by, "zero_based": zero_based, "dots": cells("dot"), "shares": shares }
@@ -140,16 +174,20 @@ fn distribution(series: &Series) -> Json {
         (Axis::Start | Axis::End, Some(_)) => {
             object! { "by": by, "zero_based": zero_based, "values": cells("value"), "shares": shares }
         }
-        // An empty list of values would say that there are no patterns.
-        (Axis::Feature(_), None) if series.total.exact().is_none() => object! {},
+        (Axis::Feature(_), _) if is_unknown => object! {},
         (Axis::Feature(_), _) => object! {
             "by": by, "values": cells("value"), "shares": shares, "running_shares": series.running_shares(), "mean": series.mean,
         },
     }
 }
 
-fn cell(figure: &Figure) -> Json {
-    figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() })
+fn cell(series: &Series, figure: &Figure, values: &[(Axis, u64)]) -> Json {
+    let fields =
+        figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() });
+    match series.whole_of(values) {
+        Some(whole) => fields.and(object! { "share": figure.share_of(whole) }),
+        None => fields,
+    }
 }
 
 fn interval(figure: &Figure) -> Json {

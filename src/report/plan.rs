@@ -14,6 +14,8 @@ fn whole(number: f64) -> Json {
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
     let (question, route, cost) = (&plan.question, plan.route(), plan.cost());
     let (quote, passes) = (route.quote(), route.quote().map_or(1, |quote| quote.passes));
+    let symmetries =
+        question.problem.constraints().up_to_symmetry.then(|| question.problem.symmetries().len());
     if format == Format::Json {
         let fields = object! {
             "engine": route.engine().name(),
@@ -29,6 +31,8 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             "seconds": cost.seconds.min(f64::MAX),
             "refusal": refusal,
         };
+        let fields =
+            symmetries.into_iter().fold(fields, |fields, count| fields.and(object! { "symmetries": count }));
         return json::about(&question.problem).and(fields).render();
     }
     let spare = if quote.is_some_and(|quote| quote.spare_modulus) { ", with a spare modulus" } else { "" };
@@ -48,6 +52,7 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         let longest = duration(quote.longest_shard_seconds);
         lines.extend([("cut", cut), ("shards", format!("{:.0}, the longest about {longest}", quote.shards))]);
     }
+    lines.extend(symmetries.map(|count| ("classes", format!("under a group of {count}"))));
     lines.push(("memory", format!("{} at the peak", bytes(plan.process_bytes()))));
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));
     let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();

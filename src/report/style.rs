@@ -88,3 +88,16 @@ pub fn percent(share: Option<f64>) -> String {
         share => share.map(|share| format!("{:.2}%", 100.0 * share)).unwrap_or_default(),
     }
 }
+
+/// The share that a figure is of a whole. A tiny one keeps three digits, as in `5.37e-5%`.
+pub fn share_left(figure: &Figure, whole: &Figure) -> String {
+    let about = if figure.exact().and(whole.exact()).is_some() { "" } else { "≈" };
+    match (figure.bits_lost(whole), figure.share_of(whole)) {
+        (Some(lost), Some(..0.0001)) => {
+            format!("{about}{}%", scientific(100_f64.log2() - lost, 3, f64::round))
+        }
+        (_, share @ Some(_)) => format!("{about}{}", percent(share)),
+        _ if matches!(figure, Figure::Unknown) || matches!(whole, Figure::Unknown) => "unknown".to_owned(),
+        _ => "-".to_owned(),
+    }
+}

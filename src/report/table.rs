@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::captions::Captions;
-use super::style::{Digits, Style, percent};
+use super::style::{Digits, Style, percent, share_left};
 use crate::problem::Axis;
 use crate::sheet::{Figure, Series, Sheet};
 use crate::units::{plural, scientific};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
-const FIGURE_COLUMNS: [&str; 6] = ["patterns", "bits", "share", "running share", "95% interval", ""];
+/// The columns that may follow a count.
+const FIGURE_COLUMNS: [&str; 7] =
+    ["bits", "share", "running share", "share left", "bits lost", "95% interval", ""];
 /// The only columns that hold words, and so are aligned left.
 const WORD_COLUMNS: [&str; 3] = ["grid", "95% interval", ""];
 
@@ -39,6 +41,14 @@ fn row(names: impl IntoIterator<Item = impl ToString>, cells: impl IntoIterator<
     names.into_iter().map(|name| name.to_string()).chain(cells).collect()
 }
 
+/// A cell that has room for one number: the count with these values, or its share if shares were asked for.
+fn sole(series: &Series, figure: &Figure, values: &[(Axis, u64)], digits: Digits) -> String {
+    match series.whole_of(values) {
+        Some(whole) if !matches!(figure, Figure::Impossible) => share_left(figure, whole),
+        _ => digits.write(figure),
+    }
+}
+
 impl Table {
     pub fn of(sheet: &Sheet, style: Style, room: Room) -> Self {
         let mut table = Self {
@@ -47,13 +57,20 @@ impl Table {
             footer: Vec::new(),
             captions: Captions::of(sheet, style),
         };
-        match sheet.axis() {
-            None if style.is_wide => table.set_array(sheet, style.digits),
-            Some(axis) if style.is_wide || axis.feature().is_some() && sheet.grids.is_some() => {
+        match (sheet.axis(), sheet.two_axes()) {
+            (_, Some(axes)) => table.set_two_ways(sheet, axes, style.digits),
+            (None, _) if style.is_wide => table.set_array(sheet, style.digits),
+            (Some(axis), _) if style.is_wide || axis.feature().is_some() && sheet.grids.is_some() => {
                 table.set_series_across(sheet, axis, style.digits)
             }
-            _ if sheet.rules() > 1 => table.set_rules_across(sheet, style.digits),
+            _ if sheet.rules() > 1 && !sheet.has_shares() => table.set_rules_across(sheet, style.digits),
             _ => table.set_down(sheet, style.digits, room),
+        }
+        if sheet.has_shares() {
+            table.captions.notes.push(format!(
+                "What is left is a share of the {} without constraints, at the same lengths.",
+                sheet.unit()
+            ));
         }
         if let Digits::Significant(kept) = style.digits
             && sheet.figures().filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
@@ -74,31 +91,49 @@ impl Table {
     fn set_down(&mut self, sheet: &Sheet, digits: Digits, room: Room) {
         let axis = sheet.axis();
         let has_shares = axis.is_some_and(|axis| axis != Axis::Length);
-        let full_row =
-            |series: &Series, name: String, figure: &Figure, shares: [Option<f64>; 2], is_total: bool| {
-                let grid = if sheet.grids.is_some() { sheet.name_of(series) } else { String::new() };
-                let bits = figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default();
-                let [bits, share, running] = if has_shares {
-                    [String::new(), percent(shares[0]), percent(shares[1])]
-                } else {
-                    [bits, String::new(), String::new()]
-                };
-                row(
-                    [grid, name, digits.write(figure), bits, share, running],
-                    remarks(figure, digits, room, is_total && !has_shares),
-                )
+        let two_places =
+            |number: Option<f64>| number.map(|number| format!("{number:.2}")).unwrap_or_default();
+        // A row without values is a total.
+        let full_row = |series: &Series,
+                        name: String,
+                        figure: &Figure,
+                        values: &[(Axis, u64)],
+                        shares: [Option<f64>; 2]| {
+            let grid = if sheet.grids.is_some() { sheet.name_of(series) } else { String::new() };
+            let [bits, share, running] = if has_shares {
+                [String::new(), percent(shares[0]), percent(shares[1])]
+            } else {
+                [two_places(figure.bits()), String::new(), String::new()]
             };
-        self.header = row(["grid", axis.map_or("dots", Axis::name)], FIGURE_COLUMNS.map(String::from));
+            let [left, lost] = series
+                .whole_of(values)
+                .map(|whole| {
+                    let about =
+                        if figure.bits_lost(whole).is_some() && figure.exact().and(whole.exact()).is_none() {
+                            "≈"
+                        } else {
+                            ""
+                        };
+                    [share_left(figure, whole), format!("{about}{}", two_places(figure.bits_lost(whole)))]
+                })
+                .unwrap_or_default();
+            row(
+                [grid, name, digits.write(figure), bits, share, running, left, lost],
+                remarks(figure, digits, room, values.is_empty() && !has_shares),
+            )
+        };
+        self.header =
+            row(["grid", axis.map_or("dots", Axis::name), sheet.unit()], FIGURE_COLUMNS.map(String::from));
         for series in &sheet.series {
-            let total = |name: String| full_row(series, name, &series.total, [None; 2], true);
-            if axis.is_none() {
+            let total = |name: String| full_row(series, name, &series.total, &[], [None; 2]);
+            let Some(axis) = axis else {
                 self.rows.push(total(series.problem().layout().dots().to_string()));
                 continue;
-            }
+            };
             let shares = series.shares().into_iter().zip(series.running_shares());
             for ((&value, figure), (share, running)) in series.cells().iter().zip(shares) {
-                let running = series.question.axis.feature().map(|_| running);
-                self.rows.push(full_row(series, series.label(value), figure, [share, running], false));
+                let shares = [share, axis.feature().map(|_| running)];
+                self.rows.push(full_row(series, series.label(axis, value), figure, &[(axis, value)], shares));
             }
             if sheet.grids.is_none() {
                 self.footer.push(total("total".to_owned()));
@@ -128,17 +163,48 @@ impl Table {
         let across =
             |name: &str, cell: &dyn Fn(&Series) -> String| row([name], sheet.series.iter().map(cell));
         self.header = across(axis.name(), &|series| sheet.name_of(series));
-        for value in sheet.values() {
-            self.rows
-                .push(across(&sheet.series[0].label(value), &|series| digits.write(&series.cell(value))));
+        for value in sheet.values(axis) {
+            let cell = |series: &Series| sole(series, &series.cell(axis, value), &[(axis, value)], digits);
+            self.rows.push(across(&sheet.series[0].label(axis, value), &cell));
         }
-        self.footer.push(across("total", &|series| digits.write(&series.total)));
+        self.footer.push(across("total", &|series| sole(series, &series.total, &[], digits)));
         if axis.feature().is_some() {
             self.footer.push(across("mean", &|series| match (series.mean, series.sampling) {
                 (Some(mean), Some(_)) => format!("≈{mean:.2}"),
                 (Some(mean), None) => format!("{mean:.2}"),
                 (None, _) => "-".to_owned(),
             }));
+        }
+    }
+
+    /// A row for each value on the first axis and a column for each on the second, with their totals.
+    fn set_two_ways(&mut self, sheet: &Sheet, [down, across]: [Axis; 2], digits: Digits) {
+        let (columns, skipped) = (sheet.values(across), usize::from(sheet.grids.is_none()));
+        let labels = columns.iter().map(|&value| sheet.series[0].label(across, value));
+        self.header = row(
+            &["grid".to_owned(), format!("{down}/{across}")][skipped..],
+            labels.chain(["total".to_owned()]),
+        );
+        for series in &sheet.series {
+            let line = |name: String, cell: &dyn Fn(u64) -> String, last: String| {
+                row(
+                    &[sheet.name_of(series), name][skipped..],
+                    columns.iter().map(|&value| cell(value)).chain([last]),
+                )
+            };
+            for (&first, total) in series.cells() {
+                let cell = |second| {
+                    sole(series, &series.pair([first, second]), &[(down, first), (across, second)], digits)
+                };
+                self.rows.push(line(
+                    series.label(down, first),
+                    &cell,
+                    sole(series, total, &[(down, first)], digits),
+                ));
+            }
+            let cell = |second| sole(series, &series.cell(across, second), &[(across, second)], digits);
+            let totals = line("total".to_owned(), &cell, sole(series, &series.total, &[], digits));
+            if sheet.grids.is_none() { self.footer.push(totals) } else { self.rows.push(totals) }
         }
     }
 
@@ -153,9 +219,10 @@ impl Table {
                 self.rows.push(row([layout.to_string(), number.to_string()], cells));
             };
             match sheet.axis() {
-                Some(_) => {
-                    of_grid[0].cells().keys().for_each(|&value| add(value, &|series| series.cell(value)))
-                }
+                Some(axis) => of_grid[0]
+                    .cells()
+                    .keys()
+                    .for_each(|&value| add(value, &|series| series.cell(axis, value))),
                 None => add(layout.dots() as u64, &|series| series.total.clone()),
             }
         }
@@ -168,7 +235,7 @@ impl Table {
             let Some(&[height, width]) = series.problem().layout().sides() else { continue };
             let column = (width, nth % sheet.rules());
             columns.insert(column, sheet.with_rule(format!("Nx{width}"), series));
-            rows.entry(height).or_default().insert(column, digits.write(&series.total));
+            rows.entry(height).or_default().insert(column, sole(series, &series.total, &[], digits));
         }
         for (height, mut cells) in rows {
             self.rows.push(row(

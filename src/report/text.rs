@@ -43,7 +43,9 @@ fn aligned(table: &Table) -> String {
 /// Exact counts by dot, each in its dot's place, and then their shares. `None` if the series does not suit that.
 fn picture(series: &Series, digits: Digits) -> Option<String> {
     let (layout, axis) = (series.problem().layout(), series.question.axis);
-    if !axis.is_dot() || series.sampling.is_some() || layout.dimensions() > 2 {
+    let has_more_to_show =
+        series.sampling.is_some() || series.whole.is_some() || series.question.second.is_some();
+    if !axis.is_dot() || has_more_to_show || layout.dimensions() > 2 {
         return None;
     }
     let counts =

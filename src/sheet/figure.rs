@@ -47,6 +47,11 @@ impl Figure {
         Some((self.log2()? - whole.bits()?).exp2())
     }
 
+    /// How many bits fewer it has than `whole`, unless one of them is zero or unknown.
+    pub fn bits_lost(&self, whole: &Self) -> Option<f64> {
+        Some(whole.bits()? - self.bits()?)
+    }
+
     /// The base-2 logarithm, unless the count is zero or unknown.
     pub fn bits(&self) -> Option<f64> {
         self.log2().filter(|bits| bits.is_finite())

@@ -5,7 +5,7 @@
 mod figure;
 mod series;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use figure::Figure;
 pub use series::Series;
@@ -49,15 +49,14 @@ impl Sheet {
     pub fn of_grids(series: Vec<Series>, grids: Grids) -> Self {
         let mut sheet = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
-        let values = sheet.values();
-        for series in &mut sheet.series {
-            if series.sampling.is_some() && series.question.axis.feature().is_some() {
-                let impossible =
-                    values.iter().filter(|&&value| matches!(series.cell(value), Figure::Impossible));
-                series
-                    .by_value
-                    .extend(impossible.map(|&value| (value, Figure::Impossible)).collect::<Vec<_>>());
-            }
+        let (axis, values) = (sheet.series[0].question.axis, sheet.values(sheet.series[0].question.axis));
+        for series in
+            sheet.series.iter_mut().filter(|series| series.sampling.is_some() && axis.feature().is_some())
+        {
+            let impossible =
+                values.iter().filter(|&&value| matches!(series.cell(axis, value), Figure::Impossible));
+            let cells: Vec<_> = impossible.map(|&value| (value, Figure::Impossible)).collect();
+            series.margins[0].extend(cells);
         }
         sheet
     }
@@ -68,14 +67,31 @@ impl Sheet {
         (!totals_only).then_some(self.series[0].question.axis)
     }
 
-    /// The values that some series has a cell for.
-    pub fn values(&self) -> BTreeSet<u64> {
-        self.series.iter().flat_map(|series| series.cells().keys().copied()).collect()
+    /// Both axes, if it is a two-way table.
+    pub fn two_axes(&self) -> Option<[Axis; 2]> {
+        let question = &self.series[0].question;
+        Some([question.axis, question.second?])
+    }
+
+    pub fn has_shares(&self) -> bool {
+        self.series[0].whole.is_some()
+    }
+
+    /// What is counted.
+    pub fn unit(&self) -> &'static str {
+        if self.series[0].problem().constraints().up_to_symmetry { "classes" } else { "patterns" }
+    }
+
+    /// The values on an axis that some series has a cell for.
+    pub fn values(&self, axis: Axis) -> BTreeSet<u64> {
+        self.series.iter().flat_map(|series| series.margin(axis).keys().copied()).collect()
     }
 
     /// Every cell and every total.
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.series.iter().flat_map(|series| series.cells().values().chain([&series.total]))
+        self.series
+            .iter()
+            .flat_map(|series| series.cells().values().chain(series.pairs.values()).chain([&series.total]))
     }
 
     /// How many rules stand side by side.
@@ -123,20 +139,27 @@ impl Sheet {
     pub fn source(&self) -> Option<String> {
         let recorded = self.series.iter().filter(|series| series.is_recorded).count();
         let which = if recorded == self.series.len() { "The" } else { "Some" };
-        (recorded > 0)
+        self.with_wholes()
+            .any(|series| series.is_recorded)
             .then(|| format!("{which} counts are from lockcount's records, and were not recomputed."))
+    }
+
+    /// Every series, and those that their shares are taken of.
+    fn with_wholes(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().chain(self.series.iter().filter_map(|series| series.whole.as_deref()))
     }
 
     /// What a reader needs to know beside the cells and their source.
     pub fn notes(&self) -> Vec<String> {
         let (first, mut notes) = (&self.series[0], Vec::new());
-        let any = |test: fn(&Series) -> bool| self.series.iter().any(test);
+        let any = |test: fn(&Series) -> bool| self.with_wholes().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
             let about = if first.sampling.is_some() { "about " } else { "" };
             let unrounded =
                 if first.question.axis == Axis::Feature(By::Stroke) { ", of the real length" } else { "" };
             notes.push(format!("The mean is {about}{mean:.4}{unrounded}."));
         }
+        notes.extend(self.symmetries_note());
         if any(|series| series.by_length.is_empty()) {
             notes.push("A grid with fewer dots than the minimum length has 0 patterns.".to_owned());
         }
@@ -150,16 +173,30 @@ impl Sheet {
         }) {
             notes.push("No sample reached the unknown lengths, and the total leaves them out.".to_owned());
         }
-        if first.question.axis.feature().is_some() && any(|series| series.sampling.is_some()) {
+        let has_gaps = first.question.axis.feature().is_some() || first.question.second.is_some();
+        if has_gaps && self.series.iter().any(|series| series.sampling.is_some()) {
             notes.push("No sample reached any other value, and it may still have patterns.".to_owned());
         }
         notes
     }
 
+    fn symmetries_note(&self) -> Option<String> {
+        let mut grids = BTreeMap::<usize, Vec<String>>::new();
+        for series in self.series.iter().step_by(self.rules()) {
+            grids.entry(series.symmetries()?).or_default().push(series.problem().layout().to_string());
+        }
+        let words = |(&symmetries, names): (&usize, &Vec<String>)| {
+            let noun = if symmetries == 1 { "symmetry" } else { "symmetries" };
+            let place = if grids.len() > 1 { format!(" on {}", names.join(", ")) } else { String::new() };
+            format!("{symmetries} {noun}{place}")
+        };
+        Some(format!("The classes are under {}.", joined(grids.iter().map(words), "; and under ")))
+    }
+
     fn sampling_note(&self) -> Option<String> {
-        let (seed, samples) = self.series.iter().find_map(|series| series.sampling)?;
+        let (seed, samples) = self.with_wholes().find_map(|series| series.sampling)?;
         let totals =
-            || self.series.iter().filter(|series| series.sampling.is_some()).map(|series| &series.total);
+            || self.with_wholes().filter(|series| series.sampling.is_some()).map(|series| &series.total);
         let are_reliable = totals().all(Figure::is_reliable);
         if self.grids.is_none() {
             let verdict = if are_reliable { "reliable" } else { "not reliable; take more samples" };

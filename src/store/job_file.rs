@@ -13,7 +13,7 @@ use crate::count::sweep::{Recipe, Split, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::message::{Hint, Message};
-use crate::problem::{Axis, By, Constraints, Problem, Question};
+use crate::problem::{Axis, Condition, Constraints, Problem, Question};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobFile {
@@ -26,7 +26,7 @@ pub struct JobFile {
 }
 
 impl Versioned for JobFile {
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
 }
 
 /// What a job was sized for. None of it changes a result.
@@ -90,6 +90,13 @@ struct StoredConstraints {
     max_step: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     at: BTreeMap<usize, Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    conditions: Vec<String>,
+}
+
+/// The axes of a table as they are stored, unless it is by length alone.
+fn stored_axes(question: &Question) -> Option<String> {
+    (!question.by().is_empty()).then(|| question.axis_names())
 }
 
 impl StoredProblem {
@@ -99,8 +106,12 @@ impl StoredProblem {
             Some(sides) => StoredDots::Grid(sides.to_vec()),
             None => StoredDots::Layout { points: layout.points().to_vec(), walls: layout.walls().to_vec() },
         };
-        let Constraints { start, end, prefix, include, exclude, max_step, at } =
+        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, .. } =
             problem.constraints().clone();
+        let conditions = conditions
+            .into_iter()
+            .map(|(feature, values)| Condition { feature, values }.to_string())
+            .collect();
         Self {
             name: layout.to_string(),
             numbered_from: problem.number(0),
@@ -109,21 +120,21 @@ impl StoredProblem {
             rule: problem.rule().to_string(),
             min_length: problem.min_length(),
             max_length: problem.max_length(),
-            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step, at },
+            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step, at, conditions },
         }
     }
 }
 
 impl JobFile {
-    pub fn new(Question { problem, axis, .. }: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
+    pub fn new(question: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
         let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit } =
             recipe.clone();
         let identity = Identity {
-            question: StoredProblem::of(problem),
+            question: StoredProblem::of(&question.problem),
             word: word.to_string(),
             moduli: moduli.into_iter().map(Decimal).collect(),
             split: StoredSplit { corners, inner, outer, cut },
-            by: axis.by().map(|by| by.to_string()),
+            by: stored_axes(question),
             whole_orbit,
         };
         let (id, program) = (digest(&identity), PROGRAM.to_owned());
@@ -142,17 +153,22 @@ impl JobFile {
                 Layout::from_points(&stored.name, points.clone(), walls.clone())?
             }
         };
-        let StoredConstraints { start, end, prefix, include, exclude, max_step, at } =
+        let StoredConstraints { start, end, prefix, include, exclude, max_step, at, conditions } =
             stored.constraints.clone();
+        let mut constraints =
+            Constraints { start, end, prefix, include, exclude, max_step, at, ..Constraints::default() };
+        for condition in conditions {
+            constraints.require(condition.parse()?);
+        }
         let problem = Problem::builder(layout.with_free_points(stored.free_points)?)
             .rule(stored.rule.parse()?)
             .min_length(stored.min_length)
             .max_length(stored.max_length.max(stored.min_length))
-            .constraints(Constraints { start, end, prefix, include, exclude, max_step, at })
+            .constraints(constraints)
             .numbered_from(stored.numbered_from)
             .validate()?;
-        let by: Option<By> = self.identity.by.as_deref().map(str::parse).transpose()?;
-        Ok(problem.by(by.map_or(Axis::Length, Axis::from)))
+        let axes = self.identity.by.iter().flat_map(|axes| axes.split(',')).map(str::parse);
+        problem.by_all(&axes.collect::<Result<Vec<Axis>, _>>()?)
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
@@ -166,8 +182,8 @@ impl JobFile {
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
-    pub fn differences(&self, Question { problem, axis, .. }: &Question) -> Vec<Message> {
-        let (own, other) = (&self.identity.question, StoredProblem::of(problem));
+    pub fn differences(&self, question: &Question) -> Vec<Message> {
+        let (own, other) = (&self.identity.question, StoredProblem::of(&question.problem));
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [
             ("the grid or layout".into(), same_dots),
@@ -175,7 +191,7 @@ impl JobFile {
             (Hint::MIN_LENGTH.into(), own.min_length == other.min_length),
             (Hint::MAX_LENGTH.into(), own.max_length == other.max_length || !same_dots),
             ("the constraints".into(), own.constraints == other.constraints),
-            (Hint::BY.into(), self.identity.by.as_deref() == axis.by().map(By::name)),
+            (Hint::BY.into(), self.identity.by == stored_axes(question)),
         ];
         parts.into_iter().filter(|(_, same)| !same).map(|(part, _)| part).collect()
     }

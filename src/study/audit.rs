@@ -18,6 +18,10 @@ const SHOWN: usize = 5;
 /// What was made of one entry of a list.
 #[derive(Default)]
 pub struct Checked {
+    /// Its line in a file, or else its place in the list.
+    pub line: usize,
+    /// Whether it is a row of a study, whose verdict names its line.
+    pub is_row: bool,
     /// `None` if the entry could not be read.
     pub pattern: Option<Vec<usize>>,
     /// Why it is illegal or unread.

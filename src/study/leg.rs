@@ -34,9 +34,9 @@ impl Leg {
         if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
             invalid!("jobs and checkpoints are sweeps, so {} {other} does not apply; drop it", Hint::ENGINE);
         }
-        if !Engine::Sweep.serves(question.axis) {
-            let axis = question.axis;
-            invalid!("checkpoints are sweeps, and no sweep counts by {axis}; drop {}", Hint::CHECKPOINT);
+        if !Engine::Sweep.serves(question) {
+            let lack = Engine::lack(question);
+            invalid!("checkpoints are sweeps, and no sweep counts by {lack}; drop {}", Hint::CHECKPOINT);
         }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {

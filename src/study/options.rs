@@ -23,6 +23,8 @@ pub struct Options {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) double_check: bool,
+    /// Whether to count the patterns without constraints too, for their share.
+    pub(crate) with_whole: bool,
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
     /// threads are then a node's, and the time limit is for one shard.
     pub(crate) is_for_nodes: bool,
@@ -37,6 +39,7 @@ impl Default for Options {
             time_limit: Some(Duration::from_secs(24 * 3600)),
             checkpoint: None,
             double_check: false,
+            with_whole: false,
             is_for_nodes: false,
         }
     }

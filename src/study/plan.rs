@@ -8,7 +8,8 @@ use super::leg::Leg;
 use super::options::USABLE_SHARE;
 use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route, differences};
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Failure, Result, invalid};
+use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
 use crate::message::{Hint, Message, message};
 use crate::problem::{Axis, By, Problem, Question};
@@ -37,9 +38,13 @@ pub struct Plan {
     memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
     legs: Vec<Leg>,
+    /// For classes: the patterns that symmetries fix, each with how many symmetries do.
+    fixed: Vec<(Plan, usize)>,
+    /// For a share: the patterns without constraints, unless there are no constraints.
+    whole: Option<Box<Plan>>,
     refusal: Option<Refusal>,
-    /// The reason in a [`Refusal::Checkpoint`], with its hints still as values.
-    checkpoint_fault: Option<Message>,
+    /// The reason for the refusal, where that has more to say than the [`Refusal`] can hold.
+    reason: Option<Message>,
 }
 
 impl Plan {
@@ -59,23 +64,30 @@ impl Plan {
 
     fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         let (question, budget) = (question.clone(), options.budget(memory));
+        if question.problem.constraints().up_to_symmetry {
+            require_classes(&question)?;
+        }
         let mut plan = Self {
             question,
             options: options.clone(),
             memory,
             legs: Vec::new(),
+            fixed: Vec::new(),
+            whole: None,
             refusal: None,
-            checkpoint_fault: None,
+            reason: None,
         };
         plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
             plan.add_second_route(&budget)?;
         }
-        if plan.question.axis.feature().is_some() && plan.refusal.is_none() {
-            let plain = Route::best(&plan.question.problem.by(Axis::Length), None, &budget, None)?;
+        let patterns = plan.patterns();
+        if patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
+            let plain = Route::best(&patterns.problem.by(Axis::Length), None, &budget, None)?;
             plan.refusal = plan.too_large(&plain, &budget);
             plan.legs.push(Leg::without_checkpoint(plain));
         }
+        plan.add_other_counts()?;
         let Cost { bytes: needed_bytes, seconds: needed_seconds, .. } = plan.cost();
         if needed_seconds > budget.seconds && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
             plan.refusal =
@@ -84,17 +96,47 @@ impl Plan {
         Ok(plan)
     }
 
+    /// The question that the legs count: the plan's own, but for patterns and never for classes.
+    fn patterns(&self) -> Question {
+        self.question.about(self.question.problem.up_to_symmetry(false))
+    }
+
+    /// Plans the further counts that classes and a share take.
+    fn add_other_counts(&mut self) -> Result<()> {
+        let (problem, memory) = (&self.question.problem, self.memory);
+        let options = Options { engine: None, checkpoint: None, with_whole: false, ..self.options.clone() };
+        if problem.constraints().up_to_symmetry && self.refusal.is_none() {
+            for (fixed, symmetries) in problem.fixed_patterns() {
+                self.fixed.push((Self::within(&self.question.about(fixed), &options, memory)?, symmetries));
+            }
+            self.refusal = self.fixed.iter().find_map(|(plan, _)| plan.refusal.clone());
+        }
+        if self.options.with_whole && self.refusal.is_none() && problem.whole() != *problem {
+            let whole = Self::within(&problem.whole().by(Axis::Length), &options, memory)?;
+            let share = Hint::Setting("share");
+            self.reason = whole
+                .obstacle()
+                .map(|why| message!("{} takes the count without constraints, and {}", share, why));
+            (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
+        }
+        Ok(())
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Self> {
+        self.fixed.iter().map(|(plan, _)| plan).chain(self.whole.as_deref())
+    }
+
     fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
-        let (question, first) = (&self.question, self.legs.first().map(|leg| &leg.route));
+        let (question, first) = (&self.patterns(), self.legs.first().map(|leg| &leg.route));
         let leg = match folder.map(|folder| Leg::with_checkpoint(folder, question, engine, budget, first)) {
             Some(Ok(leg)) => leg,
             unusable => {
                 // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
-                self.checkpoint_fault = unusable.and_then(Result::err).map(|cause| cause.message);
+                self.reason = unusable.and_then(Result::err).map(|cause| cause.message);
                 Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
             }
         };
-        self.refusal = match &self.checkpoint_fault {
+        self.refusal = match &self.reason {
             Some(fault) => Some(Refusal::Checkpoint(fault.for_library())),
             // A job that exists stays sized for the nodes that it was made for.
             None if leg.is_resumed && self.options.is_for_nodes => None,
@@ -127,7 +169,7 @@ impl Plan {
             return self.add_leg(Some(Engine::Sweep), budget, folder.as_deref());
         }
         let fitting_route = |engine: Engine| {
-            let route = Route::best(&self.question, Some(engine), budget, Some(self.route())).ok()?;
+            let route = Route::best(&self.patterns(), Some(engine), budget, Some(self.route())).ok()?;
             (route.cost.seconds <= budget.seconds && self.too_large(&route, budget).is_none())
                 .then_some(route)
         };
@@ -186,6 +228,29 @@ impl Plan {
     }
 
     pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
+        let own_seconds = self.legs.iter().map(|leg| leg.route.cost.seconds).sum();
+        let stretches = stretches(
+            progress,
+            [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
+        );
+        let mut counts = self.count_legs(&stretches[0])?;
+        if !self.fixed.is_empty() {
+            let provenance = std::mem::take(&mut counts.provenance);
+            let mut terms = vec![(counts, 1)];
+            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1..]) {
+                terms.push((plan.count(stretch)?, *symmetries));
+            }
+            counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
+        }
+        counts.whole = match &self.whole {
+            Some(whole) => Some(whole.count(&stretches[stretches.len() - 1])?.from_zero),
+            None => self.options.with_whole.then(|| counts.from_zero.clone()),
+        };
+        progress.reached(1.0);
+        Ok(counts)
+    }
+
+    fn count_legs(&self, progress: &dyn Progress) -> Result<Counts> {
         let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
         let mut agreed: Option<Counts> = None;
         for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
@@ -204,7 +269,6 @@ impl Plan {
                 None => agreed = Some(counts),
             }
         }
-        progress.reached(1.0);
         Ok(agreed.expect("a plan has a route"))
     }
 
@@ -216,7 +280,7 @@ impl Plan {
         let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
         let open = |Leg { route, folder, .. }: &Leg| {
             let open = |folder: &PathBuf| {
-                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
+                Job::open_or_create(JobFolder::at(folder), &self.patterns(), route, shard_limit)
             };
             folder.as_ref().map(open).transpose()
         };
@@ -225,7 +289,7 @@ impl Plan {
 
     /// Why the plan would not be run, if it would not.
     pub(crate) fn obstacle(&self) -> Option<Message> {
-        self.checkpoint_fault.clone().or_else(|| self.refusal.as_ref().map(Refusal::message))
+        self.reason.clone().or_else(|| self.refusal.as_ref().map(Refusal::message))
     }
 
     /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
@@ -249,12 +313,13 @@ impl Plan {
         &self.legs[0].route
     }
 
-    /// What all legs cost together.
+    /// What all legs and all further counts cost together.
     pub(crate) fn cost(&self) -> Cost {
-        let costs = || self.legs.iter().map(|leg| leg.route.cost);
+        let costs: Vec<Cost> =
+            self.legs.iter().map(|leg| leg.route.cost).chain(self.others().map(Self::cost)).collect();
         Cost {
-            bytes: costs().map(|cost| cost.bytes).fold(0.0, f64::max),
-            seconds: costs().map(|cost| cost.seconds).sum(),
+            bytes: costs.iter().map(|cost| cost.bytes).fold(0.0, f64::max),
+            seconds: costs.iter().map(|cost| cost.seconds).sum(),
             ..self.route().cost
         }
     }
@@ -264,14 +329,29 @@ impl Plan {
     }
 }
 
+/// Fails unless the classes of the question's patterns can be counted.
+fn require_classes(question: &Question) -> Result<()> {
+    let (flag, layout) = (Hint::Setting("up_to_symmetry"), question.problem.layout());
+    if let Some(axis) = question.axes().find(|axis| axis.is_dot()) {
+        invalid!("the patterns of a class {axis} on different dots; drop {} or {} {axis}", flag, Hint::BY);
+    }
+    if layout.spans().iter().filter(|&&span| span > 0).count() > MOVED_AXES {
+        invalid!(
+            "symmetries are found in up to {MOVED_AXES} dimensions, and {layout} has more; drop {}",
+            flag
+        );
+    }
+    Ok(())
+}
+
 /// Fails unless a later leg gave the same counts as the first.
 fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
     let is_double_check = first.distribution.is_some() == later.distribution.is_some();
+    let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
     let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);
     if is_double_check {
-        first.provenance.extend(later.provenance);
-        differences +=
-            if first.distribution == later.distribution { "" } else { "\n  the two tables differ" };
+        first.provenance.extend_from_slice(&later.provenance);
+        differences += if parts(first) == parts(&later) { "" } else { "\n  the two tables differ" };
     }
     if differences.is_empty() {
         return Ok(());

@@ -2,14 +2,44 @@
 //!
 //! Whatever shows one must say so. A count never takes one.
 
+use crate::count::Counts;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{Problem, Question};
 use crate::store::{Results, Subject};
+use crate::units::joined;
+
+/// How output names the records that the program carries.
+pub const OURS: &str = "lockcount's records";
 
 /// `results/remake.sh` writes this from the records: on each line a grid, a rule, and the counts from length 0.
 const CARRIED: &str = include_str!("../../results/tables/recorded.txt");
+
+/// The same for the exact distributions of lengths 4 and up: a grid, an axis, the mean, and each value with its count.
+const DISTRIBUTIONS: &str = include_str!("../../results/tables/distributions.txt");
+
+/// The one-way table that the program carries for a question, if it does. The table does not keep lengths
+/// apart, so all of its patterns are filed under the longest.
+pub fn distribution(question: &Question) -> Option<Counts> {
+    let problem = &question.problem;
+    let is_default =
+        Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).validate().ok()?
+            == *problem;
+    let key =
+        format!("{} {} ", joined(problem.plain_grid().filter(|_| is_default)?, "x"), question.axis_names());
+    let (mean, cells) = DISTRIBUTIONS.lines().find_map(|line| line.strip_prefix(&key))?.split_once(' ')?;
+    let part = |cell: &str| {
+        let (value, count) = cell.split_once(':')?;
+        let mut row = vec![BigUint::ZERO; problem.max_length()];
+        row.push(count.parse().ok()?);
+        Some(([value.parse::<u64>().ok()? - u64::from(question.axis.is_dot()), 0], row))
+    };
+    let counts = Counts::new(question, carried(problem), cells.split(' ').map(part).collect::<Option<_>>()?);
+    let stroke = mean.parse().unwrap_or(0.0) * counts.total().to_f64()?;
+    Some(counts.with_stroke(stroke))
+}
 
 /// The counts from length 0 that the program carries for a problem, which may be none.
 pub fn carried(problem: &Problem) -> Vec<BigUint> {
@@ -21,5 +51,5 @@ pub fn carried(problem: &Problem) -> Vec<BigUint> {
 /// The counts that the program carries and those in the user's folder, each with the name of its source.
 pub fn all(problem: &Problem, results: Option<&Results>) -> Result<[(Vec<BigUint>, &'static str); 2]> {
     let own = results.zip(Subject::of(problem)).map(|(results, subject)| results.counts(&subject));
-    Ok([(carried(problem), "lockcount's records"), (own.transpose()?.unwrap_or_default(), "your records")])
+    Ok([(carried(problem), OURS), (own.transpose()?.unwrap_or_default(), "your records")])
 }

@@ -23,6 +23,8 @@ pub struct Tabulation<'a> {
     pub takes_recorded: bool,
     /// Whether a grid that is too large still gets the short lengths that fit.
     pub wants_short_lengths: bool,
+    /// Whether each series gets the counts without constraints, for its shares.
+    pub with_whole: bool,
 
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
@@ -38,15 +40,26 @@ impl Tabulation<'_> {
             progress.started(&format!("{} ({} of {grids})", question.problem.layout(), nth + 1));
             // N×M and M×N have the same counts, but they number their dots differently.
             let first = match Subject::of(&question.problem) {
-                Some(subject) if !question.axis.is_dot() => *first_of_subject.entry(subject).or_insert(nth),
+                Some(subject) if !question.axes().any(Axis::is_dot) => {
+                    *first_of_subject.entry(subject).or_insert(nth)
+                }
                 _ => nth,
             };
             all.push(match all.get(first) {
                 Some(transposed) => Series { question, ..transposed.clone() },
-                None => self.series(&question, progress)?,
+                None => self.with_shares(self.series(&question, progress)?, progress)?,
             });
         }
         Ok(all)
+    }
+
+    fn with_shares(&self, series: Series, progress: &dyn Progress) -> Result<Series> {
+        let whole = match series.problem().whole() {
+            _ if !self.with_whole => return Ok(series),
+            whole if whole == *series.problem() => series.clone(),
+            whole => self.series(&whole.by(Axis::Length), progress)?,
+        };
+        Ok(Series { whole: Some(whole.into()), ..series })
     }
 
     /// Whether the records that the program carries would make one more figure of a series exact.
@@ -57,7 +70,10 @@ impl Tabulation<'_> {
         };
         let needed =
             if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
-        series.question.axis == Axis::Length && needed < recorded::carried(series.problem()).len()
+        match series.question.by()[..] {
+            [] => needed < recorded::carried(series.problem()).len(),
+            _ => recorded::distribution(&series.question).is_some(),
+        }
     }
 
     /// The counts from length 0, as far as the folder of results has them.
@@ -76,7 +92,14 @@ impl Tabulation<'_> {
     fn series(&self, question: &Question, progress: &dyn Progress) -> Result<Series> {
         let problem = &question.problem;
         let stored = self.stored(problem)?;
-        let carried = if self.takes_recorded { recorded::carried(problem) } else { Vec::new() };
+        if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
+            return Ok(Series { is_recorded: true, ..Series::exact(question, &counts) });
+        }
+        let carried = if self.takes_recorded && question.by().is_empty() {
+            recorded::carried(problem)
+        } else {
+            Vec::new()
+        };
         let is_recorded = stored.len() <= problem.max_length() && carried.len() > stored.len();
         let known = if is_recorded { carried } else { stored };
         let mut series = Series { is_recorded, ..Series::known(question, &known) };

@@ -88,7 +88,10 @@ fn check_gives_the_features_of_each_pattern() {
     sandbox.prints(
         "check 3x3 1236 --features --format csv",
         0,
-        &["reason,knight_moves,overlaps,turns,crossings,stroke\n", "true,,0,0,1,0,3.0\n"],
+        &[
+            "reason,knight_moves,overlaps,turns,crossings,stroke,line,length,start,end\n",
+            "true,,0,0,1,0,3.0,1,4,1,6\n",
+        ],
     );
     // These steps pass each other in space, and only their shadows cross.
     assert_eq!(sandbox.json("check 2x2x2 1-4-6-7 --features")["patterns"][0]["crossings"], 0);

@@ -36,6 +36,10 @@ fn keeps(released: &Value, now: &Value, same_values: bool) -> bool {
         (Value::Array(released), Value::Array(now)) => {
             released.iter().all(|item| now.iter().any(|now| keeps(item, now, false)))
         }
+        // A mean stroke was released with each step rounded to 30 bits.
+        (Value::Number(released), Value::Number(now)) if same_values && released.is_f64() => {
+            (released.as_f64().unwrap() - now.as_f64().unwrap()).abs() < 1e-8
+        }
         _ if same_values => released == now,
         _ => std::mem::discriminant(released) == std::mem::discriminant(now),
     }

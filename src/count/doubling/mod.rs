@@ -60,7 +60,7 @@ impl Doubling {
         progress: &dyn Progress,
     ) -> Result<Counts> {
         if search.max_length == 0 {
-            return Counts::from_rows(search, Rows::new());
+            return Counts::from_rows(search, Rows::default());
         }
         let widened = search.of_whole_orbit();
         let search = widened.as_ref().unwrap_or(search);
@@ -70,7 +70,7 @@ impl Doubling {
             self.with_spare_memory(most_bytes, size_of::<Term<u128>>())
                 .rows::<u128>(search, level, progress)?
         };
-        Counts::from_rows(search, (0..).zip(rows).collect())
+        Counts::from_rows(search, Rows::by_groups(search, 0, rows))
     }
 
     /// The counts by length from 0, for each group of starts and within it for each group of ends.

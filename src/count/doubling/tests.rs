@@ -12,7 +12,7 @@ use crate::problem::{Axis, Problem, Search, random};
 
 /// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
 fn compare(problem: &Problem, axis: Axis, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
-    let expected = route(problem, axis, engine, 2).run(f64::INFINITY, &()).unwrap();
+    let expected = route(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
     let search = Search::new(&problem.by(axis));
     let mut plans = Doubling::all(&search, &budget(2));
     plans.retain(|plan| plan.cost.seconds < 0.5);
@@ -33,7 +33,8 @@ fn every_head_agrees_with_naive_on_random_problems() {
     let mut compared = 0;
     for seed in 0..750 {
         let axis = [Axis::Length, Axis::Start, Axis::End][seed as usize % 3];
-        compared += compare(&random::problem(seed, if seed % 5 == 0 { 9 } else { 8 }), axis, Engine::Naive, |_| {});
+        compared +=
+            compare(&random::problem(seed, if seed % 5 == 0 { 9 } else { 8 }), axis, Engine::Naive, |_| {});
     }
     assert!(compared > 2000, "only {compared} counts were compared");
 }

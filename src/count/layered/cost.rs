@@ -1,8 +1,12 @@
 //! What the layered engine costs. The times are fitted to the runs of `benches/plans.py`, on the
 //! Zen 3 in `docs/performance.md`.
 
-use super::layer::{MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, last_layer, restricts_the_shortcut, set_bytes};
+use super::layer::{
+    MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, largest_narrow_sets, last_layer, restricts_the_shortcut,
+    set_bytes,
+};
 use super::sender::BATCH_SIZE;
+use super::spread::Spread;
 use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
 use crate::count::{Budget, Cost};
@@ -22,7 +26,9 @@ const BY_DOT_SLOWDOWN: f64 = 3.0;
 const CACHED_FANS: usize = 1000;
 const UNCACHED_BY_DOT_SLOWDOWN: f64 = 7.0;
 /// The time to copy, sort or count one term of a feature.
-const SECONDS_PER_TERM: f64 = 10e-9;
+const SECONDS_PER_TERM: f64 = 22e-9;
+/// A term with a big integer is allocated each time that it is copied.
+const BIG_TERM_SLOWDOWN: f64 = 5.0;
 /// The bytes of an empty list of terms, with what the allocator adds to it.
 const LIST_BYTES: f64 = 48.0;
 
@@ -72,11 +78,7 @@ impl Layered {
 
 /// The size of the largest sets that are stored. A feature has a shortcut of just one length.
 fn largest_sets(search: &Search) -> usize {
-    if search.axis.feature().is_some() {
-        search.max_length.saturating_sub(1).max(1)
-    } else {
-        last_layer(search)
-    }
+    if search.features.is_empty() { last_layer(search) } else { search.max_length.saturating_sub(1).max(1) }
 }
 
 /// The figures that the cost of one search follows from.
@@ -91,6 +93,10 @@ struct Model<'a> {
     /// A table by start runs through all layers once for each orbit.
     runs: f64,
     has_several_ends: bool,
+    /// `None` if no feature is measured.
+    spread: Option<Spread<'a>>,
+    /// The largest sets whose terms need no big integers.
+    narrow: usize,
 }
 
 impl<'a> Model<'a> {
@@ -99,7 +105,21 @@ impl<'a> Model<'a> {
         let (dots, symmetries, largest) =
             (search.dots() as f64, search.symmetries.len() as f64, largest_sets(search));
         let (runs, has_several_ends) = (search.start_groups().len() as f64, search.end_groups().len() > 1);
-        Self { search, census, dots, symmetries, largest, width, value_bytes, runs, has_several_ends }
+        let spread = (!search.features.is_empty()).then(|| Spread::new(search, census));
+        let narrow = largest_narrow_sets(search, census.rays as usize);
+        Self {
+            search,
+            census,
+            dots,
+            symmetries,
+            largest,
+            width,
+            value_bytes,
+            runs,
+            has_several_ends,
+            spread,
+            narrow,
+        }
     }
 
     /// The stored sets of one size, over all runs. A set is in the run of each orbit that it has a dot of.
@@ -113,15 +133,21 @@ impl<'a> Model<'a> {
     }
 
     fn entry_bytes(&self) -> f64 {
-        if self.search.axis.feature().is_some() { LIST_BYTES } else { self.value_bytes }
+        if self.spread.is_some() { LIST_BYTES } else { self.value_bytes }
     }
 
     /// The peak of the layers: one that is read, and the next with its index.
     fn layer_bytes(&self) -> f64 {
         let closed = |size: usize| {
-            let terms = self.search.axis.feature().map_or(0.0, |by| self.terms_per_entry(size, by));
+            let terms = self.spread.as_ref().map_or(0.0, |spread| spread.terms(size));
+            let term_bytes = if size < self.narrow || self.narrow >= self.search.max_length {
+                16.0
+            } else {
+                32.0 + self.value_bytes
+            };
             self.sets_at_a_time(size)
-                * set_bytes(size, self.entry_bytes() + terms * 2.0 * self.value_bytes.clamp(8.0, 40.0))
+                * (set_bytes(size, self.entry_bytes())
+                    + self.sources_and_targets(size).0 * terms * term_bytes)
         };
         let two_layers =
             |size: usize| closed(size - 1) + closed(size) + self.sets_at_a_time(size) * SLOT_BYTES;
@@ -132,15 +158,37 @@ impl<'a> Model<'a> {
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let Self { dots, symmetries, largest, .. } = *self;
         let rows = if self.runs > 1.0 || self.has_several_ends { 3.0 * dots } else { 0.0 };
-        let shared =
-            dots * (5.0 * dots + 2.0 * self.census.rays) + rows * (self.search.max_length + 1) as f64 * 64.0;
+        let values = |by| *self.search.problem().possible_values(by).end() as f64 + 1.0;
+        let rows = match &self.spread {
+            Some(_) => self
+                .search
+                .question
+                .by()
+                .into_iter()
+                .map(values)
+                .product::<f64>()
+                .min(self.census.patterns.iter().sum()),
+            None if self.runs > 1.0 && self.has_several_ends => rows * dots,
+            None => rows,
+        };
+        let shared = self.fans() * dots * (5.0 * dots + 2.0 * self.census.rays)
+            + rows * (self.search.max_length + 1) as f64 * 64.0;
         let batches =
             ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
         shared + thread_bytes(threads, batches + dots * (8.0 * symmetries + 160.0))
     }
 
+    /// Turns take a second fan for each dot, of the straight lines.
+    fn fans(&self) -> f64 {
+        if self.search.features.contains(&By::Turns) { 2.0 } else { 1.0 }
+    }
+
     fn fan_seconds(&self) -> f64 {
-        self.dots * self.dots * SECONDS_PER_PAIR_OF_DOTS * (0.25 + self.census.rays / self.dots.max(1.0))
+        let roots = if self.search.features.contains(&By::Stroke) { 8.0 } else { 0.0 };
+        self.dots
+            * self.dots
+            * SECONDS_PER_PAIR_OF_DOTS
+            * (self.fans() * (0.25 + self.census.rays / self.dots.max(1.0)) + roots)
     }
 
     fn layer_seconds(&self, cores: f64) -> impl Iterator<Item = f64> {
@@ -152,13 +200,13 @@ impl<'a> Model<'a> {
             Width::Big => 3.0,
         };
         (1..=self.largest).map(move |size| {
-            let per_set = match self.search.axis.feature() {
-                Some(by) => self.seconds_to_extend(size, by),
-                None if size < self.largest => self.seconds_to_grow(size),
-                None => self.seconds_to_finish(),
+            let per_set = match &self.spread {
+                Some(spread) => self.seconds_to_extend(size, spread),
+                None if size < self.largest => self.seconds_to_grow(size) * slowdown,
+                None => self.seconds_to_finish() * slowdown,
             };
             let busy_cores = (self.sets_at_a_time(size) / 2.0).clamp(1.0, cores);
-            (self.sets_in_all_runs(size) * per_set * slowdown).min(1e300) / busy_cores + setting_up
+            (self.sets_in_all_runs(size) * per_set).min(1e300) / busy_cores + setting_up
         })
     }
 
@@ -199,24 +247,12 @@ impl<'a> Model<'a> {
             * by_dot
     }
 
-    /// How many values a feature takes on the patterns of one set with one last dot. That is about 0.6
-    /// for each step, but on a line one step can overlap many dots.
-    fn spread(&self, size: usize, by: By) -> f64 {
-        let (Census { sets, patterns, rays }, size) = (self.census, size.min(self.search.max_length));
-        let per_step = if by == By::Overlaps && *rays <= 4.0 { size as f64 / 4.0 + 0.6 } else { 0.6 };
-        (1.0 + per_step * size as f64).min((patterns[size] / sets[size] / size.max(1) as f64).max(1.0))
-    }
-
-    fn terms_per_entry(&self, size: usize, by: By) -> f64 {
-        let dots_before = (size as f64 * 1.2 * self.census.rays / self.dots).min(self.census.rays).max(1.0);
-        self.spread(size, by) * if by == By::Turns { dots_before } else { 1.0 }
-    }
-
     /// The time to extend one set of `size` dots whose entries are lists of terms.
-    fn seconds_to_extend(&self, size: usize, by: By) -> f64 {
+    fn seconds_to_extend(&self, size: usize, spread: &Spread) -> f64 {
         let (sources, targets) = self.sources_and_targets(size);
-        let terms = 2.0 * self.terms_per_entry(size, by)
-            + targets.min(self.census.rays) * (2.0 + self.spread(size, by));
-        sources * terms * SECONDS_PER_TERM + 2.0 * self.seconds_to_grow(size)
+        let steps = targets.min(self.census.rays * (1.0 - 0.5 * size as f64 / self.dots));
+        let terms = 2.0 * spread.terms(size) + steps * (1.0 + spread.values(size));
+        let slowdown = if size < self.narrow { 1.0 } else { BIG_TERM_SLOWDOWN };
+        sources * terms * SECONDS_PER_TERM * slowdown + 2.0 * self.seconds_to_grow(size)
     }
 }

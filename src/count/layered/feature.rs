@@ -1,28 +1,31 @@
-//! The layered engine for a feature that a step adds to by its own offset, or by the step before it.
+//! The layered engine for the features that a step adds to by its own offset, or by the step before it.
 //!
-//! An entry is then a list of terms. A term counts the patterns that have one value of the feature, and
-//! for turns also one dot before their last.
+//! An entry is then a list of terms. A term counts the patterns that have the same [packed](Packing)
+//! features. For turns it also has their *heading*: the first unvisited dot straight ahead. Most
+//! patterns have none, so far fewer terms are kept apart than by the dot before the last.
+
+use std::ops::Range;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::Run;
 use super::arrivals::dots;
-use super::layer::{Entry, Value};
+use super::layer::{Entry, Layer, Value, largest_narrow_sets};
+use super::packing::{Packing, heading_mask};
 use super::sender::Sender;
+use crate::count::Counts;
 use crate::count::rows::Rows;
 use crate::error::Result;
 use crate::geometry::{Fan, Permutation};
-use crate::problem::{By, Meter, Search};
-use crate::progress::{Progress, stretches};
-
-/// Stands for the dot before the last if that is in the prefix, or does not matter to the feature.
-const OUTSIDE: u16 = u16::MAX;
+use crate::machine::map_tasks;
+use crate::problem::{By, Search, TABULATED_DOTS};
+use crate::progress::{Progress, Stretch, stretches};
 
 #[derive(Clone)]
 struct Term<T> {
-    before: u16,
-    value: u32,
+    packed: u64,
     patterns: T,
 }
 
@@ -34,13 +37,16 @@ impl<T: Value> Entry for Terms<T> {
         self.0.is_empty()
     }
 
-    fn absorb(&mut self, mut other: Self) {
-        if self.0.is_empty() { *self = other } else { self.0.append(&mut other.0) }
+    fn absorb(&mut self, other: Self) {
+        *self = if self.0.is_empty() { other } else { Self([&self.0[..], &other.0].concat()) };
     }
 
     fn reflect(&mut self, symmetry: &Permutation) {
-        for term in self.0.iter_mut().filter(|term| term.before != OUTSIDE) {
-            term.before = symmetry[usize::from(term.before)];
+        let mask = heading_mask(symmetry.len());
+        for Term { packed, .. } in &mut self.0 {
+            if let Some(&image) = symmetry.get((*packed & mask) as usize) {
+                *packed = *packed & !mask | u64::from(image);
+            }
         }
     }
 
@@ -50,11 +56,10 @@ impl<T: Value> Entry for Terms<T> {
     }
 }
 
-/// Adds up the terms that have the same value, whatever their dot before the last.
+/// Adds up the neighbours in a list that are packed alike.
 fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
-    terms.sort_unstable_by_key(|term| term.value);
     terms.dedup_by(|later, kept| {
-        let is_same = later.value == kept.value;
+        let is_same = later.packed == kept.packed;
         if is_same {
             kept.patterns += &later.patterns;
         }
@@ -62,41 +67,69 @@ fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
     });
 }
 
-/// One thread's part in extending a layer.
-struct Extender<'a, T: Value> {
+/// What each step does to a term.
+struct Steps<'a> {
     search: &'a Search,
     fans: &'a [Fan],
-    meter: &'a Meter,
+    packing: Packing,
+    /// What each step adds besides a turn, unless there are too many steps.
+    gains: Vec<u64>,
+    /// The straight lines from each dot, if turns are measured.
+    lines: Vec<Fan>,
+}
+
+impl Steps<'_> {
+    fn gain(&self, source: usize, target: usize) -> u64 {
+        let search = self.search;
+        let work_out = || self.packing.gain(search, &[search.layout_dot(source)], search.layout_dot(target));
+        self.gains.get(source * search.dots() + target).copied().unwrap_or_else(work_out)
+    }
+
+    /// The features of the prefix and then the search's `dots`, without a heading or a limit.
+    fn packed(&self, dots: &[usize]) -> u64 {
+        let pattern = self.search.pattern(dots);
+        (1..pattern.len()).map(|done| self.packing.gain(self.search, &pattern[..done], pattern[done])).sum()
+    }
+}
+
+/// One thread's part in extending a layer.
+struct Extender<'a, T: Value> {
+    steps: &'a Steps<'a>,
     /// `None` if the next length is the last, and need not be stored.
     sender: Option<Sender<'a, Terms<T>>>,
     visited: Vec<bool>,
-    steps: Vec<u16>,
-    /// The terms of the source at hand, combined.
+    sources_steps: Vec<u16>,
+    /// The terms of the source at hand, without their headings.
     combined: Vec<Term<T>>,
     arriving: Vec<Vec<Term<T>>>,
+    /// The dots that something is arriving at.
     targets: Vec<usize>,
-    /// By value, the patterns that are one dot longer than the layer's.
-    ended: FxHashMap<u32, T::Total>,
+    /// The patterns that are one dot longer than the layer's, by features and perhaps by last dot.
+    ended: FxHashMap<(u64, usize), T::Total>,
 }
 
 impl<T: Value> Extender<'_, T> {
     fn extend(&mut self, set: &[u16], entries: &[Terms<T>]) -> Result<()> {
+        let search = self.steps.search;
+        let (features, is_by_end) = (!heading_mask(search.dots()), search.question.is_by(By::End));
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
         for (&source, Terms(terms)) in set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing()) {
-            self.step_from(set, source, terms);
+            self.step_from(set, source.into(), terms);
         }
         self.sender.iter_mut().for_each(|sender| sender.enter(set));
         for target in self.targets.drain(..) {
             let terms = &mut self.arriving[target];
-            let has_required = self.search.required.iter().all(|&dot| self.visited[dot] || dot == target);
-            for term in if self.search.ends[target] && has_required { &terms[..] } else { &[] } {
-                term.patterns.add_times(1, self.ended.entry(term.value).or_default());
-            }
             if let Some(sender) = &mut self.sender {
-                if self.meter.by != By::Turns {
-                    combine(terms);
-                }
+                // The terms of each source come in order, and the stable sort only merges such runs.
+                terms.sort_by_key(|term| term.packed);
+                combine(terms);
                 sender.send(target, Terms(terms.clone()))?;
+            }
+            if search.ends[target] && search.required.iter().all(|&dot| self.visited[dot] || dot == target) {
+                for term in &*terms {
+                    let place = (term.packed & features, if is_by_end { target } else { 0 });
+                    term.patterns.add_times(1, self.ended.entry(place).or_default());
+                }
             }
             terms.clear();
         }
@@ -104,92 +137,159 @@ impl<T: Value> Extender<'_, T> {
         Ok(())
     }
 
-    fn step_from(&mut self, set: &[u16], source: u16, terms: &[Term<T>]) {
-        let Self { search, meter, combined, .. } = self;
-        let (last, outside) = (search.layout_dot(source.into()), search.prefix().last().copied());
-        let has_turns = meter.by == By::Turns && (set.len() > 1 || outside.is_some());
-        combined.clear();
-        combined.extend_from_slice(terms);
-        combine(combined);
-        let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
-        for target in dots(steps).filter(|&dot| dot < search.dots() && search.allows(set.len(), dot)) {
-            let (next, arriving) = (search.layout_dot(target), &mut self.arriving[target]);
-            if arriving.is_empty() {
-                self.targets.push(target);
-            }
-            let (first, before) = (arriving.len(), if meter.by == By::Turns { source } else { OUTSIDE });
-            let gain = if has_turns { 1 } else { meter.gain(&[last], next) as u32 };
-            arriving.extend(combined.iter().map(|term| Term {
-                before,
-                value: term.value + gain,
-                patterns: term.patterns.clone(),
-            }));
-            if !has_turns {
-                continue;
-            }
-            // Every pattern was just given a turn. The few that go straight on are moved back.
-            for came_by in terms.chunk_by(|a, b| a.before == b.before) {
-                let earlier = if came_by[0].before == OUTSIDE {
-                    outside
-                } else {
-                    Some(search.layout_dot(came_by[0].before.into()))
-                };
-                let is_straight = earlier.is_some_and(|earlier| meter.gain(&[earlier, last], next) == 0);
-                for term in if is_straight { came_by } else { &[] } {
-                    let turned = first + combined.partition_point(|other| other.value < term.value);
-                    arriving[turned].patterns -= &term.patterns;
-                    arriving.push(Term { before, ..term.clone() });
+    fn step_from(&mut self, set: &[u16], source: usize, terms: &[Term<T>]) {
+        let Steps { search, fans, packing, lines, .. } = self.steps;
+        let (mask, nowhere, lines) = (heading_mask(search.dots()), search.dots(), lines.get(source));
+        // The first step of a pattern is no turn.
+        let turn = if set.len() > 1 || !search.prefix().is_empty() { packing.turn() } else { 0 };
+        self.combined.clear();
+        self.combined.extend(
+            terms.iter().map(|term| Term { packed: term.packed & !mask, patterns: term.patterns.clone() }),
+        );
+        combine(&mut self.combined);
+        let steps = fans[source].steps(set, &self.visited, &mut self.sources_steps);
+        for target in dots(steps).filter(|&dot| dot < nowhere && search.allows(set.len(), dot)) {
+            let heading =
+                lines.map_or(nowhere, |lines| lines.unvisited_from(lines.after(target), &self.visited));
+            let (gain, arriving) =
+                (self.steps.gain(source, target) + heading as u64, &mut self.arriving[target]);
+            let was_empty = arriving.is_empty();
+            let mut arrive = |packed: u64, term: &Term<T>| {
+                arriving.extend(
+                    packing
+                        .limited(packed + gain)
+                        .map(|packed| Term { packed, patterns: term.patterns.clone() }),
+                );
+            };
+            let goes_straight =
+                |lines: &Fan, term: &Term<T>| lines.share_a_ray((term.packed & mask) as usize, target);
+            match lines.filter(|lines| terms.iter().any(|term| goes_straight(lines, term))) {
+                Some(lines) => {
+                    for term in terms {
+                        arrive(
+                            (term.packed & !mask) + if goes_straight(lines, term) { 0 } else { turn },
+                            term,
+                        );
+                    }
                 }
+                None => self.combined.iter().for_each(|term| arrive(term.packed + turn, term)),
+            }
+            if was_empty && !arriving.is_empty() {
+                self.targets.push(target);
             }
         }
     }
 }
 
-impl Run<'_> {
-    pub(super) fn distribution<T: Value>(&self, by: By, progress: &dyn Progress) -> Result<Rows> {
-        let Self { layered, search, fans, .. } = *self;
-        let meter = &Meter::new(search.problem().layout(), by);
-        let mut rows = Rows::new();
-        let mut add = |value: u32, length: usize, patterns: BigUint| {
-            rows.entry(value.into()).or_insert_with(|| vec![BigUint::ZERO; search.max_length + 1])[length] +=
-                patterns;
-        };
+/// The patterns that have ended so far.
+struct Ended<'a> {
+    steps: &'a Steps<'a>,
+    /// A dot of the group that the patterns at hand start in.
+    first: usize,
+    rows: Rows,
+    /// The sum of the real strokes of the patterns that are asked for.
+    stroke: f64,
+}
 
-        let first_value = |dot: usize| meter.sum(&search.pattern(&[dot])) as u32;
-        let starts = || (0..search.dots()).filter(|&dot| search.starts[dot]);
-        for dot in
-            starts().filter(|&dot| search.ends[dot] && search.required.iter().all(|&other| other == dot))
-        {
-            add(first_value(dot), 1, 1_u8.into());
+impl Ended<'_> {
+    fn add(&mut self, (packed, last): (u64, usize), length: usize, patterns: BigUint) -> Result<()> {
+        let Steps { search, packing, .. } = self.steps;
+        let (problem, stroke) = (search.problem(), packing.stroke(packed)?);
+        if search.features.iter().all(|&feature| problem.allows(feature, packing.value(packed, feature))) {
+            if search.prefix().len() + length >= problem.min_length() {
+                self.stroke += stroke * patterns.to_f64().unwrap_or(f64::INFINITY);
+            }
+            let key = Rows::key(search, self.first, last, |feature| packing.value(packed, feature));
+            self.rows.add(key, length, patterns);
         }
-        let first_terms =
-            |dot| Terms(vec![Term { before: OUTSIDE, value: first_value(dot), patterns: T::one() }]);
-        let mut layer = self.first_layer(starts().map(|dot| (dot, first_terms(dot))))?;
-        let stretches = stretches(progress, layered.layer_seconds.iter().copied());
-        for (size, stretch) in (1..search.max_length).zip(stretches) {
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
+        let Self { layered, search, fans, .. } = *self;
+        let (dots, threads) = (search.dots(), layered.cost.threads);
+        let packing = Packing::new(search).expect("the route was chosen because the features can be packed");
+        let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
+        let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
+        let mut steps = Steps { search, fans, packing, gains: Vec::new(), lines };
+        if dots <= TABULATED_DOTS {
+            steps.gains = (0..dots * dots).map(|step| steps.gain(step / dots, step % dots)).collect();
+        }
+        let mut ended = Ended { steps: &steps, first: 0, rows: Rows::default(), stroke: 0.0 };
+        if search.prefix_is_asked_for() {
+            ended.stroke = steps.packing.stroke(steps.packed(&[]))?;
+        }
+        let narrow = largest_narrow_sets(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
+        let groups = search.start_groups();
+        for (starts, stretch) in
+            groups.iter().zip(stretches(progress, groups.iter().map(|dots| dots.len() as f64)))
+        {
+            let stretches = stretches(&stretch, layered.layer_seconds.iter().copied());
+            let layer = self.layer_of_starts(starts, &mut ended)?;
+            let layer = self.extend_layers(layer, 1..narrow, &mut ended, &stretches)?;
+            if narrow < search.max_length {
+                let widen =
+                    |term: Term<u64>| Term { packed: term.packed, patterns: BigUint::from(term.patterns) };
+                let layer = layer.widened(|Terms(terms)| Terms(terms.into_iter().map(widen).collect()));
+                self.extend_layers(layer, narrow..search.max_length, &mut ended, &stretches)?;
+            }
+        }
+        Ok(Counts::from_rows(search, ended.rows)?.with_stroke(ended.stroke))
+    }
+
+    /// The layer of the patterns that have one dot after the prefix.
+    fn layer_of_starts(&self, starts: &[usize], ended: &mut Ended) -> Result<Layer<Terms<u64>>> {
+        let (search, steps, mut entries) = (self.search, ended.steps, Vec::new());
+        let lines =
+            search.prefix().last().filter(|_| steps.packing.turn() > 0).map(|&last| search.lines(last));
+        ended.first = starts[0];
+        for &dot in starts {
+            let Some(packed) = steps.packing.limited(steps.packed(&[dot])) else { continue };
+            if search.ends[dot] && search.required.iter().all(|&other| other == dot) {
+                ended.add((packed, dot), 1, 1_u8.into())?;
+            }
+            let heading = lines.as_ref().map_or(search.dots(), |lines| lines.after(dot));
+            entries.push((dot, Terms(vec![Term { packed: packed + heading as u64, patterns: 1 }])));
+        }
+        self.first_layer(entries.into_iter())
+    }
+
+    /// Extends the layer of each of `sizes` in turn, and returns the last that it stored.
+    fn extend_layers<T: Value>(
+        &self,
+        mut layer: Layer<Terms<T>>,
+        sizes: Range<usize>,
+        ended: &mut Ended,
+        stretches: &[Stretch],
+    ) -> Result<Layer<Terms<T>>> {
+        let (search, steps) = (self.search, ended.steps);
+        for size in sizes {
             let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes));
             let new_extender = || Extender::<T> {
-                search,
-                fans,
-                meter,
+                steps,
                 sender: next.as_ref().map(|next| Sender::new(search, next)),
                 visited: vec![false; search.dots() + 1],
-                steps: Vec::new(),
+                sources_steps: Vec::new(),
                 combined: Vec::new(),
                 arriving: vec![Vec::new(); search.dots()],
                 targets: Vec::new(),
                 ended: FxHashMap::default(),
             };
-            for extender in self.for_each_set(&layer, &stretch, new_extender, Extender::extend)? {
+            // The places are added in order, so that the sum of the strokes is the same on any threads.
+            let mut places = std::collections::BTreeMap::<_, BigUint>::new();
+            for extender in self.for_each_set(&layer, &stretches[size - 1], new_extender, Extender::extend)? {
                 extender.sender.map(Sender::finish).transpose()?;
-                for (value, patterns) in extender.ended {
-                    add(value, size + 1, patterns.into());
+                for (place, patterns) in extender.ended {
+                    *places.entry(place).or_default() += Into::<BigUint>::into(patterns);
                 }
             }
+            places.into_iter().try_for_each(|(place, patterns)| ended.add(place, size + 1, patterns))?;
             if let Some(next) = next {
                 layer = next.close();
             }
         }
-        Ok(rows)
+        Ok(layer)
     }
 }

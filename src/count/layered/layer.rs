@@ -110,15 +110,26 @@ impl Width {
     /// for each of the set's images, and is also at most the count of its length.
     pub fn of(search: &Search, most_rays: usize) -> (Self, f64) {
         // The largest values are those one step beyond the last layer.
-        let size = if search.axis.feature().is_some() { search.max_length } else { last_layer(search) + 1 };
+        let size = if search.features.is_empty() { last_layer(search) + 1 } else { search.max_length };
         let orders: BigUint = (1..size).map(BigUint::from).product();
         match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
-            ..=32 => (Self::U32, 4.0),
-            33..=64 => (Self::U64, 8.0),
-            65..=128 => (Self::U128, 16.0),
+            ..=32 if search.features.is_empty() => (Self::U32, 4.0),
+            ..=64 => (Self::U64, 8.0),
+            65..=128 if search.features.is_empty() => (Self::U128, 16.0),
             bits => (Self::Big, 48.0 + bits as f64 / 16.0),
         }
     }
+}
+
+/// The largest sets whose values are proven to fit a `u64`, by the same two bounds as a [`Width`].
+pub fn largest_narrow_sets(search: &Search, most_rays: usize) -> usize {
+    let (mut orders, mut sequences) = (search.symmetries.len() as u128, search.dots() as u128);
+    let next_fits = |&size: &usize| {
+        (orders, sequences) =
+            (orders.saturating_mul(size as u128), sequences.saturating_mul(most_rays as u128));
+        orders.min(sequences) <= u64::MAX.into()
+    };
+    1 + (1..search.max_length).take_while(next_fits).count()
 }
 
 /// The bytes of one set of `size` dots in a closed layer.
@@ -280,6 +291,13 @@ pub struct Layer<T> {
 }
 
 impl<T> Layer<T> {
+    /// The same layer with big integers, which take up to five times the room of a `u64` and its features.
+    pub fn widened<U>(self, widen: impl Fn(T) -> U) -> Layer<U> {
+        let parts =
+            self.parts.into_iter().map(|(dots, values)| (dots, values.into_iter().map(&widen).collect()));
+        Layer { size: self.size, bytes: 5.0 * self.bytes, parts: parts.collect() }
+    }
+
     /// The sets with their values, in portions for threads.
     pub fn chunks(&self, threads: usize) -> Vec<Zip<ChunksExact<'_, u16>, ChunksExact<'_, T>>> {
         let sets = self.parts.iter().map(|(dots, _)| dots.len()).sum::<usize>() / self.size;

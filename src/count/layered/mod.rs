@@ -5,20 +5,22 @@
 //! that leaves about binomial(n, L−3) / symmetries sets, where the sweep would walk 2^n.
 
 mod arrivals;
-
 mod cost;
 mod feature;
 mod finish;
 mod finish_by_dot;
 mod grow;
 mod layer;
+mod packing;
 mod sender;
+mod spread;
 mod tally;
 
 use num_bigint::BigUint;
 
 pub use cost::Layered;
 
+use super::Counts;
 use super::rows::Rows;
 use crate::error::Result;
 use crate::geometry::Fan;
@@ -41,27 +43,31 @@ struct Run<'a> {
 
 impl Layered {
     /// Fails rather than let its layers pass `most_bytes`.
-    pub fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Rows> {
+    pub fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         if search.max_length == 0 {
-            return Ok(Rows::new());
+            let of_prefix =
+                search.problem().features(search.prefix()).ok().filter(|_| search.prefix_is_asked_for());
+            let stroke = of_prefix.map_or(0.0, |features| features.stroke);
+            return Ok(Counts::from_rows(search, Rows::default())?.with_stroke(stroke));
         }
         let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
         let fans = search.fans(self.cost.threads, &stretches[0])?;
         let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
-        let (width, _) = Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
-        if let Some(by) = search.axis.feature() {
-            return match width {
-                Width::U32 | Width::U64 => run.distribution::<u64>(by, &stretches[1]),
-                Width::U128 => run.distribution::<u128>(by, &stretches[1]),
-                Width::Big => run.distribution::<BigUint>(by, &stretches[1]),
-            };
+        if !search.features.is_empty() {
+            return run.by_features(&stretches[1]);
         }
-        match width {
+        let rows = match Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0)).0 {
             Width::U32 => run.rows::<u32>(&stretches[1]),
             Width::U64 => run.rows::<u64>(&stretches[1]),
             Width::U128 => run.rows::<u128>(&stretches[1]),
             Width::Big => run.rows::<BigUint>(&stretches[1]),
-        }
+        };
+        Counts::from_rows(search, rows?)
+    }
+
+    /// Whether the search's features fit the engine's numbers.
+    pub fn has_room_for(search: &Search) -> bool {
+        packing::Packing::new(search).is_some()
     }
 }
 
@@ -84,7 +90,7 @@ impl Run<'_> {
             let of_end = |end: usize| by_length.iter().skip(end).step_by(ends.len()).cloned().collect();
             rows.extend((0..ends.len()).map(of_end));
         }
-        Ok((0..).zip(rows).collect())
+        Ok(Rows::by_groups(search, 0, rows))
     }
 
     /// The patterns from `starts`, by length from 0, and within a length for each group of `ends`.

@@ -11,7 +11,7 @@ use super::wiring::Wiring;
 use super::{Recipe, Word, needs_plain};
 use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
-use crate::problem::{Axis, Search};
+use crate::problem::{By, Search};
 
 /// The system takes this long to hand out fresh memory. `perf` shows 0.5 s for the 2 GiB of 5×6.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
@@ -182,10 +182,10 @@ impl Workload {
         Self {
             whole_orbit: search.share_of_orbit != (1, 1),
             rounds,
-            slowdown: match search.axis {
-                Axis::Feature(_) => WEIGHTED_SLOWDOWN,
+            slowdown: match search.end_groups().len() {
+                _ if !search.features.is_empty() => WEIGHTED_SLOWDOWN,
                 _ if needs_plain(search) => PLAIN_SLOWDOWN,
-                Axis::End => 1.0 + SLOWDOWN_PER_END * search.end_groups().len() as f64,
+                ends if search.question.is_by(By::End) => 1.0 + SLOWDOWN_PER_END * ends as f64,
                 _ => 1.0,
             },
             symmetries,

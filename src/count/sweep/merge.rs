@@ -13,6 +13,7 @@ use super::weights::{Weights, interpolate};
 use super::word::exceed;
 use super::{Sweep, Tally};
 use crate::count::Counts;
+use crate::count::rows::Rows;
 
 /// Tallies that cannot all be right.
 #[derive(Debug)]
@@ -70,8 +71,8 @@ impl<'a> Merger<'a> {
             return;
         }
         let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
-        if self.sweep.search.axis.feature().is_some() {
-            to_coefficients(&mut waiting, &self.sweep.recipe.moduli);
+        if !self.sweep.search.features.is_empty() {
+            to_coefficients(&mut waiting, &self.sweep.recipe.moduli, self.sweep.wiring.starts.len());
         }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
         for (round, tallies) in waiting.chunks(moduli).enumerate() {
@@ -94,7 +95,7 @@ impl<'a> Merger<'a> {
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
         let (cut, ends, lengths) =
             (sweep.recipe.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
-        let first_row = sweep.search.axis.feature().map_or(0, |by| Weights::new(&sweep.search, by).of_prefix);
+        let first_value = Weights::of(&sweep.search).map_or(0, |weights| weights.of_prefix);
         let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
         for (round, sums) in sums.iter().enumerate() {
             for (cell, sum) in sums.iter().enumerate() {
@@ -107,7 +108,7 @@ impl<'a> Merger<'a> {
                 rows[round * ends + end][cell % lengths] += count;
             }
         }
-        Counts::from_rows(&sweep.search, (first_row..).zip(rows).collect())
+        Counts::from_rows(&sweep.search, Rows::by_groups(&sweep.search, first_value, rows))
             .map_err(|cause| of_all(cause.error.to_string()))
     }
 
@@ -135,10 +136,11 @@ impl<'a> Merger<'a> {
 }
 
 /// The rounds of a feature evaluate a polynomial. This turns their tallies into its coefficients, one for each value.
-fn to_coefficients(tallies: &mut [Tally], primes: &[u128]) {
+fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) {
     let (rows, lengths) = (tallies[0].len(), tallies[0][0].len());
-    for (nth, &prime) in primes.iter().enumerate() {
-        let mut of_prime: Vec<&mut Tally> = tallies[nth..].iter_mut().step_by(primes.len()).collect();
+    let per_point = primes.len() * start_groups;
+    for (nth, &prime) in primes.iter().cycle().take(per_point).enumerate() {
+        let mut of_prime: Vec<&mut Tally> = tallies[nth..].iter_mut().step_by(per_point).collect();
         for (row, length) in (0..rows * lengths).map(|cell| cell.div_rem(&lengths)) {
             let mut values: Vec<u64> = of_prime.iter().map(|tally| tally[row][length] as u64).collect();
             interpolate(&mut values, prime as u64);

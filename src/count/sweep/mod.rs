@@ -94,23 +94,20 @@ fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
     (rays, bound)
 }
 
-/// How often a sweep goes through its moduli: once for each point of a feature, or for each group of first dots.
+/// How often a sweep goes through its moduli: for each point of a feature, once for each group of first dots.
 fn rounds(search: &Search) -> usize {
-    match search.axis.feature() {
-        Some(feature) => Weights::new(search, feature).degree + 1,
-        None => search.start_groups().len(),
-    }
+    Weights::of(search).map_or(1, |weights| weights.degree + 1) * search.start_groups().len()
 }
 
 /// Whether a search needs what only the plain kernel has: weights, or dots allowed by position.
 fn needs_plain(search: &Search) -> bool {
-    search.axis.feature().is_some() || !search.at.is_empty()
+    !search.features.is_empty() || !search.at.is_empty()
 }
 
 /// The moduli that a sweep may take, unless it cannot run in this word.
 fn moduli_for(search: &Search, word: Word) -> Option<Moduli> {
     (word == Word::U32 || !needs_plain(search))
-        .then_some(Moduli { word, are_prime: search.axis.feature().is_some() })
+        .then_some(Moduli { word, are_prime: !search.features.is_empty() })
 }
 
 impl Sweep {
@@ -119,8 +116,8 @@ impl Sweep {
         let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
-        if search.dots() > MAX_SWEPT_DOTS {
-            invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots");
+        if search.dots() > MAX_SWEPT_DOTS || !Engine::Sweep.serves(question) {
+            invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots, and measures only knight moves or overlaps");
         }
         let (rays, bound) = rays_and_bound(&search);
         if !recipe.split.suits(&search, &rays)
@@ -130,8 +127,9 @@ impl Sweep {
         }
         let wiring = Wiring::new(&search, &rays, &recipe.split, recipe.word);
         let of_round = |round: usize| {
-            let starts = wiring.starts[round % wiring.starts.len()];
-            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts, point: round as u32 })
+            let (starts, point) =
+                (wiring.starts[round % wiring.starts.len()], (round / wiring.starts.len()) as u32);
+            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
         };
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();

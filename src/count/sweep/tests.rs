@@ -255,7 +255,7 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
     {
         let problem = problem.build().unwrap();
-        let route = route(&problem, Axis::Length, Engine::Sweep, 2);
+        let route = route(&problem.by(Axis::Length), Engine::Sweep, 2);
         assert_eq!(
             Sweep::new(&problem.by(Axis::Length), route.quote().unwrap().recipe.clone())
                 .unwrap()

@@ -4,7 +4,7 @@
 //! coefficients are the distribution. It runs at y = 0, 1, 2, …, once more than a proven bound on the
 //! degree, modulo primes, and interpolates. So the memory is that of a plain count.
 
-use crate::problem::{By, Meter, Search};
+use crate::problem::{Meter, Search, ValueSet};
 
 pub struct Weights {
     /// What the prefix adds by itself.
@@ -13,12 +13,14 @@ pub struct Weights {
     pub of_first: Vec<usize>,
     /// For each dot, the dots that can step to it, each with what that adds.
     pub of_steps: Vec<Vec<(usize, usize)>>,
-    /// No pattern adds more than this to the prefix.
+    /// No pattern adds more than this to the prefix, or those that do are not told from those that add this.
     pub degree: usize,
 }
 
 impl Weights {
-    pub fn new(search: &Search, by: By) -> Self {
+    /// `None` if the search measures no feature.
+    pub fn of(search: &Search) -> Option<Self> {
+        let &by = search.features.first()?;
         let meter = Meter::by_definition(search.problem().layout(), by);
         let gain = |pattern: &[usize], dot: usize| meter.gain(pattern, search.layout_dot(dot)) as usize;
         let steps_to = |dot: usize| {
@@ -38,7 +40,16 @@ impl Weights {
         heaviest.sort_unstable();
         let degree = of_first.iter().max().unwrap_or(&0)
             + heaviest.iter().rev().take(search.max_length.saturating_sub(1)).sum::<usize>();
-        Self { of_prefix: meter.sum(search.prefix()) as u64, of_first, of_steps, degree }
+        // At y = 0 only the patterns that add nothing count, and at y = 1 all do. Some conditions need no more.
+        let degree = match (
+            search.problem().condition_on(by).and_then(ValueSet::ceiling),
+            search.question.open_from(by),
+        ) {
+            (Some(0), _) => 0,
+            (_, Some(0 | 1)) => degree.min(1),
+            _ => degree,
+        };
+        Some(Self { of_prefix: meter.sum(search.prefix()) as u64, of_first, of_steps, degree })
     }
 }
 

@@ -201,8 +201,7 @@ impl Wiring {
 
 fn by_weight(search: &Search, bit_of: &[usize]) -> Vec<Vec<u64>> {
     let mut by_weight = vec![vec![u64::MAX]; 64];
-    let Some(by) = search.axis.feature() else { return by_weight };
-    let Weights { of_first, of_steps, .. } = Weights::new(search, by);
+    let Some(Weights { of_first, of_steps, .. }) = Weights::of(search) else { return by_weight };
     for (dot, steps) in of_steps.into_iter().enumerate() {
         let sources = &mut by_weight[bit_of[dot]];
         for (source, weight) in steps

@@ -1,25 +1,22 @@
-//! Walks every pattern, for the features that depend on the whole line.
+//! Walks every pattern, for the features that depend on the whole line, and for conditions that leave few.
 //!
 //! It takes one first dot for each orbit, and shares the pairs of first two dots among the threads.
+//! It turns back where a condition can no longer be met. Crossings alone go quicker in [`batches`].
 
-use num_bigint::BigUint;
+mod batches;
+mod cost;
+
 use rustc_hash::FxHashMap;
 
-use super::census::Census;
-use super::cost::thread_bytes;
+pub use cost::Walk;
+
+use super::Counts;
 use super::rows::Rows;
-use super::{Budget, Cost, Counts};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
-use crate::problem::{By, Meter, Search};
+use crate::problem::{Key, Meter, Search, Sorter, Sums};
 use crate::progress::Progress;
-
-/// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
-const SECONDS_PER_PATTERN: f64 = 25e-9;
-const SECONDS_PER_RAY: f64 = 4e-9;
-/// The bytes for one length and value, in a thread's table and again in the result.
-const CELL_BYTES: f64 = 128.0;
 
 fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
     orbits(&search.symmetries)
@@ -28,136 +25,140 @@ fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
         .collect()
 }
 
-pub fn cost(search: &Search, by: By, census: &Census, budget: &Budget) -> Cost {
-    let (dots, orbits, layout) = (search.dots() as f64, first_orbits(search), search.problem().layout());
-    let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
-    let of_length = |(length, patterns): (usize, &f64)| {
-        let onward = if length < search.max_length { census.rays * SECONDS_PER_RAY } else { 0.0 };
-        patterns
-            * (SECONDS_PER_PATTERN
-                + Meter::seconds(layout.dots(), by, search.prefix().len() + length)
-                + onward)
-    };
-    let seconds =
-        share * census.patterns.iter().enumerate().map(of_length).sum::<f64>() + dots * dots * 250e-9;
-    // Far-flung dots give nearly each pattern a stroke of its own.
-    let longest = search.max_length as f64;
-    let span = layout.spans().iter().sum::<u64>() as f64;
-    let values = (longest * if by == By::Crossings { longest } else { span })
-        .min(share * census.patterns.iter().sum::<f64>());
-    let cells = values * (longest + 1.0) * CELL_BYTES;
-    budget.on_most_threads(|threads| Cost {
-        bytes: dots * (4.0 * dots + 2.0 * census.rays) + cells + thread_bytes(threads, cells / 4.0),
-        seconds: seconds.min(1e300) / threads.min(budget.cores) as f64,
-        threads,
-    })
-}
-
 /// One thread's walk.
-struct Walk<'a> {
+struct Walker<'a> {
     search: &'a Search,
     fans: &'a [Fan],
-    meter: &'a Meter,
+    sorter: &'a Sorter,
     progress: &'a dyn Progress,
+    /// The longest of the search's lengths that is walked.
+    max_length: usize,
     /// The layout's dots, the prefix included.
     pattern: Vec<usize>,
+    /// The sums after the prefix, and after each later dot.
+    sums: Vec<Sums>,
     visited: Vec<bool>,
     /// How many patterns the current one stands for.
     weight: u64,
-    /// The patterns so far, by value and length.
-    ended: FxHashMap<(u64, usize), u64>,
-    /// The sum of the feature over the patterns that are asked for.
+    /// The patterns so far, by key and length.
+    ended: FxHashMap<(Key, usize), u64>,
+    /// The sum of the leading feature over the patterns that are asked for.
     sum: u128,
     walked: u32,
 }
 
-pub fn count(search: &Search, threads: usize, progress: &dyn Progress) -> Result<Counts> {
-    let by = search.axis.feature().expect("the walk serves only features");
-    let (problem, orbits) = (search.problem(), first_orbits(search));
-    let (fans, meter) = (&search.fans(threads, &())?, &Meter::new(problem.layout(), by));
-    let prefix_sum = meter.sum(search.prefix());
-    // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
-    let rays_of = |orbit: &Vec<usize>| {
-        (0..=fans[orbit[0]].rays()).map(|ray| (orbit[0], orbit.len() as u64, ray)).collect::<Vec<_>>()
-    };
-    let tasks: Vec<_> = orbits.iter().flat_map(rays_of).collect();
-    let new_walk = || {
-        let (pattern, visited) = (search.prefix().to_vec(), vec![false; search.dots() + 1]);
-        let (weight, ended, sum, walked) = Default::default();
-        Walk { search, fans, meter, progress, pattern, visited, weight, ended, sum, walked }
-    };
-    let walks = share_tasks(threads, tasks.len(), progress, new_walk, |walk, task| {
-        let (first, weight, ray) = tasks[task];
-        walk.weight = weight;
-        let sum = walk.enter(first, prefix_sum);
-        if ray == fans[first].rays() {
-            walk.tally(first, 1, sum);
-        } else if search.max_length > 1 {
-            walk.step(first, ray, 1, sum)?;
-        }
-        walk.leave(first);
-        Ok(())
-    })?;
+impl Walk {
+    pub fn count(&self, search: &Search, progress: &dyn Progress) -> Result<Counts> {
+        let (prefix, threads) = (search.prefix(), self.cost.threads);
+        let (fans, sorter) = (&search.fans(threads, &())?, &Sorter::new(&search.question, Meter::new));
+        let (mut rows, max_length, progress) = match self.head_length {
+            Some(head) => {
+                (batches::count(search, fans, head, threads, progress)?, head, &() as &dyn Progress)
+            }
+            None => (Rows::default(), search.max_length, progress),
+        };
+        // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
+        let rays_of = |orbit: &Vec<usize>| {
+            (0..=fans[orbit[0]].rays()).map(|ray| (orbit[0], orbit.len() as u64, ray)).collect::<Vec<_>>()
+        };
+        let tasks: Vec<_> = first_orbits(search).iter().flat_map(rays_of).collect();
+        let new_walker = || {
+            let (pattern, sums, visited) =
+                (prefix.to_vec(), vec![sorter.sums(prefix)], vec![false; search.dots() + 1]);
+            let (weight, ended, sum, walked) = Default::default();
+            Walker {
+                search,
+                fans,
+                sorter,
+                progress,
+                max_length,
+                pattern,
+                sums,
+                visited,
+                weight,
+                ended,
+                sum,
+                walked,
+            }
+        };
+        let walkers = share_tasks(threads, tasks.len(), progress, new_walker, |walker, task| {
+            let (first, weight, ray) = tasks[task];
+            walker.weight = weight;
+            if walker.enter(first) {
+                if ray == fans[first].rays() {
+                    walker.tally(first, 1);
+                } else if max_length > 1 {
+                    walker.step(first, ray, 1)?;
+                }
+                walker.leave(first);
+            }
+            Ok(())
+        })?;
 
-    let mut rows = Rows::new();
-    for (&(value, length), &patterns) in walks.iter().flat_map(|walk| &walk.ended) {
-        rows.entry(value).or_insert_with(|| vec![BigUint::ZERO; search.max_length + 1])[length] += patterns;
+        for (&(key, length), &patterns) in walkers.iter().flat_map(|walker| &walker.ended) {
+            rows.add(key, length, patterns);
+        }
+        let of_prefix = sorter.leading(&sorter.sums(prefix)) * u128::from(search.prefix_is_asked_for());
+        let sum = walkers.iter().map(|walker| walker.sum).sum::<u128>() + of_prefix;
+        Ok(Counts::from_rows(search, rows)?.with_stroke(sorter.real(sum)))
     }
-    let prefix_is_asked_for = search.prefix_counts && problem.lengths().contains(&search.prefix().len());
-    let sum = walks.iter().map(|walk| walk.sum).sum::<u128>() + prefix_sum * u128::from(prefix_is_asked_for);
-    let mut counts = Counts::from_rows(search, rows)?;
-    counts.distribution.iter_mut().for_each(|table| table.stroke = meter.real(sum));
-    Ok(counts)
 }
 
-impl Walk<'_> {
-    /// Adds a dot to a pattern with this sum, and returns the new sum.
+impl Walker<'_> {
+    /// Adds a dot to the pattern, unless that passes the ceiling of a condition.
     #[inline]
-    fn enter(&mut self, dot: usize, sum: u128) -> u128 {
-        let gain = self.meter.gain(&self.pattern, self.search.layout_dot(dot));
-        self.pattern.push(self.search.layout_dot(dot));
+    fn enter(&mut self, dot: usize) -> bool {
+        let next = self.search.layout_dot(dot);
+        let Some(sums) = self.sorter.step(&self.pattern, next, self.sums[self.sums.len() - 1]) else {
+            return false;
+        };
+        self.sums.push(sums);
+        self.pattern.push(next);
         self.visited[dot] = true;
-        sum + gain
+        true
     }
 
     fn leave(&mut self, dot: usize) {
+        self.sums.pop();
         self.pattern.pop();
         self.visited[dot] = false;
     }
 
     #[inline]
-    fn tally(&mut self, last: usize, length: usize, sum: u128) {
-        let search = self.search;
-        if search.ends[last] && search.required.iter().all(|&dot| self.visited[dot]) {
-            *self.ended.entry((self.meter.value(&self.pattern, sum).unwrap_or(0), length)).or_default() +=
-                self.weight;
-            self.sum += sum
-                * u128::from(self.weight * u64::from(self.pattern.len() >= search.problem().min_length()));
+    fn tally(&mut self, last: usize, length: usize) {
+        let (search, sums) = (self.search, &self.sums[length]);
+        if search.ends[last]
+            && search.required.iter().all(|&dot| self.visited[dot])
+            && let Some(key) = self.sorter.key(&self.pattern, sums)
+        {
+            *self.ended.entry((key, length)).or_default() += self.weight;
+            if self.pattern.len() >= search.problem().min_length() {
+                self.sum += self.sorter.leading(sums) * u128::from(self.weight);
+            }
         }
     }
 
     /// Walks all that goes on along one ray from `last`, the end of a pattern of `length` dots.
     #[inline]
-    fn step(&mut self, last: usize, ray: usize, length: usize, sum: u128) -> Result<()> {
+    fn step(&mut self, last: usize, ray: usize, length: usize) -> Result<()> {
         match self.fans[last].step_along(ray, &self.visited) {
-            dot if dot < self.fans.len() && self.search.allows(length, dot) => {
-                self.visit(dot, length + 1, sum)
-            }
+            dot if dot < self.fans.len() && self.search.allows(length, dot) => self.visit(dot, length + 1),
             _ => Ok(()),
         }
     }
 
-    fn visit(&mut self, dot: usize, length: usize, sum: u128) -> Result<()> {
+    fn visit(&mut self, dot: usize, length: usize) -> Result<()> {
         self.walked = self.walked.wrapping_add(1);
         if self.walked.is_multiple_of(1 << 20) && self.progress.cancelled() {
             return Err(Error::Cancelled.into());
         }
-        let sum = self.enter(dot, sum);
-        self.tally(dot, length, sum);
-        if length < self.search.max_length {
-            (0..self.fans[dot].rays()).try_for_each(|ray| self.step(dot, ray, length, sum))?;
+        if self.enter(dot) {
+            self.tally(dot, length);
+            if length < self.max_length {
+                (0..self.fans[dot].rays()).try_for_each(|ray| self.step(dot, ray, length))?;
+            }
+            self.leave(dot);
         }
-        self.leave(dot);
         Ok(())
     }
 }

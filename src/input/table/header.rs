@@ -5,7 +5,7 @@ use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_number, split};
 use crate::message::excerpt;
-use crate::problem::By;
+use crate::problem::{Axis, By};
 
 #[derive(Clone, PartialEq)]
 pub enum Column {
@@ -13,7 +13,7 @@ pub enum Column {
     /// Counts, for which the column's name gives these fields, as in a column named `4x4 king`.
     CountsFor(Vec<(Field, String)>),
     /// The values of the feature that names it.
-    ValuesOf(By),
+    ValuesOf(Axis),
     /// A name that we do not know. It may be empty.
     Other(String),
 }
@@ -117,7 +117,29 @@ fn subject_of(name: &str) -> Option<Vec<(Field, String)>> {
     both.or_else(|| Some(vec![field(&name)?]))
 }
 
+/// The columns of a two-way table, whose corner names both axes, as in `length/turns`.
+fn two_way_columns(names: &[&str]) -> Option<Vec<Column>> {
+    let axes = |name: &&str| {
+        name.split_once('/')
+            .and_then(|(down, across)| down.parse::<Axis>().ok().zip(across.parse::<Axis>().ok()))
+    };
+    let (corner, (down, across)) =
+        names.iter().enumerate().find_map(|(nth, name)| Some((nth, axes(name)?)))?;
+    let column = |(nth, name): (usize, &&str)| match Field::named(name) {
+        _ if nth == corner => Column::ValuesOf(down),
+        _ if nth > corner && !name.is_empty() => {
+            Column::CountsFor(vec![(Field::By2, across.to_string()), (Field::Value2, (*name).to_owned())])
+        }
+        Some((field, _)) => Column::Holds(field),
+        None => Column::Other((*name).to_owned()),
+    };
+    Some(names.iter().enumerate().map(column).collect())
+}
+
 fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
+    if let Some(columns) = two_way_columns(names) {
+        return Ok(Some(columns));
+    }
     let known: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
     let has = |wanted: Field| known.iter().flatten().any(|&(field, _)| field == wanted);
     let has_grid = has(Field::Grid) || has(Field::Rows) && has(Field::Cols);
@@ -131,7 +153,9 @@ fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
         None if !has(Field::Count) && subject_of(name).is_some() => {
             Column::CountsFor(subject_of(name).unwrap_or_default())
         }
-        None => name.parse().map_or_else(|_| Column::Other((*name).to_owned()), Column::ValuesOf),
+        None => name
+            .parse::<By>()
+            .map_or_else(|_| Column::Other((*name).to_owned()), |by| Column::ValuesOf(by.into())),
         Some(_) => Column::Other((*name).to_owned()),
     };
     let columns: Vec<Column> = names.iter().enumerate().map(column).collect();

@@ -134,6 +134,12 @@ impl Walk<'_, '_> {
                 }
                 None | Some(Field::Index) => self.reader.ignore_column(key),
                 Some(field) if seen.contains(&field) => invalid!("it has '{}' twice; keep one", excerpt(key)),
+                Some(field @ (Field::By | Field::Value))
+                    if let Some(&[first, second]) = items(value).as_deref() =>
+                {
+                    let other = if field == Field::By { Field::By2 } else { Field::Value2 };
+                    (row[field], row[other]) = (cell(first), cell(second));
+                }
                 Some(field) => {
                     seen.push(field);
                     // The cells of our own table each state their whole question.

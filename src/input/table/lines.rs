@@ -14,7 +14,7 @@ use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_blank, is_number,
 use crate::input::number::whole_number;
 use crate::message::Hint;
 use crate::message::excerpt;
-use crate::problem::{By, MinLength};
+use crate::problem::{By, Clause, MinLength};
 
 /// A quoted cell that is still open after this many lines was opened by mistake.
 const MOST_LINES_IN_A_CELL: usize = 100;
@@ -186,7 +186,8 @@ impl Table {
                     || !could_be_data(line) && !is_number(cells[0]) => {}
             ref cells => {
                 let first = usize::from(
-                    !row[Field::Constraints].contains("zero-based") && !reader.assumptions.zero_based,
+                    !row[Field::Constraints].contains("zero-based")
+                        && !reader.assumptions.clauses.0.contains(&Clause::ZeroBased),
                 );
                 for count in cells {
                     let row = row.clone().with(Field::By, by.name()).with(Field::Count, *count);
@@ -257,10 +258,10 @@ impl Table {
             match column {
                 _ if cell.is_empty() => {}
                 Column::Holds(field) => row[*field] = cell.into(),
-                Column::ValuesOf(_) if row.get(Field::By).is_some() => {
-                    invalid!("it is by two features; keep one")
+                Column::ValuesOf(_) if row.get(Field::By2).is_some() => {
+                    invalid!("it is by three features; keep two")
                 }
-                Column::ValuesOf(by) => row = row.with(Field::By, by.name()).with(Field::Value, cell),
+                Column::ValuesOf(by) => row = row.with_value(by.name(), cell),
                 Column::Other(name) if name.is_empty() => {
                     reader.ignore_column(&format!("number {}", nth + 1))
                 }

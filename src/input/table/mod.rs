@@ -19,7 +19,7 @@ pub use title::Sequence;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::message::Message;
-use crate::problem::{Axis, MinLength, Problem};
+use crate::problem::{Axis, Clauses, MinLength, Problem};
 use reader::Reader;
 
 /// What holds for a row that does not say.
@@ -31,7 +31,7 @@ pub struct Assumptions {
     pub rule: Rule,
     pub min_length: Option<MinLength>,
     pub max_length: Option<usize>,
-    pub zero_based: bool,
+    pub clauses: Clauses,
 }
 
 /// Which of the assumptions some row needed.
@@ -49,8 +49,8 @@ pub struct Cell {
     pub question: usize,
     pub min_length: usize,
     pub max_length: usize,
-    /// The one row of a table by dot or by feature that is meant.
-    pub part: Option<Part>,
+    /// The one place in a table by dots or features that is meant.
+    pub parts: [Option<Part>; 2],
 }
 
 /// The patterns whose dot or feature lies in a range. A dot is given by its number.

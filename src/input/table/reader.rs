@@ -9,10 +9,10 @@ use crate::geometry::Layout;
 use crate::input::number::{Written, whole_number};
 use crate::message::excerpt;
 use crate::message::{Hint, Message, message};
-use crate::problem::{Axis, By, Clause, Clauses, Numbering};
+use crate::problem::{Axis, Clause, Clauses, Numbering};
 
 /// The columns that each hold one constraint, with the name of its clause.
-const CLAUSE_COLUMNS: [(Field, &str); 8] = [
+const CLAUSE_COLUMNS: [(Field, &str); 9] = [
     (Field::FreePoints, "free-points"),
     (Field::Start, "start"),
     (Field::End, "end"),
@@ -21,6 +21,7 @@ const CLAUSE_COLUMNS: [(Field, &str); 8] = [
     (Field::Exclude, "exclude"),
     (Field::MaxStep, "max-step"),
     (Field::At, "at"),
+    (Field::Where, "where"),
 ];
 /// Past this many different reasons, a row only says that it is unread.
 const MOST_REASONS: usize = 10_000;
@@ -101,6 +102,8 @@ impl<'a> Reader<'a> {
             return ignored("its count is not given as exact");
         } else if is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]) {
             return ignored("it has no count");
+        } else if count.ends_with('%') {
+            return ignored("it is a share");
         } else if is_one_of(&row[Field::Value], &["mean"]) {
             return ignored("it is a mean");
         } else if is_total(&row[Field::Grid]) || is_total(&row[Field::Rows]) {
@@ -108,14 +111,14 @@ impl<'a> Reader<'a> {
         } else if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {
             Written::parse(count)?;
         }
-        let part = take_part(row)?;
+        let parts = take_parts(row)?;
         let question = self.question_of(row)?;
         let problem = &self.claims.questions[question];
-        if let Some(Part { axis: Axis::Start | Axis::End, first, last }) = part {
+        for Part { first, last, .. } in parts.into_iter().flatten().filter(|part| part.axis.is_dot()) {
             Numbering::of(problem).index(first as usize).and(Numbering::of(problem).index(last as usize))?;
         }
         let (min_length, max_length) = self.lengths_of(row, problem.layout().dots())?;
-        Ok(Cell { question, min_length, max_length, part })
+        Ok(Cell { question, min_length, max_length, parts })
     }
 
     fn question_of(&mut self, row: &Row) -> Result<usize, Unchecked> {
@@ -128,9 +131,10 @@ impl<'a> Reader<'a> {
         let read = self.layout_of(row).and_then(|layout| {
             let rule = row.get(Field::Rule).map_or(Ok(self.assumptions.rule), str::parse)?;
             let mut clauses = clauses_of(row)?;
-            if self.assumptions.zero_based {
-                clauses.0.push(Clause::ZeroBased);
-            }
+            let said: Vec<String> = clauses.0.iter().map(Clause::subject).collect();
+            clauses.0.extend(
+                self.assumptions.clauses.0.iter().filter(|clause| !said.contains(&clause.subject())).cloned(),
+            );
             let question = clauses.on(layout, "")?.rule(rule).min_length(0).validate()?.slim();
             self.claims.assumed.rule |= row.get(Field::Rule).is_none();
             self.claims.questions.push(question);
@@ -215,7 +219,7 @@ fn clauses_of(row: &Row) -> Result<Clauses> {
             "prefix" => vec![value.to_owned()],
             "max-step" | "free-points" => vec![whole_number(value)?.to_string()],
             // A cell may hold several positions, as in `2=5 4=4,6`.
-            "at" => {
+            "at" | "where" => {
                 value.replace(", ", ",").replace(';', " ").split_whitespace().map(str::to_owned).collect()
             }
             _ => vec![as_set(value)],
@@ -244,38 +248,47 @@ fn length_range(cell: &str) -> Result<Option<(usize, usize)>> {
     Ok(Some((whole_number(min)?, whole_number(max)?)))
 }
 
-/// Takes out what makes a row one part of a table by dot or by feature, so that all its parts are
+/// Takes out what makes a row one part of a table by dots or features, so that all its parts are
 /// left with one question.
-fn take_part(row: &mut Row) -> Result<Option<Part>> {
-    for field in [Field::Start, Field::End, Field::Value] {
+fn take_parts(row: &mut Row) -> Result<[Option<Part>; 2]> {
+    for field in [Field::Start, Field::End, Field::Value, Field::Value2] {
         if is_total(&row[field]) {
             row[field] = "".into();
         }
     }
-    let mut part = match (row.get(Field::By), row.get(Field::Value)) {
-        (Some(by), Some(value)) if !is_one_of(by, &["length"]) => {
-            let (first, last) = value.split_once("..").unwrap_or((value, value));
-            Some(Part {
-                axis: by.parse::<By>()?.into(),
+    let mut parts: Vec<Part> = Vec::new();
+    for (by, field) in [(Field::By, Field::Value), (Field::By2, Field::Value2)] {
+        let Some(value) = row.get(field) else { continue };
+        let (first, last) = value.split_once("..").unwrap_or((value, value));
+        match row.get(by).map(str::parse).transpose()? {
+            Some(Axis::Length) => row[Field::Length] = value.to_owned().into(),
+            Some(axis) if parts.iter().any(|part| part.axis == axis) => {
+                invalid!("it is by {axis} twice; keep one")
+            }
+            Some(axis) => parts.push(Part {
+                axis,
                 first: whole_number(first)? as u64,
                 last: whole_number(last)? as u64,
-            })
+            }),
+            None => invalid!("it does not say what '{}' is the value of; add a column 'by'", excerpt(value)),
         }
-        (None, Some(value)) => {
-            invalid!("it does not say what '{}' is the value of; add a column 'by'", excerpt(value))
-        }
-        _ => None,
-    };
-    for (axis, field) in [(Axis::Start, Field::Start), (Axis::End, Field::End)] {
+    }
+    for (axis, field) in [(Axis::Start, Field::Start), (Axis::End, Field::End), (Axis::Start, Field::Start)] {
         let lone = |cell: &str| as_set(cell).parse().ok().map(|dot| Part { axis, first: dot, last: dot });
         let (first, others) =
             row[Field::Constraints].split_once(';').unwrap_or((&row[Field::Constraints], ""));
-        let listed = first.strip_prefix(axis.name()).and_then(lone);
-        if listed.is_some() && part.is_none_or(|part| Some(part) == listed) {
-            (part, row[Field::Constraints]) = (listed, others.to_owned().into());
-        } else if let (None, Some(dot)) = (part, row.get(field).and_then(lone)) {
-            (part, row[field]) = (Some(dot), "".into());
+        let has_room = parts.len() < 2 && parts.iter().all(|part| part.axis != axis);
+        match first.trim().strip_prefix(axis.name()).and_then(lone) {
+            Some(listed) if has_room || parts.contains(&listed) => {
+                parts.extend(has_room.then_some(listed));
+                row[Field::Constraints] = others.to_owned().into();
+            }
+            _ if has_room && let Some(dot) = row.get(field).and_then(lone) => {
+                parts.push(dot);
+                row[field] = "".into();
+            }
+            _ => {}
         }
     }
-    Ok(part)
+    Ok([parts.first().copied(), parts.get(1).copied()])
 }

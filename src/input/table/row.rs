@@ -18,6 +18,7 @@ pub enum Field {
     Exclude,
     MaxStep,
     At,
+    Where,
     FreePoints,
     Length,
     MinLength,
@@ -25,6 +26,9 @@ pub enum Field {
     /// What a table is divided by, such as `start`, and this row's part of it.
     By,
     Value,
+    /// The same for the second axis of a two-way table.
+    By2,
+    Value2,
     /// The n of a sequence.
     Index,
     Status,
@@ -32,7 +36,7 @@ pub enum Field {
 }
 
 /// Each field's names, in letters alone. A later name counts only if no earlier one is there.
-const NAMES: [(Field, &[&str]); 21] = [
+const NAMES: [(Field, &[&str]); 24] = [
     (Field::Grid, &["grid", "gridsize", "size"]),
     (Field::Rows, &["rows", "row"]),
     (Field::Cols, &["cols", "columns", "col", "column"]),
@@ -45,12 +49,15 @@ const NAMES: [(Field, &[&str]); 21] = [
     (Field::Exclude, &["exclude"]),
     (Field::MaxStep, &["maxstep"]),
     (Field::At, &["at"]),
+    (Field::Where, &["where"]),
     (Field::FreePoints, &["freepoints"]),
     (Field::Length, &["length", "len", "lengths", "patternlength"]),
     (Field::MinLength, &["minlength", "minimumlength", "minlen"]),
     (Field::MaxLength, &["maxlength", "maximumlength", "maxlen"]),
     (Field::By, &["by"]),
     (Field::Value, &["value", "dot"]),
+    (Field::By2, &["by2"]),
+    (Field::Value2, &["value2"]),
     (Field::Index, &["n"]),
     (Field::Status, &["status"]),
     (
@@ -68,6 +75,7 @@ const NAMES: [(Field, &[&str]); 21] = [
             "validpatterns",
             "totalpatterns",
             "combinations",
+            "classes",
             "an",
         ],
     ),
@@ -101,6 +109,16 @@ impl<'a> Row<'a> {
     pub fn with(mut self, field: Field, cell: impl Into<Cow<'a, str>>) -> Self {
         self[field] = cell.into();
         self
+    }
+
+    /// Makes this the row of one value on an axis: on the first, or on the second if it has a first.
+    pub fn with_value(self, axis: &'a str, value: impl Into<Cow<'a, str>>) -> Self {
+        let (by, field) = if self.get(Field::By).is_none() {
+            (Field::By, Field::Value)
+        } else {
+            (Field::By2, Field::Value2)
+        };
+        self.with(by, axis).with(field, value)
     }
 
     /// Writes the cells that make up the question into `key`.

@@ -1,10 +1,11 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
+use super::heat::{key, shade};
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
 use crate::problem::Problem;
 use crate::report::drawing::Page;
 use crate::report::style::{Digits, percent};
-use crate::sheet::{Figure, Series, Sheet};
+use crate::sheet::{Figure, Series};
 
 /// The most that a picture grows to, for a grid with many rows.
 const MOST_HEIGHT: f64 = 2.0 * PAGE_WIDTH;
@@ -50,34 +51,8 @@ impl Canvas {
     }
 }
 
-/// The colour for a heat from 0 to 1, and that of the ink which stands out more against it.
-fn shade(heat: f64) -> (String, &'static str) {
-    let channels =
-        [(235.0, 8.0), (243.0, 69.0), (251.0, 148.0)].map(|(cold, hot)| cold + (hot - cold) * heat);
-    // WCAG's luminance. Where black and white are equally far from it, each has a contrast of 4.58.
-    let linear = channels.map(|channel: f64| ((channel / 255.0 + 0.055) / 1.055).powf(2.4));
-    let luminance = 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
-    let [red, green, blue] = channels.map(|channel| channel.round() as u8);
-    (format!("#{red:02x}{green:02x}{blue:02x}"), if luminance < 0.179 { "white" } else { INK })
-}
-
-/// A heat map for each series, one below the other, and their height.
-pub fn heat_maps(sheet: &Sheet) -> (String, f64) {
-    let (mut body, mut top) = (String::new(), 0.0);
-    for series in &sheet.series {
-        if sheet.series.len() > 1 {
-            body += &label(PAGE_WIDTH / 2.0, top + 10.0, "middle", INK, &sheet.name_of(series));
-            top += LINE_HEIGHT + 2.0;
-        }
-        let (map, height) = heat_map(series);
-        body += &format!("<g transform=\"translate(0 {top:.1})\">\n{map}</g>\n");
-        top += height;
-    }
-    (body, top)
-}
-
 /// Each dot as a square that is darker the greater its share.
-fn heat_map(series: &Series) -> (String, f64) {
+pub fn heat_map(series: &Series) -> (String, f64) {
     let (canvas, shares) = (Canvas::new(series.problem(), 110.0), series.shares());
     let (least, most) = shares
         .iter()
@@ -108,17 +83,8 @@ fn heat_map(series: &Series) -> (String, f64) {
             body += &label(x, y, "middle", ink, &labels[dot][line]);
         }
     }
-    // The key is a strip of five shades, from the least share to the greatest.
-    let (left, y) = (PAGE_WIDTH / 2.0 - 50.0, canvas.bottom() + 8.0);
-    if least <= most {
-        for step in 0..5 {
-            let (x, top, fill) = (left + 20.0 * f64::from(step), y - 6.0, shade(f64::from(step) / 4.0).0);
-            body += &format!("<path d=\"M{x:.1} {top:.1}h20v12h-20z\" fill=\"{fill}\"/>\n");
-        }
-        body += &label(left - 6.0, y, "end", INK, &share_label(Some(least)));
-        body += &label(left + 106.0, y, "start", INK, &share_label(Some(most)));
-    }
-    (body, y + LINE_HEIGHT)
+    let (key, bottom) = key(canvas.bottom(), [least, most].map(|share| share_label(Some(share))));
+    (if least <= most { body + &key } else { body }, bottom)
 }
 
 /// A pattern as arrows, with the dot at the position `fault` and the step to it in red.

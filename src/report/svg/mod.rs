@@ -1,6 +1,7 @@
 //! SVG: plots, heat maps and patterns.
 
 mod dots;
+mod heat;
 mod page;
 mod plot;
 
@@ -22,12 +23,13 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     let mut captions = Captions::of(sheet, style);
     let mut subject = None;
     let (body, height) = match sheet.axis() {
+        _ if let Some(axes) = sheet.two_axes() => heat::stacked(sheet, |series| heat::two_ways(series, axes)),
         None => plot_of_bits(sheet).render(),
         Some(Axis::Length) => plot_by_length(sheet).render(),
         Some(Axis::Feature(feature)) => plot_of_shares(sheet, feature).render(),
         Some(axis) => {
             subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
-            dots::heat_maps(sheet)
+            heat::stacked(sheet, dots::heat_map)
         }
     };
     if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
@@ -62,7 +64,7 @@ fn plot_by_length(sheet: &Sheet) -> Plot {
     let lines = lines(sheet, |figure, _| Some(figure.bits()? * LOG10_2));
     Plot {
         x_label: "length (dots)",
-        y_label: "patterns (log scale)",
+        y_label: format!("{} (log scale)", sheet.unit()),
         y_is_exponent: true,
         bar_width: None,
         lines,
@@ -79,7 +81,13 @@ fn plot_of_shares(sheet: &Sheet, feature: By) -> Plot {
     let lines =
         lines(sheet, |figure, series| Some(100.0 * figure.bits().and(figure.share_of(&series.total))?));
     let bar_width = (lines.len() == 1).then_some(sheet.series[0].question.bin as f64);
-    Plot { x_label, y_label: "share of the patterns (%)", y_is_exponent: false, bar_width, lines }
+    Plot {
+        x_label,
+        y_label: format!("share of the {} (%)", sheet.unit()),
+        y_is_exponent: false,
+        bar_width,
+        lines,
+    }
 }
 
 /// Totals against dots, with a line for each rule, and in an array for each number of rows.
@@ -105,7 +113,7 @@ fn plot_of_bits(sheet: &Sheet) -> Plot {
     lines.iter_mut().for_each(|line| line.marks.sort_by(|a, b| a.x.total_cmp(&b.x)));
     Plot {
         x_label: "dots",
-        y_label: "bits (log₂ of the total)",
+        y_label: "bits (log₂ of the total)".to_owned(),
         y_is_exponent: false,
         bar_width: None,
         lines,

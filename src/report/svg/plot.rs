@@ -37,7 +37,7 @@ pub struct Line {
 
 pub struct Plot {
     pub x_label: &'static str,
-    pub y_label: &'static str,
+    pub y_label: String,
     /// Whether y is the exponent of a power of ten.
     pub y_is_exponent: bool,
     /// If given, bars of this width rise from 0, in place of a line.
@@ -102,7 +102,7 @@ impl Plot {
         body += &label(LEFT + WIDTH / 2.0, TOP + HEIGHT + 36.0, "middle", INK, self.x_label);
         body += &format!(
             "<g transform=\"rotate(-90)\">{}</g>\n",
-            label(-TOP - HEIGHT / 2.0, 12.0, "middle", INK, self.y_label)
+            label(-TOP - HEIGHT / 2.0, 12.0, "middle", INK, &self.y_label)
         );
 
         for (nth, line) in self.lines.iter().enumerate() {

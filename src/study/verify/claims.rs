@@ -42,46 +42,48 @@ pub struct Judge<'a> {
 /// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
 fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
     let mut dots_asked: HashMap<(usize, Axis), BTreeSet<u64>> = HashMap::new();
-    for Cell { question, part, .. } in &claims.cells {
-        if let Some(part) = part {
+    for Cell { question, parts, .. } in &claims.cells {
+        for part in parts.iter().flatten() {
             dots_asked.entry((*question, part.axis)).or_default().insert(part.first);
         }
     }
     let mut sharing = BTreeMap::new();
     for (nth, cell) in claims.cells.iter().enumerate().filter(|(_, cell)| !is_impossible(claims, cell)) {
-        let (problem, axis) =
-            (&claims.questions[cell.question], cell.part.map_or(Axis::Length, |part| part.axis));
-        // A few dots are quicker to count one by one than as a whole table.
+        let problem = &claims.questions[cell.question];
+        // A few dots are quicker to count one by one than as a whole table, and classes have no table by dot.
         let is_lone = |part: &Part| {
-            axis.is_dot()
-                && part.first == part.last
-                && 2 * dots_asked[&(cell.question, axis)].len() <= problem.layout().dots()
+            let is_few = 2 * dots_asked[&(cell.question, part.axis)].len() <= problem.layout().dots();
+            part.axis.is_dot() && part.first == part.last && (is_few || problem.constraints().up_to_symmetry)
         };
-        let lone_dot = cell.part.filter(is_lone).map(|part| part.first as usize - problem.number(0));
+        let (lone, tabled): (Vec<Part>, Vec<Part>) = cell.parts.into_iter().flatten().partition(is_lone);
+        let lone =
+            Vec::from_iter(lone.iter().map(|part| (part.axis, part.first as usize - problem.number(0))));
+        let axes = Vec::from_iter(tabled.iter().map(|part| part.axis));
         // N×M and M×N have the same counts by length.
-        let subject = if axis == Axis::Length { Subject::of(problem) } else { None };
-        let question = || match lone_dot {
-            Some(dot) => {
-                let mut constraints = problem.constraints().clone();
+        let subject = if cell.parts[0].is_none() { Subject::of(problem) } else { None };
+        let question = || {
+            let mut constraints = problem.constraints().clone();
+            for &(axis, dot) in &lone {
                 Constraints::narrow(
                     if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end },
                     vec![dot],
                 );
-                problem.with_constraints(constraints).by(Axis::Length)
             }
-            None => problem.by(axis),
+            problem.with_constraints(constraints).by_all(&axes).expect("a cell's axes differ")
         };
-        let key = (subject.ok_or(cell.question), axis, lone_dot);
+        let key = (subject.ok_or(cell.question), axes.clone(), lone.clone());
         sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);
     }
     sharing.into_values().collect()
 }
 
 fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
-    let Some(Part { axis: Axis::Feature(feature), first, last }) = cell.part else { return false };
-    let problem = claims.questions[cell.question].with_lengths(cell.min_length, cell.max_length);
-    let possible = problem.possible_values(feature);
-    problem.require_places().is_ok() && (last < *possible.start() || first > *possible.end())
+    cell.parts.into_iter().flatten().any(|Part { axis, first, last }| {
+        let problem = claims.questions[cell.question].with_lengths(cell.min_length, cell.max_length);
+        let possible =
+            axis.feature().filter(|_| problem.require_places().is_ok()).map(|by| problem.possible_values(by));
+        possible.is_some_and(|possible| last < *possible.start() || first > *possible.end())
+    })
 }
 
 impl Verifier<'_> {
@@ -125,17 +127,17 @@ impl Verifier<'_> {
         };
         let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
         for &cell in cells {
-            let Cell { min_length, max_length, part, .. } = judge.claims.cells[cell];
+            let Cell { min_length, max_length, parts, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
-            let counted = &match (&counted, part) {
-                (Some(counts), Some(part)) if !is_whole => {
-                    part_of(counts, part, problem.number(0) as u64).into()
-                }
-                (Some(counts), _) => Cow::from(&counts.from_zero),
-                (None, _) => Cow::default(),
+            let carried =
+                too_large.as_ref().and_then(|_| recorded::distribution(&question.about(problem.clone())));
+            let counted = &match carried.as_ref().or(counted.as_ref()) {
+                Some(counts) if !is_whole => part_of(counts, question, parts).into(),
+                Some(counts) => Cow::from(&counts.from_zero),
+                None => Cow::default(),
             };
             let recorded = records.iter().map(|(counts, source)| (&counts[..], Some(*source)));
-            let mut sources = [(&counted[..], None)]
+            let mut sources = [(&counted[..], carried.as_ref().map(|_| recorded::OURS))]
                 .into_iter()
                 .chain(recorded)
                 .filter(|(counts, _)| counts.len() > max_length);
@@ -169,14 +171,19 @@ impl Verifier<'_> {
 }
 
 /// The counts from length 0 of one part of a table.
-fn part_of(counts: &Counts, Part { axis, first, last }: Part, first_number: u64) -> Vec<BigUint> {
-    let shift = if axis.is_dot() { first_number } else { 0 };
+fn part_of(counts: &Counts, question: &Question, parts: [Option<Part>; 2]) -> Vec<BigUint> {
+    let range = |axis: Option<Axis>| {
+        let Some(part) = parts.into_iter().flatten().find(|part| Some(part.axis) == axis) else {
+            return 0..=0;
+        };
+        let shift = if part.axis.is_dot() { question.problem.number(0) as u64 } else { 0 };
+        part.first - shift..=part.last - shift
+    };
+    let [down, across] = [Some(question.axis), question.second].map(range);
     let rows = || {
-        counts
-            .distribution()
-            .into_iter()
-            .flat_map(|table| table.parts.range(first - shift..))
-            .take_while(|&(&value, _)| value <= last - shift)
+        let from_first =
+            counts.distribution().into_iter().flat_map(|table| table.parts.range([*down.start(), 0]..));
+        from_first.take_while(|(key, _)| down.contains(&key[0])).filter(|(key, _)| across.contains(&key[1]))
     };
     (0..counts.from_zero.len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
 }
@@ -200,15 +207,16 @@ impl Judge<'_> {
     }
 
     fn title(&self, cell: usize) -> String {
-        let Cell { question, min_length, max_length, part } = self.claims.cells[cell];
-        let problem = self.claims.questions[question].with_lengths(min_length, max_length);
-        match part {
-            Some(Part { axis, first, last }) if first == last => {
-                format!("{}, {axis} {first}", problem.describe())
-            }
-            Some(Part { axis, first, last }) => format!("{}, {axis} {first}..{last}", problem.describe()),
-            None => problem.describe(),
+        let Cell { question, min_length, max_length, parts } = self.claims.cells[cell];
+        let mut title = self.claims.questions[question].with_lengths(min_length, max_length).describe();
+        for Part { axis, first, last } in parts.into_iter().flatten() {
+            title += &if first == last {
+                format!(", {axis} {first}")
+            } else {
+                format!(", {axis} {first}..{last}")
+            };
         }
+        title
     }
 
     fn judge(&self, cell: usize, text: &str) -> (Verdict, Message) {
