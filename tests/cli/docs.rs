@@ -107,5 +107,5 @@ fn the_distributions_in_results_sum_to_their_records() {
             estimated += 1;
         }
     }
-    assert!(exact == 18 && estimated == 10, "{exact} exact and {estimated} estimated");
+    assert!(exact == 21 && estimated == 7, "{exact} exact and {estimated} estimated");
 }

@@ -10,6 +10,7 @@ mod jobs;
 mod layouts;
 mod patterns;
 mod plans;
+mod policies;
 mod promised;
 mod readers;
 mod records;

@@ -67,3 +67,18 @@ fn half_finished_jobs_of_format_2_finish() {
         assert_eq!(sandbox.ok(&format!("job merge jobs/{job}")), counted, "{job}");
     }
 }
+
+#[test]
+fn half_finished_jobs_of_format_3_finish() {
+    let sandbox = samples("v3");
+    for (job, question) in
+        [("condition", "3x4 --where knight-moves=1.."), ("two-ways", "2x3 --by start,overlaps")]
+    {
+        assert_ne!(sandbox.ok(&format!("job pending jobs/{job}")), "");
+        sandbox.ok(&format!("job run jobs/{job}"));
+        assert_eq!(
+            sandbox.ok(&format!("job merge jobs/{job}")),
+            sandbox.ok(&format!("{question} --engine layered"))
+        );
+    }
+}
