@@ -1,7 +1,7 @@
 #!/bin/sh
-# Makes the tables and plots that distributions/ lacks. LOCKCOUNT names the program to use.
+# Makes the tables that distributions/ lacks, and policies.csv. Run remake.sh afterwards. LOCKCOUNT names the program to use.
 # Usage: distributions.sh CHECKPOINTS [GRID ...], where CHECKPOINTS is a folder outside the project.
-# On two cores 6x6 takes under an hour in 16 GiB, and resumes. The others take a few minutes together.
+# On two cores 6x6 takes under an hour in 16 GiB, and resumes. The others take ten minutes together.
 set -eu
 checkpoints=$(mkdir -p "$1" && cd "$1" && pwd)
 shift
@@ -9,19 +9,45 @@ shift
 cd "$(dirname "$0")"
 mkdir -p distributions
 
+program() {
+    ${LOCKCOUNT:-cargo run --quiet --release --} "$@"
+}
+
 for grid; do
     for by in knight-moves overlaps turns crossings stroke end start; do
         case $grid-$by in
         6x6-start | 6x6-end | 5x5-knight-moves | 5x5-overlaps) how="count --checkpoint" folder=$checkpoints/$grid-$by ;;
-        *-start | *-end | 3x3-* | 4x4-knight-moves | 4x4-overlaps | 4x4-turns) how=count folder='' ;;
+        *-start | *-end | 3x3-* | 4x4-* | 5x5-turns) how=count folder='' ;;
         *) how=estimate folder='' ;;
         esac
         for format in csv svg; do
             file=distributions/$grid-$by.$format
-            [ ! -e "$file" ] || continue
+            # remake.sh draws the exact tables, so that none is counted twice.
+            if [ -e "$file" ] || { [ $format = svg ] && [ "$how" != estimate ]; }; then continue; fi
             # shellcheck disable=SC2086
-            ${LOCKCOUNT:-cargo run --quiet --release --} $how ${folder:+"$folder"} "$grid" --by "$by" --format $format >"$checkpoints/partial"
+            program $how ${folder:+"$folder"} "$grid" --by "$by" --format $format >"$checkpoints/partial"
             mv "$checkpoints/partial" "$file"
         done
     done
 done
+
+# The mean stroke is that of the real lengths, which a table does not hold.
+for grid in 3x3 4x4; do
+    program count $grid --by stroke --format json | awk '$1 == "\"mean\":" { printf "%.9f\n", $2 }' >distributions/$grid-stroke.mean
+done
+
+echo policy,grid,rule,constraints,min_length,max_length,status,count,bits,estimate,low,high,share >"$checkpoints/partial"
+while IFS=: read -r name flags; do
+    # shellcheck disable=SC2086
+    program table 3x3 4x4 5x5 $flags --share --format csv | sed "1d; s/^/$name,/" >>"$checkpoints/partial"
+done <<POLICIES
+no knight move:--where knight-moves=0
+at least one knight move:--where knight-moves=1..
+no overlap:--where overlaps=0
+at least one overlap:--where overlaps=1..
+at most two turns:--where turns=..2
+at most four turns:--where turns=..4
+no start in a corner:--start edges,inside
+a knight move and no overlap in at most four turns:--where knight-moves=1.. --where overlaps=0 --where turns=..4
+POLICIES
+mv "$checkpoints/partial" policies.csv

@@ -31,6 +31,15 @@ mkdir -p tables
 for record in $(printf '%s\n' [0-9]*.json | LC_ALL=C sort); do
     awk -F '"' '$2 == "grid" { printf "%s", $4 } $2 == "rule" || $2 == "count" { printf " %s", $4 } END { print "" }' "$record"
 done >tables/recorded.txt
+exact=$(grep -l ,exact, distributions/*.csv | LC_ALL=C sort)
+for file in $exact; do
+    mean=$(cat "${file%.csv}.mean" 2>/dev/null || echo -)
+    awk -F , -v mean="$mean" 'NR == 2 { printf "%s %s %s", $1, $12, mean } NR > 1 { printf " %s:%s", $13, $7 } END { print "" }' "$file"
+done >tables/distributions.txt
+for file in $exact; do
+    name=$(basename "$file" .csv)
+    [ -e "${file%.csv}.svg" ] || program table "${name%%-*}" --by "${name#*-}" --recorded --time-limit 0s --format svg >"${file%.csv}.svg"
+done
 table $all --format csv >tables/totals.csv
 table $all --by length --min-length 0 --format csv >tables/by-length.csv
 table $all --format latex >tables/totals.tex
@@ -94,6 +103,11 @@ short_lengths() {
     table "$@" --by length --wide --no-title --format markdown | grep -E '^\| (length|[0-9]+ \|.* [0-9]+ \|)|^\|-' | sed 's/unknown//g'
 }
 
+# A row for each policy that distributions.sh counts, with a cell for each of its three grids.
+policies() {
+    awk -F , 'NR > 1 { printf "%s %s (%.3g%%) |%s", NR % 3 == 2 ? "| " $1 " |" : "", $(NF - 5), 100 * $NF, NR % 3 == 1 ? "\n" : "" }' policies.csv
+}
+
 # A row for each table that distributions.sh makes, with links to what is there.
 distributions() {
     for by in start end knight-moves overlaps turns crossings stroke; do
@@ -115,7 +129,7 @@ cat >README.md <<TEXT
 # Results
 
 Exact counts for every grid of up to 36 dots, and what is known beyond. We found no published value
-for 5×6 or 6×6. Below are [distributions](#distributions), [files to download](#files), and
+for 5×6 or 6×6. Below are [distributions](#distributions), [policies](#policies), [files to download](#files), and
 [how each count was confirmed](#how-they-were-confirmed).
 
 $(table $(grids 3 4 5 6) --format markdown)
@@ -133,6 +147,15 @@ table is from \`lockcount count GRID --by BY\`, and sums to its record. An estim
 | by | 3x3 | 4x4 | 5x5 | 6x6 |
 |---|---|---|---|---|
 $(distributions)
+
+## Policies
+
+The patterns that a policy leaves, under the rule gcd and for lengths 4 and up, and their share of all. Each row is from
+\`lockcount table 3x3 4x4 5x5 --share\`, with the constraints that [policies.csv](policies.csv) gives.
+
+| policy | 3x3 | 4x4 | 5x5 |
+|---|--:|--:|--:|
+$(policies)
 
 ## As LineageOS counts them
 
@@ -169,7 +192,7 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 | [by-length.csv](tables/by-length.csv) | each grid at every length |
 | [lineageos.csv](tables/lineageos.csv) | the square grids under the rule \`lineageos\` |
 | [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of the grids beyond 36 dots |
-| [recorded.txt](tables/recorded.txt) | every record on a line, as the program carries them for \`verify\` |
+| [recorded.txt](tables/recorded.txt), [distributions.txt](tables/distributions.txt) | every record and every exact distribution on a line, as the program carries them |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
 ## How they were confirmed
