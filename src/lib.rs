@@ -32,6 +32,8 @@
 //! opt-level = 2
 //! ```
 
+#[cfg(feature = "cli")]
+mod claims;
 // Public only so that the binary can call it. It is no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

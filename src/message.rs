@@ -30,6 +30,10 @@ impl Hint {
     pub const END: Self = Self::Setting("end");
     pub const ENGINE: Self = Self::Setting("engine");
     pub const EXCLUDE: Self = Self::Setting("exclude");
+    #[cfg(feature = "cli")]
+    pub const GRID: Self = Self::Setting("grid");
+    #[cfg(feature = "cli")]
+    pub const LAYOUT: Self = Self::Setting("layout");
     pub const INCLUDE: Self = Self::Setting("include");
     pub const MAX_LENGTH: Self = Self::Setting("max_length");
     pub const MAX_STEP: Self = Self::Setting("max_step");
@@ -114,6 +118,9 @@ pub(crate) use message;
 
 /// Spells out the control characters in `text`, which a terminal would obey.
 pub fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -39,7 +39,7 @@ pub fn all_axes() -> impl Iterator<Item = Axis> {
     [Axis::Length].into_iter().chain(By::ALL.map(Axis::from))
 }
 
-fn axes() -> impl TypedValueParser<Value = Axis> {
+pub fn axes() -> impl TypedValueParser<Value = Axis> {
     one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
 }
 
@@ -92,6 +92,13 @@ pub fn results_at(folder: &Path) -> Results {
     })
 }
 
+/// Reads a layout file, and says how, even with --quiet: it may have been meant as another layout.
+pub fn layout_file(path: &Path) -> Result<Layout> {
+    let (layout, how) = text::layout(path)?;
+    say(&format!("{layout} is read as {how}"));
+    Ok(layout)
+}
+
 /// The dots that one question is about.
 #[derive(Args, Default, PartialEq)]
 #[group(required = true, multiple = false)]
@@ -107,7 +114,7 @@ pub struct Place {
 impl Place {
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
-            Some(path) => text::layout(path),
+            Some(path) => layout_file(path),
             None => Ok(self.grid.as_deref().unwrap_or_default().parse()?),
         }
     }
@@ -136,7 +143,7 @@ impl StepFlags {
         if self.rules.is_empty() { &[Rule::Gcd] } else { &self.rules }
     }
 
-    pub fn rule(&self) -> Result<Rule> {
+    fn rule(&self) -> Result<Rule> {
         let &[rule] = self.rules() else {
             invalid!("only `lockcount table` sets rules side by side; give one --rule")
         };

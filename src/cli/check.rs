@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{QuestionFlags, formats};
+use super::args::{QuestionFlags, formats, layout_file};
 use super::console::{Quiet, as_flag, print, print_all};
 use crate::error::{Failure, Result, invalid};
 use crate::input::pattern_list::{self, Entry};
@@ -62,7 +62,7 @@ impl Command {
         let given = &self.words[usize::from(self.layout.is_none())..];
         let from_stdin = given.is_empty() || given == [text::STDIN];
         let layout = match self.layout.as_deref() {
-            Some(path) => text::layout(path)?,
+            Some(path) => layout_file(path)?,
             None => self.words[0].parse()?,
         };
         let problem = self.question.about(layout)?;

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::args::{Classes, Means, OrNone, QuestionFlags, all_axes, of_flag, one_of, results_at};
+use super::args::{
+    Classes, Means, OrNone, QuestionFlags, all_axes, layout_file, of_flag, one_of, results_at,
+};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, MAX_DOTS};
-use crate::input::text;
+
 use crate::problem::{Axis, Clause, GridSequence, sets};
 use crate::report::Format;
 use crate::sheet::{Grids, Order, Sheet};
@@ -193,7 +195,7 @@ impl Command {
             }
         }
         for path in &self.layout {
-            layouts.push(text::layout(path)?);
+            layouts.push(layout_file(path)?);
         }
         layouts.retain(|layout| self.takes(&[layout.dots()]));
         Ok((order, layouts))

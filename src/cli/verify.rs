@@ -1,18 +1,19 @@
 //! `lockcount verify`
 
+use crate::geometry::Layout;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Classes, Means, QuestionFlags, formats, of_flag};
+use super::args::{Classes, Means, QuestionFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, as_flag, print, print_all, say};
 use crate::error::{Failure, Result, invalid};
 
-use crate::input::table::{Assumed, Assumptions, Claims};
-use crate::input::text;
+use crate::claims::{Assumed, Assumptions};
+use crate::input::{table, text};
 use crate::message::excerpt;
-use crate::problem::{Clause, MinLength};
+use crate::problem::{Axis, Clause, GridSequence, MinLength};
 use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
@@ -28,13 +29,13 @@ const MOST_MEBIBYTES: u64 = 64;
 #[command(after_help = "\
 It reads CSV, Markdown, aligned text, JSON and b-files: yours, andlock's and its own. A table has the column \
 `count`, and says what is counted in columns such as `grid`, `rule`, `length` or `start`. The flags stand in \
-for what it does not say. --time-limit is for one question, and defaults to 2s, or 1m for your own numbers. \
+for what it does not say, and the report lists all that was not used. --time-limit is for one question, and defaults to 2s, or 1m for your own numbers. \
 What is above it is compared with a record, if there is one.
 
 Examples:
   lockcount verify
   lockcount verify results
-  lockcount verify mine.csv --min-length 1
+  lockcount verify mine.csv --min-length 1 --strict
   lockcount verify b-file.txt --grid NxN")]
 pub struct Command {
     /// A folder of records, or a table or JSON file (- for stdin) [default: the published values]
@@ -42,6 +43,9 @@ pub struct Command {
     /// Also compare with the records in DIR, where a count is too long to recompute
     #[arg(long, value_name = "DIR", requires = "path")]
     results: Option<PathBuf>,
+    /// Exit with 2 if any part of your table was not used
+    #[arg(long, requires = "path")]
+    strict: bool,
     /// The output format
     #[arg(long, default_value = "text", value_parser = formats(&[Format::Text, Format::Json]), ignore_case = true)]
     format: Format,
@@ -62,6 +66,9 @@ struct Unsaid {
     /// The layout file that the table is about
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
+    /// What the index of a b-file, or a column `value`, stands for [default: length]
+    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    by: Vec<Axis>,
     #[command(flatten)]
     question: QuestionFlags,
     #[command(flatten)]
@@ -72,10 +79,17 @@ impl Unsaid {
     fn assumptions(&self) -> Result<Assumptions> {
         let mut clauses = self.question.clauses()?;
         clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+        let sequence = of_flag("--grid", self.grid.as_deref().map_or(Ok(None), GridSequence::parse))?;
+        let grid = self
+            .grid
+            .as_deref()
+            .filter(|_| sequence.is_none())
+            .map(|grid| of_flag("--grid", grid.parse().map_err(Failure::from)));
         Ok(Assumptions {
-            grid: of_flag("--grid", self.grid.as_deref().map(str::parse).transpose())?,
-            layout: self.layout.as_deref().map(text::layout).transpose()?,
-            rule: self.question.steps.rule()?,
+            layout: grid.or_else(|| self.layout.as_deref().map(layout_file)).transpose()?,
+            sequence,
+            rule: if let &[rule] = self.question.steps.rules() { Some(rule) } else { None },
+            by: self.by.clone(),
             min_length: self.question.min_length,
             max_length: self.question.max_length,
             clauses,
@@ -112,7 +126,7 @@ impl Command {
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
         let assumptions = self.unsaid.assumptions()?;
-        let parse = |_: &dyn Progress| of_flag(&text::name(path), Claims::parse(&text, &assumptions));
+        let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &assumptions));
         let claims = self.quiet.watch_if_long("reading", parse)?;
         drop(text);
         if !claims.ignored_columns.is_empty() {
@@ -155,24 +169,28 @@ impl Command {
             return Err(Failure::check_failed(format!("the check failed: {summary}")));
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
             invalid!("there was nothing to check: no record, and no row with an exact count");
+        } else if let Some((_, first)) = tallies.get(&Verdict::Ignored).filter(|_| self.strict) {
+            invalid!("with --strict, every part of the file must be used ({summary}); {first}");
         }
         Ok(tallies.remove(&Verdict::Skipped).map(|(_, first)| first))
     }
 }
 
 fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
-    let Assumptions { grid, layout, rule, min_length, max_length, clauses } = assumptions;
-    let grid =
-        layout.as_ref().map(ToString::to_string).or_else(|| Some(format!("grid {}", grid.as_ref()?.grid()?)));
+    let Assumptions { layout, sequence, rule, min_length, max_length, clauses, .. } = assumptions;
+    let name = |layout: &Layout| {
+        if layout.sides().is_some() { format!("grid {layout}") } else { layout.to_string() }
+    };
+    let grid = layout.as_ref().map(name).or_else(|| Some(format!("grid {}", sequence.as_ref()?)));
     let longest = max_length.map_or("all dots".to_owned(), |max| max.to_string());
     let parts = [
         if assumed.grid { grid } else { None },
-        assumed.rule.then(|| format!("rule {rule}")),
+        rule.filter(|_| assumed.rule).map(|rule| format!("rule {rule}")),
         assumed.lengths.then(|| match min_length.unwrap_or_default() {
             MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),
             MinLength::All => "patterns on all dots".to_owned(),
         }),
-        (!clauses.0.is_empty()).then(|| clauses.to_string()),
+        assumed.clauses.then(|| clauses.to_string()),
     ];
     if parts.iter().all(Option::is_none) {
         return "Each row gives its rule and lengths, so nothing is assumed".to_owned();

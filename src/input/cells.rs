@@ -31,6 +31,9 @@ pub fn is_filler(character: char) -> bool {
 
 /// Whether `cell` is digits, perhaps with a sign, thousands separators, decimals or an exponent.
 pub fn is_number(cell: &str) -> bool {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return !cell.is_empty();
+    }
     let cell = cell.split_once("×10").map_or(cell, |(digits, _)| digits);
     let digits = cell.trim_start_matches(['+', '-', '−']).replacen(['e', 'E'], "", 1).replacen('+', "", 1);
     cell.ends_with(|last: char| last.is_ascii_digit())

@@ -6,8 +6,7 @@
 mod cells;
 
 pub mod layout;
-#[cfg(feature = "cli")]
-pub mod number;
+
 #[cfg(feature = "cli")]
 pub mod pattern_list;
 #[cfg(feature = "cli")]

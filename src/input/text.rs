@@ -49,10 +49,10 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     }
 }
 
-/// Reads a layout file.
-pub fn layout(path: &Path) -> Result<Layout> {
+/// Reads a layout file, and says how.
+pub fn layout(path: &Path) -> Result<(Layout, String)> {
     // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
-    Ok(Layout::from_text(&format!("layout {}", name(path)), &read(path, MOST_LAYOUT_MEBIBYTES)?)?)
+    super::layout::read(&format!("layout {}", name(path)), &read(path, MOST_LAYOUT_MEBIBYTES)?)
 }
 
 /// How output names a file, with nothing in it that could break a line.

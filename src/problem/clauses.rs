@@ -90,12 +90,6 @@ impl Clause {
         })
     }
 
-    /// What it constrains, such as `start` or `where turns`.
-    pub fn subject(&self) -> String {
-        let (name, value) = self.parts();
-        value.split_once('=').map_or(name.to_owned(), |(which, _)| format!("{name} {which}"))
-    }
-
     /// Adds this to what `constraints` ask already.
     fn add_to(&self, constraints: &mut Constraints, numbering: Numbering) -> Result<()> {
         match self {
@@ -126,9 +120,9 @@ impl fmt::Display for Clauses {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Clauses {
     /// Starts a problem under these clauses. An error names a faulty clause, with `dashes` before it.
-    #[cfg(feature = "cli")]
     pub fn on(&self, mut layout: Layout, dashes: &str) -> Result<ProblemBuilder> {
         for clause in &self.0 {
             if let Clause::FreePoints(count) = *clause {
@@ -179,19 +173,5 @@ impl Problem {
             clauses.push(Clause::ZeroBased);
         }
         Clauses(clauses)
-    }
-
-    /// The whole problem in one line, such as `3x3, rule gcd, lengths 4 to 9, start 1`.
-    pub(crate) fn describe(&self) -> String {
-        self.describe_with(&self.clauses())
-    }
-
-    pub(crate) fn describe_with(&self, clauses: &Clauses) -> String {
-        let lengths = match (self.min_length, self.max_length) {
-            (min, max) if min > max => format!("lengths {min} and up"),
-            (min, max) if min == max => format!("length {min}"),
-            (min, max) => format!("lengths {min} to {max}"),
-        };
-        clauses.after(format!("{}, rule {}, {lengths}", self.layout, self.rule))
     }
 }

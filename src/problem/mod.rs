@@ -18,12 +18,15 @@ pub mod sets;
 mod sorter;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod title;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub use builder::ProblemBuilder;
 pub use by::By;
+#[cfg(not(feature = "cli"))]
+use clauses::Clauses;
 pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
@@ -35,6 +38,7 @@ pub use {
     clauses::{Clause, Clauses},
     family::{GridSequence, MinLength},
     numbering::Numbering,
+    title::Title,
 };
 
 use crate::error::{Error, Result, invalid};

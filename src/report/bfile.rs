@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::Style;
 use super::captions::Output;
-use crate::problem::Axis;
-use crate::sheet::{Figure, Order, Series, Sheet};
+
+use crate::sheet::{Figure, Indexing, Order, Sequence, Series, Sheet};
 use crate::units::{joined, plural};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
@@ -13,14 +13,13 @@ const MOST_ZEROS: u64 = 10_000;
 /// The most characters that the OEIS takes in a term.
 const OEIS_CHARACTERS: usize = 1000;
 
-const ANTIDIAGONALS: &str =
-    "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ...";
-
 /// The digits of a term, or why the file must end before it.
 type Term = Result<String, String>;
 
 pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let (offset, meaning, terms) = sequence(sheet, style.offset);
+    let (first_n, sequence, terms) = sequence(sheet);
+    let offset = style.offset.unwrap_or(first_n);
+    let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
     let exact: Vec<&String> = terms.iter().map_while(|term| term.as_ref().ok()).collect();
     let (mut comment, mut warnings) = (format!("{}; {meaning}", sheet.title()), Vec::new());
     if let Some(Err(why)) = terms.get(exact.len()) {
@@ -46,55 +45,31 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     Output { text, notes: Vec::new(), warnings }
 }
 
-/// The first index, what the terms are in words, and the terms. The index is always n.
-fn sequence(sheet: &Sheet, offset: Option<usize>) -> (usize, String, Vec<Term>) {
-    // Where n is a length, a value or a side, another offset shifts it.
-    let indexed_by = |natural: usize| match offset.unwrap_or(natural) {
-        first if first > natural => (first, format!("(n - {})", first - natural)),
-        first if first < natural => (first, format!("(n + {})", natural - first)),
-        first => (first, "n".to_owned()),
+/// The first n, what n stands for, and the terms.
+fn sequence(sheet: &Sheet) -> (usize, Sequence, Vec<Term>) {
+    let values = |series: &Series| {
+        Some(*series.cells().keys().next()? as usize..=*series.cells().keys().next_back()? as usize)
     };
-    let counted_off = |meaning: String, terms| match offset {
-        None | Some(1) => (1, meaning, terms),
-        Some(first) => (first, format!("{meaning}; the first index is {first}"), terms),
-    };
-    let names = || sheet.series.iter().map(|series| sheet.name_of(series));
     match (sheet.axis(), &sheet.series[..], sheet.grids.as_ref().map(|grids| &grids.order)) {
         (Some(axis), [series], _) => {
-            let least =
-                series.cells().keys().next().map_or(series.problem().min_length(), |&value| value as usize);
-            let (first, n) = indexed_by(least);
-            let which = match axis {
-                Axis::Length => format!("of length {n}"),
-                Axis::Start | Axis::End => format!("that {axis} on dot {n}"),
-                Axis::Feature(_) => format!("with {axis} {n}"),
-            };
-            (first, format!("a(n) is the number of patterns {which}"), terms_of(series))
+            let least = values(series).map_or(series.problem().min_length(), |values| *values.start());
+            (least, Sequence::Values(axis), terms_of(series))
         }
         (Some(axis), all, _) => {
-            let values = |(name, series): (String, &Series)| {
-                let (least, greatest) = (series.cells().keys().next()?, series.cells().keys().next_back()?);
-                Some(format!("{name} for k = {least}..{greatest}"))
-            };
-            let rows = joined(names().zip(all).filter_map(values), ", ");
-            counted_off(
-                format!("the triangle of patterns by {axis} k, read by rows: {rows}"),
-                all.iter().flat_map(terms_of).collect(),
-            )
+            let rows = all.iter().filter_map(|series| Some((sheet.name_of(series), values(series)?)));
+            (1, Sequence::Triangle(axis, rows.collect()), all.iter().flat_map(terms_of).collect())
         }
         (None, _, Some(Order::Sequence(grids, least))) => {
-            let (first, n) = indexed_by(*least);
-            let meaning = format!("a(n) is the total on {}", grids.written(&n).join(" x "));
-            (first, meaning, totals(sheet, (*least..).map(|n| grids.sides(n))))
+            (*least, Sequence::Sides(grids.clone()), totals(sheet, (*least..).map(|n| grids.sides(n))))
         }
         (None, _, Some(Order::Array)) => {
             let sides = (2..).flat_map(|sum| (1..sum).map(move |rows| vec![rows, sum - rows]));
-            counted_off(ANTIDIAGONALS.to_owned(), totals(sheet, sides))
+            (1, Sequence::Antidiagonals, totals(sheet, sides))
         }
-        (None, all, _) => counted_off(
-            format!("in the order {}", joined(names(), ", ")),
-            all.iter().map(|series| term(series, &series.total)).collect(),
-        ),
+        (None, all, _) => {
+            let names = all.iter().map(|series| sheet.name_of(series)).collect();
+            (1, Sequence::Listed(names), all.iter().map(|series| term(series, &series.total)).collect())
+        }
     }
 }
 

@@ -39,8 +39,14 @@ pub fn render<'a>(
     });
     let line = move |cells: [&str; 4]| {
         let shown = cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty());
-        let line: String = shown.map(|(cell, width)| format!("{:width$}  ", printable(cell))).collect();
-        line.trim_end().to_owned() + "\n"
+        let mut line = String::with_capacity(2 * WIDEST_COLUMN);
+        for (cell, width) in shown {
+            let cell = printable(cell);
+            line += &cell;
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()) + 2));
+        }
+        line.truncate(line.trim_end().len());
+        line + "\n"
     };
     let header = std::array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
     let opening = (!first.is_empty()).then(|| format!("{title}\n{}", line(header)));

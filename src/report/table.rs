@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::captions::Captions;
 use super::style::{Digits, Style, percent, share_left};
 use crate::problem::Axis;
-use crate::sheet::{Figure, Series, Sheet};
-use crate::units::{plural, scientific};
+use crate::sheet::{Figure, Note, Series, Sheet};
+use crate::units::scientific;
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
@@ -66,19 +66,13 @@ impl Table {
             _ if sheet.rules() > 1 && !sheet.has_shares() => table.set_rules_across(sheet, style.digits),
             _ => table.set_down(sheet, style.digits, room),
         }
-        if sheet.has_shares() {
-            table.captions.notes.push(format!(
-                "What is left is a share of the {} without constraints, at the same lengths.",
-                sheet.unit()
-            ));
-        }
         if let Digits::Significant(kept) = style.digits
             && sheet.figures().filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
         {
             table
                 .captions
                 .notes
-                .push(format!("Longer counts are exact, and are rounded here to {}.", plural(kept, "digit")));
+                .push(if kept == 1 { Note::RoundedToOne } else { Note::Rounded }.with([kept]));
         }
         table
     }

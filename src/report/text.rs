@@ -4,7 +4,8 @@ use super::captions::Output;
 use super::drawing;
 use super::style::{Digits, Style, percent};
 use super::table::{Room, Table, remarks};
-use crate::sheet::{Series, Sheet};
+use crate::problem::Axis;
+use crate::sheet::{Note, Series, Sheet};
 
 /// A longer cell sticks out, so that thousands of digits do not pad every other row.
 const WIDEST_COLUMN: usize = 100;
@@ -57,8 +58,9 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
     let (total, [_, short]) =
         (digits.write(&series.total), remarks(&series.total, digits, Room::Terminal, true));
     let rest = match series.total.bits() {
-        Some(bits) => format!("Their shares:\n{shares}total  {total}  {bits:.2} bits  {short}"),
+        Some(bits) => format!("{}\n{shares}total  {total}  {bits:.2} bits  {short}", Note::TheirShares),
         None => format!("total  {total}"),
     };
-    Some(format!("Patterns by the dot that they {axis} on:\n{counts}{}\n", rest.trim_end()))
+    let subject = if axis == Axis::Start { Note::ByStart } else { Note::ByEnd };
+    Some(format!("{subject}\n{counts}{}\n", rest.trim_end()))
 }

@@ -3,15 +3,19 @@
 //! It has a series for each question. A count or an estimate is a sheet with one series.
 
 mod figure;
+mod notes;
+mod sequence;
 mod series;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 pub use figure::Figure;
+pub use notes::{Note, REMARK_COLUMNS};
+pub use sequence::{Indexing, Sequence, Subject};
 pub use series::Series;
 
 use crate::geometry::Rule;
-use crate::problem::{Axis, By, Clauses, GridSequence, MinLength};
+use crate::problem::{Axis, By, Clauses, GridSequence, MinLength, Title};
 use crate::units::joined;
 
 pub struct Sheet {
@@ -123,25 +127,22 @@ impl Sheet {
 
     pub fn title(&self) -> String {
         let (Some(grids), [_, _, ..]) = (&self.grids, &self.series[..]) else {
-            return self.series[0].problem().describe_with(&self.clauses());
+            return self.series[0].problem().title(&self.clauses()).to_string();
         };
-        let lengths = match (grids.min_length, grids.max_length) {
-            (MinLength::All, _) => "on all dots".to_owned(),
-            (MinLength::Dots(min), Some(max)) => format!("lengths {min} to {max}"),
-            (MinLength::Dots(min), None) => format!("lengths {min} and up"),
-        };
-        let rules = if grids.rules.len() > 1 { "rules" } else { "rule" };
-        self.clauses()
-            .after(format!("Patterns under the {rules} {}, {lengths}", joined(&grids.rules, " and ")))
+        let min_length = if let MinLength::Dots(fewest) = grids.min_length { Some(fewest) } else { None };
+        let (rules, max_length, clauses) =
+            (grids.rules.clone(), grids.max_length, self.clauses().to_string());
+        Title { grid: None, rules, min_length, max_length, clauses }.to_string()
     }
 
     /// The sentence that must go with counts which were not computed now.
     pub fn source(&self) -> Option<String> {
-        let recorded = self.series.iter().filter(|series| series.is_recorded).count();
-        let which = if recorded == self.series.len() { "The" } else { "Some" };
-        self.with_wholes()
-            .any(|series| series.is_recorded)
-            .then(|| format!("{which} counts are from lockcount's records, and were not recomputed."))
+        let note = if self.series.iter().all(|series| series.is_recorded) {
+            Note::AllRecorded
+        } else {
+            Note::SomeRecorded
+        };
+        self.with_wholes().any(|series| series.is_recorded).then(|| note.to_string())
     }
 
     /// Every series, and those that their shares are taken of.
@@ -154,43 +155,43 @@ impl Sheet {
         let (first, mut notes) = (&self.series[0], Vec::new());
         let any = |test: fn(&Series) -> bool| self.with_wholes().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
-            let about = if first.sampling.is_some() { "about " } else { "" };
-            let unrounded =
-                if first.question.axis == Axis::Feature(By::Stroke) { ", of the real length" } else { "" };
-            notes.push(format!("The mean is {about}{mean:.4}{unrounded}."));
+            let note = match (first.sampling.is_some(), first.question.axis == Axis::Feature(By::Stroke)) {
+                (false, false) => Note::Mean,
+                (false, true) => Note::MeanStroke,
+                (true, false) => Note::EstimatedMean,
+                (true, true) => Note::EstimatedMeanStroke,
+            };
+            notes.push(note.with([format!("{mean:.4}")]));
         }
-        notes.extend(self.symmetries_note());
-        if any(|series| series.by_length.is_empty()) {
-            notes.push("A grid with fewer dots than the minimum length has 0 patterns.".to_owned());
-        }
-        if any(|series| series.sampling.is_none() && series.total.exact().is_none()) {
-            notes.push("An unknown count is beyond the time limit or the memory.".to_owned());
-        }
-        notes.extend(self.sampling_note());
-        if any(|series| {
-            series.sampling.is_some()
-                && series.by_length.values().any(|figure| matches!(figure, Figure::Unknown))
-        }) {
-            notes.push("No sample reached the unknown lengths, and the total leaves them out.".to_owned());
-        }
+        notes.extend(self.symmetries_note().into_iter().chain(self.sampling_note()));
+        let lacks_lengths =
+            |series: &Series| series.by_length.values().any(|figure| matches!(figure, Figure::Unknown));
         let has_gaps = first.question.axis.feature().is_some() || first.question.second.is_some();
-        if has_gaps && self.series.iter().any(|series| series.sampling.is_some()) {
-            notes.push("No sample reached any other value, and it may still have patterns.".to_owned());
-        }
+        let has_classes = first.problem().constraints().up_to_symmetry;
+        let others = [
+            (Note::TooFewDots, any(|series| series.by_length.is_empty())),
+            (Note::Unknown, any(|series| series.sampling.is_none() && series.total.exact().is_none())),
+            (
+                Note::UnreachedLengths,
+                self.with_wholes().any(|series| series.sampling.is_some() && lacks_lengths(series)),
+            ),
+            (Note::UnreachedValues, has_gaps && self.series.iter().any(|series| series.sampling.is_some())),
+            (if has_classes { Note::ClassesLeft } else { Note::PatternsLeft }, self.has_shares()),
+        ];
+        notes.extend(others.into_iter().filter(|&(_, applies)| applies).map(|(note, _)| note.to_string()));
         notes
     }
 
     fn symmetries_note(&self) -> Option<String> {
-        let mut grids = BTreeMap::<usize, Vec<String>>::new();
-        for series in self.series.iter().step_by(self.rules()) {
-            grids.entry(series.symmetries()?).or_default().push(series.problem().layout().to_string());
-        }
-        let words = |(&symmetries, names): (&usize, &Vec<String>)| {
-            let noun = if symmetries == 1 { "symmetry" } else { "symmetries" };
-            let place = if grids.len() > 1 { format!(" on {}", names.join(", ")) } else { String::new() };
-            format!("{symmetries} {noun}{place}")
-        };
-        Some(format!("The classes are under {}.", joined(grids.iter().map(words), "; and under ")))
+        let by_grid: Vec<usize> =
+            self.series.iter().step_by(self.rules()).map(Series::symmetries).collect::<Option<_>>()?;
+        Some(match by_grid[0] {
+            first if by_grid.iter().any(|&other| other != first) => {
+                Note::SymmetriesByGrid.with([joined(by_grid, "/")])
+            }
+            1 => Note::OneSymmetry.to_string(),
+            symmetries => Note::Symmetries.with([symmetries]),
+        })
     }
 
     fn sampling_note(&self) -> Option<String> {
@@ -199,17 +200,13 @@ impl Sheet {
             || self.with_wholes().filter(|series| series.sampling.is_some()).map(|series| &series.total);
         let are_reliable = totals().all(Figure::is_reliable);
         if self.grids.is_none() {
-            let verdict = if are_reliable { "reliable" } else { "not reliable; take more samples" };
-            return Some(format!(
-                "Estimated from {samples} samples with seed {seed}. The total's 95% interval is {verdict}."
-            ));
+            return Some(if are_reliable { Note::Reliable } else { Note::Unreliable }.with([samples, seed]));
         }
         let widest = totals()
             .filter_map(Figure::interval)
             .map(|interval| 100.0 * interval.half_width())
             .fold(0.0, f64::max);
-        let doubt = if are_reliable { "" } else { ", and not all reliable" };
-        let intervals = format!("The 95% intervals of the totals are at most ±{widest:.2}%{doubt}.");
-        Some(format!("Counts marked ≈ are estimates, with seed {seed}. {intervals}"))
+        let note = if are_reliable { Note::AllReliable } else { Note::NotAllReliable };
+        Some(note.with([seed.to_string(), format!("{widest:.2}")]))
     }
 }

@@ -171,6 +171,14 @@ impl Series {
 
     /// The figure for any pair of values.
     pub fn pair(&self, place: Key) -> Figure {
+        if self
+            .question
+            .axes()
+            .zip(place)
+            .any(|(axis, value)| matches!(self.cell(axis, value), Figure::Impossible))
+        {
+            return Figure::Impossible;
+        }
         let is_counted = self.sampling.is_none() && self.total.exact().is_some();
         let absent = if is_counted { Figure::Exact(BigUint::ZERO) } else { Figure::Unknown };
         self.pairs.get(&place).cloned().unwrap_or(absent)

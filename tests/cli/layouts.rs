@@ -94,3 +94,19 @@ fn a_files_name_stays_text() {
         sandbox.prints(&format!("table 2x2 --layout '=a_<b>&é%' --format {format}"), 0, &[escaped]);
     }
 }
+
+#[test]
+fn a_layout_file_is_never_counted_as_another_in_silence() {
+    let sandbox = Sandbox::new();
+    for (text, code, said, total) in [
+        ("1 2 3\n4 5 6\n7 8 9", 0, "the numbered dots of a grid: 9 points in 2 dimensions", "389112"),
+        ("0,1,2\n3,4,5", 0, "the numbered dots of a grid", "1268"),
+        ("1 1 1\n1 0 1\n0 1 1", 0, "coordinates: 3 points in 3 dimensions", "total  "),
+        ("Our phone\nooo\no#o", 0, "a picture: 5 points in 2 dimensions, 1 wall, 1 title line", "total  "),
+        ("i,x,y\n1,0,0\n2,0,2\n3,0,1\n4,1,1", 2, "column 1, 'i',", ""),
+        ("SoE\nooo\nooo", 2, "line 1, 'SoE'", ""),
+    ] {
+        sandbox.write("mine", text);
+        assert!(sandbox.says("--layout mine --quiet", code, &[said]).contains(total), "{text}");
+    }
+}

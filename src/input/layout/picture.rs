@@ -33,7 +33,11 @@ fn is_title(line: &str, width: usize) -> bool {
     let letters = line.chars().filter(|letter| letter.is_alphabetic() && !"oOxX".contains(*letter));
     let drawn: String = words(line).filter(|word| word.chars().all(is_symbol)).collect();
     let is_slip = |word: &str| word.len() == width && 2 * word.matches(is_symbol).count() >= width;
-    letters.collect::<BTreeSet<_>>().len() >= 2
+    // As many symbols as a row has may be a row with marked dots, such as `SoE`, unless they spell a word.
+    let (symbols, word) = (line.replace(is_filler, ""), line.trim_matches(is_filler));
+    let is_word = word.chars().skip(1).all(char::is_lowercase) && (width > 3 || !word.contains(is_symbol));
+    (symbols.chars().count() != width || is_word)
+        && letters.collect::<BTreeSet<_>>().len() >= 2
         && !drawn.contains(['o', 'O'])
         && drawn.len() < width.max(2)
         && !words(line).next().is_some_and(|word| width > 2 && is_slip(word) || word.starts_with("oo"))

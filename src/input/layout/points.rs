@@ -41,7 +41,8 @@ fn coordinate(cell: &str) -> Option<i64> {
     (is_number(cell) && number.fract() == 0.0 && !cell.ends_with(".000")).then_some(number as i64)
 }
 
-pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<Layout> {
+/// The layout, and the form that it has.
+pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<(Layout, &'static str)> {
     let margin = cells(lines[0].1).unwrap_or_default().iter().take_while(|cell| cell.is_empty()).count();
     let mut points = Vec::new();
     for &(number, line) in lines {
@@ -57,23 +58,45 @@ pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<Layout> {
         points.push(cells[in_margin..].iter().map(read).collect::<Result<Point>>()?);
     }
     let dimensions = points[0].len();
-    let mut axes_are_named = false;
+    let mut axes = Vec::new();
     for title in titles {
-        axes_are_named = names_the_axes(title, margin, dimensions)?;
+        axes = axes_named(title, margin, dimensions)?;
     }
-    if !axes_are_named && starts_with_an_index(&points) {
+    let counts_up = |first: i64| points.iter().flatten().zip(first..).all(|(&number, nth)| number == nth);
+    if axes.is_empty()
+        && points.len().min(dimensions) > 1
+        && points.iter().all(|row| row.len() == dimensions)
+        && (counts_up(0) || counts_up(1))
+    {
+        let grid = Layout::grid(&[points.len(), dimensions])?;
+        return Ok((
+            Layout::from_points(name, grid.points().to_vec(), Vec::new())?,
+            "the numbered dots of a grid",
+        ));
+    }
+    // A column `i` is an axis beside `j`, and beside `x` it may be an index.
+    let is_ijk = |name: &String| ["i", "j", "k"].contains(&name.as_str());
+    let may_be_an_index = |&column: &usize| {
+        axes.get(column).map_or(column == 0, |name| is_ijk(name) && !axes.iter().all(is_ijk))
+    };
+    if let Some(column) = (0..dimensions).filter(may_be_an_index).find(|&column| is_an_index(&points, column))
+    {
         invalid!(
-            "column {} counts up from line {}, so it could be an index or a coordinate; remove it, or \
+            "column {}{} counts up from line {}, so it could be an index or a coordinate; remove it, or \
              name the axes in a header such as x,y,z",
-            margin + 1,
+            margin + column + 1,
+            axes.get(column).map(|name| format!(", '{name}',")).unwrap_or_default(),
             lines[0].0
         );
     }
-    Ok(Layout::from_named_points(name, points, Vec::new(), |nth, _| format!("line {}", lines[nth].0))?)
+    Ok((
+        Layout::from_named_points(name, points, Vec::new(), |nth, _| format!("line {}", lines[nth].0))?,
+        "coordinates",
+    ))
 }
 
-/// Whether a line above the points is their header, or a mere title. Anything else is an error.
-fn names_the_axes(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<bool> {
+/// The names of the axes if a line above the points is their header, and none for a title. Anything else is an error.
+fn axes_named(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<Vec<String>> {
     let cells = cells(line).unwrap_or_default();
     let cells = &cells[cells.iter().take(margin).take_while(|cell| cell.is_empty()).count()..];
     let could_be_a_point = starts_as_a_point(line)
@@ -103,16 +126,17 @@ fn names_the_axes(&(number, line): &Line, margin: usize, dimensions: usize) -> R
             "line {number} names {axes} columns, and the points have {dimensions}; remove any other column"
         );
     }
-    Ok(axes == dimensions)
+    Ok(cells.iter().filter(|_| axes == dimensions).map(|cell| cell.to_lowercase()).collect())
 }
 
-/// Whether the first coordinates are 0, 1, 2, … or 1, 2, 3, …, and the others are a layout by themselves.
-fn starts_with_an_index(points: &[Point]) -> bool {
-    let counts_from =
-        |first: i64| points.iter().zip(first..).all(|(point, index)| point.len() > 2 && point[0] == index);
-    points.len() > 2
-        && (counts_from(0) || counts_from(1))
-        && points.iter().map(|point| &point[1..]).collect::<FxHashSet<_>>().len() == points.len()
+/// Whether a column is 0, 1, 2, … or 1, 2, 3, …, and the others are a layout by themselves.
+fn is_an_index(points: &[Point], column: usize) -> bool {
+    let counts_from = |first: i64| {
+        points.iter().zip(first..).all(|(point, index)| point.len() > 2 && point.get(column) == Some(&index))
+    };
+    let others =
+        || points.iter().map(|point| (&point[..column], &point[column + 1..])).collect::<FxHashSet<_>>();
+    points.len() > 2 && (counts_from(0) || counts_from(1)) && others().len() == points.len()
 }
 
 /// andlock's description of a layout.

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::reader::Reader;
-use super::row::{Field, Row};
+use crate::claims::ledger::Ledger;
+use crate::claims::row::{Field, Row};
 use crate::error::{Failure, Result};
 use crate::geometry::{Layout, Point};
 use crate::input::layout::JsonLayout;
@@ -26,7 +26,7 @@ fn take<T: DeserializeOwned>(entries: &mut Entries, key: &str) -> Result<Option<
 }
 
 /// If the object is andlock's, moves its question from `entries` to `row`.
-pub fn take_question(entries: &mut Entries, row: &mut Row, reader: &mut Reader) -> Result<()> {
+pub fn take_question(entries: &mut Entries, row: &mut Row, ledger: &mut Ledger) -> Result<()> {
     if !entries.iter().any(|(key, value)| key == "grid" && value.get().starts_with('{')) {
         return Ok(());
     }
@@ -34,7 +34,7 @@ pub fn take_question(entries: &mut Entries, row: &mut Row, reader: &mut Reader) 
     let layout = Layout::from_points("andlock's layout", points, Vec::new())?;
     row[Field::Grid] = match as_grid(&layout) {
         Some(grid) => grid.to_string().into(),
-        None => reader.own_layout.insert(layout).to_string().into(),
+        None => ledger.questions.own_layout.insert(layout).to_string().into(),
     };
     (row[Field::Rule], row[Field::FreePoints]) = ("gcd".into(), free_points.to_string().into());
     // The total of a run that was cut short covers the lengths that it completed.

@@ -1,19 +1,23 @@
 //! The header of a table: what separates its cells, and what each column holds.
 
-use super::row::Field;
+use crate::claims::mentions::with_grids_joined;
+use crate::claims::row::{Field, is_one_of, is_total, letters};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::input::cells::{DELIMITERS, OpenQuote, Separator, is_number, split};
+use crate::input::cells::{DELIMITERS, Separator, is_number, split};
 use crate::message::excerpt;
 use crate::problem::{Axis, By};
+use crate::sheet::REMARK_COLUMNS;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Column {
     Holds(Field),
     /// Counts, for which the column's name gives these fields, as in a column named `4x4 king`.
     CountsFor(Vec<(Field, String)>),
-    /// The values of the feature that names it.
+    /// The values on the axis that names it.
     ValuesOf(Axis),
+    /// One that we write ourselves beside the counts, such as `bits`.
+    Remarks,
     /// A name that we do not know. It may be empty.
     Other(String),
 }
@@ -22,85 +26,138 @@ impl Column {
     pub fn has_counts(&self) -> bool {
         matches!(self, Self::Holds(Field::Count) | Self::CountsFor(..))
     }
+
+    pub fn is_of_the_question(&self) -> bool {
+        !self.has_counts() && !matches!(self, Self::Remarks | Self::Other(_))
+    }
+
+    /// Whether a cell looks like this column's, if the column has a look.
+    fn suits(&self, cell: &str) -> Option<bool> {
+        let is_grid = || cell.starts_with("layout ") || Layout::sides_in(&with_grids_joined(cell)).is_ok();
+        let is_value =
+            cell.starts_with(char::is_numeric) && !cell.contains(['x', 'X', '×']) || is_total(cell);
+        match self {
+            Self::Holds(Field::Grid) => {
+                let has_a_rule = || {
+                    cell.rsplit_once(' ').is_some_and(|(grid, rule)| {
+                        Rule::named(rule).is_some() && Layout::sides_in(grid).is_ok()
+                    })
+                };
+                Some(is_value || Layout::sides_in(cell).is_ok() || is_grid() || has_a_rule())
+            }
+            Self::Holds(Field::Rows | Field::Length | Field::Dots | Field::Index) | Self::ValuesOf(_) => {
+                Some(is_value || is_one_of(cell, &["all", "any", "none", "mean", "points"]))
+            }
+            _ => None,
+        }
+    }
 }
 
 pub struct Header {
     pub separator: Separator,
     pub columns: Vec<Column>,
+    /// The names of the columns, in letters alone.
+    names: Vec<String>,
 }
 
-/// The cells of a record. Where spaces separate them, a grid such as `3 x 3` has lost its own.
-pub fn cells_of(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote> {
-    let mut cells = split(record, separator)?;
-    // Markdown's emphasis and code.
+/// The cells of a record, without Markdown's emphasis and code. There are none if a quote is left open.
+pub fn cells_of(record: &str, separator: Separator) -> Vec<&str> {
+    let mut cells = split(record, separator).unwrap_or_default();
     cells.iter_mut().for_each(|cell| *cell = cell.trim_matches(['*', '`']));
-    Ok(cells)
+    cells
 }
 
 /// `line` without the spaces that would split a cell.
-pub fn tightened(line: &str) -> String {
-    let joins = [
-        (" x ", "x"),
-        (" × ", "x"),
-        (" * ", "x"),
-        ("min length", "min_length"),
-        ("max length", "max_length"),
-    ];
-    joins.into_iter().fold(line.to_lowercase(), |line, (apart, joined)| line.replace(apart, joined))
+fn tightened(line: &str) -> String {
+    with_grids_joined(line).replace("min length", "min_length").replace("max length", "max_length")
 }
 
 impl Header {
-    /// The two columns of a b-file.
-    pub fn of_sequence(separator: Separator) -> Self {
-        Self { separator, columns: vec![Column::Holds(Field::Index), Column::Holds(Field::Count)] }
-    }
-
     /// `None` if the line is no header. `next` is the first line below it that has anything in it.
     pub fn parse(line: &str, next: &str) -> Result<Option<Self>> {
-        let tight = tightened(line.trim_start_matches("# "));
+        let tight = tightened(line);
         for separator in
             DELIMITERS.map(Separator::Delimiter).into_iter().chain([Separator::Gap, Separator::Space])
         {
-            let Ok(names) = cells_of(if separator == Separator::Space { &tight } else { line }, separator)
-            else {
-                continue;
-            };
+            let names = cells_of(if separator == Separator::Space { &tight } else { line }, separator);
             // Any sentence splits at its spaces, so such a header must also fit the row below it.
-            let fits = || tightened(next).split_whitespace().count() == names.len();
+            let fits = || {
+                tightened(next).split_whitespace().count() == names.len() && next.contains(char::is_numeric)
+            };
             let all_known = || names.iter().all(|name| Field::named(name).is_some());
-            if (separator != Separator::Space || all_known() || fits())
+            if (separator != Separator::Space || !line.starts_with('#') && (all_known() || fits()))
                 && let Some(columns) = columns_named(&names)?
             {
-                return Ok(Some(Self { separator, columns }));
+                return Ok(Some(Self {
+                    separator,
+                    columns,
+                    names: names.into_iter().map(letters).collect(),
+                }));
             }
         }
         Ok(None)
     }
 
-    /// How many cells a row needs to reach the last column that we know.
+    /// How many cells a row needs to reach the last column that says anything.
     pub fn needed(&self) -> usize {
-        self.columns.iter().rposition(|column| !matches!(column, Column::Other(_))).map_or(0, |last| last + 1)
+        self.columns
+            .iter()
+            .rposition(|column| column.has_counts() || column.is_of_the_question())
+            .map_or(0, |last| last + 1)
     }
 
-    /// The cells of a row. If gaps give too few, it is split at single spaces, in a copy that `tight` keeps.
-    pub fn cells<'a>(&self, line: &'a str, tight: &'a mut String) -> Vec<&'a str> {
-        let cells = cells_of(line, self.separator).unwrap_or_default();
+    /// The cells of a line, if it is a row. If gaps give too few, it is split at single spaces, in a copy that `tight` keeps.
+    pub fn row<'a>(&self, line: &'a str, tight: &'a mut String) -> Option<Vec<&'a str>> {
+        let mut cells = cells_of(line, self.separator);
         if self.separator == Separator::Space
             || self.separator == Separator::Gap && cells.len() < self.needed()
         {
             *tight = tightened(line);
-            return cells_of(tight, Separator::Space).unwrap_or_default();
+            cells = cells_of(tight, Separator::Space);
         }
-        cells
+        let filled = || self.columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
+        let mut is_a_row = filled().any(|(column, cell)| {
+            column.has_counts() && cell.trim_start_matches(['≈', '-']).starts_with(char::is_numeric)
+        });
+        for suits in filled().filter_map(|(column, cell)| column.suits(cell)) {
+            is_a_row = suits.then_some(true)?;
+        }
+        is_a_row.then_some(cells)
     }
 
-    /// Whether a cell in a column of counts passes `test`.
-    pub fn has_count(&self, cells: &[&str], test: impl Fn(&str) -> bool) -> bool {
-        self.columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && test(cell))
+    /// Whether a line has several cells, and a number in a column of counts, whatever its other cells are.
+    pub fn has_a_count(&self, line: &str) -> bool {
+        let is_delimited = matches!(self.separator, Separator::Delimiter(_));
+        let tight = &mut String::new();
+        let cells = if is_delimited {
+            cells_of(line, self.separator)
+        } else {
+            self.row(line, tight).unwrap_or_default()
+        };
+        cells.len() > 1
+            && self.columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && is_number(cell))
     }
 
     pub fn has(&self, field: Field) -> bool {
         self.columns.contains(&Column::Holds(field))
+    }
+
+    pub fn unknown_names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter_map(|column| match column {
+            Column::Other(name) if !name.is_empty() => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn is_named(&self, column: usize, name: &str) -> bool {
+        self.names[column] == name
+    }
+
+    /// Whether each row or each column names its grid.
+    pub fn has_grids(&self) -> bool {
+        let names_one =
+            |column: &Column| matches!(column, Column::CountsFor(fields) if fields[0].0 == Field::Grid);
+        self.has(Field::Grid) || self.has(Field::Rows) || self.columns.iter().any(names_one)
     }
 }
 
@@ -114,7 +171,7 @@ fn subject_of(name: &str) -> Option<Vec<(Field, String)>> {
     };
     let name = tightened(name);
     let both = name.rsplit_once(' ').and_then(|(grid, rule)| Some(vec![field(grid)?, field(rule)?]));
-    both.or_else(|| Some(vec![field(&name)?]))
+    both.filter(|both| both[0].0 != both[1].0).or_else(|| Some(vec![field(&name)?]))
 }
 
 /// The columns of a two-way table, whose corner names both axes, as in `length/turns`.
@@ -143,32 +200,34 @@ fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
     let known: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
     let has = |wanted: Field| known.iter().flatten().any(|&(field, _)| field == wanted);
     let has_grid = has(Field::Grid) || has(Field::Rows) && has(Field::Cols);
-    let column = |(nth, name): (usize, &&str)| match known[nth] {
-        Some((Field::Index, _)) if has_grid => Column::Other((*name).to_owned()),
-        Some((Field::Value, _)) if !has(Field::By) => Column::Other((*name).to_owned()),
-        Some((Field::By, _)) if !has(Field::Value) => Column::Other((*name).to_owned()),
+    let column = |(nth, &name): (usize, &&str)| match known[nth] {
+        Some((Field::Index, _)) if has_grid => Column::Other(name.to_owned()),
+        Some((Field::By, _)) if !has(Field::Value) => Column::Other(name.to_owned()),
+        Some((Field::Value, 1)) if has_grid && !has(Field::By) => Column::Other(name.to_owned()),
         Some((field, rank)) if known.iter().flatten().all(|other| other.0 != field || other.1 >= rank) => {
             Column::Holds(field)
         }
-        None if !has(Field::Count) && subject_of(name).is_some() => {
-            Column::CountsFor(subject_of(name).unwrap_or_default())
+        None if !has(Field::Count)
+            && let Some(subject) = subject_of(name) =>
+        {
+            Column::CountsFor(subject)
         }
-        None => name
-            .parse::<By>()
-            .map_or_else(|_| Column::Other((*name).to_owned()), |by| Column::ValuesOf(by.into())),
-        Some(_) => Column::Other((*name).to_owned()),
+        None if let Ok(by) = name.parse::<By>() => Column::ValuesOf(by.into()),
+        None if REMARK_COLUMNS.contains(&&*letters(name)) => Column::Remarks,
+        _ => Column::Other(name.to_owned()),
     };
     let columns: Vec<Column> = names.iter().enumerate().map(column).collect();
-    let says_which = |column: &Column| !column.has_counts() && !matches!(column, Column::Other(_));
     // A row that names a grid and a rule could pass for a header, but for its numbers.
     if !columns.iter().any(Column::has_counts)
-        || !columns.iter().any(says_which)
+        || !columns.iter().any(Column::is_of_the_question)
         || names.iter().any(|name| is_number(name))
     {
         return Ok(None);
     }
-    let is_repeated =
-        |&nth: &usize| !matches!(columns[nth], Column::Other(_)) && columns[..nth].contains(&columns[nth]);
+    let is_repeated = |&nth: &usize| {
+        matches!(columns[nth], Column::Holds(_) | Column::ValuesOf(_))
+            && columns[..nth].contains(&columns[nth])
+    };
     if let Some(repeated) = (0..columns.len()).find(is_repeated) {
         invalid!(
             "two columns are named '{}'; rename the one that is not to be checked",

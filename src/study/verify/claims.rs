@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use num_bigint::BigUint;
 
 use super::doctor::Doctor;
-use super::{Finding, Verdict, Verifier, total};
+use super::{Finding, Verdict, Verifier, leftovers, total};
+use crate::claims::number::Written;
+use crate::claims::{About, Cell, Claim, Claims, Part, Total, Unchecked};
 use crate::count::Counts;
 use crate::error::Result;
-use crate::input::number::Written;
-use crate::input::table::{Cell, Claim, Claims, Part, Unchecked};
-use crate::message::Message;
+use crate::message::{Message, message};
 use crate::problem::{Axis, Constraints, Question};
 use crate::progress::Progress;
 use crate::store::Subject;
@@ -77,6 +77,15 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
     sharing.into_values().collect()
 }
 
+/// The cell that a claim is about, or may be about if it is a total.
+fn cell_of(claims: &Claims, claim: &Claim) -> Option<usize> {
+    match claim.about {
+        About::Cell(cell, _) => Some(cell as usize),
+        About::Total(nth) => claims.totals[nth as usize].of_grid.map(|cell| cell as usize),
+        About::Unchecked(_) => None,
+    }
+}
+
 fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
     cell.parts.into_iter().flatten().any(|Part { axis, first, last }| {
         let problem = claims.questions[cell.question].with_lengths(cell.min_length, cell.max_length);
@@ -91,9 +100,9 @@ impl Verifier<'_> {
         let sharing = sharing(claims);
         // For each cell, the first few different counts that the file gives it.
         let mut written = vec![Vec::new(); claims.cells.len()];
-        for (_, claim) in &claims.rows {
-            let Claim::Count(cell, place) = claim else { continue };
-            let (texts, text) = (&mut written[*cell as usize], claims.written(place));
+        for claim in &claims.claims {
+            let Some(cell) = cell_of(claims, claim) else { continue };
+            let (texts, text) = (&mut written[cell], claims.written(claim));
             if texts.len() < DIAGNOSED_PER_CELL && !texts.contains(&text) {
                 texts.push(text);
             }
@@ -189,21 +198,76 @@ fn part_of(counts: &Counts, question: &Question, parts: [Option<Part>; 2]) -> Ve
 }
 
 impl Judge<'_> {
-    /// A finding for each row. They are made as they are asked for, since there may be millions.
+    /// A finding for each claim and each leftover, by line. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.claims.rows.iter().map(|(line, claim)| {
-            let (question, (verdict, detail)) = match *claim {
-                Claim::Count(cell, ref place) => {
-                    (self.title(cell as usize), self.judge(cell as usize, self.claims.written(place)))
-                }
-                Claim::Unchecked(reason) => match self.claims.reasons[reason as usize].clone() {
-                    Unchecked::Ignored(why) => (String::new(), (Verdict::Ignored, why)),
-                    Unchecked::Skipped(why) => (String::new(), (Verdict::Skipped, why)),
-                    Unchecked::Unread(why) => (String::new(), (Verdict::Unread, why)),
-                },
-            };
-            Finding { verdict, place: format!("line {line}"), question, detail }
+        let (leftovers, is_doubted) = leftovers::judge(self.claims);
+        let (mut leftovers, mut claims) = (
+            leftovers.into_iter().peekable(),
+            self.claims.claims.iter().zip(is_doubted.into_iter().chain(std::iter::repeat(false))).peekable(),
+        );
+        let mut last_title = (None, String::new());
+        std::iter::from_fn(move || {
+            let next_line = claims.peek().map_or(u32::MAX, |(claim, _)| claim.line);
+            if let Some((_, finding)) = leftovers.next_if(|&(line, _)| line <= next_line) {
+                return Some(finding);
+            }
+            let (claim, is_doubted) = claims.next()?;
+            let (cell, (mut verdict, mut detail)) = self.judge_claim(claim);
+            if is_doubted && verdict == Verdict::Mismatch {
+                let mend =
+                    "name its columns as the manual's page on verify does, and say the rest with flags";
+                (verdict, detail) = (
+                    Verdict::Unread,
+                    message!("{}; but what was not understood may change its question, so {mend}", detail),
+                );
+            }
+            if last_title.0 != cell {
+                last_title = (cell, cell.map(|cell| self.title(cell)).unwrap_or_default());
+            }
+            Some(Finding {
+                verdict,
+                place: format!("line {}", claim.line),
+                question: last_title.1.clone(),
+                detail,
+            })
         })
+    }
+
+    /// The verdict on a claim, with the cell that it was held against if that was just one.
+    fn judge_claim(&self, claim: &Claim) -> (Option<usize>, (Verdict, Message)) {
+        let (text, cell) = (self.claims.written(claim), cell_of(self.claims, claim));
+        let of_cell =
+            |cell: usize| (Some(cell), judge(&self.truths[cell], text, self.causes.get(&(cell, text))));
+        match claim.about {
+            About::Cell(cell, _) => of_cell(cell as usize),
+            About::Total(nth) => {
+                let Total { above, .. } = &self.claims.totals[nth as usize];
+                let (verdict, detail) = judge(&self.sum(above), text, None);
+                match cell.map(of_cell) {
+                    Some(of_grid) if above.is_empty() => of_grid,
+                    // The total is right if it is either. If it is neither, the sum is the likelier meaning.
+                    Some(of_grid) if verdict == Verdict::Mismatch && of_grid.1.0 != Verdict::Mismatch => {
+                        of_grid
+                    }
+                    _ => (None, (verdict, message!("as the sum of the rows above: {}", detail))),
+                }
+            }
+            About::Unchecked(reason) => match self.claims.reasons[reason as usize].clone() {
+                Unchecked::Ignored(why) => (None, (Verdict::Ignored, why)),
+                Unchecked::Skipped(why) => (None, (Verdict::Skipped, why)),
+                Unchecked::Unread(why) => (None, (Verdict::Unread, why)),
+            },
+        }
+    }
+
+    fn sum(&self, cells: &[u32]) -> Truth {
+        let (mut sum, mut source) = (BigUint::ZERO, None);
+        for &cell in cells {
+            let known = self.truths[cell as usize].as_ref().map_err(Clone::clone)?;
+            sum += known.digits.parse::<BigUint>().expect("it was written from a number");
+            source = source.or(known.source);
+        }
+        Ok(Known { digits: sum.to_string(), source })
     }
 
     fn title(&self, cell: usize) -> String {
@@ -218,33 +282,33 @@ impl Judge<'_> {
         }
         title
     }
+}
 
-    fn judge(&self, cell: usize, text: &str) -> (Verdict, Message) {
-        let Known { digits, source } = match &self.truths[cell] {
-            Ok(known) => known,
-            Err(why) => return (Verdict::Skipped, why.clone()),
-        };
-        let (matched, shown) = match source {
-            Some(source) => {
-                (Verdict::MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})"))
-            }
-            None => (Verdict::Match, digits.clone()),
-        };
-        if digits == text {
-            return (matched, shown.into());
+/// Holds a count as it is written against the truth. `causes` may explain why it is wrong.
+fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, Message) {
+    let Known { digits, source } = match truth {
+        Ok(known) => known,
+        Err(why) => return (Verdict::Skipped, why.clone()),
+    };
+    let (matched, shown) = match source {
+        Some(source) => {
+            (Verdict::MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})"))
         }
-        let right: BigUint = digits.parse().expect("it was written from a number");
-        let claimed = Written::parse(text).expect("the reader has checked it");
-        let both = format!("the file has {}, and the count is {shown}", claimed.text);
-        let (verdict, detail) = match self.causes.get(&(cell, text)).filter(|causes| !causes.is_empty()) {
-            _ if claimed.is_exactly(&right) => (matched, shown),
-            _ if claimed.is_rounding_of(&right) => (
-                Verdict::Rounded,
-                format!("{both}; keep every digit, in a spreadsheet by storing it as text"),
-            ),
-            Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
-            None => (Verdict::Mismatch, both),
-        };
-        (verdict, detail.into())
+        None => (Verdict::Match, digits.clone()),
+    };
+    if digits == text {
+        return (matched, shown.into());
     }
+    let right: BigUint = digits.parse().expect("it was written from a number");
+    let claimed = Written::parse(text).expect("the reader has checked it");
+    let both = format!("the file has {}, and the count is {shown}", claimed.text);
+    let (verdict, detail) = match causes.filter(|causes| !causes.is_empty()) {
+        _ if claimed.is_exactly(&right) => (matched, shown),
+        _ if claimed.is_rounding_of(&right) => {
+            (Verdict::Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
+        }
+        Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
+        None => (Verdict::Mismatch, both),
+    };
+    (verdict, detail.into())
 }

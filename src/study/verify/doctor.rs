@@ -7,8 +7,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::total;
+use crate::claims::number::Written;
 use crate::geometry::Rule;
-use crate::input::number::Written;
 use crate::problem::Problem;
 use crate::study::{Options, Plan};
 
@@ -43,6 +43,10 @@ impl Doctor {
             error.is_multiple_of(&(BigInt::from(1) << bits)) && written.value.bits() <= bits.into()
         };
         causes.extend([32, 64].into_iter().find(wraps).map(|bits| format!("it wrapped at {bits} bits")));
+
+        if min > 1 && fits(&(total(counts, problem) / 2_u8)) {
+            causes.push("a path and its reverse are counted once".to_owned());
+        }
 
         let mut from_here = BigUint::ZERO;
         for other_min in (0..=max).rev() {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod doctor;
+mod leftovers;
 mod published;
 mod records;
 
@@ -30,9 +31,9 @@ named! {
         Rounded = "rounded",
         Damaged = "damaged",
         Skipped = "skipped",
-        /// A row that is not understood, and may hide a count.
+        /// A row or a leftover that is not understood, and may hide a count.
         Unread = "unread",
-        /// A row that claims nothing.
+        /// A row that claims no exact count, or a leftover that does no harm.
         Ignored = "ignored",
     }
 }
