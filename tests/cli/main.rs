@@ -8,6 +8,7 @@ mod features;
 #[cfg(unix)]
 mod jobs;
 mod layouts;
+mod leftovers;
 mod patterns;
 mod plans;
 mod policies;

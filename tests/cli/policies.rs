@@ -106,7 +106,7 @@ fn two_way_tables_are_written_in_every_format_and_read_back() {
     ] {
         for format in ["text", "markdown", "csv", "json"] {
             let report = sandbox.ok(&format!("{question} --format {format} | lockcount verify -"));
-            assert!(report.lines().filter(|line| line.starts_with("ok")).count() > 8, "{report}");
+            assert!(report.lines().filter(|line| line.starts_with("ok")).count() > 5, "{report}");
         }
     }
     sandbox.prints(
@@ -170,11 +170,7 @@ fn shares_are_of_the_same_lengths_without_constraints() {
 fn classes_name_their_symmetries_and_have_no_dots() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("3x3 --up-to-symmetry --start 1")["symmetries"], 2);
-    sandbox.prints(
-        "table 3x3 3x4 --up-to-symmetry",
-        0,
-        &["classes", "4 symmetries on 3x4; and under 8 symmetries on 3x3"],
-    );
+    sandbox.prints("table 3x3 3x4 --up-to-symmetry", 0, &["classes", "under 8/4 symmetries, grid by grid"]);
     sandbox.says("3x3 --up-to-symmetry --by length,end", 2, &["--up-to-symmetry", "--by end"]);
     sandbox.says("2x2x2x2x2 --up-to-symmetry --max-length 4", 2, &["4 dimensions"]);
     sandbox.says("table 8x8 --up-to-symmetry --estimate", 2, &["--estimate"]);

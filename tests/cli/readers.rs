@@ -175,7 +175,11 @@ fn what_people_add_to_a_table_never_changes_its_answer() {
     ];
     let checked = |report: &str| -> Vec<Value> {
         let findings = serde_json::from_str::<Value>(report).unwrap()["findings"].as_array().unwrap().clone();
-        findings.into_iter().map(|finding| finding["question"].clone()).collect()
+        findings
+            .into_iter()
+            .filter(|finding| finding["verdict"] == "ok")
+            .map(|finding| finding["question"].clone())
+            .collect()
     };
     let mut accepted = 0;
     for (cells, flags) in tables {

@@ -146,7 +146,7 @@ fn verify_reads_each_form_for_a_paper() {
         ("table 2x2 2x3 --by length --wide --rule gcd,king --min-length 5", "", 0, "8 ok\n"),
         ("table --rows 1..3 --cols 2..3 --max-dots 6 --wide --format markdown", "", 0, "5 ok\n"),
         ("table 2x3 3x3 --rule gcd,king,rook --start corners", "", 0, "6 ok\n"),
-        ("table 2x2 3x3 --by turns", "", 0, "16 ok, 2 ignored\n"),
+        ("table 2x2 3x3 --by turns", "", 0, "16 ok\n"),
         ("table 2x2 3x3 --by turns --format json", "", 0, "17 ok\n"),
         ("table 2x2 3x3 --start inside --format csv", "", 0, "2 ok\n"),
         ("table 3x3 3x4 --digits 3", "", 1, "1 ok, 1 rounded\n"),
