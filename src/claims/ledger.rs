@@ -54,13 +54,8 @@ impl<'a> Ledger<'a> {
     }
 
     fn push(&mut self, line: usize, about: About, count: &str) {
-        let start = self.file.counts.len() as u32;
-        self.file.counts.push_str(count);
-        self.file.claims.push(Claim {
-            line: line as u32,
-            about,
-            count: start..self.file.counts.len() as u32,
-        });
+        self.file.claims.push(Claim { line: line as u32, about, count: self.file.counts.len() as u32 });
+        self.file.counts.extend([count, "\0"]);
     }
 
     fn about(&mut self, row: &mut Row, column: u16) -> Result<About, Unchecked> {

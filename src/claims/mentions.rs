@@ -75,10 +75,11 @@ pub fn may_name_something(text: &str) -> bool {
             Rule::ALL.map(Rule::name).into_iter().chain(subjects).chain([LENGTH_WORDS, DOT_WORDS, "rule"]);
         lists.flat_map(|list| list.split([' ', '-'])).collect()
     });
-    let text = text.to_lowercase();
-    let may_have_a_grid =
-        text.contains(char::is_numeric) && (text.contains(['x', '×', '*', '\\']) || text.contains("by"));
-    may_have_a_grid || words(&text).iter().any(|word| KEYWORDS.contains(word))
+    let text = text.to_ascii_lowercase();
+    let may_have_a_grid = text.bytes().any(|byte| byte.is_ascii_digit())
+        && (text.contains(['x', '×', '*', '\\']) || text.contains("by"));
+    may_have_a_grid
+        || text.split(|symbol: char| !symbol.is_ascii_lowercase()).any(|word| KEYWORDS.contains(word))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -75,8 +75,8 @@ pub enum Unchecked {
 pub struct Claim {
     pub line: u32,
     pub about: About,
-    /// Where the count stands in the claims' text.
-    count: Range<u32>,
+    /// Where the count begins in the claims' text, in which a NUL ends each.
+    count: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -137,6 +137,6 @@ pub struct Claims {
 impl Claims {
     /// A count as the file has it.
     pub fn written(&self, claim: &Claim) -> &str {
-        &self.counts[claim.count.start as usize..claim.count.end as usize]
+        self.counts[claim.count as usize..].split('\0').next().unwrap_or_default()
     }
 }

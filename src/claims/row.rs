@@ -119,7 +119,10 @@ impl<'a> Row<'a> {
     /// Writes the cells that make up the question into `key`.
     pub fn write_question(&self, key: &mut String) {
         key.clear();
-        self.0[..Field::Length as usize].iter().for_each(|cell| key.extend([&**cell, "\0"]));
+        self.0[..Field::Length as usize].iter().for_each(|cell| {
+            key.push_str(cell);
+            key.push('\0');
+        });
     }
 }
 
@@ -138,10 +141,13 @@ impl IndexMut<Field> for Row<'_> {
 }
 
 /// Whether `cell` is one of `words`, in any letter case.
+#[inline]
 pub fn is_one_of(cell: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
+    let cell = cell.strip_suffix(':').unwrap_or(cell);
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+#[inline]
 pub fn is_total(cell: &str) -> bool {
     is_one_of(cell, &["total", "sum", "grand total"])
 }

@@ -210,7 +210,10 @@ fn additions(text: &str, random: &mut ChaCha8Rng) -> Vec<(usize, String)> {
         );
         let (line, rest) = (own_lines.choose(random).unwrap(), rests.choose(random).unwrap());
         added.push((nth + 1, format!("{above}{line}\n{below}")));
-        added.extend((nth > 0).then(|| (nth, format!("{}{rest}\n{below}", above.trim_end()))));
+        added.extend(
+            (nth > 0)
+                .then(|| (above.trim_end().lines().count(), format!("{}{rest}\n{below}", above.trim_end()))),
+        );
     }
     added
 }

@@ -43,7 +43,9 @@ impl Column {
                         Rule::named(rule).is_some() && Layout::sides_in(grid).is_ok()
                     })
                 };
-                Some(is_value || Layout::sides_in(cell).is_ok() || is_grid() || has_a_rule())
+                let is_plain =
+                    cell.split_once('x').is_some_and(|(rows, columns)| is_number(rows) && is_number(columns));
+                Some(is_value || is_plain || is_grid() || has_a_rule())
             }
             Self::Holds(Field::Rows | Field::Length | Field::Dots | Field::Index) | Self::ValuesOf(_) => {
                 Some(is_value || is_one_of(cell, &["all", "any", "none", "mean", "points"]))
