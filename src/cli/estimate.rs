@@ -91,7 +91,7 @@ impl Command {
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"
                     )));
                 }
-                Ok(estimator.run(samples, progress)?)
+                estimator.estimate(samples, progress)
             }
         })?;
         Ok(Series::known(question, &[]).with_estimate(&estimate))

@@ -3,11 +3,18 @@
 /// Below this many independent groups, or groups that carry the weight, the spread is itself a guess.
 const RELIABLE_GROUPS: f64 = 16.0;
 
+/// What no sample hit may still be hit this often on average, with 95% confidence: the rule of three.
+const MISSED_HITS: f64 = 3.0;
+/// An estimate that is worth fewer hits than this is not reliable, however steady the groups are.
+const RELIABLE_HITS: f64 = 20.0;
+
 /// An estimated count, and a 95% confidence interval for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub(super) bits: f64,
-    pub(super) half_width: f64,
+    /// How far the lower end is below the estimate, as a share of it.
+    below: f64,
+    high_bits: f64,
     pub(super) reliable: bool,
 }
 
@@ -31,18 +38,29 @@ fn student(freedom: f64) -> f64 {
 }
 
 impl Interval {
-    /// From the base-2 logarithms of two or more independent estimates. `None` if all are zero.
-    pub(super) fn of(logs: &[f64]) -> Option<Self> {
+    /// From the base-2 logarithms of the independent estimates of two or more groups, of which `logs` may
+    /// leave out the zeros. `None` if all are zero.
+    ///
+    /// `hit` is the logarithm of what one more hit at each length would add. The spread of the groups cannot
+    /// show what none of them has hit, so a few such hits are added to the interval.
+    pub(super) fn of(logs: &[f64], groups: usize, hit: f64) -> Option<Self> {
         let largest = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
-        let groups = logs.len() as f64;
         let values = || logs.iter().map(|log| (log - largest).exp2());
+        let (zeros, groups) = ((groups - logs.len()) as f64, groups as f64);
         let mean = values().sum::<f64>() / groups;
-        let variance = values().map(|value| (value - mean).powi(2)).sum::<f64>() / (groups - 1.0);
+        let variance = (values().map(|value| (value - mean).powi(2)).sum::<f64>() + zeros * mean * mean)
+            / (groups - 1.0);
         let carrying = (mean * groups).powi(2) / values().map(|value| value * value).sum::<f64>();
+        let (bits, spread) =
+            (largest + mean.log2(), student(groups - 1.0) * (variance / groups).sqrt() / mean);
+        let (hits, missed) = ((bits - hit).exp2(), hit + MISSED_HITS.log2());
+        let reliable = carrying >= RELIABLE_GROUPS && hits >= RELIABLE_HITS;
         Some(Self {
-            bits: largest + mean.log2(),
-            half_width: student(groups - 1.0) * (variance / groups).sqrt() / mean,
-            reliable: carrying >= RELIABLE_GROUPS,
+            bits,
+            // An estimate that has only just enough hits is likelier to be too high. One with far fewer keeps its lower end.
+            below: spread + if reliable { MISSED_HITS / hits } else { 0.0 },
+            high_bits: add_logs(bits + (1.0 + spread).log2(), missed),
+            reliable,
         })
     }
 
@@ -51,9 +69,10 @@ impl Interval {
         self.bits
     }
 
-    /// Half the interval's width, as a share of the estimate.
+    /// Half the interval's width, as a share of the estimate. An interval that is not reliable may
+    /// reach much further up than down.
     pub fn half_width(&self) -> f64 {
-        self.half_width
+        (self.below + (self.high_bits - self.bits).exp2() - 1.0).max(0.0) / 2.0
     }
 
     /// The interval's lower and upper end. They are infinite past the range of f64, where
@@ -65,10 +84,11 @@ impl Interval {
 
     /// The base-2 logarithms of the ends. The lower is minus infinity if the interval reaches 0.
     pub fn ends_in_bits(&self) -> (f64, f64) {
-        (self.bits + (1.0 - self.half_width).max(0.0).log2(), self.bits + (1.0 + self.half_width).log2())
+        (self.bits + (1.0 - self.below).max(0.0).log2(), self.high_bits)
     }
 
-    /// Whether enough independent samples carry the estimate for the interval to be believed.
+    /// Whether enough independent samples carry the estimate, and little enough could have been missed,
+    /// for the interval to be believed.
     pub fn reliable(&self) -> bool {
         self.reliable
     }

@@ -6,10 +6,10 @@
 
 #[cfg(feature = "cli")]
 mod effort;
+mod groups;
 mod interval;
 mod population;
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rand::SeedableRng;
@@ -17,11 +17,12 @@ use rand::rngs::ChaCha8Rng;
 
 pub use interval::Interval;
 
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Failure, Result, invalid};
 use crate::machine;
+use crate::message::{Hint, message};
 use crate::problem::{Axis, By, Key, Meter, Problem, Question, Search, Sorter};
 use crate::progress::{Progress, report};
-use interval::add_logs;
+use groups::Groups;
 use population::{Choices, Logs};
 
 /// The logarithm of a count of 0.
@@ -29,6 +30,9 @@ const NONE: f64 = f64::NEG_INFINITY;
 const LARGEST_POPULATION: u64 = 1024;
 const FEWEST_GROUPS: u64 = 32;
 const MOST_GROUPS: u64 = 256;
+/// The most places in a table, and in the tables of all groups together. They keep an estimate within 200 MiB.
+pub const MOST_PLACES: usize = 100_000;
+const MOST_PLACES_OF_GROUPS: u64 = 3_000_000;
 
 /// Estimated counts. A length that no sample reached is `None`: unknown, and perhaps not zero.
 #[derive(Clone, Debug)]
@@ -52,7 +56,8 @@ impl Estimate {
         self.by_length.iter().copied()
     }
 
-    /// The sum over the lengths. It is not reliable if it lacks a length that patterns may have.
+    /// The sum over the lengths. It is not reliable if it lacks a length that patterns may have, unless
+    /// a condition has made the counts fade out before that length.
     pub fn total(&self) -> Option<Interval> {
         self.total
     }
@@ -112,10 +117,14 @@ impl Estimator {
 
     /// Estimates from `samples` random patterns, which must be two or more.
     pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate, Error> {
+        Ok(self.estimate(samples, progress)?)
+    }
+
+    pub(crate) fn estimate(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         if samples < 2 {
             invalid!("an interval needs at least 2 samples; take more");
         }
-        Ok(self.run_on(&self.choices()?, samples, progress)?)
+        self.run_on(&self.choices()?, samples, progress)
     }
 
     /// The steps from each dot, and last those that start a pattern.
@@ -137,7 +146,7 @@ impl Estimator {
         let sorter = &Sorter::new(question, Meter::new);
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
-        let done = AtomicU64::new(0);
+        let (done, places) = (AtomicU64::new(0), AtomicU64::new(0));
         let by_group = machine::map_tasks(self.threads, groups as usize, &(), |group| {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(group as u64);
@@ -158,55 +167,38 @@ impl Estimator {
                     &mut random,
                     go_on,
                 )?;
+                let known = mean.by_place.len();
                 mean.add(logs, -(populations as f64).log2());
-            }
-            for (mut place, log) in std::mem::take(&mut mean.by_place) {
-                place
-                    .iter_mut()
-                    .zip(question.axes())
-                    .for_each(|(value, axis)| *value = question.bin_of(axis, *value));
-                mean.add_place(place, log);
-            }
-            let by_length =
-                search.by_problem_length(mean.by_length.into_iter().map(Some).collect(), Some(0.0));
-            mean.by_length = by_length.into_iter().map(|log| log.unwrap_or(NONE)).collect();
-            Ok(mean)
-        })?;
-
-        let lengths = search.problem().lengths();
-        let interval = |log: &dyn Fn(&Logs) -> f64| Interval::of(&Vec::from_iter(by_group.iter().map(log)));
-        let by_length =
-            Vec::from_iter(lengths.clone().map(|length| (length, interval(&|logs| logs.by_length[length]))));
-        let total =
-            interval(&|logs| lengths.clone().map(|length| logs.by_length[length]).fold(NONE, add_logs));
-        let prefix = search.problem().constraints().prefix.len();
-        let possible = prefix + search.required.len().max(1)..=prefix + search.max_length;
-        let partial =
-            by_length.iter().any(|(length, interval)| interval.is_none() && possible.contains(length));
-        let doubted = |interval: Interval| Interval { reliable: interval.reliable && !partial, ..interval };
-        // The intervals of the sums over all places that `gather` takes to one.
-        let table = |gather: fn(Key) -> Key| {
-            let mut sums = BTreeMap::<Key, Vec<f64>>::new();
-            for (group, logs) in by_group.iter().enumerate() {
-                for (&place, &log) in &logs.by_place {
-                    let sum =
-                        &mut sums.entry(gather(place)).or_insert_with(|| vec![NONE; by_group.len()])[group];
-                    *sum = add_logs(*sum, log);
+                let new = (mean.by_place.len() - known) as u64;
+                if mean.by_place.len() > MOST_PLACES
+                    || places.fetch_add(new, Ordering::Relaxed) + new > MOST_PLACES_OF_GROUPS
+                {
+                    return Err(too_many_places());
                 }
             }
-            sums.into_iter()
-                .filter_map(|(place, logs)| Some((place, doubted(Interval::of(&logs)?))))
-                .collect()
-        };
-        let feature_sum = by_group.iter().map(|logs| logs.sum).fold(NONE, add_logs) - (groups as f64).log2();
-        let mean = self.question.axis.feature().and(total).map(|total| (feature_sum - total.bits()).exp2());
+            let of_problem = |logs: Vec<f64>, of_prefix: f64| {
+                let logs = search.by_problem_length(logs.into_iter().map(Some).collect(), Some(of_prefix));
+                logs.into_iter().map(|log| log.unwrap_or(NONE)).collect()
+            };
+            Ok(Logs {
+                by_length: of_problem(mean.by_length, 0.0),
+                weights: of_problem(mean.weights, NONE),
+                ..mean
+            })
+        })?;
+
+        let groups = Groups::new(question, search, by_group, samples);
+        let table = |axes| groups.table(axes).ok_or_else(too_many_places);
         Ok(Estimate {
-            by_length,
-            total: total.map(doubted),
-            by: self.question.axis.by(),
-            places: if question.second.is_some() { table(|place| place) } else { Vec::new() },
-            margins: [table(|[first, _]| [first, 0]), table(|[_, second]| [second, 0])],
-            mean,
+            by_length: search.problem().lengths().map(|length| (length, groups.of_length(length))).collect(),
+            total: groups.total(),
+            by: question.axis.by(),
+            places: if question.second.is_some() { table([true, true])? } else { Vec::new() },
+            margins: [
+                table([true, false])?,
+                if question.second.is_some() { table([false, true])? } else { Vec::new() },
+            ],
+            mean: question.axis.feature().and(groups.mean()),
             sampling: (self.seed, samples),
         })
     }
@@ -216,10 +208,20 @@ impl Estimator {
         let (search, prefix, mut logs) = (&self.search, self.search.prefix(), Logs::zero(&self.search));
         if search.prefix_is_asked_for() && !self.question.by().is_empty() {
             let sums = sorter.sums(prefix);
-            logs.by_place
-                .extend(sorter.key(prefix, &sums).map(|key| (self.question.place(key, prefix.len()), 0.0)));
+            logs.by_place.extend(
+                sorter
+                    .key(prefix, &sums)
+                    .map(|key| (self.question.binned(self.question.place(key, prefix.len())), 0.0)),
+            );
             logs.sum = sorter.real(sorter.leading(&sums)).log2();
         }
         logs
     }
+}
+
+fn too_many_places() -> Failure {
+    Failure::refused(message!(
+        "the samples take too many values for one table; gather them with {}, or take fewer samples",
+        Hint::Setting("bin")
+    ))
 }

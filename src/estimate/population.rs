@@ -91,18 +91,24 @@ struct Walker {
 #[derive(Clone)]
 pub struct Logs {
     pub by_length: Vec<f64>,
+    /// By length, the weight of a sample that is picked in proportion to its weight, whether it counts or not.
+    pub weights: Vec<f64>,
     /// For a table, over the lengths that are asked for: the patterns of each place that was
     /// reached, and the real sum of the leading feature.
     pub by_place: BTreeMap<Key, f64>,
     pub sum: f64,
+    /// Whether some sample found no step to go on by.
+    pub has_dead_ends: bool,
 }
 
 impl Logs {
     pub fn zero(search: &Search) -> Self {
         Self {
             by_length: vec![f64::NEG_INFINITY; search.max_length + 1],
+            weights: vec![f64::NEG_INFINITY; search.max_length + 1],
             by_place: BTreeMap::new(),
             sum: f64::NEG_INFINITY,
+            has_dead_ends: false,
         }
     }
 
@@ -115,9 +121,11 @@ impl Logs {
         self.by_length
             .iter_mut()
             .zip(other.by_length)
+            .chain(self.weights.iter_mut().zip(other.weights))
             .for_each(|(log, other)| *log = add_logs(*log, other + scale));
         other.by_place.into_iter().for_each(|(place, log)| self.add_place(place, log + scale));
         self.sum = add_logs(self.sum, other.sum + scale);
+        self.has_dead_ends |= other.has_dead_ends;
     }
 }
 
@@ -146,14 +154,16 @@ pub fn estimate(
         });
         let is_asked_for = search.prefix().len() + length >= search.problem().min_length();
         let (mut by_key, mut sum) = (FxHashMap::<Key, f64>::default(), 0.0);
-        let (mut total, mut ended) = (0.0, 0.0);
+        let (mut total, mut ended, mut tried, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for walker in walkers.iter_mut().filter(|walker| walker.weight > 0.0) {
             let Some((dot, choices)) =
                 steps[walker.last].choose(&walker.visited, barred.as_deref(), &mut open, random)
             else {
-                walker.weight = 0.0;
+                (walker.weight, logs.has_dead_ends) = (0.0, true);
                 continue;
             };
+            walker.weight *= choices as f64;
+            (tried, squares) = (tried + walker.weight, squares + walker.weight.powi(2));
             if !sorter.is_idle() {
                 let Some(sums) = sorter.step(&walker.pattern, search.layout_dot(dot), walker.sums) else {
                     walker.weight = 0.0;
@@ -164,7 +174,6 @@ pub fn estimate(
             }
             insert(&mut walker.visited, dot);
             walker.last = dot;
-            walker.weight *= choices as f64;
             total += walker.weight;
             if search.ends[dot]
                 && search.required.iter().all(|&dot| contains(&walker.visited, dot))
@@ -177,13 +186,16 @@ pub fn estimate(
                 }
             }
         }
+        if tried > 0.0 {
+            logs.weights[length] = scale + (squares / tried).log2();
+        }
         if total == 0.0 {
             break;
         }
         let log = |weight: f64| scale + (weight / size as f64).log2();
         (logs.by_length[length], logs.sum) = (log(ended), add_logs(logs.sum, log(sum)));
         for (key, weight) in by_key {
-            logs.add_place(question.place(key, search.prefix().len() + length), log(weight));
+            logs.add_place(question.binned(question.place(key, search.prefix().len() + length)), log(weight));
         }
         let mean = total / size as f64;
         scale += mean.log2();

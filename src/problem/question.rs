@@ -162,6 +162,12 @@ impl Question {
         value - value % self.bin_on(axis)
     }
 
+    /// The place that names the bins which a place is in.
+    pub fn binned(&self, mut place: Key) -> Key {
+        place.iter_mut().zip(self.axes()).for_each(|(value, axis)| *value = self.bin_of(axis, *value));
+        place
+    }
+
     /// The axes as the flag takes them, such as `length,turns`.
     pub fn axis_names(&self) -> String {
         joined(self.axes(), ",")

@@ -245,6 +245,8 @@ impl Table {
 pub fn remarks(figure: &Figure, digits: Digits, room: Room, is_total: bool) -> [String; 2] {
     if let Figure::Estimate(interval) = figure {
         let ([_, low, high], width) = (interval.texts(), format!("±{:.2}%", 100.0 * interval.half_width()));
+        // So wide an interval lies nearly all above its estimate.
+        let width = if interval.half_width() > 1.0 { "or more".to_owned() } else { width };
         let (mark, doubt) = if interval.reliable() { ("", "") } else { ("†", ", not reliable") };
         return match room {
             Room::Column => [String::new(), width + mark],

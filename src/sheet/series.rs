@@ -94,8 +94,8 @@ impl Series {
             }
         }
         for (nth, margin) in estimate.margins.iter().enumerate() {
-            for &([value, _], interval) in margin {
-                self.margins[nth].insert(self.shown([value; 2])[nth], Figure::Estimate(interval));
+            for &(place, interval) in margin {
+                self.margins[nth].insert(self.shown(place)[nth], Figure::Estimate(interval));
             }
         }
         let pair = |&(place, interval)| (self.shown(place), Figure::Estimate(interval));

@@ -124,6 +124,6 @@ impl Tabulation<'_> {
         let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
         let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
-        Ok(series.with_estimate(&estimator.run(samples, progress)?))
+        Ok(series.with_estimate(&estimator.estimate(samples, progress)?))
     }
 }

@@ -1,6 +1,6 @@
 //! `estimate`.
 
-use lockcount::{Estimator, Problem, Rule};
+use lockcount::{By, Estimator, Options, Plan, Problem, Rule};
 
 use crate::sandbox::Sandbox;
 
@@ -28,6 +28,58 @@ fn intervals_cover_the_exact_total_90_to_99_times_in_100() {
         let covered = coverage(&problem, 4000);
         assert!((180..=198).contains(&covered), "{covered} of 200 for {problem:?}");
     }
+}
+
+/// `benches/coverage.py` does this for far more tables and samples.
+#[test]
+fn reliable_intervals_of_a_table_cover_its_values() {
+    let grid = |name: &str| Problem::builder(name.parse().unwrap());
+    for (builder, by, samples) in [
+        (grid("4x4"), By::Turns, 100),
+        (grid("4x4"), By::Overlaps, 500),
+        (grid("12x12").min_length(1).max_length(3), By::Turns, 1000),
+        (grid("3x4").condition("turns=..5".parse().unwrap()), By::KnightMoves, 2000),
+    ] {
+        let problem = builder.build().unwrap();
+        let counts = Plan::by(&problem, by, &Options::default()).unwrap().run(&()).unwrap();
+        let exact: std::collections::BTreeMap<_, _> = counts.distribution().unwrap().values().collect();
+        let (mut reliable, mut covering) = (0.0, 0.0);
+        for seed in 0..100 {
+            let estimate = Estimator::new(&problem).by(by).seed(seed).threads(1).run(samples, &()).unwrap();
+            for (value, interval) in estimate.values().filter(|(_, interval)| interval.reliable()) {
+                let ((low, high), count) = (interval.ends(), exact[&value].to_string().parse().unwrap());
+                (reliable, covering) = (reliable + 1.0, covering + f64::from((low..=high).contains(&count)));
+            }
+        }
+        assert!(
+            reliable > 30.0 && covering / reliable > 0.92,
+            "{covering} of {reliable} by {by}: {problem:?}"
+        );
+    }
+}
+
+#[test]
+fn short_lengths_do_not_hide_that_the_long_ones_were_never_hit() {
+    let table = Sandbox::new()
+        .json("estimate 16x16 --by turns --min-length 1 --max-length 3 --samples 1000 --seed 3");
+    let straight = &table["values"][0];
+    assert!(
+        straight["reliable"] == false && straight["high"].as_str().unwrap().parse::<f64>().unwrap() > 50660.0,
+        "{straight}"
+    );
+}
+
+#[test]
+fn too_many_values_are_refused_with_the_mend() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "far",
+        (1..=100_i64)
+            .map(|nth| format!("{},{}\n", nth.pow(4) * 7, nth.pow(3) * 991 % 999_999_937))
+            .collect::<String>(),
+    );
+    sandbox.says("estimate --layout far --by stroke", 2, &["--bin"]);
+    sandbox.ok("estimate --layout far --by stroke --bin 1000000000 --samples 2000");
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub fn said_by(title: Title) -> (Mentions, Row<'static>) {
 pub fn is_remark(cell: &str) -> bool {
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     in_brackets.is_some_and(|number| is_number(number) && number.contains('e'))
-        || cell.starts_with("estimate ±")
+        || ["estimate ±", "estimate or more"].iter().any(|start| cell.starts_with(start))
 }
 
 /// Whether a row is our means, or andlock's last line. Fails if that is about another number of dots.
