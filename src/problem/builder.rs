@@ -1,6 +1,6 @@
 //! Puts a [`Problem`] together, and validates it once.
 
-use super::{Condition, Constraints, Problem};
+use super::{Condition, Constraints, Problem, ValueSet};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::message::{Hint, message};
@@ -80,7 +80,7 @@ impl ProblemBuilder {
     /// The dot at this position of a pattern, from 0, is one of these. A pattern that ends before
     /// it is not affected. This may be given for several positions.
     pub fn at(mut self, position: usize, dots: impl IntoIterator<Item = usize>) -> Self {
-        self.draft.constraints.restrict(position, as_set(dots));
+        self.draft.constraints.restrict(position, dots);
         self
     }
 
@@ -134,7 +134,8 @@ impl ProblemBuilder {
         }
         let problem = Problem { max_length: max.min(layout.dots()), ..self.draft };
         let Constraints { start, end, prefix, include, exclude, at, .. } = &problem.constraints;
-        for &dot in start.iter().chain(end).chain([prefix, include, exclude]).chain(at.values()).flatten() {
+        let listed = start.iter().chain(end).chain([prefix, include, exclude]).flatten().copied();
+        for dot in listed.chain(at.values().flat_map(ValueSet::dots)) {
             problem.require_dot(dot)?;
         }
         for &by in problem.constraints.conditions.keys() {

@@ -13,12 +13,13 @@ impl Problem {
     /// The distinct reflections and axis swaps that keep the layout and each constraint. The identity comes first.
     pub(crate) fn symmetries(&self) -> Vec<Permutation> {
         let Constraints { start, end, prefix, include, exclude, at, .. } = &self.constraints;
-        let sets = || start.iter().chain(end).chain([include, exclude]).chain(at.values());
+        let sets = || start.iter().chain(end).chain([include, exclude]);
         let mut group = symmetries(&self.layout);
         group.retain(|symmetry| {
             let image = |dot: usize| usize::from(symmetry[dot]);
             prefix.iter().all(|&dot| image(dot) == dot)
                 && sets().all(|set| set.iter().all(|&dot| set.binary_search(&image(dot)).is_ok()))
+                && at.values().all(|set| set.dots().all(|dot| set.contains(image(dot) as u64)))
         });
         group
     }

@@ -160,7 +160,9 @@ impl Problem {
             (!exclude.is_empty()).then(|| Clause::Exclude(set(exclude))),
             max_step.map(Clause::MaxStep),
         ];
-        let positions = at.iter().map(|(position, dots)| Clause::At(position.saturating_add(1), set(dots)));
+        let positions = at.iter().map(|(position, dots)| {
+            Clause::At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
+        });
         let mut clauses: Vec<Clause> = given.into_iter().flatten().chain(positions).collect();
         clauses.extend(
             conditions

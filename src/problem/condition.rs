@@ -35,12 +35,24 @@ impl ValueSet {
             }
             touches
         });
+        ranges.shrink_to_fit();
         Self(ranges)
+    }
+
+    pub fn of_dots(dots: impl IntoIterator<Item = usize>) -> Self {
+        Self::of(dots.into_iter().map(|dot| (dot as u64, dot as u64)).collect())
+    }
+
+    /// The members of a set of dots, ascending.
+    pub fn dots(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().flat_map(|&(first, last)| first as usize..=last as usize)
     }
 
     #[inline]
     pub fn contains(&self, value: u64) -> bool {
-        self.0.iter().any(|&(first, last)| (first..=last).contains(&value))
+        self.0
+            .get(self.0.partition_point(|&(_, last)| last < value))
+            .is_some_and(|&(first, _)| first <= value)
     }
 
     pub fn intersection(&self, other: &Self) -> Self {

@@ -66,8 +66,8 @@ pub struct Constraints {
     pub include: Vec<usize>,
     pub exclude: Vec<usize>,
     pub max_step: Option<u64>,
-    /// The dots that are allowed at some positions, from 0.
-    pub at: BTreeMap<usize, Vec<usize>>,
+    /// The dots that are allowed at some positions, from 0. They are ranges, since there may be thousands of long lists.
+    pub at: BTreeMap<usize, ValueSet>,
     /// The values that are allowed for some features.
     pub conditions: BTreeMap<By, ValueSet>,
     /// Whether symmetric patterns count as one. Only a plan honours this, and the library cannot ask for it.
@@ -76,11 +76,9 @@ pub struct Constraints {
 
 impl Constraints {
     /// Allows only those of `dots` at `position` that were allowed there so far.
-    pub fn restrict(&mut self, position: usize, dots: Vec<usize>) {
-        self.at
-            .entry(position)
-            .and_modify(|allowed| allowed.retain(|dot| dots.contains(dot)))
-            .or_insert(dots);
+    pub fn restrict(&mut self, position: usize, dots: impl IntoIterator<Item = usize>) {
+        let dots = ValueSet::of_dots(dots);
+        self.at.entry(position).and_modify(|allowed| *allowed = allowed.intersection(&dots)).or_insert(dots);
     }
 
     /// Allows only those values of the condition that were allowed so far.
@@ -104,7 +102,7 @@ impl Constraints {
     }
 
     pub fn allows_at(&self, position: usize, dot: usize) -> bool {
-        self.at.get(&position).is_none_or(|allowed| allowed.binary_search(&dot).is_ok())
+        self.at.get(&position).is_none_or(|allowed| allowed.contains(dot as u64))
     }
 }
 

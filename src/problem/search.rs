@@ -76,9 +76,13 @@ impl Search {
 
         let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
         let mut at = BTreeMap::new();
-        for (position, dots) in constraints.at.range(prefix.len() + 1..) {
+        for (position, dots) in constraints
+            .at
+            .range(prefix.len() + 1..)
+            .take_while(|&(&position, _)| position < problem.max_length())
+        {
             let position = position - prefix.len();
-            let allowed: Vec<usize> = dots.iter().filter_map(|&dot| indices[dot]).collect();
+            let allowed: Vec<usize> = dots.dots().filter_map(|dot| indices[dot]).collect();
             if allowed.is_empty() {
                 max_length = max_length.min(position);
             } else if position < max_length && allowed.len() < layout_dots.len() {

@@ -11,6 +11,9 @@ use crate::error::{Failure, Result, invalid};
 use crate::message::excerpt;
 use crate::units::joined;
 
+/// The most dots of a set that are written one by one.
+const MOST_LISTED: usize = 100;
+
 /// Digits alone. A number that is too large stays beyond every limit.
 pub(super) fn number(text: &str) -> Option<usize> {
     let digits = text.trim();
@@ -39,8 +42,14 @@ pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
 #[cfg(feature = "cli")]
-pub fn members(ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
-    ranges.into_iter().flatten().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+pub fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
+    let mut members = Vec::new();
+    ranges.sort_unstable_by_key(|range| *range.start());
+    for range in ranges {
+        let new_from = members.last().map_or(0, |last| last + 1).max(*range.start());
+        members.extend(new_from..=*range.end());
+    }
+    members
 }
 
 /// A set of dots before any layout gives it a meaning, so that one set can serve a table of grids.
@@ -65,8 +74,11 @@ named! {
 }
 
 impl DotSet {
+    /// From ascending numbers. A long list of them is kept, and printed, as ranges.
     pub fn of(numbers: impl IntoIterator<Item = usize>) -> Self {
-        Self(numbers.into_iter().map(|number| Part::Numbers(number..=number)).collect())
+        let numbers = Vec::from_iter(numbers);
+        let runs = numbers.chunk_by(|&number, &next| numbers.len() > MOST_LISTED && next - number == 1);
+        Self(runs.map(|run| Part::Numbers(run[0]..=run[run.len() - 1])).collect())
     }
 
     /// The indices of its dots, ascending.

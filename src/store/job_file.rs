@@ -92,6 +92,8 @@ struct StoredConstraints {
     at: BTreeMap<usize, Vec<usize>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     conditions: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    up_to_symmetry: bool,
 }
 
 /// The axes of a table as they are stored, unless it is by length alone.
@@ -106,8 +108,9 @@ impl StoredProblem {
             Some(sides) => StoredDots::Grid(sides.to_vec()),
             None => StoredDots::Layout { points: layout.points().to_vec(), walls: layout.walls().to_vec() },
         };
-        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, .. } =
+        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
             problem.constraints().clone();
+        let at = at.into_iter().map(|(position, dots)| (position, dots.dots().collect())).collect();
         let conditions = conditions
             .into_iter()
             .map(|(feature, values)| Condition { feature, values }.to_string())
@@ -120,7 +123,17 @@ impl StoredProblem {
             rule: problem.rule().to_string(),
             min_length: problem.min_length(),
             max_length: problem.max_length(),
-            constraints: StoredConstraints { start, end, prefix, include, exclude, max_step, at, conditions },
+            constraints: StoredConstraints {
+                start,
+                end,
+                prefix,
+                include,
+                exclude,
+                max_step,
+                at,
+                conditions,
+                up_to_symmetry,
+            },
         }
     }
 }
@@ -153,10 +166,28 @@ impl JobFile {
                 Layout::from_points(&stored.name, points.clone(), walls.clone())?
             }
         };
-        let StoredConstraints { start, end, prefix, include, exclude, max_step, at, conditions } =
-            stored.constraints.clone();
-        let mut constraints =
-            Constraints { start, end, prefix, include, exclude, max_step, at, ..Constraints::default() };
+        let StoredConstraints {
+            start,
+            end,
+            prefix,
+            include,
+            exclude,
+            max_step,
+            at,
+            conditions,
+            up_to_symmetry,
+        } = stored.constraints.clone();
+        let mut constraints = Constraints {
+            start,
+            end,
+            prefix,
+            include,
+            exclude,
+            max_step,
+            up_to_symmetry,
+            ..Constraints::default()
+        };
+        at.into_iter().for_each(|(position, dots)| constraints.restrict(position, dots));
         for condition in conditions {
             constraints.require(condition.parse()?);
         }
