@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sets `plan` against real runs, for seeded random questions over every engine, rule and constraint.
+"""Sets `plan` against real runs, for seeded random questions over every engine, rule, constraint, condition and table.
 
 Usage: benches/plans.py [QUESTIONS [SEED]], by default 200 and 1. It needs GNU time, and takes about five
 minutes. It prints each run that breaks a promise, and then the worst of each kind. LOCKCOUNT names a binary
@@ -16,6 +16,7 @@ from measure import Run, our_build, run_once
 
 RULES = ["gcd", "lineageos", "never-skip", "always-skip", "king", "queen", "rook"]
 TABLES = ["start", "end", "knight-moves", "overlaps", "turns", "crossings", "stroke"]
+FEATURES = TABLES[2:]
 ENGINES = ["naive", "layered", "sweep", "strip", "walk", "doubling"]
 # Longer plans are drawn again, so that the whole takes minutes.
 LONGEST_PLAN_SECONDS = 2.5
@@ -58,6 +59,11 @@ def random_question(draw: random.Random) -> list[str]:
     def some(most: int) -> str:
         return ",".join(str(dot) for dot in draw.sample(range(1, dots + 1), draw.randint(1, most)))
 
+    def condition() -> str:
+        feature = draw.choice(FEATURES)
+        value = draw.randint(4, 16) if feature == "stroke" else draw.randint(0, 4)
+        return f"{feature}={draw.choice([f'{value}', f'..{value}', f'{value}..'])}"
+
     flags = [
         (0.6, "--rule", draw.choice(RULES)),
         (0.8 if dots > 30 else 0.3, "--max-length", str(draw.randint(4, 16))),
@@ -68,11 +74,14 @@ def random_question(draw: random.Random) -> list[str]:
         (0.15, "--exclude", some(3)),
         (0.15, "--max-step", str(draw.randint(1, 3))),
         (0.1, "--at", f"{draw.randint(1, 4)}={some(4)}"),
-        (0.4, "--by", draw.choice(TABLES)),
+        (0.25, "--where", condition()),
+        (0.1, "--where", condition()),
+        (0.4, "--by", ",".join(draw.sample(["length", *TABLES], draw.choice([1, 1, 2])))),
         (0.3, "--engine", draw.choice(ENGINES)),
         (0.3, "--threads", draw.choice(["1", "2", "8"])),
     ]
     chosen = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
+    chosen += [flag for flag in ("--share", "--up-to-symmetry") if draw.random() < 0.08]
     return ["x".join(map(str, sides)), *chosen, "--memory", f"{draw.choice([8, 64, 512, 2048])}M"]
 
 
@@ -82,6 +91,7 @@ def main() -> None:
     program = our_build()
     trials: list[Trial] = []
     plannings: list[tuple[float, str]] = []
+    refusals = 0
     while len(trials) < wanted:
         question = random_question(draw)
         is_kept_if_short = draw.random() < SHARE_OF_SHORT_KEPT
@@ -96,9 +106,12 @@ def main() -> None:
         allowed = int(question[-1].removesuffix("M")) + SLACK_MEBIBYTES
         # A run that has broken its promise twice over is stopped, and `timeout` exits with 124.
         patience = f"{max(2.0, 6 * plan['seconds']):.1f}"
-        run = run_once(["timeout", patience, program, "count", *question, "--quiet"], allowed_exits=(0, 124))
+        run = run_once(["timeout", patience, program, "count", *question, "--quiet"], allowed_exits=(0, 2, 124))
         trials.append(Trial(" ".join(question), plan["engine"], plan["seconds"], allowed, run))
-        if trials[-1].overrun() > 3 or trials[-1].share_of_memory() > 1:
+        # A count that was planned to fit must not be refused halfway.
+        is_refused = not run.stdout and run.seconds < float(patience)
+        refusals += is_refused
+        if is_refused or trials[-1].overrun() > 3 or trials[-1].share_of_memory() > 1:
             print(f"broken: {trials[-1]}", flush=True)
 
     slowest, fullest = max(trials, key=Trial.overrun), max(trials, key=Trial.share_of_memory)
@@ -107,7 +120,7 @@ def main() -> None:
     print(f"time:     {slowest.overrun():.2f} times the plan: {slowest}")
     print(f"memory:   {fullest.share_of_memory():.2f} of the promise: {fullest}")
     print(f"planning: {longest_planning:.2f} s: {its_question}")
-    sys.exit(slowest.overrun() > 3 or fullest.share_of_memory() > 1 or longest_planning >= 2)
+    sys.exit(refusals > 0 or slowest.overrun() > 3 or fullest.share_of_memory() > 1 or longest_planning >= 2)
 
 
 if __name__ == "__main__":

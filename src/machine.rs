@@ -27,10 +27,15 @@ pub struct Memory {
     pub address_space: f64,
 }
 
-/// Whether the address space is limited, as by `ulimit -v`, and to how many bytes.
+/// Whether the address space is limited, and to how many bytes. The limit of `ulimit -d` is on a part of
+/// that space, and is taken as if it were on all of it, like that of `ulimit -v`.
 pub fn address_space_limit() -> Option<u64> {
     #[cfg(unix)]
-    return rlimit::Resource::AS.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY);
+    return [rlimit::Resource::AS, rlimit::Resource::DATA]
+        .into_iter()
+        .filter_map(|resource| resource.get_soft().ok())
+        .min()
+        .filter(|&limit| limit != rlimit::INFINITY);
     #[cfg(not(unix))]
     None
 }

@@ -8,17 +8,20 @@ use super::args::{Classes, Means, Place, QuestionFlags, TableFlags, formats, res
 use super::console::{Quiet, as_flag, print};
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
-use crate::count::sweep::MAX_SWEPT_DOTS;
+
 use crate::count::{Counts, Engine};
 use crate::error::{Error, Failure, Result, invalid};
+use crate::estimate::MOST_PLACES;
 use crate::message::Message;
-use crate::problem::Question;
+use crate::problem::{By, Question};
 use crate::report::{self, Format, Style};
 use crate::sheet::{Series, Sheet};
 use crate::store::{Results, Subject};
 use crate::study::{Plan, Refusal};
+use crate::units::duration;
 
 const DAY: u64 = 24 * 3600;
+const ANNOUNCE_SECONDS: f64 = 5.0;
 const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
 
 /// The flags that `count` and `plan` share.
@@ -72,19 +75,22 @@ impl CountFlags {
         }
         let is_too_large =
             matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. });
-        if is_too_large && !self.classes.up_to_symmetry {
-            let (is_by_length, by) = (plan.question.by().is_empty(), plan.question.axis_names());
-            other_ways.push(if is_by_length {
-                "`lockcount estimate` gives every length, with an interval".into()
-            } else {
-                format!("`lockcount estimate --by {by}` gives the table, with intervals").into()
-            });
-            if is_by_length && plan.engine() == Engine::Sweep && problem.layout().dots() <= MAX_SWEPT_DOTS {
-                other_ways.push(
-                    "`lockcount job init` spreads a count over a cluster; `lockcount plan` shows the cost"
-                        .into(),
-                );
-            }
+        let (by, values) = (plan.question.by(), |by: &By| *problem.possible_values(*by).end() as f64 + 1.0);
+        if is_too_large && !self.classes.up_to_symmetry && by.is_empty() {
+            other_ways.push("`lockcount estimate` gives every length, with an interval".into());
+        } else if is_too_large
+            && !self.classes.up_to_symmetry
+            && by.iter().map(values).product::<f64>() <= MOST_PLACES as f64
+        {
+            let by = plan.question.axis_names();
+            other_ways.push(format!("`lockcount estimate --by {by}` gives the table, with intervals").into());
+        }
+        if let Some(mebibytes) =
+            (is_too_large && !self.table.share).then(|| plan.memory_for_a_job()).flatten()
+        {
+            let job =
+                format!("`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster");
+            other_ways.push(format!("{job}; `lockcount plan` shows the cost").into());
         }
         plan.explain_refusal(other_ways)
     }
@@ -159,11 +165,14 @@ impl Command {
         for job in plan.open_jobs()?.into_iter().flatten() {
             submit::write_script_if_absent(&job)?;
         }
+        if plan.cost().seconds > ANNOUNCE_SECONDS {
+            quiet.note(&format!("This is planned to take about {}.", duration(plan.cost().seconds)));
+        }
         if flags.checkpoint.is_none()
             && plan.engine() == Engine::Sweep
             && plan.cost().seconds > SUGGEST_CHECKPOINT_SECONDS
         {
-            quiet.note("This will take over ten minutes. With --checkpoint DIR it could resume after an interruption.");
+            quiet.note("With --checkpoint DIR it could resume after an interruption.");
         }
         if question.problem.lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::args::{Means, Place, QuestionFlags, formats, of_flag, size, threads};
+use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
 use super::style::StyleFlags;
@@ -17,6 +17,7 @@ use crate::problem::sets;
 use crate::report::{self, Format};
 use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
+use crate::study::merge::merge;
 use crate::study::{Options, Plan};
 use crate::units::{duration, joined};
 
@@ -48,6 +49,7 @@ the count is cut until a shard fits it with a margin. With --dir alone, it write
 Examples:
   lockcount job init 6x6 --dir six --memory 4G
   lockcount job init 6x7 --dir big --memory 200G --threads 32 --time-limit 12h
+  lockcount job init 5x7 --by knight-moves --dir knights --memory 32G
   lockcount job init --dir six")]
     Init(Box<Init>),
     /// Run shards, and skip those that are finished
@@ -111,10 +113,15 @@ struct Init {
     /// The folder to write the job in
     #[arg(long)]
     dir: PathBuf,
+    /// Make a table by first or last dot, knight moves or overlaps; or by two axes, such as length,overlaps
+    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    by: Vec<Axis>,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
     question: QuestionFlags,
+    #[command(flatten)]
+    classes: Classes,
     #[command(flatten)]
     means: Means,
 }
@@ -156,12 +163,10 @@ impl Command {
                 let job = open(&dir)?;
                 let (question, style) = (style.binned(&job.question)?, style.style(false)?);
                 let destination = Destination::prepare(results.as_deref(), &question)?;
-                let mut counts = quiet.watch_if_long("merging", |progress| job.merge(progress))?;
-                if job.question.sums_to_a_plain_count() {
-                    // A plan also checks that the table sums to the plain count.
-                    let plan =
-                        Plan::of(&job.question, &Options::default().checkpoint(&dir).time_limit(None))?;
-                    counts = quiet.watch_if_long("checking the sum", |progress| plan.count(progress))?;
+                let (counts, lacks_a_check) =
+                    quiet.watch_if_long("merging", |progress| merge(&job, progress))?;
+                if lacks_a_check {
+                    quiet.note("The plain count is too large for a merge, so the table's sum was not held against it.");
                 }
                 let time = duration(counts.provenance[0].seconds);
                 quiet.note(&format!("the shards agree, and took {time} in all"));
@@ -175,7 +180,8 @@ impl Init {
     fn run(self) -> Result<()> {
         let existed = self.dir.join("job.json").exists();
         if self.place != Place::default() {
-            let problem = self.question.about(self.place.layout()?)?;
+            let problem =
+                self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
             if self.means.memory.is_none() {
                 invalid!(
                     "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
@@ -183,8 +189,16 @@ impl Init {
             }
             let options =
                 self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
-            Plan::of(&problem.by(Axis::Length), &Options { is_for_nodes: true, ..options })?.open_jobs()?;
-        } else if self.question != QuestionFlags::default() || self.means != Means::default() {
+            Plan::of(
+                &problem.by_all(&self.by)?,
+                &Options { is_for_nodes: true, checks_the_sum: false, ..options },
+            )?
+            .open_jobs()?;
+        } else if self.question != QuestionFlags::default()
+            || self.means != Means::default()
+            || !self.by.is_empty()
+            || self.classes.up_to_symmetry
+        {
             invalid!(
                 "without a grid, `job init` only writes submit.sh anew, and a job stays as it was made; give --dir alone, or a grid and another folder"
             );

@@ -4,6 +4,7 @@ use crate::error::{Failure, Result};
 use crate::store::write_atomically;
 use crate::study::TIME_MARGIN;
 use crate::study::job::Job;
+use crate::study::merge::MERGE_BYTES;
 
 const SCRIPT: &str = "submit.sh";
 /// What a task may take beside its tables, counted as address space: the program and its libraries,
@@ -28,6 +29,7 @@ pub fn write_script(job: &Job) -> Result<()> {
     let script = include_str!("submit.sh")
         .replace("@THREADS@", &nodes.threads.to_string())
         .replace("@MEBIBYTES@", &(tables + process + THREAD_MEBIBYTES * nodes.threads as u64).to_string())
+        .replace("@THREAD_MEBIBYTES@", &THREAD_MEBIBYTES.to_string())
         .replace("@MEAN_SECONDS@", &format!("{mean:.4}"))
         .replace("@LONGEST_SECONDS@", &format!("{longest:.4}"))
         .replace("@MARGIN@", &TIME_MARGIN.to_string())
@@ -35,7 +37,10 @@ pub fn write_script(job: &Job) -> Result<()> {
             "@LIMIT_SECONDS@",
             &nodes.time_limit_seconds.map(|limit| limit.to_string()).unwrap_or_default(),
         )
-        .replace("@MERGE_MEBIBYTES@", &(2 * process).to_string())
+        .replace(
+            "@MERGE_MEBIBYTES@",
+            &(2 * process + (MERGE_BYTES + job.sweep.merge_bytes()).div_ceil(1 << 20)).to_string(),
+        )
         .replace("@MERGE_MINUTES@", &(5 + shards / SHARDS_PER_MINUTE).to_string())
         .replace("@PROGRAM@", &program.replace('\'', r"'\''"));
     let path = job.folder.path.join(SCRIPT);

@@ -9,6 +9,7 @@ set -eu
 
 threads='@THREADS@'
 mebibytes='@MEBIBYTES@'
+thread_mebibytes='@THREAD_MEBIBYTES@'
 # The planned time of the average shard and of the longest, and how many times that is asked for.
 mean_seconds='@MEAN_SECONDS@'
 longest_seconds='@LONGEST_SECONDS@'
@@ -60,7 +61,7 @@ read_array() {
 
 # The options that this script sets itself are taken out of "$@", or refused. sbatch takes any
 # unambiguous start of a name.
-most_tasks=${MAX_TASKS:-1000} throttle='' own_memory=yes own_time=yes previous=''
+most_tasks=${MAX_TASKS:-1000} throttle='' own_memory=yes own_time=yes cpus=$threads previous=''
 for option; do
     shift
     case $previous in
@@ -69,7 +70,8 @@ for option; do
         previous=''
         continue
         ;;
-    -[ABbCcdeFGiJLMmNnopqSt] | -[wx] | --comment | --job-name) ;;
+    -c | --cpus-per-t | --cpus-per-ta | --cpus-per-tas | --cpus-per-task) cpus=$option ;;
+    -[ABbCdeFGiJLMmNnopqSt] | -[wx] | --comment | --job-name) ;;
     *)
         case $option in
         -Q | --qu*) continue ;;
@@ -77,6 +79,8 @@ for option; do
         --ar*=*) read_array "${option#*=}" && continue ;;
         -a*) read_array "${option#-a}" && continue ;;
         --mem-p*) own_memory='' ;;
+        -c?*) cpus=${option#-c} ;;
+        --cpus-per-t*=*) cpus=${option#*=} ;;
         -t* | --time | --time=*) own_time='' ;;
         -- | - | -[DhVW]* | --chd* | --help | --te* | --usage | --vers* | --wait | --wr*)
             refuse "$option cannot be used, since this script submits the tasks and their merge by itself; drop it"
@@ -92,12 +96,21 @@ for option; do
 done
 case $previous in -a | --ar | --arr | --arra | --array) refuse "$previous has no value; give one, such as 0-49%5" ;; esac
 is_count "$most_tasks" || refuse "MAX_TASKS is $most_tasks; give a whole number from 1"
-[ -z "${SBATCH_MEM_PER_CPU-}${SBATCH_MEM_PER_GPU-}" ] || own_memory=''
-unset SBATCH_ARRAY_INX SBATCH_WAIT
+is_count "$cpus" || refuse "--cpus-per-task is $cpus; give a whole number from 1"
+[ "$cpus" -le "$threads" ] || mebibytes=$((mebibytes + (cpus - threads) * thread_mebibytes))
+
+# A user's defaults must not change what this script asks for, or hide queued tasks from it.
+unset SBATCH_ARRAY_INX SBATCH_WAIT SBATCH_MEM_PER_CPU SBATCH_MEM_PER_GPU SBATCH_MEM_PER_NODE
+for name in $(env | sed -n 's/^\(SQUEUE_[A-Z0-9_]*\)=.*/\1/p'); do
+    unset "$name"
+done
 
 lockcount=${LOCKCOUNT:-$lockcount}
 case $lockcount in /*) ;; */*) lockcount=$PWD/$lockcount ;; esac
 folder=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+case $folder in
+*[%\\]*) refuse "Slurm takes % and \\ in a log's path for a pattern, so no task could start in $folder; rename or move the job" ;;
+esac
 logs=$folder/logs
 mkdir -p "$logs"
 scratch=$logs/submitting
@@ -105,22 +118,25 @@ mkdir "$scratch" 2>/dev/null || refuse "it is already running on this job; if it
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 
-# Each line of the ledger is a submission: its id, its cluster or -, and "merge" or its list of
-# shards and its number of tasks. Those that have left the queue are dropped.
+# Each line of the ledger is a submission: its id, its cluster or -, and either its list of
+# shards and its number of tasks, or "merge", with "any" if failed tasks do not stop it. Those that have left the queue are dropped.
 ledger=$logs/submitted.txt
 : >>"$ledger"
 : >"$scratch/queued"
 : >"$scratch/ledger"
-earlier='' has_merge='' cluster=''
+earlier='' has_merge='' has_left='' cluster=''
 while read -r id place list tasks; do
     place=${place#-}
     squeue --noheader --all --array --format='%F %K' ${place:+"--clusters=$place"} >"$scratch/queue" </dev/null ||
         refuse "squeue failed, so it is not known which shards are still queued; try again"
     awk -v id="$id" '$1 == id { print $2 }' "$scratch/queue" >"$scratch/tasks"
+    # A task that has left the queue may have failed, and Slurm then drops a merge that needs it to succeed.
+    [ "$list" = merge ] || [ "$(($(wc -l <"$scratch/tasks")))" -ge "$tasks" ] || has_left=yes
     [ -s "$scratch/tasks" ] || continue
     echo "$id ${place:--} $list $tasks" >>"$scratch/ledger"
     if [ "$list" = merge ]; then
         has_merge=yes
+        [ "$tasks" != any ] || has_left=''
     else
         earlier=$earlier:$id cluster=$place
         awk -v tasks="$tasks" 'NR == FNR { queued[$1]; next } (FNR - 1) % tasks in queued' \
@@ -144,7 +160,7 @@ submit() {
 echo none >>"$scratch/queued"
 awk 'NR == FNR { queued[$1]; next } !($1 in queued)' "$scratch/queued" "$scratch/pending" >"$scratch/list"
 pending=$(($(wc -l <"$scratch/list")))
-dependency=${earlier:+afterany$earlier}
+dependency=${earlier:+afterany$earlier} merge="merge any"
 [ -z "$earlier" ] || echo "$(($(wc -l <"$scratch/pending") - pending)) shards are still queued or running."
 
 if [ "$pending" -gt 0 ]; then
@@ -153,7 +169,9 @@ if [ "$pending" -gt 0 ]; then
     mv "$scratch/list" "$folder/$list"
     tasks=$((pending < most_tasks ? pending : most_tasks))
     each=$(((pending + tasks - 1) / tasks))
-    minutes=$(LC_ALL=C awk "BEGIN { printf \"%d\", $margin * ($longest_seconds + ($each - 1) * $mean_seconds) / 60 + 1 }")
+    # Fewer CPUs than threads take longer. More need not be quicker, since they may be hyperthreads.
+    slowdown="$threads / $((cpus < threads ? cpus : threads))"
+    minutes=$(LC_ALL=C awk "BEGIN { printf \"%d\", $margin * $slowdown * ($longest_seconds + ($each - 1) * $mean_seconds) / 60 + 1 }")
     minutes=$((minutes > fewest_minutes ? minutes : fewest_minutes))
     if [ -n "$own_time" ] && [ -n "$limit_seconds" ] && [ $((minutes * 60)) -gt $((limit_seconds + 60)) ]; then
         echo "A task runs $each shards and asks for $minutes minutes, which is above the job's --time-limit." \
@@ -166,13 +184,24 @@ if [ "$pending" -gt 0 ]; then
         "$folder/submit.sh" lockcount-task "$lockcount" "$list" "$tasks" ||
         refuse "sbatch did not take the array; if its $tasks tasks are more than you may queue, lower MAX_TASKS"
     echo "Submitted $pending shards as $tasks tasks of the array $id."
-    dependency=afterok:$id${dependency:+,$dependency}
-elif [ -n "$has_merge" ]; then
+    dependency=afterok:$id${dependency:+,$dependency} merge=merge
+elif [ -n "$has_merge" ] && [ -z "$has_left" ]; then
     echo "The merge is still queued, so there is nothing to submit."
     exit
 fi
 
-if ! submit merge --job-name=lockcount-merge --output=logs/merge-%j.log ${own_memory:+"--mem=${merge_mebibytes}M"} \
+# The merge has a size of its own, so the options that size a task are taken out, with their values.
+is_a_value=''
+for option; do
+    shift
+    case $is_a_value$option in
+    ,*) is_a_value='' ;;
+    -[ct]?* | --mem=* | --mem-p*=* | --cpus-per-t*=* | --time=* | --time-m*=*) ;;
+    -[ct] | --mem | --mem-p* | --cpus-per-t* | --time | --time-m*) is_a_value=, ;;
+    *) set -- "$@" "$option" ;;
+    esac
+done
+if ! submit "$merge" --job-name=lockcount-merge --output=logs/merge-%j.log --cpus-per-task=1 --mem="${merge_mebibytes}M" \
     --time="$merge_minutes" "$@" ${cluster:+"--clusters=$cluster"} \
     ${dependency:+"--dependency=$dependency" --kill-on-invalid-dep=yes} \
     --chdir="$folder" "$folder/submit.sh" lockcount-merge "$lockcount"; then

@@ -47,7 +47,7 @@ impl Leg {
     }
 }
 
-fn new_sweep(
+pub fn new_sweep(
     question: &Question,
     engine: Option<Engine>,
     budget: &Budget,

@@ -4,6 +4,8 @@
 pub mod audit;
 pub mod job;
 mod leg;
+#[cfg(feature = "cli")]
+pub mod merge;
 mod options;
 mod plan;
 #[cfg(feature = "cli")]

@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) double_check: bool,
     /// Whether to count the patterns without constraints too, for their share.
     pub(crate) with_whole: bool,
+    /// Whether a feature's table is held against the plain count.
+    pub(crate) checks_the_sum: bool,
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
     /// threads are then a node's, and the time limit is for one shard.
     pub(crate) is_for_nodes: bool,
@@ -40,6 +42,7 @@ impl Default for Options {
             checkpoint: None,
             double_check: false,
             with_whole: false,
+            checks_the_sum: true,
             is_for_nodes: false,
         }
     }

@@ -15,12 +15,15 @@ use crate::message::{Hint, Message, message};
 use crate::problem::{Axis, By, Problem, Question};
 use crate::progress::{Progress, stretches};
 use crate::store::JobFolder;
+use crate::units::duration;
 
 /// What the process takes beside the engine's tables.
 const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
 /// Tables that grow as they fill reserve more addresses than they use, so they get only this share
 /// of a limited address space.
 const GROWING_SHARE: f64 = 0.55;
+/// No machine is advised that has more memory than this.
+const MOST_ADVISED_BYTES: u64 = 1 << 42;
 /// Where a checkpoint keeps the second route, which is a job of its own.
 const SECOND_ROUTE_FOLDER: &str = "double-check";
 
@@ -82,7 +85,7 @@ impl Plan {
             plan.add_second_route(&budget)?;
         }
         let patterns = plan.patterns();
-        if patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
+        if options.checks_the_sum && patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
             let plain = Route::best(&patterns.problem.by(Axis::Length), None, &budget, None)?;
             plan.refusal = plan.too_large(&plain, &budget);
             plan.legs.push(Leg::without_checkpoint(plain));
@@ -96,7 +99,7 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The question that the legs count: the plan's own, but for patterns and never for classes.
+    /// The question that engines are chosen for: the plan's own, but for patterns and never for classes.
     fn patterns(&self) -> Question {
         self.question.about(self.question.problem.up_to_symmetry(false))
     }
@@ -128,14 +131,15 @@ impl Plan {
 
     fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
         let (question, first) = (&self.patterns(), self.legs.first().map(|leg| &leg.route));
-        let leg = match folder.map(|folder| Leg::with_checkpoint(folder, question, engine, budget, first)) {
-            Some(Ok(leg)) => leg,
-            unusable => {
-                // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
-                self.reason = unusable.and_then(Result::err).map(|cause| cause.message);
-                Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
-            }
-        };
+        let leg =
+            match folder.map(|folder| Leg::with_checkpoint(folder, &self.question, engine, budget, first)) {
+                Some(Ok(leg)) => leg,
+                unusable => {
+                    // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
+                    self.reason = unusable.and_then(Result::err).map(|cause| cause.message);
+                    Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
+                }
+            };
         self.refusal = match &self.reason {
             Some(fault) => Some(Refusal::Checkpoint(fault.for_library())),
             // A job that exists stays sized for the nodes that it was made for.
@@ -280,7 +284,7 @@ impl Plan {
         let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
         let open = |Leg { route, folder, .. }: &Leg| {
             let open = |folder: &PathBuf| {
-                Job::open_or_create(JobFolder::at(folder), &self.patterns(), route, shard_limit)
+                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
             };
             folder.as_ref().map(open).transpose()
         };
@@ -304,8 +308,51 @@ impl Plan {
             message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also)
         });
         let cause = message!("cannot count {}: {}.", self.question.describe(), obstacle);
-        let ways = shorter.into_iter().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way));
+        let ways = shorter
+            .into_iter()
+            .chain(self.with_more_memory())
+            .chain(other_ways)
+            .reduce(|ways, way| message!("{}\n  {}", ways, way));
         Some(ways.map_or(cause.clone(), |ways| message!("{}\nWhat would work:\n  {}", cause, ways)))
+    }
+
+    /// The memory in which the count would be within the time limit, if more memory is what it lacks.
+    fn with_more_memory(&self) -> Option<Message> {
+        let is_refused_here = matches!(
+            self.refusal,
+            Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. })
+        );
+        let planned_with = |bytes: u64| {
+            let boundless = Memory { free: f64::INFINITY, address_space: f64::INFINITY };
+            let options = Options { checkpoint: None, ..self.options.clone().memory(bytes) };
+            Self::within(&self.question, &options, boundless).ok().filter(|plan| plan.refusal.is_none())
+        };
+        let needed = planned_with(MOST_ADVISED_BYTES)
+            .filter(|_| is_refused_here && !self.options.is_for_nodes)?
+            .cost()
+            .bytes;
+        let (unit, shift) = if needed > 1e9 { ('G', 30) } else { ('M', 20) };
+        let size = (needed as u64 >> shift) + 1;
+        let time = duration(planned_with(size << shift)?.cost().seconds);
+        let on_this_machine =
+            Self::within(&self.question, &self.options.clone().memory(size << shift), self.memory);
+        Some(if on_this_machine.is_ok_and(|plan| plan.refusal.is_none()) {
+            message!("{} {size}{unit} would take about {time}", Hint::MEMORY)
+        } else {
+            message!("a machine with {size} {unit}iB to spare would take about {time}")
+        })
+    }
+
+    /// The memory of a node, if `job init` would accept the question with that of this plan.
+    #[cfg(feature = "cli")]
+    pub(crate) fn memory_for_a_job(&self) -> Option<u64> {
+        let mebibytes = (self.options.budget(self.memory).bytes as u64 >> 20).max(1);
+        let options = self.options.clone().threads(1).memory(mebibytes << 20).time_limit(None);
+        let budget =
+            Options { is_for_nodes: true, checkpoint: Some(PathBuf::new()), ..options }.budget(self.memory);
+        let route = super::leg::new_sweep(&self.question, self.options.engine, &budget, None).ok()?;
+        (route.engine() == Engine::Sweep && Refusal::by_size(&route, budget.bytes, false).is_none())
+            .then_some(mebibytes)
     }
 
     /// The first route.
@@ -345,7 +392,7 @@ fn require_classes(question: &Question) -> Result<()> {
 }
 
 /// Fails unless a later leg gave the same counts as the first.
-fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
+pub(super) fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
     let is_double_check = first.distribution.is_some() == later.distribution.is_some();
     let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
     let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);

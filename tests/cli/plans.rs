@@ -143,3 +143,34 @@ fn a_position_that_few_patterns_meet_is_not_planned_as_if_none_did() {
     );
     assert_eq!(sandbox.total("40x40 --rule king --start 1 --at 4=1600"), "0");
 }
+
+#[test]
+fn a_refusal_advises_only_what_would_work() {
+    let sandbox = Sandbox::new();
+    let advice = |question: &str| sandbox.exits(question, 2).1;
+    assert!(advice("4x5 --by turns --memory 20M --time-limit 1m").contains("M would take about"));
+    assert!(advice("6x7 --memory 8G").contains("`lockcount job init` with --memory 8192M"));
+    assert!(!advice("7x7 --max-length 20 --memory 3G").contains("job init"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn limits_on_data_and_long_lists_end_in_no_abort() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("ulimit -d 100000; lockcount 4x5 --by turns --time-limit 1m; test $? = 2");
+    let at: String = (1..=4096).map(|position| format!(" --at {position}=1..4096")).collect();
+    sandbox.write("flags", at);
+    let counted = sandbox
+        .sh("ulimit -v 400000; lockcount 64x64 --min-length 1 --max-length 1 --memory 150M $(cat flags)");
+    assert!(counted.contains("total      4096"), "{}", &counted[counted.len() - 100..]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let run = "lockcount 5x5 --memory 2M --threads 1 --checkpoint job -q";
+    let signal = "until [ -e job/shards/0.json ]; do sleep 0.01; done; kill -INT $!; wait $!";
+    assert!(
+        Sandbox::new().sh(&format!("trap '' INT; {run} & {signal}")).contains("236058362078882840745848")
+    );
+}

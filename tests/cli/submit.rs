@@ -20,7 +20,7 @@ const SBATCH: &str = r#"#!/bin/sh
 fn cluster(job: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("sbatch", SBATCH);
-    sandbox.write("squeue", "#!/bin/sh\ncat \"$BOX/queue\"");
+    sandbox.write("squeue", "#!/bin/sh\n[ -n \"$SQUEUE_STATES\" ] || cat \"$BOX/queue\"");
     sandbox.sh(&format!("chmod +x sbatch squeue; touch calls queue; umask 027; lockcount job init {job}"));
     sandbox
 }
@@ -101,7 +101,7 @@ fn no_shard_is_queued_twice() {
     assert!(calls.len() == 1 && said.contains("merge"), "{said}");
     let (_, calls) = submit(&sandbox, "job/submit.sh", 0);
     assert!(matches!(&calls[..], [merge] if value(merge, "--dependency") == Some("afterany:1")), "{calls:?}");
-    assert_eq!(submit(&sandbox, "job/submit.sh", 0).1.len(), 0);
+    assert_eq!(submit(&sandbox, "SQUEUE_STATES=R job/submit.sh", 0).1.len(), 0);
 
     // Task 2 of 4 has failed.
     sandbox.write("queue", "1 0\n1 1\n1 3\n");
@@ -114,6 +114,48 @@ fn no_shard_is_queued_twice() {
     );
     sandbox.write("squeue", "#!/bin/sh\nexit 1");
     assert_eq!(submit(&sandbox, "job/submit.sh", 2).1.len(), 0);
+}
+
+#[test]
+fn a_merge_follows_even_if_a_cancelled_task_was_run_by_hand() {
+    let sandbox = cluster(SMALL);
+    submit(&sandbox, "MAX_TASKS=2 job/submit.sh", 0);
+    sandbox.write("queue", "1 0\n2 0\n");
+    sandbox.sh("lockcount job pending job | awk 'NR % 2 == 0' | lockcount job run job --shard -");
+    let (_, calls) = submit(&sandbox, "job/submit.sh", 0);
+    assert!(matches!(&calls[..], [merge] if value(merge, "--dependency") == Some("afterany:1")), "{calls:?}");
+    assert_eq!(submit(&sandbox, "job/submit.sh", 0).1.len(), 0);
+}
+
+#[test]
+fn the_time_follows_the_cpus_and_the_merge_keeps_its_size() {
+    let calls = |line: &str| {
+        submit(&cluster("6x6 --memory 1G --threads 32 --dir job"), &format!("MAX_TASKS=1 {line}"), 0).1
+    };
+    let minutes = |calls: &[String]| value(&calls[0], "--time").unwrap().parse::<f64>().unwrap();
+    let usual = calls("SBATCH_MEM_PER_CPU=100M job/submit.sh");
+    assert!(value(&usual[0], "--mem").is_some());
+    assert!((7.0..=8.0).contains(&(minutes(&calls("job/submit.sh -c 4")) / minutes(&usual))));
+    let merge = |calls: &[String]| calls[1].split(" --chdir").next().unwrap().to_owned();
+    assert_eq!(merge(&calls("job/submit.sh --cpus-per-task=64 --mem 9G -t 2:00:00")), merge(&usual));
+    submit(&cluster("4x5 --memory 100K --dir 100%"), "100%/submit.sh", 2);
+}
+
+#[test]
+fn every_table_with_a_checkpoint_is_a_job_whose_merge_fits() {
+    for table in [
+        "--by knight-moves",
+        "--by start,end",
+        "--where overlaps=0 --by length,end",
+        "--by overlaps --up-to-symmetry",
+    ] {
+        let sandbox = cluster(&format!("4x4 {table} --engine sweep --memory 1M --dir job"));
+        let (_, calls) = submit(&sandbox, "job/submit.sh", 0);
+        let mebibytes: u64 = value(&calls[1], "--mem").unwrap().trim_end_matches('M').parse().unwrap();
+        let merged = sandbox
+            .sh(&format!("lockcount job run job; ulimit -v {}; lockcount job merge job", mebibytes << 10));
+        assert_eq!(merged, sandbox.ok(&format!("4x4 {table}")));
+    }
 }
 
 #[test]

@@ -174,6 +174,14 @@ impl Sweep {
         (self.recipe.split.cut.len() / 2 + 1) * self.wiring.ends.len()
     }
 
+    /// About what a merge holds: the tallies of one pivot, and for each round their sums and the counts made of those.
+    #[cfg(feature = "cli")]
+    pub fn merge_bytes(&self) -> u64 {
+        let (cells, rounds) =
+            (self.tally_rows() * (self.wiring.max_length + 1), self.passes() / self.recipe.moduli.len());
+        (cells * (24 * self.passes() + 400 * rounds)) as u64
+    }
+
     /// Whether `tally`, which may come from a file, has the shape and the range of a shard's.
     pub fn could_give(&self, shard: usize, tally: &Tally) -> bool {
         tally.len() == self.tally_rows()
