@@ -1,6 +1,6 @@
 //! The terminal: results to stdout, progress and messages to stderr, and signals.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -38,16 +38,21 @@ pub fn exit_on_signals() {
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGINT, SIGTERM};
-        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+        let watched = Vec::from_iter([SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)));
+        let Ok(mut signals) = signal_hook::iterator::Signals::new(&watched) else { return };
         let watch = move || {
             let Some(signal) = signals.forever().next() else { return };
             let mut bar = bar();
             bar.take().inspect(ProgressBar::finish_and_clear);
             say("interrupted");
+            // A shell stops its loop at Ctrl-C only if the program dies by that signal.
+            if io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal() {
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
             std::process::exit(128 + signal);
         };
         if helper_thread().spawn(watch).is_err() {
-            for signal in [SIGINT, SIGTERM] {
+            for signal in watched {
                 let _ = signal_hook::flag::register_conditional_shutdown(
                     signal,
                     128 + signal,
@@ -56,6 +61,15 @@ pub fn exit_on_signals() {
             }
         }
     }
+}
+
+/// Whether the process was started with a signal ignored, as a script's background job is. Only Linux tells.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }
 
 /// A thread with a small stack, since the address space may be limited.

@@ -1,8 +1,9 @@
 //! What all stored files share: atomic writes, a format version, and numbers as decimal strings.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
@@ -11,20 +12,14 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Failure, Result};
 
-/// How often a write is tried, since another process may take its temporary file for a leftover.
-const TRIES: usize = 20;
+/// A temporary file that is older than this has no writer any more, even if the clocks of two nodes differ.
+const LEFTOVER_AGE: Duration = Duration::from_secs(3600);
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(Failure::io("create the folder", folder))?;
     let probe = || AtomicWriteFile::open(folder.join("probe"))?.discard();
-    despite_removal(probe).map_err(Failure::io("write in the folder", folder))
-}
-
-fn despite_removal(write: impl Fn() -> io::Result<()>) -> io::Result<()> {
-    let is_final =
-        |result: &io::Result<()>| !result.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound);
-    (1..TRIES).map(|_| write()).find(is_final).unwrap_or_else(write)
+    probe().map_err(Failure::io("write in the folder", folder))
 }
 
 /// The file appears whole or not at all.
@@ -34,18 +29,21 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
         file.write_all(text.as_bytes())?;
         file.commit()
     };
-    despite_removal(write).map_err(Failure::io("write", path))
+    write().map_err(Failure::io("write", path))
 }
 
-/// Removes the temporary files of numbered files, such as `.20.json.VoORyJ`, as far as it can.
+/// Removes the old temporary files of a job, such as `.20.json.VoORyJ`, as far as it can.
 pub fn remove_leftovers(folder: &Path) {
     let is_leftover = |name: &str| match name.split('.').collect::<Vec<_>>()[..] {
-        ["", number, "json", random] => number.parse::<usize>().is_ok() && random.len() == 6,
-        ["", "probe", random] => random.len() == 6,
+        ["", number, "json", random] => {
+            (number == "job" || number.parse::<usize>().is_ok()) && random.len() == 6
+        }
+        ["", "probe", random] | ["", "submit", "sh", random] => random.len() == 6,
         _ => false,
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(is_leftover) {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_str().is_some_and(is_leftover) && age() > Some(LEFTOVER_AGE) {
             let _ = fs::remove_file(entry.path());
         }
     }

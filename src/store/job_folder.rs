@@ -63,8 +63,9 @@ impl JobFolder {
         prepare_folder(&self.path.join("shards"))
     }
 
-    /// Removes what a process left behind that was killed while it wrote a shard.
+    /// Removes what a process left behind that was killed while it wrote a file.
     pub fn remove_leftovers(&self) {
+        remove_leftovers(&self.path);
         remove_leftovers(&self.path.join("shards"));
     }
 

@@ -193,10 +193,12 @@ fn a_tally_of_the_wrong_shape_is_damaged() {
 fn a_run_keeps_to_its_memory_and_removes_what_a_killed_one_left() {
     let sandbox = Sandbox::new();
     sandbox.ok("job init 5x5 --memory 5M --dir job");
-    sandbox.sh("touch job/shards/.20.json.VoORyJ job/shards/.notes");
+    sandbox.sh(
+        "touch -t 202001010000 job/shards/.20.json.VoORyJ job/shards/.notes; touch job/shards/.3.json.aLive1",
+    );
     sandbox.says("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
     sandbox.sh("printf '1\\n0\\n' | lockcount job run job --memory 5M --shard -");
-    assert_eq!(sandbox.sh("LC_ALL=C ls -A job/shards"), ".notes\n0.json\n1.json\n");
+    assert_eq!(sandbox.sh("LC_ALL=C ls -A job/shards"), ".3.json.aLive1\n.notes\n0.json\n1.json\n");
 }
 
 /// Only root can run as another user, whose processes can be limited.
