@@ -69,7 +69,6 @@ pub fn ranges(numbers: &[usize]) -> String {
 }
 
 /// Such as `1 thread` or `2 threads`.
-#[cfg(feature = "cli")]
 pub fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
