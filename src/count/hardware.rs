@@ -11,6 +11,16 @@ use crate::error::{Failure, Result};
 use crate::message::{Hint, message};
 use crate::units::bytes;
 
+/// How much longer this processor takes than those that the plans are fitted to, whatever its SIMD level.
+/// Servers with the first AVX-512, such as Skylake and Cascade Lake, take about twice as long in every engine.
+pub fn processor_slowdown() -> f64 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") && !is_x86_feature_detected!("avx512vbmi") {
+        return 2.0;
+    }
+    1.0
+}
+
 /// An array that starts as zeros and lies on huge pages, where reading it at random is far quicker.
 pub struct LargeArray<T> {
     pages: MmapMut,

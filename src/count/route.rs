@@ -6,6 +6,7 @@ use fearless_simd::Level;
 
 use super::census::Census;
 use super::doubling::{self, Doubling};
+use super::hardware::processor_slowdown;
 use super::layered::Layered;
 use super::rows::Rows;
 use super::strip::Strip;
@@ -54,7 +55,11 @@ impl Route {
         let search = Search::new(question);
         let wanted =
             |candidate: Engine| engine.is_none_or(|engine| engine == candidate) && candidate.serves(question);
-        let route = |setup, cost| Self { search: search.clone(), setup, cost };
+        let route = |setup, cost: Cost| {
+            // A sweep's quote is for this processor already.
+            let slowdown = if matches!(setup, Setup::Sweep(_)) { 1.0 } else { processor_slowdown() };
+            Self { search: search.clone(), setup, cost: Cost { seconds: cost.seconds * slowdown, ..cost } }
+        };
         if engine == Some(Engine::Naive) {
             let patterns = Census::without_conditions(&search, 0).patterns;
             return Ok(route(Setup::Naive, naive::cost(question, &patterns)));
@@ -87,7 +92,9 @@ impl Route {
             routes.iter().all(|route| slow(route.cost) || is_sparse && route.engine() == Engine::Doubling);
         if wanted(Engine::Layered) && Layered::has_room_for(&search) {
             let mut layered = Layered::new(&search, &census, budget);
-            if slow(layered.cost) && wants_census {
+            // Under a dense rule patterns reach nearly every set, so a census would only confirm that of a feature.
+            let is_settled = !is_sparse && !search.features.is_empty() && *problem == problem.whole();
+            if slow(layered.cost) && wants_census && !is_settled {
                 layered = Layered::after_census(&search, budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));

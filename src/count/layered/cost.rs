@@ -26,7 +26,7 @@ const BY_DOT_SLOWDOWN: f64 = 3.0;
 const CACHED_FANS: usize = 1000;
 const UNCACHED_BY_DOT_SLOWDOWN: f64 = 7.0;
 /// The time to copy, sort or count one term of a feature.
-const SECONDS_PER_TERM: f64 = 22e-9;
+const SECONDS_PER_TERM: f64 = 25e-9;
 /// A term with a big integer is allocated each time that it is copied.
 const BIG_TERM_SLOWDOWN: f64 = 5.0;
 /// The bytes of an empty list of terms, with what the allocator adds to it.

@@ -30,9 +30,11 @@ const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 const BLOCKS_PER_THREAD: f64 = 32.0;
 /// How much slower the plain kernel is than the tuned one on 5×5, without weights and with them.
 const PLAIN_SLOWDOWN: f64 = 5.5;
-const WEIGHTED_SLOWDOWN: f64 = 7.0;
+const WEIGHTED_SLOWDOWN: f64 = 8.0;
 /// Each orbit of a table by end adds this share to the time, as measured on 5×5.
 const SLOWDOWN_PER_END: f64 = 0.04;
+/// In the plain kernel, which is slower to begin with, each adds this much of the tuned kernel's time.
+const PLAIN_SLOWDOWN_PER_END: f64 = 0.2;
 /// Each shard takes this long to start its threads and to build their kernels' tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
@@ -57,7 +59,7 @@ fn slowdown() -> f64 {
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2(), level.as_sse4_2()) {
         (Some(_), ..) => 0.8,
-        (_, Some(_), _) => 1.0,
+        (_, Some(_), _) => crate::count::hardware::processor_slowdown(),
         (.., Some(_)) => 1.8,
         _ => 4.0,
     }
@@ -183,7 +185,9 @@ impl Workload {
             whole_orbit: search.share_of_orbit != (1, 1),
             rounds,
             slowdown: match search.end_groups().len() {
-                _ if !search.features.is_empty() => WEIGHTED_SLOWDOWN,
+                ends if !search.features.is_empty() => {
+                    WEIGHTED_SLOWDOWN + ends as f64 * PLAIN_SLOWDOWN_PER_END
+                }
                 _ if needs_plain(search) => PLAIN_SLOWDOWN,
                 ends if search.question.is_by(By::End) => 1.0 + SLOWDOWN_PER_END * ends as f64,
                 _ => 1.0,

@@ -44,7 +44,7 @@ impl Walk {
                 |&by: &_| Meter::seconds(problem.layout().dots(), by, search.prefix().len() + length);
             let measuring: f64 = search.features.iter().map(measure).sum();
             // Under a ceiling most steps are measured only to be dropped.
-            let per_ray = SECONDS_PER_RAY + if problem.has_ceiling() { measuring } else { 0.0 };
+            let per_ray = SECONDS_PER_RAY + if problem.has_ceiling() { 2.0 * measuring } else { 0.0 };
             let onward = if length < max_length { census.rays * per_ray } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)
         };
