@@ -185,6 +185,9 @@ impl Walk<'_, '_> {
         }
         let overruled = |&&(field, _): &&(Field, &str)| !agrees(field, &inherited[field], &row[field]);
         let overruled: Fields = said.iter().filter(overruled).map(|&(field, _)| 1 << field as u32).sum();
+        if inherited[Field::Rule].contains(',') && overruled >> Field::Rule as u32 & 1 == 1 {
+            invalid!("its rule is not among those of its table; mend one of them");
+        }
         if entries.iter().any(|(key, value)| key == "zero_based" && value.get() == "true") {
             row[Field::Constraints] = format!("{}; zero-based", row[Field::Constraints]).into();
         }

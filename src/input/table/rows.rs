@@ -145,8 +145,13 @@ impl Rows {
             invalid!("it has fewer cells than the header; fill in each, or separate them with commas");
         }
         let filled = || columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
+        // A row with another separator is one cell, which has its count further on.
+        let is_unsplit = |cell: &str| {
+            cells.len() == 1 && cell.split(|symbol: char| !symbol.is_alphanumeric()).skip(1).any(is_number)
+        };
         if !filled().any(|(column, _)| column.has_counts())
-            && filled().any(|(column, cell)| !column.is_of_the_question() && is_number(cell))
+            && filled()
+                .any(|(column, cell)| !column.is_of_the_question() && is_number(cell) || is_unsplit(cell))
             && !cells.iter().any(|cell| is_one_of(cell, &["estimate", "unknown"]))
         {
             invalid!(
