@@ -58,6 +58,12 @@ impl Sorter {
         Some(sums)
     }
 
+    /// How much of the ceilings these sums have used up, in sixteenths of each.
+    pub fn spent(&self, sums: &Sums) -> usize {
+        let limited = self.gauges.iter().zip(sums).filter(|(gauge, _)| gauge.most < u128::MAX);
+        limited.map(|(gauge, &sum)| (16.0 * sum as f64 / (gauge.most as f64 + 1.0)) as usize).sum()
+    }
+
     /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.
     #[inline]
     pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {

@@ -145,6 +145,13 @@ fn a_position_that_few_patterns_meet_is_not_planned_as_if_none_did() {
 }
 
 #[test]
+fn a_walk_goes_as_deep_as_the_longest_row() {
+    let question =
+        "1x4096 --rule king --start 1,2,4095 --where turns=0 --min-length all --engine walk --threads 4";
+    assert_eq!(Sandbox::new().total(question), "1");
+}
+
+#[test]
 fn a_refusal_advises_only_what_would_work() {
     let sandbox = Sandbox::new();
     let advice = |question: &str| sandbox.exits(question, 2).1;

@@ -11,6 +11,8 @@ use crate::problem::{Meter, Search};
 /// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
 const SECONDS_PER_PATTERN: f64 = 25e-9;
 const SECONDS_PER_RAY: f64 = 4e-9;
+/// The time to look past one visited dot on a ray. On a row, that may be all of them.
+const SECONDS_PER_BLOCKER: f64 = 1e-9;
 /// In batches: the time to count one pattern, and to test two steps for a crossing.
 const SECONDS_PER_LANE: f64 = 0.4e-9;
 const SECONDS_PER_TEST: f64 = 1.5e-9;
@@ -45,7 +47,8 @@ impl Walk {
             let measuring: f64 = search.features.iter().map(measure).sum();
             // Under a ceiling most steps are measured only to be dropped.
             let per_ray = SECONDS_PER_RAY + if problem.has_ceiling() { 2.0 * measuring } else { 0.0 };
-            let onward = if length < max_length { census.rays * per_ray } else { 0.0 };
+            let looking = census.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
+            let onward = if length < max_length { looking } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)
         };
         let walked = &census.patterns[..=max_length];
@@ -54,9 +57,11 @@ impl Walk {
         let values = |by| *problem.possible_values(by).end() as f64 + 1.0;
         let keys: f64 = search.question.by().into_iter().map(values).product();
         let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
+        // One of a few tasks may hold nearly all the work.
+        let most_busy = (orbits.len() as f64 * census.rays / 4.0).max(1.0);
         let cost = budget.on_most_threads(|threads| Cost {
             bytes: dots * (4.0 * dots + 2.0 * census.rays) + cells + thread_bytes(threads, cells / 4.0),
-            seconds: seconds.min(1e300) / threads.min(budget.cores) as f64,
+            seconds: seconds.min(1e300) / most_busy.min(threads.min(budget.cores) as f64),
             threads,
         });
         Self { head_length: None, cost }

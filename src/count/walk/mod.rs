@@ -88,7 +88,7 @@ impl Walk {
                 if ray == fans[first].rays() {
                     walker.tally(first, 1);
                 } else if max_length > 1 {
-                    walker.step(first, ray, 1)?;
+                    walker.walk(first, ray)?;
                 }
                 walker.leave(first);
             }
@@ -138,27 +138,38 @@ impl Walker<'_> {
         }
     }
 
-    /// Walks all that goes on along one ray from `last`, the end of a pattern of `length` dots.
-    #[inline]
-    fn step(&mut self, last: usize, ray: usize, length: usize) -> Result<()> {
-        match self.fans[last].step_along(ray, &self.visited) {
-            dot if dot < self.fans.len() && self.search.allows(length, dot) => self.visit(dot, length + 1),
-            _ => Ok(()),
-        }
-    }
-
-    fn visit(&mut self, dot: usize, length: usize) -> Result<()> {
-        self.walked = self.walked.wrapping_add(1);
-        if self.walked.is_multiple_of(1 << 20) && self.progress.cancelled() {
-            return Err(Error::Cancelled.into());
-        }
-        if self.enter(dot) {
-            self.tally(dot, length);
-            if length < self.max_length {
-                (0..self.fans[dot].rays()).try_for_each(|ray| self.step(dot, ray, length))?;
+    /// Walks all that goes on along one ray from the first dot.
+    fn walk(&mut self, first: usize, ray: usize) -> Result<()> {
+        // The trail holds each dot with the rays that are left to try. Recursion would not do, since a
+        // pattern may be 4096 dots deep.
+        let mut trail = vec![(first, ray..ray + 1)];
+        while let (length, Some((last, rays))) = (trail.len(), trail.last_mut()) {
+            let (last, fan) = (*last, &self.fans[*last]);
+            let Some(dot) = rays.find_map(|ray| self.step(fan, ray, length)) else {
+                trail.pop();
+                if length > 1 {
+                    self.leave(last);
+                }
+                continue;
+            };
+            self.tally(dot, length + 1);
+            if length + 1 < self.max_length {
+                trail.push((dot, 0..self.fans[dot].rays()));
+            } else {
+                self.leave(dot);
             }
-            self.leave(dot);
+            self.walked = self.walked.wrapping_add(1);
+            if self.walked.is_multiple_of(1 << 14) && self.progress.cancelled() {
+                return Err(Error::Cancelled.into());
+            }
         }
         Ok(())
+    }
+
+    /// Takes the step along one ray, if a pattern of `length` dots may, and gives the dot that it reaches.
+    #[inline]
+    fn step(&mut self, fan: &Fan, ray: usize, length: usize) -> Option<usize> {
+        let dot = fan.step_along(ray, &self.visited);
+        (dot < self.fans.len() && self.search.allows(length, dot) && self.enter(dot)).then_some(dot)
     }
 }

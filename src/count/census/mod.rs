@@ -1,0 +1,116 @@
+//! Estimates how many patterns and sets of each size there are, for the planner.
+//!
+//! Under a dense rule patterns reach nearly all sets, but under `king` a tiny share.
+
+mod probe;
+#[cfg(test)]
+mod tests;
+
+use probe::Probe;
+
+use crate::problem::{Axis, Meter, Search, Sorter};
+
+/// The rays of more dots than this take too long to follow.
+const MOST_SOURCES: usize = 64;
+
+/// For each size from 0 to the longest length: the sets that patterns reach, and the patterns.
+#[derive(Clone, Debug)]
+pub struct Census {
+    pub sets: Vec<f64>,
+    pub patterns: Vec<f64>,
+    /// The rays of a typical dot.
+    pub rays: f64,
+}
+
+impl Census {
+    /// A rough estimate that takes no time, and is far too high under a sparse rule.
+    pub fn crude(search: &Search) -> Self {
+        let dots = search.dots();
+        let probes = (0..dots).step_by(dots / 3 + 1).chain((dots > 0).then_some(dots / 2));
+        let rays = probes.map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
+        let starts = search.starts.iter().filter(|&&start| start).count() as f64;
+        let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
+        for size in 1..=search.max_length {
+            let left = (dots - size + 1) as f64;
+            subsets *= left / size as f64;
+            let choices = if size == 1 { starts } else { rays * left / (dots - 1) as f64 };
+            patterns.push((patterns[size - 1] * choices.max(1.0)).min(f64::MAX));
+            sets.push(f64::min(subsets, patterns[size]));
+        }
+        Self { sets, patterns, rays }
+    }
+
+    /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every
+    /// length. It leaves out the patterns that have passed the ceiling of a condition.
+    pub fn sampled(search: &Search, largest: usize) -> Self {
+        if !search.problem().has_ceiling() {
+            return Self::without_conditions(search, largest);
+        }
+        let sorter = Sorter::new(&search.problem().by(Axis::Length), Meter::by_definition);
+        let mut census = Self::past_rare_positions(search, Some(&sorter), largest);
+        for (sets, patterns) in census.sets.iter_mut().zip(&census.patterns) {
+            *sets = sets.min(patterns.max(1.0));
+        }
+        census
+    }
+
+    pub fn without_conditions(search: &Search, largest: usize) -> Self {
+        Self::past_rare_positions(search, None, largest)
+    }
+
+    /// If no descent meets the dots that some position allows, few patterns do. Those then go on like any
+    /// other, so they are taken as one descent's share of the patterns without that constraint.
+    fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize) -> Self {
+        let (mut census, descents) = Self::probed(search, sorter, largest);
+        let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
+        if reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached) {
+            let mut free = search.clone();
+            free.at.clear();
+            let free = Self::probed(&free, sorter, largest).0;
+            for size in reached + 1..census.sets.len() {
+                census.patterns[size] = free.patterns[size] / descents as f64;
+                census.sets[size] = free.sets[size].min(census.patterns[size].max(1.0));
+            }
+        }
+        census
+    }
+
+    /// The census that a probe gives, and the number of descents behind its patterns.
+    fn probed(search: &Search, sorter: Option<&Sorter>, largest: usize) -> (Self, usize) {
+        let mut probe = Probe::new(search);
+        let (patterns, descents) = probe.patterns(sorter);
+        let Self { mut sets, rays, .. } = Self::crude(search);
+        let found = runs_of_a_row(search, rays).unwrap_or_else(|| probe.sets(largest));
+        for size in 1..sets.len() {
+            // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
+            let grown = sets[size - 1] * (sets[size - 1] / sets[size.saturating_sub(4)]).cbrt().max(1.0);
+            sets[size] = sets[size].min(found.get(size).unwrap_or(&grown).max(1.0));
+        }
+        (Self { sets, patterns, rays }, descents)
+    }
+}
+
+/// The sets of each size, if the dots are one row in which no step passes an unvisited dot. Each set is then a run
+/// of neighbours around a start. Random walks would rarely find the lopsided runs.
+fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<f64>> {
+    let (dots, spans) = (search.dots(), search.problem().layout().spans());
+    let starts = search.starts.iter().filter(|&&start| start).count();
+    let runs = |size: usize| (starts * size).min(dots + 1 - size).max(1) as f64;
+    let is_a_row = rays <= 2.0 && spans.iter().filter(|&&span| span > 0).count() == 1;
+    is_a_row.then(|| (0..=search.max_length).map(runs).collect())
+}
+
+/// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.
+fn may_reach(search: &Search, position: usize) -> bool {
+    let mut reached = search.starts.clone();
+    for position in 1..=position {
+        let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
+        let is_in_doubt = sources.len() > MOST_SOURCES;
+        reached.fill(is_in_doubt);
+        for &source in if is_in_doubt { &[][..] } else { &sources } {
+            search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
+        }
+        reached.iter_mut().enumerate().for_each(|(dot, reached)| *reached &= search.allows(position, dot));
+    }
+    reached.contains(&true)
+}

@@ -1,0 +1,220 @@
+//! Follows a few random patterns, to estimate how many there are and how many sets they reach.
+//!
+//! The seed and the effort are fixed, so a plan does not vary from run to run.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use crate::geometry::Rays;
+use crate::problem::{Meter, Search, Sorter, Sums};
+
+/// The steps that one estimate may take, which is about 20 ms of work.
+const EFFORT: usize = 5_000_000;
+const SECONDS_PER_EFFORT: f64 = 4e-9;
+/// A descent that is still under way after this effort is cut short.
+const MOST_EFFORT: usize = 3 * EFFORT;
+/// Last dots are told apart only while that leaves no more kinds of pattern than this.
+const MOST_KINDS: usize = 64;
+const MOST_DESCENTS: usize = 200;
+/// Counting the orders in which a set can be drawn stops at this many states.
+const MOST_STATES: usize = 4000;
+const MOST_WALKS: usize = 8000;
+
+/// One pattern that stands for all of its kind.
+#[derive(Clone)]
+struct Delegate {
+    /// The layout's dots, the prefix included.
+    line: Vec<usize>,
+    last: Option<usize>,
+    visited: Vec<bool>,
+    sums: Sums,
+    /// How many patterns it stands for.
+    weight: f64,
+}
+
+/// A step from one of the delegates.
+#[derive(Clone, Copy)]
+struct Step {
+    /// How much of its ceilings the pattern has then used up.
+    spent: usize,
+    to: usize,
+    delegate: usize,
+}
+
+pub struct Probe<'a> {
+    search: &'a Search,
+    rays: FxHashMap<usize, Rays>,
+    random: ChaCha8Rng,
+    effort: usize,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(search: &'a Search) -> Self {
+        Self { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 }
+    }
+
+    /// The dots that may come next in a pattern of `length` dots.
+    fn choices(&mut self, last: Option<usize>, visited: &[bool], length: usize) -> Vec<usize> {
+        let search = self.search;
+        let Some(last) = last else { return (0..search.dots()).filter(|&dot| search.starts[dot]).collect() };
+        let rays = self.rays.entry(last).or_insert_with(|| {
+            self.effort += 10 * search.dots();
+            search.rays(last)
+        });
+        self.effort += 2 * rays.count();
+        rays.steps(visited).filter(|&dot| search.allows(length, dot)).collect()
+    }
+
+    /// The patterns of each length from 0, without those that `sorter` drops, and the number of descents.
+    pub fn patterns(&mut self, sorter: Option<&Sorter>) -> (Vec<f64>, usize) {
+        let (mut sums, mut descents) = (vec![0.0; self.search.max_length], 0);
+        while self.effort < EFFORT / 4 && descents < MOST_DESCENTS {
+            sums.iter_mut().zip(self.descend(sorter)).for_each(|(sum, patterns)| *sum += patterns);
+            descents += 1;
+        }
+        (means(&sums, descents), descents)
+    }
+
+    /// An unbiased estimate of the patterns of each length from 1, by stratified sampling (Chen, 1992).
+    ///
+    /// A single random pattern would soon use up a ceiling, or run into the edge, and so miss the few
+    /// patterns that most longer ones begin with. So each kind of pattern keeps a delegate at every length.
+    fn descend(&mut self, sorter: Option<&Sorter>) -> Vec<f64> {
+        let (search, mut patterns) = (self.search, Vec::<f64>::new());
+        let (line, visited) = (search.prefix().to_vec(), vec![false; search.dots()]);
+        let sums = sorter.map(|sorter| sorter.sums(&line)).unwrap_or_default();
+        let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
+        while patterns.len() < search.max_length && !delegates.is_empty() {
+            let is_overflowing = patterns.last().is_some_and(|&patterns| patterns > 1e300);
+            if is_overflowing || self.effort > MOST_EFFORT && patterns.len() >= 2 {
+                return continued(patterns, search.max_length);
+            }
+            delegates = self.longer_delegates(&delegates, patterns.len(), sorter);
+            patterns.push(delegates.iter().map(|delegate| delegate.weight).sum());
+        }
+        patterns
+    }
+
+    /// A delegate for each kind of pattern that is one dot longer than `length`.
+    fn longer_delegates(
+        &mut self,
+        delegates: &[Delegate],
+        length: usize,
+        sorter: Option<&Sorter>,
+    ) -> Vec<Delegate> {
+        let search = self.search;
+        let sums_after = |Delegate { line, sums, .. }: &Delegate, to: usize| {
+            sorter.map_or(Some(*sums), |sorter| sorter.step(line, search.layout_dot(to), *sums))
+        };
+        let measuring = search.features.iter().filter(|_| sorter.is_some());
+        let measuring: f64 =
+            measuring.map(|&by| Meter::seconds(usize::MAX, by, delegates[0].line.len())).sum();
+        let mut steps = Vec::new();
+        for (nth, delegate) in delegates.iter().enumerate() {
+            let choices = self.choices(delegate.last, &delegate.visited, length);
+            self.effort += choices.len() * (6 + (measuring / SECONDS_PER_EFFORT) as usize);
+            self.effort += 30 + (search.dots() + 8 * length) / 64;
+            steps.extend(choices.into_iter().filter_map(|to| {
+                let sums = sums_after(delegate, to)?;
+                Some(Step { spent: sorter.map_or(0, |sorter| sorter.spent(&sums)), to, delegate: nth })
+            }));
+        }
+        steps.sort_by_key(|step| (step.spent, step.to));
+        let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MOST_KINDS;
+        let weight = |step: &Step| delegates[step.delegate].weight;
+        let delegate_of = |kind: &[Step]| {
+            let &Step { to, delegate, .. } = kind.choose_weighted(&mut self.random, weight).ok()?;
+            let mut next = delegates[delegate].clone();
+            (next.sums, next.weight) = (sums_after(&next, to)?, kind.iter().map(weight).sum());
+            (next.last, next.visited[to]) = (Some(to), true);
+            next.line.push(search.layout_dot(to));
+            Some(next)
+        };
+        steps
+            .chunk_by(|a, b| a.spent == b.spent && (!by_dot || a.to == b.to))
+            .filter_map(delegate_of)
+            .collect()
+    }
+
+    /// The sets of each size from 0, up to `largest` or as far as their orders can be followed.
+    ///
+    /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased estimate W / P.
+    pub fn sets(&mut self, largest: usize) -> Vec<f64> {
+        let (mut sums, mut walks) = (vec![0.0; largest.min(u64::BITS as usize)], 0);
+        self.effort = 0;
+        while !sums.is_empty() && self.effort < EFFORT && walks < MOST_WALKS {
+            let (pattern, weights) = self.walk(sums.len());
+            let orders = self.orders_of_prefixes(&pattern);
+            if orders.len() < pattern.len() {
+                sums.truncate(orders.len());
+            }
+            for ((sum, weight), orders) in sums.iter_mut().zip(weights).zip(orders) {
+                *sum += weight / orders;
+            }
+            walks += 1;
+        }
+        means(&sums, walks)
+    }
+
+    /// A random pattern, and the product of the choices up to each of its dots.
+    fn walk(&mut self, longest: usize) -> (Vec<usize>, Vec<f64>) {
+        let (mut pattern, mut weights, mut visited) =
+            (Vec::new(), Vec::new(), vec![false; self.search.dots()]);
+        let mut choices = self.choices(None, &visited, 0);
+        while let Some(&dot) = choices.choose(&mut self.random)
+            && pattern.len() < longest
+        {
+            weights.push(weights.last().unwrap_or(&1.0) * choices.len() as f64);
+            pattern.push(dot);
+            visited[dot] = true;
+            choices = self.choices(Some(dot), &visited, pattern.len());
+        }
+        self.effort += visited.len() / 4;
+        (pattern, weights)
+    }
+
+    /// For each prefix of `pattern`, the patterns on the same dots. Stops early if that takes too long.
+    fn orders_of_prefixes(&mut self, pattern: &[usize]) -> Vec<f64> {
+        let place: FxHashMap<usize, usize> =
+            pattern.iter().enumerate().map(|(place, &dot)| (dot, place)).collect();
+        let within =
+            |ray: &[u16]| ray.iter().map_while(|&dot| place.get(&dot.into()).copied()).collect::<Vec<_>>();
+        let rays: Vec<Vec<Vec<usize>>> = pattern
+            .iter()
+            .map(|dot| self.rays[dot].iter().map(within).filter(|ray| !ray.is_empty()).collect())
+            .collect();
+        let starts = (0..pattern.len()).filter(|&place| self.search.starts[pattern[place]]);
+        let mut layer: FxHashMap<(u64, usize), f64> =
+            starts.map(|place| ((1 << place, place), 1.0)).collect();
+        let mut orders = Vec::new();
+        while orders.len() < pattern.len() && layer.len() <= MOST_STATES {
+            let prefix = u64::MAX >> (63 - orders.len());
+            orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
+            let mut next = FxHashMap::default();
+            for ((set, last), count) in layer {
+                let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
+                for target in steps.filter(|&&place| self.search.allows(orders.len(), pattern[place])) {
+                    *next.entry((set | 1 << target, *target)).or_default() += count;
+                    self.effort += 3;
+                }
+            }
+            layer = next;
+        }
+        orders
+    }
+}
+
+/// Turns sums over some trials into means, with the one empty pattern or set in front.
+fn means(sums: &[f64], trials: usize) -> Vec<f64> {
+    [1.0].into_iter().chain(sums.iter().map(|sum| (sum / trials as f64).min(f64::MAX))).collect()
+}
+
+/// The patterns of each length up to `longest`, if they go on growing as a power of the length.
+fn continued(mut patterns: Vec<f64>, longest: usize) -> Vec<f64> {
+    let (known, last) = (patterns.len(), patterns[patterns.len() - 1]);
+    let power = (last / patterns[known / 2 - 1]).log2().max(0.0);
+    patterns.extend((known + 1..=longest).map(|length| last * (length as f64 / known as f64).powf(power)));
+    patterns
+}
