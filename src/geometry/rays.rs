@@ -50,7 +50,8 @@ impl Rays {
 /// A dot or a wall, as seen from the dot whose rays are wanted.
 struct Sighting {
     index: usize,
-    distance: i64,
+    /// The first two coordinates of its direction, and then its distance, as the digits of one number.
+    order: i128,
     passage: Passage,
 }
 
@@ -80,12 +81,19 @@ impl Layout {
             // What is closed hides nothing, since everything behind it is closed as well.
             if distance > 0 && passage != Passage::Closed {
                 offset.iter_mut().for_each(|difference| *difference /= distance);
-                sightings.push(Sighting { index, distance, passage });
+                // Coordinates are within ±10^9, so each digit has room in 40 bits.
+                let digits = [offset[0], *offset.get(1).unwrap_or(&0), distance];
+                let order = digits.into_iter().fold(0, |order, digit| (order << 40) + i128::from(digit));
+                sightings.push(Sighting { index, order, passage });
             }
         }
         let direction = |seen: &Sighting| &directions[seen.index * dimensions..][..dimensions];
         // On a line the points come as two sorted runs, which the stable sort only merges.
-        sightings.sort_by_key(|seen| (direction(seen), seen.distance));
+        if dimensions <= 2 {
+            sightings.sort_by_key(|seen| seen.order);
+        } else {
+            sightings.sort_by_key(|seen| (direction(seen), seen.order));
+        }
         for line in sightings.chunk_by(|a, b| direction(a) == direction(b)) {
             let before_wall = line.iter().map(|seen| seen.index).take_while(|&index| index < placed);
             match line[0].passage {
