@@ -20,6 +20,8 @@ use crate::progress::Progress;
 
 /// A census refines the layered engine's cost. For a count that is quicker than this, it takes longer than it can save.
 const WORTH_A_CENSUS_SECONDS: f64 = 0.25;
+/// The least that a census takes.
+const CENSUS_SECONDS: f64 = 0.04;
 
 /// An engine, with all that it has settled before it starts.
 #[derive(Clone, Debug)]
@@ -86,15 +88,19 @@ impl Route {
             routes.push(route(Setup::Sweep(quote.clone()), quote.cost));
         }
         let census = Census::crude(&search);
-        // Under a sparse rule a census lowers the layered engine's cost so much that it may beat even a quick doubling.
+        // Under a sparse rule the crude cost of the layered engine is so much too high that it may beat even a quick doubling.
         let is_sparse = 2.0 * census.rays < search.dots() as f64;
-        let wants_census =
-            routes.iter().all(|route| slow(route.cost) || is_sparse && route.engine() == Engine::Doubling);
+        let may_lose = |route: &Self| is_sparse && route.engine() == Engine::Doubling;
+        let wants_census = routes
+            .iter()
+            .all(|route| slow(route.cost) || may_lose(route) && route.cost.seconds > CENSUS_SECONDS);
         if wanted(Engine::Layered) && Layered::has_room_for(&search) {
             let mut layered = Layered::new(&search, &census, budget);
             // Under a dense rule patterns reach nearly every set, so a census would only confirm that of a feature.
             let is_settled = !is_sparse && !search.features.is_empty() && *problem == problem.whole();
-            if slow(layered.cost) && wants_census && !is_settled {
+            if !slow(layered.cost) {
+                routes.retain(|route| !may_lose(route));
+            } else if wants_census && !is_settled {
                 layered = Layered::after_census(&search, budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::Rays;
 use crate::problem::{Meter, Search, Sorter, Sums};
 
-/// The steps that one estimate may take, which is about 20 ms of work.
+/// The steps that one estimate may take, which is 20 to 100 ms of work.
 const EFFORT: usize = 5_000_000;
 const SECONDS_PER_EFFORT: f64 = 4e-9;
 /// A descent that is still under way after this effort is cut short.

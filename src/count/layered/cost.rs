@@ -50,7 +50,7 @@ pub struct Layered {
 }
 
 impl Layered {
-    /// The same as [`Layered::new`] with a closer cost, which takes some 20 ms to find.
+    /// The same as [`Layered::new`] with a closer cost, which takes up to 0.1 s to find.
     pub fn after_census(search: &Search, budget: &Budget) -> Self {
         Self::new(search, &Census::sampled(search, largest_sets(search)), budget)
     }
