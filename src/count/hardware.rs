@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use fearless_simd::Level;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use crate::error::{Failure, Result};
 use crate::message::{Hint, message};
@@ -21,6 +21,9 @@ pub fn processor_slowdown() -> f64 {
     1.0
 }
 
+/// Below this size an array would lie mostly on small pages, so it gets them all at once.
+const SMALL_ARRAY_BYTES: usize = 4 << 20;
+
 /// An array that starts as zeros and lies on huge pages, where reading it at random is far quicker.
 pub struct LargeArray<T> {
     pages: MmapMut,
@@ -30,7 +33,12 @@ pub struct LargeArray<T> {
 impl<T: Pod> LargeArray<T> {
     pub fn zeroed(length: usize) -> Result<Self> {
         let size = length.saturating_mul(size_of::<T>());
-        let pages = MmapMut::map_anon(size).map_err(|cause| {
+        let mut options = MmapOptions::new();
+        // A small page that is read before it is written faults twice, and interrupts every other thread.
+        if size < SMALL_ARRAY_BYTES {
+            options.populate();
+        }
+        let pages = options.len(size).map_anon().map_err(|cause| {
             let size = bytes(size as f64);
             Failure::refused(message!("the system would not give {size} ({cause}); lower {}", Hint::MEMORY))
         })?;
@@ -38,6 +46,12 @@ impl<T: Pod> LargeArray<T> {
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
         Ok(Self { pages, item: PhantomData })
+    }
+
+    /// The first `length` items of the array that is `kept`, which is made anew if it is too short.
+    pub fn reuse(kept: &mut Option<Self>, length: usize) -> Result<&mut [T]> {
+        let long_enough = kept.take().filter(|array| array.len() >= length);
+        Ok(&mut kept.insert(long_enough.map_or_else(|| Self::zeroed(length), Ok)?)[..length])
     }
 }
 

@@ -16,7 +16,7 @@ use super::supersets::Supersets;
 use super::terms::{FEWEST_SLOTS, Merger, PLANNED_LOAD, Part, Term};
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
-use crate::machine::map_tasks;
+use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, report};
 
@@ -41,6 +41,15 @@ struct Task {
 type Take<'a, S> = dyn FnMut(&[Term<S>], f64) -> Result<()> + 'a;
 /// Terms that begin on the leader of one orbit.
 type Piece<S> = (usize, Vec<Term<S>>);
+
+/// What one thread keeps from task to task.
+struct Worker<S> {
+    /// The room for its tables, which each task leaves empty.
+    room: Option<LargeArray<Term<S>>>,
+    pieces: Vec<Piece<S>>,
+    /// The patterns that it has counted, by steps.
+    counts: Vec<i128>,
+}
 
 /// The tails of the patterns of one length, and of all shorter ones if no position tells them apart.
 pub struct Tails<'a, S> {
@@ -112,25 +121,24 @@ impl<S: Set> Tails<'_, S> {
             return Ok(None);
         }
         let (tasks, made) = (self.tasks(shorter, steps, self.plan.slots), AtomicUsize::new(0));
-        let by_task = map_tasks(self.plan.cost.threads, tasks.len(), &(), |task| {
-            let Task { part, slots, share } = tasks[task];
-            let (mut pieces, mut counts) = (Vec::new(), vec![0; steps + 1]);
-            if made.load(Ordering::Relaxed) <= room {
-                let (table, share) = (&mut LargeArray::zeroed(slots)?, share * self.plan.shares[steps]);
-                self.make(part, &as_slices(shorter), steps, table, share, &mut |terms, share| {
-                    if made.fetch_add(terms.len(), Ordering::Relaxed) + terms.len() <= room {
-                        pieces.push((part.orbit, terms.to_vec()));
-                    }
-                    self.join(part.orbit, terms, steps, share, &mut counts)
-                })?;
+        let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
+            if made.load(Ordering::Relaxed) > room {
+                return Ok(());
             }
-            Ok((pieces, counts[steps]))
+            let (table, share) =
+                (LargeArray::reuse(&mut worker.room, slots)?, share * self.plan.shares[steps]);
+            self.make(part, &as_slices(shorter), steps, table, share, &mut |terms, share| {
+                if made.fetch_add(terms.len(), Ordering::Relaxed) + terms.len() <= room {
+                    worker.pieces.push((part.orbit, terms.to_vec()));
+                }
+                self.join(part.orbit, terms, steps, share, &mut worker.counts)
+            })
         })?;
         if made.into_inner() > room {
             return Ok(None);
         }
-        counts[steps] = by_task.iter().map(|(_, count)| count).sum();
-        Ok(Some(by_task.into_iter().flat_map(|(pieces, _)| pieces).collect()))
+        counts[steps] = workers.iter().map(|worker| worker.counts[steps]).sum();
+        Ok(Some(workers.into_iter().flat_map(|worker| worker.pieces).collect()))
     }
 
     /// Adds the patterns of `steps` steps and more to `counts`.
@@ -139,17 +147,26 @@ impl<S: Set> Tails<'_, S> {
         let most_slots = (self.plan.slots / tables).max(FEWEST_SLOTS);
         let tasks = self.tasks(shorter, steps, most_slots);
         let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
-        let by_task = map_tasks(self.plan.cost.threads, tasks.len(), &(), |task| {
-            let Task { part, slots, share } = tasks[task];
-            let mut room = LargeArray::zeroed(if tables == 1 { slots } else { tables * most_slots })?;
-            let mut counts = vec![0; self.all_steps() + 1];
-            self.finish(part, &as_slices(shorter), steps, &mut room, share * share_left, &mut counts)?;
-            Ok(counts)
+        let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
+            let room =
+                LargeArray::reuse(&mut worker.room, if tables == 1 { slots } else { tables * most_slots })?;
+            self.finish(part, &as_slices(shorter), steps, room, share * share_left, &mut worker.counts)
         })?;
-        for more in by_task {
-            counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        for worker in workers {
+            counts.iter_mut().zip(worker.counts).for_each(|(count, more)| *count += more);
         }
         Ok(())
+    }
+
+    fn run(
+        &self,
+        tasks: &[Task],
+        run_task: impl Fn(&mut Worker<S>, Task) -> Result<()> + Sync,
+    ) -> Result<Vec<Worker<S>>> {
+        let new_worker = || Worker { room: None, pieces: Vec::new(), counts: vec![0; self.all_steps() + 1] };
+        share_tasks(self.plan.cost.threads, tasks.len(), &(), new_worker, |worker, task| {
+            run_task(worker, tasks[task])
+        })
     }
 
     /// Takes one part to the end. `room` has a table for each length that is still to be made.

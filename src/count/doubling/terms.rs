@@ -121,7 +121,8 @@ impl<'a, S: Set> Merger<'a, S> {
     /// Hands over the terms that did not cancel, and leaves the table empty.
     pub fn drain<R>(&mut self, take: impl FnOnce(&[Term<S>]) -> R) -> R {
         let (own_dot, mut kept) = (S::of(self.board.leaders[self.part.orbit]), 0);
-        for slot in 0..self.slots.len() {
+        // Under a sparse rule most orbits have no step to these terms.
+        for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
             let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::zero(); 2]);
             self.slots[kept] = [key & !own_dot, coefficient];
             kept += usize::from(!coefficient.is_zero());

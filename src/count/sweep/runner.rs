@@ -60,7 +60,8 @@ impl<'a> Runner<'a> {
         };
         let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);
         let stride = buffer_stride(recipe.word, wiring.inner_bits);
-        let arena = reserve(&mut self.arena, (dry_run.peak.buffers as usize + extra).max(1) * stride)?;
+        let arena =
+            LargeArray::reuse(&mut self.arena, (dry_run.peak.buffers as usize + extra).max(1) * stride)?;
         let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), extra);
         let shared =
             Shard { blocks: &blocks, schedule, reorderings: &self.reorderings, modulus, work: dry_run.work };
@@ -80,14 +81,6 @@ impl<'a> Runner<'a> {
         let by_length = |depth| (0..=wiring.max_length).map(|length| residue(depth, length)).collect();
         Ok((0..self.sweep.tally_rows()).map(by_length).collect())
     }
-}
-
-/// At least `size` bytes, from the last shard's arena if that is large enough.
-fn reserve(arena: &mut Option<LargeArray<u8>>, size: usize) -> Result<&mut [u8]> {
-    if let Some(large_enough) = arena.take().filter(|arena| arena.len() >= size) {
-        return Ok(arena.insert(large_enough));
-    }
-    Ok(arena.insert(LargeArray::zeroed(size)?))
 }
 
 /// Stops the other threads when one leaves, even by a panic, so that none waits for ever.
