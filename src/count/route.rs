@@ -94,6 +94,7 @@ impl Route {
         let wants_census = routes
             .iter()
             .all(|route| slow(route.cost) || may_lose(route) && route.cost.seconds > CENSUS_SECONDS);
+        let mut sampled = None;
         if wanted(Engine::Layered) && Layered::has_room_for(&search) {
             let mut layered = Layered::new(&search, &census, budget);
             // Under a dense rule patterns reach nearly every set, so a census would only confirm that of a feature.
@@ -101,12 +102,12 @@ impl Route {
             if !slow(layered.cost) {
                 routes.retain(|route| !may_lose(route));
             } else if wants_census && !is_settled {
-                layered = Layered::after_census(&search, budget);
+                layered = Layered::new(&search, sampled.insert(Layered::census(&search)), budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));
         }
         if wanted(Engine::Walk) && routes.iter().all(|route| slow(route.cost)) {
-            let walk = Walk::best(&search, budget);
+            let walk = Walk::best(&search, &sampled.unwrap_or_else(|| Census::sampled(&search, 0)), budget);
             routes.push(route(Setup::Walk(walk.clone()), walk.cost));
         }
         let bytes = |route: &Self| route.cost.bytes.max(budget.bytes);

@@ -3,7 +3,7 @@
 use super::walk::Walk;
 use num_bigint::BigUint;
 
-use super::{Budget, Counts, Engine, Route};
+use super::{Budget, Census, Counts, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{Axis, By, Problem, Question, Search, random};
@@ -117,7 +117,10 @@ fn batches_of_every_head_agree_with_naive() {
             let (search, expected) = (Search::new(&question), route(&question, Engine::Naive, 1));
             let expected = expected.run(f64::INFINITY, &()).unwrap();
             for head in 2..search.max_length {
-                let walk = Walk { head_length: Some(head), ..Walk::best(&search, &budget(2)) };
+                let walk = Walk {
+                    head_length: Some(head),
+                    ..Walk::best(&search, &Census::crude(&search), &budget(2))
+                };
                 assert_same(&walk.count(&search, &()).unwrap(), &expected, &format!("{head}: {question:?}"));
                 compared += 1;
             }

@@ -194,6 +194,11 @@ impl Layout {
         self.sides().map_or_else(|| (0..self.dimensions()).map(span).collect(), of_grid)
     }
 
+    /// The axes along which the dots and walls differ at all.
+    pub(crate) fn spanned_axes(&self) -> usize {
+        self.spans().iter().filter(|&&span| span > 0).count()
+    }
+
     pub(super) fn occupant(&self, point: &[i64]) -> Option<Occupant> {
         self.places().occupants.get(point).copied()
     }

@@ -10,7 +10,7 @@ use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route, differences};
 use crate::error::{Error, Failure, Result, invalid};
 use crate::geometry::MOVED_AXES;
-use crate::machine::Memory;
+use crate::machine::{Memory, cores, map_tasks};
 use crate::message::{Hint, Message, message};
 use crate::problem::{Axis, By, Problem, Question};
 use crate::progress::{Progress, stretches};
@@ -212,18 +212,29 @@ impl Plan {
 
     /// The greatest maximum length, up to the problem's own, with which the same options would run.
     pub fn longest_that_fits(&self) -> Option<usize> {
-        let Some(refusal) = &self.refusal else { return Some(self.question.problem.max_length()) };
-        let fits = |length: usize| {
-            let shorter = self.question.with_lengths(self.question.problem.min_length().min(length), length);
-            Self::within(&shorter, &self.options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
-        };
-        // Cost grows with length, and short lengths are quick to plan.
-        let (mut fitting, mut too_long) = (0, self.question.problem.max_length());
-        while !matches!(refusal, Refusal::Checkpoint(_)) && fitting + 1 < too_long {
-            let length = fitting.midpoint(too_long).min(2 * fitting + 8);
-            if fits(length) { fitting = length } else { too_long = length }
+        let problem = &self.question.problem;
+        match self.refusal {
+            None => return Some(problem.max_length()),
+            Some(Refusal::Checkpoint(_)) => return None,
+            Some(_) => {}
         }
-        (fitting > 0).then_some(fitting)
+        let fits = |length: usize, options: &Options| {
+            let shorter = self.question.with_lengths(problem.min_length().min(length), length);
+            Self::within(&shorter, options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
+        };
+        let longest_below = |mut too_long: usize, options: &Options| {
+            // Cost grows with length, and short lengths are quick to plan.
+            let mut fitting = 0;
+            while fitting + 1 < too_long {
+                let length = fitting.midpoint(too_long).min(2 * fitting + 8);
+                if fits(length, options) { fitting = length } else { too_long = length }
+            }
+            (fitting > 0).then_some(fitting)
+        };
+        // The counts beside the first rarely decide, and take as long to plan.
+        let first_alone = Options { checks_the_sum: false, with_whole: false, ..self.options.clone() };
+        let longest = longest_below(problem.max_length(), &first_alone)?;
+        if fits(longest, &self.options) { Some(longest) } else { longest_below(longest, &self.options) }
     }
 
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
@@ -299,21 +310,23 @@ impl Plan {
     /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
     pub(crate) fn explain_refusal(&self, other_ways: Vec<Message>) -> Option<Message> {
         let obstacle = self.obstacle()?;
-        let shorter = self.longest_that_fits().map(|length| {
-            let also = if length < self.question.problem.min_length() {
-                message!(" {} 1", Hint::MIN_LENGTH)
-            } else {
-                "".into()
-            };
-            message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also)
-        });
+        // Each piece of advice takes several plans, so they are found side by side.
+        let advice = [Self::with_fewer_dots, Self::with_more_memory];
+        let ways = map_tasks(cores(), advice.len(), &(), |nth| Ok(advice[nth](self))).unwrap_or_default();
         let cause = message!("cannot count {}: {}.", self.question.describe(), obstacle);
-        let ways = shorter
-            .into_iter()
-            .chain(self.with_more_memory())
-            .chain(other_ways)
-            .reduce(|ways, way| message!("{}\n  {}", ways, way));
+        let ways =
+            ways.into_iter().flatten().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way));
         Some(ways.map_or(cause.clone(), |ways| message!("{}\nWhat would work:\n  {}", cause, ways)))
+    }
+
+    fn with_fewer_dots(&self) -> Option<Message> {
+        let length = self.longest_that_fits()?;
+        let also = if length < self.question.problem.min_length() {
+            message!(" {} 1", Hint::MIN_LENGTH)
+        } else {
+            "".into()
+        };
+        Some(message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also))
     }
 
     /// The memory in which the count would be within the time limit, if more memory is what it lacks.
@@ -382,7 +395,7 @@ fn require_classes(question: &Question) -> Result<()> {
     if let Some(axis) = question.axes().find(|axis| axis.is_dot()) {
         invalid!("the patterns of a class {axis} on different dots; drop {} or {} {axis}", flag, Hint::BY);
     }
-    if layout.spans().iter().filter(|&&span| span > 0).count() > MOVED_AXES {
+    if layout.spanned_axes() > MOVED_AXES {
         invalid!(
             "symmetries are found in up to {MOVED_AXES} dimensions, and {layout} has more; drop {}",
             flag

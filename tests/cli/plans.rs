@@ -141,6 +141,11 @@ fn a_position_that_few_patterns_meet_is_not_planned_as_if_none_did() {
         !sandbox.json("plan 40x40 --rule king --at 2=1..3 --at 9=5 --at 12=48 --at 14=130")["refusal"]
             .is_null()
     );
+    for condition in ["", "--where knight-moves=..3"] {
+        let question =
+            format!("plan 2x1667 --rule king --at 3=1114,2921 --max-length 60 --memory 64M {condition}");
+        assert!(!sandbox.json(&question)["refusal"].is_null(), "{question}");
+    }
     assert_eq!(sandbox.total("40x40 --rule king --start 1 --at 4=1600"), "0");
 }
 

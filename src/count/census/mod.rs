@@ -6,6 +6,8 @@ mod probe;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
+
 use probe::Probe;
 
 use crate::problem::{Axis, Meter, Search, Sorter};
@@ -58,19 +60,26 @@ impl Census {
         Self::past_rare_positions(search, None, largest)
     }
 
-    /// If no descent meets the dots that some position allows, few patterns do. Those then go on like any
-    /// other, so they are taken as one descent's share of the patterns without that constraint.
+    /// A census that does not take a position which the probe has missed for one that no pattern meets.
     fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize) -> Self {
         let (mut census, descents) = Self::probed(search, sorter, largest);
-        let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
-        if reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached) {
+        let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
-            let free = Self::probed(&free, sorter, largest).0;
-            for size in reached + 1..census.sets.len() {
-                census.patterns[size] = free.patterns[size] / descents as f64;
-                census.sets[size] = free.sets[size].min(census.patterns[size].max(1.0));
+            Self::probed(&free, sorter, largest).0
+        });
+        let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
+        let is_missed =
+            reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached);
+        for (size, (sets, patterns)) in census.sets.iter_mut().zip(&mut census.patterns).enumerate() {
+            // The few patterns that meet the position go on like any other, so they are taken as one descent's share.
+            if is_missed && size > reached {
+                *patterns = without_positions.patterns[size] / descents as f64;
             }
+            if *sets == 0.0 && *patterns > 0.0 && !search.at.is_empty() {
+                *sets = without_positions.sets[size].min(*patterns);
+            }
+            *sets = sets.max(1.0);
         }
         census
     }
@@ -84,7 +93,7 @@ impl Census {
         for size in 1..sets.len() {
             // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
             let grown = sets[size - 1] * (sets[size - 1] / sets[size.saturating_sub(4)]).cbrt().max(1.0);
-            sets[size] = sets[size].min(found.get(size).unwrap_or(&grown).max(1.0));
+            sets[size] = sets[size].min(*found.get(size).unwrap_or(&grown));
         }
         (Self { sets, patterns, rays }, descents)
     }
@@ -93,10 +102,10 @@ impl Census {
 /// The sets of each size, if the dots are one row in which no step passes an unvisited dot. Each set is then a run
 /// of neighbours around a start. Random walks would rarely find the lopsided runs.
 fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<f64>> {
-    let (dots, spans) = (search.dots(), search.problem().layout().spans());
+    let dots = search.dots();
     let starts = search.starts.iter().filter(|&&start| start).count();
     let runs = |size: usize| (starts * size).min(dots + 1 - size).max(1) as f64;
-    let is_a_row = rays <= 2.0 && spans.iter().filter(|&&span| span > 0).count() == 1;
+    let is_a_row = rays <= 2.0 && search.problem().layout().spanned_axes() == 1;
     is_a_row.then(|| (0..=search.max_length).map(runs).collect())
 }
 

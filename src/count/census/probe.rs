@@ -2,25 +2,30 @@
 //!
 //! The seed and the effort are fixed, so a plan does not vary from run to run.
 
+use std::ops::RangeInclusive;
+
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::geometry::Rays;
 use crate::problem::{Meter, Search, Sorter, Sums};
 
-/// The steps that one estimate may take, which is 20 to 100 ms of work.
+/// The effort that an estimate of patterns may take, which is about 20 ms of work.
 const EFFORT: usize = 5_000_000;
 const SECONDS_PER_EFFORT: f64 = 4e-9;
 /// A descent that is still under way after this effort is cut short.
-const MOST_EFFORT: usize = 3 * EFFORT;
+const MOST_EFFORT: usize = 2 * EFFORT;
+const EFFORT_FOR_SETS: usize = 5 * EFFORT;
+/// Trials end early once their mean has a standard error below this share of itself.
+const CLOSE_ENOUGH: f64 = 0.04;
 /// Last dots are told apart only while that leaves no more kinds of pattern than this.
 const MOST_KINDS: usize = 64;
-const MOST_DESCENTS: usize = 200;
+const DESCENTS: RangeInclusive<usize> = 8..=200;
 /// Counting the orders in which a set can be drawn stops at this many states.
 const MOST_STATES: usize = 4000;
-const MOST_WALKS: usize = 8000;
+const WALKS: RangeInclusive<usize> = 100..=8000;
 
 /// One pattern that stands for all of its kind.
 #[derive(Clone)]
@@ -60,7 +65,7 @@ impl<'a> Probe<'a> {
         let search = self.search;
         let Some(last) = last else { return (0..search.dots()).filter(|&dot| search.starts[dot]).collect() };
         let rays = self.rays.entry(last).or_insert_with(|| {
-            self.effort += 10 * search.dots();
+            self.effort += 12 * search.dots();
             search.rays(last)
         });
         self.effort += 2 * rays.count();
@@ -69,12 +74,13 @@ impl<'a> Probe<'a> {
 
     /// The patterns of each length from 0, without those that `sorter` drops, and the number of descents.
     pub fn patterns(&mut self, sorter: Option<&Sorter>) -> (Vec<f64>, usize) {
-        let (mut sums, mut descents) = (vec![0.0; self.search.max_length], 0);
-        while self.effort < EFFORT / 4 && descents < MOST_DESCENTS {
-            sums.iter_mut().zip(self.descend(sorter)).for_each(|(sum, patterns)| *sum += patterns);
-            descents += 1;
+        let mut descents = Trials::of(self.search.max_length);
+        // Under a ceiling, descents differ far more.
+        let effort = if sorter.is_some() { EFFORT } else { EFFORT / 4 };
+        while self.effort < effort && !descents.suffice(DESCENTS) {
+            descents.add(self.descend(sorter));
         }
-        (means(&sums, descents), descents)
+        (descents.means(), descents.count)
     }
 
     /// An unbiased estimate of the patterns of each length from 1, by stratified sampling (Chen, 1992).
@@ -142,20 +148,17 @@ impl<'a> Probe<'a> {
     ///
     /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased estimate W / P.
     pub fn sets(&mut self, largest: usize) -> Vec<f64> {
-        let (mut sums, mut walks) = (vec![0.0; largest.min(u64::BITS as usize)], 0);
+        let mut walks = Trials::of(largest.min(u64::BITS as usize));
         self.effort = 0;
-        while !sums.is_empty() && self.effort < EFFORT && walks < MOST_WALKS {
-            let (pattern, weights) = self.walk(sums.len());
+        while !walks.sums.is_empty() && self.effort < EFFORT_FOR_SETS && !walks.suffice(WALKS) {
+            let (pattern, weights) = self.walk(walks.sums.len());
             let orders = self.orders_of_prefixes(&pattern);
             if orders.len() < pattern.len() {
-                sums.truncate(orders.len());
+                walks.sums.truncate(orders.len());
             }
-            for ((sum, weight), orders) in sums.iter_mut().zip(weights).zip(orders) {
-                *sum += weight / orders;
-            }
-            walks += 1;
+            walks.add(weights.into_iter().zip(orders).map(|(weight, orders)| weight / orders));
         }
-        means(&sums, walks)
+        walks.means()
     }
 
     /// A random pattern, and the product of the choices up to each of its dots.
@@ -192,12 +195,12 @@ impl<'a> Probe<'a> {
         while orders.len() < pattern.len() && layer.len() <= MOST_STATES {
             let prefix = u64::MAX >> (63 - orders.len());
             orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
-            let mut next = FxHashMap::default();
+            let mut next = FxHashMap::with_capacity_and_hasher(2 * layer.len(), FxBuildHasher);
             for ((set, last), count) in layer {
                 let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
                 for target in steps.filter(|&&place| self.search.allows(orders.len(), pattern[place])) {
                     *next.entry((set | 1 << target, *target)).or_default() += count;
-                    self.effort += 3;
+                    self.effort += 12;
                 }
             }
             layer = next;
@@ -206,9 +209,40 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// Turns sums over some trials into means, with the one empty pattern or set in front.
-fn means(sums: &[f64], trials: usize) -> Vec<f64> {
-    [1.0].into_iter().chain(sums.iter().map(|sum| (sum / trials as f64).min(f64::MAX))).collect()
+/// Independent estimates of a count for each size from 1.
+struct Trials {
+    /// For each size, the sum of the estimates and the sum of their squares.
+    sums: Vec<[f64; 2]>,
+    count: usize,
+}
+
+impl Trials {
+    fn of(sizes: usize) -> Self {
+        Self { sums: vec![[0.0; 2]; sizes], count: 0 }
+    }
+
+    fn add(&mut self, estimates: impl IntoIterator<Item = f64>) {
+        for ([sum, squares], estimate) in self.sums.iter_mut().zip(estimates) {
+            (*sum, *squares) = (*sum + estimate, *squares + estimate * estimate);
+        }
+        self.count += 1;
+    }
+
+    /// Whether there are the most of `counts`, or at least the fewest with close means. A mean of 0 is never close.
+    fn suffice(&self, counts: RangeInclusive<usize>) -> bool {
+        let is_close = |[sum, squares]: &[f64; 2]| {
+            sum.is_infinite() || squares / sum / sum - 1.0 / (self.count as f64) < CLOSE_ENOUGH.powi(2)
+        };
+        self.count >= *counts.end() || self.count >= *counts.start() && self.sums.iter().all(is_close)
+    }
+
+    /// The means, with the one empty pattern or set in front.
+    fn means(&self) -> Vec<f64> {
+        [1.0]
+            .into_iter()
+            .chain(self.sums.iter().map(|[sum, _]| (sum / self.count as f64).min(f64::MAX)))
+            .collect()
+    }
 }
 
 /// The patterns of each length up to `longest`, if they go on growing as a power of the length.

@@ -50,9 +50,9 @@ pub struct Layered {
 }
 
 impl Layered {
-    /// The same as [`Layered::new`] with a closer cost, which takes up to 0.1 s to find.
-    pub fn after_census(search: &Search, budget: &Budget) -> Self {
-        Self::new(search, &Census::sampled(search, largest_sets(search)), budget)
+    /// A census that gives [`Layered::new`] a closer cost. It takes up to 0.1 s.
+    pub fn census(search: &Search) -> Census {
+        Census::sampled(search, largest_sets(search))
     }
 
     pub fn new(search: &Search, census: &Census, budget: &Budget) -> Self {

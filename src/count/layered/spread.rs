@@ -28,7 +28,7 @@ impl<'a> Spread<'a> {
     fn of_feature(&self, feature: By, size: usize) -> f64 {
         let (question, steps) = (&self.search.question, size.saturating_sub(1) as f64);
         // Where there are few rays, the dots are in long lines, and one step can pass over many.
-        let is_linear = self.census.rays <= 4.0;
+        let is_linear = self.census.rays <= 4.0 || self.search.problem().layout().spanned_axes() == 1;
         let overlaps = 1.0 + steps * if is_linear { steps / 4.0 + 0.6 } else { 0.6 };
         let values = match feature {
             By::Turns => 1.0 + steps * if is_linear { 0.6 } else { 0.35 },

@@ -28,14 +28,13 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn best(search: &Search, budget: &Budget) -> Self {
-        let census = Census::sampled(search, 0);
+    pub fn best(search: &Search, census: &Census, budget: &Budget) -> Self {
         let in_batches =
-            batches::head_lengths(search).map(|head| Self::in_batches(search, &census, head, budget));
+            batches::head_lengths(search).map(|head| Self::in_batches(search, census, head, budget));
         let fitting = in_batches.filter(|walk| walk.cost.bytes <= budget.bytes);
         let quicker =
             |best: Self, walk: Self| if walk.cost.seconds < best.cost.seconds { walk } else { best };
-        fitting.fold(Self::one_by_one(search, &census, search.max_length, budget), quicker)
+        fitting.fold(Self::one_by_one(search, census, search.max_length, budget), quicker)
     }
 
     fn one_by_one(search: &Search, census: &Census, max_length: usize, budget: &Budget) -> Self {
