@@ -73,8 +73,11 @@ pub fn may_name_something(text: &str) -> bool {
         let subjects = SUBJECTS.iter().flat_map(|&(_, alone, with_dot)| [alone, with_dot]);
         let lists =
             Rule::ALL.map(Rule::name).into_iter().chain(subjects).chain([LENGTH_WORDS, DOT_WORDS, "rule"]);
-        lists.flat_map(|list| list.split([' ', '-'])).collect()
+        lists.flat_map(|list| list.split([' ', '-'])).filter(|word| !word.is_empty()).collect()
     });
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return false;
+    }
     let text = text.to_ascii_lowercase();
     let may_have_a_grid = text.bytes().any(|byte| byte.is_ascii_digit())
         && (text.contains(['x', '×', '*', '\\']) || text.contains("by"));
