@@ -19,6 +19,7 @@ from measure import our_build
 TABLES = [
     "4x4 --by turns",
     "3x3 --by stroke --where knight-moves=1.. --where overlaps=0",
+    "4x4 --by length --where turns=..4",
     "4x4 --by knight-moves",
     "4x4 --by overlaps",
     "4x4 --by crossings",
@@ -27,13 +28,13 @@ TABLES = [
     "16x16 --by turns --min-length 1 --max-length 3",
     "4x4 --by length,turns",
     "4x4 --by end --rule king",
-    "4x4 --by length --where turns=..4",
+    "5x5 --by length --where turns=..3",
     "4x4 --by knight-moves --where turns=..4 --where overlaps=0",
     "4x4 --by length --where knight-moves=8..",
     "3x4 --by turns --where crossings=0",
 ]
 # A million samples take seconds for each seed, so only the first few tables get them.
-MANY_SAMPLES, TABLES_WITH_MANY = 1_000_000, 2
+MANY_SAMPLES, TABLES_WITH_MANY = 1_000_000, 3
 SEEDS, FEWEST_INTERVALS = 200, 50
 
 Cell = dict[str, Any]

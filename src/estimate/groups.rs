@@ -61,7 +61,7 @@ impl<'a> Groups<'a> {
     fn interval(&self, logs: &[f64], lengths: RangeInclusive<usize>, is_rare: bool) -> Option<Interval> {
         let is_whole = !self.is_partial || lengths != self.question.problem.lengths();
         let hit = if is_rare { lengths.map(|length| self.hits[length]).fold(NONE, add_logs) } else { NONE };
-        let mut interval = Interval::of(logs, self.logs.len(), hit)?;
+        let mut interval = Interval::of(logs, self.logs.len(), hit, self.question.problem.has_ceiling())?;
         interval.reliable &= is_whole;
         Some(interval)
     }

@@ -8,6 +8,11 @@ const MISSED_HITS: f64 = 3.0;
 /// An estimate that is worth fewer hits than this is not reliable, however steady the groups are.
 const RELIABLE_HITS: f64 = 20.0;
 
+/// A skewed estimate needs this many groups to carry it, or half of all if that is fewer.
+const SKEWED_GROUPS: f64 = 40.0;
+/// The upper end of a skewed estimate lies higher by this many times the square of its spread.
+const SKEW: f64 = 4.0;
+
 /// An estimated count, and a 95% confidence interval for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
@@ -43,7 +48,10 @@ impl Interval {
     ///
     /// `hit` is the logarithm of what one more hit at each length would add. The spread of the groups cannot
     /// show what none of them has hit, so a few such hits are added to the interval.
-    pub(super) fn of(logs: &[f64], groups: usize, hit: f64) -> Option<Self> {
+    ///
+    /// An estimate `is_skewed` under a ceiling. There most long patterns grow from a few short ones that have used
+    /// little of it, and groups that lack those are both low and steady.
+    pub(super) fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
         let largest = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
         let values = || logs.iter().map(|log| (log - largest).exp2());
         let (zeros, groups) = ((groups - logs.len()) as f64, groups as f64);
@@ -54,12 +62,17 @@ impl Interval {
         let (bits, spread) =
             (largest + mean.log2(), student(groups - 1.0) * (variance / groups).sqrt() / mean);
         let (hits, missed) = ((bits - hit).exp2(), hit + MISSED_HITS.log2());
-        let reliable = carrying >= RELIABLE_GROUPS && hits >= RELIABLE_HITS;
+        let (enough, above) = if is_skewed {
+            ((groups / 2.0).clamp(RELIABLE_GROUPS, SKEWED_GROUPS), spread + SKEW * spread * spread)
+        } else {
+            (RELIABLE_GROUPS, spread)
+        };
+        let reliable = carrying >= enough && hits >= RELIABLE_HITS;
         Some(Self {
             bits,
             // An estimate that has only just enough hits is likelier to be too high. One with far fewer keeps its lower end.
             below: spread + if reliable { MISSED_HITS / hits } else { 0.0 },
-            high_bits: add_logs(bits + (1.0 + spread).log2(), missed),
+            high_bits: add_logs(bits + (1.0 + above).log2(), missed),
             reliable,
         })
     }
