@@ -1,5 +1,6 @@
 //! What this machine offers: cores, memory, and threads to use them.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -67,20 +68,29 @@ fn threads_that_fit() -> usize {
     address_space_limit().map_or(usize::MAX, |_| 1 + Memory::now().address_space as usize / 4 / each)
 }
 
-/// Runs `work` on up to `threads` threads, this one among them, and gathers what they return.
+/// Runs `work` on up to `threads` threads, this one among them, and gathers what they return, in no fixed order.
 ///
 /// If the system grants fewer threads, those that started do all the work.
 pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    let results = Mutex::new(Vec::new());
+    run_on_threads(threads, &|| {
+        let result = work();
+        results.lock().expect("a push does not panic").push(result);
+    });
+    results.into_inner().expect("a push does not panic")
+}
+
+/// The threads of [`on_threads`]. This part is not generic, so that it is compiled only once.
+fn run_on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     let threads = if threads > 1 { threads.min(threads_that_fit()) } else { 1 };
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work).ok();
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let mut results = vec![work()];
+        work();
         for other in others {
-            results.push(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        results
-    })
+    });
 }
 
 /// Shares the tasks `0..tasks` among threads, each of which folds its own into a state. The share
@@ -121,7 +131,9 @@ pub fn map_tasks<T: Send>(
         results.push((task, run_task(task)?));
         Ok(())
     })?;
-    let mut results: Vec<_> = by_thread.into_iter().flatten().collect();
-    results.sort_unstable_by_key(|&(task, _)| task);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    let mut in_order: Vec<Option<T>> = (0..tasks).map(|_| None).collect();
+    for (task, result) in by_thread.into_iter().flatten() {
+        in_order[task] = Some(result);
+    }
+    Ok(in_order.into_iter().map(|result| result.expect("every task has run")).collect())
 }

@@ -64,6 +64,50 @@ struct Tables<const ROW: usize> {
     origin: Rows<ROW>,
 }
 
+impl<const ROW: usize> Tables<ROW> {
+    /// The tables for `dots` tile dots, of which some are [`steady`](Tile::STEADY), and for rows of so many `parts`
+    /// and words of so many bytes. These are plain arguments, so that this is not compiled again for every kernel.
+    fn new(wiring: &Wiring, dots: usize, steady: u64, parts: usize, word_bytes: usize) -> Box<Self> {
+        assert!(dots <= wiring.inner_bits, "a block holds whole tiles");
+        let (sets, set_bytes) = (1 << dots, ROW >> dots);
+        let between = |target: usize, source: usize| {
+            set_of((0..dots).filter(|&dot| wiring.hides[dot][target] >> source & 1 == 1)) as usize
+        };
+        let are_linked = |set: usize, link: usize| {
+            between(FIRST_CORNER + link / CORNERS, FIRST_CORNER + link % CORNERS) & !set == 0
+        };
+        let hidden_in = |part: usize| {
+            let first_set = part * sets / parts;
+            let in_all = wiring.hide([0; 64], steady & !(first_set as u64));
+            let in_some = wiring.hide([0; 64], span(0, dots) & !steady);
+            std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
+        };
+        let mut tables = Box::new(Self {
+            hidden: std::array::from_fn(hidden_in),
+            is_sparse: wiring.legal_share() < SPARSE_SHARE,
+            blockers: std::array::from_fn(|target| {
+                std::array::from_fn(|source| between(target, source) as u8)
+            }),
+            gates: std::array::from_fn(|blockers| {
+                std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
+            }),
+            lacking: Rows::new(sets),
+            links: std::array::from_fn(|set| {
+                set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
+            }),
+            origin: Rows::new(1),
+        });
+        for (blockers, row) in tables.lacking.get_mut().iter_mut().enumerate() {
+            row.chunks_mut(set_bytes)
+                .enumerate()
+                .filter(|(set, _)| blockers & !set != 0)
+                .for_each(|(_, set)| set.fill(u8::MAX));
+        }
+        tables.origin.get_mut()[0][if cfg!(target_endian = "big") { word_bytes - 1 } else { 0 }] = 1;
+        tables
+    }
+}
+
 pub struct Tile<S: Simd, A: Arithmetic<S>, const ROW: usize> {
     simd: S,
     arithmetic: A,
@@ -100,42 +144,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
                     && Self::PARTS <= MOST_PARTS
             )
         };
-        assert!(Self::DOTS <= wiring.inner_bits, "a block holds whole tiles");
-        let between = |target: usize, source: usize| {
-            set_of((0..Self::DOTS).filter(|&dot| wiring.hides[dot][target] >> source & 1 == 1)) as usize
-        };
-        let are_linked = |set: usize, link: usize| {
-            between(FIRST_CORNER + link / CORNERS, FIRST_CORNER + link % CORNERS) & !set == 0
-        };
-        let hidden_at = |at: usize| {
-            let (in_all, in_some) = (
-                wiring.hide([0; 64], Self::lacked_at(at)),
-                wiring.hide([0; 64], span(0, Self::DOTS) & !Self::STEADY),
-            );
-            std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
-        };
-        let mut tables = Box::new(Tables {
-            hidden: std::array::from_fn(|part| hidden_at(part * Sum::<S, A, ROW>::STEP)),
-            is_sparse: wiring.legal_share() < SPARSE_SHARE,
-            blockers: std::array::from_fn(|target| {
-                std::array::from_fn(|source| between(target, source) as u8)
-            }),
-            gates: std::array::from_fn(|blockers| {
-                std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
-            }),
-            lacking: Rows::new(Self::SETS),
-            links: std::array::from_fn(|set| {
-                set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
-            }),
-            origin: Rows::new(1),
-        });
-        for (blockers, row) in tables.lacking.get_mut().iter_mut().enumerate() {
-            row.chunks_mut(A::Set::BYTES)
-                .enumerate()
-                .filter(|(set, _)| blockers & !set != 0)
-                .for_each(|(_, set)| set.fill(u8::MAX));
-        }
-        tables.origin.get_mut()[0][if cfg!(target_endian = "big") { A::WIDTH - 1 } else { 0 }] = 1;
+        let tables = Tables::new(wiring, Self::DOTS, Self::STEADY, Self::PARTS, A::WIDTH);
         Self { simd, arithmetic, tables, scratch: Rows::new(2 * MOST_NEAR + 1) }
     }
 
