@@ -90,11 +90,8 @@ impl<'a, T: Value> Finisher<'a, T> {
             } else {
                 ways = [search.ends[target].into(), last_steps[target] as u64, 0];
                 if *beyond == SHORTCUT {
-                    let changes = &openings.changes[target][..];
-                    let with_target =
-                        |&dot: &u16| last_steps[usize::from(dot)] + i32::from(changes[usize::from(dot)]);
-                    let sum: i32 =
-                        fans[target].steps(set, &arrivals.visited, steps).iter().map(with_target).sum();
+                    let next_dots = fans[target].steps(set, &arrivals.visited, steps);
+                    let sum = sum_of_last_steps(next_dots, last_steps, &openings.changes[target]);
                     ways[2] = (sum + through[target]) as u64;
                 }
             }
@@ -108,6 +105,19 @@ impl<'a, T: Value> Finisher<'a, T> {
         arrivals.leave(set);
         Ok(())
     }
+}
+
+/// The sum of e(c) over some `dots`, where e(c) is `last_steps[c] + changes[c]`.
+///
+/// Short patterns on large grids spend most of their time here. With slices of one length and four dots
+/// at a time, the loop has less than half the branches.
+#[inline]
+fn sum_of_last_steps(dots: &[u16], last_steps: &[i32], changes: &[i8]) -> i32 {
+    let changes = &changes[..last_steps.len()];
+    let e = |dot: u16| last_steps[usize::from(dot)] + i32::from(changes[usize::from(dot)]);
+    let (fours, rest) = dots.as_chunks();
+    let of_fours: i32 = fours.iter().map(|&[a, b, c, d]| e(a) + e(b) + e(c) + e(d)).sum();
+    of_fours + rest.iter().map(|&dot| e(dot)).sum::<i32>()
 }
 
 /// Finishes the patterns of a set that still lacks required dots: it steps to `dot`, and from there up to
