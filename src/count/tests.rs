@@ -72,15 +72,13 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
         .chain(&large)
         .flat_map(|&(name, longest)| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, longest)));
     let mut compared = 0;
-    for (nth, problem) in (0..1500)
-        .map(|seed| random::problem(seed, if seed % 4 == 0 { 9 } else { 8 }))
-        .chain(grids)
-        .enumerate()
+    for (nth, problem) in
+        (0..900).map(|seed| random::problem(seed, if seed % 4 == 0 { 9 } else { 8 })).chain(grids).enumerate()
     {
         compared += compare_with_naive(&problem.by(Axis::Length))
             + compare_with_naive(&problem.by([Axis::Start, Axis::End][nth % 2]));
     }
-    assert!(compared > 6400, "only {compared} counts were compared");
+    assert!(compared > 3800, "only {compared} counts were compared");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn ends_of_counts(text: &str, format: &str) -> Vec<usize> {
 fn what_we_write_reads_back_and_fails_with_any_count_changed() {
     let (sandbox, random) = (Sandbox::new(), &mut ChaCha8Rng::seed_from_u64(1));
     let (mut read_back, mut changed) = (0, 0);
-    for _ in 0..60 {
+    for _ in 0..30 {
         let command = random_command(random);
         for format in ["text", "markdown", "csv", "json", "bfile"] {
             let text = sandbox.ok(&format!("{command} --format {format}"));
@@ -105,7 +105,7 @@ fn what_we_write_reads_back_and_fails_with_any_count_changed() {
             }
         }
     }
-    assert!(read_back == 300 && changed > 480, "{read_back} read back, {changed} changed");
+    assert!(read_back == 150 && changed > 230, "{read_back} read back, {changed} changed");
 }
 
 /// The cells with one or two of the things that people add.

@@ -157,7 +157,7 @@ impl<'a, S: Simd> Large<'a, S> {
             }
             (rows[input.source], far) = (copy, far | 1 << input.source);
         }
-        debug_assert!(far >> ORIGIN == 0, "the empty set is in no large tile");
+        assert!(far >> ORIGIN == 0, "the empty set is in no large tile");
 
         let tile = self.tile.settle(&mut rows, far, blocked, ahead);
         self.tallies.add(simd, InLimbs, wiring, visited, &tile);
