@@ -58,10 +58,13 @@ impl Walk {
             None => (Rows::default(), search.max_length, progress),
         };
         // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
-        let rays_of = |orbit: &Vec<usize>| {
-            (0..=fans[orbit[0]].rays()).map(|ray| (orbit[0], orbit.len() as u64, ray)).collect::<Vec<_>>()
-        };
-        let tasks: Vec<_> = first_orbits(search).iter().flat_map(rays_of).collect();
+        // The tasks are only numbered, since a list of them would take more memory than the fans.
+        let orbits = first_orbits(search);
+        let (mut first_tasks, mut tasks) = (Vec::new(), 0);
+        for orbit in &orbits {
+            first_tasks.push(tasks);
+            tasks += fans[orbit[0]].rays() + 1;
+        }
         let new_walker = || {
             let (pattern, sums, visited) =
                 (prefix.to_vec(), vec![sorter.sums(prefix)], vec![false; search.dots() + 1]);
@@ -81,8 +84,9 @@ impl Walk {
                 walked,
             }
         };
-        let walkers = share_tasks(threads, tasks.len(), progress, new_walker, |walker, task| {
-            let (first, weight, ray) = tasks[task];
+        let walkers = share_tasks(threads, tasks, progress, new_walker, |walker, task| {
+            let nth = first_tasks.partition_point(|&first_task| first_task <= task) - 1;
+            let (first, weight, ray) = (orbits[nth][0], orbits[nth].len() as u64, task - first_tasks[nth]);
             walker.weight = weight;
             if walker.enter(first) {
                 if ray == fans[first].rays() {
