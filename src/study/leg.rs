@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::job::Job;
-use crate::count::{Budget, Engine, Route};
-use crate::error::{Result, invalid};
+use crate::count::{Budget, Counts, Engine, Route, differences};
+use crate::error::{Failure, Result, invalid};
 use crate::message::Hint;
 use crate::problem::Question;
 use crate::store::JobFolder;
@@ -96,4 +96,21 @@ fn rest_of(job: &Job, question: &Question, budget: &Budget, first: Option<&Route
     route.cost.bytes =
         if left > 0.0 { route.cost.bytes.min(job.file.nodes.memory_bytes as f64) } else { 0.0 };
     Ok(route)
+}
+
+/// Fails unless a later leg gave the same counts as the first.
+pub fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
+    let is_double_check = first.distribution.is_some() == later.distribution.is_some();
+    let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
+    let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);
+    if is_double_check {
+        first.provenance.extend_from_slice(&later.provenance);
+        differences += if parts(first) == parts(&later) { "" } else { "\n  the two tables differ" };
+    }
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let finding =
+        if is_double_check { "the double check failed" } else { "the table does not sum to the plain count" };
+    Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
 }

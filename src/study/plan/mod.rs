@@ -1,29 +1,26 @@
-//! The one door to a count: plan a question, see whether it would be refused, and run it.
+//! The one door to a count. This file plans a question, and sees whether it would be refused.
 
-use std::path::{Path, PathBuf};
+mod advice;
+mod run;
+
+use std::path::Path;
 use std::time::Duration;
 
-use super::job::Job;
 use super::leg::Leg;
 use super::options::USABLE_SHARE;
 use super::{Options, Refusal};
-use crate::count::{Budget, Cost, Counts, Engine, Route, differences};
-use crate::error::{Error, Failure, Result, invalid};
+use crate::count::{Budget, Cost, Counts, Engine, Route};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::MOVED_AXES;
-use crate::machine::{Memory, cores, map_tasks};
+use crate::machine::Memory;
 use crate::message::{Hint, Message, message};
 use crate::problem::{Axis, By, Problem, Question};
-use crate::progress::{Progress, stretches};
-use crate::store::JobFolder;
-use crate::units::duration;
 
 /// What the process takes beside the engine's tables.
 const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
 /// Tables that grow as they fill reserve more addresses than they use, so they get only this share
 /// of a limited address space.
 const GROWING_SHARE: f64 = 0.55;
-/// No machine is advised that has more memory than this.
-const MOST_ADVISED_BYTES: u64 = 1 << 42;
 /// Where a checkpoint keeps the second route, which is a job of its own.
 const SECOND_ROUTE_FOLDER: &str = "double-check";
 
@@ -210,162 +207,9 @@ impl Plan {
         self.refusal.as_ref()
     }
 
-    /// The greatest maximum length, up to the problem's own, with which the same options would run.
-    pub fn longest_that_fits(&self) -> Option<usize> {
-        let problem = &self.question.problem;
-        match self.refusal {
-            None => return Some(problem.max_length()),
-            Some(Refusal::Checkpoint(_)) => return None,
-            Some(_) => {}
-        }
-        let fits = |length: usize, options: &Options| {
-            let shorter = self.question.with_lengths(problem.min_length().min(length), length);
-            Self::within(&shorter, options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
-        };
-        let longest_below = |mut too_long: usize, options: &Options| {
-            // Cost grows with length, and short lengths are quick to plan.
-            let mut fitting = 0;
-            while fitting + 1 < too_long {
-                let length = fitting.midpoint(too_long).min(2 * fitting + 8);
-                if fits(length, options) { fitting = length } else { too_long = length }
-            }
-            (fitting > 0).then_some(fitting)
-        };
-        // The counts beside the first rarely decide, and take as long to plan.
-        let first_alone = Options { checks_the_sum: false, with_whole: false, ..self.options.clone() };
-        let longest = longest_below(problem.max_length(), &first_alone)?;
-        if fits(longest, &self.options) { Some(longest) } else { longest_below(longest, &self.options) }
-    }
-
-    /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
-    pub fn run(&self, progress: &dyn Progress) -> Result<Counts, Error> {
-        Ok(self.count(progress)?)
-    }
-
-    pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
-        let own_seconds = self.legs.iter().map(|leg| leg.route.cost.seconds).sum();
-        let stretches = stretches(
-            progress,
-            [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
-        );
-        let mut counts = self.count_legs(&stretches[0])?;
-        if !self.fixed.is_empty() {
-            let provenance = std::mem::take(&mut counts.provenance);
-            let mut terms = vec![(counts, 1)];
-            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1..]) {
-                terms.push((plan.count(stretch)?, *symmetries));
-            }
-            counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
-        }
-        counts.whole = match &self.whole {
-            Some(whole) => Some(whole.count(&stretches[stretches.len() - 1])?.from_zero),
-            None => self.options.with_whole.then(|| counts.from_zero.clone()),
-        };
-        progress.reached(1.0);
-        Ok(counts)
-    }
-
-    fn count_legs(&self, progress: &dyn Progress) -> Result<Counts> {
-        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
-        let mut agreed: Option<Counts> = None;
-        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
-            // Where the planned memory was only an estimate, the engine stops at this.
-            let most_bytes =
-                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
-            let counts = match job {
-                Some(job) => {
-                    job.run(&Vec::from_iter(0..job.sweep.shards()), route.cost.threads, most_bytes, stretch)?;
-                    job.merge(&())?
-                }
-                None => route.run(most_bytes, stretch)?,
-            };
-            match &mut agreed {
-                Some(first) => confirm(first, counts)?,
-                None => agreed = Some(counts),
-            }
-        }
-        Ok(agreed.expect("a plan has a route"))
-    }
-
-    /// The job of each route that has a checkpoint. Those that are new are written.
-    pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
-        if let Some(explanation) = self.explain_refusal(Vec::new()) {
-            return Err(Failure::refused(explanation));
-        }
-        let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
-        let open = |Leg { route, folder, .. }: &Leg| {
-            let open = |folder: &PathBuf| {
-                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
-            };
-            folder.as_ref().map(open).transpose()
-        };
-        self.legs.iter().map(open).collect()
-    }
-
     /// Why the plan would not be run, if it would not.
     pub(crate) fn obstacle(&self) -> Option<Message> {
         self.reason.clone().or_else(|| self.refusal.as_ref().map(Refusal::message))
-    }
-
-    /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
-    pub(crate) fn explain_refusal(&self, other_ways: Vec<Message>) -> Option<Message> {
-        let obstacle = self.obstacle()?;
-        // Each piece of advice takes several plans, so they are found side by side.
-        let advice = [Self::with_fewer_dots, Self::with_more_memory];
-        let ways = map_tasks(cores(), advice.len(), &(), |nth| Ok(advice[nth](self))).unwrap_or_default();
-        let cause = message!("cannot count {}: {}.", self.question.describe(), obstacle);
-        let ways =
-            ways.into_iter().flatten().chain(other_ways).reduce(|ways, way| message!("{}\n  {}", ways, way));
-        Some(ways.map_or(cause.clone(), |ways| message!("{}\nWhat would work:\n  {}", cause, ways)))
-    }
-
-    fn with_fewer_dots(&self) -> Option<Message> {
-        let length = self.longest_that_fits()?;
-        let also = if length < self.question.problem.min_length() {
-            message!(" {} 1", Hint::MIN_LENGTH)
-        } else {
-            "".into()
-        };
-        Some(message!("{} {length}{} is the longest that fits", Hint::MAX_LENGTH, also))
-    }
-
-    /// The memory in which the count would be within the time limit, if more memory is what it lacks.
-    fn with_more_memory(&self) -> Option<Message> {
-        let is_refused_here = matches!(
-            self.refusal,
-            Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. })
-        );
-        let planned_with = |bytes: u64| {
-            let boundless = Memory { free: f64::INFINITY, address_space: f64::INFINITY };
-            let options = Options { checkpoint: None, ..self.options.clone().memory(bytes) };
-            Self::within(&self.question, &options, boundless).ok().filter(|plan| plan.refusal.is_none())
-        };
-        let needed = planned_with(MOST_ADVISED_BYTES)
-            .filter(|_| is_refused_here && !self.options.is_for_nodes)?
-            .cost()
-            .bytes;
-        let (unit, shift) = if needed > 1e9 { ('G', 30) } else { ('M', 20) };
-        let size = (needed as u64 >> shift) + 1;
-        let time = duration(planned_with(size << shift)?.cost().seconds);
-        let on_this_machine =
-            Self::within(&self.question, &self.options.clone().memory(size << shift), self.memory);
-        Some(if on_this_machine.is_ok_and(|plan| plan.refusal.is_none()) {
-            message!("{} {size}{unit} would take about {time}", Hint::MEMORY)
-        } else {
-            message!("a machine with {size} {unit}iB to spare would take about {time}")
-        })
-    }
-
-    /// The memory of a node, if `job init` would accept the question with that of this plan.
-    #[cfg(feature = "cli")]
-    pub(crate) fn memory_for_a_job(&self) -> Option<u64> {
-        let mebibytes = (self.options.budget(self.memory).bytes as u64 >> 20).max(1);
-        let options = self.options.clone().threads(1).memory(mebibytes << 20).time_limit(None);
-        let budget =
-            Options { is_for_nodes: true, checkpoint: Some(PathBuf::new()), ..options }.budget(self.memory);
-        let route = super::leg::new_sweep(&self.question, self.options.engine, &budget, None).ok()?;
-        (route.engine() == Engine::Sweep && Refusal::by_size(&route, budget.bytes, false).is_none())
-            .then_some(mebibytes)
     }
 
     /// The first route.
@@ -402,21 +246,4 @@ fn require_classes(question: &Question) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Fails unless a later leg gave the same counts as the first.
-pub(super) fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
-    let is_double_check = first.distribution.is_some() == later.distribution.is_some();
-    let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
-    let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);
-    if is_double_check {
-        first.provenance.extend_from_slice(&later.provenance);
-        differences += if parts(first) == parts(&later) { "" } else { "\n  the two tables differ" };
-    }
-    if differences.is_empty() {
-        return Ok(());
-    }
-    let finding =
-        if is_double_check { "the double check failed" } else { "the table does not sum to the plain count" };
-    Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
 }

@@ -1,0 +1,78 @@
+//! Runs a plan: its legs, which must agree, and the further counts that classes and a share take.
+
+use std::path::PathBuf;
+
+use super::{PROCESS_BYTES, Plan};
+use crate::count::Counts;
+use crate::error::{Error, Failure, Result};
+use crate::progress::{Progress, stretches};
+use crate::store::JobFolder;
+use crate::study::job::Job;
+use crate::study::leg::{Leg, confirm};
+
+impl Plan {
+    /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
+    pub fn run(&self, progress: &dyn Progress) -> Result<Counts, Error> {
+        Ok(self.count(progress)?)
+    }
+
+    pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
+        let own_seconds = self.legs.iter().map(|leg| leg.route.cost.seconds).sum();
+        let stretches = stretches(
+            progress,
+            [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
+        );
+        let mut counts = self.count_legs(&stretches[0])?;
+        if !self.fixed.is_empty() {
+            let provenance = std::mem::take(&mut counts.provenance);
+            let mut terms = vec![(counts, 1)];
+            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1..]) {
+                terms.push((plan.count(stretch)?, *symmetries));
+            }
+            counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
+        }
+        counts.whole = match &self.whole {
+            Some(whole) => Some(whole.count(&stretches[stretches.len() - 1])?.from_zero),
+            None => self.options.with_whole.then(|| counts.from_zero.clone()),
+        };
+        progress.reached(1.0);
+        Ok(counts)
+    }
+
+    fn count_legs(&self, progress: &dyn Progress) -> Result<Counts> {
+        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
+        let mut agreed: Option<Counts> = None;
+        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
+            // Where the planned memory was only an estimate, the engine stops at this.
+            let most_bytes =
+                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
+            let counts = match job {
+                Some(job) => {
+                    job.run(&Vec::from_iter(0..job.sweep.shards()), route.cost.threads, most_bytes, stretch)?;
+                    job.merge(&())?
+                }
+                None => route.run(most_bytes, stretch)?,
+            };
+            match &mut agreed {
+                Some(first) => confirm(first, counts)?,
+                None => agreed = Some(counts),
+            }
+        }
+        Ok(agreed.expect("a plan has a route"))
+    }
+
+    /// The job of each route that has a checkpoint. Those that are new are written.
+    pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
+        if let Some(explanation) = self.explain_refusal(Vec::new()) {
+            return Err(Failure::refused(explanation));
+        }
+        let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
+        let open = |Leg { route, folder, .. }: &Leg| {
+            let open = |folder: &PathBuf| {
+                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
+            };
+            folder.as_ref().map(open).transpose()
+        };
+        self.legs.iter().map(open).collect()
+    }
+}
