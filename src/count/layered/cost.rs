@@ -2,8 +2,7 @@
 //! Zen 3 in `docs/performance.md`.
 
 use super::layer::{
-    MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, largest_narrow_sets, last_layer, restricts_the_shortcut,
-    set_bytes,
+    MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, finishes_by_dot, largest_narrow_sets, last_layer, set_bytes,
 };
 use super::sender::BATCH_SIZE;
 use super::spread::Spread;
@@ -21,10 +20,7 @@ const SECONDS_PER_ADDITION: f64 = 130e-9;
 /// The time to start the threads for a layer.
 const SECONDS_PER_LAYER: f64 = 1e-4;
 /// The last lengths take this much longer if the last dots are told apart, in totals of 128 bits.
-const BY_DOT_SLOWDOWN: f64 = 3.0;
-/// Telling the last dots apart reads the fans of many dots. Above this many dots, those leave the cache.
-const CACHED_FANS: usize = 1000;
-const UNCACHED_BY_DOT_SLOWDOWN: f64 = 7.0;
+const BY_DOT_SLOWDOWN: f64 = 4.0;
 /// The time to copy, sort or count one term of a feature.
 const SECONDS_PER_TERM: f64 = 25e-9;
 /// A term with a big integer is allocated each time that it is copied.
@@ -93,6 +89,7 @@ struct Model<'a> {
     /// A table by start runs through all layers once for each orbit.
     runs: f64,
     has_several_ends: bool,
+    finishes_by_dot: bool,
     /// `None` if no feature is measured.
     spread: Option<Spread<'a>>,
     /// The largest sets whose terms need no big integers.
@@ -117,6 +114,7 @@ impl<'a> Model<'a> {
             value_bytes,
             runs,
             has_several_ends,
+            finishes_by_dot: spread.is_none() && finishes_by_dot(search),
             spread,
             narrow,
         }
@@ -154,7 +152,7 @@ impl<'a> Model<'a> {
         (1..=self.largest).map(two_layers).fold(0.0, f64::max)
     }
 
-    /// The fans and openings, a table by dot that is held up to three times over, and each thread's batches.
+    /// The fans and the shortcut's table, a table by dot that is held up to three times over, and each thread's batches.
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let Self { dots, symmetries, largest, .. } = *self;
         let rows = if self.runs > 1.0 || self.has_several_ends { 3.0 * dots } else { 0.0 };
@@ -171,7 +169,9 @@ impl<'a> Model<'a> {
             None if self.runs > 1.0 && self.has_several_ends => rows * dots,
             None => rows,
         };
-        let shared = self.fans() * dots * (5.0 * dots + 2.0 * self.census.rays)
+        let reads_behind = self.finishes_by_dot && self.search.max_length == largest + SHORTCUT;
+        let bytes_per_pair = if reads_behind { 6.0 } else { 5.0 };
+        let shared = self.fans() * dots * (bytes_per_pair * dots + 2.0 * self.census.rays)
             + rows * (self.search.max_length + 1) as f64 * 64.0;
         let batches =
             ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
@@ -237,11 +237,7 @@ impl<'a> Model<'a> {
         // A set that lacks just one required dot is finished by the slow walk.
         let (required, visited) = (search.required.len() as i32, largest as f64 / self.dots.max(2.0));
         let walking = 1.0 + 20.0 * f64::from(required) * visited.powi(required - 1) * (1.0 - visited);
-        let by_dot = match self.has_several_ends || restricts_the_shortcut(search) {
-            true if search.dots() > CACHED_FANS => UNCACHED_BY_DOT_SLOWDOWN,
-            true => BY_DOT_SLOWDOWN,
-            false => 1.0,
-        };
+        let by_dot = if self.finishes_by_dot { BY_DOT_SLOWDOWN } else { 1.0 };
         (2.0 * largest as f64 * steps + self.sources_and_targets(largest).1 * per_target * walking)
             * SECONDS_PER_STEP
             * by_dot

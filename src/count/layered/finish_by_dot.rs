@@ -10,15 +10,33 @@ use num_traits::Zero;
 
 use super::arrivals::{Arrivals, dots};
 use super::finish::walk;
-use super::layer::{SHORTCUT, Value};
+use super::layer::{SHORTCUT, Value, last_layer};
 use super::tally::ByLastDot;
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
+/// For each dot s and each dot c, the dot behind s on c's ray. The fans hold the same by c, but the shortcut
+/// asks about one s for many c, and would miss the cache in each of their fans.
+pub struct Behind(Vec<Vec<u16>>);
+
+impl Behind {
+    /// Only a shortcut of the full three lengths reads the table, so it is empty for a shorter one.
+    pub fn new(search: &Search, fans: &[Fan]) -> Self {
+        let rows = if search.max_length == last_layer(search) + SHORTCUT { fans.len() } else { 0 };
+        Self((0..rows).map(|passed| fans.iter().map(|fan| fan.after(passed) as u16).collect()).collect())
+    }
+
+    #[inline]
+    fn seen_from(&self, from: usize, passed: usize) -> usize {
+        self.0[passed][from].into()
+    }
+}
+
 pub struct DotFinisher<'a, T: Value> {
     search: &'a Search,
     fans: &'a [Fan],
+    behind: &'a Behind,
     /// How many lengths lie beyond the layer.
     beyond: usize,
     arrivals: Arrivals<'a, T>,
@@ -35,12 +53,24 @@ pub struct DotFinisher<'a, T: Value> {
 }
 
 impl<'a, T: Value> DotFinisher<'a, T> {
-    pub fn new(search: &'a Search, fans: &'a [Fan], beyond: usize) -> Self {
+    pub fn new(search: &'a Search, fans: &'a [Fan], behind: &'a Behind, beyond: usize) -> Self {
         let tally = || ByLastDot::new(search);
         let (ended, second, all_second, handed_on) =
             (std::array::from_fn(|_| tally()), tally(), tally(), tally());
         let (arrivals, second_dots, steps) = (Arrivals::new(fans), Vec::new(), Vec::new());
-        Self { search, fans, beyond, arrivals, ended, second, second_dots, all_second, handed_on, steps }
+        Self {
+            search,
+            fans,
+            behind,
+            beyond,
+            arrivals,
+            ended,
+            second,
+            second_dots,
+            all_second,
+            handed_on,
+            steps,
+        }
     }
 
     /// For the layer's length and each beyond it, the patterns that end in each of `ends`.
@@ -84,7 +114,9 @@ impl<'a, T: Value> DotFinisher<'a, T> {
     }
 
     fn shortcut(&mut self, set: &[u16]) {
-        let Self { search, fans, beyond, arrivals, ended, second, second_dots, handed_on, steps, .. } = self;
+        let Self {
+            search, fans, behind, beyond, arrivals, ended, second, second_dots, handed_on, steps, ..
+        } = self;
         let Arrivals { targets, values, visited, .. } = arrivals;
         let is_dot = |dot: &usize| *dot < fans.len();
         let [at_first, at_second] = [0, 1].map(|more| search.at.get(&(set.len() + more)));
@@ -103,7 +135,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 }
                 second.add(dot, value);
                 if *beyond == SHORTCUT {
-                    ended[SHORTCUT].add(fans[dot].after(first), value);
+                    ended[SHORTCUT].add(behind.seen_from(dot, first), value);
                     ways += 1;
                 }
             }
@@ -113,12 +145,12 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             let fan = &fans[passed];
             for seen in dots(fan.steps(set, visited, steps)).filter(is_dot) {
                 handed_on.0[passed] += &second.0[seen];
-                ended[SHORTCUT].0[fans[seen].after(passed)] += &second.0[seen];
+                ended[SHORTCUT].0[behind.seen_from(seen, passed)] += &second.0[seen];
                 // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
-                let behind = fan.unvisited_from(fan.after(seen), visited);
-                if may_be_first(&seen) && may_be_second(&behind) {
+                let hidden = fan.unvisited_from(fan.after(seen), visited);
+                if may_be_first(&seen) && may_be_second(&hidden) {
                     handed_on.add(passed, &values[seen]);
-                    ended[SHORTCUT].add(fans[behind].after(passed), &values[seen]);
+                    ended[SHORTCUT].add(behind.seen_from(hidden, passed), &values[seen]);
                 }
             }
         }

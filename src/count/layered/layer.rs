@@ -89,9 +89,10 @@ pub fn last_layer(search: &Search) -> usize {
     search.max_length.saturating_sub(SHORTCUT).max(1)
 }
 
-/// Whether some position beyond the last layer allows only some dots.
-pub fn restricts_the_shortcut(search: &Search) -> bool {
-    search.at.range(last_layer(search)..).next().is_some()
+/// Whether the last dots must be told apart: for a table by end, or because some position beyond the last
+/// layer allows only some dots.
+pub fn finishes_by_dot(search: &Search) -> bool {
+    search.end_groups().len() != 1 || search.at.range(last_layer(search)..).next().is_some()
 }
 
 named! {

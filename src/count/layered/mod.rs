@@ -28,9 +28,9 @@ use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, stretches};
 use finish::{Finisher, Openings};
-use finish_by_dot::DotFinisher;
+use finish_by_dot::{Behind, DotFinisher};
 use grow::Grower;
-use layer::{Entry, Layer, NextLayer, Value, Width, last_layer, restricts_the_shortcut};
+use layer::{Entry, Layer, NextLayer, Value, Width, finishes_by_dot, last_layer};
 use sender::Sender;
 
 /// One count in progress. The rows of a table by start share it.
@@ -39,6 +39,12 @@ struct Run<'a> {
     search: &'a Search,
     fans: &'a [Fan],
     most_bytes: f64,
+}
+
+/// The way in which the last lengths are counted, with the table that it reads.
+enum Shortcut {
+    InOneSum(Openings),
+    ByDot(Behind),
 }
 
 impl Layered {
@@ -81,12 +87,15 @@ impl Run<'_> {
     fn rows<T: Value>(&self, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
         let (starts, ends) = (&search.start_groups(), &search.end_groups());
-        let openings =
-            (ends.len() == 1 && !restricts_the_shortcut(search)).then(|| Openings::new(search, self.fans));
+        let shortcut = if finishes_by_dot(search) {
+            Shortcut::ByDot(Behind::new(search, self.fans))
+        } else {
+            Shortcut::InOneSum(Openings::new(search, self.fans))
+        };
         let (mut rows, stretches) =
             (Vec::new(), stretches(progress, starts.iter().map(|dots| dots.len() as f64)));
         for (starts, stretch) in starts.iter().zip(stretches) {
-            let by_length = self.count::<T>(starts, ends, openings.as_ref(), &stretch)?;
+            let by_length = self.count::<T>(starts, ends, &shortcut, &stretch)?;
             let of_end = |end: usize| by_length.iter().skip(end).step_by(ends.len()).cloned().collect();
             rows.extend((0..ends.len()).map(of_end));
         }
@@ -98,7 +107,7 @@ impl Run<'_> {
         &self,
         starts: &[usize],
         ends: &[Vec<usize>],
-        openings: Option<&Openings>,
+        shortcut: &Shortcut,
         progress: &dyn Progress,
     ) -> Result<Vec<BigUint>> {
         let Self { layered, search, fans, .. } = *self;
@@ -115,17 +124,17 @@ impl Run<'_> {
             layer = next.close();
         }
         let beyond = search.max_length - last_layer(search);
-        counts.extend(if let Some(openings) = openings {
-            let new = || Finisher::new(search, fans, openings, beyond);
-            add_up(
-                self.for_each_set(&layer, last_stretch, new, Finisher::finish)?
-                    .into_iter()
-                    .map(Finisher::counts),
-            )
-        } else {
-            let new = || DotFinisher::new(search, fans, beyond);
-            let finishers = self.for_each_set(&layer, last_stretch, new, DotFinisher::finish)?;
-            add_up(finishers.into_iter().map(|finisher| finisher.counts(ends).concat()))
+        counts.extend(match shortcut {
+            Shortcut::InOneSum(openings) => {
+                let new = || Finisher::new(search, fans, openings, beyond);
+                let finishers = self.for_each_set(&layer, last_stretch, new, Finisher::finish)?;
+                add_up(finishers.into_iter().map(Finisher::counts))
+            }
+            Shortcut::ByDot(behind) => {
+                let new = || DotFinisher::new(search, fans, behind, beyond);
+                let finishers = self.for_each_set(&layer, last_stretch, new, DotFinisher::finish)?;
+                add_up(finishers.into_iter().map(|finisher| finisher.counts(ends).concat()))
+            }
         });
         Ok(counts)
     }
