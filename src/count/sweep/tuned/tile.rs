@@ -64,6 +64,12 @@ struct Tables<const ROW: usize> {
     origin: Rows<ROW>,
 }
 
+/// Those of the `steady` dots that all sets lack in the part of a row that begins with `first_set`.
+#[inline(always)]
+fn lacked(steady: u64, first_set: usize) -> u64 {
+    steady & !(first_set as u64)
+}
+
 impl<const ROW: usize> Tables<ROW> {
     /// The tables for `dots` tile dots, of which some are [`steady`](Tile::STEADY), and for rows of so many `parts`
     /// and words of so many bytes. These are plain arguments, so that this is not compiled again for every kernel.
@@ -78,7 +84,7 @@ impl<const ROW: usize> Tables<ROW> {
         };
         let hidden_in = |part: usize| {
             let first_set = part * sets / parts;
-            let in_all = wiring.hide([0; 64], steady & !(first_set as u64));
+            let in_all = wiring.hide([0; 64], lacked(steady, first_set));
             let in_some = wiring.hide([0; 64], span(0, dots) & !steady);
             std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
         };
@@ -161,7 +167,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
     /// rows of those dots are zero in that part.
     #[inline(always)]
     fn lacked_at(at: usize) -> u64 {
-        Self::STEADY & !((at / A::Set::BYTES) as u64)
+        lacked(Self::STEADY, at / A::Set::BYTES)
     }
 
     /// Works out the rows of the near dots from those of the `far` sources. `meanwhile` is called
