@@ -80,7 +80,10 @@ impl Layout {
             let passage = rule.passage(offset, max_step);
             // What is closed hides nothing, since everything behind it is closed as well.
             if distance > 0 && passage != Passage::Closed {
-                offset.iter_mut().for_each(|difference| *difference /= distance);
+                // Most dots are one lattice step away, and a division is slow.
+                if distance > 1 {
+                    offset.iter_mut().for_each(|difference| *difference /= distance);
+                }
                 // Coordinates are within ±10^9, so each digit has room in 40 bits.
                 let digits = [offset[0], *offset.get(1).unwrap_or(&0), distance];
                 let order = digits.into_iter().fold(0, |order, digit| (order << 40) + i128::from(digit));

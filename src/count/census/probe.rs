@@ -65,8 +65,10 @@ impl<'a> Probe<'a> {
         let search = self.search;
         let Some(last) = last else { return (0..search.dots()).filter(|&dot| search.starts[dot]).collect() };
         let rays = self.rays.entry(last).or_insert_with(|| {
-            self.effort += 12 * search.dots();
-            search.rays(last)
+            let rays = search.rays(last);
+            // Every dot is measured, and those on a ray are sorted too.
+            self.effort += 9 * search.dots() + 24 * rays.count();
+            rays
         });
         self.effort += 2 * rays.count();
         rays.steps(visited).filter(|&dot| search.allows(length, dot)).collect()
