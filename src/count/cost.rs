@@ -19,6 +19,8 @@ pub struct Budget {
     pub shard_seconds: f64,
     /// Whether even a short sweep carries a spare modulus.
     pub spare_modulus: bool,
+    /// The share of its usual effort that the planner spends on censuses and dry runs.
+    pub care: f64,
 }
 
 /// What a route is expected to take.

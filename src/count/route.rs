@@ -63,7 +63,7 @@ impl Route {
             Self { search: search.clone(), setup, cost: Cost { seconds: cost.seconds * slowdown, ..cost } }
         };
         if engine == Some(Engine::Naive) {
-            let patterns = Census::without_conditions(&search, 0).patterns;
+            let patterns = Census::without_conditions(&search, 0, budget.care).patterns;
             return Ok(route(Setup::Naive, naive::cost(question, &patterns)));
         }
         if wanted(Engine::Strip)
@@ -102,12 +102,14 @@ impl Route {
             if !slow(layered.cost) {
                 routes.retain(|route| !may_lose(route));
             } else if wants_census && !is_settled {
-                layered = Layered::new(&search, sampled.insert(Layered::census(&search)), budget);
+                layered =
+                    Layered::new(&search, sampled.insert(Layered::census(&search, budget.care)), budget);
             }
             routes.push(route(Setup::Layered(layered.clone()), layered.cost));
         }
         if wanted(Engine::Walk) && routes.iter().all(|route| slow(route.cost)) {
-            let walk = Walk::best(&search, &sampled.unwrap_or_else(|| Census::sampled(&search, 0)), budget);
+            let census = sampled.unwrap_or_else(|| Census::sampled(&search, 0, budget.care));
+            let walk = Walk::best(&search, &census, budget);
             routes.push(route(Setup::Walk(walk.clone()), walk.cost));
         }
         let bytes = |route: &Self| route.cost.bytes.max(budget.bytes);

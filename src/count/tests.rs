@@ -22,6 +22,7 @@ pub fn budget(threads: usize) -> Budget {
         cores: threads,
         shard_seconds: unlimited,
         spare_modulus: false,
+        care: 1.0,
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Index {
 impl Index {
     /// `None` if the list would be too long.
     pub fn of(search: &Search) -> Option<Self> {
-        if Census::sampled(search, 0).patterns.iter().sum::<f64>() > MOST_PATTERNS as f64 {
+        if Census::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MOST_PATTERNS as f64 {
             return None;
         }
         let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };

@@ -11,6 +11,8 @@ pub const MAX_THREADS: usize = 1024;
 pub const TIME_MARGIN: f64 = 3.3;
 /// The share of the free memory that a count may plan to take.
 pub const USABLE_SHARE: f64 = 0.9;
+/// The share of the usual effort that goes into a rough plan.
+const ROUGH_CARE: f64 = 0.1;
 
 /// The means and limits of a count. By default: the quickest engine that fits, all cores, 90% of
 /// the memory that the process may use, and 24 hours.
@@ -30,6 +32,8 @@ pub struct Options {
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
     /// threads are then a node's, and the time limit is for one shard.
     pub(crate) is_for_nodes: bool,
+    /// Whether the plan is only a guess, made in a hurry. Such a plan is never shown or run.
+    pub(crate) is_rough: bool,
 }
 
 impl Default for Options {
@@ -44,6 +48,7 @@ impl Default for Options {
             with_whole: false,
             checks_the_sum: true,
             is_for_nodes: false,
+            is_rough: false,
         }
     }
 }
@@ -89,6 +94,7 @@ impl Options {
             cores: machine::cores(),
             shard_seconds: f64::INFINITY,
             spare_modulus: self.checkpoint.is_some(),
+            care: if self.is_rough { ROUGH_CARE } else { 1.0 },
         };
         if self.is_for_nodes {
             Budget {

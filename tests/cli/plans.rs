@@ -165,6 +165,24 @@ fn a_refusal_advises_only_what_would_work() {
     assert!(!advice("7x7 --max-length 20 --memory 3G").contains("job init"));
 }
 
+#[test]
+fn the_advised_length_is_accepted_and_the_next_is_not() {
+    let sandbox = Sandbox::new();
+    for question in [
+        "8x8 --time-limit 50ms",
+        "5x10 --rule rook --max-step 1 --start 17 --memory 8M",
+        "6x7 --rule queen --by knight-moves --share --memory 8M",
+    ] {
+        let refusal =
+            |more: &str| sandbox.json(&format!("plan {question} --min-length 1 {more}"))["refusal"].clone();
+        let advice = refusal("").as_str().unwrap().to_owned();
+        let longest: usize =
+            advice.split("--max-length ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert!(refusal(&format!("--max-length {longest}")).is_null(), "{advice}");
+        assert!(!refusal(&format!("--max-length {}", longest + 1)).is_null(), "{advice}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn limits_on_data_and_long_lists_end_in_no_abort() {

@@ -43,30 +43,31 @@ impl Census {
     }
 
     /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every
-    /// length. It leaves out the patterns that have passed the ceiling of a condition.
-    pub fn sampled(search: &Search, largest: usize) -> Self {
+    /// length. It leaves out the patterns that have passed the ceiling of a condition. It takes the share
+    /// `care` of the usual effort.
+    pub fn sampled(search: &Search, largest: usize, care: f64) -> Self {
         if !search.problem().has_ceiling() {
-            return Self::without_conditions(search, largest);
+            return Self::without_conditions(search, largest, care);
         }
         let sorter = Sorter::new(&search.problem().by(Axis::Length), Meter::by_definition);
-        let mut census = Self::past_rare_positions(search, Some(&sorter), largest);
+        let mut census = Self::past_rare_positions(search, Some(&sorter), largest, care);
         for (sets, patterns) in census.sets.iter_mut().zip(&census.patterns) {
             *sets = sets.min(patterns.max(1.0));
         }
         census
     }
 
-    pub fn without_conditions(search: &Search, largest: usize) -> Self {
-        Self::past_rare_positions(search, None, largest)
+    pub fn without_conditions(search: &Search, largest: usize, care: f64) -> Self {
+        Self::past_rare_positions(search, None, largest, care)
     }
 
     /// A census that does not take a position which the probe has missed for one that no pattern meets.
-    fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize) -> Self {
-        let (mut census, descents) = Self::probed(search, sorter, largest);
+    fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> Self {
+        let (mut census, descents) = Self::probed(search, sorter, largest, care);
         let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
-            Self::probed(&free, sorter, largest).0
+            Self::probed(&free, sorter, largest, care).0
         });
         let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         let is_missed =
@@ -85,8 +86,8 @@ impl Census {
     }
 
     /// The census that a probe gives, and the number of descents behind its patterns.
-    fn probed(search: &Search, sorter: Option<&Sorter>, largest: usize) -> (Self, usize) {
-        let mut probe = Probe::new(search);
+    fn probed(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> (Self, usize) {
+        let mut probe = Probe::new(search, care);
         let (patterns, descents) = probe.patterns(sorter);
         let Self { mut sets, rays, .. } = Self::crude(search);
         let found = runs_of_a_row(search, rays).unwrap_or_else(|| probe.sets(largest));

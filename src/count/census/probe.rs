@@ -53,11 +53,17 @@ pub struct Probe<'a> {
     rays: FxHashMap<usize, Rays>,
     random: ChaCha8Rng,
     effort: usize,
+    /// The share of each limit on the effort that this probe may spend.
+    care: f64,
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(search: &'a Search) -> Self {
-        Self { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0 }
+    pub fn new(search: &'a Search, care: f64) -> Self {
+        Self { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0, care }
+    }
+
+    fn has_spent(&self, limit: usize) -> bool {
+        self.effort as f64 >= self.care * limit as f64
     }
 
     /// The dots that may come next in a pattern of `length` dots.
@@ -79,7 +85,7 @@ impl<'a> Probe<'a> {
         let mut descents = Trials::of(self.search.max_length);
         // Under a ceiling, descents differ far more.
         let effort = if sorter.is_some() { EFFORT } else { EFFORT / 4 };
-        while self.effort < effort && !descents.suffice(DESCENTS) {
+        while !self.has_spent(effort) && !descents.suffice(DESCENTS) {
             descents.add(self.descend(sorter));
         }
         (descents.means(), descents.count)
@@ -96,7 +102,7 @@ impl<'a> Probe<'a> {
         let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
         while patterns.len() < search.max_length && !delegates.is_empty() {
             let is_overflowing = patterns.last().is_some_and(|&patterns| patterns > 1e300);
-            if is_overflowing || self.effort > MOST_EFFORT && patterns.len() >= 2 {
+            if is_overflowing || self.has_spent(MOST_EFFORT) && patterns.len() >= 2 {
                 return continued(patterns, search.max_length);
             }
             delegates = self.longer_delegates(&delegates, patterns.len(), sorter);
@@ -152,7 +158,7 @@ impl<'a> Probe<'a> {
     pub fn sets(&mut self, largest: usize) -> Vec<f64> {
         let mut walks = Trials::of(largest.min(u64::BITS as usize));
         self.effort = 0;
-        while !walks.sums.is_empty() && self.effort < EFFORT_FOR_SETS && !walks.suffice(WALKS) {
+        while !walks.sums.is_empty() && !self.has_spent(EFFORT_FOR_SETS) && !walks.suffice(WALKS) {
             let (pattern, weights) = self.walk(walks.sums.len());
             let orders = self.orders_of_prefixes(&pattern);
             if orders.len() < pattern.len() {

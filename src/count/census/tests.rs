@@ -22,7 +22,8 @@ fn patterns_are_estimated_even_where_random_ones_soon_come_to_an_end() {
     ] {
         let problem = builder.min_length(0).build().unwrap();
         let real: f64 = counts(&problem, engine, 2).iter().map(|count| count.to_f64().unwrap()).sum();
-        let estimate: f64 = Census::sampled(&Search::new(&problem.by(Axis::Length)), 0).patterns.iter().sum();
+        let estimate: f64 =
+            Census::sampled(&Search::new(&problem.by(Axis::Length)), 0, 1.0).patterns.iter().sum();
         assert!((0.5..2.0).contains(&(estimate / real)), "{problem:?}: {estimate} for {real}");
     }
 }

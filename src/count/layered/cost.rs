@@ -47,8 +47,8 @@ pub struct Layered {
 
 impl Layered {
     /// A census that gives [`Layered::new`] a closer cost. It takes up to 0.1 s.
-    pub fn census(search: &Search) -> Census {
-        Census::sampled(search, largest_sets(search))
+    pub fn census(search: &Search, care: f64) -> Census {
+        Census::sampled(search, largest_sets(search), care)
     }
 
     pub fn new(search: &Search, census: &Census, budget: &Budget) -> Self {

@@ -76,7 +76,7 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
                 && estimate.cost.bytes * least_share_of_estimate(workload, search) <= budget.bytes;
             if hopeful
                 && !workload.dry_run_done
-                && workload.walked <= DRY_RUN_SETS.min(ALL_DRY_RUN_SETS - walked)
+                && workload.walked <= DRY_RUN_SETS.min(budget.care * ALL_DRY_RUN_SETS - walked)
             {
                 walked += workload.walked;
                 workload.dry_run(search, &rays);

@@ -8,6 +8,8 @@ use crate::units::duration;
 
 /// No machine is advised that has more memory than this.
 const MOST_ADVISED_BYTES: u64 = 1 << 42;
+/// The search for a length that fits begins here, since short lengths are quick to plan.
+const FIRST_GUESS: usize = 8;
 
 impl Plan {
     /// The greatest maximum length, up to the problem's own, with which the same options would run.
@@ -22,19 +24,12 @@ impl Plan {
             let shorter = self.question.with_lengths(problem.min_length().min(length), length);
             Self::within(&shorter, options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
         };
-        let longest_below = |mut too_long: usize, options: &Options| {
-            // Cost grows with length, and short lengths are quick to plan.
-            let mut fitting = 0;
-            while fitting + 1 < too_long {
-                let length = fitting.midpoint(too_long).min(2 * fitting + 8);
-                if fits(length, options) { fitting = length } else { too_long = length }
-            }
-            (fitting > 0).then_some(fitting)
-        };
-        // The counts beside the first rarely decide, and take as long to plan.
-        let first_alone = Options { checks_the_sum: false, with_whole: false, ..self.options.clone() };
-        let longest = longest_below(problem.max_length(), &first_alone)?;
-        if fits(longest, &self.options) { Some(longest) } else { longest_below(longest, &self.options) }
+        // A plan can take tenths of a second, so rough ones find the place, and full ones settle it.
+        let rough = Options { is_rough: true, ..self.options.clone() };
+        let too_long = problem.max_length();
+        let guess = longest_below(too_long, FIRST_GUESS, FIRST_GUESS, |length| fits(length, &rough));
+        let longest = longest_below(too_long, guess, 1, |length| fits(length, &self.options));
+        (longest > 0).then_some(longest)
     }
 
     /// The refusal, with a list of what would work instead: a shorter length if one does, and `other_ways`.
@@ -61,29 +56,35 @@ impl Plan {
 
     /// The memory in which the count would be within the time limit, if more memory is what it lacks.
     fn with_more_memory(&self) -> Option<Message> {
-        let is_refused_here = matches!(
+        let is_too_large = matches!(
             self.refusal,
             Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. })
         );
-        let planned_with = |bytes: u64| {
-            let boundless = Memory { free: f64::INFINITY, address_space: f64::INFINITY };
-            let options = Options { checkpoint: None, ..self.options.clone().memory(bytes) };
-            Self::within(&self.question, &options, boundless).ok().filter(|plan| plan.refusal.is_none())
+        if !is_too_large || self.options.is_for_nodes {
+            return None;
+        }
+        let cost_with = |options: Options, memory: Memory| {
+            let plan = Self::within(&self.question, &options, memory).ok()?;
+            plan.refusal.is_none().then(|| plan.cost())
         };
-        let needed = planned_with(MOST_ADVISED_BYTES)
-            .filter(|_| is_refused_here && !self.options.is_for_nodes)?
-            .cost()
-            .bytes;
+        let elsewhere = |bytes: u64| {
+            let boundless = Memory { free: f64::INFINITY, address_space: f64::INFINITY };
+            cost_with(Options { checkpoint: None, ..self.options.clone().memory(bytes) }, boundless)
+        };
+        let needed = elsewhere(MOST_ADVISED_BYTES)?.bytes;
         let (unit, shift) = if needed > 1e9 { ('G', 30) } else { ('M', 20) };
         let size = (needed as u64 >> shift) + 1;
-        let time = duration(planned_with(size << shift)?.cost().seconds);
-        let on_this_machine =
-            Self::within(&self.question, &self.options.clone().memory(size << shift), self.memory);
-        Some(if on_this_machine.is_ok_and(|plan| plan.refusal.is_none()) {
-            message!("{} {size}{unit} would take about {time}", Hint::MEMORY)
-        } else {
-            message!("a machine with {size} {unit}iB to spare would take about {time}")
-        })
+        if needed < self.memory.free
+            && let Some(here) = cost_with(self.options.clone().memory(size << shift), self.memory)
+        {
+            return Some(message!(
+                "{} {size}{unit} would take about {}",
+                Hint::MEMORY,
+                duration(here.seconds)
+            ));
+        }
+        let time = duration(elsewhere(size << shift)?.seconds);
+        Some(message!("a machine with {size} {unit}iB to spare would take about {time}"))
     }
 
     /// The memory of a node, if `job init` would accept the question with that of this plan.
@@ -99,4 +100,27 @@ impl Plan {
         (route.engine() == Engine::Sweep && Refusal::by_size(&route, budget.bytes, false).is_none())
             .then_some(mebibytes)
     }
+}
+
+/// The greatest length below `too_long` that `fits`, or 0. Cost grows with length, so the search goes out from
+/// a `guess` in strides that double, and then halves what is left.
+fn longest_below(
+    mut too_long: usize,
+    guess: usize,
+    mut stride: usize,
+    fits: impl Fn(usize) -> bool,
+) -> usize {
+    let (mut fitting, mut next) = (0, guess);
+    while fitting + 1 < too_long {
+        let length = next.clamp(fitting + 1, too_long - 1);
+        if fits(length) {
+            fitting = length;
+            next = (length + stride).min(fitting.midpoint(too_long));
+        } else {
+            too_long = length;
+            next = length.saturating_sub(stride).max(fitting.midpoint(too_long));
+        }
+        stride *= 2;
+    }
+    fitting
 }
