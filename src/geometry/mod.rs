@@ -7,6 +7,8 @@ pub mod line;
 mod rays;
 mod rule;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub use blockers::Step;
 pub use fan::Fan;

@@ -24,6 +24,16 @@ impl Rays {
         }
     }
 
+    /// Adds what a rule makes of the dots along one line, which are given from near to far.
+    fn push_line(&mut self, passage: Passage, line: impl Iterator<Item = usize>) {
+        match passage {
+            Passage::IfVisited => self.push(line),
+            Passage::IfEmpty => self.push(line.take(1)),
+            Passage::Open => line.for_each(|dot| self.push([dot])),
+            Passage::Closed => {}
+        }
+    }
+
     pub fn shrink_to_fit(&mut self) {
         self.dots.shrink_to_fit();
         self.ends.shrink_to_fit();
@@ -61,7 +71,10 @@ impl Layout {
         let mut rays = Rays::default();
         let placed = self.points().len();
         if let Some(origin) = self.points().get(from) {
-            self.push_placed_rays(rule, max_step, origin, &mut rays);
+            match self.sides() {
+                Some(_) => self.push_grid_rays(rule, max_step, from, &mut rays),
+                None => self.push_sorted_rays(rule, max_step, origin, &mut rays),
+            }
         }
         let first_unaligned = if from < placed { placed } else { 0 };
         for dot in (first_unaligned..self.dots()).filter(|&dot| dot != from) {
@@ -70,7 +83,30 @@ impl Layout {
         rays
     }
 
-    fn push_placed_rays(&self, rule: Rule, max_step: Option<u64>, origin: &[i64], rays: &mut Rays) {
+    /// On a full grid, each line begins at a dot that is one lattice step away, and goes on at equal strides.
+    /// That gives the same rays as sorting does, in the same order, and is several times as quick.
+    fn push_grid_rays(&self, rule: Rule, max_step: Option<u64>, from: usize, rays: &mut Rays) {
+        let (points, origin) = (self.points(), &self.points()[from]);
+        let (mut unit, mut offset) = (origin.clone(), origin.clone());
+        for (first, point) in points.iter().enumerate() {
+            if measure(origin, point, &mut unit) != 1 {
+                continue;
+            }
+            let stride = first as i64 - from as i64;
+            let line = (1..).map_while(|steps: i64| {
+                let dot = usize::try_from(from as i64 + steps * stride).ok()?;
+                offset.iter_mut().zip(&unit).for_each(|(along, unit)| *along = steps * unit);
+                // A stride that leaves the grid at one side comes back in at another, off the line.
+                let is_on_line =
+                    points.get(dot)?.iter().zip(origin).zip(&offset).all(|((to, at), by)| to - at == *by);
+                (is_on_line && rule.passage(&offset, max_step) != Passage::Closed).then_some(dot)
+            });
+            rays.push_line(rule.passage(&unit, max_step), line);
+        }
+    }
+
+    /// Finds the lines of any layout, by sorting its points by their direction.
+    fn push_sorted_rays(&self, rule: Rule, max_step: Option<u64>, origin: &[i64], rays: &mut Rays) {
         let (placed, dimensions) = (self.points().len(), origin.len());
         let mut directions = vec![0; (placed + self.walls().len()) * dimensions];
         let mut sightings = Vec::new();
@@ -99,12 +135,7 @@ impl Layout {
         }
         for line in sightings.chunk_by(|a, b| direction(a) == direction(b)) {
             let before_wall = line.iter().map(|seen| seen.index).take_while(|&index| index < placed);
-            match line[0].passage {
-                Passage::IfVisited => rays.push(before_wall),
-                Passage::IfEmpty => rays.push(before_wall.take(1)),
-                Passage::Open => before_wall.for_each(|dot| rays.push([dot])),
-                Passage::Closed => {}
-            }
+            rays.push_line(line[0].passage, before_wall);
         }
     }
 }

@@ -214,7 +214,7 @@ impl Search {
         self.layout_dots.len()
     }
 
-    /// The rays from one dot, computed on demand in O(n log n). Steps are symmetric: a→b and b→a
+    /// The rays from one dot, computed on demand in O(n log n) at most. Steps are symmetric: a→b and b→a
     /// have the same blockers.
     pub fn rays(&self, from: usize) -> Rays {
         let mut rays = Rays::default();
