@@ -28,8 +28,10 @@ impl Census {
     /// A rough estimate that takes no time, and is far too high under a sparse rule.
     pub fn crude(search: &Search) -> Self {
         let dots = search.dots();
-        let probes = (0..dots).step_by(dots / 3 + 1).chain((dots > 0).then_some(dots / 2));
-        let rays = probes.map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
+        // Dots at even strides may all lie on one edge, and have few rays. Of three neighbours, one lies inside.
+        let probes = [0, dots / 3].into_iter().chain((dots / 2).saturating_sub(1)..dots / 2 + 2);
+        let rays =
+            probes.filter(|&dot| dot < dots).map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
         let starts = search.starts.iter().filter(|&&start| start).count() as f64;
         let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
         for size in 1..=search.max_length {

@@ -27,3 +27,15 @@ fn patterns_are_estimated_even_where_random_ones_soon_come_to_an_end() {
         assert!((0.5..2.0).contains(&(estimate / real)), "{problem:?}: {estimate} for {real}");
     }
 }
+
+#[test]
+fn a_crude_census_sees_the_rays_of_an_inner_dot() {
+    for rows in 3..=24 {
+        for cols in 3..=24 {
+            let grid = format!("{rows}x{cols}");
+            let problem =
+                Problem::builder(grid.parse().unwrap()).rule("queen".parse().unwrap()).build().unwrap();
+            assert_eq!(Census::crude(&Search::new(&problem.by(Axis::Length))).rays, 8.0, "{grid}");
+        }
+    }
+}
