@@ -21,16 +21,18 @@ pub fn cost(question: &Question, patterns: &[f64]) -> Cost {
     let (problem, features) = (&question.problem, question.features());
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
+    let line =
+        problem.layout().sides().and_then(|sides| sides.iter().max()).map_or(dots, |&side| side as f64);
+    // A step is worked out point by point. Two dots of one line are a third of it apart.
+    let blockers = line * line / (3.0 * dots);
+    let seconds_per_step = 2e-7 + blockers * 40e-9;
     let (bytes, seconds) = if dots <= TABULATED_DOTS as f64 {
-        (
-            dots * dots * 40.0,
-            dots * dots * 1e-7 + extended * dots * 4e-9 + patterns.iter().sum::<f64>() * 30e-9,
-        )
+        // The blockers of a step along a line are a list of their own, which is slower to look up.
+        let looking_up = 4e-9 + 6e-9 * line / dots;
+        let walking = extended * dots * looking_up + patterns.iter().sum::<f64>() * 30e-9;
+        (dots * dots * (56.0 + 16.0 * blockers), dots * dots * seconds_per_step + walking)
     } else {
-        // A step is worked out each time, point by point. Two dots of one line are a third of it apart.
-        let line =
-            problem.layout().sides().and_then(|sides| sides.iter().max()).map_or(dots, |&side| side as f64);
-        (dots * 16.0, extended * dots * (2e-7 + line * line / (3.0 * dots) * 40e-9))
+        (dots * 16.0, extended * dots * seconds_per_step)
     };
     // A feature is measured anew for each pattern.
     let measuring = |(length, patterns): (usize, &f64)| {
