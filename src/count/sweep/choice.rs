@@ -20,6 +20,7 @@ const ALL_DRY_RUN_SETS: f64 = 6e6;
 pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
     let Sweep { search, recipe, .. } = sweep;
     let mut workload = Workload::new(search, rounds(search), recipe.split.clone());
+    workload.slack_bytes = 0.0;
     if workload.walked <= ALL_DRY_RUN_SETS {
         workload.dry_run(search, &rays_and_bound(search).0);
     }

@@ -5,7 +5,9 @@ use num_integer::binomial;
 
 use super::bits::{members, set_of};
 use super::blocks::{Blocks, pivots};
-use super::memory::{EXACT_TILE_DOTS, ONE_LIMB_DOTS, Peak, buffer_stride, table_bytes, upper_sets};
+use super::memory::{
+    EXACT_TILE_DOTS, MAILBOX_SLACK_BYTES, ONE_LIMB_DOTS, Peak, buffer_stride, table_bytes, upper_sets,
+};
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
 use super::{Recipe, Word, needs_plain};
@@ -106,6 +108,8 @@ pub struct Workload {
     /// The share of the tiles that take a second limb in an exact pass.
     large_share: f64,
     pub dry_run_done: bool,
+    /// The bytes that are planned for each buffer beyond what the runner asks for.
+    pub slack_bytes: f64,
 }
 
 /// The share of all subsets of `dots` dots that have at most `most`.
@@ -211,6 +215,7 @@ impl Workload {
                 0.0
             },
             dry_run_done: false,
+            slack_bytes: MAILBOX_SLACK_BYTES,
             split,
         }
     }
@@ -246,7 +251,8 @@ impl Workload {
         let passes = moduli.len() * self.rounds;
         let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
         let cost = budget.on_most_threads(|threads| {
-            let bytes = table_bytes(word, &self.split, self.peak, threads);
+            let bytes =
+                table_bytes(word, &self.split, self.peak, threads) + self.peak.buffers * self.slack_bytes;
             Cost {
                 bytes,
                 seconds: pass_seconds(threads) * passes as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,

@@ -130,6 +130,8 @@ impl<'a> Schedule<'a> {
                 missing_sources: self.blocks.sources(address.block),
                 parcels: Vec::new(),
             });
+            // Most mailboxes wait long with one or two parcels, so spare room would outweigh small buffers.
+            mailbox.parcels.reserve_exact(1);
             mailbox.parcels.push(Parcel { address, buffer });
             mailbox.missing_sources &= !address.sources;
             if mailbox.missing_sources == 0 {
