@@ -204,6 +204,7 @@ impl<'a> Probe<'a> {
             let prefix = u64::MAX >> (63 - orders.len());
             orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
             let mut next = FxHashMap::with_capacity_and_hasher(2 * layer.len(), FxBuildHasher);
+            self.effort += 12 * layer.len();
             for ((set, last), count) in layer {
                 let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
                 for target in steps.filter(|&&place| self.search.allows(orders.len(), pattern[place])) {

@@ -68,6 +68,11 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
             quotes.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
         }
         quotes.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
+        // A rough plan only asks whether something fits, and no cut makes a sweep quicker.
+        let is_too_slow = quotes.first().is_some_and(|(.., quickest)| quickest.cost.seconds > budget.seconds);
+        if is_too_slow && budget.care < 1.0 {
+            return Some(quotes.swap_remove(0).2);
+        }
         // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
         for (nth, word, estimate) in quotes {
             let workload = &mut workloads[nth];

@@ -103,7 +103,7 @@ impl Plan {
 }
 
 /// The greatest length below `too_long` that `fits`, or 0. Cost grows with length, so the search goes out from
-/// a `guess` in strides that double, and then halves what is left.
+/// a `guess` in strides that grow, and then halves what is left.
 fn longest_below(
     mut too_long: usize,
     guess: usize,
@@ -120,7 +120,7 @@ fn longest_below(
             too_long = length;
             next = length.saturating_sub(stride).max(fitting.midpoint(too_long));
         }
-        stride *= 2;
+        stride *= 3;
     }
     fitting
 }
