@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::sandbox::Sandbox;
 
-const FOUR_BY_FIVE: &str = "4x5 --memory 100K";
+const FOUR_BY_FIVE: &str = "4x5 --memory 120K";
 
 fn finished_job() -> (Sandbox, String) {
     let sandbox = Sandbox::new();
@@ -33,10 +33,12 @@ fn edit_shard(sandbox: &Sandbox, name: &str, edit: impl FnOnce(&mut Value)) {
 #[test]
 fn a_killed_count_resumes_and_keeps_its_shards() {
     let sandbox = Sandbox::new();
+    // Tests that a script runs in the background inherit an ignored SIGINT, which the program honours on Linux.
+    let exec = if cfg!(target_os = "linux") { "exec env --default-signal=INT" } else { "exec" };
     for (signal, status) in [("KILL", 137), ("TERM", 143), ("INT", 130)] {
         let count = format!("5x5 --memory 2M --threads 1 --checkpoint {signal}");
         let mut child =
-            sandbox.shell(&format!("exec lockcount {count} -q")).stdout(Stdio::piped()).spawn().unwrap();
+            sandbox.shell(&format!("{exec} lockcount {count} -q")).stdout(Stdio::piped()).spawn().unwrap();
         while !sandbox.path(&format!("{signal}/shards/2.json")).exists() {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(Duration::from_millis(2));

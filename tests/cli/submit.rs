@@ -38,12 +38,12 @@ fn value<'a>(call: &'a str, option: &str) -> Option<&'a str> {
     call.split(' ').rev().find_map(|word| word.strip_prefix(option)?.strip_prefix('='))
 }
 
-const SMALL: &str = "4x5 --memory 100K --dir job";
+const SMALL: &str = "4x5 --memory 120K --dir job";
 
 #[test]
 fn it_copes_with_spaces_and_quotes_in_the_folders_name() {
     let (quoted, folder) = (r#"'it'\''s a "job" $(false)'"#, r#"it's a "job" $(false)"#);
-    let sandbox = cluster(&format!("4x5 --memory 100K --dir {quoted}"));
+    let sandbox = cluster(&format!("4x5 --memory 120K --dir {quoted}"));
     submit(&sandbox, &format!("umask 027; RUN=yes MAX_TASKS=3 ./{quoted}/submit.sh"), 0);
     assert_eq!(sandbox.read(&format!("{folder}/result.txt")), sandbox.ok("4x5"));
     assert_eq!(
@@ -138,7 +138,7 @@ fn the_time_follows_the_cpus_and_the_merge_keeps_its_size() {
     assert!((7.0..=8.0).contains(&(minutes(&calls("job/submit.sh -c 4")) / minutes(&usual))));
     let merge = |calls: &[String]| calls[1].split(" --chdir").next().unwrap().to_owned();
     assert_eq!(merge(&calls("job/submit.sh --cpus-per-task=64 --mem 9G -t 2:00:00")), merge(&usual));
-    submit(&cluster("4x5 --memory 100K --dir 100%"), "100%/submit.sh", 2);
+    submit(&cluster("4x5 --memory 120K --dir 100%"), "100%/submit.sh", 2);
 }
 
 #[test]
