@@ -8,12 +8,16 @@ mod tests;
 
 use std::cell::LazyCell;
 
-use probe::Probe;
+use probe::{Estimate, Probe};
 
 use crate::problem::{Axis, Meter, Search, Sorter};
 
-/// The rays of more dots than this take too long to follow.
+/// The rays of more dots than this take too long to follow for each position.
 const MOST_SOURCES: usize = 64;
+/// The search for the starts near a position gives up when it has passed this many dots.
+const MOST_NEAR_DOTS: usize = 256;
+/// Sets are estimated this many standard errors high, since too few would end a count halfway.
+const STANDARD_ERRORS_OF_MARGIN: f64 = 2.0;
 
 /// For each size from 0 to the longest length: the sets that patterns reach, and the patterns.
 #[derive(Clone, Debug)]
@@ -65,7 +69,7 @@ impl Census {
 
     /// A census that does not take a position which the probe has missed for one that no pattern meets.
     fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> Self {
-        let (mut census, descents) = Self::probed(search, sorter, largest, care);
+        let (mut census, descents) = Self::probed_near_positions(search, sorter, largest, care);
         let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
@@ -87,16 +91,40 @@ impl Census {
         census
     }
 
+    /// Like [`Census::probed`]. On a large layout few random patterns would meet a position that allows few
+    /// dots, so the patterns beyond it are probed only from the starts that lie near enough.
+    fn probed_near_positions(
+        search: &Search,
+        sorter: Option<&Sorter>,
+        largest: usize,
+        care: f64,
+    ) -> (Self, usize) {
+        let Some((position, starts)) = starts_near_narrowest_position(search) else {
+            return Self::probed(search, sorter, largest, care);
+        };
+        let (mut near, mut short) = (search.clone(), search.clone());
+        (near.starts, short.max_length) = (starts, position);
+        let (mut census, descents) = Self::probed(&near, sorter, largest, care);
+        let before = Self::probed(&short, sorter, largest.min(position), care).0;
+        census.sets[..=position].copy_from_slice(&before.sets);
+        census.patterns[..=position].copy_from_slice(&before.patterns);
+        (census, descents)
+    }
+
     /// The census that a probe gives, and the number of descents behind its patterns.
     fn probed(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> (Self, usize) {
         let mut probe = Probe::new(search, care);
         let (patterns, descents) = probe.patterns(sorter);
-        let Self { mut sets, rays, .. } = Self::crude(search);
+        let Self { sets: most_sets, rays, .. } = Self::crude(search);
         let found = runs_of_a_row(search, rays).unwrap_or_else(|| probe.sets(largest));
+        let mut sets = most_sets.clone();
         for size in 1..sets.len() {
             // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
             let grown = sets[size - 1] * (sets[size - 1] / sets[size.saturating_sub(4)]).cbrt().max(1.0);
-            sets[size] = sets[size].min(*found.get(size).unwrap_or(&grown));
+            sets[size] = sets[size].min(found.get(size).map_or(grown, |found| found.mean));
+        }
+        for ((sets, found), most) in sets.iter_mut().zip(&found).zip(most_sets) {
+            *sets = most.min(*sets * (1.0 + STANDARD_ERRORS_OF_MARGIN * found.relative_error));
         }
         (Self { sets, patterns, rays }, descents)
     }
@@ -104,12 +132,38 @@ impl Census {
 
 /// The sets of each size, if the dots are one row in which no step passes an unvisited dot. Each set is then a run
 /// of neighbours around a start. Random walks would rarely find the lopsided runs.
-fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<f64>> {
+fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<Estimate>> {
     let dots = search.dots();
     let starts = search.starts.iter().filter(|&&start| start).count();
     let runs = |size: usize| (starts * size).min(dots + 1 - size).max(1) as f64;
+    let exactly = |mean: f64| Estimate { mean, relative_error: 0.0 };
     let is_a_row = rays <= 2.0 && search.problem().layout().spanned_axes() == 1;
-    is_a_row.then(|| (0..=search.max_length).map(runs).collect())
+    is_a_row.then(|| (0..=search.max_length).map(runs).map(exactly).collect())
+}
+
+/// The position that allows the fewest dots, and the starts that are near enough to reach one of them there.
+/// `None` if that rules out too few starts.
+///
+/// Each dot of a pattern is next to an earlier one on some ray, so a pattern of k steps stays within k such hops.
+fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)> {
+    let size = |dots: &[bool]| dots.iter().filter(|&&is_in| is_in).count();
+    let (&position, allowed) = search.at.range(..search.max_length).min_by_key(|(_, dots)| size(dots))?;
+    let mut near = allowed.clone();
+    let mut frontier: Vec<usize> = (0..search.dots()).filter(|&dot| near[dot]).collect();
+    for _ in 0..position {
+        if size(&near) > MOST_NEAR_DOTS {
+            return None;
+        }
+        for source in std::mem::take(&mut frontier) {
+            for next in search.rays(source).iter().map(|ray| usize::from(ray[0])) {
+                if !std::mem::replace(&mut near[next], true) {
+                    frontier.push(next);
+                }
+            }
+        }
+    }
+    near.iter_mut().zip(&search.starts).for_each(|(near, start)| *near &= start);
+    (2 * size(&near) <= size(&search.starts)).then_some((position, near))
 }
 
 /// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.

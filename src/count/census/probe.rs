@@ -2,11 +2,12 @@
 //!
 //! The seed and the effort are fixed, so a plan does not vary from run to run.
 
+use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
-use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::geometry::Rays;
@@ -25,7 +26,12 @@ const MOST_KINDS: usize = 64;
 const DESCENTS: RangeInclusive<usize> = 8..=200;
 /// Counting the orders in which a set can be drawn stops at this many states.
 const MOST_STATES: usize = 4000;
-const WALKS: RangeInclusive<usize> = 100..=8000;
+const WALKS: RangeInclusive<usize> = 100..=30_000;
+/// On a large layout, finding rays would take all the effort. So walks that follow each other share their
+/// first dot, and with it most of their rays: one more walk for each so many starts.
+const STARTS_PER_REPEAT: usize = 64;
+/// A walk may be dropped once its estimate is below this share of the mean.
+const PRUNED_BELOW_SHARE_OF_MEAN: f64 = 0.5;
 
 /// One pattern that stands for all of its kind.
 #[derive(Clone)]
@@ -46,6 +52,13 @@ struct Step {
     spent: usize,
     to: usize,
     delegate: usize,
+}
+
+/// An estimated number of sets.
+pub struct Estimate {
+    pub mean: f64,
+    /// The standard error, as a share of the mean.
+    pub relative_error: f64,
 }
 
 pub struct Probe<'a> {
@@ -155,25 +168,34 @@ impl<'a> Probe<'a> {
     /// The sets of each size from 0, up to `largest` or as far as their orders can be followed.
     ///
     /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased estimate W / P.
-    pub fn sets(&mut self, largest: usize) -> Vec<f64> {
+    pub fn sets(&mut self, largest: usize) -> Vec<Estimate> {
         let mut walks = Trials::of(largest.min(u64::BITS as usize));
+        let mut starts = self.choices(None, &[], 0);
+        starts.shuffle(&mut self.random);
+        let repeats = 1 + starts.len() / STARTS_PER_REPEAT;
         self.effort = 0;
-        while !walks.sums.is_empty() && !self.has_spent(EFFORT_FOR_SETS) && !walks.suffice(WALKS) {
-            let (pattern, weights) = self.walk(walks.sums.len());
-            let orders = self.orders_of_prefixes(&pattern);
-            if orders.len() < pattern.len() {
-                walks.sums.truncate(orders.len());
+        for &start in starts.iter().flat_map(|start| repeat_n(start, repeats)).cycle() {
+            if walks.sums.is_empty() || self.has_spent(EFFORT_FOR_SETS) || walks.suffice(WALKS) {
+                break;
             }
-            walks.add(weights.into_iter().zip(orders).map(|(weight, orders)| weight / orders));
+            let (pattern, weights) = self.walk(start, walks.sums.len());
+            let weights = Vec::from_iter(weights.iter().map(|weight| weight * starts.len() as f64));
+            let estimates = self.estimates(&pattern, &weights, &walks.means()[1..]);
+            if estimates.len() < pattern.len() {
+                walks.sums.truncate(estimates.len());
+            }
+            walks.add(estimates);
         }
-        walks.means()
+        let errors = [0.0].into_iter().chain(walks.sums.iter().map(|&sums| walks.relative_error(sums)));
+        let estimate = |(mean, relative_error)| Estimate { mean, relative_error };
+        walks.means().into_iter().zip(errors).map(estimate).collect()
     }
 
-    /// A random pattern, and the product of the choices up to each of its dots.
-    fn walk(&mut self, longest: usize) -> (Vec<usize>, Vec<f64>) {
+    /// A random pattern from `start`, and the product of the choices up to each of its dots.
+    fn walk(&mut self, start: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
         let (mut pattern, mut weights, mut visited) =
             (Vec::new(), Vec::new(), vec![false; self.search.dots()]);
-        let mut choices = self.choices(None, &visited, 0);
+        let mut choices = vec![start];
         while let Some(&dot) = choices.choose(&mut self.random)
             && pattern.len() < longest
         {
@@ -182,12 +204,16 @@ impl<'a> Probe<'a> {
             visited[dot] = true;
             choices = self.choices(Some(dot), &visited, pattern.len());
         }
-        self.effort += visited.len() / 4;
+        self.effort += 100 * (1 + pattern.len()) + visited.len() / 64;
         (pattern, weights)
     }
 
-    /// For each prefix of `pattern`, the patterns on the same dots. Stops early if that takes too long.
-    fn orders_of_prefixes(&mut self, pattern: &[usize]) -> Vec<f64> {
+    /// For each prefix of `pattern`, its weight over the number of patterns on the same dots. Stops early if
+    /// counting those takes too long.
+    ///
+    /// Compact sets have the most orders, so they take longest and add least. A walk whose estimate falls far below
+    /// the mean so far is therefore mostly dropped, and weighs more if it goes on (Grassberger, 1997).
+    fn estimates(&mut self, pattern: &[usize], weights: &[f64], means: &[f64]) -> Vec<f64> {
         let place: FxHashMap<usize, usize> =
             pattern.iter().enumerate().map(|(place, &dot)| (dot, place)).collect();
         let within =
@@ -199,22 +225,31 @@ impl<'a> Probe<'a> {
         let starts = (0..pattern.len()).filter(|&place| self.search.starts[pattern[place]]);
         let mut layer: FxHashMap<(u64, usize), f64> =
             starts.map(|place| ((1 << place, place), 1.0)).collect();
-        let mut orders = Vec::new();
-        while orders.len() < pattern.len() && layer.len() <= MOST_STATES {
-            let prefix = u64::MAX >> (63 - orders.len());
-            orders.push(layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum());
+        let (mut estimates, mut chance_so_far) = (Vec::new(), 1.0);
+        while estimates.len() < pattern.len() && layer.len() <= MOST_STATES {
+            let newest = estimates.len();
+            let prefix = u64::MAX >> (63 - newest);
+            let orders: f64 =
+                layer.iter().filter(|((set, _), _)| *set == prefix).map(|(_, count)| count).sum();
+            estimates.push(weights[newest] / orders / chance_so_far);
+            let chance = (estimates[newest] / (PRUNED_BELOW_SHARE_OF_MEAN * means[newest])).min(1.0);
+            if !self.random.random_bool(chance) {
+                estimates.resize(pattern.len(), 0.0);
+                break;
+            }
+            chance_so_far *= chance;
             let mut next = FxHashMap::with_capacity_and_hasher(2 * layer.len(), FxBuildHasher);
             self.effort += 12 * layer.len();
             for ((set, last), count) in layer {
                 let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
-                for target in steps.filter(|&&place| self.search.allows(orders.len(), pattern[place])) {
+                for target in steps.filter(|&&place| self.search.allows(estimates.len(), pattern[place])) {
                     *next.entry((set | 1 << target, *target)).or_default() += count;
                     self.effort += 12;
                 }
             }
             layer = next;
         }
-        orders
+        estimates
     }
 }
 
@@ -239,18 +274,20 @@ impl Trials {
 
     /// Whether there are the most of `counts`, or at least the fewest with close means. A mean of 0 is never close.
     fn suffice(&self, counts: RangeInclusive<usize>) -> bool {
-        let is_close = |[sum, squares]: &[f64; 2]| {
-            sum.is_infinite() || squares / sum / sum - 1.0 / (self.count as f64) < CLOSE_ENOUGH.powi(2)
-        };
+        let is_close = |&sums: &[f64; 2]| sums[0] > 0.0 && self.relative_error(sums) < CLOSE_ENOUGH;
         self.count >= *counts.end() || self.count >= *counts.start() && self.sums.iter().all(is_close)
+    }
+
+    /// The standard error of a mean, as a share of it. It is 0 where the sums are too large to tell.
+    fn relative_error(&self, [sum, squares]: [f64; 2]) -> f64 {
+        let variance = squares / sum / sum - 1.0 / self.count as f64;
+        if variance.is_finite() { variance.max(0.0).sqrt() } else { 0.0 }
     }
 
     /// The means, with the one empty pattern or set in front.
     fn means(&self) -> Vec<f64> {
-        [1.0]
-            .into_iter()
-            .chain(self.sums.iter().map(|[sum, _]| (sum / self.count as f64).min(f64::MAX)))
-            .collect()
+        let mean = |[sum, _]: &[f64; 2]| (sum / self.count.max(1) as f64).min(f64::MAX);
+        [1.0].into_iter().chain(self.sums.iter().map(mean)).collect()
     }
 }
 
