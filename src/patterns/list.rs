@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::error::{Error, Failure, Result};
 use crate::geometry::Fan;
 use crate::message::{Hint, message};
-use crate::problem::{Axis, Meter, Problem, Search, Sorter, Sums};
+use crate::problem::{Axis, Meter, Problem, Search, Sorter, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MOST_TRIES: u64 = 1_000_000_000;
@@ -56,7 +56,7 @@ impl Problem {
             path: Vec::new(),
             resume_at: 0,
             required_left: search.required.len(),
-            ends_left: search.ends.iter().filter(|&&end| end).count(),
+            ends_left: count_members(&search.ends),
             prefix_pending: search.prefix_is_asked_for(),
             fans: vec![OnceCell::new(); dots],
             search,

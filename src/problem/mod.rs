@@ -31,7 +31,7 @@ pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
 pub use question::{Axis, Key, Question};
-pub use search::Search;
+pub use search::{Search, count_members};
 pub use sorter::{Sorter, Sums};
 #[cfg(feature = "cli")]
 pub use {

@@ -45,6 +45,11 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
     is_member
 }
 
+/// The number of dots in a set that has a flag for each dot.
+pub fn count_members(is_member: &[bool]) -> usize {
+    is_member.iter().filter(|&&is_member| is_member).count()
+}
+
 impl Search {
     pub fn new(question: &Question) -> Self {
         let (problem, features) = (&question.problem, question.features());
@@ -245,7 +250,7 @@ impl Search {
 
     /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.
     pub fn bound(&self, most_rays: usize) -> BigUint {
-        let starts = self.starts.iter().filter(|&&start| start).count();
+        let starts = count_members(&self.starts);
         let choices = (1..self.max_length).map(|visited| most_rays.min(self.dots() - visited).max(1));
         choices.fold(BigUint::from(starts.max(1)), |bound, choices| bound * choices)
     }

@@ -8,9 +8,9 @@ mod tests;
 
 use std::cell::LazyCell;
 
-use probe::{Estimate, Probe};
+use probe::{Probe, SetsFound};
 
-use crate::problem::{Axis, Meter, Search, Sorter};
+use crate::problem::{Axis, Meter, Search, Sorter, count_members};
 
 /// The rays of more dots than this take too long to follow for each position.
 const MOST_SOURCES: usize = 64;
@@ -36,7 +36,7 @@ impl Census {
         let probes = [0, dots / 3].into_iter().chain((dots / 2).saturating_sub(1)..dots / 2 + 2);
         let rays =
             probes.filter(|&dot| dot < dots).map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
-        let starts = search.starts.iter().filter(|&&start| start).count() as f64;
+        let starts = count_members(&search.starts) as f64;
         let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
         for size in 1..=search.max_length {
             let left = (dots - size + 1) as f64;
@@ -132,11 +132,11 @@ impl Census {
 
 /// The sets of each size, if the dots are one row in which no step passes an unvisited dot. Each set is then a run
 /// of neighbours around a start. Random walks would rarely find the lopsided runs.
-fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<Estimate>> {
+fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<SetsFound>> {
     let dots = search.dots();
-    let starts = search.starts.iter().filter(|&&start| start).count();
+    let starts = count_members(&search.starts);
     let runs = |size: usize| (starts * size).min(dots + 1 - size).max(1) as f64;
-    let exactly = |mean: f64| Estimate { mean, relative_error: 0.0 };
+    let exactly = |mean: f64| SetsFound { mean, relative_error: 0.0 };
     let is_a_row = rays <= 2.0 && search.problem().layout().spanned_axes() == 1;
     is_a_row.then(|| (0..=search.max_length).map(runs).map(exactly).collect())
 }
@@ -146,12 +146,12 @@ fn runs_of_a_row(search: &Search, rays: f64) -> Option<Vec<Estimate>> {
 ///
 /// Each dot of a pattern is next to an earlier one on some ray, so a pattern of k steps stays within k such hops.
 fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)> {
-    let size = |dots: &[bool]| dots.iter().filter(|&&is_in| is_in).count();
-    let (&position, allowed) = search.at.range(..search.max_length).min_by_key(|(_, dots)| size(dots))?;
+    let (&position, allowed) =
+        search.at.range(..search.max_length).min_by_key(|(_, dots)| count_members(dots))?;
     let mut near = allowed.clone();
     let mut frontier: Vec<usize> = (0..search.dots()).filter(|&dot| near[dot]).collect();
     for _ in 0..position {
-        if size(&near) > MOST_NEAR_DOTS {
+        if count_members(&near) > MOST_NEAR_DOTS {
             return None;
         }
         for source in std::mem::take(&mut frontier) {
@@ -163,7 +163,7 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
         }
     }
     near.iter_mut().zip(&search.starts).for_each(|(near, start)| *near &= start);
-    (2 * size(&near) <= size(&search.starts)).then_some((position, near))
+    (2 * count_members(&near) <= count_members(&search.starts)).then_some((position, near))
 }
 
 /// Whether steps could lead to a dot allowed at `position`, if every ray were open. In doubt they could.

@@ -54,8 +54,8 @@ struct Step {
     delegate: usize,
 }
 
-/// An estimated number of sets.
-pub struct Estimate {
+/// An estimate of the sets of one size.
+pub struct SetsFound {
     pub mean: f64,
     /// The standard error, as a share of the mean.
     pub relative_error: f64,
@@ -168,7 +168,7 @@ impl<'a> Probe<'a> {
     /// The sets of each size from 0, up to `largest` or as far as their orders can be followed.
     ///
     /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased estimate W / P.
-    pub fn sets(&mut self, largest: usize) -> Vec<Estimate> {
+    pub fn sets(&mut self, largest: usize) -> Vec<SetsFound> {
         let mut walks = Trials::of(largest.min(u64::BITS as usize));
         let mut starts = self.choices(None, &[], 0);
         starts.shuffle(&mut self.random);
@@ -178,8 +178,7 @@ impl<'a> Probe<'a> {
             if walks.sums.is_empty() || self.has_spent(EFFORT_FOR_SETS) || walks.suffice(WALKS) {
                 break;
             }
-            let (pattern, weights) = self.walk(start, walks.sums.len());
-            let weights = Vec::from_iter(weights.iter().map(|weight| weight * starts.len() as f64));
+            let (pattern, weights) = self.walk(start, starts.len(), walks.sums.len());
             let estimates = self.estimates(&pattern, &weights, &walks.means()[1..]);
             if estimates.len() < pattern.len() {
                 walks.sums.truncate(estimates.len());
@@ -187,19 +186,19 @@ impl<'a> Probe<'a> {
             walks.add(estimates);
         }
         let errors = [0.0].into_iter().chain(walks.sums.iter().map(|&sums| walks.relative_error(sums)));
-        let estimate = |(mean, relative_error)| Estimate { mean, relative_error };
+        let estimate = |(mean, relative_error)| SetsFound { mean, relative_error };
         walks.means().into_iter().zip(errors).map(estimate).collect()
     }
 
-    /// A random pattern from `start`, and the product of the choices up to each of its dots.
-    fn walk(&mut self, start: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
+    /// A random pattern from `start`, which is one of so many `starts`, and the product of the choices up to each of its dots.
+    fn walk(&mut self, start: usize, starts: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
         let (mut pattern, mut weights, mut visited) =
             (Vec::new(), Vec::new(), vec![false; self.search.dots()]);
         let mut choices = vec![start];
         while let Some(&dot) = choices.choose(&mut self.random)
             && pattern.len() < longest
         {
-            weights.push(weights.last().unwrap_or(&1.0) * choices.len() as f64);
+            weights.push(weights.last().map_or(starts as f64, |weight| weight * choices.len() as f64));
             pattern.push(dot);
             visited[dot] = true;
             choices = self.choices(Some(dot), &visited, pattern.len());

@@ -9,7 +9,7 @@ use super::terms::{FEWEST_SLOTS, PLANNED_LOAD};
 use crate::count::cost::thread_bytes;
 use crate::count::{Budget, Cost};
 use crate::geometry::orbits;
-use crate::problem::Search;
+use crate::problem::{Search, count_members};
 
 /// The orders of the dots before the last, (K − 1)!, fit a `u16` up to this K.
 const LONGEST_HEAD: usize = 9;
@@ -255,7 +255,7 @@ impl<'a> Model<'a> {
 
     /// The terms of 0 steps and more, up to those that are made last.
     fn generations(&self, all_steps: usize) -> Vec<Generation> {
-        let ends = self.search.ends.iter().filter(|&&end| end).count() as f64;
+        let ends = count_members(&self.search.ends) as f64;
         let first = (ends / self.end_groups / self.dots * self.orbits).max(1.0);
         let mut generations = vec![Generation { unmerged: first, by_size: vec![first] }];
         // If a pattern may end anywhere, the last steps along a ray add up to 1 − Π x over the whole ray.
