@@ -1,12 +1,11 @@
 //! Writes a job's `submit.sh` from the template beside this file.
 
 use crate::error::{Failure, Result};
-use crate::store::write_atomically;
+use crate::store::{SCRIPT, write_atomically};
 use crate::study::TIME_MARGIN;
 use crate::study::job::Job;
 use crate::study::merge::MERGE_BYTES;
 
-const SCRIPT: &str = "submit.sh";
 /// What a task may take beside its tables, counted as address space: the program and its libraries,
 /// the stack of each thread with the room that starting one needs, and the lists of shards.
 const PROCESS_MEBIBYTES: u64 = 48;
@@ -18,10 +17,11 @@ const TABLES_PER_OVERHEAD: u64 = 100;
 const SHARDS_PER_MINUTE: usize = 2000;
 
 pub fn write_script_if_absent(job: &Job) -> Result<()> {
-    if job.folder.path.join(SCRIPT).exists() { Ok(()) } else { write_script(job) }
+    if job.folder.path.join(SCRIPT).symlink_metadata().is_ok() { Ok(()) } else { write_script(job) }
 }
 
 pub fn write_script(job: &Job) -> Result<()> {
+    job.folder.require_own_script()?;
     let (nodes, shards, (mean, longest)) = (job.file.nodes, job.sweep.shards(), job.shard_seconds());
     let program = std::env::current_exe().map_or("lockcount".to_owned(), |path| path.display().to_string());
     let process = PROCESS_MEBIBYTES + ((BYTES_PER_SHARD * shards as u64) >> 20);

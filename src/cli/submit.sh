@@ -30,7 +30,13 @@ lockcount-task)
 lockcount-merge)
     trap 'rm -f "result.$$.tmp"' EXIT
     "$2" job merge . >"result.$$.tmp"
-    mv "result.$$.tmp" result.txt
+    # A job always gives the same result, so a file that differs is someone's own.
+    if [ -e result.txt ] && ! cmp -s "result.$$.tmp" result.txt; then
+        mv "result.$$.tmp" "result-$$.txt"
+        echo "result.txt holds something else, and stays. The counts are in result-$$.txt." >&2
+    else
+        mv "result.$$.tmp" result.txt
+    fi
     exit
     ;;
 esac

@@ -1,49 +1,58 @@
 //! What all stored files share: atomic writes, a format version, and numbers as decimal strings.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Failure, Result};
 
+/// Temporary files are later removed by their name, so it is one that no user would choose.
+const TEMPORARY_PREFIX: &str = ".lockcount-writing-";
 /// A temporary file that is older than this has no writer any more, even if the clocks of two nodes differ.
-const LEFTOVER_AGE: Duration = Duration::from_secs(3600);
+const ABANDONED_AGE: Duration = Duration::from_secs(3600);
+
+fn temporary_path(folder: &Path) -> PathBuf {
+    folder.join(format!("{TEMPORARY_PREFIX}{:016x}", RandomState::new().hash_one(())))
+}
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(Failure::io("create the folder", folder))?;
-    let probe = || AtomicWriteFile::open(folder.join("probe"))?.discard();
-    probe().map_err(Failure::io("write in the folder", folder))
+    let path = temporary_path(folder);
+    File::create_new(&path).map_err(Failure::io("write in the folder", folder))?;
+    fs::remove_file(&path).map_err(Failure::io("write in the folder", folder))
 }
 
-/// The file appears whole or not at all.
+/// The file appears whole or not at all. If it replaces another, it keeps the permissions of that.
 pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
+    let folder = path.parent().expect("a stored file is in a folder");
+    let temporary = temporary_path(folder);
+    let write = || -> io::Result<()> {
+        let mut file = File::create_new(&temporary)?;
         file.write_all(text.as_bytes())?;
-        file.commit()
+        if let Ok(earlier) = fs::metadata(path) {
+            file.set_permissions(earlier.permissions())?;
+        }
+        file.sync_all()?;
+        fs::rename(&temporary, path)
     };
-    write().map_err(Failure::io("write", path))
+    write().inspect_err(|_| drop(fs::remove_file(&temporary))).map_err(Failure::io("write", path))?;
+    // Windows and some network file systems cannot sync a folder. The file is whole all the same.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
 }
 
-/// Removes the old temporary files of a job, such as `.20.json.VoORyJ`, as far as it can.
-pub fn remove_leftovers(folder: &Path) {
-    let is_leftover = |name: &str| match name.split('.').collect::<Vec<_>>()[..] {
-        ["", number, "json", random] => {
-            (number == "job" || number.parse::<usize>().is_ok()) && random.len() == 6
-        }
-        ["", "probe", random] | ["", "submit", "sh", random] => random.len() == 6,
-        _ => false,
-    };
+/// Removes the temporary files of writers that were killed, as far as it can.
+pub fn remove_abandoned_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if entry.file_name().to_str().is_some_and(is_leftover) && age() > Some(LEFTOVER_AGE) {
+        if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) && age() > Some(ABANDONED_AGE) {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -7,12 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::JobFile;
 use super::files::{
-    Decimal, Stored, Versioned, digest, other_version, prepare_folder, read_json, remove_leftovers,
+    Decimal, Stored, Versioned, digest, other_version, prepare_folder, read_json, remove_abandoned_files,
     write_json,
 };
 use super::lock::FolderLock;
 use crate::count::sweep::Tally;
-use crate::error::{Failure, Result};
+use crate::error::{Failure, Result, invalid};
+
+/// The script that submits a job to Slurm.
+pub const SCRIPT: &str = "submit.sh";
+/// Every release has begun its script with these lines.
+const SCRIPT_OPENING: &str = "#!/bin/sh\n# Usage: submit.sh [sbatch options]\n#\n# Submits the ";
 
 #[derive(Serialize, Deserialize)]
 struct ShardFile {
@@ -49,6 +54,17 @@ pub struct JobFolder {
     pub path: PathBuf,
 }
 
+/// Fails if something is at `path`, unless `is_ours` knows it by its text.
+fn require_own(path: &Path, is_ours: fn(&str) -> bool) -> Result<()> {
+    if path.symlink_metadata().is_ok() && !fs::read_to_string(path).is_ok_and(|text| is_ours(&text)) {
+        invalid!(
+            "lockcount did not write {}, and a job needs that name; move it, or use another folder",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
 impl JobFolder {
     pub fn at(path: &Path) -> Self {
         Self { path: path.to_owned() }
@@ -64,9 +80,9 @@ impl JobFolder {
     }
 
     /// Removes what a process left behind that was killed while it wrote a file.
-    pub fn remove_leftovers(&self) {
-        remove_leftovers(&self.path);
-        remove_leftovers(&self.path.join("shards"));
+    pub fn remove_abandoned_files(&self) {
+        remove_abandoned_files(&self.path);
+        remove_abandoned_files(&self.path.join("shards"));
     }
 
     pub fn read_job(&self) -> Result<Option<JobFile>> {
@@ -84,8 +100,33 @@ impl JobFolder {
         )))
     }
 
+    /// Fails if the folder has a script that someone else wrote.
+    pub fn require_own_script(&self) -> Result<()> {
+        require_own(&self.path.join(SCRIPT), |text| {
+            text.starts_with(SCRIPT_OPENING) && text.contains("of the lockcount job in this folder")
+        })
+    }
+
+    /// Fails if a new job would one day write over a file that is someone else's.
+    fn require_free_names(&self) -> Result<()> {
+        self.require_own_script()?;
+        let Ok(shards) = fs::read_dir(self.path.join("shards")) else {
+            // No job has ever been here, so no file is ours.
+            let names = ["result.txt", "logs/submitted.txt"];
+            return names.iter().try_for_each(|name| require_own(&self.path.join(name), |_| false));
+        };
+        for path in shards.flatten().map(|entry| entry.path()) {
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            if number.is_some_and(|number| self.shard_path(number) == path) {
+                require_own(&path, |text| text.contains("\"residues\""))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes `job`, unless another process was first. Returns the job that the folder then holds.
     pub fn create(&self, job: JobFile) -> Result<JobFile> {
+        self.require_free_names()?;
         self.prepare()?;
         let _lock = FolderLock::take(&self.path);
         if let Some(earlier) = self.read_job()? {

@@ -15,9 +15,9 @@ pub struct FolderLock {
 impl FolderLock {
     /// Waits for the lock. Fails where the file system has none.
     pub fn take(folder: &Path) -> io::Result<Self> {
-        let path = folder.join(".lock");
+        let path = folder.join(".lockcount-lock");
         loop {
-            let file = File::options().create(true).append(true).open(&path)?;
+            let file = File::options().create(true).write(true).truncate(false).open(&path)?;
             match file.lock() {
                 // Whoever held it before may have removed that file meanwhile.
                 Ok(()) if is_at(&file, &path) => return Ok(Self { path, _file: file }),

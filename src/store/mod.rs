@@ -12,6 +12,7 @@ pub use job_folder::{JobFolder, ShardState};
 #[cfg(feature = "cli")]
 pub use {
     files::write_atomically,
+    job_folder::SCRIPT,
     record::{Record, Results, Subject},
 };
 

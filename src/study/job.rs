@@ -153,7 +153,7 @@ impl Job {
     ) -> Result<usize> {
         let is_finished =
             |shard| Ok::<_, Error>(matches!(self.read_shard(shard)?, ShardState::Finished { .. }));
-        self.folder.remove_leftovers();
+        self.folder.remove_abandoned_files();
         let mut pending = Vec::new();
         for &shard in shards {
             if !is_finished(shard)? {

@@ -196,11 +196,14 @@ fn a_run_keeps_to_its_memory_and_removes_what_a_killed_one_left() {
     let sandbox = Sandbox::new();
     sandbox.ok("job init 5x5 --memory 5M --dir job");
     sandbox.sh(
-        "touch -t 202001010000 job/shards/.20.json.VoORyJ job/shards/.notes; touch job/shards/.3.json.aLive1",
+        "touch -t 202001010000 job/shards/.lockcount-writing-0a job/shards/.3.json.backup; touch job/shards/.lockcount-writing-1b",
     );
     sandbox.says("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
     sandbox.sh("printf '1\\n0\\n' | lockcount job run job --memory 5M --shard -");
-    assert_eq!(sandbox.sh("LC_ALL=C ls -A job/shards"), ".3.json.aLive1\n.notes\n0.json\n1.json\n");
+    assert_eq!(
+        sandbox.sh("LC_ALL=C ls -A job/shards"),
+        ".3.json.backup\n.lockcount-writing-1b\n0.json\n1.json\n"
+    );
 }
 
 /// Only root can run as another user, whose processes can be limited.
@@ -216,4 +219,34 @@ fn a_count_that_may_start_no_thread_still_ends_on_sigterm() {
         kill $!; wait $!; echo $?; cat total"
     );
     assert_eq!(sandbox.sh(&script), "143\n");
+}
+
+#[test]
+fn a_new_job_refuses_a_folder_in_which_it_would_replace_a_file() {
+    for name in ["submit.sh", "result.txt", "logs/submitted.txt", "shards/0.json"] {
+        for command in ["job init 4x5 --dir . --memory 8M", "4x5 --checkpoint ."] {
+            let sandbox = Sandbox::new();
+            sandbox.sh(&format!("mkdir -p $(dirname {name}); echo 'lockcount job run .' > {name}"));
+            let before = sandbox.sh("find .");
+            sandbox.says(command, 2, &[name, "did not write"]);
+            assert_eq!((sandbox.sh("find ."), sandbox.read(name)), (before, "lockcount job run .\n".into()));
+        }
+    }
+}
+
+#[test]
+fn a_job_leaves_the_users_files_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("touch -t 202001010000 .submit.sh.backup .job.json.backup .lock");
+    sandbox.ok("job init 4x5 --dir . --memory 8M");
+    sandbox.ok("job init --dir .");
+    sandbox.ok("job run .");
+    sandbox.sh("echo mine > result.txt; ./submit.sh lockcount-merge lockcount; grep total result-*.txt");
+    sandbox.write("submit.sh", "mine\n");
+    sandbox.says("job init --dir .", 2, &["submit.sh"]);
+    sandbox.ok("4x5 --checkpoint .");
+    assert_eq!(
+        sandbox.sh("cat .submit.sh.backup .job.json.backup .lock submit.sh result.txt"),
+        "mine\nmine\n"
+    );
 }

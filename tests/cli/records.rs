@@ -158,7 +158,7 @@ fn a_newer_format_is_left_alone() {
 #[test]
 fn a_folder_that_cannot_be_locked_is_named() {
     let sandbox = Sandbox::new();
-    sandbox.sh("mkdir -p kept/.lock");
+    sandbox.sh("mkdir -p kept/.lockcount-lock");
     assert!(sandbox.says("3x4 --results kept -q", 0, &["cannot lock kept"]).contains("257274460"));
     assert!(sandbox.path(RECORD).exists());
 }
