@@ -11,8 +11,9 @@ use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
 pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
-/// Enough for a walk that is 4096 dots deep.
-const STACK_BYTES: usize = 2 << 20;
+/// Enough for a walk that is 4096 dots deep. Without optimisation no two inlined calls share stack space, and
+/// the sweep's kernel takes several MiB.
+const STACK_BYTES: usize = if cfg!(unoptimized) { 32 << 20 } else { 2 << 20 };
 
 /// The cores that this process may use.
 pub fn cores() -> usize {
@@ -85,8 +86,11 @@ fn run_on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     let threads = if threads > 1 { threads.min(threads_that_fit()) } else { 1 };
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        work();
+        // The caller's stack may be small, so without optimisation this thread only waits.
+        let others: Vec<_> = (usize::from(!cfg!(unoptimized))..threads).map_while(spawn).collect();
+        if others.len() < threads {
+            work();
+        }
         for other in others {
             other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
