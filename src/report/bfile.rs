@@ -38,7 +38,7 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         ' '..='~' => character.to_string(),
         _ => character.escape_unicode().to_string(),
     };
-    let comments = sheet.source().into_iter().chain([comment]);
+    let comments = sheet.sources().into_iter().chain([comment]);
     let mut text: String =
         comments.map(|comment| format!("# {}\n", comment.chars().map(ascii).collect::<String>())).collect();
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));

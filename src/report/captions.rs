@@ -16,24 +16,24 @@ pub struct Output {
 pub struct Captions {
     pub title: Option<String>,
     pub notes: Vec<String>,
-    source: Option<String>,
+    sources: Vec<String>,
 }
 
 impl Captions {
     pub fn of(sheet: &Sheet, style: Style) -> Self {
-        Self { title: style.has_title.then(|| sheet.title()), notes: sheet.notes(), source: sheet.source() }
+        Self { title: style.has_title.then(|| sheet.title()), notes: sheet.notes(), sources: sheet.sources() }
     }
 
     /// The notes for readers to see, and those for the file's comments.
     pub fn shown_and_hidden(&self) -> (Vec<&str>, Vec<&str>) {
-        let notes = self.source.iter().chain(&self.notes).map(String::as_str).collect();
+        let notes = self.sources.iter().chain(&self.notes).map(String::as_str).collect();
         if self.title.is_some() { (notes, Vec::new()) } else { (Vec::new(), notes) }
     }
 
     pub fn output(self, text: String) -> Output {
         match self.title {
             Some(_) => Output { text, ..Output::default() },
-            None => Output { text, notes: self.notes, warnings: Vec::from_iter(self.source) },
+            None => Output { text, notes: self.notes, warnings: self.sources },
         }
     }
 }

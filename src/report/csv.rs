@@ -66,7 +66,7 @@ pub fn render(sheet: &Sheet) -> Output {
             add_row(&series.total, &[]);
         }
     }
-    Output { text, notes: Vec::new(), warnings: Vec::from_iter(sheet.source()) }
+    Output { text, notes: Vec::new(), warnings: sheet.sources() }
 }
 
 /// A share is as exact as its row's status says, unless it is marked as taken of an estimate.

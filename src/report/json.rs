@@ -114,7 +114,7 @@ fn series(series: &Series) -> Json {
     if let Some((seed, samples)) = series.sampling {
         fields = fields.and(object! { "seed": seed, "samples": samples, "reliable": total.is_reliable() });
     }
-    if series.is_recorded {
+    if series.source.is_some() {
         fields = fields.and(object! { "recorded": true });
     }
     if let Some(symmetries) = series.symmetries() {
@@ -123,7 +123,7 @@ fn series(series: &Series) -> Json {
     if let Some(whole) = &series.whole {
         let (share, lost) = (total.share_of(&whole.total), two_places(total.bits_lost(&whole.total)));
         fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(whole) });
-        if whole.is_recorded {
+        if whole.source.is_some() {
             fields = fields.and(object! { "whole_recorded": true });
         }
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub use figure::Figure;
 pub use notes::{Note, REMARK_COLUMNS};
 pub use sequence::{Indexing, Sequence, Subject};
-pub use series::Series;
+pub use series::{Series, Source};
 
 use crate::geometry::Rule;
 use crate::problem::{Axis, By, Clauses, GridSequence, MinLength, Title};
@@ -135,14 +135,19 @@ impl Sheet {
         Title { grid: None, rules, min_length, max_length, clauses }.to_string()
     }
 
-    /// The sentence that must go with counts which were not computed now.
-    pub fn source(&self) -> Option<String> {
-        let note = if self.series.iter().all(|series| series.is_recorded) {
-            Note::AllRecorded
-        } else {
-            Note::SomeRecorded
-        };
-        self.with_wholes().any(|series| series.is_recorded).then(|| note.to_string())
+    /// The sentences that must go with counts which were not computed now.
+    pub fn sources(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (source, all, some) in [
+            (Source::BuiltIn, Note::AllRecorded, Note::SomeRecorded),
+            (Source::Folder, Note::AllFromFolder, Note::SomeFromFolder),
+        ] {
+            let is_from_there = |series: &Series| series.source == Some(source);
+            if self.with_wholes().any(is_from_there) {
+                notes.push(if self.series.iter().all(is_from_there) { all } else { some }.to_string());
+            }
+        }
+        notes
     }
 
     /// Every series, and those that their shares are taken of.

@@ -33,6 +33,8 @@ named! {
         TheirShares = "Their shares:",
         AllRecorded = "The counts are from lockcount's records, and were not recomputed.",
         SomeRecorded = "Some counts are from lockcount's records, and were not recomputed.",
+        AllFromFolder = "The counts are from a folder of records, and were not recomputed.",
+        SomeFromFolder = "Some counts are from a folder of records, and were not recomputed.",
         Mean = "The mean is #.",
         MeanStroke = "The mean is #, of the real length.",
         EstimatedMean = "The mean is about #.",

@@ -12,6 +12,13 @@ use crate::problem::{Axis, Clause, Clauses, Key, Problem, Question};
 /// Figures by their value as it is shown: a length, a dot's number, or the least value of a feature's bin.
 pub type Cells = BTreeMap<u64, Figure>;
 
+/// Where recorded counts come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    BuiltIn,
+    Folder,
+}
+
 #[derive(Clone, Debug)]
 pub struct Series {
     pub question: Question,
@@ -26,8 +33,8 @@ pub struct Series {
     pub mean: Option<f64>,
     /// For an estimate, its seed and its number of samples.
     pub sampling: Option<(u64, u64)>,
-    /// Whether its counts come from the records that the program carries.
-    pub is_recorded: bool,
+    /// Where its counts were recorded, if they were not computed now.
+    pub source: Option<Source>,
     /// For shares, the same lengths without constraints.
     pub whole: Option<Box<Self>>,
 }
@@ -51,7 +58,7 @@ impl Series {
             total: total.map_or(Figure::Unknown, Figure::Exact),
             mean: None,
             sampling: None,
-            is_recorded: false,
+            source: None,
             whole: None,
         }
     }

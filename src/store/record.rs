@@ -274,6 +274,11 @@ impl Results {
         Ok(self.read(&self.path(subject))?.map(|record| record.counts()).unwrap_or_default())
     }
 
+    /// The error for a subject's record that cannot be right.
+    pub fn damaged(&self, subject: &Subject, damage: &str) -> Failure {
+        damaged(&self.path(subject), damage)
+    }
+
     /// Reads a file of this folder, which must hold the record that its name promises.
     pub fn read(&self, path: &Path) -> Result<Option<Record>> {
         let Some(record) = Record::checked(path, read_json(path)?)? else { return Ok(None) };

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod audit;
+#[cfg(feature = "cli")]
+mod consistency;
 pub mod job;
 mod leg;
 #[cfg(feature = "cli")]

@@ -6,6 +6,7 @@ use crate::count::Counts;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::consistency::{divisibility, last_two_lengths, other_records};
 use crate::error::Result;
 use crate::problem::{Problem, Question};
 use crate::store::{Results, Subject};
@@ -13,6 +14,8 @@ use crate::units::joined;
 
 /// How output names the records that the program carries.
 pub const OURS: &str = "lockcount's records";
+/// How it names those in a folder.
+pub const YOURS: &str = "your records";
 
 /// `results/remake.sh` writes this from the records: on each line a grid, a rule, and the counts from length 0.
 const CARRIED: &str = include_str!("../../results/tables/recorded.txt");
@@ -48,8 +51,19 @@ pub fn carried(problem: &Problem) -> Vec<BigUint> {
     line.unwrap_or_default().split_whitespace().map(|count| count.parse().expect("it is generated")).collect()
 }
 
+/// The counts from length 0 that the user's folder has. It fails if a check that needs no counting does.
+pub fn in_folder(problem: &Problem, results: &Results) -> Result<Vec<BigUint>> {
+    let subject = Subject::required(problem)?;
+    let counts = results.counts(&subject)?;
+    let checked = last_two_lengths(problem, &counts)
+        .and(divisibility(problem, &counts))
+        .and(other_records(&counts, &[(carried(problem), OURS)]));
+    checked.map_err(|damage| results.damaged(&subject, &damage))?;
+    Ok(counts)
+}
+
 /// The counts that the program carries and those in the user's folder, each with the name of its source.
 pub fn all(problem: &Problem, results: Option<&Results>) -> Result<[(Vec<BigUint>, &'static str); 2]> {
-    let own = results.zip(Subject::of(problem)).map(|(results, subject)| results.counts(&subject));
-    Ok([(carried(problem), OURS), (own.transpose()?.unwrap_or_default(), "your records")])
+    let own = results.filter(|_| Subject::of(problem).is_some()).map(|results| in_folder(problem, results));
+    Ok([(carried(problem), OURS), (own.transpose()?.unwrap_or_default(), YOURS)])
 }

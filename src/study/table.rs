@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::estimate::Estimator;
 use crate::problem::{Axis, Problem, Question};
 use crate::progress::Progress;
-use crate::sheet::Series;
+use crate::sheet::{Series, Source};
 use crate::store::{Results, Subject};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
@@ -78,7 +78,7 @@ impl Tabulation<'_> {
 
     /// The counts from length 0, as far as the folder of results has them.
     fn stored(&self, problem: &Problem) -> Result<Vec<BigUint>> {
-        self.results.map_or(Ok(Vec::new()), |results| results.counts(&Subject::required(problem)?))
+        self.results.map_or(Ok(Vec::new()), |results| recorded::in_folder(problem, results))
     }
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
@@ -93,16 +93,20 @@ impl Tabulation<'_> {
         let problem = &question.problem;
         let stored = self.stored(problem)?;
         if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
-            return Ok(Series { is_recorded: true, ..Series::exact(question, &counts) });
+            return Ok(Series { source: Some(Source::BuiltIn), ..Series::exact(question, &counts) });
         }
         let carried = if self.takes_recorded && question.by().is_empty() {
             recorded::carried(problem)
         } else {
             Vec::new()
         };
-        let is_recorded = stored.len() <= problem.max_length() && carried.len() > stored.len();
-        let known = if is_recorded { carried } else { stored };
-        let mut series = Series { is_recorded, ..Series::known(question, &known) };
+        let (known, source) = if stored.len() <= problem.max_length() && carried.len() > stored.len() {
+            (carried, Source::BuiltIn)
+        } else {
+            (stored, Source::Folder)
+        };
+        let source = (known.len() > problem.min_length().min(problem.max_length())).then_some(source);
+        let mut series = Series { source, ..Series::known(question, &known) };
         if known.len() > problem.max_length() {
             return Ok(series);
         }

@@ -170,3 +170,19 @@ fn writers_at_the_same_time_lose_no_update() {
     assert_eq!(sandbox.read("kept/2x4-gcd.json").matches("another run").count(), 3);
     assert_eq!(sandbox.sh("ls -A kept"), "2x4-gcd.json\n");
 }
+
+#[test]
+fn a_table_names_its_folder_and_refuses_a_record_that_cannot_be_right() {
+    let sandbox = Sandbox::new();
+    for (rule, length, change, cause) in
+        [("gcd", 4, 1, "5269"), ("gcd", 6, 4, "lockcount's records"), ("king", 3, 1, "divisible")]
+    {
+        let table = format!("table 3x4 --by length --rule {rule} --results kept");
+        assert!(!sandbox.ok(&table).contains("not recomputed"));
+        sandbox.prints(&table, 0, &["from a folder of records, and were not recomputed"]);
+        assert_eq!(sandbox.json(&table)["cells"][0]["recorded"], true);
+        sandbox.edit_json(&format!("kept/3x4-{rule}.json"), |record| forge(record, length, change));
+        assert_eq!(sandbox.says(&table, 1, &["damaged", cause]), "");
+        sandbox.sh("rm -r kept");
+    }
+}

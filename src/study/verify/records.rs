@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
 use super::{Finding, Verdict, Verifier};
-use crate::count::{Engine, differences};
+use crate::count::Engine;
 use crate::error::{Error, Result};
 use crate::estimate::{Estimator, Interval};
-use crate::geometry::symmetries;
 use crate::input::text;
 use crate::problem::Problem;
 use crate::progress::{Progress, report};
 use crate::store::{Record, Results};
+use crate::study::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
 use crate::study::recorded;
 use crate::study::{Options, Plan};
 use crate::units::log2;
@@ -94,25 +93,8 @@ impl Verifier<'_> {
     }
 }
 
-/// What passed, or what contradicts the record.
-type Check<T> = Result<T, String>;
-
-/// The first length at which the record's counts differ from others, which are called `name`.
-fn agree(counts: &[BigUint], name: &str, others: &[BigUint]) -> Check<()> {
-    let differences = differences([("recorded", counts), (name, others)]);
-    differences.trim().lines().next().map_or(Ok(()), |first| Err(first.to_owned()))
-}
-
 fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
     Ok(agree(counts, "computed", &plan.count(progress)?.from_zero))
-}
-
-/// Another record may be a copy of this one, so to agree with it proves nothing, and is not listed.
-fn other_records(counts: &[BigUint], others: &[(Vec<BigUint>, &str)]) -> Check<Option<String>> {
-    let check = |(other, source): &(Vec<_>, _)| {
-        agree(counts, &format!("but in {source} the recorded count is"), other)
-    };
-    others.iter().try_for_each(check).map(|()| None)
 }
 
 /// Counts again, with `engine`, the lengths that it can do in a moment.
@@ -129,33 +111,6 @@ fn short_lengths(
     let Some(plan) = (1..=problem.max_length()).map_while(quick_plan).last() else { return Ok(Ok(None)) };
     let how = format!("lengths up to {} by the {engine} engine", plan.question.problem.max_length());
     Ok(compare(counts, &plan, &())?.map(|()| Some(how)))
-}
-
-fn last_two_lengths(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
-    match counts {
-        _ if !problem.rule().always_reaches_last_dot() || problem.max_length() < problem.layout().dots() => {
-            Ok(None)
-        }
-        [.., before, last] if before != last => {
-            Err(format!("the last two lengths must be equal, but are {before} and {last}"))
-        }
-        _ => Ok(Some("equal last lengths".to_owned())),
-    }
-}
-
-/// Long patterns come in whole sets of symmetric images, so their count divides by the symmetries. A
-/// symmetry that fixes a pattern fixes each of its dots, and none fixes more dots than the longer side has.
-fn divisibility(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
-    let Some(&[(2..), longer]) = problem.layout().sides().filter(|sides| sides.is_sorted()) else {
-        return Ok(None);
-    };
-    let order = symmetries(problem.layout()).len();
-    match counts.iter().enumerate().skip(longer + 1).find(|(_, count)| !(*count % order).is_zero()) {
-        Some((length, count)) => {
-            Err(format!("length {length}: {count} must be divisible by the {order} symmetries"))
-        }
-        None => Ok((counts.len() > longer + 1).then(|| format!("divisibility by {order}"))),
-    }
 }
 
 fn estimate(problem: &Problem, counts: &[BigUint], options: &Options) -> Result<Check<Option<String>>> {
