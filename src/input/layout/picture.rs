@@ -1,7 +1,5 @@
 //! A layout drawn with one row a line.
 
-use std::collections::BTreeSet;
-
 use super::{Line, delimiter_of};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
@@ -28,19 +26,18 @@ fn places(line: &str) -> Vec<(usize, char)> {
     cells.iter().enumerate().filter_map(|(nth, cell)| Some((nth, cell.chars().next()?))).collect()
 }
 
-/// A title has words, and nothing that could be a row of `width` places with a note or a slip.
+/// A title has words, and nothing that could be a row of `width` places, with marked dots or with a note.
 fn is_title(line: &str, width: usize) -> bool {
-    let letters = line.chars().filter(|letter| letter.is_alphabetic() && !"oOxX".contains(*letter));
-    let drawn: String = words(line).filter(|word| word.chars().all(is_symbol)).collect();
-    let is_slip = |word: &str| word.len() == width && 2 * word.matches(is_symbol).count() >= width;
-    // As many symbols as a row has may be a row with marked dots, such as `SoE`, unless they spell a word.
-    let (symbols, word) = (line.replace(is_filler, ""), line.trim_matches(is_filler));
-    let is_word = word.chars().skip(1).all(char::is_lowercase) && (width > 3 || !word.contains(is_symbol));
-    (symbols.chars().count() != width || is_word)
-        && letters.collect::<BTreeSet<_>>().len() >= 2
-        && !drawn.contains(['o', 'O'])
-        && drawn.len() < width.max(2)
-        && !words(line).next().is_some_and(|word| width > 2 && is_slip(word) || word.starts_with("oo"))
+    let could_be_a_row = |word: &str| {
+        word.chars().all(|symbol| is_symbol(symbol) || "xX".contains(symbol))
+            && word.contains(['o', 'O', 'x', 'X'])
+    };
+    let is_as_wide = |text: &str| text.chars().filter(|&symbol| !is_filler(symbol)).count() == width;
+    let first_word = words(line).next().unwrap_or_default();
+    line.contains(char::is_alphabetic)
+        && !is_as_wide(line)
+        && !(is_as_wide(first_word) && 2 * first_word.matches(is_symbol).count() >= width)
+        && !words(line).any(could_be_a_row)
 }
 
 pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {

@@ -1,6 +1,5 @@
 //! A layout given by the coordinates of its dots, as lines or as andlock's JSON.
 
-use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{Line, delimiter_of};
@@ -8,12 +7,11 @@ use crate::error::{Failure, Result, invalid};
 use crate::geometry::{Layout, Point};
 use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
 use crate::message::excerpt;
+use crate::units::joined;
 
-const AXES: [&str; 22] = [
-    "x", "y", "z", "w", "r", "c", "i", "j", "k", "u", "v", "q", "s", "row", "col", "column", "layer",
-    "level", "plane", "depth", "dim", "axis",
-];
-const LABELS: [&str; 10] = ["", "id", "dot", "point", "name", "label", "index", "n", "no", "unnamed"];
+/// The names of coordinates, besides x1, x2 and so on. A header takes all of its names from one of these lists.
+const AXES: [&[&str]; 4] =
+    [&["x", "y", "z", "w"], &["row", "col", "column", "layer"], &["r", "c"], &["i", "j", "k"]];
 
 pub fn is_point(line: &str) -> bool {
     words(line).all(is_number)
@@ -58,36 +56,21 @@ pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<(Layout, &'st
         points.push(cells[in_margin..].iter().map(read).collect::<Result<Point>>()?);
     }
     let dimensions = points[0].len();
-    let mut axes = Vec::new();
-    for title in titles {
-        axes = axes_named(title, margin, dimensions)?;
+    if let Some((number, line)) = titles.iter().find(|(_, line)| could_be_a_point(line, dimensions)) {
+        invalid!("line {number}, '{}', could be a title or a broken point; remove or fix it", excerpt(line));
     }
+    let has_header =
+        titles.last().map(|title| is_header(title, margin, dimensions)).transpose()? == Some(true);
     let counts_up = |first: i64| points.iter().flatten().zip(first..).all(|(&number, nth)| number == nth);
-    if axes.is_empty()
-        && points.len().min(dimensions) > 1
-        && points.iter().all(|row| row.len() == dimensions)
-        && (counts_up(0) || counts_up(1))
-    {
+    let is_even = points.iter().all(|row| row.len() == dimensions);
+    if !has_header && is_even && points.len().min(dimensions) > 1 && (counts_up(0) || counts_up(1)) {
         let grid = Layout::grid(&[points.len(), dimensions])?;
         return Ok((
             Layout::from_points(name, grid.points().to_vec(), Vec::new())?,
             "the numbered dots of a grid",
         ));
-    }
-    // A column `i` is an axis beside `j`, and beside `x` it may be an index.
-    let is_ijk = |name: &String| ["i", "j", "k"].contains(&name.as_str());
-    let may_be_an_index = |&column: &usize| {
-        axes.get(column).map_or(column == 0, |name| is_ijk(name) && !axes.iter().all(is_ijk))
-    };
-    if let Some(column) = (0..dimensions).filter(may_be_an_index).find(|&column| is_an_index(&points, column))
-    {
-        invalid!(
-            "column {}{} counts up from line {}, so it could be an index or a coordinate; remove it, or \
-             name the axes in a header such as x,y,z",
-            margin + column + 1,
-            axes.get(column).map(|name| format!(", '{name}',")).unwrap_or_default(),
-            lines[0].0
-        );
+    } else if !has_header && is_even {
+        require_plain_pairs(&points, lines[0].0, margin)?;
     }
     Ok((
         Layout::from_named_points(name, points, Vec::new(), |nth, _| format!("line {}", lines[nth].0))?,
@@ -95,48 +78,65 @@ pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<(Layout, &'st
     ))
 }
 
-/// The names of the axes if a line above the points is their header, and none for a title. Anything else is an error.
-fn axes_named(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<Vec<String>> {
+/// Fails for numbers without a header that could be something else than points: a mask, a keypad, an index or a size.
+fn require_plain_pairs(rows: &[Point], line: usize, margin: usize) -> Result<()> {
+    const SHOWN: usize = 12;
+    let (width, others) = (rows[0].len(), rows.len() as i64 - 1);
+    let axes =
+        if width <= AXES[0].len() { AXES[0][..width].join(",") } else { format!("x1,x2,…,x{width}") };
+    if width != 2 || rows.iter().flatten().all(|number| (0..=1).contains(number)) {
+        let draw = |row: &Point| {
+            String::from_iter(row.iter().take(SHOWN).map(|&number| if number == 0 { '.' } else { 'o' }))
+        };
+        invalid!(
+            "the numbers from line {line} on could be a drawing or coordinates, and column {} could be an index. Write a \
+             picture, with o for a dot and . for a hole, as in\n  {}\nor, if every column is a coordinate, add the header {axes}",
+            margin + width,
+            joined(rows.iter().take(SHOWN).map(draw), "\n  ")
+        );
+    }
+    let [first, second] = [rows[0][0], rows[0][1]];
+    if first > 0 && (first == others && second == 2 || first.checked_mul(second) == Some(others)) {
+        invalid!(
+            "line {line} could be the size of the layout, or a point; remove it, or add the header {axes}"
+        );
+    }
+    Ok(())
+}
+
+fn could_be_a_point(line: &str, dimensions: usize) -> bool {
     let cells = cells(line).unwrap_or_default();
-    let cells = &cells[cells.iter().take(margin).take_while(|cell| cell.is_empty()).count()..];
-    let could_be_a_point = starts_as_a_point(line)
+    starts_as_a_point(line)
         || words(line).filter(|word| is_number(word)).count() >= dimensions
         || cells.len() == dimensions
             && delimiter_of(line).is_some()
-            && cells.iter().any(|cell| is_number(cell));
-    if could_be_a_point {
-        invalid!("line {number}, '{}', could be a title or a broken point; remove or mend it", excerpt(line));
-    }
-    let is_among = |names: &[&str], cell: &str| {
-        let first_word = cell.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-        names.contains(&first_word.to_lowercase().as_str())
-    };
-    let axes = cells.iter().filter(|cell| is_among(&AXES, cell)).count();
-    let is_no_axis = |cell: &&&str| is_among(&LABELS, cell) || axes > 0 && !is_among(&AXES, cell);
-    let is_header = cells.len() == dimensions && (axes > 0 || delimiter_of(line).is_some());
-    if let Some((column, label)) = (margin + 1..).zip(cells).find(|(_, cell)| is_header && is_no_axis(cell)) {
-        invalid!(
-            "line {number} names column {column} '{}', which is no coordinate; remove that column, or \
-             name the axes as in x,y,z",
-            excerpt(label)
-        );
-    }
-    if axes == cells.len() && axes > 1 && axes != dimensions {
-        invalid!(
-            "line {number} names {axes} columns, and the points have {dimensions}; remove any other column"
-        );
-    }
-    Ok(cells.iter().filter(|_| axes == dimensions).map(|cell| cell.to_lowercase()).collect())
+            && cells.iter().any(|cell| is_number(cell))
 }
 
-/// Whether a column is 0, 1, 2, … or 1, 2, 3, …, and the others are a layout by themselves.
-fn is_an_index(points: &[Point], column: usize) -> bool {
-    let counts_from = |first: i64| {
-        points.iter().zip(first..).all(|(point, index)| point.len() > 2 && point.get(column) == Some(&index))
+/// Whether the line above the points is their header, and not a title. Anything else is an error.
+fn is_header(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<bool> {
+    let cells = cells(line).unwrap_or_default();
+    let names = &cells[cells.iter().take(margin).take_while(|cell| cell.is_empty()).count()..];
+    let has_a_cell_each = names.len() == dimensions && delimiter_of(line).is_some();
+    let is_axis = |axes: &[&str], name: &str| {
+        let name = name.to_lowercase();
+        axes.contains(&&*name) || name.strip_prefix('x').is_some_and(|nth| nth.parse::<u8>().is_ok())
     };
-    let others =
-        || points.iter().map(|point| (&point[..column], &point[column + 1..])).collect::<FxHashSet<_>>();
-    points.len() > 2 && (counts_from(0) || counts_from(1)) && others().len() == points.len()
+    let known = |axes: &[&str]| names.iter().filter(|name| is_axis(axes, name)).count();
+    let axes = AXES.into_iter().rev().max_by_key(|axes| known(axes)).unwrap_or_default();
+    match (margin + 1..).zip(names).find(|(_, name)| !is_axis(axes, name)) {
+        None if names.len() == dimensions => Ok(true),
+        None => invalid!(
+            "line {number} names {} columns, and the points have {dimensions}; remove any other column",
+            names.len()
+        ),
+        Some((column, name)) if has_a_cell_each || names.len() == dimensions && known(axes) > 0 => invalid!(
+            "line {number} names column {column} '{}', which is no coordinate; remove that column, or make it one with a \
+             header such as x,y,z",
+            excerpt(name)
+        ),
+        Some(_) => Ok(false),
+    }
 }
 
 /// andlock's description of a layout.
