@@ -16,8 +16,8 @@ macro_rules! named {
 
             /// The value with this name, in any letter case, and with `_` or a space for `-`.
             pub(crate) fn named(text: &str) -> Option<Self> {
-                let name = text.trim().to_lowercase().replace(['_', ' '], "-");
-                Self::ALL.into_iter().find(|value| value.name() == name)
+                let spelling = text.trim().bytes().map(|byte| if b"_ ".contains(&byte) { b'-' } else { byte.to_ascii_lowercase() });
+                Self::ALL.into_iter().find(|value| value.name().bytes().eq(spelling.clone()))
             }
         }
 

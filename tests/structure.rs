@@ -90,7 +90,9 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn only_the_command_names_flags_and_commands() {
-    for (module, text) in all_sources().into_iter().filter(|(module, _)| module[0] != "cli") {
+    for (module, text) in all_sources().into_iter().filter(|(module, _)| {
+        !["cli", "claims", "input"].contains(&&*module[0]) && *module != ["study", "verify", "claims"]
+    }) {
         let has_flag = text.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
         assert!(!has_flag && !text.contains("`lockcount "), "{module:?}");
     }

@@ -1,258 +1,223 @@
-//! Keeps account of a file: a claim for each count, and a leftover for all that is not used.
+//! Keeps account of a file: a claim for each count, and a verdict for all that is skipped.
 
-use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::mentions::{Mentions, is_of_a_run, may_name_something};
+use super::field::{Fact, Field, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};
+use super::harmless::{Place, SMALL, mentions};
 use super::number::Written;
-use super::questions::Questions;
-use super::row::{Field, Row, is_one_of, is_total};
-use super::{About, Assumptions, Cell, Claim, Claims, Leftover, Place, Total, Unchecked};
-use crate::message::{Hint, Message, excerpt, message};
-use crate::units::joined;
+use super::resolver::{MISSING_LAYOUT, Resolver, Survey};
+use super::{Claim, Claims, Entry, Flags, IndexSet};
+use crate::error::{Error, Failure, Result, invalid};
+use crate::geometry::Layout;
+use crate::message::{Message, excerpt, message};
+use crate::study::verify::Verdict;
 
-/// Past this many different reasons, or leftovers, the rest only say that they are unread.
-const MOST_REASONS: usize = 100_000;
-const MOST_COLUMNS: usize = 1000;
+/// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists that have just doubled.
+const ROW_BYTES: usize = 24;
+const ENTRY_BYTES: usize = 600;
+
+/// A line or a name that is no row.
+struct Text {
+    /// How the report names it, and what it tells the user to do if it is not harmless.
+    name: String,
+    fix: String,
+    /// The grids and rules that it names, or why it is not harmless.
+    mentions: Result<Vec<Fact<'static>>>,
+    /// Whether it is nothing but a heading.
+    is_heading: bool,
+}
 
 pub struct Ledger<'a> {
-    pub questions: Questions<'a>,
+    pub resolver: Resolver<'a>,
     pub file: Claims,
-    /// The leftovers that stand over the rows at hand, by their index, from the outermost.
-    pub headings: Vec<usize>,
-    /// The first claim that the next total may be the sum of, and the first that the last total was.
-    sums_from: [usize; 2],
-    cells: FxHashMap<Cell, u32>,
-    reasons: FxHashMap<Unchecked, u32>,
+    texts: Vec<Text>,
+    skipped_names: IndexSet<String>,
+    /// For each column of counts, the cells of the rows that a total may still be about.
+    open_rows: FxHashMap<usize, Vec<u32>>,
+    pub has_rows: bool,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(assumptions: &'a Assumptions) -> Self {
-        let (file, headings, sums_from, cells, reasons) = Default::default();
-        Self { questions: Questions::new(assumptions), file, headings, sums_from, cells, reasons }
+    pub fn new(flags: &'a Flags, survey: Survey) -> Self {
+        let (file, texts, skipped_names, open_rows, has_rows) = Default::default();
+        Self { resolver: Resolver::new(flags, survey), file, texts, skipped_names, open_rows, has_rows }
     }
 
-    /// Starts a table. No total in it is of the rows before it.
-    pub fn start_table(&mut self, dots_are_lengths: bool) {
-        (self.sums_from, self.questions.dots_are_lengths) = ([self.file.claims.len(); 2], dots_are_lengths);
+    fn push(&mut self, line: usize, entry: Entry) -> Result<()> {
+        let bytes = match &entry {
+            Entry::Claim(claim) => 3 * claim.written.len() + 4 * claim.rows.len(),
+            _ => 0,
+        };
+        let (index, is_new) = self.file.entries.insert_full(entry);
+        self.file.memory.take(ROW_BYTES + if is_new { ENTRY_BYTES + bytes } else { 0 })?;
+        self.file.lines.push((line as u32, index as u32));
+        Ok(())
     }
 
-    /// Records the count of a row. `column` tells it from the other counts of its line.
-    pub fn add(&mut self, line: usize, column: usize, mut row: Row) {
-        for mentions in self.headings.iter().rev().map(|&nth| &self.file.leftovers[nth].mentions) {
-            if let ([sides], None, None) = (&mentions.grids[..], row.get(Field::Grid), row.get(Field::Rows)) {
-                row[Field::Grid] = joined(sides, "x").into();
-            }
-            if let ([rule], None) = (&mentions.rules[..], row.get(Field::Rule)) {
-                row[Field::Rule] = rule.name().into();
-            }
+    /// Marks a line as unread. A lack of memory is no fault of one line, and ends the reading.
+    pub fn unread(&mut self, line: usize, cause: Failure) -> Result<()> {
+        if matches!(*cause.error, Error::Refused(_)) {
+            return Err(cause);
         }
-        match self.about(&mut row, column as u16) {
-            Ok(about) => self.push(line, about, &row[Field::Count]),
-            Err(reason) => self.leave(line, reason),
+        self.push(line, Entry::Unchecked(Verdict::Unread, cause.message))
+    }
+
+    /// No total from here on is about the rows so far.
+    pub fn start_table(&mut self) {
+        self.open_rows.clear();
+    }
+
+    /// Records one count. `column` tells it from the other counts of its line.
+    pub fn add(&mut self, line: usize, column: usize, facts: &[Fact], count: &str) -> Result<()> {
+        self.has_rows = true;
+        match self.entry(column, facts, count) {
+            Ok(entry) => self.push(line, entry),
+            Err(cause) if cause.message == MISSING_LAYOUT.into() => {
+                self.push(line, Entry::Unchecked(Verdict::Skipped, cause.message))
+            }
+            Err(cause) => self.unread(line, cause),
         }
     }
 
-    fn push(&mut self, line: usize, about: About, count: &str) {
-        self.file.claims.push(Claim { line: line as u32, about, count: self.file.counts.len() as u32 });
-        self.file.counts.extend([count, "\0"]);
-    }
-
-    fn about(&mut self, row: &mut Row, column: u16) -> Result<About, Unchecked> {
-        let ignored = |why: &str| Err(Unchecked::Ignored(why.into()));
-        let count = &row[Field::Count];
-        if count.starts_with('≈')
-            || count.ends_with('%')
-            || is_one_of(&row[Field::Status], &["estimate", "unknown"])
+    fn entry(&mut self, column: usize, facts: &[Fact], count: &str) -> Result<Entry> {
+        let is_absent = is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]);
+        if is_absent || count.starts_with('≈') || count.ends_with('%') {
+            if facts
+                .iter()
+                .any(|(_, text)| is_absent && text.parse::<usize>().is_ok_and(|number| number >= SMALL))
+            {
+                invalid!("it has a large number, but none in the column of counts; fill in each cell");
+            }
+            self.resolver.with_headings(facts);
+            return Ok(Entry::Unchecked(Verdict::Ignored, "it gives no exact count".into()));
+        }
+        if let Some(status) =
+            texts_of(facts, Field::Status).find(|status| is_one_of(status, &["estimate", "unknown"]))
         {
-            return ignored("it gives no exact count");
-        } else if is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]) {
-            return ignored("it has no count");
-        } else if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {
+            invalid!("it has a count, and its status is '{status}'; remove one of them");
+        }
+        if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {
             Written::parse(count)?;
         }
-        self.questions.locate(row)?;
-        let is_over_grids = is_total(&row[Field::Grid]) || is_total(&row[Field::Rows]);
-        let labels = [Field::Length, Field::Dots, Field::Start, Field::End, Field::Value];
-        // A total whose lengths are given is one question's, whatever stands above it.
-        if is_over_grids
-            || row.get(Field::MinLength).is_none() && labels.iter().any(|&field| is_total(&row[field]))
-        {
-            return self.total(row, column, is_over_grids);
-        }
-        let cell = self.questions.cell_of(row)?;
-        Ok(About::Cell(self.index_of(cell), column))
-    }
-
-    fn index_of(&mut self, cell: Cell) -> u32 {
-        let cells = &mut self.file.cells;
-        *self.cells.entry(cell).or_insert_with(|| {
-            cells.push(cell);
-            cells.len() as u32 - 1
-        })
-    }
-
-    fn total(&mut self, row: &mut Row, column: u16, is_over_grids: bool) -> Result<About, Unchecked> {
-        let in_column = |from: usize| {
-            let cell = |claim: &Claim| match claim.about {
-                About::Cell(cell, of) if of == column => {
-                    Some((cell, Written::parse(self.file.written(claim)).ok()?.value))
-                }
-                _ => None,
-            };
-            self.file.claims[from..].iter().filter_map(cell).collect::<Vec<(u32, BigInt)>>()
+        let rows = self.open_rows.entry(column).or_default();
+        let (cells, rows) = if facts.iter().any(|(_, text)| is_total(text)) {
+            self.resolver.total(without_totals(facts), rows, &mut self.file)?
+        } else {
+            let cell = self.resolver.resolve(facts, &mut self.file)?.cell;
+            rows.push(cell as u32);
+            (vec![cell], Vec::new())
         };
-        // A total just below another is a grand total.
-        let mut above = in_column(self.sums_from[0]);
-        if above.is_empty() {
-            above = in_column(self.sums_from[1]);
-        }
-        let subject = |ledger: &Self, cell: Cell| {
-            let problem = &ledger.questions.problems[cell.question];
-            (problem.layout().to_string(), problem.rule())
-        };
-        let subjects =
-            Vec::from_iter(above.iter().map(|&(cell, _)| subject(self, self.file.cells[cell as usize])));
-        let is_one_grid = !subjects.is_empty() && subjects.iter().all(|subject| *subject == subjects[0]);
-        if is_over_grids && is_one_grid {
-            (row[Field::Grid], row[Field::Rule]) =
-                (subjects[0].0.clone().into(), subjects[0].1.name().into());
-        }
-        let of_grid = if is_over_grids && !is_one_grid { None } else { Some(self.questions.cell_of(row)?) };
-        if of_grid.is_some_and(|cell| !is_one_grid || subject(self, cell) != subjects[0]) {
-            above.clear();
-        }
-        // The grid's own total may take long to count, so that is spared where the file adds up.
-        let adds_up = !above.is_empty()
-            && Written::parse(&row[Field::Count])?.value == above.iter().map(|(_, count)| count).sum();
-        let of_grid = of_grid.filter(|_| !adds_up).map(|cell| self.index_of(cell));
-        if above.is_empty() && of_grid.is_none() {
-            return Err(Unchecked::Unread(
-                "it is a total, and no counts stand above it; move or remove it".into(),
-            ));
-        }
-        self.file.totals.push(Total { above: above.into_iter().map(|(cell, _)| cell).collect(), of_grid });
-        Ok(About::Total(self.file.totals.len() as u32 - 1))
+        Ok(Entry::Claim(Claim { written: count.to_owned(), cells, rows }))
     }
 
-    /// Ends a line. If that had a total, the next total is of the rows from here on.
-    pub fn end_line(&mut self) {
-        if let Some(Claim { about: About::Total(_), .. }) = self.file.claims.last() {
-            self.sums_from[0] = self.file.claims.len();
-        }
+    fn push_text(&mut self, line: usize, text: Text) -> Result<()> {
+        self.file.memory.take(ENTRY_BYTES + 100 * text.mentions.as_ref().map_or(0, Vec::len))?;
+        self.texts.push(text);
+        self.push(line, Entry::Text(self.texts.len() - 1))
     }
 
-    pub fn unread(&mut self, line: usize, why: impl Into<Message>) {
-        self.leave(line, Unchecked::Unread(why.into()));
-    }
-
-    fn leave(&mut self, line: usize, reason: Unchecked) {
-        let about = self.unchecked(reason);
-        self.push(line, about, "");
-    }
-
-    fn unchecked(&mut self, mut reason: Unchecked) -> About {
-        let reasons = &mut self.file.reasons;
-        if reasons.len() > MOST_REASONS && matches!(reason, Unchecked::Unread(_)) {
-            reason = Unchecked::Unread("mend the unread rows above, to see why".into());
-        }
-        About::Unchecked(*self.reasons.entry(reason).or_insert_with_key(|reason| {
-            reasons.push(reason.clone());
-            reasons.len() as u32 - 1
-        }))
-    }
-
-    /// Records text that is not used. A heading speaks for the rows that follow, until it is closed.
-    /// Any other text stands over the whole file.
-    pub fn left_over(
+    /// Records a line that is no row. The `facts` in it hold for the rows below, and `is_heading` says that it has nothing else.
+    pub fn text(
         &mut self,
         line: usize,
-        name: String,
-        mentions: Mentions,
+        text: &str,
         place: Place,
+        facts: Vec<Fact<'static>>,
         is_heading: bool,
-    ) {
-        let (leftovers, next) = (&mut self.file.leftovers, self.file.claims.len());
-        if leftovers.len() >= MOST_REASONS {
-            return self.unread(line, "the file has too much besides its counts; remove some");
+    ) -> Result<()> {
+        if !facts.is_empty() {
+            self.start_table();
+            self.resolver.add_heading(self.texts.len(), facts);
         }
-        let claims = if is_heading { next..usize::MAX } else { 0..usize::MAX };
-        self.headings.extend(is_heading.then_some(leftovers.len()));
-        leftovers.push(Leftover { line: line as u32, name, mentions, place, claims });
+        let fix = format!(
+            "remove it, make it a row below the header, or write it as NAME: VALUE with a name such as {USUAL_NAMES}"
+        );
+        self.push_text(
+            line,
+            Text { name: format!("'{}'", excerpt(text)), fix, mentions: mentions(text, place), is_heading },
+        )
     }
 
-    /// Closes the headings from the one at `depth` inwards.
-    pub fn close_headings(&mut self, depth: usize) {
-        for nth in self.headings.drain(depth.min(self.headings.len())..) {
-            self.file.leftovers[nth].claims.end = self.file.claims.len();
-        }
+    /// Records a row that is commented out.
+    pub fn comment(&mut self, line: usize) -> Result<()> {
+        self.push(line, Entry::Unchecked(Verdict::Ignored, "it is a row that is commented out".into()))
     }
 
-    /// Records the name of a column or a key that we do not know, the first time that it comes.
-    pub fn unknown_column(&mut self, line: usize, name: &str) {
-        if !self.file.ignored_columns.iter().any(|known| known == name) {
-            self.file.ignored_columns.truncate(MOST_COLUMNS);
-            self.file.ignored_columns.push(name.to_owned());
-            self.left_over(
-                line,
-                format!("the column or key '{}'", excerpt(name)),
-                Mentions::of_name(name),
-                Place::Aside,
-                false,
-            );
-        }
+    pub fn is_ignored(&self, name: &str) -> bool {
+        self.resolver.flags.ignored.iter().any(|ignored| same_name(ignored, name))
     }
 
-    /// Records a cell of such a column. If the cell names something,
-    /// it stands over the row as a heading. Returns whether it may be part of the row's question.
-    pub fn unknown_cell(&mut self, line: usize, name: &str, cell: &str) -> bool {
-        self.unknown_column(line, name);
-        if may_name_something(cell)
-            && let mentions = Mentions::of(cell)
-            && mentions.names_something()
-        {
-            let is_used = mentions.is_heading() && !mentions.says_more;
-            self.left_over(line, format!("'{}'", excerpt(cell)), mentions, Place::Aside, is_used);
+    /// Records a column or a key that is not used, the first time that it comes.
+    pub fn skip_name(&mut self, line: usize, name: &str) -> Result<()> {
+        if self.skipped_names.contains(name) {
+            return Ok(());
         }
-        let is_a_setting = cell.parse::<u8>().is_ok() || is_one_of(cell, &["true", "yes"]);
-        is_a_setting && !is_of_a_run(name)
-            || is_one_of(name, &["variant", "mode", "model", "type", "kind", "policy"])
+        self.file.memory.take(2 * name.len())?;
+        self.skipped_names.insert(name.to_owned());
+        let mentions = if self.is_ignored(name) { Ok(Vec::new()) } else { mentions(name, Place::Name) };
+        self.push_text(line, Text { name: column(name), fix: fix_column(name), mentions, is_heading: false })
     }
 
-    /// Marks the claims from `first` on as doubted.
-    pub fn doubt_from(&mut self, first: usize) {
-        match self.file.doubted.last_mut() {
-            Some(doubted) if doubted.end >= first => {
-                *doubted = doubted.start.min(first)..self.file.claims.len()
+    /// Skips a cell of such a column. Its row must agree with the facts that this returns.
+    pub fn skip_cell(&mut self, line: usize, name: &str, cell: &str) -> Result<Vec<Fact<'static>>> {
+        self.skip_name(line, name)?;
+        if self.is_ignored(name) {
+            return Ok(Vec::new());
+        }
+        let explain = |why: Failure| {
+            Failure::invalid(message!("{} {}; {}", column(name), why.message, fix_column(name)))
+        };
+        mentions(cell, Place::Elsewhere).map_err(explain)
+    }
+
+    pub fn finish(mut self) -> (Claims, Survey) {
+        let grids =
+            IndexSet::from_iter(self.file.problems.iter().filter_map(|problem| problem.layout().sides()));
+        let conflict = |(field, name): &Fact| match field {
+            Field::NamedRule if self.resolver.has_assumed_the_rule => {
+                Some(format!("names the rule {name}, which the rows do not; give --rule"))
             }
-            _ => self.file.doubted.push(first..self.file.claims.len()),
-        }
-    }
-
-    pub fn finish(mut self) -> Claims {
-        // One layout file stands for whichever one the table names, but among several only for itself.
-        let given = self.questions.assumptions.layout.as_ref().map(ToString::to_string).unwrap_or_default();
-        let files = std::mem::take(&mut self.questions.of_files);
-        if files.iter().any(|(_, name)| !name.eq_ignore_ascii_case(&files[0].1)) {
-            let why = message!("the table is about several layout files, and {} names another", Hint::LAYOUT);
-            let skipped = self.unchecked(Unchecked::Skipped(why));
-            let Claims { claims, cells, totals, .. } = &mut self.file;
-            let is_other = |&cell: &u32| {
-                files.iter().any(|(question, name)| {
-                    *question == cells[cell as usize].question && !name.eq_ignore_ascii_case(&given)
-                })
+            Field::NamedGrid if !Layout::sides_in(name).is_ok_and(|sides| grids.contains(&sides[..])) => {
+                Some(format!("names the grid {name}, which no row is about; fix or remove it"))
+            }
+            _ => None,
+        };
+        let (mut verdicts, unused) = (Vec::new(), self.resolver.unused_headings());
+        for (nth, Text { name, fix, mentions, is_heading }) in self.texts.into_iter().enumerate() {
+            let fault: Option<Message> = match mentions {
+                Ok(mentions) => mentions.iter().find_map(conflict).map(Message::from),
+                Err(why) if is_heading => {
+                    Some(message!("{}, and no row below it says the same; fix or remove it", why.message))
+                }
+                Err(why) => Some(message!("{}; {fix}", why.message)),
             };
-            for claim in claims {
-                let is_skipped = match claim.about {
-                    About::Cell(cell, _) => is_other(&cell),
-                    About::Total(nth) => {
-                        totals[nth as usize].above.iter().chain(&totals[nth as usize].of_grid).any(is_other)
-                    }
-                    About::Unchecked(_) => false,
-                };
-                claim.about = if is_skipped { skipped } else { claim.about };
-            }
+            verdicts.push(match fault {
+                _ if is_heading && !unused.contains(&nth) => None,
+                Some(fault) => Some((Verdict::Unread, message!("{name} {}", fault))),
+                None => Some((Verdict::Ignored, message!("{name} was skipped"))),
+            });
         }
-        Claims { questions: self.questions.problems, assumed: self.questions.assumed, ..self.file }
+        self.file.is_doubted |= verdicts.iter().flatten().any(|(verdict, _)| *verdict == Verdict::Unread);
+        (Claims { texts: verdicts, ..self.file }, self.resolver.survey)
     }
+}
+
+/// The facts of a total, but for the cells that mark it as one.
+fn without_totals<'a>(facts: &[Fact<'a>]) -> Vec<Fact<'a>> {
+    facts.iter().filter(|(_, text)| !is_total(text)).cloned().collect()
+}
+
+fn column(name: &str) -> String {
+    if name.is_empty() {
+        "a column without a name".to_owned()
+    } else {
+        format!("the column or key '{}'", excerpt(name))
+    }
+}
+
+fn fix_column(name: &str) -> String {
+    format!(
+        "give it a name that we know, such as {USUAL_NAMES}, or skip it with --ignore '{}'",
+        excerpt(name)
+    )
 }

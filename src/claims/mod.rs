@@ -1,142 +1,136 @@
-//! What a user's table says, whatever its dialect. A *claim* is a question, and the count that is said to answer it.
+//! What a user's table says, in whatever form. A *claim* is a count, and the question that it is said to answer.
 //!
-//! The readers in `input/table/` hand each [row](row) to the [ledger](ledger), which makes it a claim.
-//! They never decide that some text is of no account: all that they do not use is entered as a [`Leftover`].
+//! The readers in `input/table/` turn each row into [facts](field::Fact), and hand it to the [ledger](ledger).
+//! They drop no text themselves: [`harmless`] decides what may be skipped. `docs/verify.md` has the grammar.
 
+pub mod field;
+pub mod harmless;
 pub mod ledger;
-pub mod mentions;
 pub mod number;
-pub mod questions;
-pub mod row;
+mod question;
+pub mod resolver;
+pub mod tokens;
 
-use std::ops::Range;
+use rustc_hash::FxBuildHasher;
 
-pub use mentions::Mentions;
-
-use crate::geometry::{Layout, Rule};
+use crate::error::{Failure, Result};
+use crate::geometry::Layout;
+use crate::machine::Memory;
 use crate::message::Message;
-use crate::problem::{Axis, Clauses, GridSequence, MinLength, Problem};
+use crate::problem::{Axis, GridSequence, MinLength, Problem};
+use crate::study::verify::Verdict;
+use field::Fact;
 
-/// What holds for a row that does not say.
+pub type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
+
+/// What the command line says about the rows.
 #[derive(Default)]
-pub struct Assumptions {
+pub struct Flags {
+    /// The grid, the rule and the constraints, as a row would give them.
+    pub facts: Vec<Fact<'static>>,
     pub layout: Option<Layout>,
     /// The grids whose side is the index of a b-file.
     pub sequence: Option<GridSequence>,
-    /// `None` if every row must say.
-    pub rule: Option<Rule>,
     pub min_length: Option<MinLength>,
     pub max_length: Option<usize>,
-    pub clauses: Clauses,
     /// What an index, or a column of values, stands for.
     pub by: Vec<Axis>,
+    /// The columns and keys that the user has declared harmless.
+    pub ignored: Vec<String>,
 }
 
-/// Which of the assumptions some row needed.
-#[derive(Default)]
-pub struct Assumed {
-    pub grid: bool,
-    pub rule: bool,
-    pub lengths: bool,
-    pub clauses: bool,
+impl Flags {
+    /// The rule of a row that names none.
+    pub fn rule(&self) -> &str {
+        field::texts_of(&self.facts, field::Field::Rule).next().unwrap_or(crate::Rule::default().name())
+    }
+
+    fn lengths_in_words(&self) -> String {
+        let longest = self.max_length.map_or("all dots".to_owned(), |max| max.to_string());
+        match self.min_length.unwrap_or_default() {
+            MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),
+            MinLength::All => "patterns on all dots".to_owned(),
+        }
+    }
 }
 
-/// One number that can be asked about a question.
+/// One number that can be asked about a problem.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cell {
-    /// An index into [`Claims::questions`].
-    pub question: usize,
+    /// An index into [`Claims::problems`].
+    pub problem: usize,
     pub min_length: usize,
     pub max_length: usize,
     /// The one place in a table by dots or features that is meant.
-    pub parts: [Option<Part>; 2],
+    pub values: [Option<ValueRange>; 2],
 }
 
-/// The patterns whose dot or feature lies in a range. A dot is given by its number.
+/// The patterns whose dot or feature lies in a range. A dot is given by its index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Part {
+pub struct ValueRange {
     pub axis: Axis,
     pub first: u64,
     pub last: u64,
 }
 
-/// Why a row is not checked.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Unchecked {
-    /// It claims no exact count.
-    Ignored(Message),
-    /// It is understood, but cannot be checked.
-    Skipped(Message),
-    /// It is not understood, and may hide a count.
-    Unread(Message),
-}
-
-/// One count of the file. It only points into the [`Claims`], since there may be millions.
+/// A count as the file has it. Cells are given by their index.
+#[derive(PartialEq, Eq, Hash)]
 pub struct Claim {
-    pub line: u32,
-    pub about: About,
-    /// Where the count begins in the claims' text, in which a NUL ends each.
-    count: u32,
+    pub written: String,
+    /// What it may be the count of. A total may begin at either of two lengths, and one across grids has no cell.
+    pub cells: Vec<usize>,
+    /// For a total, the rows above it.
+    pub rows: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
-pub enum About {
-    /// The index of a cell, and which of its line's counts this is.
-    Cell(u32, u16),
-    /// The index of a total.
-    Total(u32),
-    /// The index of a reason.
-    Unchecked(u32),
+/// What stands at one place of a file.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Entry {
+    Claim(Claim),
+    /// An index into [`Claims::texts`].
+    Text(usize),
+    Unchecked(Verdict, Message),
 }
 
-/// A total may be that of the rows above it, or that of their grid. Both are given as cells.
-pub struct Total {
-    pub above: Vec<u32>,
-    pub of_grid: Option<u32>,
-}
-
-/// A title, a heading, a comment, a sentence, a column or a JSON key.
-pub struct Leftover {
-    pub line: u32,
-    /// How a report names it.
-    pub name: String,
-    pub mentions: Mentions,
-    pub place: Place,
-    /// The claims that it stands over.
-    pub claims: Range<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    /// Where no row would be: a title, a comment, a column or a key.
-    Aside,
-    /// Where a row could have been meant.
-    AmongRows,
-    /// A row that is commented out.
-    Comment,
-    /// What a title of ours names.
-    OwnTitle,
-}
-
+/// All that a file says. Equal things are kept once, since there may be millions of rows.
 #[derive(Default)]
 pub struct Claims {
     /// Each has all lengths from 0.
-    pub questions: Vec<Problem>,
-    pub cells: Vec<Cell>,
-    pub totals: Vec<Total>,
-    pub reasons: Vec<Unchecked>,
-    pub claims: Vec<Claim>,
-    pub leftovers: Vec<Leftover>,
-    /// The claims under a header, or beside a column, that is not known and may be part of their question.
-    pub doubted: Vec<Range<usize>>,
-    pub ignored_columns: Vec<String>,
-    pub assumed: Assumed,
-    counts: String,
+    pub problems: Vec<Problem>,
+    pub cells: IndexSet<Cell>,
+    pub entries: IndexSet<Entry>,
+    /// The line of each entry of the file, and its index.
+    pub lines: Vec<(u32, u32)>,
+    /// The verdict on each line or name that is no row. A heading that was used has none.
+    pub texts: Vec<Option<(Verdict, Message)>>,
+    /// Whether something that was not understood may change what the rows ask.
+    pub is_doubted: bool,
+    /// What some row took from the flags or the defaults, in words.
+    pub assumed: IndexSet<String>,
+    pub memory: Allowance,
 }
 
-impl Claims {
-    /// A count as the file has it.
-    pub fn written(&self, claim: &Claim) -> &str {
-        self.counts[claim.count as usize..].split('\0').next().unwrap_or_default()
+/// The bytes that may still be taken. An allocation that fails would abort, so a file is refused before that.
+#[derive(Clone, Copy)]
+pub struct Allowance(f64);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(0.8 * Memory::now().free)
+    }
+}
+
+impl Allowance {
+    pub fn take(&mut self, bytes: usize) -> Result<()> {
+        self.0 -= bytes as f64;
+        if self.0 < 0.0 {
+            return Err(Failure::refused("the table is too large for the memory here; verify it in parts"));
+        }
+        Ok(())
+    }
+
+    /// Fails unless there is room to take `text` apart.
+    pub fn admit(mut self, text: &str) -> Result<()> {
+        self.take(64 * text.len())
     }
 }

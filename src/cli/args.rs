@@ -126,7 +126,7 @@ impl Place {
 pub struct StepFlags {
     /// When a step is legal; `table` takes several, such as gcd,king [default: gcd]
     #[arg(long = "rule", value_name = "RULE",  value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]
     free_points: Option<usize>,

@@ -1,19 +1,19 @@
 //! `lockcount verify`
 
-use crate::geometry::Layout;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::args::{Classes, Means, QuestionFlags, axes, formats, layout_file, of_flag};
-use super::console::{Quiet, as_flag, print, print_all, say};
+use super::console::{Quiet, as_flag, print, print_all};
 use crate::error::{Failure, Result, invalid};
 
-use crate::claims::{Assumed, Assumptions};
+use crate::claims::Flags;
+use crate::claims::field::Field;
+use crate::geometry::Layout;
 use crate::input::{table, text};
-use crate::message::excerpt;
-use crate::problem::{Axis, Clause, GridSequence, MinLength};
+use crate::problem::{Axis, Clause, GridSequence};
 use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
@@ -29,7 +29,7 @@ const MOST_MEBIBYTES: u64 = 64;
 #[command(after_help = "\
 It reads CSV, Markdown, aligned text, JSON and b-files: yours, andlock's and its own. A table has the column \
 `count`, and says what is counted in columns such as `grid`, `rule`, `length` or `start`. The flags stand in \
-for what it does not say, and the report lists all that was not used. --time-limit is for one question, and defaults to 2s, or 1m for your own numbers. \
+for what it does not say, and the report lists all that was skipped. --time-limit is for one question, and defaults to 2s, or 1m for your own numbers. \
 What is above it is compared with a record, if there is one.
 
 Examples:
@@ -69,6 +69,9 @@ struct Unsaid {
     /// What the index of a b-file, or a column `value`, stands for [default: length]
     #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
     by: Vec<Axis>,
+    /// Skip this column or JSON key, whatever it holds; may be given several times
+    #[arg(long, value_name = "NAME")]
+    ignore: Vec<String>,
     #[command(flatten)]
     question: QuestionFlags,
     #[command(flatten)]
@@ -76,23 +79,32 @@ struct Unsaid {
 }
 
 impl Unsaid {
-    fn assumptions(&self) -> Result<Assumptions> {
-        let mut clauses = self.question.clauses()?;
-        clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+    fn flags(&self) -> Result<Flags> {
         let sequence = of_flag("--grid", self.grid.as_deref().map_or(Ok(None), GridSequence::parse))?;
-        let grid = self
-            .grid
-            .as_deref()
-            .filter(|_| sequence.is_none())
-            .map(|grid| of_flag("--grid", grid.parse().map_err(Failure::from)));
-        Ok(Assumptions {
-            layout: grid.or_else(|| self.layout.as_deref().map(layout_file)).transpose()?,
+        let layout = self.layout.as_deref().map(layout_file).transpose()?;
+        let mut facts = Vec::from_iter(layout.iter().map(|layout| (Field::Grid, layout.to_string().into())));
+        if let (Some(grid), None) = (&self.grid, &sequence) {
+            let grid: Layout = of_flag("--grid", grid.parse().map_err(Failure::from))?;
+            facts.push((Field::Grid, grid.to_string().into()));
+        }
+        if !self.question.steps.rules.is_empty() {
+            facts.push((Field::Rule, joined(&self.question.steps.rules, ",").into()));
+        }
+        let mut clauses = self.question.clauses()?.0;
+        clauses.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+        for (name, value) in clauses.iter().map(Clause::parts) {
+            // In a column, `none` means that there is no constraint. A flag means the empty set.
+            facts.push((Field::Clause(name), value.replace("none", "none,none").into()));
+        }
+        let (min_length, max_length) = (self.question.min_length, self.question.max_length);
+        Ok(Flags {
+            facts,
+            layout,
             sequence,
-            rule: if let &[rule] = self.question.steps.rules() { Some(rule) } else { None },
+            min_length,
+            max_length,
             by: self.by.clone(),
-            min_length: self.question.min_length,
-            max_length: self.question.max_length,
-            clauses,
+            ignored: self.ignore.clone(),
         })
     }
 }
@@ -125,18 +137,17 @@ impl Command {
     }
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
-        let assumptions = self.unsaid.assumptions()?;
-        let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &assumptions));
+        let flags = self.unsaid.flags()?;
+        let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &flags));
         let claims = self.quiet.watch_if_long("reading", parse)?;
         drop(text);
-        if !claims.ignored_columns.is_empty() {
-            let names = claims.ignored_columns.iter().map(|name| format!("'{}'", excerpt(name)));
-            // Even with --quiet: such a column may have been part of the question.
-            say(&format!("ignored columns: {}", joined(names, ", ")));
-        }
         let verifier = Verifier { options: &self.means.options(Some(USERS_TABLE_SECONDS)), results };
         let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
-        match self.conclude(&title(&claims.assumed, &assumptions), judge.findings())? {
+        let title = match claims.assumed.is_empty() {
+            true => "Each row gives its rule and lengths, so nothing is assumed".to_owned(),
+            false => format!("Assumed where a row does not say: {}", joined(&claims.assumed, " and ")),
+        };
+        match self.conclude(&title, judge.findings())? {
             Some(skipped) => invalid!("not every row was checked: {skipped}"),
             None => Ok(()),
         }
@@ -166,34 +177,14 @@ impl Command {
         if let Some((_, first)) = tallies.get(&Verdict::Unread) {
             invalid!("not every row was read ({summary}); {first}");
         } else if tallies.keys().any(|verdict| verdict.is_failure()) {
-            return Err(Failure::check_failed(format!("the check failed: {summary}")));
+            return Err(Failure::check_failed(summary));
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
-            invalid!("there was nothing to check: no record, and no row with an exact count");
+            invalid!(
+                "there was nothing to check: no record, and no row with an exact count. A table needs a header with the column count, or lines such as '4 dots: 1624'"
+            );
         } else if let Some((_, first)) = tallies.get(&Verdict::Ignored).filter(|_| self.strict) {
             invalid!("with --strict, every part of the file must be used ({summary}); {first}");
         }
         Ok(tallies.remove(&Verdict::Skipped).map(|(_, first)| first))
     }
-}
-
-fn title(assumed: &Assumed, assumptions: &Assumptions) -> String {
-    let Assumptions { layout, sequence, rule, min_length, max_length, clauses, .. } = assumptions;
-    let name = |layout: &Layout| {
-        if layout.sides().is_some() { format!("grid {layout}") } else { layout.to_string() }
-    };
-    let grid = layout.as_ref().map(name).or_else(|| Some(format!("grid {}", sequence.as_ref()?)));
-    let longest = max_length.map_or("all dots".to_owned(), |max| max.to_string());
-    let parts = [
-        if assumed.grid { grid } else { None },
-        rule.filter(|_| assumed.rule).map(|rule| format!("rule {rule}")),
-        assumed.lengths.then(|| match min_length.unwrap_or_default() {
-            MinLength::Dots(fewest) => format!("lengths {fewest} to {longest}"),
-            MinLength::All => "patterns on all dots".to_owned(),
-        }),
-        assumed.clauses.then(|| clauses.to_string()),
-    ];
-    if parts.iter().all(Option::is_none) {
-        return "Each row gives its rule and lengths, so nothing is assumed".to_owned();
-    }
-    format!("Assumed where a row does not say: {}", joined(parts.iter().flatten(), " and "))
 }

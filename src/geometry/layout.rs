@@ -134,6 +134,16 @@ impl Layout {
         Ok(self)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_free_points(&self) -> Self {
+        Self { free_points: 0, ..self.clone() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Frees the coordinates of a grid, until they are next needed.
     #[cfg(feature = "cli")]
     pub(crate) fn slim(&mut self) {

@@ -17,7 +17,19 @@ pub enum Separator {
 pub struct OpenQuote;
 
 pub fn with_line_feeds(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    if !text.contains('\r') {
+        return text;
+    }
+    // This is done in place, since the text may fill most of the memory.
+    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    bytes.retain_mut(|byte| {
+        let is_second_half = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
+        if *byte == b'\r' {
+            *byte = b'\n';
+        }
+        !is_second_half
+    });
+    String::from_utf8(bytes).expect("only line ends have changed")
 }
 
 /// Whether a line has nothing in it but what an empty row is saved as.
@@ -52,6 +64,10 @@ pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote>
     let is_padding =
         |character: char| character.is_whitespace() && separator != Separator::Delimiter(character);
     let next_separator = |text: &str| match separator {
+        // In Markdown a cell may hold `\|`.
+        Separator::Delimiter('|') => {
+            text.match_indices('|').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'))
+        }
         Separator::Delimiter(delimiter) => text.find(delimiter),
         Separator::Gap => text.find("  "),
         Separator::Space => text.find([' ', '\t']),

@@ -8,6 +8,8 @@ mod cells;
 pub mod layout;
 
 #[cfg(feature = "cli")]
+mod json;
+#[cfg(feature = "cli")]
 pub mod pattern_list;
 #[cfg(feature = "cli")]
 mod study;

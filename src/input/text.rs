@@ -37,6 +37,7 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     };
     let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
     decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Failure::io("read", path))?;
+    text.shrink_to_fit();
     if text.len() as u64 > limit {
         invalid!(
             "{} is larger than the limit of {most_mebibytes} MiB for such a file; is it the right one?",

@@ -84,6 +84,9 @@ impl Clause {
                 ),
             },
             ("where", _) => Self::Where(value.parse()?),
+            ("up-to-symmetry" | "zero-based", _) if !value.is_empty() => {
+                invalid!("'{}' follows {name}; remove it", excerpt(value))
+            }
             ("up-to-symmetry", _) => Self::UpToSymmetry,
             ("zero-based", _) => Self::ZeroBased,
             _ => invalid!("'{}' is not a constraint; write them as in 'start 1,3; exclude 5'", excerpt(name)),

@@ -8,7 +8,7 @@ use crate::study::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
 /// The columns of text are as wide as this many findings need. A wider cell further down sticks out.
-const MEASURED: usize = 5000;
+const MEASURED: usize = 1000;
 const WIDEST_COLUMN: usize = 100;
 
 /// The pieces of the report, but for the summary with which text ends.

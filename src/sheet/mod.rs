@@ -10,7 +10,7 @@ mod series;
 use std::collections::BTreeSet;
 
 pub use figure::Figure;
-pub use notes::{Note, REMARK_COLUMNS};
+pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
 pub use sequence::{Indexing, Sequence, Subject};
 pub use series::{Series, Source};
 

@@ -2,27 +2,23 @@
 
 use crate::names::named;
 
-/// In letters and digits alone, as both columns and JSON keys.
-pub const REMARK_COLUMNS: [&str; 18] = [
+/// Columns and JSON keys that never hold a large whole number.
+pub const FRACTION_COLUMNS: [&str; 12] = [
     "bits",
     "share",
     "shares",
-    "runningshare",
-    "runningshares",
-    "shareleft",
-    "bitslost",
-    "95interval",
-    "estimate",
-    "low",
-    "high",
-    "seed",
-    "samples",
+    "running share",
+    "running shares",
+    "share left",
+    "bits lost",
+    "95% interval",
     "reliable",
     "mean",
     "recorded",
-    "wholerecorded",
-    "symmetries",
+    "whole recorded",
 ];
+/// Those that may.
+pub const SAMPLING_COLUMNS: [&str; 6] = ["estimate", "low", "high", "seed", "samples", "symmetries"];
 
 named! {
     /// Each `#` stands for a number, or for several with slashes between them.

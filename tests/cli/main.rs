@@ -5,10 +5,11 @@ mod count;
 mod docs;
 mod estimate;
 mod features;
+mod grammar;
 #[cfg(unix)]
 mod jobs;
 mod layouts;
-mod leftovers;
+mod mutations;
 mod patterns;
 mod plans;
 mod policies;

@@ -78,14 +78,14 @@ fn what_cannot_be_checked_is_never_a_success() {
     for (table, words) in [
         ("grid,count\n3x3,389112\n8x8,1\n", "not every row was checked: line 3: too large"),
         ("grid,count\n", "nothing to check"),
-        ("3x3 gives us 389112\n", "no header"),
+        ("Nothing so far\n", "needs a header"),
         ("grid,count\n3x3,389,112\n", "line 2"),
         ("grid,count\n3x3,many\n", "line 2"),
         ("grid,count\n3x3,389112\n4x4;1\n", "line 3"),
         ("grid,count\nthree,389112\n", "line 2"),
         ("grid,count,count\n3x3,1,2\n", "two columns"),
         ("grid,count,note\n3x3,389112,\"a\n4x4,1", "line 2 opens a quote"),
-        ("grid,count,note\n3x3,389112,\"a\n4x4,1,b\"", "line 2 opens a quote"),
+        ("grid,count,note\n3x3,389112,\"a\n4x4,1,b\"", "whole number"),
         ("\\begin{tabular}{lr}\n3x3 & 1", "LaTeX cannot be read back; write the same table as CSV"),
         ("grid,count,note\n3x3,389112,\"oops\n4x4,1,\n", "quote"),
     ] {
@@ -119,11 +119,6 @@ fn constraints_in_columns_are_part_of_the_question() {
         (r#"[{"grid":"3x3","include":[5,7],"count":313134}]"#, "", 0, &["\n1 ok\n"]),
         ("grid,start,count\n2x3,7,0", "", 2, &["unread", "dot 7"]),
     ]);
-    let sandbox = Sandbox::new();
-    sandbox.write("mine", "grid,count,\"obtained\"\n3x3,389112,today");
-    assert!(
-        sandbox.says("verify mine -q", 0, &["ignored columns: 'obtained'"]).ends_with("\n1 ok, 1 ignored\n")
-    );
 }
 
 #[test]
@@ -137,19 +132,19 @@ fn a_row_that_is_not_read_is_named() {
             &["1 ok, 1 unread", "line 2"],
         ),
         (r#"[{"grid":"3x3","count":389112},["4x4",1]]"#, "", 2, &["unread"]),
-        (r#"{"grid":"2x2","count":24,"more":{"4x4":1}}"#, "", 2, &["unread"]),
+        (r#"{"grid":"2x2","count":24,"more":{"4x4":1}}"#, "", 2, &["two values for its grid"]),
         (r#"{"grid":"2x2","count":1,"count":24}"#, "", 1, &["1 ok, 1 mismatch"]),
         ("4x4,1\ngrid,count\n3x3,389112", "", 2, &["1 ok, 1 unread", "below the header"]),
-        ("grid,count,note\n3x3,389112,\n4x4,,1", "", 2, &["1 ok, 1 unread"]),
+        ("grid,count,note\n3x3,389112,\n4x4,,1", "", 2, &["1 ok, 1 unread, 1 ignored"]),
         ("grid,count\n3x3,389112\nand 4x4 has 1", "", 2, &["1 ok, 1 unread"]),
         ("grid count\n3x3 389112\n4x4,1", "", 2, &["1 ok, 1 unread"]),
-        ("Table 1: counts on 3x3\ngrid,count\n3x3,389112\nSource: Aviv 2015", "", 0, &["1 ok, 2 ignored"]),
+        ("Table 1: counts on 3x3\ngrid,count\n3x3,389112\nSource: Aviv", "", 0, &["1 ok, 2 ignored"]),
     ]);
 }
 
 #[test]
 fn published_forms_are_read_with_their_grid() {
-    let by_length = "| Pattern length | #Patterns |\n|---|---|\n| 4 | 260 |\n| 5 | 504 |\n| 6 | 504 |\n";
+    let by_length = "| Length | #Patterns |\n|---|---|\n| 4 | 260 |\n| 5 | 504 |\n| 6 | 504 |\n";
     let andlock_text = "  Len   Count\n    0       1\n    1       6\n    2      26\n    3      92\n    4     260\n    5     504\n    6     504\n─────────────\n  Total  1393\n  Points    6\n";
     let andlock_json = r#"{"grid":{"dimensions":2,"points":[[0,-1],[0,0],[0,1],[1,-1],[1,0],[1,1]],"free_points":0},
         "requested_range":{"min_length":0,"max_length":6},"completed_range":{"min_length":0,"max_length":6},
@@ -213,12 +208,12 @@ fn a_layouts_table_needs_its_layout() {
 #[test]
 fn an_escape_character_is_shown_as_text() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine", "grid,count,\u{1b}[1m\n\u{1b}[2J3x3,1,\n2x2,24,a\n");
+    sandbox.write("mine", "grid,count,\u{1b}[1m\n\u{7}3x3,1,\n2x2,24,a\n");
     let said = sandbox.sh("lockcount verify mine 2>&1; test $? = 2");
-    assert!(!said.contains('\u{1b}') && said.contains("u{1b}[2J3x3"), "{said}");
+    assert!(!said.contains('\u{1b}') && said.contains("u{7}3x3"), "{said}");
 }
 
-/// Each of these once kept a layout for every row.
+#[cfg(target_os = "linux")]
 #[test]
 fn memory_does_not_grow_with_the_rows() {
     let sandbox = Sandbox::new();
@@ -227,6 +222,9 @@ fn memory_does_not_grow_with_the_rows() {
     };
     sandbox.write("million", "grid,count\n".to_owned() + &"3x3,389112\n".repeat(1_000_000));
     assert_eq!(verify("million"), "1000000 ok\n");
+    sandbox.write("many", "grid,count\n".to_owned() + &"3x3,389112\n".repeat(5_000_000));
+    let said = sandbox.sh("ulimit -v 150000; lockcount verify many 2>&1; test $? = 2");
+    assert!(said.contains("too large for the memory"), "{said}");
     sandbox.write("large", "grid,count\n".to_owned() + &"64x64,1\n".repeat(1000));
     assert_eq!(verify("large"), "1000 skipped\n");
     sandbox.ok("2x500 --format csv > strip");

@@ -1,65 +1,25 @@
-//! The header of a table: what separates its cells, and what each column holds.
+//! A table with a header: CSV and its kin, Markdown, or aligned text.
 
-use crate::claims::mentions::with_grids_joined;
-use crate::claims::row::{Field, is_one_of, is_total, letters};
+use super::columns::{Column, column, read_cell};
+use super::own;
+use crate::claims::field::{Field, has, is_one_of, is_total};
+use crate::claims::harmless::SMALL;
+use crate::claims::ledger::Ledger;
+use crate::claims::number::Written;
+use crate::claims::tokens::{Token, tokens};
 use crate::error::{Result, invalid};
-use crate::geometry::{Layout, Rule};
 use crate::input::cells::{DELIMITERS, Separator, is_number, split};
 use crate::message::excerpt;
-use crate::problem::{Axis, By};
-use crate::sheet::REMARK_COLUMNS;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Column {
-    Holds(Field),
-    /// Counts, for which the column's name gives these fields, as in a column named `4x4 king`.
-    CountsFor(Vec<(Field, String)>),
-    /// The values on the axis that names it.
-    ValuesOf(Axis),
-    /// One that we write ourselves beside the counts, such as `bits`.
-    Remarks,
-    /// A name that we do not know. It may be empty.
-    Other(String),
-}
-
-impl Column {
-    pub fn has_counts(&self) -> bool {
-        matches!(self, Self::Holds(Field::Count) | Self::CountsFor(..))
-    }
-
-    pub fn is_of_the_question(&self) -> bool {
-        !self.has_counts() && !matches!(self, Self::Remarks | Self::Other(_))
-    }
-
-    /// Whether a cell looks like this column's, if the column has a look.
-    fn suits(&self, cell: &str) -> Option<bool> {
-        let is_grid = || cell.starts_with("layout ") || Layout::sides_in(&with_grids_joined(cell)).is_ok();
-        let is_value =
-            cell.starts_with(char::is_numeric) && !cell.contains(['x', 'X', '×']) || is_total(cell);
-        match self {
-            Self::Holds(Field::Grid) => {
-                let has_a_rule = || {
-                    cell.rsplit_once(' ').is_some_and(|(grid, rule)| {
-                        Rule::named(rule).is_some() && Layout::sides_in(grid).is_ok()
-                    })
-                };
-                let is_plain =
-                    cell.split_once('x').is_some_and(|(rows, columns)| is_number(rows) && is_number(columns));
-                Some(is_value || is_plain || is_grid() || has_a_rule())
-            }
-            Self::Holds(Field::Rows | Field::Length | Field::Dots | Field::Index) | Self::ValuesOf(_) => {
-                Some(is_value || is_one_of(cell, &["all", "any", "none", "mean", "points"]))
-            }
-            _ => None,
-        }
-    }
-}
+use crate::problem::Axis;
 
 pub struct Header {
     pub separator: Separator,
-    pub columns: Vec<Column>,
-    /// The names of the columns, in letters alone.
+    columns: Vec<Column>,
     names: Vec<String>,
+    /// How many cells a row needs to reach its last count, and all of its question.
+    needed: usize,
+    /// The last grid and rule that were filled in, which a blank cell may stand for.
+    above: [String; 2],
 }
 
 /// The cells of a record, without Markdown's emphasis and code. There are none if a quote is left open.
@@ -69,172 +29,199 @@ pub fn cells_of(record: &str, separator: Separator) -> Vec<&str> {
     cells
 }
 
-/// `line` without the spaces that would split a cell.
-fn tightened(line: &str) -> String {
-    with_grids_joined(line).replace("min length", "min_length").replace("max length", "max_length")
+fn has_counts(column: &Column) -> bool {
+    matches!(column, Column::Counts(_))
+}
+
+/// The columns with these names. Those of a two-way table follow from its corner, such as `length/turns`.
+fn columns_named(names: &[&str], ledger: &Ledger) -> Vec<Column> {
+    let axes = |name: &str| {
+        name.split_once('/').and_then(|(down, across)| down.parse().ok().zip(across.parse::<Axis>().ok()))
+    };
+    let (mut columns, mut across) = (Vec::new(), None);
+    for &name in names {
+        columns.push(match (axes(name), across) {
+            (Some((down, second)), _) => {
+                across = Some(second);
+                Column::Holds(Field::On(down))
+            }
+            (_, Some(axis)) if !name.is_empty() => {
+                Column::Counts(vec![(Field::On(axis), name.to_owned().into())])
+            }
+            _ => column(name, names, ledger),
+        });
+    }
+    let has_grids = |column: &Column| match column {
+        Column::Counts(facts) => has(facts, Field::Grid),
+        _ => matches!(column, Column::Holds(Field::Grid | Field::Rows | Field::Length)),
+    };
+    if !columns.iter().any(has_grids)
+        && let Some(dots) = columns.iter_mut().find(|column| **column == Column::Holds(Field::Dots))
+    {
+        *dots = Column::Holds(Field::Length);
+    }
+    // Beside a column of counts, `total` is a running sum or the like.
+    if columns.iter().filter(|column| **column == Column::Counts(Vec::new())).count() > 1
+        && let Some(nth) = names.iter().position(|name| is_total(name))
+    {
+        columns[nth] = Column::Unknown;
+    }
+    columns
 }
 
 impl Header {
     /// `None` if the line is no header. `next` is the first line below it that has anything in it.
-    pub fn parse(line: &str, next: &str) -> Result<Option<Self>> {
-        let tight = tightened(line);
+    pub fn parse(line: &str, next: &str, ledger: &Ledger) -> Result<Option<Self>> {
+        let line = line.trim_start_matches('#').trim_start_matches(' ');
         for separator in
             DELIMITERS.map(Separator::Delimiter).into_iter().chain([Separator::Gap, Separator::Space])
         {
-            let names = cells_of(if separator == Separator::Space { &tight } else { line }, separator);
-            // Any sentence splits at its spaces, so such a header must also fit the row below it.
-            let fits = || {
-                tightened(next).split_whitespace().count() == names.len() && next.contains(char::is_numeric)
+            let names = cells_of(line, separator);
+            if names.len() < 2 || names.iter().any(|name| is_number(name)) && !line.contains('/') {
+                continue;
+            }
+            let columns = columns_named(&names, ledger);
+            let fits = cells_of(next, separator).len() == names.len() && next.contains(char::is_numeric);
+            // In `Rule: king` and `grid 3x3` the second word is the value of the first.
+            let is_in_a_name = |field| {
+                columns.iter().any(|column| matches!(column, Column::Counts(facts) if has(facts, field)))
             };
-            let all_known = || names.iter().all(|name| Field::named(name).is_some());
-            if (separator != Separator::Space || !line.starts_with('#') && (all_known() || fits()))
-                && let Some(columns) = columns_named(&names)?
-            {
-                return Ok(Some(Self {
-                    separator,
-                    columns,
-                    names: names.into_iter().map(letters).collect(),
-                }));
+            let has_question = columns.iter().any(|column| matches!(*column, Column::Holds(field) if field.shapes_the_question() && !is_in_a_name(field)));
+            let is_header = match separator {
+                // Any sentence splits at its spaces, so here our own names must come first.
+                Separator::Space => {
+                    let known = columns
+                        .iter()
+                        .take_while(|column| !matches!(column, Column::Unknown | Column::Holds(Field::By(_))))
+                        .count();
+                    has_question && columns[known..].iter().all(|column| fits && *column == Column::Unknown)
+                }
+                _ => has_question || fits && columns.contains(&Column::Counts(Vec::new())),
+            };
+            if is_header && columns.iter().any(has_counts) {
+                return Self::new(separator, columns, &names).map(Some);
             }
         }
         Ok(None)
     }
 
-    /// How many cells a row needs to reach the last column that says anything.
-    pub fn needed(&self) -> usize {
-        self.columns
-            .iter()
-            .rposition(|column| column.has_counts() || column.is_of_the_question())
-            .map_or(0, |last| last + 1)
-    }
-
-    /// The cells of a line, if it is a row. If gaps give too few, it is split at single spaces, in a copy that `tight` keeps.
-    pub fn row<'a>(&self, line: &'a str, tight: &'a mut String) -> Option<Vec<&'a str>> {
-        let mut cells = cells_of(line, self.separator);
-        if self.separator == Separator::Space
-            || self.separator == Separator::Gap && cells.len() < self.needed()
+    fn new(separator: Separator, columns: Vec<Column>, names: &[&str]) -> Result<Self> {
+        let is_single =
+            |column: &Column| matches!(column, Column::Holds(_)) || *column == Column::Counts(Vec::new());
+        if let Some(nth) =
+            (0..columns.len()).find(|&nth| is_single(&columns[nth]) && columns[..nth].contains(&columns[nth]))
         {
-            *tight = tightened(line);
-            cells = cells_of(tight, Separator::Space);
+            invalid!(
+                "two columns say what '{}' does; rename the one that is not to be checked, or skip it with --ignore",
+                excerpt(names[nth])
+            );
         }
-        let filled = || self.columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
-        let mut is_a_row = filled().any(|(column, cell)| {
-            column.has_counts() && cell.trim_start_matches(['≈', '-']).starts_with(char::is_numeric)
-        });
-        for suits in filled().filter_map(|(column, cell)| column.suits(cell)) {
-            is_a_row = suits.then_some(true)?;
-        }
-        is_a_row.then_some(cells)
-    }
-
-    /// Whether a line has several cells, and a number in a column of counts, whatever its other cells are.
-    pub fn has_a_count(&self, line: &str) -> bool {
-        let is_delimited = matches!(self.separator, Separator::Delimiter(_));
-        let tight = &mut String::new();
-        let cells = if is_delimited {
-            cells_of(line, self.separator)
-        } else {
-            self.row(line, tight).unwrap_or_default()
-        };
-        cells.len() > 1
-            && self.columns.iter().zip(cells).any(|(column, cell)| column.has_counts() && is_number(cell))
-    }
-
-    pub fn has(&self, field: Field) -> bool {
-        self.columns.contains(&Column::Holds(field))
-    }
-
-    pub fn unknown_names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().filter_map(|column| match column {
-            Column::Other(name) if !name.is_empty() => Some(name.as_str()),
-            _ => None,
+        let last = columns.iter().rposition(|column| matches!(column, Column::Counts(_) | Column::Holds(_)));
+        let names = names.iter().map(|&name| name.to_owned()).collect();
+        Ok(Self {
+            separator,
+            needed: last.map_or(0, |last| last + 1),
+            columns,
+            names,
+            above: Default::default(),
         })
     }
 
-    pub fn is_named(&self, column: usize, name: &str) -> bool {
-        self.names[column] == name
+    pub fn unknown_names(&self) -> impl Iterator<Item = &str> {
+        let unknown = self
+            .columns
+            .iter()
+            .zip(&self.names)
+            .filter(|(column, name)| **column == Column::Unknown && !name.is_empty());
+        unknown.map(|(_, name)| name.as_str())
     }
 
-    /// Whether each row or each column names its grid.
-    pub fn has_grids(&self) -> bool {
-        let names_one =
-            |column: &Column| matches!(column, Column::CountsFor(fields) if fields[0].0 == Field::Grid);
-        self.has(Field::Grid) || self.has(Field::Rows) || self.columns.iter().any(names_one)
-    }
-}
-
-/// What a column's name says of its counts, if it is a grid, a rule or both. `Nx4` gives the columns.
-fn subject_of(name: &str) -> Option<Vec<(Field, String)>> {
-    let field = |word: &str| match word.strip_prefix("nx") {
-        Some(columns) if columns.parse::<usize>().is_ok() => Some((Field::Cols, columns.to_owned())),
-        _ if word.parse::<Rule>().is_ok() => Some((Field::Rule, word.to_owned())),
-        _ => (Layout::sides_in(word).is_ok() || word.starts_with("layout "))
-            .then(|| (Field::Grid, word.to_owned())),
-    };
-    let name = tightened(name);
-    let both = name.rsplit_once(' ').and_then(|(grid, rule)| Some(vec![field(grid)?, field(rule)?]));
-    both.filter(|both| both[0].0 != both[1].0).or_else(|| Some(vec![field(&name)?]))
-}
-
-/// The columns of a two-way table, whose corner names both axes, as in `length/turns`.
-fn two_way_columns(names: &[&str]) -> Option<Vec<Column>> {
-    let axes = |name: &&str| {
-        name.split_once('/')
-            .and_then(|(down, across)| down.parse::<Axis>().ok().zip(across.parse::<Axis>().ok()))
-    };
-    let (corner, (down, across)) =
-        names.iter().enumerate().find_map(|(nth, name)| Some((nth, axes(name)?)))?;
-    let column = |(nth, name): (usize, &&str)| match Field::named(name) {
-        _ if nth == corner => Column::ValuesOf(down),
-        _ if nth > corner && !name.is_empty() => {
-            Column::CountsFor(vec![(Field::By2, across.to_string()), (Field::Value2, (*name).to_owned())])
+    /// The cells of a line, if it is a row. It is one if it has a count, or a number or a grid where the question has one.
+    pub fn row<'a>(&self, line: &'a str) -> Option<Vec<&'a str>> {
+        let mut cells = cells_of(line, self.separator);
+        if self.separator == Separator::Gap && cells.len() < self.needed {
+            cells = cells_of(line, Separator::Space);
         }
-        Some((field, _)) => Column::Holds(field),
-        None => Column::Other((*name).to_owned()),
-    };
-    Some(names.iter().enumerate().map(column).collect())
-}
+        let suits = |(column, cell): (&Column, &&str)| match column {
+            Column::Counts(_) => {
+                cell.bytes().all(|byte| byte.is_ascii_digit()) && !cell.is_empty()
+                    || cell.starts_with('≈')
+                    || Written::parse(cell).is_ok()
+            }
+            Column::Holds(Field::Grid) => {
+                cell.starts_with(char::is_numeric) || cell.starts_with("layout ") || is_total(cell)
+            }
+            Column::Holds(_) => is_number(cell) || cell.contains("..") || is_total(cell),
+            _ => false,
+        };
+        let needed = match self.separator {
+            // Spreadsheets may leave out the empty cells at the end of a row.
+            Separator::Delimiter(_) => self.columns.iter().position(has_counts)?.max(1) + 1,
+            _ => self.needed,
+        };
+        (cells.len() >= needed && self.columns.iter().zip(&cells).any(suits)).then_some(cells)
+    }
 
-fn columns_named(names: &[&str]) -> Result<Option<Vec<Column>>> {
-    if let Some(columns) = two_way_columns(names) {
-        return Ok(Some(columns));
+    /// Whether the text of a comment is a row. A sentence is none, though its words may fall into the columns.
+    pub fn is_commented_row(&self, text: &str) -> bool {
+        self.row(text)
+            .is_some_and(|cells| !cells.iter().take(self.needed).any(|cell| tokens(cell) == [Token::Word]))
     }
-    let known: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
-    let has = |wanted: Field| known.iter().flatten().any(|&(field, _)| field == wanted);
-    let has_grid = has(Field::Grid) || has(Field::Rows) && has(Field::Cols);
-    let column = |(nth, &name): (usize, &&str)| match known[nth] {
-        Some((Field::Index, _)) if has_grid => Column::Other(name.to_owned()),
-        Some((Field::By, _)) if !has(Field::Value) => Column::Other(name.to_owned()),
-        Some((Field::Value, 1)) if has_grid && !has(Field::By) => Column::Other(name.to_owned()),
-        Some((field, rank)) if known.iter().flatten().all(|other| other.0 != field || other.1 >= rank) => {
-            Column::Holds(field)
+
+    /// Whether a line is the means below a table of ours by a feature.
+    pub fn is_our_mean(&self, line: &str) -> bool {
+        if !self.columns.iter().any(|column| matches!(column, Column::Holds(Field::On(_)))) {
+            return false;
         }
-        None if !has(Field::Count)
-            && let Some(subject) = subject_of(name) =>
-        {
-            Column::CountsFor(subject)
+        let mut cells = cells_of(line, self.separator).into_iter().filter(|cell| !cell.is_empty());
+        cells.next() == Some("mean")
+            && cells.all(|mean| {
+                mean == "-" || mean.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 2)
+            })
+    }
+
+    pub fn read_row(&mut self, line: usize, cells: &[&str], ledger: &mut Ledger) -> Result<()> {
+        if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty() && !own::is_remark(cell)) {
+            invalid!(
+                "it has more cells than the header; put quotes round a cell that holds the separator, as in \"389,112\""
+            );
         }
-        None if let Ok(by) = name.parse::<By>() => Column::ValuesOf(by.into()),
-        None if REMARK_COLUMNS.contains(&&*letters(name)) => Column::Remarks,
-        _ => Column::Other(name.to_owned()),
-    };
-    let columns: Vec<Column> = names.iter().enumerate().map(column).collect();
-    // A row that names a grid and a rule could pass for a header, but for its numbers.
-    if !columns.iter().any(Column::has_counts)
-        || !columns.iter().any(Column::is_of_the_question)
-        || names.iter().any(|name| is_number(name))
-    {
-        return Ok(None);
+        let mut facts = Vec::with_capacity(self.columns.len());
+        for (nth, (column, name)) in self.columns.iter().zip(&self.names).enumerate() {
+            let cell = cells.get(nth).copied().unwrap_or_default();
+            if let Column::Holds(field @ (Field::Grid | Field::Rule)) = *column {
+                let above = &mut self.above[usize::from(field == Field::Rule)];
+                if !cell.is_empty() {
+                    cell.clone_into(above);
+                } else if !above.is_empty()
+                    && !cells.iter().any(|cell| is_total(cell))
+                    && !is_one_of(above, &[ledger.resolver.flags.rule()])
+                {
+                    invalid!("a blank grid or rule may mean the same as above; fill it in, in every row");
+                }
+            }
+            // pandas writes its index in a first column without a name.
+            if name.is_empty()
+                && cell.parse().is_ok_and(|index: usize| index < SMALL.max(line))
+                && self.names[..nth].concat().is_empty()
+            {
+                ledger.skip_name(line, name)?;
+            } else if !(name.is_empty() && own::is_remark(cell)) {
+                read_cell(line, (column, name), cell, &mut facts, ledger)?;
+            }
+        }
+        let shared = facts.len();
+        for (nth, column) in self.columns.iter().enumerate() {
+            let (Column::Counts(own), cell) = (column, cells.get(nth).copied().unwrap_or_default()) else {
+                continue;
+            };
+            // A dash marks what cannot be, and so does a blank under a grid or a rule.
+            if own.is_empty() || cell != "-" && (!cell.is_empty() || matches!(own[0].0, Field::On(_))) {
+                facts.truncate(shared);
+                facts.extend_from_slice(own);
+                ledger.add(line, if own.is_empty() { 0 } else { nth }, &facts, cell)?;
+            }
+        }
+        Ok(())
     }
-    let is_repeated = |&nth: &usize| {
-        matches!(columns[nth], Column::Holds(_) | Column::ValuesOf(_))
-            && columns[..nth].contains(&columns[nth])
-    };
-    if let Some(repeated) = (0..columns.len()).find(is_repeated) {
-        invalid!(
-            "two columns are named '{}'; rename the one that is not to be checked",
-            excerpt(names[repeated])
-        );
-    }
-    Ok(Some(columns))
 }

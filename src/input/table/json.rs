@@ -1,107 +1,29 @@
-//! Tables in JSON: ours, andlock's, or objects whose keys are the columns of a table.
-//!
-//! Values are taken as the text that they are in the file, so that a bare number keeps every digit,
-//! and no tree of the whole file is built. An object hands its cells down to the rows in it, and a key
-//! that we do not know stands over them as a heading.
+//! Tables in JSON. The keys of an object are columns, and what they say holds for all rows within it.
 
-use crate::units::joined;
-use std::borrow::Cow;
-use std::fmt;
-
-use serde::Deserializer;
-use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::andlock::{self, Entries};
-use crate::claims::Place;
+use super::andlock;
+use super::columns::{Column, column, read_cell};
+use crate::claims::field::{Fact, Field, is_one_of, is_total, texts_of};
 use crate::claims::ledger::Ledger;
-use crate::claims::mentions::Mentions;
-use crate::claims::row::{Field, Row, is_one_of, letters};
-use crate::error::{Failure, Result, invalid};
-use crate::geometry::Layout;
-use crate::input::cells::is_number;
+use crate::error::{Result, invalid};
+use crate::input::json::{cell, for_each, members, not_json};
 use crate::message::excerpt;
-use crate::problem::By;
-use crate::sheet::REMARK_COLUMNS;
+use crate::units::joined;
 
-const MOST_DEPTH: usize = 16;
-
-struct EntriesVisitor;
-
-impl<'a> Visitor<'a> for EntriesVisitor {
-    type Value = Entries<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
-}
-
-fn entries(value: &RawValue) -> Option<Entries<'_>> {
-    serde_json::Deserializer::from_str(value.get()).deserialize_map(EntriesVisitor).ok()
-}
-
-fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
-    value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok()).flatten()
-}
-
-/// A value as a cell of a table would hold it.
-fn cell(value: &RawValue) -> Cow<'_, str> {
-    match value.get() {
-        "null" => "".into(),
-        text => {
-            serde_json::from_str::<String>(text).map_or(text.into(), |text| text.trim().to_owned().into())
-        }
-    }
-}
-
-/// Whether a value has a count in it, at any depth, or is a list of lists or objects.
-fn has_rows(value: &RawValue, depth: usize) -> bool {
-    let is_about_counts = |(key, value): &(String, &RawValue)| {
-        let is_label = Layout::sides_in(key).is_ok() || is_number(key);
-        is_label
-            || Field::named(key).is_some_and(|(field, _)| field == Field::Count)
-            || depth > MOST_DEPTH
-            || has_rows(value, depth + 1)
-    };
-    match value.get().as_bytes()[0] {
-        b'{' => entries(value).is_some_and(|entries| entries.iter().any(is_about_counts)),
-        first => first == b'[' && value.get()[1..].contains(['[', '{']),
-    }
-}
-
-/// Whether what a row says of a field is what an object around it said, or follows from that.
-fn agrees(field: Field, outer: &str, own: &str) -> bool {
-    outer == own
-        || match field {
-            Field::Rule => outer.split(',').any(|rule| rule == own),
-            Field::MinLength => outer == "all",
-            Field::MaxLength => own.parse::<usize>().ok() < outer.parse().ok(),
-            // A named set has other numbers on each grid.
-            Field::Constraints => {
-                ["corners", "edges", "inside"].iter().any(|name| outer.contains(name))
-                    || ["none", "zero-based"].contains(&outer) && own == "none"
-            }
-            _ => false,
-        }
-}
-
-/// A set of fields, as bits.
-type Fields = u32;
+const MAX_DEPTH: usize = 16;
+/// The keys under which we write rows ourselves.
+const OUR_LISTS: [&str; 4] = ["cells", "counts", "values", "dots"];
 
 pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
-    let mut walk = Walk { text, ledger, at: 0, line: 1 };
-    for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let value = value.map_err(|cause| Failure::invalid(format!("it is not valid JSON: {cause}")))?;
-        walk.read(value, &Row::default(), 0);
+    let mut reader = Reader { text, ledger, at: 0, line: 1 };
+    for value in serde_json::Deserializer::from_str(text).into_iter() {
+        reader.read(value.map_err(not_json)?, "", &[], 0)?;
     }
     Ok(())
 }
 
-struct Walk<'a, 'b> {
+struct Reader<'a, 'b> {
     text: &'a str,
     ledger: &'a mut Ledger<'b>,
     /// A byte of the text, and the line that it is on.
@@ -109,7 +31,13 @@ struct Walk<'a, 'b> {
     line: usize,
 }
 
-impl Walk<'_, '_> {
+/// Whether a value is an object, or a list that has objects or lists.
+fn is_nested(value: &RawValue) -> bool {
+    value.get().starts_with('{')
+        || value.get().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['{', '[']))
+}
+
+impl Reader<'_, '_> {
     fn line_of(&mut self, value: &RawValue) -> usize {
         let at = value.get().as_ptr().addr() - self.text.as_ptr().addr();
         let between = self.text[at.min(self.at)..at.max(self.at)].matches('\n').count();
@@ -118,133 +46,148 @@ impl Walk<'_, '_> {
         self.line
     }
 
-    /// Reads the rows in a value. Returns the inherited fields that some row has kept.
-    fn read(&mut self, value: &RawValue, inherited: &Row, depth: usize) -> Fields {
-        let headings = self.ledger.headings.len();
-        let kept = match (items(value), entries(value)) {
-            _ if depth > MOST_DEPTH => Err(Failure::invalid("it is nested too deeply to be a row")),
-            (Some(items), _) => {
-                self.ledger.start_table(false);
-                let kept = items.into_iter().map(|item| self.read(item, inherited, depth + 1));
-                Ok(kept.reduce(|all, more| all | more).unwrap_or(Fields::MAX))
-            }
-            (_, Some(entries)) => self.read_object(value, entries, inherited, depth),
-            _ => Err(Failure::invalid(format!(
-                "'{}' is no row; write one as an object with a count",
-                excerpt(value.get())
-            ))),
-        };
-        self.ledger.close_headings(headings);
-        kept.unwrap_or_else(|cause| {
-            let line = self.line_of(value);
-            self.ledger.unread(line, cause.message);
-            Fields::MAX
-        })
+    /// Reads the rows in a value that stands under `key`.
+    fn read(&mut self, value: &RawValue, key: &str, outer: &[Fact], depth: usize) -> Result<()> {
+        let line = self.line_of(value);
+        self.try_to_read(line, value, key, outer, depth).or_else(|cause| self.ledger.unread(line, cause))
     }
 
-    fn read_object(
+    fn try_to_read(
         &mut self,
-        object: &RawValue,
-        mut entries: Entries,
-        inherited: &Row,
+        line: usize,
+        value: &RawValue,
+        key: &str,
+        outer: &[Fact],
         depth: usize,
-    ) -> Result<Fields> {
-        let (mut row, first_claim) =
-            (inherited.borrowed().with(Field::Status, ""), self.ledger.file.claims.len());
-        andlock::take_question(&mut entries, &mut row, self.ledger)?;
-        let (mut contents, mut said, mut is_doubted) = (Vec::new(), Vec::<(Field, &str)>::new(), false);
-        for (key, value) in &entries {
-            match Field::named(key).map(|(field, _)| field) {
-                field if field == Some(Field::Count) || key == "whole" || has_rows(value, depth) => {
-                    contents.push((key, field, *value))
-                }
-                Some(field) if said.iter().any(|&(other, _)| other == field) => {
-                    invalid!("it has '{}' twice; keep one", excerpt(key))
-                }
-                Some(field @ (Field::By | Field::Value))
-                    if let Some(&[first, second]) = items(value).as_deref() =>
-                {
-                    let other = if field == Field::By { Field::By2 } else { Field::Value2 };
-                    (row[field], row[other]) = (cell(first), cell(second));
-                }
-                Some(field) if field != Field::Index => {
-                    said.push((field, key));
-                    match cell(value) {
-                        cell if !cell.is_empty() => row[field] = cell,
-                        _ if field == Field::Constraints => row[field] = "none".into(),
-                        _ => _ = said.pop(),
-                    }
-                }
-                None if let Ok(by) = key.parse::<By>() => row.set_value(by.into(), cell(value)),
-                None if key == "zero_based" || REMARK_COLUMNS.contains(&&*letters(key)) => {}
-                _ => {
-                    let line = self.line_of(value);
-                    is_doubted |= self.ledger.unknown_cell(line, key, &cell(value));
-                }
+    ) -> Result<()> {
+        match value.get().as_bytes()[0] {
+            _ if depth > MAX_DEPTH => invalid!("it is nested too deeply to be a row"),
+            b'{' => self.read_object(line, value, outer, depth),
+            b'[' => {
+                self.ledger.start_table();
+                for_each(value, &mut |_, item| self.read(item, key, outer, depth + 1))
             }
-        }
-        let overruled = |&&(field, _): &&(Field, &str)| !agrees(field, &inherited[field], &row[field]);
-        let overruled: Fields = said.iter().filter(overruled).map(|&(field, _)| 1 << field as u32).sum();
-        if inherited[Field::Rule].contains(',') && overruled >> Field::Rule as u32 & 1 == 1 {
-            invalid!("its rule is not among those of its table; mend one of them");
-        }
-        if entries.iter().any(|(key, value)| key == "zero_based" && value.get() == "true") {
-            row[Field::Constraints] = format!("{}; zero-based", row[Field::Constraints]).into();
-        }
-        if contents.is_empty() && !is_one_of(&row[Field::Status], &["estimate", "unknown"]) {
-            invalid!(
-                "'{}' has no key 'count'; rename the one that holds it",
-                excerpt(&object.get().replace('\n', " "))
-            );
-        } else if contents.is_empty() {
-            contents.push((&entries[0].0, Some(Field::Count), RawValue::NULL));
-        }
-        let kept = contents.into_iter().fold(0, |kept, (key, field, value)| {
-            kept | self.read_content(object, (key, field, value), &row, depth)
-        });
-        if is_doubted {
-            self.ledger.doubt_from(first_claim);
-        }
-        match said.iter().find(|&&(field, _)| kept >> field as u32 & 1 == 0 && field != Field::Status) {
-            Some((_, key)) => {
-                invalid!("its '{}' is not that of any row in it; mend one of them", excerpt(key))
+            _ => {
+                self.ledger.file.memory.admit(value.get())?;
+                if !self.ledger.skip_cell(line, key, &cell(value))?.is_empty() {
+                    invalid!("'{}' is no row; write one as an object with a count", excerpt(value.get()));
+                }
+                Ok(())
             }
-            None => Ok(kept & !overruled),
         }
     }
 
-    /// Reads a count of `object`, or the rows under one of its keys.
+    fn read_object(&mut self, line: usize, object: &RawValue, outer: &[Fact], depth: usize) -> Result<()> {
+        let mut entries = Vec::new();
+        for (key, value) in members(object)? {
+            let flat = if is_nested(value) { RawValue::NULL } else { value };
+            self.ledger.file.memory.admit(flat.get())?;
+            entries.push((key, value, cell(flat)));
+        }
+        let mut facts = Vec::from_iter(outer.iter().filter(|fact| fact.0 != Field::Status).cloned());
+        if entries.iter().any(|(key, ..)| key == "requested_range") {
+            facts.extend(andlock::question(object, self.ledger)?);
+            entries.retain(|(key, ..)| !andlock::KEYS.contains(&&**key));
+        }
+        // Only the names that we know matter to the meaning of the others.
+        let names = Vec::from_iter(
+            entries.iter().map(|(key, ..)| &**key).filter(|key| Field::named(key).is_some()).take(100),
+        );
+        let (inherited, mut contents) = (facts.len(), Vec::new());
+        for (key, value, text) in &entries {
+            let column = match column(key, &names, self.ledger) {
+                Column::Unknown if key.parse::<usize>().is_ok() => {
+                    Column::Counts(vec![(Field::Index, key.to_string().into())])
+                }
+                Column::Counts(_) if is_total(key) => Column::Counts(vec![(Field::Length, "total".into())]),
+                column => column,
+            };
+            match column {
+                Column::Unknown if self.ledger.is_ignored(key) => self.ledger.skip_name(line, key)?,
+                _ if matches!(column, Column::Counts(_)) || is_nested(value) || key == "whole" => {
+                    contents.push((column, key, *value, text))
+                }
+                _ if OUR_LISTS.contains(&&**key) && value.get() == "[]" => {
+                    contents.push((column, key, *value, text))
+                }
+                Column::Unknown if key == "zero_based" && ["true", "false"].contains(&&**text) => {
+                    facts.extend((text == "true").then(|| (Field::Clause("zero-based"), "".into())));
+                }
+                Column::Holds(field @ (Field::By(0) | Field::Value(0)))
+                    if let Ok(pair) = serde_json::from_str::<[&RawValue; 2]>(value.get()) =>
+                {
+                    let second = if field == Field::By(0) { Field::By(1) } else { Field::Value(1) };
+                    facts.extend([field, second].into_iter().zip(pair.map(cell)));
+                }
+                _ => read_cell(line, (&column, key), text, &mut facts, self.ledger)?,
+            }
+        }
+        if contents.is_empty()
+            && texts_of(&facts, Field::Status).any(|status| is_one_of(status, &["estimate", "unknown"]))
+        {
+            return self.ledger.add(line, 0, &facts, "");
+        } else if contents.is_empty() && facts.len() > inherited {
+            self.ledger.file.is_doubted = true;
+            invalid!(
+                "'{}' has no key 'count'; rename the one that holds it, or skip it with --ignore",
+                excerpt(object.get())
+            );
+        }
+        merge_constraints(&mut facts)?;
+        // A total is about the rows beside it, wherever it stands.
+        contents.sort_by_key(|(_, key, ..)| is_total(key));
+        for (column, key, value, text) in contents {
+            let facts = if key == "whole" { without_constraints(&facts) } else { facts.clone() };
+            self.read_content((column, key), value, text, facts, depth)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a count, or the rows under a key.
     fn read_content(
         &mut self,
-        object: &RawValue,
-        (key, field, value): (&str, Option<Field>, &RawValue),
-        row: &Row,
+        (column, key): (Column, &str),
+        value: &RawValue,
+        text: &str,
+        mut facts: Vec<Fact>,
         depth: usize,
-    ) -> Fields {
-        let line = self.line_of(if value.get() == "null" { object } else { value });
-        let mut row = row.borrowed();
-        if key == "whole" {
-            let is_kept = |clause: &&str| clause.starts_with("free-points") || *clause == "up-to-symmetry";
-            row[Field::Constraints] =
-                format!("none;{}", joined(row[Field::Constraints].split("; ").filter(is_kept), ";")).into();
+    ) -> Result<()> {
+        let line = self.line_of(value);
+        match column {
+            Column::Counts(own) => facts.extend(own),
+            _ if key == "whole" || OUR_LISTS.contains(&key) => {}
+            _ => self.ledger.skip_name(line, key)?,
         }
-        if !value.get().starts_with(['[', '{']) {
-            self.ledger.add(line, 0, row.with(Field::Count, cell(value)));
-            return Fields::MAX;
+        if is_nested(value) || text == "[]" {
+            self.read(value, key, &facts, depth + 1)
+        } else {
+            self.ledger.add(line, 0, &facts, text)
         }
-        let (headings, mentions) = (self.ledger.headings.len(), Mentions::of(key));
-        if field.is_none() && key != "whole" && (mentions.says_more || mentions.names_something()) {
-            let is_heading = mentions.is_heading();
-            self.ledger.left_over(
-                line,
-                format!("the key '{}'", excerpt(key)),
-                mentions,
-                Place::Aside,
-                is_heading,
-            );
-        }
-        let kept = self.read(value, &row, depth + 1);
-        self.ledger.close_headings(headings);
-        kept
     }
+}
+
+/// Our tables give their constraints, and then again for each grid, where a named set has become numbers.
+fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
+    let [outer, inner] = Vec::from_iter(texts_of(facts, Field::Constraints))[..] else { return Ok(()) };
+    let has_named_set = ["corners", "edges", "inside"].iter().any(|name| outer.contains(name));
+    if outer != inner && !has_named_set && (outer, inner) != ("zero-based", "none") {
+        invalid!(
+            "it has two values for its constraints, {} and {}; keep one",
+            excerpt(outer),
+            excerpt(inner)
+        );
+    }
+    let first = facts.iter().position(|fact| fact.0 == Field::Constraints);
+    facts.remove(first.expect("there are two"));
+    Ok(())
+}
+
+/// The question that a share is taken of, which our key `whole` answers.
+fn without_constraints<'a>(facts: &[Fact<'a>]) -> Vec<Fact<'a>> {
+    let is_kept = |clause: &&str| clause.starts_with("free-points") || *clause == "up-to-symmetry";
+    let loosened = |(field, text): &Fact<'a>| match field {
+        Field::Constraints => (*field, joined(text.split("; ").filter(is_kept), ";").into()),
+        _ => (*field, text.clone()),
+    };
+    facts.iter().filter(|fact| fact.0 != Field::Status).map(loosened).collect()
 }

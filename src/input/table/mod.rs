@@ -1,22 +1,29 @@
-//! The dialects in which a table of counts may be written. Each hands its rows and its leftovers to a ledger.
+//! The forms in which a table of counts may be written. Each hands its rows, and all else, to a ledger.
 
 mod andlock;
+mod columns;
 mod header;
+mod headerless;
 mod json;
 mod lines;
-mod outline;
 mod own;
-mod rows;
-mod terms;
-#[cfg(test)]
-mod tests;
 
 use crate::claims::ledger::Ledger;
-use crate::claims::{Assumptions, Claims};
+use crate::claims::resolver::Survey;
+use crate::claims::{Claims, Flags};
 use crate::error::{Result, invalid};
 
-pub fn read(text: &str, assumptions: &Assumptions) -> Result<Claims> {
-    let (mut ledger, start) = (Ledger::new(assumptions), text.trim_start());
+pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
+    let (claims, survey) = read_once(text, flags, Survey::default())?;
+    if survey == Survey::default() {
+        return Ok(claims);
+    }
+    drop(claims);
+    Ok(read_once(text, flags, survey)?.0)
+}
+
+fn read_once(text: &str, flags: &Flags, survey: Survey) -> Result<(Claims, Survey)> {
+    let (mut ledger, start) = (Ledger::new(flags, survey), text.trim_start());
     let in_list = start.strip_prefix('[').map(str::trim_start);
     if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']', '"'])) {
         json::read(text, &mut ledger)?;

@@ -1,14 +1,11 @@
 //! What our own text has besides headers and rows: titles, notes, footers, and pictures of counts by dot.
 
+use crate::claims::field::{Fact, Field, is_total};
 use crate::claims::ledger::Ledger;
-use crate::claims::mentions::Mentions;
-use crate::claims::number::whole_number;
-use crate::claims::row::{Field, Row, is_one_of, is_total};
 use crate::error::{Result, invalid};
 use crate::input::cells::{is_filler, is_number};
-use crate::problem::{Axis, Clause, Title};
+use crate::problem::{Axis, Title};
 use crate::sheet::{Indexing, Note};
-use crate::units::joined;
 
 /// A line without what makes it a comment, a heading, or a cell of a spreadsheet.
 fn sentence(line: &str) -> String {
@@ -17,11 +14,13 @@ fn sentence(line: &str) -> String {
 }
 
 pub fn note(line: &str) -> Option<Note> {
+    // Rows are far more common, and none ends as a sentence does.
+    line.rfind(['.', ':']).filter(|&end| !line[end..].contains(char::is_alphanumeric))?;
     Note::parse(&sentence(line))
 }
 
-/// The title that a line is, with what its index stands for if it is a b-file's.
-pub fn title(line: &str) -> Option<(Title, Option<Indexing>)> {
+/// What a line says if it is a title of ours, with what its index stands for if it is a b-file's.
+pub fn title(line: &str) -> Option<(Vec<Fact<'static>>, Option<Indexing>)> {
     line.as_bytes().windows(5).find(|word| word.eq_ignore_ascii_case(b" rule"))?;
     let line = sentence(line);
     let is_why_it_ends =
@@ -30,27 +29,23 @@ pub fn title(line: &str) -> Option<(Title, Option<Indexing>)> {
         .split_once("; it ends after ")
         .filter(|(_, why)| is_why_it_ends(why))
         .map_or(&*line, |(title, _)| title);
-    match line.match_indices("; ").find_map(|(at, _)| Some((at, Indexing::parse(&line[at + 2..])?))) {
-        Some((at, indexing)) => Some((Title::parse(&line[..at])?, Some(indexing))),
-        None => Some((
-            Title::parse(line.trim_end_matches(':')).or_else(|| Title::parse(line.strip_suffix('.')?))?,
-            None,
-        )),
-    }
-}
-
-/// All that a title says of the rows below it: its grid and rules as a heading, and the rest as cells.
-pub fn said_by(title: Title) -> (Mentions, Row<'static>) {
-    let grid = title.grid.unwrap_or_default();
-    let named =
-        format!("{} {}", if grid.starts_with("layout ") { "" } else { &grid }, joined(&title.rules, " "));
+    let (title, indexing) =
+        match line.match_indices("; ").find_map(|(at, _)| Some((at, Indexing::parse(&line[at + 2..])?))) {
+            Some((at, indexing)) => (Title::parse(&line[..at])?, Some(indexing)),
+            None => (
+                Title::parse(line.trim_end_matches(':')).or_else(|| Title::parse(line.strip_suffix('.')?))?,
+                None,
+            ),
+        };
     let length = |length: Option<usize>| length.map_or("all".to_owned(), |length| length.to_string());
-    let clauses = if title.clauses.is_empty() { "none".to_owned() } else { title.clauses };
-    let row = Row::default().with(Field::Grid, grid).with(Field::Constraints, clauses);
-    (
-        Mentions::of(&named),
-        row.with(Field::MinLength, length(title.min_length)).with(Field::MaxLength, length(title.max_length)),
-    )
+    let mut facts = vec![
+        (Field::MinLength, length(title.min_length).into()),
+        (Field::MaxLength, length(title.max_length).into()),
+        (Field::Constraints, title.clauses.into()),
+    ];
+    facts.extend(title.grid.map(|grid| (Field::Grid, grid.into())));
+    facts.extend(title.rules.iter().map(|rule| (Field::Rule, rule.name().into())));
+    Some((facts, indexing))
 }
 
 /// Whether a cell is what we write past the last named column, such as `(1.43e9)` or `estimate ±0.20%`.
@@ -60,20 +55,11 @@ pub fn is_remark(cell: &str) -> bool {
         || ["estimate ±", "estimate or more"].iter().any(|start| cell.starts_with(start))
 }
 
-/// Whether a row is our means, or andlock's last line. Fails if that is about another number of dots.
-pub fn is_footer(cells: &[&str], ledger: &Ledger) -> Result<bool> {
-    let mut cells = cells.iter().copied().filter(|cell| !cell.is_empty());
-    let Some(label) = cells.next().filter(|label| is_one_of(label, &["mean", "points"])) else {
-        return Ok(false);
-    };
-    if is_one_of(label, &["mean"]) {
-        return Ok(cells.all(|mean| mean == "-" || mean.contains('.')));
-    }
-    let (points, dots) = (
-        whole_number(&joined(cells, " "))?,
-        ledger.questions.problems.last().map(|problem| problem.layout().dots()),
-    );
-    if Some(points) != dots {
+/// Whether a line is andlock's last. Fails if that is about another number of dots than the rows are.
+pub fn is_andlocks_footer(line: &str, ledger: &Ledger) -> Result<bool> {
+    let points = line.trim().strip_prefix("Points ").and_then(|points| points.trim().parse::<usize>().ok());
+    let (Some(points), Some(problem)) = (points, ledger.file.problems.last()) else { return Ok(false) };
+    if points != problem.layout().dots() {
         invalid!("it is about {points} points, which the grid does not have");
     }
     Ok(true)
@@ -102,7 +88,8 @@ impl Picture {
             lines.next().filter(|line| title(line).is_none() && numbers.len() <= crate::geometry::MAX_DOTS)
         {
             // A layout that is too large to draw has a line for each dot.
-            let drawn = line.split(" at [").next().unwrap_or_default().replace(" a free point", "");
+            let listed = line.trim_end().strip_suffix(']').and_then(|line| line.split_once(" at ["));
+            let drawn = listed.map_or(line, |(number, _)| number).replace(" a free point", "");
             let Ok(more) = labels(&drawn).map(str::parse).collect::<Result<Vec<usize>, _>>() else { break };
             numbers.extend(more);
             length += line.len();
@@ -126,42 +113,26 @@ impl Picture {
     }
 
     /// Reads a line if it belongs to the picture, which ends with its total.
-    pub fn read(&mut self, number: usize, line: &str, titled: &Row, ledger: &mut Ledger) -> bool {
-        let Some((axis, read)) = &mut self.reading else { return false };
-        match labels(line).collect::<Vec<_>>()[..] {
+    pub fn read(&mut self, line: usize, text: &str, ledger: &mut Ledger) -> Result<bool> {
+        let Some((axis, read)) = &mut self.reading else { return Ok(false) };
+        let mut labels = Vec::from_iter(labels(text));
+        labels.pop_if(|last| is_remark(last));
+        match labels[..] {
             [label, count] | [label, count, _, "bits"] if is_total(label) => {
-                self.read_total(number, count, titled, ledger)
+                *self = Self::default();
+                ledger.add(line, 0, &[], count)?;
             }
-            [label, count, _, "bits", short] if is_total(label) && is_remark(short) => {
-                self.read_total(number, count, titled, ledger)
-            }
-            ref shares if shares.iter().all(|share| share.ends_with('%')) => {}
-            ref counts
-                if counts.iter().all(|count| is_number(count.split('×').next().unwrap_or_default())) =>
-            {
-                let is_from_0 = titled[Field::Constraints].contains("zero-based")
-                    || ledger.questions.assumptions.clauses.0.contains(&Clause::ZeroBased);
-                for count in counts {
-                    let mut row = titled.borrowed().with(Field::Count, *count);
-                    row.set_value(
-                        *axis,
-                        self.numbers
-                            .get(*read)
-                            .copied()
-                            .unwrap_or(*read + usize::from(!is_from_0))
-                            .to_string(),
-                    );
-                    ledger.add(number, 0, row);
+            _ if labels.iter().all(|share| share.ends_with('%')) => {}
+            _ if labels.iter().all(|count| is_number(count.split('×').next().unwrap_or_default())) => {
+                for count in labels {
+                    let number =
+                        self.numbers.get(*read).copied().unwrap_or(*read + ledger.resolver.first_number());
+                    ledger.add(line, 0, &[(Field::On(*axis), number.to_string().into())], count)?;
                     *read += 1;
                 }
             }
-            _ => return false,
+            _ => return Ok(false),
         }
-        true
-    }
-
-    fn read_total(&mut self, number: usize, count: &str, titled: &Row, ledger: &mut Ledger) {
-        ledger.add(number, 0, titled.borrowed().with(Field::Count, count));
-        *self = Self::default();
+        Ok(true)
     }
 }

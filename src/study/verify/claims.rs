@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use num_bigint::BigUint;
 
 use super::doctor::Doctor;
-use super::{Finding, Verdict, Verifier, leftovers, total};
+use super::{Finding, Verdict, Verifier, total};
 use crate::claims::number::Written;
-use crate::claims::{About, Cell, Claim, Claims, Part, Total, Unchecked};
+use crate::claims::{Allowance, Cell, Claim, Claims, Entry, ValueRange};
 use crate::count::Counts;
 use crate::error::Result;
 use crate::message::{Message, message};
@@ -37,30 +37,31 @@ pub struct Judge<'a> {
     truths: Vec<Truth>,
     /// The likely causes of a cell's wrong count.
     causes: HashMap<(usize, &'a str), String>,
+    memory: Allowance,
 }
 
 /// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
 fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
     let mut dots_asked: HashMap<(usize, Axis), BTreeSet<u64>> = HashMap::new();
-    for Cell { question, parts, .. } in &claims.cells {
-        for part in parts.iter().flatten() {
-            dots_asked.entry((*question, part.axis)).or_default().insert(part.first);
+    for Cell { problem, values, .. } in &claims.cells {
+        for part in values.iter().flatten() {
+            dots_asked.entry((*problem, part.axis)).or_default().insert(part.first);
         }
     }
     let mut sharing = BTreeMap::new();
     for (nth, cell) in claims.cells.iter().enumerate().filter(|(_, cell)| !is_impossible(claims, cell)) {
-        let problem = &claims.questions[cell.question];
+        let problem = &claims.problems[cell.problem];
         // A few dots are quicker to count one by one than as a whole table, and classes have no table by dot.
-        let is_lone = |part: &Part| {
-            let is_few = 2 * dots_asked[&(cell.question, part.axis)].len() <= problem.layout().dots();
+        let is_lone = |part: &ValueRange| {
+            let is_few = 2 * dots_asked[&(cell.problem, part.axis)].len() <= problem.layout().dots();
             part.axis.is_dot() && part.first == part.last && (is_few || problem.constraints().up_to_symmetry)
         };
-        let (lone, tabled): (Vec<Part>, Vec<Part>) = cell.parts.into_iter().flatten().partition(is_lone);
-        let lone =
-            Vec::from_iter(lone.iter().map(|part| (part.axis, part.first as usize - problem.number(0))));
+        let (lone, tabled): (Vec<ValueRange>, Vec<ValueRange>) =
+            cell.values.into_iter().flatten().partition(is_lone);
+        let lone = Vec::from_iter(lone.iter().map(|part| (part.axis, part.first as usize)));
         let axes = Vec::from_iter(tabled.iter().map(|part| part.axis));
         // N×M and M×N have the same counts by length.
-        let subject = if cell.parts[0].is_none() { Subject::of(problem) } else { None };
+        let subject = if cell.values[0].is_none() { Subject::of(problem) } else { None };
         let question = || {
             let mut constraints = problem.constraints().clone();
             for &(axis, dot) in &lone {
@@ -71,24 +72,15 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
             }
             problem.with_constraints(constraints).by_all(&axes).expect("a cell's axes differ")
         };
-        let key = (subject.ok_or(cell.question), axes.clone(), lone.clone());
+        let key = (subject.ok_or(cell.problem), axes.clone(), lone.clone());
         sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);
     }
     sharing.into_values().collect()
 }
 
-/// The cell that a claim is about, or may be about if it is a total.
-fn cell_of(claims: &Claims, claim: &Claim) -> Option<usize> {
-    match claim.about {
-        About::Cell(cell, _) => Some(cell as usize),
-        About::Total(nth) => claims.totals[nth as usize].of_grid.map(|cell| cell as usize),
-        About::Unchecked(_) => None,
-    }
-}
-
 fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
-    cell.parts.into_iter().flatten().any(|Part { axis, first, last }| {
-        let problem = claims.questions[cell.question].with_lengths(cell.min_length, cell.max_length);
+    cell.values.into_iter().flatten().any(|ValueRange { axis, first, last }| {
+        let problem = claims.problems[cell.problem].with_lengths(cell.min_length, cell.max_length);
         let possible =
             axis.feature().filter(|_| problem.require_places().is_ok()).map(|by| problem.possible_values(by));
         possible.is_some_and(|possible| last < *possible.start() || first > *possible.end())
@@ -100,16 +92,22 @@ impl Verifier<'_> {
         let sharing = sharing(claims);
         // For each cell, the first few different counts that the file gives it.
         let mut written = vec![Vec::new(); claims.cells.len()];
-        for claim in &claims.claims {
-            let Some(cell) = cell_of(claims, claim) else { continue };
-            let (texts, text) = (&mut written[cell], claims.written(claim));
-            if texts.len() < DIAGNOSED_PER_CELL && !texts.contains(&text) {
-                texts.push(text);
+        for entry in &claims.entries {
+            if let Entry::Claim(Claim { written: text, cells, .. }) = entry
+                && let Some(&cell) = cells.first()
+                && written[cell].len() < DIAGNOSED_PER_CELL
+            {
+                written[cell].push(text.as_str());
             }
         }
         // The cells that no question answers are the impossible ones.
         let zero = Known { digits: "0".to_owned(), source: None };
-        let mut judge = Judge { claims, truths: vec![Ok(zero); written.len()], causes: HashMap::new() };
+        let mut judge = Judge {
+            claims,
+            truths: vec![Ok(zero); written.len()],
+            causes: HashMap::new(),
+            memory: claims.memory,
+        };
         for (nth, (question, cells)) in (1..).zip(&sharing) {
             progress.started(&format!("{} ({nth} of {})", question.problem.layout(), sharing.len()));
             self.settle(question, cells, &written, &mut judge, progress)?;
@@ -136,12 +134,12 @@ impl Verifier<'_> {
         };
         let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
         for &cell in cells {
-            let Cell { min_length, max_length, parts, .. } = judge.claims.cells[cell];
+            let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
             let carried =
                 too_large.as_ref().and_then(|_| recorded::distribution(&question.about(problem.clone())));
             let counted = &match carried.as_ref().or(counted.as_ref()) {
-                Some(counts) if !is_whole => part_of(counts, question, parts).into(),
+                Some(counts) if !is_whole => part_of(counts, question, values).into(),
                 Some(counts) => Cow::from(&counts.from_zero),
                 None => Cow::default(),
             };
@@ -155,12 +153,8 @@ impl Verifier<'_> {
                 continue;
             };
             let right = total(counts, &problem);
-            if source.is_some() && sources.any(|(other, _)| total(other, &problem) != right) {
-                judge.truths[cell] =
-                    Err("your record and lockcount's disagree; check your folder of records".into());
-                continue;
-            }
             let digits = right.to_string();
+            judge.memory.take(digits.len())?;
             for &text in written[cell].iter().filter(|&&text| text != digits) {
                 let claimed = Written::parse(text)?;
                 if diagnosed < DIAGNOSED_PER_QUESTION
@@ -180,13 +174,12 @@ impl Verifier<'_> {
 }
 
 /// The counts from length 0 of one part of a table.
-fn part_of(counts: &Counts, question: &Question, parts: [Option<Part>; 2]) -> Vec<BigUint> {
+fn part_of(counts: &Counts, question: &Question, parts: [Option<ValueRange>; 2]) -> Vec<BigUint> {
     let range = |axis: Option<Axis>| {
         let Some(part) = parts.into_iter().flatten().find(|part| Some(part.axis) == axis) else {
             return 0..=0;
         };
-        let shift = if part.axis.is_dot() { question.problem.number(0) as u64 } else { 0 };
-        part.first - shift..=part.last - shift
+        part.first..=part.last
     };
     let [down, across] = [Some(question.axis), question.second].map(range);
     let rows = || {
@@ -198,66 +191,42 @@ fn part_of(counts: &Counts, question: &Question, parts: [Option<Part>; 2]) -> Ve
 }
 
 impl Judge<'_> {
-    /// A finding for each claim and each leftover, by line. They are made as they are asked for, since there may be millions.
+    /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        let (leftovers, is_doubted) = leftovers::judge(self.claims);
-        let (mut leftovers, mut claims) = (
-            leftovers.into_iter().peekable(),
-            self.claims.claims.iter().zip(is_doubted.into_iter().chain(std::iter::repeat(false))).peekable(),
-        );
         let mut last_title = (None, String::new());
-        std::iter::from_fn(move || {
-            let next_line = claims.peek().map_or(u32::MAX, |(claim, _)| claim.line);
-            if let Some((_, finding)) = leftovers.next_if(|&(line, _)| line <= next_line) {
-                return Some(finding);
-            }
-            let (claim, is_doubted) = claims.next()?;
-            let (cell, (mut verdict, mut detail)) = self.judge_claim(claim);
-            if is_doubted && verdict == Verdict::Mismatch {
-                let mend =
-                    "name its columns as the manual's page on verify does, and say the rest with flags";
-                (verdict, detail) = (
-                    Verdict::Unread,
-                    message!("{}; but what was not understood may change its question, so {mend}", detail),
-                );
-            }
+        self.claims.lines.iter().filter_map(move |&(line, entry)| {
+            let (cell, (verdict, detail)) = match &self.claims.entries[entry as usize] {
+                Entry::Claim(claim) => self.judge_claim(claim),
+                Entry::Text(nth) => (None, self.claims.texts[*nth].clone()?),
+                Entry::Unchecked(verdict, why) => (None, (*verdict, why.clone())),
+            };
             if last_title.0 != cell {
                 last_title = (cell, cell.map(|cell| self.title(cell)).unwrap_or_default());
             }
-            Some(Finding {
-                verdict,
-                place: format!("line {}", claim.line),
-                question: last_title.1.clone(),
-                detail,
-            })
+            Some(Finding { verdict, place: format!("line {line}"), question: last_title.1.clone(), detail })
         })
     }
 
     /// The verdict on a claim, with the cell that it was held against if that was just one.
-    fn judge_claim(&self, claim: &Claim) -> (Option<usize>, (Verdict, Message)) {
-        let (text, cell) = (self.claims.written(claim), cell_of(self.claims, claim));
-        let of_cell =
-            |cell: usize| (Some(cell), judge(&self.truths[cell], text, self.causes.get(&(cell, text))));
-        match claim.about {
-            About::Cell(cell, _) => of_cell(cell as usize),
-            About::Total(nth) => {
-                let Total { above, .. } = &self.claims.totals[nth as usize];
-                let (verdict, detail) = judge(&self.sum(above), text, None);
-                match cell.map(of_cell) {
-                    Some(of_grid) if above.is_empty() => of_grid,
-                    // The total is right if it is either. If it is neither, the sum is the likelier meaning.
-                    Some(of_grid) if verdict == Verdict::Mismatch && of_grid.1.0 != Verdict::Mismatch => {
-                        of_grid
-                    }
-                    _ => (None, (verdict, message!("as the sum of the rows above: {}", detail))),
-                }
-            }
-            About::Unchecked(reason) => match self.claims.reasons[reason as usize].clone() {
-                Unchecked::Ignored(why) => (None, (Verdict::Ignored, why)),
-                Unchecked::Skipped(why) => (None, (Verdict::Skipped, why)),
-                Unchecked::Unread(why) => (None, (Verdict::Unread, why)),
-            },
-        }
+    fn judge_claim(&self, Claim { written, cells, rows }: &Claim) -> (Option<usize>, (Verdict, Message)) {
+        let of_cell = |&cell: &usize| {
+            (Some(cell), judge(&self.truths[cell], written, self.causes.get(&(cell, written))))
+        };
+        let as_a_sum = || judge(&self.sum(rows), written, None);
+        let is_right = |verdict| matches!(verdict, Verdict::Match | Verdict::MatchesRecord);
+        let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
+        let (cell, (verdict, detail)) = best.unwrap_or_else(|| {
+            let (verdict, detail) = as_a_sum();
+            (None, (verdict, message!("as the sum of the rows above: {}", detail)))
+        });
+        let doubt = if !is_right(verdict) && !rows.is_empty() && is_right(as_a_sum().0) {
+            "it is only the sum of its rows; if the lengths end with those, give --max-length"
+        } else if verdict == Verdict::Mismatch && self.claims.is_doubted {
+            "what was not understood may change its question; use the columns and headings that the manual lists, or flags"
+        } else {
+            return (cell, (verdict, detail));
+        };
+        (cell, (Verdict::Unread, message!("{}; but {doubt}", detail)))
     }
 
     fn sum(&self, cells: &[u32]) -> Truth {
@@ -271,9 +240,12 @@ impl Judge<'_> {
     }
 
     fn title(&self, cell: usize) -> String {
-        let Cell { question, min_length, max_length, parts } = self.claims.cells[cell];
-        let mut title = self.claims.questions[question].with_lengths(min_length, max_length).describe();
-        for Part { axis, first, last } in parts.into_iter().flatten() {
+        let Cell { problem, min_length, max_length, values } = self.claims.cells[cell];
+        let problem = &self.claims.problems[problem];
+        let mut title = problem.with_lengths(min_length, max_length).describe();
+        for ValueRange { axis, first, last } in values.into_iter().flatten() {
+            let [first, last] = [first, last]
+                .map(|value| if axis.is_dot() { problem.number(value as usize) as u64 } else { value });
             title += &if first == last {
                 format!(", {axis} {first}")
             } else {

@@ -2,7 +2,6 @@
 
 mod claims;
 mod doctor;
-mod leftovers;
 mod published;
 mod records;
 
@@ -20,7 +19,7 @@ use crate::store::Results;
 use crate::study::{Options, Plan};
 
 named! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub enum Verdict {
         Match = "ok",
         /// It equals a recorded count, and was not recomputed.
@@ -31,9 +30,9 @@ named! {
         Rounded = "rounded",
         Damaged = "damaged",
         Skipped = "skipped",
-        /// A row or a leftover that is not understood, and may hide a count.
+        /// A row or other text that is not understood, and may hide a count.
         Unread = "unread",
-        /// A row that claims no exact count, or a leftover that does no harm.
+        /// A row that claims no exact count, or text that is harmless.
         Ignored = "ignored",
     }
 }
