@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{Place, QuestionFlags};
 use super::console::Quiet;
 use crate::error::{Result, invalid};
-use crate::problem::Problem;
+use crate::problem::{Problem, numbers_of_pattern};
 
 /// The flags that both commands have.
 #[derive(Args)]
@@ -29,9 +29,12 @@ impl Lines {
         if self.separator.is_empty() && problem.layout().dots() > 9 {
             invalid!("on more than 9 dots, 12 could be one dot or two; give a --separator that is not empty");
         }
-        if self.separator.contains(|character: char| character.is_ascii_digit() || character == '\n') {
+        let example = ["1", "2", "3"];
+        if !self.separator.is_empty()
+            && !numbers_of_pattern(&example.join(&self.separator)).is_ok_and(|read| read == example)
+        {
             invalid!(
-                "a --separator with a digit or a line end would make patterns unreadable; choose another"
+                "with that --separator the patterns could not be read back; choose one such as - or a comma"
             );
         }
         Ok(problem)

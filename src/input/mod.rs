@@ -10,9 +10,7 @@ pub mod layout;
 #[cfg(feature = "cli")]
 mod json;
 #[cfg(feature = "cli")]
-pub mod pattern_list;
-#[cfg(feature = "cli")]
-mod study;
+pub mod patterns;
 #[cfg(feature = "cli")]
 pub mod table;
 #[cfg(feature = "cli")]

@@ -37,7 +37,7 @@ pub use sorter::{Sorter, Sums};
 pub use {
     clauses::{Clause, Clauses},
     family::{GridSequence, MinLength},
-    numbering::Numbering,
+    numbering::{Numbering, numbers_of_pattern},
     title::Title,
 };
 

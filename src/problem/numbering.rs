@@ -60,7 +60,7 @@ impl<'a> Numbering<'a> {
 }
 
 /// The numbers of a pattern as they are written, before any layout gives them a meaning.
-pub(super) fn numbers_of_pattern(text: &str) -> Result<Vec<&str>> {
+pub fn numbers_of_pattern(text: &str) -> Result<Vec<&str>> {
     let Some(numbers) = runs_of_digits(text) else {
         invalid!("'{}' is not a pattern; write one as 1-3-6-9 or 1,3,6,9", excerpt(text));
     };
@@ -70,8 +70,9 @@ pub(super) fn numbers_of_pattern(text: &str) -> Result<Vec<&str>> {
 /// The runs of digits in `text`, if one and the same separator stands between them all. Two
 /// separators mean that some number is no dot, as in `7: 1-2-3-6`.
 fn runs_of_digits(text: &str) -> Option<Vec<&str>> {
-    const SEPARATORS: [&str; 16] =
-        ["", "-", ",", ";", ".", "|", "/", ":", "_", ">", "->", "=>", "-->", "→", "–", "—"];
+    const SEPARATORS: [&str; 20] = [
+        "", "-", ",", ";", ".", "|", "/", ":", "_", "+", "*", "&", "~", ">", "->", "=>", "-->", "→", "–", "—",
+    ];
     let is_padding = |character: char| character.is_whitespace() || ",;|\"'".contains(character);
     // An empty cell at the start may be a dot that was lost.
     let text = text.trim_end_matches(is_padding).trim_start_matches([' ', '\t', '"', '\'']);

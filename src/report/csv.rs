@@ -1,4 +1,4 @@
-//! CSV. A cell never begins with a user's text, so no spreadsheet takes one for a formula.
+//! CSV. No cell begins so that a spreadsheet would take it for a formula.
 
 use super::captions::Output;
 use crate::problem::{Axis, Clause, Clauses, Problem, sets::DotSet};
@@ -10,6 +10,12 @@ pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";
 pub fn problem_cells(problem: &Problem) -> [String; 5] {
     let (grid, rule, (min, max)) = (problem.layout(), problem.rule(), problem.lengths().into_inner());
     [grid.to_string(), rule.to_string(), problem.clauses().to_string(), min.to_string(), max.to_string()]
+}
+
+/// A user's text as a cell. An apostrophe keeps a spreadsheet from running it.
+pub fn as_text(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
 pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {

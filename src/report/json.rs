@@ -12,13 +12,13 @@ use crate::units::joined;
 pub enum Json {
     Plain(Value),
     List(Vec<Json>),
-    Object(Vec<(&'static str, Json)>),
+    Object(Vec<(std::borrow::Cow<'static, str>, Json)>),
 }
 
 /// An object with these fields, whose values are plain ones or `Json`.
 macro_rules! object {
     ($($key:tt: $value:expr),* $(,)?) => {
-        $crate::report::json::Json::Object(vec![$(($key, $crate::report::json::Json::from($value))),*])
+        $crate::report::json::Json::Object(vec![$(($key.into(), $crate::report::json::Json::from($value))),*])
     };
 }
 pub(super) use object;
@@ -147,7 +147,7 @@ fn distribution(series: &Series) -> Json {
     let name = |(axis, value)| {
         if question.bin_on(axis) > 1 { series.label(axis, value).into() } else { Value::from(value) }
     };
-    let cells = |key| {
+    let cells = |key: &'static str| {
         let of_value = |(&value, figure)| {
             let values = [(question.axis, value)];
             object! { key: name(values[0]) }.and(cell(series, figure, &values))

@@ -15,21 +15,6 @@ const MOST_DOTS_IN_ALL: u64 = 400_000_000;
 /// How many flaws of each kind are shown.
 const SHOWN: usize = 5;
 
-/// What was made of one entry of a list.
-#[derive(Default)]
-pub struct Checked {
-    /// Its line in a file, or else its place in the list.
-    pub line: usize,
-    /// Whether it is a row of a study, whose verdict names its line.
-    pub is_row: bool,
-    /// `None` if the entry could not be read.
-    pub pattern: Option<Vec<usize>>,
-    /// Why it is illegal or unread.
-    pub reason: Option<String>,
-    /// The position of the dot at fault, if one is.
-    pub position: Option<usize>,
-}
-
 /// The flaws of one kind.
 #[derive(Default)]
 pub struct Flaws {
@@ -56,20 +41,11 @@ pub struct Audit {
     pub repeated: Flaws,
     pub missing: Flaws,
     pub unread: Flaws,
+    /// Whether some entry is a pattern only if the dots are numbered from 0.
+    pub seems_zero_based: bool,
 }
 
 impl Audit {
-    pub fn add(&mut self, problem: &Problem, checked: &Checked) {
-        self.listed += 1;
-        match (&checked.pattern, &checked.reason) {
-            (_, None) => {}
-            (Some(pattern), Some(why)) => {
-                self.illegal.add(|| format!("{}: {why}", problem.format_pattern(pattern)))
-            }
-            (None, Some(why)) => self.unread.add(|| why.clone()),
-        }
-    }
-
     pub fn flaws(&self) -> [(&'static str, &Flaws); 4] {
         let Self { illegal, repeated, missing, unread, .. } = self;
         [("illegal", illegal), ("repeated", repeated), ("missing", missing), ("unread", unread)]

@@ -19,6 +19,7 @@ mod records;
 mod sandbox;
 mod sheets;
 mod stored;
+mod studies;
 #[cfg(unix)]
 mod submit;
 mod tables;
