@@ -39,12 +39,12 @@ mod claims;
 #[doc(hidden)]
 pub mod cli;
 mod count;
+mod display;
 mod error;
 mod estimate;
 mod geometry;
 mod input;
 mod machine;
-mod message;
 mod names;
 mod patterns;
 mod problem;
@@ -55,23 +55,19 @@ mod report;
 mod sheet;
 mod store;
 mod study;
-mod units;
 
 pub use num_bigint::BigUint;
 
 #[doc(hidden)]
 pub use count::sweep::bench;
 pub use count::{Counts, Distribution, Engine};
-pub use error::Error;
+pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
 pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder};
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
-
-/// The result of everything in this crate that can fail.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

@@ -6,7 +6,7 @@ use std::thread;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
@@ -43,6 +43,8 @@ pub fn address_space_limit() -> Option<u64> {
 }
 
 impl Memory {
+    pub const BOUNDLESS: Self = Self { free: f64::INFINITY, address_space: f64::INFINITY };
+
     pub fn now() -> Self {
         let limit = address_space_limit().map_or(f64::INFINITY, |limit| limit as f64);
         let Ok(mut system) = System::new() else { return Self { free: limit, address_space: limit } };
@@ -112,7 +114,7 @@ pub fn share_tasks<T: Send>(
         loop {
             let task = next.fetch_add(1, Ordering::Relaxed);
             if task >= tasks {
-                return Ok::<T, Failure>(state);
+                return Ok::<T, Error>(state);
             }
             let finished =
                 || report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / tasks as f64);

@@ -53,5 +53,5 @@ pub(crate) fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f6
 /// Reports `share`, and fails if the caller wants the work to stop.
 pub(crate) fn report(progress: &dyn Progress, share: f64) -> Result<()> {
     progress.reached(share);
-    if progress.cancelled() { Err(Error::Cancelled.into()) } else { Ok(()) }
+    if progress.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -7,9 +7,9 @@ use super::harmless::{Place, SMALL, mentions};
 use super::number::Written;
 use super::resolver::{MISSING_LAYOUT, Resolver, Survey};
 use super::{Claim, Claims, Entry, Flags, IndexSet};
-use crate::error::{Error, Failure, Result, invalid};
+use crate::display::excerpt;
+use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
-use crate::message::{Message, excerpt, message};
 use crate::study::verify::Verdict;
 
 /// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists that have just doubled.
@@ -55,11 +55,11 @@ impl<'a> Ledger<'a> {
     }
 
     /// Marks a line as unread. A lack of memory is no fault of one line, and ends the reading.
-    pub fn unread(&mut self, line: usize, cause: Failure) -> Result<()> {
-        if matches!(*cause.error, Error::Refused(_)) {
+    pub fn unread(&mut self, line: usize, cause: Error) -> Result<()> {
+        if matches!(cause, Error::Refused(_)) {
             return Err(cause);
         }
-        self.push(line, Entry::Unchecked(Verdict::Unread, cause.message))
+        self.push(line, Entry::Unchecked(Verdict::Unread, cause.to_string()))
     }
 
     /// No total from here on is about the rows so far.
@@ -72,8 +72,8 @@ impl<'a> Ledger<'a> {
         self.has_rows = true;
         match self.entry(column, facts, count) {
             Ok(entry) => self.push(line, entry),
-            Err(cause) if cause.message == MISSING_LAYOUT.into() => {
-                self.push(line, Entry::Unchecked(Verdict::Skipped, cause.message))
+            Err(cause) if cause.to_string() == MISSING_LAYOUT => {
+                self.push(line, Entry::Unchecked(Verdict::Skipped, cause.to_string()))
             }
             Err(cause) => self.unread(line, cause),
         }
@@ -164,9 +164,7 @@ impl<'a> Ledger<'a> {
         if self.is_ignored(name) {
             return Ok(Vec::new());
         }
-        let explain = |why: Failure| {
-            Failure::invalid(message!("{} {}; {}", column(name), why.message, fix_column(name)))
-        };
+        let explain = |why: Error| Error::Invalid(format!("{} {}; {}", column(name), why, fix_column(name)));
         mentions(cell, Place::Elsewhere).map_err(explain)
     }
 
@@ -184,17 +182,17 @@ impl<'a> Ledger<'a> {
         };
         let (mut verdicts, unused) = (Vec::new(), self.resolver.unused_headings());
         for (nth, Text { name, fix, mentions, is_heading }) in self.texts.into_iter().enumerate() {
-            let fault: Option<Message> = match mentions {
-                Ok(mentions) => mentions.iter().find_map(conflict).map(Message::from),
+            let fault: Option<String> = match mentions {
+                Ok(mentions) => mentions.iter().find_map(conflict),
                 Err(why) if is_heading => {
-                    Some(message!("{}, and no row below it says the same; fix or remove it", why.message))
+                    Some(format!("{}, and no row below it says the same; fix or remove it", why))
                 }
-                Err(why) => Some(message!("{}; {fix}", why.message)),
+                Err(why) => Some(format!("{}; {fix}", why)),
             };
             verdicts.push(match fault {
                 _ if is_heading && !unused.contains(&nth) => None,
-                Some(fault) => Some((Verdict::Unread, message!("{name} {}", fault))),
-                None => Some((Verdict::Ignored, message!("{name} was skipped"))),
+                Some(fault) => Some((Verdict::Unread, format!("{name} {}", fault))),
+                None => Some((Verdict::Ignored, format!("{name} was skipped"))),
             });
         }
         self.file.is_doubted |= verdicts.iter().flatten().any(|(verdict, _)| *verdict == Verdict::Unread);

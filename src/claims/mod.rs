@@ -13,10 +13,9 @@ pub mod tokens;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Layout;
 use crate::machine::Memory;
-use crate::message::Message;
 use crate::problem::{Axis, GridSequence, MinLength, Problem};
 use crate::study::verify::Verdict;
 use field::Fact;
@@ -89,7 +88,7 @@ pub enum Entry {
     Claim(Claim),
     /// An index into [`Claims::texts`].
     Text(usize),
-    Unchecked(Verdict, Message),
+    Unchecked(Verdict, String),
 }
 
 /// All that a file says. Equal things are kept once, since there may be millions of rows.
@@ -102,7 +101,7 @@ pub struct Claims {
     /// The line of each entry of the file, and its index.
     pub lines: Vec<(u32, u32)>,
     /// The verdict on each line or name that is no row. A heading that was used has none.
-    pub texts: Vec<Option<(Verdict, Message)>>,
+    pub texts: Vec<Option<(Verdict, String)>>,
     /// Whether something that was not understood may change what the rows ask.
     pub is_doubted: bool,
     /// What some row took from the flags or the defaults, in words.
@@ -124,7 +123,9 @@ impl Allowance {
     pub fn take(&mut self, bytes: usize) -> Result<()> {
         self.0 -= bytes as f64;
         if self.0 < 0.0 {
-            return Err(Failure::refused("the table is too large for the memory here; verify it in parts"));
+            return Err(Error::Refused(
+                "the table is too large for the memory here; verify it in parts".into(),
+            ));
         }
         Ok(())
     }

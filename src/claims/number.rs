@@ -3,8 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Signed, ToPrimitive};
 
-use crate::error::{Failure, Result, invalid};
-use crate::message::excerpt;
+use crate::display::excerpt;
+use crate::error::{Error, Result, invalid};
 
 /// Spreadsheets keep this many digits, and print zeros for the rest.
 const SPREADSHEET_DIGITS: usize = 15;
@@ -83,7 +83,7 @@ impl Written {
 /// A small number such as a length, in any of the ways in which a count may be written.
 pub fn whole_number(text: &str) -> Result<usize> {
     let number = text.parse().ok().or_else(|| usize::try_from(Written::parse(text).ok()?.value).ok());
-    number.ok_or_else(|| Failure::invalid(format!("'{}' is not a whole number", excerpt(text))))
+    number.ok_or_else(|| Error::Invalid(format!("'{}' is not a whole number", excerpt(text))))
 }
 
 /// The digits of a whole number that may have thousands separators, and decimals that are zero.

@@ -3,9 +3,9 @@
 use super::field::{Fact, Field, is_one_of, texts_of};
 use super::number::whole_number;
 use super::{Flags, ValueRange};
+use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::message::excerpt;
 use crate::problem::{Axis, Clause, Clauses, Numbering, Problem, sets};
 
 /// The one value that all `texts` give.
@@ -68,7 +68,7 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
             None => Clause::parse(&name, &text)?,
         });
     }
-    let problem = Clauses(clauses).on(layout, "")?.rule(rule(facts)?).min_length(0).validate()?;
+    let problem = Clauses(clauses).on(layout, "")?.rule(rule(facts)?).min_length(0).build()?;
     for range in ranges.iter_mut().filter(|range| range.axis.is_dot()) {
         range.first = Numbering::of(&problem).index(range.first as usize)? as u64;
         range.last = range.first;
@@ -154,7 +154,7 @@ fn length_range(text: &str) -> Result<(usize, usize)> {
 /// Gives each value its axis: the row's own `by`, or else that of the flag. An index is otherwise a length.
 pub fn with_axes<'a>(facts: &[Fact<'a>], flags: &Flags) -> Result<Vec<Fact<'a>>> {
     let axis = |nth: usize| -> Result<Option<Axis>> {
-        let own = agreed("axis", texts_of(facts, Field::By(nth)), |name| Ok(name.parse()?))?;
+        let own = agreed("axis", texts_of(facts, Field::By(nth)), |name| name.parse())?;
         Ok(own.or(flags.by.get(nth).copied()))
     };
     let (axes, mut placed) = ([axis(0)?, axis(1)?], Vec::new());

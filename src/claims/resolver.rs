@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::field::{Fact, Field, has, same_name, texts_of};
 use super::number::whole_number;
 use super::{Cell, Claims, Flags, IndexSet, question};
+use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::message::excerpt;
 use crate::problem::{MinLength, Problem};
 use crate::sheet::{Indexing, Sequence, Subject};
 
@@ -210,7 +210,7 @@ impl<'a> Resolver<'a> {
         if let Some(layout) = self.layouts.get(name) {
             return Ok(layout.clone());
         } else if !name.starts_with("layout ") {
-            return Ok(name.parse()?);
+            return name.parse();
         }
         let is_meant = |layout: &&Layout| {
             !self.survey.has_several_layouts

@@ -12,7 +12,7 @@ use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 
 use crate::input::text;
-use crate::problem::{Axis, By, Clause, Clauses, MinLength, Problem, ProblemBuilder};
+use crate::problem::{Axis, By, Clause, Clauses, MinLength, Problem};
 use crate::report::Format;
 use crate::store::Results;
 use crate::study::{MAX_THREADS, Options};
@@ -157,7 +157,7 @@ impl StepFlags {
     }
 
     pub fn about(&self, layout: Layout) -> Result<Problem> {
-        Clauses(self.clauses().collect()).on(layout, "--")?.rule(self.rule()?).validate()
+        Clauses(self.clauses().collect()).on(layout, "--")?.rule(self.rule()?).build()
     }
 }
 
@@ -245,7 +245,9 @@ impl QuestionFlags {
         if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.draft.layout().dots())) {
             builder = builder.min_length(fewest);
         }
-        self.max_length.into_iter().fold(builder, ProblemBuilder::max_length).validate()
+        let lengths = builder.draft.min_length()..=self.max_length.unwrap_or(usize::MAX);
+        let problem = builder.max_length(*lengths.end()).build();
+        if lengths.is_empty() { of_flag("--min-length and --max-length", problem) } else { problem }
     }
 }
 

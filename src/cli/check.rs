@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{QuestionFlags, formats, layout_file};
-use super::console::{Quiet, as_flag, output_error, print};
-use crate::error::{Failure, Result, invalid};
+use super::console::{Quiet, output_error, print};
+use crate::error::{Error, Result, invalid};
 use crate::input::patterns::{self, Answer, Form, ListFlags};
 use crate::input::text;
-use crate::problem::{Numbering, Problem};
+use crate::problem::{Fault, FaultKind, Numbering, Problem};
 use crate::report::check::{Outcome, Verdicts};
 use crate::report::{self, Format};
 use crate::study::audit::{Audit, Roll};
@@ -96,10 +96,12 @@ impl Command {
         );
         match audit.unread.first.first() {
             Some(first) if audit.seems_zero_based => {
-                invalid!("the list seems to start at 0, so its verdicts do not stand ({summary}); {first}")
+                invalid!(
+                    "the list seems to start at 0, so its verdicts do not stand; add --zero-based ({summary}; {first})"
+                )
             }
             Some(first) => invalid!("{summary}; the first unread is {first}"),
-            None if !audit.is_complete() => return Err(Failure::check_failed(summary)),
+            None if !audit.is_complete() => return Err(Error::CheckFailed(summary)),
             None => self.quiet.note(&summary),
         }
         Ok(())
@@ -159,8 +161,10 @@ impl Command {
                 invalid!("the list has no column grid; give the grid, as in `lockcount check 3x3`");
             }
             let read = self.problem_of(&answer, given, &mut by_grid).and_then(|problem| {
-                let (numbering, text) =
-                    (Numbering::of(problem), answer.text.as_deref().map_err(|&why| Failure::invalid(why))?);
+                let (numbering, text) = (
+                    Numbering::of(problem),
+                    answer.text.as_deref().map_err(|&why| Error::Invalid(why.into()))?,
+                );
                 let fits_from_0 = || Numbering { first: 0, ..numbering }.pattern(text).is_ok();
                 Ok((
                     problem,
@@ -170,9 +174,7 @@ impl Command {
             audit.listed += 1;
             let outcome = match read {
                 Ok((problem, pattern)) => {
-                    let fault = problem
-                        .check(&pattern)?
-                        .map(|fault| (fault.reason().worded(as_flag), fault.position()));
+                    let fault = problem.check(&pattern)?.map(|fault| (with_flag(&fault), fault.position()));
                     fault.iter().for_each(|(why, _)| {
                         audit.illegal.add(|| format!("{}: {why}", problem.format_pattern(&pattern)))
                     });
@@ -180,7 +182,7 @@ impl Command {
                 }
                 Err(cause) => {
                     let place = if answer.form == Form::Item { "item" } else { "line" };
-                    let why = format!("{place} {}: {}", answer.line, cause.message.worded(as_flag));
+                    let why = format!("{place} {}: {}", answer.line, cause);
                     audit.unread.add(|| why.clone());
                     Outcome::Unread(why)
                 }
@@ -235,12 +237,33 @@ impl Command {
     }
 }
 
+/// A fault in words, with the flag that sets the constraint.
+fn with_flag(fault: &Fault) -> String {
+    let flag = match fault.kind() {
+        FaultKind::LongStep => "max-step",
+        FaultKind::WrongStart => "start",
+        FaultKind::WrongEnd => "end",
+        FaultKind::WrongPrefix => "prefix",
+        FaultKind::WrongPosition => "at",
+        FaultKind::ExcludedDot => "exclude",
+        FaultKind::MissingDot => "include",
+        FaultKind::TooShort => "min-length",
+        FaultKind::TooLong => "max-length",
+        FaultKind::WrongFeature => "where",
+        _ => return fault.to_string(),
+    };
+    format!("{fault} (--{flag})")
+}
+
 fn require_pattern(problem: &Problem, word: &str) -> Result<()> {
     let path = Path::new(word);
     let has_ending = path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic));
     match Numbering::of(problem).pattern(word) {
         Err(cause) if path.is_file() || has_ending => {
-            invalid!("{}. To check a file, give it on stdin: < {}", cause.message, text::name(path))
+            invalid!("{}. To check a file, give it on stdin: < {}", cause.to_string(), text::name(path))
+        }
+        Err(cause) if (Numbering { first: 0, ..Numbering::of(problem) }).pattern(word).is_ok() => {
+            Err(cause.at("add --zero-based"))
         }
         read => read.map(drop),
     }

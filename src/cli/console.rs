@@ -10,12 +10,10 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::message::Hint;
-
-use crate::error::{Failure, Result};
-use crate::message::printable;
+use crate::display::duration;
+use crate::display::printable;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::units::duration;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Work that ends sooner shows no bar.
@@ -95,20 +93,8 @@ pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
-/// A hint in the words of the command.
-pub fn as_flag(hint: &Hint) -> String {
-    match hint {
-        Hint::Setting(name) => format!("--{}", name.replace('_', "-")),
-        Hint::NumberFrom(0) => "add --zero-based".to_owned(),
-        Hint::NumberFrom(_) => "drop --zero-based".to_owned(),
-        Hint::Condition => "--where".to_owned(),
-        Hint::Count => "`lockcount count`".to_owned(),
-        Hint::FinishJob(folder) => format!("use `lockcount job run`, or submit.sh, on {}", folder.display()),
-    }
-}
-
-pub fn output_error(cause: io::Error) -> Failure {
-    Failure::io("write to", Path::new("stdout"))(cause)
+pub fn output_error(cause: io::Error) -> Error {
+    Error::io("write to", Path::new("stdout"))(cause)
 }
 
 pub fn print(result: &str) -> Result<()> {

@@ -4,21 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::advice;
 use super::args::{Classes, Means, Place, QuestionFlags, TableFlags, formats, results_at};
-use super::console::{Quiet, as_flag, print};
+use super::console::{Quiet, print};
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
 
 use crate::count::{Counts, Engine};
-use crate::error::{Error, Failure, Result, invalid};
-use crate::estimate::MOST_PLACES;
-use crate::message::Message;
-use crate::problem::{By, Question};
+use crate::display::duration;
+use crate::error::{Error, Result, invalid};
+use crate::problem::Question;
 use crate::report::{self, Format, Style};
 use crate::sheet::{Series, Sheet};
 use crate::store::{Results, Subject};
-use crate::study::{Plan, Refusal};
-use crate::units::duration;
+use crate::study::Plan;
 
 const DAY: u64 = 24 * 3600;
 const ANNOUNCE_SECONDS: f64 = 5.0;
@@ -63,36 +62,11 @@ impl CountFlags {
     }
 
     /// Why the count would not start, and what would work instead.
-    fn refusal(&self, plan: &Plan) -> Option<Message> {
-        let problem = &plan.question.problem;
-        let Some(refusal) = plan.refusal() else {
+    fn refusal(&self, plan: &Plan) -> Option<String> {
+        advice::explain(plan).or_else(|| {
             let results = Results::at(self.results.as_deref()?);
-            return Some(results.counts(&Subject::of(problem)?).err()?.message);
-        };
-        let mut other_ways = Vec::new();
-        if self.means.memory.is_some() && matches!(refusal, Refusal::Memory { is_machines: true, .. }) {
-            other_ways.push("a lower --memory, or none, plans for this machine".into());
-        }
-        let is_too_large =
-            matches!(refusal, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. });
-        let (by, values) = (plan.question.by(), |by: &By| *problem.possible_values(*by).end() as f64 + 1.0);
-        if is_too_large && !self.classes.up_to_symmetry && by.is_empty() {
-            other_ways.push("`lockcount estimate` gives every length, with an interval".into());
-        } else if is_too_large
-            && !self.classes.up_to_symmetry
-            && by.iter().map(values).product::<f64>() <= MOST_PLACES as f64
-        {
-            let by = plan.question.axis_names();
-            other_ways.push(format!("`lockcount estimate --by {by}` gives the table, with intervals").into());
-        }
-        if let Some(mebibytes) =
-            (is_too_large && !self.table.share).then(|| plan.memory_for_a_job()).flatten()
-        {
-            let job =
-                format!("`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster");
-            other_ways.push(format!("{job}; `lockcount plan` shows the cost").into());
-        }
-        plan.explain_refusal(other_ways)
+            Some(results.counts(&Subject::of(&plan.question.problem)?).err()?.to_string())
+        })
     }
 }
 
@@ -146,7 +120,7 @@ pub fn deliver(
     quiet: Quiet,
 ) -> Result<()> {
     let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
-    if !saved.as_ref().is_err_and(|cause| matches!(*cause.error, Error::CheckFailed(_))) {
+    if !saved.as_ref().is_err_and(|cause| matches!(cause, Error::CheckFailed(_))) {
         print_sheet(&Sheet::of_one(Series::exact(question, counts)), style, quiet)?;
     }
     saved
@@ -160,7 +134,7 @@ impl Command {
         let question = self.style.binned(&plan.question)?;
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {
-            return Err(Failure::refused(refusal));
+            return Err(Error::Refused(refusal));
         }
         for job in plan.open_jobs()?.into_iter().flatten() {
             submit::write_script_if_absent(&job)?;
@@ -177,7 +151,7 @@ impl Command {
         if question.problem.lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
-        let counts = quiet.watch("counting", |progress| plan.count(progress))?;
+        let counts = quiet.watch("counting", |progress| plan.run(progress))?;
         if let [first, second] = &counts.provenance[..] {
             let how = match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
                 None if first.engine == second.engine => "with a head of another length",
@@ -211,7 +185,7 @@ pub struct PlanCommand {
 impl PlanCommand {
     pub fn run(self) -> Result<()> {
         let plan = self.flags.plan()?;
-        let refusal = self.flags.refusal(&plan).map(|why| why.worded(as_flag));
+        let refusal = self.flags.refusal(&plan);
         print(&report::plan::render(&plan, refusal, self.format))
     }
 }

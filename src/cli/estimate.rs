@@ -7,13 +7,13 @@ use clap::Args;
 use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
-use crate::error::{Failure, Result, invalid};
+use crate::display::duration;
+use crate::error::{Error, Result, invalid};
 use crate::estimate::Estimator;
 use crate::machine;
 use crate::problem::{Axis, Question};
 use crate::report::Format;
 use crate::sheet::{Series, Sheet};
-use crate::units::duration;
 
 /// More samples than this many seconds allow are refused.
 const MOST_SECONDS: f64 = 24.0 * 3600.0;
@@ -87,11 +87,11 @@ impl Command {
                 let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
                 if seconds > MOST_SECONDS {
                     let needed = duration(seconds);
-                    return Err(Failure::refused(format!(
+                    return Err(Error::Refused(format!(
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"
                     )));
                 }
-                estimator.estimate(samples, progress)
+                estimator.run(samples, progress)
             }
         })?;
         Ok(Series::known(question, &[]).with_estimate(&estimate))

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
+use super::advice;
 use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
 use super::style::StyleFlags;
 use super::submit;
-use crate::error::{Result, invalid};
+use crate::display::{duration, joined};
+use crate::error::{Error, Result, invalid};
 use crate::input::text;
 use crate::machine::Memory;
 use crate::problem::Axis;
@@ -19,7 +21,6 @@ use crate::store::JobFolder;
 use crate::study::job::{Job, Survey};
 use crate::study::merge::merge;
 use crate::study::{Options, Plan};
-use crate::units::{duration, joined};
 
 /// A shard's memory is known exactly, so it may take all that is free but this.
 const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
@@ -189,11 +190,14 @@ impl Init {
             }
             let options =
                 self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
-            Plan::of(
+            let plan = Plan::of(
                 &problem.by_all(&self.by)?,
                 &Options { is_for_nodes: true, checks_the_sum: false, ..options },
-            )?
-            .open_jobs()?;
+            )?;
+            if let Some(refusal) = advice::explain(&plan) {
+                return Err(Error::Refused(refusal));
+            }
+            plan.open_jobs()?;
         } else if self.question != QuestionFlags::default()
             || self.means != Means::default()
             || !self.by.is_empty()

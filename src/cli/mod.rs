@@ -1,5 +1,6 @@
 //! The command line. Only this module prints, exits, or knows of clap and indicatif.
 
+pub mod advice;
 mod args;
 mod blockers;
 mod check;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Result};
 #[cfg(all(unix, target_env = "gnu"))]
 use crate::machine::{self, ONE_HEAP};
 
@@ -125,12 +126,12 @@ pub fn main() -> ExitCode {
     keep_one_heap();
     let cli = Cli::parse_from(with_short_form(std::env::args_os().collect()));
     console::exit_on_signals();
-    let Err(Failure { error, message }) = run(cli.command) else { return ExitCode::SUCCESS };
-    let exit_code = match *error {
+    let Err(error) = run(cli.command) else { return ExitCode::SUCCESS };
+    let exit_code = match &error {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return EXIT_CLOSED_PIPE.into(),
         Error::CheckFailed(_) => EXIT_CHECK_FAILED,
         _ => EXIT_BAD_INPUT,
     };
-    console::say(&format!("error: {}", message.worded(console::as_flag)));
+    console::say(&format!("error: {error}"));
     exit_code.into()
 }

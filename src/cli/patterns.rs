@@ -72,11 +72,7 @@ impl List {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         self.lines.quiet.note(&problem.describe());
-        let mut patterns = problem.patterns();
-        self.lines.write(
-            &problem,
-            std::iter::from_fn(|| patterns.advance()).take(self.number.unwrap_or(usize::MAX)),
-        )
+        self.lines.write(&problem, problem.patterns().take(self.number.unwrap_or(usize::MAX)))
     }
 }
 
@@ -104,7 +100,7 @@ impl Sample {
         self.lines.quiet.note(&format!("{}, seed {seed}", problem.describe()));
         // On a large grid the set-up takes a while, so it is made part of the wait for the first sample.
         let mut sampler = None;
-        let samples = std::iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).draw());
+        let samples = std::iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).next());
         self.lines.write(&problem, samples.take(self.number))
     }
 }

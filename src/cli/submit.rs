@@ -1,6 +1,6 @@
 //! Writes a job's `submit.sh` from the template beside this file.
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::store::{SCRIPT, write_atomically};
 use crate::study::TIME_MARGIN;
 use crate::study::job::Job;
@@ -49,9 +49,9 @@ pub fn write_script(job: &Job) -> Result<()> {
     {
         use std::os::unix::fs::PermissionsExt;
         // Whoever may read it may run it.
-        let mode = std::fs::metadata(&path).map_err(Failure::io("read", &path))?.permissions().mode();
+        let mode = std::fs::metadata(&path).map_err(Error::io("read", &path))?.permissions().mode();
         let runnable = std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2);
-        std::fs::set_permissions(&path, runnable).map_err(Failure::io("write", &path))?;
+        std::fs::set_permissions(&path, runnable).map_err(Error::io("write", &path))?;
     }
     Ok(())
 }

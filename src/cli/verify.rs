@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{Classes, Means, QuestionFlags, axes, formats, layout_file, of_flag};
-use super::console::{Quiet, as_flag, print, print_all};
-use crate::error::{Failure, Result, invalid};
+use super::console::{Quiet, print, print_all};
+use crate::error::{Error, Result, invalid};
 
 use crate::claims::Flags;
 use crate::claims::field::Field;
+use crate::display::joined;
 use crate::geometry::Layout;
 use crate::input::{table, text};
 use crate::problem::{Axis, Clause, GridSequence};
@@ -18,7 +19,6 @@ use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::store::{Record, Results};
 use crate::study::verify::{Finding, Verdict, Verifier};
-use crate::units::joined;
 
 const QUICK_SECONDS: u64 = 2;
 const USERS_TABLE_SECONDS: u64 = 60;
@@ -84,7 +84,7 @@ impl Unsaid {
         let layout = self.layout.as_deref().map(layout_file).transpose()?;
         let mut facts = Vec::from_iter(layout.iter().map(|layout| (Field::Grid, layout.to_string().into())));
         if let (Some(grid), None) = (&self.grid, &sequence) {
-            let grid: Layout = of_flag("--grid", grid.parse().map_err(Failure::from))?;
+            let grid: Layout = of_flag("--grid", grid.parse())?;
             facts.push((Field::Grid, grid.to_string().into()));
         }
         if !self.question.steps.rules.is_empty() {
@@ -158,10 +158,10 @@ impl Command {
         // For each verdict, this holds how many findings have it, and the first of them.
         let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
         let counted = findings.inspect(|Finding { verdict, place, detail, .. }| {
-            let first = || (0, format!("{place}: {}", detail.worded(as_flag)));
+            let first = || (0, format!("{place}: {}", detail));
             tallies.entry(*verdict).or_insert_with(first).0 += 1;
         });
-        print_all(report::findings::render(title, counted, self.format, as_flag).map(Ok))?;
+        print_all(report::findings::render(title, counted, self.format).map(Ok))?;
         let recorded = tallies.remove(&Verdict::MatchesRecord).map_or(0, |(count, _)| count);
         if recorded > 0 {
             tallies.entry(Verdict::Match).or_default().0 += recorded;
@@ -177,7 +177,7 @@ impl Command {
         if let Some((_, first)) = tallies.get(&Verdict::Unread) {
             invalid!("not every row was read ({summary}); {first}");
         } else if tallies.keys().any(|verdict| verdict.is_failure()) {
-            return Err(Failure::check_failed(summary));
+            return Err(Error::CheckFailed(summary));
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
             invalid!(
                 "there was nothing to check: no record, and no row with an exact count. A table needs a header with the column count, or lines such as '4 dots: 1624'"

@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 
 use super::Engine;
 
+use crate::display::log2;
 use crate::problem::{By, Key, Question};
-use crate::units::log2;
 
 /// Exact counts by length. Two are equal if they agree in all that was asked for, however they
 /// were obtained. They display as a line for each length, and one for the total.

@@ -1,6 +1,6 @@
 //! The methods of counting, by name.
 
-use crate::units::joined;
+use crate::display::joined;
 use serde::{Deserialize, Serialize};
 
 use crate::names::named;

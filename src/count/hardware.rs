@@ -7,9 +7,8 @@ use bytemuck::Pod;
 use fearless_simd::Level;
 use memmap2::{MmapMut, MmapOptions};
 
-use crate::error::{Failure, Result};
-use crate::message::{Hint, message};
-use crate::units::bytes;
+use crate::display::bytes;
+use crate::error::{Error, Result};
 
 /// How much longer this processor takes than those that the plans are fitted to, whatever its SIMD level.
 /// Servers with the first AVX-512, such as Skylake and Cascade Lake, take about twice as long in every engine.
@@ -40,7 +39,7 @@ impl<T: Pod> LargeArray<T> {
         }
         let pages = options.len(size).map_anon().map_err(|cause| {
             let size = bytes(size as f64);
-            Failure::refused(message!("the system would not give {size} ({cause}); lower {}", Hint::MEMORY))
+            Error::Refused(format!("the system would not give {size} ({cause}); lower the memory limit"))
         })?;
         // Huge pages are only advice: without them a count is slower, and still right.
         #[cfg(target_os = "linux")]

@@ -13,8 +13,7 @@ use super::strip::Strip;
 use super::sweep::{self, Quote, Sweep};
 use super::walk::Walk;
 use super::{Budget, Cost, Counts, Engine, Provenance, naive};
-use crate::error::{Failure, Result};
-use crate::message::{Hint, message};
+use crate::error::{Error, Result};
 use crate::problem::{Question, Search};
 use crate::progress::Progress;
 
@@ -129,7 +128,7 @@ impl Route {
                 Some(Engine::Doubling) => "the doubling engine counts only short patterns, and these are too long".to_owned(),
                 _ => format!("the sweep takes at most {most} dots, four of which must block nothing, and this has {dots}"),
             };
-            Failure::invalid(message!("{}; drop {}", why, Hint::ENGINE))
+            Error::Invalid(format!("{why}; choose another engine, or none"))
         })
     }
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::Counts;
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::problem::{Axis, By, Key, Meter, Question, Search, Sorter};
 
 /// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
@@ -75,7 +75,7 @@ impl Rows {
         for count in self.0.values_mut().flatten() {
             let (each, rest) = count.div_rem(&denominator.into());
             if rest != BigUint::ZERO {
-                return Err(Failure::check_failed(
+                return Err(Error::CheckFailed(
                     "symmetric patterns have unequal counts, so the count cannot be trusted".to_owned(),
                 ));
             }
@@ -138,6 +138,6 @@ mod tests {
             Counts::from_rows(&search, Rows::by_groups(&search, 0, [row.map(BigUint::from).to_vec()]))
         };
         assert!(counts([0, 4]).is_ok());
-        assert!(matches!(*counts([0, 5]).unwrap_err().error, crate::Error::CheckFailed(_)));
+        assert!(matches!(counts([0, 5]).unwrap_err(), crate::Error::CheckFailed(_)));
     }
 }

@@ -165,10 +165,7 @@ fn classes_are_the_least_images_of_the_patterns() {
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
         let refused = route(&grid("4x5", Rule::Gcd).by(Axis::Length), engine, 2).run(50e3, &());
-        assert!(
-            matches!(refused.map_err(Error::from), Err(Error::Refused(why)) if why.contains(words)),
-            "{engine}"
-        );
+        assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
     }
 }
 
@@ -209,9 +206,6 @@ fn every_engine_stops_when_cancelled() {
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
         let plan = route(&grid("2x6", Rule::Gcd).by(Axis::Length), engine, 2);
-        assert!(
-            matches!(plan.run(f64::INFINITY, &Cancelled).map_err(Error::from), Err(Error::Cancelled)),
-            "{engine}"
-        );
+        assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
 }

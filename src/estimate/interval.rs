@@ -110,7 +110,7 @@ impl Interval {
     #[cfg(feature = "cli")]
     pub(crate) fn texts(&self) -> [String; 3] {
         let (low, high) = self.ends_in_bits();
-        let text = |bits, round| crate::units::scientific(bits, 6, round);
+        let text = |bits, round| crate::display::scientific(bits, 6, round);
         [text(self.bits, f64::round), text(low, f64::floor), text(high, f64::ceil)]
     }
 }

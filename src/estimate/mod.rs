@@ -17,9 +17,8 @@ use rand::rngs::ChaCha8Rng;
 
 pub use interval::Interval;
 
-use crate::error::{Error, Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::machine;
-use crate::message::{Hint, message};
 use crate::problem::{Axis, By, Key, Meter, Problem, Question, Search, Sorter};
 use crate::progress::{Progress, report};
 use groups::Groups;
@@ -116,11 +115,7 @@ impl Estimator {
     }
 
     /// Estimates from `samples` random patterns, which must be two or more.
-    pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate, Error> {
-        Ok(self.estimate(samples, progress)?)
-    }
-
-    pub(crate) fn estimate(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
+    pub fn run(&self, samples: u64, progress: &dyn Progress) -> Result<Estimate> {
         if samples < 2 {
             invalid!("an interval needs at least 2 samples; take more");
         }
@@ -219,9 +214,9 @@ impl Estimator {
     }
 }
 
-fn too_many_places() -> Failure {
-    Failure::refused(message!(
-        "the samples take too many values for one table; gather them with {}, or take fewer samples",
-        Hint::Setting("bin")
-    ))
+fn too_many_places() -> Error {
+    Error::Refused(
+        "the samples take too many values for one table; gather them in bins, or take fewer samples"
+            .to_string(),
+    )
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use crate::display::joined;
 use crate::error::{Error, Result, invalid};
-use crate::units::joined;
 
 /// The most dots in any layout, free points included. Walls have the same limit.
 pub const MAX_DOTS: usize = 4096;
@@ -70,7 +70,7 @@ impl Eq for Layout {}
 
 impl Layout {
     /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
-    pub fn grid(sides: &[usize]) -> Result<Self, Error> {
+    pub fn grid(sides: &[usize]) -> Result<Self> {
         let name = joined(sides, "x");
         if !(2..=MAX_DIMENSIONS).contains(&sides.len()) {
             invalid!("a grid has 2 to {MAX_DIMENSIONS} sides, as in 3x3, and {name} does not");
@@ -86,7 +86,7 @@ impl Layout {
     }
 
     /// Dots at any distinct points, in the order given. No step may pass exactly through a wall.
-    pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self, Error> {
+    pub fn from_points(name: &str, points: Vec<Vec<i64>>, walls: Vec<Vec<i64>>) -> Result<Self> {
         Self::from_named_points(name, points, walls, |_, point| format!("the point {point:?}"))
     }
 
@@ -96,7 +96,7 @@ impl Layout {
         points: Vec<Point>,
         walls: Vec<Point>,
         place: impl Fn(usize, &Point) -> String,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let dimensions = points.iter().chain(&walls).next().map_or(2, Vec::len).clamp(1, MAX_DIMENSIONS);
         let mut occupants = FxHashMap::default();
         for (nth, point) in points.iter().chain(&walls).enumerate() {
@@ -126,7 +126,7 @@ impl Layout {
     }
 
     /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
-    pub fn with_free_points(mut self, count: usize) -> Result<Self, Error> {
+    pub fn with_free_points(mut self, count: usize) -> Result<Self> {
         if count > MAX_DOTS - self.dots() {
             return Err(too_many_dots(&format!("{} with {count} free points", self.name)));
         }
@@ -214,7 +214,7 @@ impl Layout {
     }
 
     /// The sides of a grid such as `3x4`, which may still be too large.
-    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>, Error> {
+    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
             invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");
@@ -232,7 +232,7 @@ fn too_many_dots(name: &str) -> Error {
 impl FromStr for Layout {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self> {
         Self::grid(&Self::sides_in(text)?)
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::error::{Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 
 const MAX_KEYS: usize = 10_000;
 
@@ -66,8 +66,8 @@ pub fn members(object: &RawValue) -> Result<Vec<(Cow<'_, str>, &RawValue)>> {
     Ok(members)
 }
 
-pub fn not_json(cause: serde_json::Error) -> Failure {
-    Failure::invalid(format!("it is not valid JSON: {cause}"))
+pub fn not_json(cause: serde_json::Error) -> Error {
+    Error::Invalid(format!("it is not valid JSON: {cause}"))
 }
 
 /// A key or a value as a cell of a table would hold it.

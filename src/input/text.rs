@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::cells::with_line_feeds;
-use crate::error::{Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::Layout;
 
 /// The path that stands for stdin.
@@ -33,10 +33,10 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
     let source: Box<dyn Read> = match path.to_str() {
         Some(STDIN) => Box::new(stdin()?),
-        _ => Box::new(File::open(path).map_err(Failure::io("read", path))?),
+        _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
     };
     let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
-    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Failure::io("read", path))?;
+    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
     text.shrink_to_fit();
     if text.len() as u64 > limit {
         invalid!(

@@ -26,7 +26,7 @@ impl Index {
             return None;
         }
         let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };
-        while let Some(pattern) = index.list.advance() {
+        while let Some(pattern) = index.list.next() {
             // The census was only an estimate.
             pattern.ok().filter(|_| index.patterns < 2 * MOST_PATTERNS)?;
             if index.patterns.is_multiple_of(STRIDE) {

@@ -2,9 +2,8 @@
 
 use std::cell::OnceCell;
 
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Fan;
-use crate::message::{Hint, message};
 use crate::problem::{Axis, Meter, Problem, Search, Sorter, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
@@ -127,15 +126,9 @@ impl Patterns {
 }
 
 impl Iterator for Patterns {
-    type Item = Result<Vec<usize>, Error>;
+    type Item = Result<Vec<usize>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.advance().map(|pattern| Ok(pattern?))
-    }
-}
-
-impl Patterns {
-    pub(crate) fn advance(&mut self) -> Option<Result<Vec<usize>>> {
         if std::mem::take(&mut self.prefix_pending) {
             return Some(Ok(self.search.pattern(&[])));
         }
@@ -164,11 +157,10 @@ impl Patterns {
         }
         self.path.clear();
         self.resume_at = dots;
-        Some(Err(Failure::refused(message!(
+        Some(Err(Error::Refused(
             "a long search found no further pattern, so the list is incomplete; loosen the \
-                 constraints, lower {}, or let {} say how many there are",
-            Hint::MAX_LENGTH,
-            Hint::Count
-        ))))
+                 constraints, lower the maximum length, or count the patterns instead"
+                .to_string(),
+        )))
     }
 }

@@ -13,10 +13,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::index::Index;
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Fan;
 use crate::machine;
-use crate::message::{Hint, message};
 use crate::problem::{Axis, Meter, Problem, Search, Sorter};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
@@ -185,15 +184,9 @@ impl Samples {
 }
 
 impl Iterator for Samples {
-    type Item = Result<Vec<usize>, Error>;
+    type Item = Result<Vec<usize>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.draw().map(|pattern| Ok(pattern?))
-    }
-}
-
-impl Samples {
-    pub(crate) fn draw(&mut self) -> Option<Result<Vec<usize>>> {
         let (mut steps, most_steps) = (0, std::mem::take(&mut self.most_steps));
         if most_steps == 0 {
             return None;
@@ -204,7 +197,7 @@ impl Samples {
             }
             let is_empty = self.index.as_ref().is_some_and(|index| index.patterns == 0);
             let Some(lengths) = self.lengths.as_ref().filter(|_| !is_empty) else {
-                return Some(Err(Failure::refused(
+                return Some(Err(Error::Refused(
                     "there are no patterns to draw from; loosen the lengths or the constraints".to_owned(),
                 )));
             };
@@ -221,10 +214,10 @@ impl Samples {
             steps +=
                 ((done + 2) * (1 + self.search.features.len() + self.order.len() / DOTS_PER_SLOWDOWN)) as u64;
         }
-        Some(Err(Failure::refused(message!(
+        Some(Err(Error::Refused(
             "a long search drew no legal pattern: they are too rare among sequences of dots, or there \
-                 are none; lower {}, or loosen the rule or the constraints",
-            Hint::MAX_LENGTH
-        ))))
+                 are none; lower the maximum length, or loosen the rule or the constraints"
+                .to_string(),
+        )))
     }
 }

@@ -1,9 +1,8 @@
 //! Puts a [`Problem`] together, and validates it once.
 
 use super::{Condition, Constraints, Problem, ValueSet};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::message::{Hint, message};
 
 /// Android's shortest pattern.
 pub const DEFAULT_MIN_LENGTH: usize = 4;
@@ -14,7 +13,6 @@ pub const DEFAULT_MIN_LENGTH: usize = 4;
 pub struct ProblemBuilder {
     /// The problem so far. It is not yet validated, and its maximum length is not yet clamped.
     pub(crate) draft: Problem,
-    is_min_length_given: bool,
 }
 
 fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -27,24 +25,24 @@ impl Problem {
         let (rule, constraints, first_number) = Default::default();
         let (min_length, max_length) = (DEFAULT_MIN_LENGTH, usize::MAX);
         let draft = Self { layout, rule, min_length, max_length, constraints, first_number };
-        ProblemBuilder { draft, is_min_length_given: false }
+        ProblemBuilder { draft }
     }
 }
 
 impl ProblemBuilder {
     /// The rule that every step obeys.
     pub fn rule(self, rule: Rule) -> Self {
-        Self { draft: Problem { rule, ..self.draft }, ..self }
+        Self { draft: Problem { rule, ..self.draft } }
     }
 
     /// The fewest dots in a pattern. 0 counts the empty pattern.
     pub fn min_length(self, dots: usize) -> Self {
-        Self { draft: Problem { min_length: dots, ..self.draft }, is_min_length_given: true }
+        Self { draft: Problem { min_length: dots, ..self.draft } }
     }
 
     /// The most dots in a pattern. More than the layout has means all of them.
     pub fn max_length(self, dots: usize) -> Self {
-        Self { draft: Problem { max_length: dots, ..self.draft }, ..self }
+        Self { draft: Problem { max_length: dots, ..self.draft } }
     }
 
     /// Patterns start on one of these dots.
@@ -98,38 +96,31 @@ impl ProblemBuilder {
 
     pub(crate) fn constraints(self, constraints: Constraints) -> Self {
         let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
-        Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)
+        Self { draft: Problem { constraints, ..self.draft } }.include(include).exclude(exclude)
     }
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
     /// formatted. It is 0 unless given, where the command has 1.
     pub fn numbered_from(self, first_number: usize) -> Self {
-        Self { draft: Problem { first_number, ..self.draft }, ..self }
+        Self { draft: Problem { first_number, ..self.draft } }
     }
 
     /// Checks the parts against each other. Constraints that contradict each other are no error:
     /// they leave no patterns.
-    pub fn build(self) -> Result<Problem, Error> {
-        Ok(self.validate()?)
-    }
-
-    pub(crate) fn validate(self) -> Result<Problem> {
+    pub fn build(self) -> Result<Problem> {
         let Problem { ref layout, rule, min_length: min, max_length: max, ref constraints, .. } = self.draft;
         if max < min {
-            let mend = match self.is_min_length_given {
-                true => message!(" {min}; swap or change them"),
-                false => message!(", which is {min} unless given; add {} {}", Hint::MIN_LENGTH, max.min(1)),
-            };
-            invalid!("{} {max} is below {}{}", Hint::MAX_LENGTH, Hint::MIN_LENGTH, mend);
+            invalid!(
+                "the maximum length {max} is below the minimum length, {min}; give a lower minimum, or a higher maximum"
+            );
         }
         if layout.dots() == 0 {
             invalid!("{layout} has no dots; a layout needs at least one");
         }
         if layout.free_points() > 0 && (rule.needs_places() || constraints.max_step.is_some()) {
             invalid!(
-                "free points have no place, so the rules king, queen and rook and {} cannot judge a step \
-                 to one; drop one or the other",
-                Hint::MAX_STEP
+                "free points have no place, so the rules king, queen and rook and a maximum step cannot judge a step \
+                 to one; drop one or the other"
             );
         }
         let problem = Problem { max_length: max.min(layout.dots()), ..self.draft };
@@ -141,7 +132,7 @@ impl ProblemBuilder {
         for &by in problem.constraints.conditions.keys() {
             problem.require_places()?;
             if !by.is_feature() {
-                invalid!("{by} is a dot, and no feature; use {} for it", Hint::Setting(by.name()));
+                invalid!("{by} is no feature; it has a constraint of its own");
             }
         }
         if let Some(fault) = problem.broken_rule(prefix) {

@@ -5,14 +5,14 @@ use std::fmt;
 
 use super::sets::DotSet;
 use super::{Condition, Constraints, Problem};
-use crate::units::joined;
+use crate::display::joined;
 #[cfg(feature = "cli")]
 use {
     super::{Numbering, ProblemBuilder, numbering::numbers_of_pattern, sets::number},
     crate::{
+        display::excerpt,
         error::{Result, invalid},
         geometry::Layout,
-        message::excerpt,
     },
 };
 

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use super::By;
 use super::sets::number;
+use crate::display::excerpt;
+use crate::display::joined;
 use crate::error::{Error, invalid};
-use crate::message::excerpt;
-use crate::units::joined;
 
 /// The values that a feature of a pattern may have. See [`ProblemBuilder::condition`](crate::ProblemBuilder::condition).
 ///

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::display::excerpt;
+use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::message::excerpt;
-use crate::units::joined;
 
 /// The fewest dots in a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

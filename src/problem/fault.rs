@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::{Condition, Constraints, Meter, Problem};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Rule, Step};
-use crate::message::{Hint, Message, message};
 use FaultKind::*;
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
@@ -13,7 +12,7 @@ use FaultKind::*;
 pub struct Fault {
     kind: FaultKind,
     position: Option<usize>,
-    reason: Message,
+    reason: String,
 }
 
 /// What a [`Fault`] is about.
@@ -58,29 +57,24 @@ impl Fault {
     pub fn position(&self) -> Option<usize> {
         self.position
     }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn reason(&self) -> &Message {
-        &self.reason
-    }
 }
 
 impl FaultKind {
     /// A fault of this kind, at a position or with `None` in the pattern as a whole.
-    fn at(self, position: impl Into<Option<usize>>, reason: Message) -> Option<Fault> {
+    fn at(self, position: impl Into<Option<usize>>, reason: String) -> Option<Fault> {
         Some(Fault { kind: self, position: position.into(), reason })
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason.for_library())
+        f.write_str(&self.reason)
     }
 }
 
 impl Problem {
     /// The first fault of a pattern, or `None` if it is legal. A dot off the layout is an error.
-    pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>, Error> {
+    pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>> {
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
         let at_a_dot = self.broken_rule(pattern).or_else(|| self.forbidden_dot(pattern));
         Ok(at_a_dot.or_else(|| self.unfinished(pattern)).or_else(|| self.wrong_length(pattern.len())))
@@ -91,10 +85,10 @@ impl Problem {
         let mut visited = vec![false; self.layout.dots()];
         for (position, &dot) in pattern.iter().enumerate() {
             if std::mem::replace(&mut visited[dot], true) {
-                return RepeatedDot.at(position, message!("dot {} is repeated", self.number(dot)));
+                return RepeatedDot.at(position, format!("dot {} is repeated", self.number(dot)));
             }
             let Some(&from) = pattern[..position].last() else { continue };
-            let fault = |why: String| message!("the step {} {why}", self.numbers(&[from, dot], "→"));
+            let fault = |why: String| format!("the step {} {why}", self.numbers(&[from, dot], "→"));
             let Step::Blockers(blockers) = self.layout.step(self.rule, None, from, dot) else {
                 return IllegalStep.at(position, fault(self.why_never(from, dot)));
             };
@@ -122,20 +116,17 @@ impl Problem {
             let (number, nth) = (self.number(dot), position + 1);
             let too_far = |&from: &usize| self.layout.step(self.rule, *max_step, from, dot) == Step::Never;
             let (kind, reason) = if position == 0 && !Constraints::allows(start, dot) {
-                (WrongStart, message!("it starts on dot {number}, which {} does not allow", Hint::START))
+                (WrongStart, format!("it starts on dot {number}, which is not an allowed start"))
             } else if prefix.get(position).is_some_and(|&wanted| wanted != dot) {
-                (
-                    WrongPrefix,
-                    message!("it does not begin with {} {}", Hint::PREFIX, self.numbers(prefix, "-")),
-                )
+                (WrongPrefix, format!("it does not begin with the prefix {}", self.numbers(prefix, "-")))
             } else if exclude.contains(&dot) {
-                (ExcludedDot, message!("it visits dot {number}, which {} forbids", Hint::EXCLUDE))
+                (ExcludedDot, format!("it visits dot {number}, which is excluded"))
             } else if !self.constraints.allows_at(position, dot) {
                 let place = format!("dot {number} at position {nth}");
-                (WrongPosition, message!("it has {place}, which {} does not allow", Hint::AT))
+                (WrongPosition, format!("it has {place}, where that is not allowed"))
             } else if max_step.is_some() && pattern[..position].last().is_some_and(too_far) {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
-                (LongStep, message!("the step {step} is longer than {} allows", Hint::MAX_STEP))
+                (LongStep, format!("the step {step} is longer than the maximum step"))
             } else {
                 return None;
             };
@@ -148,19 +139,17 @@ impl Problem {
         let Constraints { start, end, prefix, include, .. } = &self.constraints;
         if pattern.len() < prefix.len() {
             let prefix = self.numbers(prefix, "-");
-            return WrongPrefix.at(None, message!("it is shorter than {} {prefix}", Hint::PREFIX));
+            return WrongPrefix.at(None, format!("it is shorter than the prefix {prefix}"));
         }
         if let Some(missing) = include.iter().find(|dot| !pattern.contains(dot)).map(|&dot| self.number(dot))
         {
-            return MissingDot
-                .at(None, message!("it misses dot {missing}, which {} asks for", Hint::INCLUDE));
+            return MissingDot.at(None, format!("it misses dot {missing}, which it must include"));
         }
         match pattern.last() {
             None if start.is_some() => WrongStart.at(None, "it has no dot to start or end on".into()),
             None if end.is_some() => WrongEnd.at(None, "it has no dot to start or end on".into()),
             Some(&last) if !Constraints::allows(end, last) => {
-                let reason =
-                    message!("it ends on dot {}, which {} does not allow", self.number(last), Hint::END);
+                let reason = format!("it ends on dot {}, which is not an allowed end", self.number(last));
                 WrongEnd.at(pattern.len() - 1, reason)
             }
             _ => self.wrong_feature(pattern),
@@ -173,19 +162,17 @@ impl Problem {
             let value =
                 Some(meter.value(pattern, meter.sum(pattern))).filter(|&value| !allowed.contains(value))?;
             let condition = Condition { feature, values: allowed.clone() };
-            WrongFeature.at(
-                None,
-                message!("it has {feature} {value}, which {} {condition} does not allow", Hint::Condition),
-            )
+            WrongFeature
+                .at(None, format!("it has {feature} {value}, which the condition {condition} does not allow"))
         })
     }
 
     fn wrong_length(&self, length: usize) -> Option<Fault> {
-        let (kind, word, setting, limit) = match self.lengths().into_inner() {
-            (min, _) if length < min => (TooShort, "short", Hint::MIN_LENGTH, min),
-            (_, max) if length > max => (TooLong, "long", Hint::MAX_LENGTH, max),
+        let (kind, word, bound, limit) = match self.lengths().into_inner() {
+            (min, _) if length < min => (TooShort, "short", "minimum", min),
+            (_, max) if length > max => (TooLong, "long", "maximum", max),
             _ => return None,
         };
-        kind.at(None, message!("it is too {word}: its length is {length}, and {} is {limit}", setting))
+        kind.at(None, format!("it is too {word}: its length is {length}, and the {bound} is {limit}"))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{By, Problem};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::geometry::line::{self, FRACTION_BITS, Segment};
 
@@ -31,7 +31,7 @@ pub struct Features {
 
 impl Problem {
     /// The features of a pattern, which need not be legal. A layout with free points has none.
-    pub fn features(&self, pattern: &[usize]) -> Result<Features, Error> {
+    pub fn features(&self, pattern: &[usize]) -> Result<Features> {
         self.require_places()?;
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
         let count = |by: By| Meter::by_definition(&self.layout, by).sum(pattern) as u64;

@@ -41,9 +41,9 @@ pub use {
     title::Title,
 };
 
-use crate::error::{Error, Result, invalid};
+use crate::display::joined;
+use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rays, Rule, Step};
-use crate::units::joined;
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,7 +123,7 @@ impl Problem {
     }
 
     /// What the step between two dots needs, under the rule, the walls and the step limit.
-    pub fn step(&self, from: usize, to: usize) -> Result<Step, Error> {
+    pub fn step(&self, from: usize, to: usize) -> Result<Step> {
         self.require_dot(from.max(to))?;
         Ok(self.layout.step(self.rule, self.constraints.max_step, from, to))
     }

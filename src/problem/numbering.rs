@@ -1,9 +1,9 @@
 //! The numbers by which users know dots, and patterns as they type them.
 
 use super::Problem;
-use crate::error::{Error, Result, invalid};
+use crate::display::excerpt;
+use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::message::{Hint, excerpt};
 
 /// How the dots of one layout are numbered.
 #[derive(Clone, Copy)]
@@ -16,8 +16,8 @@ pub struct Numbering<'a> {
 impl Problem {
     /// Reads a pattern such as `0-1-2-5` or `[0, 1, 2, 5]`, in this problem's numbering. It need not
     /// be legal: [`Problem::check`] tells that.
-    pub fn parse_pattern(&self, text: &str) -> Result<Vec<usize>, Error> {
-        Ok(Numbering::of(self).pattern(text)?)
+    pub fn parse_pattern(&self, text: &str) -> Result<Vec<usize>> {
+        Numbering::of(self).pattern(text)
     }
 }
 
@@ -34,7 +34,7 @@ impl<'a> Numbering<'a> {
         let off = format!("dot {number} is not on {}, whose dots are {first} to {last}", self.layout);
         if number == 0 || first == 0 && number == last + 1 {
             let likely = number.min(1);
-            invalid!("{off}; if your numbers start at {likely}, {}", Hint::NumberFrom(likely));
+            invalid!("{off}; your numbers may start at {likely}");
         }
         invalid!("{off}")
     }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{By, Problem};
+use crate::display::joined;
 use crate::error::{Error, Result, invalid};
-use crate::units::joined;
 
 /// A place in a table: a value for each of its axes, and 0 where it has fewer. A dot is given by its index.
 pub type Key = [u64; 2];
@@ -57,7 +57,7 @@ impl Axis {
 impl FromStr for Axis {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self> {
         Ok(if text.eq_ignore_ascii_case("length") { Self::Length } else { text.parse::<By>()?.into() })
     }
 }

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use crate::names::named;
 
-use crate::error::{Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 
-use crate::message::excerpt;
-use crate::units::joined;
+use crate::display::excerpt;
+use crate::display::joined;
 
 /// The most dots of a set that are written one by one.
 const MOST_LISTED: usize = 100;
@@ -118,7 +118,7 @@ fn dots_of(region: Region, layout: &crate::geometry::Layout) -> Result<Vec<usize
 }
 
 impl FromStr for DotSet {
-    type Err = Failure;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let mut parts = Vec::new();

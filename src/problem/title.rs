@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Clauses, Problem};
+use crate::display::joined;
 use crate::geometry::Rule;
-use crate::units::joined;
 
 /// Such as `3x3, rule gcd, lengths 4 to 9, start 1` or `Patterns under the rule gcd, lengths 4 and up`.
 #[derive(Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Style;
 use super::captions::Output;
 
+use crate::display::{joined, plural};
 use crate::sheet::{Figure, Indexing, Order, Sequence, Series, Sheet};
-use crate::units::{joined, plural};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
 const MOST_ZEROS: u64 = 10_000;

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::json::{self, Json, object};
 use super::{Format, csv, svg};
+use crate::display::excerpt;
+use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::input::patterns::{Answer, Form};
-use crate::message::excerpt;
 use crate::problem::{Features, Problem};
 use crate::study::audit::{Audit, Flaws};
-use crate::units::joined;
 
 /// The features, and then what it takes to join them to a study.
 const FEATURES: [&str; 9] =

@@ -3,7 +3,7 @@
 use super::Format;
 use super::json::{CLOSE_LIST, object};
 
-use crate::message::{Hint, printable};
+use crate::display::printable;
 use crate::study::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
@@ -16,10 +16,9 @@ pub fn render<'a>(
     title: &str,
     findings: impl Iterator<Item = Finding> + 'a,
     format: Format,
-    word: fn(&Hint) -> String,
 ) -> Box<dyn Iterator<Item = String> + 'a> {
-    let mut findings = findings.map(move |Finding { verdict, place, question, detail }| {
-        [verdict.name().to_owned(), place, question, detail.worded(word)]
+    let mut findings = findings.map(|Finding { verdict, place, question, detail }| {
+        [verdict.name().to_owned(), place, question, detail]
     });
     if format == Format::Json {
         let item = |(nth, [verdict, place, question, detail]): (usize, [String; 4])| {

@@ -3,8 +3,8 @@
 use super::Format;
 use super::json::{self, object};
 
+use crate::display::{bytes, duration, plural};
 use crate::study::job::{Job, Survey};
-use crate::units::{bytes, duration, plural};
 
 pub fn status(job: &Job, survey: Survey, format: Format) -> String {
     let (recipe, nodes, shards) = (&job.sweep.recipe, job.file.nodes, job.sweep.shards());

@@ -4,9 +4,9 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::captions::Output;
+use crate::display::joined;
 use crate::problem::{Axis, MinLength, Problem};
 use crate::sheet::{Figure, Series, Sheet};
-use crate::units::joined;
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
 pub enum Json {

@@ -3,8 +3,8 @@
 use super::Format;
 use super::json::{self, Json, object};
 
+use crate::display::{bytes, duration, plural};
 use crate::study::Plan;
-use crate::units::{bytes, duration, plural};
 
 /// A count of shards or bytes, which may be beyond any integer type.
 fn whole(number: f64) -> Json {

@@ -2,9 +2,9 @@
 
 use num_bigint::BigUint;
 
+use crate::display::scientific;
 use crate::names::named;
 use crate::sheet::Figure;
-use crate::units::scientific;
 
 named! {
     /// An output format. Each command takes those that apply to it.

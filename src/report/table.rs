@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::captions::Captions;
 use super::style::{Digits, Style, percent, share_left};
+use crate::display::scientific;
 use crate::problem::Axis;
 use crate::sheet::{Figure, Note, Series, Sheet};
-use crate::units::scientific;
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;

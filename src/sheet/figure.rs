@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
+use crate::display::log2;
 use crate::estimate::Interval;
-use crate::units::log2;
 
 static ZERO: BigUint = BigUint::ZERO;
 

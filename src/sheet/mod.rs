@@ -14,9 +14,9 @@ pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
 pub use sequence::{Indexing, Sequence, Subject};
 pub use series::{Series, Source};
 
+use crate::display::joined;
 use crate::geometry::Rule;
 use crate::problem::{Axis, By, Clauses, GridSequence, MinLength, Title};
-use crate::units::joined;
 
 pub struct Sheet {
     /// At least one: by grid, and within that by rule.

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::problem::sets::ranges;
 use crate::problem::{Axis, GridSequence};
-use crate::units::joined;
 
 const ANTIDIAGONALS: &str =
     "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ...";

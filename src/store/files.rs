@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 
 /// Temporary files are later removed by their name, so it is one that no user would choose.
 const TEMPORARY_PREFIX: &str = ".lockcount-writing-";
@@ -23,10 +23,10 @@ fn temporary_path(folder: &Path) -> PathBuf {
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(Failure::io("create the folder", folder))?;
+    fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
     let path = temporary_path(folder);
-    File::create_new(&path).map_err(Failure::io("write in the folder", folder))?;
-    fs::remove_file(&path).map_err(Failure::io("write in the folder", folder))
+    File::create_new(&path).map_err(Error::io("write in the folder", folder))?;
+    fs::remove_file(&path).map_err(Error::io("write in the folder", folder))
 }
 
 /// The file appears whole or not at all. If it replaces another, it keeps the permissions of that.
@@ -42,7 +42,7 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
         file.sync_all()?;
         fs::rename(&temporary, path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&temporary))).map_err(Failure::io("write", path))?;
+    write().inspect_err(|_| drop(fs::remove_file(&temporary))).map_err(Error::io("write", path))?;
     // Windows and some network file systems cannot sync a folder. The file is whole all the same.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
@@ -89,7 +89,7 @@ pub enum Stored<T> {
 pub fn read_json<T: Versioned>(path: &Path) -> Result<Stored<T>> {
     let bytes = match fs::read(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
-        bytes => bytes.map_err(Failure::io("read", path))?,
+        bytes => bytes.map_err(Error::io("read", path))?,
     };
     Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0))
 }
@@ -106,8 +106,8 @@ pub fn parse_json<T: Versioned>(text: &str) -> Stored<T> {
     parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
 }
 
-pub fn other_version(path: &Path, found: u64) -> Failure {
-    Failure::invalid(format!(
+pub fn other_version(path: &Path, found: u64) -> Error {
+    Error::Invalid(format!(
         "{} has format version {found}, which this lockcount does not know; upgrade lockcount",
         path.display()
     ))

@@ -12,7 +12,6 @@ use super::files::{Decimal, Versioned, digest};
 use crate::count::sweep::{Recipe, Split, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::message::{Hint, Message};
 use crate::problem::{Axis, Condition, Constraints, Problem, Question};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -197,7 +196,7 @@ impl JobFile {
             .max_length(stored.max_length.max(stored.min_length))
             .constraints(constraints)
             .numbered_from(stored.numbered_from)
-            .validate()?;
+            .build()?;
         let axes = self.identity.by.iter().flat_map(|axes| axes.split(',')).map(str::parse);
         problem.by_all(&axes.collect::<Result<Vec<Axis>, _>>()?)
     }
@@ -213,16 +212,16 @@ impl JobFile {
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
-    pub fn differences(&self, question: &Question) -> Vec<Message> {
+    pub fn differences(&self, question: &Question) -> Vec<&'static str> {
         let (own, other) = (&self.identity.question, StoredProblem::of(&question.problem));
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [
-            ("the grid or layout".into(), same_dots),
-            (Hint::RULE.into(), own.rule == other.rule),
-            (Hint::MIN_LENGTH.into(), own.min_length == other.min_length),
-            (Hint::MAX_LENGTH.into(), own.max_length == other.max_length || !same_dots),
-            ("the constraints".into(), own.constraints == other.constraints),
-            (Hint::BY.into(), self.identity.by == stored_axes(question)),
+            ("the grid or layout", same_dots),
+            ("the rule", own.rule == other.rule),
+            ("the minimum length", own.min_length == other.min_length),
+            ("the maximum length", own.max_length == other.max_length || !same_dots),
+            ("the constraints", own.constraints == other.constraints),
+            ("the axes of the table", self.identity.by == stored_axes(question)),
         ];
         parts.into_iter().filter(|(_, same)| !same).map(|(part, _)| part).collect()
     }

@@ -12,7 +12,7 @@ use super::files::{
 };
 use super::lock::FolderLock;
 use crate::count::sweep::Tally;
-use crate::error::{Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 
 /// The script that submits a job to Slurm.
 pub const SCRIPT: &str = "submit.sh";
@@ -94,7 +94,7 @@ impl JobFolder {
             Stored::Whole(_) => "its id does not match its contents".to_owned(),
             Stored::Damaged(cause) => cause,
         };
-        Err(Failure::invalid(format!(
+        Err(Error::Invalid(format!(
             "{} is damaged ({damage}); restore it, or remove it and make the job again as it was made",
             path.display()
         )))
@@ -157,7 +157,7 @@ impl JobFolder {
         if let ShardState::Foreign = self.read_shard(job, shard)? {
             let aside =
                 (1..).map(|nth| path.with_extension(format!("foreign-{nth}"))).find(|aside| !aside.exists());
-            fs::copy(&path, aside.unwrap_or_default()).map_err(Failure::io("set aside", &path))?;
+            fs::copy(&path, aside.unwrap_or_default()).map_err(Error::io("set aside", &path))?;
         }
         let mut file = ShardFile {
             format_version: ShardFile::VERSION,

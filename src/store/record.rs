@@ -14,11 +14,10 @@ use super::files::{
 use super::lock::FolderLock;
 
 use crate::count::{Counts, Provenance, differences};
-use crate::error::{Failure, Result, invalid};
+use crate::display::joined;
+use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
-use crate::message::Hint;
 use crate::problem::Problem;
-use crate::units::joined;
 
 /// The modulus in records from routes that have none: the prime 2^61 − 1.
 const FIXED_PRIME: u128 = (1 << 61) - 1;
@@ -41,7 +40,9 @@ impl Subject {
     /// The same, or an error that says why the question has no record.
     pub fn required(problem: &Problem) -> Result<Self> {
         let why = "records are kept only for whole grids, without a layout file, free points or constraints";
-        let Some(subject) = Self::of(problem) else { invalid!("{why}; drop {}", Hint::Setting("results")) };
+        let Some(subject) = Self::of(problem) else {
+            invalid!("{why}; count this one without a folder of records")
+        };
         Ok(subject)
     }
 
@@ -166,7 +167,7 @@ impl Record {
     fn damage(&self) -> Option<String> {
         let moduli = &self.obtained.moduli;
         match self.problem() {
-            Err(cause) => return Some(cause.error.to_string()),
+            Err(cause) => return Some(cause.to_string()),
             Ok(problem) if problem.max_length() != self.max_length => {
                 return Some("it is longer than its grid allows".to_owned());
             }
@@ -193,7 +194,7 @@ impl Record {
             .rule(self.rule.parse()?)
             .min_length(0)
             .max_length(self.max_length)
-            .validate()
+            .build()
     }
 
     pub fn engine(&self) -> &str {
@@ -215,8 +216,8 @@ impl Record {
     }
 }
 
-fn damaged(path: &Path, damage: &str) -> Failure {
-    Failure::check_failed(format!(
+fn damaged(path: &Path, damage: &str) -> Error {
+    Error::CheckFailed(format!(
         "the record {} is damaged: {damage}; restore it, or remove it and count again",
         path.display()
     ))
@@ -260,7 +261,7 @@ impl Results {
     /// The files that should be records: the JSON files whose name begins with a digit.
     pub fn paths(&self) -> Result<Vec<PathBuf>> {
         let entries = fs::read_dir(&self.folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let entries = entries.map_err(Failure::io("read the folder", &self.folder))?;
+        let entries = entries.map_err(Error::io("read the folder", &self.folder))?;
         let is_record =
             |name: &str| name.ends_with(".json") && name.starts_with(|first: char| first.is_ascii_digit());
         let records = entries.into_iter().filter(|entry| is_record(&entry.file_name().to_string_lossy()));
@@ -275,7 +276,7 @@ impl Results {
     }
 
     /// The error for a subject's record that cannot be right.
-    pub fn damaged(&self, subject: &Subject, damage: &str) -> Failure {
+    pub fn damaged(&self, subject: &Subject, damage: &str) -> Error {
         damaged(&self.path(subject), damage)
     }
 
@@ -298,7 +299,7 @@ impl Results {
         if let Some(mut earlier) = self.read(&path)? {
             let differences = differences([("recorded", &earlier.counts()), ("computed", &counts.from_zero)]);
             if !differences.is_empty() {
-                return Err(Failure::check_failed(format!(
+                return Err(Error::CheckFailed(format!(
                     "the record {} disagrees, and stays as it is:{differences}",
                     path.display()
                 )));

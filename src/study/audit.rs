@@ -3,8 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::error::{Failure, Result};
-use crate::message::{Hint, message};
+use crate::error::{Error, Result};
 use crate::problem::Problem;
 use crate::progress::{Progress, report, stretches};
 use crate::study::{Options, Plan};
@@ -68,10 +67,9 @@ impl Roll {
     pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
         let too_many = |how_many: &str| {
             let question = problem.describe();
-            Failure::refused(message!(
+            Error::Refused(format!(
                 "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} \
-                 dots in all, and {question} has {how_many}; check it in parts, each with its own {} or lengths",
-                Hint::PREFIX
+                 dots in all, and {question} has {how_many}; check it in parts, each with its own --prefix or lengths"
             ))
         };
         let plan =
@@ -80,7 +78,7 @@ impl Roll {
             return Err(too_many("too many to count within a minute"));
         }
         let stretches = stretches(progress, [1.0, 4.0]);
-        let counts = plan.count(&stretches[0])?;
+        let counts = plan.run(&stretches[0])?;
         let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
         let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
         let Some((total, dots)) = within(counts.total(), MOST_PATTERNS).zip(within(dots, MOST_DOTS_IN_ALL))
@@ -95,7 +93,9 @@ impl Roll {
             report(&stretches[1], roll.dots.len() as f64 / dots.max(1) as f64)?;
         }
         if roll.dots.len() != dots {
-            return Err(Failure::check_failed("the list and the count disagree; this is a bug in lockcount"));
+            return Err(Error::CheckFailed(
+                "the list and the count disagree; this is a bug in lockcount".into(),
+            ));
         }
         Ok(roll)
     }

@@ -6,13 +6,12 @@ use fearless_simd::Level;
 
 use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
 use crate::count::{Counts, Route};
-use crate::error::{Error, Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 
-use crate::message::{Hint, message};
+use crate::display::ranges;
 use crate::problem::Question;
 use crate::progress::{Progress, report, stretches};
 use crate::store::{JobFile, JobFolder, Nodes, ShardState};
-use crate::units::ranges;
 
 pub struct Job {
     pub folder: JobFolder,
@@ -85,10 +84,10 @@ impl Job {
     }
 
     pub(super) fn require_question(&self, asked: &Question) -> Result<()> {
-        let differences = self.file.differences(asked).into_iter();
-        let Some(differences) = differences.reduce(|all, next| message!("{} and {}", all, next)) else {
+        let differences = self.file.differences(asked).join(" and ");
+        if differences.is_empty() {
             return Ok(());
-        };
+        }
         let (folder, there, asked) = (self.folder.path.display(), self.question.describe(), asked.describe());
         invalid!(
             "{folder} holds a job for another question, which differs in {}; use another folder\n  \
@@ -180,10 +179,10 @@ impl Job {
     pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
         let mut merger = Merger::new(&self.sweep);
         let survey = self.gather(Some(&mut merger), progress)?;
-        let finish = Hint::FinishJob(self.folder.path.to_owned());
+        let finish = format!("run the job in {} again", self.folder.path.display());
         if !survey.pending().is_empty() {
             let findings = survey.findings().join("\n  ");
-            return Err(Failure::check_failed(message!(
+            return Err(Error::CheckFailed(format!(
                 "the job is incomplete, so there is no total\n  {findings}\nTo compute these, {}",
                 finish
             )));
@@ -192,7 +191,7 @@ impl Job {
             let (shards, file) = (ranges(&suspects), self.folder.shard_path(suspects[0]));
             let redo = format!("To redo them, remove their files, such as {}", file.display());
             let suspects = format!("shards that may be at fault: {shards}");
-            Failure::check_failed(message!(
+            Error::CheckFailed(format!(
                 "{finding}, so there is no total\n  {suspects}\n{redo}, and {}",
                 finish
             ))

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::job::Job;
 use crate::count::{Budget, Counts, Engine, Route, differences};
-use crate::error::{Failure, Result, invalid};
-use crate::message::Hint;
+use crate::error::{Error, Result, invalid};
 use crate::problem::Question;
 use crate::store::JobFolder;
 
@@ -32,11 +31,13 @@ impl Leg {
         first: Option<&Route>,
     ) -> Result<Self> {
         if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
-            invalid!("jobs and checkpoints are sweeps, so {} {other} does not apply; drop it", Hint::ENGINE);
+            invalid!(
+                "jobs and checkpoints are sweeps, so the {other} engine does not apply; choose no engine"
+            );
         }
         if !Engine::Sweep.serves(question) {
             let lack = Engine::lack(question);
-            invalid!("checkpoints are sweeps, and no sweep counts by {lack}; drop {}", Hint::CHECKPOINT);
+            invalid!("checkpoints are sweeps, and no sweep counts by {lack}; count it without one");
         }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {
@@ -68,8 +69,7 @@ pub fn new_sweep(
         let better = best.engine();
         invalid!(
             "jobs and checkpoints are sweeps, and the {better} engine serves this question better; \
-                 count it without one, or insist with {} sweep",
-            Hint::ENGINE
+                 count it without one, or choose the sweep engine"
         );
     }
     let is_too_long =
@@ -79,7 +79,7 @@ pub fn new_sweep(
     }
     let cut = Route::best(question, Some(Engine::Sweep), budget, first)?;
     if is_too_long(&cut) && cut.cost.bytes <= budget.bytes {
-        invalid!("no cut makes its shards short enough for {} in this {}", Hint::TIME_LIMIT, Hint::MEMORY);
+        invalid!("no cut makes its shards short enough for the time limit in this memory; raise one of them");
     }
     Ok(cut)
 }
@@ -112,5 +112,5 @@ pub fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
     }
     let finding =
         if is_double_check { "the double check failed" } else { "the table does not sum to the plain count" };
-    Err(Failure::check_failed(format!("{finding}, so neither count can be trusted:{differences}")))
+    Err(Error::CheckFailed(format!("{finding}, so neither count can be trusted:{differences}")))
 }

@@ -23,14 +23,14 @@ pub fn merge(job: &Job, progress: &dyn Progress) -> Result<(Counts, bool)> {
         let options = Options { checks_the_sum: false, ..options.clone() }
             .checkpoint(&job.folder.path)
             .time_limit(None);
-        counts = Plan::of(question, &options)?.count(progress)?;
+        counts = Plan::of(question, &options)?.run(progress)?;
     }
     if question.sums_to_a_plain_count() {
         let plain = Plan::of(&question.problem.by(Axis::Length), &options.time_limit(Some(MERGE_TIME)))?;
         if plain.refusal().is_some() {
             return Ok((counts, true));
         }
-        confirm(&mut counts, plain.count(progress)?)?;
+        confirm(&mut counts, plain.run(progress)?)?;
     }
     Ok((counts, false))
 }

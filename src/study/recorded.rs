@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::consistency::{divisibility, last_two_lengths, other_records};
+use crate::display::joined;
 use crate::error::Result;
 use crate::problem::{Problem, Question};
 use crate::store::{Results, Subject};
-use crate::units::joined;
 
 /// How output names the records that the program carries.
 pub const OURS: &str = "lockcount's records";
@@ -28,8 +28,7 @@ const DISTRIBUTIONS: &str = include_str!("../../results/tables/distributions.txt
 pub fn distribution(question: &Question) -> Option<Counts> {
     let problem = &question.problem;
     let is_default =
-        Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).validate().ok()?
-            == *problem;
+        Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).build().ok()? == *problem;
     let key =
         format!("{} {} ", joined(problem.plain_grid().filter(|_| is_default)?, "x"), question.axis_names());
     let (mean, cells) = DISTRIBUTIONS.lines().find_map(|line| line.strip_prefix(&key))?.split_once(' ')?;

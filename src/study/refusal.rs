@@ -4,8 +4,7 @@ use std::fmt;
 
 use crate::count::sweep::MAX_SHARDS;
 use crate::count::{Engine, Route};
-use crate::message::{Hint, Message, message};
-use crate::units::{bytes, duration};
+use crate::display::{bytes, duration};
 
 /// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
 /// floats, since they may be astronomical.
@@ -53,37 +52,36 @@ impl Refusal {
         let shards = route.quote()?.shards;
         (shards > MAX_SHARDS as f64).then_some(Self::Shards { shards })
     }
-
-    pub(super) fn message(&self) -> Message {
-        match *self {
-            Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
-                let limit = if is_machines {
-                    message!("the memory here is")
-                } else {
-                    message!("{} allows", Hint::MEMORY)
-                };
-                message!("it needs {} of memory, and {} {}", bytes(needed_bytes), limit, bytes(allowed_bytes))
-            }
-            Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
-                let (time, size, limit) =
-                    (duration(needed_seconds), bytes(needed_bytes), duration(allowed_seconds));
-                message!("it needs about {time} in {size} of memory, and {} is {limit}", Hint::TIME_LIMIT)
-            }
-            Self::Shards { shards } => message!(
-                "it needs {shards:.1e} shards in this {}, and the limit is {MAX_SHARDS} shards",
-                Hint::MEMORY
-            ),
-            Self::NoSecondRoute(engine) => message!(
-                "only the {engine} engine reaches this question within the limits; drop {}",
-                Hint::DOUBLE_CHECK
-            ),
-            Self::Checkpoint(ref why) => why.into(),
-        }
-    }
 }
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message().for_library())
+        match *self {
+            Self::Memory { needed_bytes, allowed_bytes, is_machines } => {
+                let limit = if is_machines { "the memory here" } else { "the memory limit" };
+                write!(
+                    f,
+                    "it needs {} of memory, and {limit} is {}",
+                    bytes(needed_bytes),
+                    bytes(allowed_bytes)
+                )
+            }
+            Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
+                let (time, limit) = (duration(needed_seconds), duration(allowed_seconds));
+                write!(
+                    f,
+                    "it needs about {time} in {} of memory, and the time limit is {limit}",
+                    bytes(needed_bytes)
+                )
+            }
+            Self::Shards { shards } => {
+                write!(f, "it needs {shards:.1e} shards in this memory, and the limit is {MAX_SHARDS} shards")
+            }
+            Self::NoSecondRoute(engine) => write!(
+                f,
+                "only the {engine} engine reaches it within the limits, so it cannot be checked twice"
+            ),
+            Self::Checkpoint(ref why) => f.write_str(why),
+        }
     }
 }

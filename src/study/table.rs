@@ -82,9 +82,9 @@ impl Tabulation<'_> {
     }
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
-        let Some(results) = self.results else { return plan.count(progress) };
+        let Some(results) = self.results else { return plan.run(progress) };
         results.prepare()?;
-        let counts = plan.count(progress)?;
+        let counts = plan.run(progress)?;
         results.save(&Subject::required(&plan.question.problem)?, &counts)?;
         Ok(counts)
     }
@@ -128,6 +128,6 @@ impl Tabulation<'_> {
         let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
         let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
-        Ok(series.with_estimate(&estimator.estimate(samples, progress)?))
+        Ok(series.with_estimate(&estimator.run(samples, progress)?))
     }
 }

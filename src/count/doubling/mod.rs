@@ -38,7 +38,7 @@ pub use sets::MOST_DOTS;
 
 use super::Counts;
 use super::rows::Rows;
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::problem::Search;
 use crate::progress::{Progress, stretches};
 use board::Board;
@@ -118,6 +118,6 @@ impl Doubling {
 
 /// The terms have signs, but their sum is a count.
 fn not_negative(sum: i128) -> Result<BigUint> {
-    let bug = |_| Failure::check_failed("a count came out negative; this is a bug in lockcount".to_owned());
+    let bug = |_| Error::CheckFailed("a count came out negative; this is a bug in lockcount".to_owned());
     BigUint::try_from(sum).map_err(bug)
 }

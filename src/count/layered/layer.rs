@@ -13,9 +13,8 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::geometry::Permutation;
-use crate::message::{Hint, message};
 use crate::names::named;
 use crate::problem::Search;
 
@@ -265,12 +264,10 @@ impl<T: Entry> NextLayer<T> {
         batch.dots.clear();
         let added = (part.dots.len() - before) / size * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
-            let message = message!(
-                "the sets of {size} dots outgrew the memory limit; raise {} or lower {}",
-                Hint::MEMORY,
-                Hint::MAX_LENGTH
+            let message = format!(
+                "the sets of {size} dots outgrew the memory limit; raise that, or lower the maximum length"
             );
-            return Err(Failure::refused(message));
+            return Err(Error::Refused(message));
         }
         Ok(())
     }

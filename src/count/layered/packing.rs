@@ -6,9 +6,8 @@
 
 use num_bigint::BigUint;
 
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::geometry::line;
-use crate::message::{Hint, message};
 use crate::problem::{By, Meter, Search, TABULATED_DOTS, ValueSet};
 
 /// A stroke is packed only if its rounding error is below 2 to the minus this.
@@ -128,7 +127,7 @@ impl Packing {
         let Some(Field { mask, shift, .. }) = self.field(By::Stroke) else { return Ok(0.0) };
         if ((packed & mask) + self.stroke_error) >> shift != (packed & mask) >> shift {
             let why = "a stroke is too close to a whole number for the layered engine";
-            return Err(Failure::refused(message!("{why}; use {} walk", Hint::ENGINE)));
+            return Err(Error::Refused(format!("{why}; use the walk engine")));
         }
         Ok((packed & mask) as f64 / (1_u64 << shift) as f64)
     }

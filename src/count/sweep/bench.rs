@@ -8,7 +8,7 @@ use super::buffers::LANES;
 use super::split::{MAX_INNER, Splitter};
 use super::word::Moduli;
 use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::problem::{Axis, Problem, Search};
 
 /// The SIMD levels that this CPU has, the best first.
@@ -40,12 +40,7 @@ pub struct Timing {
 }
 
 /// Times a pass of each word, the best of `runs`, on a full grid with four corners.
-pub fn time_passes(
-    problem: &Problem,
-    level: Level,
-    threads: usize,
-    runs: usize,
-) -> Result<Vec<Timing>, Error> {
+pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize) -> Result<Vec<Timing>> {
     let search = Search::new(&problem.by(Axis::Length));
     let (rays, bound) = rays_and_bound(&search);
     let split = Splitter::new(&search, &rays, false).split(MAX_INNER, 0).expect("the grid suits a sweep");

@@ -109,7 +109,7 @@ impl<'a> Merger<'a> {
             }
         }
         Counts::from_rows(&sweep.search, Rows::by_groups(&sweep.search, first_value, rows))
-            .map_err(|cause| of_all(cause.error.to_string()))
+            .map_err(|cause| of_all(cause.to_string()))
     }
 
     /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above the bound.

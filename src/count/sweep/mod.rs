@@ -35,9 +35,8 @@ pub use split::Split;
 pub use word::Word;
 
 use super::{Counts, Engine, Provenance};
-use crate::error::{Failure, Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
-use crate::message::{Hint, message};
 use crate::problem::{Question, Search};
 use crate::progress::{Progress, stretches};
 use weights::Weights;
@@ -134,8 +133,8 @@ impl Sweep {
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
         if pivots.len() * passes.len() > MAX_SHARDS {
-            let why = message!("the sweep has more than {MAX_SHARDS} shards; raise {}", Hint::MEMORY);
-            return Err(Failure::refused(why));
+            let why = format!("the sweep has more than {MAX_SHARDS} shards; raise the memory limit");
+            return Err(Error::Refused(why));
         }
         Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
     }
@@ -203,7 +202,7 @@ impl Sweep {
             merger.add(runner.run(shard, stretch)?);
         }
         merger.finish().map_err(|Inconsistency { finding, .. }| {
-            Failure::check_failed(format!("{finding}, which points to faulty memory; run the count again"))
+            Error::CheckFailed(format!("{finding}, which points to faulty memory; run the count again"))
         })
     }
 }

@@ -11,11 +11,10 @@ use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::{Pass, Sweep, Tally, tuned};
 use crate::count::hardware::LargeArray;
-use crate::error::{Failure, Result};
+use crate::display::bytes;
+use crate::error::{Error, Result};
 use crate::machine::on_threads;
-use crate::message::{Hint, message};
 use crate::progress::{Progress, report};
-use crate::units::bytes;
 
 /// Runs the shards of one sweep, and keeps its memory from one to the next.
 pub struct Runner<'a> {
@@ -52,10 +51,9 @@ impl<'a> Runner<'a> {
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
-            return Err(Failure::refused(message!(
-                "shard {shard} needs {needed}, but only {allowed} may be used here; raise {} if you gave \
-                 it, run it on a larger machine, or start anew in another folder",
-                Hint::MEMORY
+            return Err(Error::Refused(format!(
+                "shard {shard} needs {needed}, but only {allowed} may be used here. Raise the memory limit if you gave one, \
+                 and look at `ulimit -v` and the scheduler's limit; or run it on a larger machine"
             )));
         };
         let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);
@@ -71,7 +69,7 @@ impl<'a> Runner<'a> {
             on_threads(threads, || shared.work(&mut *kernel(self.sweep, self.level, pass), progress));
         let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
         if shared.schedule.work_done() != dry_run.work {
-            return Err(Failure::check_failed(format!(
+            return Err(Error::CheckFailed(format!(
                 "shard {shard} left blocks out; this is a bug in lockcount"
             )));
         }

@@ -164,7 +164,7 @@ impl Walker<'_> {
             }
             self.walked = self.walked.wrapping_add(1);
             if self.walked.is_multiple_of(1 << 14) && self.progress.cancelled() {
-                return Err(Error::Cancelled.into());
+                return Err(Error::Cancelled);
             }
         }
         Ok(())

@@ -5,10 +5,10 @@ mod points;
 
 use super::cells::{DELIMITERS, is_blank, with_line_feeds};
 
-use crate::error::{Error, Result, invalid};
+use crate::display::excerpt;
+use crate::display::plural;
+use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::message::excerpt;
-use crate::units::plural;
 
 #[cfg(feature = "cli")]
 pub use points::JsonLayout;
@@ -19,7 +19,7 @@ type Line<'a> = (usize, &'a str);
 impl Layout {
     /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), the numbers of a grid's
     /// dots in their rows, a list of coordinates with one point a line, or andlock's JSON. What could be read in two ways is an error.
-    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Ok(read(name, text)?.0)
     }
 }

@@ -1,10 +1,10 @@
 //! A layout drawn with one row a line.
 
 use super::{Line, delimiter_of};
+use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::input::cells::{is_filler, words};
-use crate::message::excerpt;
 
 fn is_symbol(character: char) -> bool {
     "oO.#".contains(character)
@@ -34,10 +34,9 @@ fn is_title(line: &str, width: usize) -> bool {
     };
     let is_as_wide = |text: &str| text.chars().filter(|&symbol| !is_filler(symbol)).count() == width;
     let first_word = words(line).next().unwrap_or_default();
+    let starts_as_a_row = is_as_wide(first_word) && 2 * first_word.matches(is_symbol).count() >= width;
     line.contains(char::is_alphabetic)
-        && !is_as_wide(line)
-        && !(is_as_wide(first_word) && 2 * first_word.matches(is_symbol).count() >= width)
-        && !words(line).any(could_be_a_row)
+        && !(is_as_wide(line) || starts_as_a_row || words(line).any(could_be_a_row))
 }
 
 pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
@@ -92,7 +91,7 @@ pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
     if points.is_empty() {
         invalid!("the picture has no dot; write o for one");
     }
-    Ok(Layout::from_named_points(name, points, walls, |_, point| {
+    Layout::from_named_points(name, points, walls, |_, point| {
         format!("line {}", first_number + point[0] as usize)
-    })?)
+    })
 }

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::{Line, delimiter_of};
-use crate::error::{Failure, Result, invalid};
+use crate::display::excerpt;
+use crate::display::joined;
+use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Point};
 use crate::input::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
-use crate::message::excerpt;
-use crate::units::joined;
 
 /// The names of coordinates, besides x1, x2 and so on. A header takes all of its names from one of these lists.
 const AXES: [&[&str]; 4] =
@@ -150,7 +150,7 @@ pub struct JsonLayout {
 }
 
 pub fn from_json(name: &str, text: &str) -> Result<Layout> {
-    let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Failure::invalid(cause.to_string()))?;
+    let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Error::Invalid(cause.to_string()))?;
     // The file's only arrays are the list of points and the points in it.
     let brackets = (1..).zip(text.lines()).flat_map(|(number, line)| line.matches('[').map(move |_| number));
     let lines: Vec<usize> = brackets.skip(1).collect();
@@ -163,5 +163,5 @@ pub fn from_json(name: &str, text: &str) -> Result<Layout> {
             file.dimensions
         );
     }
-    Ok(Layout::from_named_points(name, file.points, Vec::new(), place)?.with_free_points(file.free_points)?)
+    Layout::from_named_points(name, file.points, Vec::new(), place)?.with_free_points(file.free_points)
 }

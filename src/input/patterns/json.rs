@@ -4,11 +4,11 @@ use std::fmt;
 use std::io::Read;
 
 use serde::Deserializer;
-use serde::de::{DeserializeSeed, Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Answer, Form, ListFlags, Visit};
-use crate::error::{Failure, Result};
+use crate::error::{Error, Result};
 use crate::input::json::{cell, members, not_json};
 
 struct Reader<'a> {
@@ -17,7 +17,7 @@ struct Reader<'a> {
     /// The grid that the object round the list gives.
     grid: Option<String>,
     /// serde passes on only its own errors, so ours waits here.
-    failure: Option<Failure>,
+    failure: Option<Error>,
 }
 
 pub fn read<'a>(source: impl Read, flags: &'a ListFlags, visit: Visit<'a>) -> Result<()> {
@@ -85,7 +85,7 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
             } else if lists.is_empty() {
                 self.grid = entries.next_value()?;
             } else {
-                return Err(A::Error::custom("the key 'grid' must come before the patterns"));
+                return Err(de::Error::custom("the key 'grid' must come before the patterns"));
             }
         }
         self.stop(self.flags.column_among(&lists)).map(drop)

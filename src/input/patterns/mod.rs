@@ -8,10 +8,10 @@ use std::path::Path;
 
 use super::text;
 use crate::claims::field::same_name;
-use crate::error::{Failure, Result, invalid};
-use crate::message::excerpt;
+use crate::display::excerpt;
+use crate::display::joined;
+use crate::error::{Error, Result, invalid};
 use crate::problem::numbers_of_pattern;
-use crate::units::joined;
 
 /// Far more than a pattern of 4096 dots takes. The form of a list is told from this much of its start.
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -120,6 +120,6 @@ pub fn read(bytes: impl Read, flags: &ListFlags, visit: Visit) -> Result<()> {
     }
 }
 
-fn read_error(cause: io::Error) -> Failure {
-    Failure::io("read", Path::new("stdin"))(cause)
+fn read_error(cause: io::Error) -> Error {
+    Error::io("read", Path::new("stdin"))(cause)
 }

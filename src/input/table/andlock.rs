@@ -5,10 +5,10 @@ use serde_json::value::RawValue;
 
 use crate::claims::field::{Fact, Field};
 use crate::claims::ledger::Ledger;
-use crate::error::{Failure, Result};
+use crate::display::joined;
+use crate::error::{Error, Result};
 use crate::geometry::Layout;
 use crate::input::layout::JsonLayout;
-use crate::units::joined;
 
 /// The keys that [`question`] reads.
 pub const KEYS: [&str; 4] = ["grid", "requested_range", "completed_range", "visits"];
@@ -31,7 +31,7 @@ struct Lengths {
 pub fn question(object: &RawValue, ledger: &mut Ledger) -> Result<Vec<Fact<'static>>> {
     ledger.file.memory.take(64 * object.get().len())?;
     let report: Report = serde_json::from_str(object.get())
-        .map_err(|cause| Failure::invalid(format!("it is not as andlock writes it: {cause}")))?;
+        .map_err(|cause| Error::Invalid(format!("it is not as andlock writes it: {cause}")))?;
     let name = format!("andlock's layout {}", ledger.resolver.layouts.len() + 1);
     let layout = Layout::from_points(&name, report.grid.points, Vec::new())?
         .with_free_points(report.grid.free_points)?;

@@ -3,8 +3,8 @@
 use crate::claims::field::{Fact, Field, is_one_of, same_name, subject};
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
+use crate::display::excerpt;
 use crate::error::{Result, invalid};
-use crate::message::excerpt;
 use crate::problem::Axis;
 use crate::sheet::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
 

@@ -7,9 +7,9 @@ use crate::claims::harmless::SMALL;
 use crate::claims::ledger::Ledger;
 use crate::claims::number::Written;
 use crate::claims::tokens::{Token, tokens};
+use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::input::cells::{DELIMITERS, Separator, is_number, split};
-use crate::message::excerpt;
 use crate::problem::Axis;
 
 pub struct Header {

@@ -6,10 +6,10 @@ use super::andlock;
 use super::columns::{Column, column, read_cell};
 use crate::claims::field::{Fact, Field, is_one_of, is_total, texts_of};
 use crate::claims::ledger::Ledger;
+use crate::display::excerpt;
+use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::input::json::{cell, for_each, members, not_json};
-use crate::message::excerpt;
-use crate::units::joined;
 
 const MAX_DEPTH: usize = 16;
 /// The keys under which we write rows ourselves.

@@ -1,8 +1,8 @@
 //! Line plots and bar charts, with two linear axes. A log scale is a linear axis of exponents.
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
+use crate::display::joined;
 use crate::report::style::raised;
-use crate::units::joined;
 
 const LEFT: f64 = 74.0;
 const TOP: f64 = 12.0;

@@ -1,6 +1,6 @@
 //! The one door to a count. This file plans a question, and sees whether it would be refused.
 
-mod advice;
+mod reach;
 mod run;
 
 use std::path::Path;
@@ -10,10 +10,9 @@ use super::leg::Leg;
 use super::options::USABLE_SHARE;
 use super::{Options, Refusal};
 use crate::count::{Budget, Cost, Counts, Engine, Route};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
-use crate::message::{Hint, Message, message};
 use crate::problem::{Axis, By, Problem, Question};
 
 /// What the process takes beside the engine's tables.
@@ -25,7 +24,7 @@ const GROWING_SHARE: f64 = 0.55;
 const SECOND_ROUTE_FOLDER: &str = "double-check";
 
 /// Counts a problem's patterns exactly, with the default [`Options`].
-pub fn count(problem: &Problem) -> Result<Counts, Error> {
+pub fn count(problem: &Problem) -> Result<Counts> {
     Plan::new(problem, &Options::default())?.run(&())
 }
 
@@ -34,8 +33,8 @@ pub fn count(problem: &Problem) -> Result<Counts, Error> {
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(crate) question: Question,
-    options: Options,
-    memory: Memory,
+    pub(crate) options: Options,
+    pub(crate) memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
     legs: Vec<Leg>,
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
@@ -43,26 +42,24 @@ pub struct Plan {
     /// For a share: the patterns without constraints, unless there are no constraints.
     whole: Option<Box<Plan>>,
     refusal: Option<Refusal>,
-    /// The reason for the refusal, where that has more to say than the [`Refusal`] can hold.
-    reason: Option<Message>,
 }
 
 impl Plan {
     /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
-    pub fn new(problem: &Problem, options: &Options) -> Result<Self, Error> {
-        Ok(Self::of(&problem.by(Axis::Length), options)?)
+    pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
+        Self::of(&problem.by(Axis::Length), options)
     }
 
     /// Plans a count that also gives a [`Distribution`](crate::Distribution).
-    pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self, Error> {
-        Ok(Self::of(&problem.by(by.into()), options)?)
+    pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self> {
+        Self::of(&problem.by(by.into()), options)
     }
 
     pub(crate) fn of(question: &Question, options: &Options) -> Result<Self> {
         Self::within(question, options, Memory::now())
     }
 
-    fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+    pub(crate) fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         let (question, budget) = (question.clone(), options.budget(memory));
         if question.problem.constraints().up_to_symmetry {
             require_classes(&question)?;
@@ -75,7 +72,6 @@ impl Plan {
             fixed: Vec::new(),
             whole: None,
             refusal: None,
-            reason: None,
         };
         plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
@@ -113,10 +109,6 @@ impl Plan {
         }
         if self.options.with_whole && self.refusal.is_none() && problem.whole() != *problem {
             let whole = Self::within(&problem.whole().by(Axis::Length), &options, memory)?;
-            let share = Hint::Setting("share");
-            self.reason = whole
-                .obstacle()
-                .map(|why| message!("{} takes the count without constraints, and {}", share, why));
             (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
         }
         Ok(())
@@ -131,18 +123,17 @@ impl Plan {
         let leg =
             match folder.map(|folder| Leg::with_checkpoint(folder, &self.question, engine, budget, first)) {
                 Some(Ok(leg)) => leg,
+                // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
                 unusable => {
-                    // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
-                    self.reason = unusable.and_then(Result::err).map(|cause| cause.message);
+                    self.refusal =
+                        unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
                     Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
                 }
             };
-        self.refusal = match &self.reason {
-            Some(fault) => Some(Refusal::Checkpoint(fault.for_library())),
-            // A job that exists stays sized for the nodes that it was made for.
-            None if leg.is_resumed && self.options.is_for_nodes => None,
-            None => self.too_large(&leg.route, budget),
-        };
+        // A job that exists stays sized for the nodes that it was made for.
+        if self.refusal.is_none() && !(leg.is_resumed && self.options.is_for_nodes) {
+            self.refusal = self.too_large(&leg.route, budget);
+        }
         self.legs.push(leg);
         Ok(())
     }
@@ -207,9 +198,9 @@ impl Plan {
         self.refusal.as_ref()
     }
 
-    /// Why the plan would not be run, if it would not.
-    pub(crate) fn obstacle(&self) -> Option<Message> {
-        self.reason.clone().or_else(|| self.refusal.as_ref().map(Refusal::message))
+    /// Whether only the count without constraints, which a share needs, is refused.
+    pub(crate) fn is_baseline_refused(&self) -> bool {
+        self.whole.as_ref().is_some_and(|whole| whole.refusal.is_some())
     }
 
     /// The first route.
@@ -235,14 +226,13 @@ impl Plan {
 
 /// Fails unless the classes of the question's patterns can be counted.
 fn require_classes(question: &Question) -> Result<()> {
-    let (flag, layout) = (Hint::Setting("up_to_symmetry"), question.problem.layout());
+    let layout = question.problem.layout();
     if let Some(axis) = question.axes().find(|axis| axis.is_dot()) {
-        invalid!("the patterns of a class {axis} on different dots; drop {} or {} {axis}", flag, Hint::BY);
+        invalid!("the patterns of a class {axis} on different dots; count patterns, or choose another axis");
     }
     if layout.spanned_axes() > MOVED_AXES {
         invalid!(
-            "symmetries are found in up to {MOVED_AXES} dimensions, and {layout} has more; drop {}",
-            flag
+            "symmetries are found in up to {MOVED_AXES} dimensions, and {layout} has more; count patterns instead"
         );
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{PROCESS_BYTES, Plan};
 use crate::count::Counts;
-use crate::error::{Error, Failure, Result};
+use crate::error::{Error, Result};
 use crate::progress::{Progress, stretches};
 use crate::store::JobFolder;
 use crate::study::job::Job;
@@ -12,11 +12,7 @@ use crate::study::leg::{Leg, confirm};
 
 impl Plan {
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
-    pub fn run(&self, progress: &dyn Progress) -> Result<Counts, Error> {
-        Ok(self.count(progress)?)
-    }
-
-    pub(crate) fn count(&self, progress: &dyn Progress) -> Result<Counts> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
         let own_seconds = self.legs.iter().map(|leg| leg.route.cost.seconds).sum();
         let stretches = stretches(
             progress,
@@ -27,12 +23,12 @@ impl Plan {
             let provenance = std::mem::take(&mut counts.provenance);
             let mut terms = vec![(counts, 1)];
             for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1..]) {
-                terms.push((plan.count(stretch)?, *symmetries));
+                terms.push((plan.run(stretch)?, *symmetries));
             }
             counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
         }
         counts.whole = match &self.whole {
-            Some(whole) => Some(whole.count(&stretches[stretches.len() - 1])?.from_zero),
+            Some(whole) => Some(whole.run(&stretches[stretches.len() - 1])?.from_zero),
             None => self.options.with_whole.then(|| counts.from_zero.clone()),
         };
         progress.reached(1.0);
@@ -63,8 +59,8 @@ impl Plan {
 
     /// The job of each route that has a checkpoint. Those that are new are written.
     pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
-        if let Some(explanation) = self.explain_refusal(Vec::new()) {
-            return Err(Failure::refused(explanation));
+        if let Some(refusal) = &self.refusal {
+            return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question.describe())));
         }
         let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
         let open = |Leg { route, folder, .. }: &Leg| {

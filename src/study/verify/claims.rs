@@ -11,7 +11,6 @@ use crate::claims::number::Written;
 use crate::claims::{Allowance, Cell, Claim, Claims, Entry, ValueRange};
 use crate::count::Counts;
 use crate::error::Result;
-use crate::message::{Message, message};
 use crate::problem::{Axis, Constraints, Question};
 use crate::progress::Progress;
 use crate::store::Subject;
@@ -22,7 +21,7 @@ const DIAGNOSED_PER_CELL: usize = 4;
 const DIAGNOSED_PER_QUESTION: usize = 50;
 
 /// What a cell should hold, or why that is not known.
-type Truth = Result<Known, Message>;
+type Truth = Result<Known, String>;
 
 #[derive(Clone)]
 struct Known {
@@ -208,7 +207,7 @@ impl Judge<'_> {
     }
 
     /// The verdict on a claim, with the cell that it was held against if that was just one.
-    fn judge_claim(&self, Claim { written, cells, rows }: &Claim) -> (Option<usize>, (Verdict, Message)) {
+    fn judge_claim(&self, Claim { written, cells, rows }: &Claim) -> (Option<usize>, (Verdict, String)) {
         let of_cell = |&cell: &usize| {
             (Some(cell), judge(&self.truths[cell], written, self.causes.get(&(cell, written))))
         };
@@ -217,7 +216,7 @@ impl Judge<'_> {
         let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
         let (cell, (verdict, detail)) = best.unwrap_or_else(|| {
             let (verdict, detail) = as_a_sum();
-            (None, (verdict, message!("as the sum of the rows above: {}", detail)))
+            (None, (verdict, format!("as the sum of the rows above: {}", detail)))
         });
         let doubt = if !is_right(verdict) && !rows.is_empty() && is_right(as_a_sum().0) {
             "it is only the sum of its rows; if the lengths end with those, give --max-length"
@@ -226,7 +225,7 @@ impl Judge<'_> {
         } else {
             return (cell, (verdict, detail));
         };
-        (cell, (Verdict::Unread, message!("{}; but {doubt}", detail)))
+        (cell, (Verdict::Unread, format!("{}; but {doubt}", detail)))
     }
 
     fn sum(&self, cells: &[u32]) -> Truth {
@@ -257,7 +256,7 @@ impl Judge<'_> {
 }
 
 /// Holds a count as it is written against the truth. `causes` may explain why it is wrong.
-fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, Message) {
+fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, String) {
     let Known { digits, source } = match truth {
         Ok(known) => known,
         Err(why) => return (Verdict::Skipped, why.clone()),
@@ -269,7 +268,7 @@ fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, Messag
         None => (Verdict::Match, digits.clone()),
     };
     if digits == text {
-        return (matched, shown.into());
+        return (matched, shown);
     }
     let right: BigUint = digits.parse().expect("it was written from a number");
     let claimed = Written::parse(text).expect("the reader has checked it");
@@ -282,5 +281,5 @@ fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, Messag
         Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
         None => (Verdict::Mismatch, both),
     };
-    (verdict, detail.into())
+    (verdict, detail)
 }

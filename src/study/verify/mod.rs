@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 
+use crate::cli::advice::obstacle;
 use crate::count::Counts;
 use crate::error::Result;
-use crate::message::{Message, message};
 use crate::names::named;
 use crate::problem::{Problem, Question};
 use crate::progress::Progress;
@@ -49,7 +49,7 @@ pub struct Finding {
     /// The line or the file that was checked.
     pub place: String,
     pub question: String,
-    pub detail: Message,
+    pub detail: String,
 }
 
 fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
@@ -71,19 +71,19 @@ impl Verifier<'_> {
         question: &Question,
         lengths: BTreeSet<usize>,
         progress: &dyn Progress,
-    ) -> Result<(Option<Counts>, Option<Message>)> {
+    ) -> Result<(Option<Counts>, Option<String>)> {
         let lengths = Vec::from_iter(lengths);
         let (mut best, mut too_large) = (None, None);
         // The longest length is tried first, since it nearly always fits. After that the search halves.
         let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
         while fitting < unfit {
             let plan = Plan::of(&question.with_lengths(0, lengths[next]), self.options)?;
-            match plan.obstacle() {
+            match obstacle(&plan) {
                 None => (best, fitting) = (Some(plan), next + 1),
-                Some(why) => (too_large, unfit) = (Some(message!("too large: {}", why)), next),
+                Some(why) => (too_large, unfit) = (Some(format!("too large: {}", why)), next),
             }
             next = fitting.midpoint(unfit);
         }
-        Ok((best.map(|plan| plan.count(progress)).transpose()?, too_large))
+        Ok((best.map(|plan| plan.run(progress)).transpose()?, too_large))
     }
 }

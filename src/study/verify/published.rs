@@ -4,7 +4,6 @@ use serde::Deserialize;
 
 use super::{Finding, Verdict, Verifier, total};
 use crate::error::Result;
-use crate::message::message;
 use crate::problem::{Axis, Problem};
 use crate::progress::Progress;
 
@@ -34,13 +33,13 @@ impl Verifier<'_> {
                 let problem = whole.with_lengths(*min_length, *max_length);
                 let computed = (counts.len() > *max_length).then(|| total(&counts, &problem).to_string());
                 let (verdict, detail) = match computed {
-                    Some(computed) if computed == *count => (Verdict::Match, message!("{count} ({source})")),
+                    Some(computed) if computed == *count => (Verdict::Match, format!("{count} ({source})")),
                     Some(other) => {
-                        (Verdict::Mismatch, message!("published {count} ({source}), computed {other}"))
+                        (Verdict::Mismatch, format!("published {count} ({source}), computed {other}"))
                     }
                     None => (
                         Verdict::Skipped,
-                        message!("{count} ({source}); {}", too_large.clone().unwrap_or_default()),
+                        format!("{count} ({source}); {}", too_large.clone().unwrap_or_default()),
                     ),
                 };
                 findings.push(Finding {

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Finding, Verdict, Verifier};
 use crate::count::Engine;
+use crate::display::log2;
 use crate::error::{Error, Result};
 use crate::estimate::{Estimator, Interval};
 use crate::input::text;
@@ -16,7 +17,6 @@ use crate::store::{Record, Results};
 use crate::study::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
 use crate::study::recorded;
 use crate::study::{Options, Plan};
-use crate::units::log2;
 
 /// The time for a record's short lengths.
 const SHORT_LENGTHS_TIME: Duration = Duration::from_millis(400);
@@ -51,7 +51,7 @@ impl Verifier<'_> {
         let record = match read {
             Ok(Some(record)) => record,
             Ok(None) => return damaged("it is a link to nothing".into()),
-            Err(damage) if matches!(*damage.error, Error::CheckFailed(_)) => return damaged(damage.message),
+            Err(damage) if matches!(damage, Error::CheckFailed(_)) => return damaged(damage.to_string()),
             Err(other) => return Err(other),
         };
         let (problem, counts) = (record.problem()?, record.counts());
@@ -66,7 +66,7 @@ impl Verifier<'_> {
         report(progress, 1.0)?;
         let (verdict, detail) =
             checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
-        Ok(Finding { verdict, place, question: problem.describe(), detail: detail.into() })
+        Ok(Finding { verdict, place, question: problem.describe(), detail })
     }
 
     fn check_in_part(&self, record: &Record, problem: &Problem, counts: &[BigUint]) -> Result<Check<String>> {
@@ -94,7 +94,7 @@ impl Verifier<'_> {
 }
 
 fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
-    Ok(agree(counts, "computed", &plan.count(progress)?.from_zero))
+    Ok(agree(counts, "computed", &plan.run(progress)?.from_zero))
 }
 
 /// Counts again, with `engine`, the lengths that it can do in a moment.

@@ -1,4 +1,4 @@
-//! Sizes, durations and huge numbers, as people read them.
+//! Sizes, durations, huge numbers and quoted text, as people read them.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -71,4 +71,29 @@ pub fn ranges(numbers: &[usize]) -> String {
 /// Such as `1 thread` or `2 threads`.
 pub fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Spells out the control characters in `text`, which a terminal would obey.
+pub fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// The start of a user's text, to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    match text.trim().char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => printable(&text.trim()[..end]) + "…",
+        None => printable(text.trim()),
+    }
 }
