@@ -40,7 +40,6 @@ pub fn log2(count: &BigUint) -> f64 {
 
 /// 2^`log2` to `digits` significant digits, such as `2.36e23`, even past the range of f64.
 /// `round` is applied to the digits.
-#[cfg(feature = "cli")]
 pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
     if log2 == f64::NEG_INFINITY {
         return "0".to_owned();

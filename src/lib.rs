@@ -32,42 +32,50 @@
 //! opt-level = 2
 //! ```
 
-#[cfg(feature = "cli")]
-mod claims;
-// Public only so that the binary can call it. It is no part of the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod count;
 mod display;
 mod error;
 mod estimate;
 mod geometry;
-mod input;
+mod layout_file;
 mod machine;
 mod names;
 mod patterns;
 mod problem;
 mod progress;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod sheet;
 mod store;
 mod study;
 
 pub use num_bigint::BigUint;
 
-#[doc(hidden)]
-pub use count::sweep::bench;
 pub use count::{Counts, Distribution, Engine};
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
 pub use patterns::{Patterns, Samples};
-pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder};
+pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder, Question};
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
+
+/// What only the command and the benchmarks need. It is no part of the API, and neither are the hidden methods of public types.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::count::{differences, sweep::bench};
+    pub use crate::display::*;
+    pub use crate::estimate::MOST_PLACES;
+    pub use crate::geometry::{MAX_DOTS, Point, symmetries};
+    pub use crate::layout_file::*;
+    pub use crate::machine::{Memory, ONE_HEAP, address_space_limit, cores, map_tasks};
+    pub use crate::problem::{
+        Axis, Clause, Clauses, Constraints, GridSequence, Key, MinLength, Numbering, Title,
+        numbers_of_pattern,
+        sets::{self, DotSet},
+    };
+    pub use crate::progress::{report, stretches};
+    pub use crate::store::*;
+    pub use crate::study::{Job, MAX_THREADS, MERGE_BYTES, Survey, TIME_MARGIN, merge};
+    pub use crate::{invalid, named};
+}
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

@@ -1,21 +1,24 @@
 //! Enums whose values have names, in flags, files and output.
 
 /// Defines an enum with a name for each variant, as in `King = "king"`, and what follows from those names.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! named {
     ($(#[$about:meta])* $visible:vis enum $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$about])*
         $visible enum $type { $($(#[$doc])* $variant,)* }
 
+        #[doc(hidden)]
         #[allow(dead_code, reason = "not every enum is both listed and parsed")]
         impl $type {
-            pub(crate) const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
 
-            pub(crate) fn name(self) -> &'static str {
+            pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }
 
             /// The value with this name, in any letter case, and with `_` or a space for `-`.
-            pub(crate) fn named(text: &str) -> Option<Self> {
+            pub fn named(text: &str) -> Option<Self> {
                 let spelling = text.trim().bytes().map(|byte| if b"_ ".contains(&byte) { b'-' } else { byte.to_ascii_lowercase() });
                 Self::ALL.into_iter().find(|value| value.name().bytes().eq(spelling.clone()))
             }
@@ -28,4 +31,4 @@ macro_rules! named {
         }
     };
 }
-pub(crate) use named;
+pub use named;

@@ -21,7 +21,7 @@ pub trait Progress: Sync {
 impl Progress for () {}
 
 /// One stretch of a larger piece of work, which reports its own 0 to 1 as part of the whole.
-pub(crate) struct Stretch<'a> {
+pub struct Stretch<'a> {
     whole: &'a dyn Progress,
     from: f64,
     width: f64,
@@ -38,7 +38,7 @@ impl Progress for Stretch<'_> {
 }
 
 /// Divides `whole` into consecutive stretches, in proportion to `costs`.
-pub(crate) fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<Stretch<'_>> {
+pub fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<Stretch<'_>> {
     let costs: Vec<f64> = costs.into_iter().collect();
     let total = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut done = 0.0;
@@ -51,7 +51,7 @@ pub(crate) fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f6
 }
 
 /// Reports `share`, and fails if the caller wants the work to stop.
-pub(crate) fn report(progress: &dyn Progress, share: f64) -> Result<()> {
+pub fn report(progress: &dyn Progress, share: f64) -> Result<()> {
     progress.reached(share);
     if progress.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }

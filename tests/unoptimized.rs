@@ -1,6 +1,7 @@
 //! The counts that need most stack. `.ci/run` also runs this without optimisation, as a user's debug build is.
 
-use lockcount::{Engine, Options, Plan, Problem, bench};
+use lockcount::internal::bench;
+use lockcount::{Engine, Options, Plan, Problem};
 
 fn grid(name: &str) -> Problem {
     Problem::builder(name.parse().unwrap()).build().unwrap()

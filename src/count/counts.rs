@@ -16,18 +16,21 @@ use crate::problem::{By, Key, Question};
 #[derive(Clone, Debug)]
 pub struct Counts {
     /// The count of each length from 0, whatever the minimum is.
-    pub(crate) from_zero: Vec<BigUint>,
-    pub(crate) min_length: usize,
+    #[doc(hidden)]
+    pub from_zero: Vec<BigUint>,
+    #[doc(hidden)]
+    pub min_length: usize,
     pub(crate) distribution: Option<Distribution>,
     /// The counts from length 0 without constraints, if a share was asked for.
-    pub(crate) whole: Option<Vec<BigUint>>,
+    #[doc(hidden)]
+    pub whole: Option<Vec<BigUint>>,
     /// How the first route obtained them, and then the double check if there was one.
-    pub(crate) provenance: Vec<Provenance>,
+    #[doc(hidden)]
+    pub provenance: Vec<Provenance>,
 }
 
 /// How one route computed its counts.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only records and reports show it"))]
 pub struct Provenance {
     pub engine: Engine,
     /// The word of a sweep.
@@ -62,7 +65,8 @@ pub struct Distribution {
     by: By,
     dots: usize,
     /// For each of the engines' keys that some pattern has, its counts by length from 0.
-    pub(crate) parts: BTreeMap<Key, Vec<BigUint>>,
+    #[doc(hidden)]
+    pub parts: BTreeMap<Key, Vec<BigUint>>,
     lengths: RangeInclusive<usize>,
     /// In a table by stroke, the sum of the unrounded strokes of all patterns, which gives their mean.
     pub(crate) stroke: f64,
@@ -70,7 +74,8 @@ pub struct Distribution {
 
 impl Counts {
     /// The counts by length from 0, and the parts of the question's table if it has one.
-    pub(crate) fn new(
+    #[doc(hidden)]
+    pub fn new(
         question: &Question,
         from_zero: Vec<BigUint>,
         mut parts: BTreeMap<Key, Vec<BigUint>>,
@@ -90,7 +95,8 @@ impl Counts {
     }
 
     /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
-    pub(crate) fn with_stroke(mut self, stroke: f64) -> Self {
+    #[doc(hidden)]
+    pub fn with_stroke(mut self, stroke: f64) -> Self {
         self.distribution.iter_mut().for_each(|table| table.stroke = stroke);
         self
     }
@@ -147,7 +153,8 @@ impl Distribution {
     }
 
     /// The count of each key and each length that was asked for, unless it is zero.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
+    #[doc(hidden)]
+    pub fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
         let cells = self
             .parts
             .iter()

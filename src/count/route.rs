@@ -150,7 +150,6 @@ impl Route {
     }
 
     /// What the engine stores its values in.
-    #[cfg(feature = "cli")]
     pub fn word(&self) -> &'static str {
         match &self.setup {
             Setup::Naive => "u128",

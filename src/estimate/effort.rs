@@ -13,7 +13,8 @@ const MOST_DEFAULT_SAMPLES: f64 = 1e6;
 
 impl Estimator {
     /// Estimates from as many samples as a short trial shows to fit.
-    pub(crate) fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
+    #[doc(hidden)]
+    pub fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
         let started = Instant::now();
         let choices = self.choices()?;
         let mut trial = 2 * self.threads as u64;
@@ -32,7 +33,8 @@ impl Estimator {
     }
 
     /// The planned core-seconds of one sample.
-    pub(crate) fn sample_seconds(&self) -> f64 {
+    #[doc(hidden)]
+    pub fn sample_seconds(&self) -> f64 {
         let seconds = |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2);
         let dots = self.question.by().into_iter().filter(|by| !by.is_feature());
         let measuring: f64 = dots.chain(self.question.features()).map(seconds).sum();
@@ -40,7 +42,8 @@ impl Estimator {
     }
 
     /// A number of samples that takes a few seconds, and is the same on every machine.
-    pub(crate) fn default_samples(&self) -> u64 {
+    #[doc(hidden)]
+    pub fn default_samples(&self) -> u64 {
         let samples =
             (DEFAULT_SECONDS / self.sample_seconds()).clamp(FEWEST_GROUPS as f64, MOST_DEFAULT_SAMPLES);
         let round = 10_f64.powf(samples.log10().floor());

@@ -51,7 +51,8 @@ impl Interval {
     ///
     /// An estimate `is_skewed` under a ceiling. There most long patterns grow from a few short ones that have used
     /// little of it, and groups that lack those are both low and steady.
-    pub(super) fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
         let largest = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
         let values = || logs.iter().map(|log| (log - largest).exp2());
         let (zeros, groups) = ((groups - logs.len()) as f64, groups as f64);
@@ -107,8 +108,8 @@ impl Interval {
     }
 
     /// The estimate and the interval's ends, which are rounded outwards.
-    #[cfg(feature = "cli")]
-    pub(crate) fn texts(&self) -> [String; 3] {
+    #[doc(hidden)]
+    pub fn texts(&self) -> [String; 3] {
         let (low, high) = self.ends_in_bits();
         let text = |bits, round| crate::display::scientific(bits, 6, round);
         [text(self.bits, f64::round), text(low, f64::floor), text(high, f64::ceil)]

@@ -4,7 +4,6 @@
 //! spread between the groups gives the interval. The division depends on the number of samples
 //! alone, so the number of threads cannot change a result.
 
-#[cfg(feature = "cli")]
 mod effort;
 mod groups;
 mod interval;
@@ -40,13 +39,14 @@ pub struct Estimate {
     total: Option<Interval>,
     by: Option<By>,
     /// The places of a table that some sample reached, and the same for the margin of each axis.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show it"))]
-    pub(crate) places: Vec<(Key, Interval)>,
-    pub(crate) margins: [Vec<(Key, Interval)>; 2],
+    #[doc(hidden)]
+    pub places: Vec<(Key, Interval)>,
+    #[doc(hidden)]
+    pub margins: [Vec<(Key, Interval)>; 2],
     mean: Option<f64>,
     /// The seed and the number of samples, with which it can be repeated.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show it"))]
-    pub(crate) sampling: (u64, u64),
+    #[doc(hidden)]
+    pub sampling: (u64, u64),
 }
 
 impl Estimate {
@@ -94,7 +94,8 @@ impl Estimator {
         Self::of(&problem.by(Axis::Length))
     }
 
-    pub(crate) fn of(question: &Question) -> Self {
+    #[doc(hidden)]
+    pub fn of(question: &Question) -> Self {
         Self { search: Search::new(question), question: question.clone(), seed: 1, threads: machine::cores() }
     }
 

@@ -134,19 +134,19 @@ impl Layout {
         Ok(self)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn without_free_points(&self) -> Self {
+    #[doc(hidden)]
+    pub fn without_free_points(&self) -> Self {
         Self { free_points: 0, ..self.clone() }
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn name(&self) -> &str {
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
         &self.name
     }
 
     /// Frees the coordinates of a grid, until they are next needed.
-    #[cfg(feature = "cli")]
-    pub(crate) fn slim(&mut self) {
+    #[doc(hidden)]
+    pub fn slim(&mut self) {
         if self.sides.is_some() {
             self.places.take();
         }
@@ -169,29 +169,35 @@ impl Layout {
     }
 
     /// The sides, if the placed dots were given as a full grid.
-    pub(crate) fn sides(&self) -> Option<&[usize]> {
+    #[doc(hidden)]
+    pub fn sides(&self) -> Option<&[usize]> {
         self.sides.as_deref()
     }
 
     /// The places of all dots but the free points.
-    pub(crate) fn points(&self) -> &[Point] {
+    #[doc(hidden)]
+    pub fn points(&self) -> &[Point] {
         &self.places().points
     }
 
-    pub(crate) fn walls(&self) -> &[Point] {
+    #[doc(hidden)]
+    pub fn walls(&self) -> &[Point] {
         &self.places().walls
     }
 
-    pub(crate) fn free_points(&self) -> usize {
+    #[doc(hidden)]
+    pub fn free_points(&self) -> usize {
         self.free_points
     }
 
-    pub(crate) fn dimensions(&self) -> usize {
+    #[doc(hidden)]
+    pub fn dimensions(&self) -> usize {
         self.places().points.first().map_or(2, Vec::len)
     }
 
     /// The least and greatest coordinate of the dots and walls on one axis.
-    pub(crate) fn extent(&self, axis: usize) -> (i64, i64) {
+    #[doc(hidden)]
+    pub fn extent(&self, axis: usize) -> (i64, i64) {
         let coordinates =
             || self.places().points.iter().chain(&self.places().walls).filter_map(|p| p.get(axis));
         (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
@@ -214,7 +220,8 @@ impl Layout {
     }
 
     /// The sides of a grid such as `3x4`, which may still be too large.
-    pub(crate) fn sides_in(text: &str) -> Result<Vec<usize>> {
+    #[doc(hidden)]
+    pub fn sides_in(text: &str) -> Result<Vec<usize>> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
             invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");

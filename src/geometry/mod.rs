@@ -12,7 +12,6 @@ mod tests;
 
 pub use blockers::Step;
 pub use fan::Fan;
-#[cfg(feature = "cli")]
 pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
 pub use rays::Rays;

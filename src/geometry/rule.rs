@@ -53,8 +53,8 @@ impl Rule {
     }
 
     /// Whether the last unvisited dot of a full grid can always be reached.
-    #[cfg(feature = "cli")]
-    pub(crate) fn always_reaches_last_dot(self) -> bool {
+    #[doc(hidden)]
+    pub fn always_reaches_last_dot(self) -> bool {
         matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
     }
 

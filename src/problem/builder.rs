@@ -12,7 +12,8 @@ pub const DEFAULT_MIN_LENGTH: usize = 4;
 #[must_use]
 pub struct ProblemBuilder {
     /// The problem so far. It is not yet validated, and its maximum length is not yet clamped.
-    pub(crate) draft: Problem,
+    #[doc(hidden)]
+    pub draft: Problem,
 }
 
 fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -94,7 +95,8 @@ impl ProblemBuilder {
         self
     }
 
-    pub(crate) fn constraints(self, constraints: Constraints) -> Self {
+    #[doc(hidden)]
+    pub fn constraints(self, constraints: Constraints) -> Self {
         let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
         Self { draft: Problem { constraints, ..self.draft } }.include(include).exclude(exclude)
     }

@@ -11,7 +11,8 @@ use crate::geometry::{Permutation, symmetries};
 
 impl Problem {
     /// The distinct reflections and axis swaps that keep the layout and each constraint. The identity comes first.
-    pub(crate) fn symmetries(&self) -> Vec<Permutation> {
+    #[doc(hidden)]
+    pub fn symmetries(&self) -> Vec<Permutation> {
         let Constraints { start, end, prefix, include, exclude, at, .. } = &self.constraints;
         let sets = || start.iter().chain(end).chain([include, exclude]);
         let mut group = symmetries(&self.layout);
@@ -25,7 +26,8 @@ impl Problem {
     }
 
     /// The problem that counts these patterns one by one, or their classes.
-    pub(crate) fn up_to_symmetry(&self, up_to_symmetry: bool) -> Self {
+    #[doc(hidden)]
+    pub fn up_to_symmetry(&self, up_to_symmetry: bool) -> Self {
         self.with_constraints(Constraints { up_to_symmetry, ..self.constraints.clone() })
     }
 

@@ -6,7 +6,6 @@ use std::fmt;
 use super::sets::DotSet;
 use super::{Condition, Constraints, Problem};
 use crate::display::joined;
-#[cfg(feature = "cli")]
 use {
     super::{Numbering, ProblemBuilder, numbering::numbers_of_pattern, sets::number},
     crate::{
@@ -57,7 +56,6 @@ impl Clause {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Clause {
     /// The reverse of [`Clause::parts`].
     pub fn parse(name: &str, value: &str) -> Result<Self> {
@@ -123,7 +121,6 @@ impl fmt::Display for Clauses {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Clauses {
     /// Starts a problem under these clauses. An error names a faulty clause, with `dashes` before it.
     pub fn on(&self, mut layout: Layout, dashes: &str) -> Result<ProblemBuilder> {
@@ -148,7 +145,8 @@ impl Clauses {
 }
 
 impl Problem {
-    pub(crate) fn clauses(&self) -> Clauses {
+    #[doc(hidden)]
+    pub fn clauses(&self) -> Clauses {
         let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
             &self.constraints;
         let set = |dots: &Vec<usize>| DotSet::of(dots.iter().map(|&dot| self.number(dot)));

@@ -45,7 +45,8 @@ impl Problem {
     }
 
     /// A proven range for a feature of this problem's patterns. Values within it may still have none.
-    pub(crate) fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
+    #[doc(hidden)]
+    pub fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
         let (fewest_steps, steps) =
             (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
         let spans = self.layout.spans();
@@ -66,7 +67,8 @@ impl Problem {
         }
     }
 
-    pub(crate) fn require_places(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn require_places(&self) -> Result<()> {
         if self.layout.free_points() > 0 {
             invalid!(
                 "free points have no place, so a pattern on them has no features; drop one or the other"

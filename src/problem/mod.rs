@@ -5,7 +5,6 @@ mod by;
 mod classes;
 mod clauses;
 mod condition;
-#[cfg(feature = "cli")]
 mod family;
 mod fault;
 mod feature;
@@ -16,7 +15,7 @@ pub mod random;
 mod search;
 pub mod sets;
 mod sorter;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
 mod title;
 
@@ -25,15 +24,12 @@ use std::ops::RangeInclusive;
 
 pub use builder::ProblemBuilder;
 pub use by::By;
-#[cfg(not(feature = "cli"))]
-use clauses::Clauses;
 pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
 pub use question::{Axis, Key, Question};
 pub use search::{Search, count_members};
 pub use sorter::{Sorter, Sums};
-#[cfg(feature = "cli")]
 pub use {
     clauses::{Clause, Clauses},
     family::{GridSequence, MinLength},
@@ -90,7 +86,6 @@ impl Constraints {
     }
 
     /// Allows only those of `dots` that were allowed so far. `None` allows all.
-    #[cfg(feature = "cli")]
     pub fn narrow(allowed: &mut Option<Vec<usize>>, mut dots: Vec<usize>) {
         dots.retain(|&dot| Self::allows(allowed, dot));
         *allowed = Some(dots);
@@ -133,15 +128,18 @@ impl Problem {
         self.numbers(pattern, "-")
     }
 
-    pub(crate) fn min_length(&self) -> usize {
+    #[doc(hidden)]
+    pub fn min_length(&self) -> usize {
         self.min_length
     }
 
-    pub(crate) fn max_length(&self) -> usize {
+    #[doc(hidden)]
+    pub fn max_length(&self) -> usize {
         self.max_length
     }
 
-    pub(crate) fn constraints(&self) -> &Constraints {
+    #[doc(hidden)]
+    pub fn constraints(&self) -> &Constraints {
         &self.constraints
     }
 
@@ -160,7 +158,8 @@ impl Problem {
     }
 
     /// The same layout, rule and lengths without constraints, which a share is a share of.
-    pub(crate) fn whole(&self) -> Self {
+    #[doc(hidden)]
+    pub fn whole(&self) -> Self {
         self.with_constraints(Constraints {
             up_to_symmetry: self.constraints.up_to_symmetry,
             ..Constraints::default()
@@ -172,39 +171,44 @@ impl Problem {
     }
 
     /// The sides, if this asks about a full grid with no free point and no constraint.
-    pub(crate) fn plain_grid(&self) -> Option<&[usize]> {
+    #[doc(hidden)]
+    pub fn plain_grid(&self) -> Option<&[usize]> {
         let plain = self.layout.free_points() == 0 && self.constraints == Constraints::default();
         if plain { self.layout.sides() } else { None }
     }
 
     /// The same question for other lengths.
-    pub(crate) fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
+    #[doc(hidden)]
+    pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
         Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
     }
 
     /// The same question under another rule, unless that rule cannot judge its free points.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_rule(&self, rule: Rule) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn with_rule(&self, rule: Rule) -> Option<Self> {
         (self.layout.free_points() == 0 || !rule.needs_places()).then(|| Self { rule, ..self.clone() })
     }
 
     /// The same question under other constraints, which must name dots of the layout.
-    pub(crate) fn with_constraints(&self, constraints: Constraints) -> Self {
+    #[doc(hidden)]
+    pub fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
     }
 
     /// The number by which users know a dot.
-    pub(crate) fn number(&self, dot: usize) -> usize {
+    #[doc(hidden)]
+    pub fn number(&self, dot: usize) -> usize {
         dot.saturating_add(self.first_number)
     }
 
-    pub(crate) fn numbers(&self, dots: &[usize], separator: &str) -> String {
+    #[doc(hidden)]
+    pub fn numbers(&self, dots: &[usize], separator: &str) -> String {
         joined(dots.iter().map(|&dot| self.number(dot)), separator)
     }
 
     /// The same problem in little memory, for a table that holds thousands.
-    #[cfg(feature = "cli")]
-    pub(crate) fn slim(mut self) -> Self {
+    #[doc(hidden)]
+    pub fn slim(mut self) -> Self {
         self.layout.slim();
         self
     }

@@ -81,12 +81,14 @@ pub struct Question {
 
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
-    pub(crate) fn by(&self, axis: Axis) -> Question {
+    #[doc(hidden)]
+    pub fn by(&self, axis: Axis) -> Question {
         Question { problem: self.clone(), axis, second: None, bin: 1 }
     }
 
     /// The same for one axis or two. With none, it is by length.
-    pub(crate) fn by_all(&self, axes: &[Axis]) -> Result<Question> {
+    #[doc(hidden)]
+    pub fn by_all(&self, axes: &[Axis]) -> Result<Question> {
         match *axes {
             [] => Ok(self.by(Axis::Length)),
             [axis] => Ok(self.by(axis)),

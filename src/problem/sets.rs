@@ -41,7 +41,6 @@ pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
 }
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
-#[cfg(feature = "cli")]
 pub fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
     let mut members = Vec::new();
     ranges.sort_unstable_by_key(|range| *range.start());
@@ -82,7 +81,6 @@ impl DotSet {
     }
 
     /// The indices of its dots, ascending.
-    #[cfg(feature = "cli")]
     pub(super) fn on(&self, numbering: super::Numbering) -> Result<Vec<usize>> {
         let mut indices = Vec::new();
         for part in &self.0 {
@@ -99,7 +97,6 @@ impl DotSet {
     }
 }
 
-#[cfg(feature = "cli")]
 fn dots_of(region: Region, layout: &crate::geometry::Layout) -> Result<Vec<usize>> {
     let Some(sides) = layout.sides() else {
         invalid!("only a grid has its {region}; on {layout}, give the dots' numbers")

@@ -21,11 +21,13 @@ pub struct Title {
 
 impl Problem {
     /// The whole problem in one line.
-    pub(crate) fn describe(&self) -> String {
+    #[doc(hidden)]
+    pub fn describe(&self) -> String {
         self.title(&self.clauses()).to_string()
     }
 
-    pub(crate) fn title(&self, clauses: &Clauses) -> Title {
+    #[doc(hidden)]
+    pub fn title(&self, clauses: &Clauses) -> Title {
         Title {
             grid: Some(self.layout.to_string()),
             rules: vec![self.rule],
@@ -58,7 +60,6 @@ impl fmt::Display for Title {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Title {
     /// The reverse of how it displays, for text in lower case. `None` if that is no title.
     pub fn parse(text: &str) -> Option<Self> {

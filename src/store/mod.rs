@@ -4,12 +4,10 @@ mod files;
 mod job_file;
 mod job_folder;
 mod lock;
-#[cfg(feature = "cli")]
 mod record;
 
 pub use job_file::{JobFile, Nodes};
 pub use job_folder::{JobFolder, ShardState};
-#[cfg(feature = "cli")]
 pub use {
     files::write_atomically,
     job_folder::SCRIPT,

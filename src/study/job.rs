@@ -97,7 +97,6 @@ impl Job {
     }
 
     /// The planned seconds of the average shard, and of the longest.
-    #[cfg(feature = "cli")]
     pub fn shard_seconds(&self) -> (f64, f64) {
         let work = || (0..self.sweep.shards()).map(|shard| self.sweep.shard_work(shard));
         let seconds = self.file.nodes.planned_seconds;

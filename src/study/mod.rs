@@ -1,25 +1,14 @@
-//! What is done with the engines and the store. [`Plan`] is the one door to a count.
+//! Plans and jobs, which join the engines and the store. [`Plan`] is the one way to a count.
 
-#[cfg(feature = "cli")]
-pub mod audit;
-#[cfg(feature = "cli")]
-mod consistency;
-pub mod job;
+mod job;
 mod leg;
-#[cfg(feature = "cli")]
-pub mod merge;
+mod merge;
 mod options;
 mod plan;
-#[cfg(feature = "cli")]
-pub mod recorded;
 mod refusal;
-#[cfg(feature = "cli")]
-pub mod table;
-#[cfg(feature = "cli")]
-pub mod verify;
 
-pub use options::Options;
-#[cfg(feature = "cli")]
-pub use options::{MAX_THREADS, TIME_MARGIN};
+pub use job::{Job, Survey};
+pub use merge::{MERGE_BYTES, merge};
+pub use options::{MAX_THREADS, Options, TIME_MARGIN};
 pub use plan::{Plan, count};
 pub use refusal::Refusal;

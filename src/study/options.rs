@@ -20,18 +20,24 @@ const ROUGH_CARE: f64 = 0.1;
 #[must_use]
 pub struct Options {
     pub(crate) engine: Option<Engine>,
-    pub(crate) threads: usize,
-    pub(crate) memory: Option<u64>,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) checkpoint: Option<PathBuf>,
+    #[doc(hidden)]
+    pub threads: usize,
+    #[doc(hidden)]
+    pub memory: Option<u64>,
+    #[doc(hidden)]
+    pub time_limit: Option<Duration>,
+    #[doc(hidden)]
+    pub checkpoint: Option<PathBuf>,
     pub(crate) double_check: bool,
     /// Whether to count the patterns without constraints too, for their share.
-    pub(crate) with_whole: bool,
+    #[doc(hidden)]
+    pub with_whole: bool,
     /// Whether a feature's table is held against the plain count.
     pub(crate) checks_the_sum: bool,
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
     /// threads are then a node's, and the time limit is for one shard.
-    pub(crate) is_for_nodes: bool,
+    #[doc(hidden)]
+    pub is_for_nodes: bool,
     /// Whether the plan is only a guess, made in a hurry. Such a plan is never shown or run.
     pub(crate) is_rough: bool,
 }
@@ -86,7 +92,8 @@ impl Options {
         Self { double_check, ..self }
     }
 
-    pub(crate) fn budget(&self, memory: Memory) -> Budget {
+    #[doc(hidden)]
+    pub fn budget(&self, memory: Memory) -> Budget {
         let here = Budget {
             bytes: self.memory.map_or(USABLE_SHARE * memory.free, |bytes| bytes as f64),
             seconds: self.limit_seconds(),
@@ -108,7 +115,8 @@ impl Options {
         }
     }
 
-    pub(crate) fn limit_seconds(&self) -> f64 {
+    #[doc(hidden)]
+    pub fn limit_seconds(&self) -> f64 {
         self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
     }
 }

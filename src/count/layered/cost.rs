@@ -31,7 +31,6 @@ const LIST_BYTES: f64 = 48.0;
 /// All that the layered engine settles before it starts.
 #[derive(Clone, Debug)]
 pub struct Layered {
-    #[cfg(feature = "cli")]
     pub width: Width,
     /// The bytes for each dot of a stored set, without the terms of a feature.
     pub(super) entry_bytes: f64,
@@ -60,7 +59,6 @@ impl Layered {
             threads,
         });
         Self {
-            #[cfg(feature = "cli")]
             width: model.width,
             entry_bytes: model.entry_bytes(),
             sets: (0..=model.largest).map(|size| model.sets_at_a_time(size)).collect(),

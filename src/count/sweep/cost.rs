@@ -42,7 +42,6 @@ const SHARD_SECONDS: f64 = 2e-4;
 
 /// A recipe, and what it costs.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only reports show some fields"))]
 pub struct Quote {
     pub recipe: Recipe,
     pub cost: Cost,

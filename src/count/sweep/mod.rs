@@ -174,7 +174,6 @@ impl Sweep {
     }
 
     /// About what a merge holds: the tallies of one pivot, and for each round their sums and the counts made of those.
-    #[cfg(feature = "cli")]
     pub fn merge_bytes(&self) -> u64 {
         let (cells, rounds) =
             (self.tally_rows() * (self.wiring.max_length + 1), self.passes() / self.recipe.moduli.len());

@@ -32,9 +32,12 @@ pub fn count(problem: &Problem) -> Result<Counts> {
 /// nothing and writes nothing.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub(crate) question: Question,
-    pub(crate) options: Options,
-    pub(crate) memory: Memory,
+    #[doc(hidden)]
+    pub question: Question,
+    #[doc(hidden)]
+    pub options: Options,
+    #[doc(hidden)]
+    pub memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
     legs: Vec<Leg>,
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
@@ -55,11 +58,13 @@ impl Plan {
         Self::of(&problem.by(by.into()), options)
     }
 
-    pub(crate) fn of(question: &Question, options: &Options) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn of(question: &Question, options: &Options) -> Result<Self> {
         Self::within(question, options, Memory::now())
     }
 
-    pub(crate) fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         let (question, budget) = (question.clone(), options.budget(memory));
         if question.problem.constraints().up_to_symmetry {
             require_classes(&question)?;
@@ -199,17 +204,20 @@ impl Plan {
     }
 
     /// Whether only the count without constraints, which a share needs, is refused.
-    pub(crate) fn is_baseline_refused(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_baseline_refused(&self) -> bool {
         self.whole.as_ref().is_some_and(|whole| whole.refusal.is_some())
     }
 
     /// The first route.
-    pub(crate) fn route(&self) -> &Route {
+    #[doc(hidden)]
+    pub fn route(&self) -> &Route {
         &self.legs[0].route
     }
 
     /// What all legs and all further counts cost together.
-    pub(crate) fn cost(&self) -> Cost {
+    #[doc(hidden)]
+    pub fn cost(&self) -> Cost {
         let costs: Vec<Cost> =
             self.legs.iter().map(|leg| leg.route.cost).chain(self.others().map(Self::cost)).collect();
         Cost {
@@ -219,7 +227,8 @@ impl Plan {
         }
     }
 
-    pub(crate) fn process_bytes(&self) -> f64 {
+    #[doc(hidden)]
+    pub fn process_bytes(&self) -> f64 {
         self.cost().bytes + PROCESS_BYTES
     }
 }

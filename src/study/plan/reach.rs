@@ -30,7 +30,8 @@ impl Plan {
     }
 
     /// The route that a job would take on nodes of one core and this much memory, if it can be made.
-    pub(crate) fn as_a_job(&self, bytes: u64) -> Option<Route> {
+    #[doc(hidden)]
+    pub fn as_a_job(&self, bytes: u64) -> Option<Route> {
         let options = self.options.clone().threads(1).memory(bytes).time_limit(None).checkpoint("");
         let budget = Options { is_for_nodes: true, ..options }.budget(self.memory);
         let route = new_sweep(&self.question, self.options.engine, &budget, None).ok()?;

@@ -58,7 +58,8 @@ impl Plan {
     }
 
     /// The job of each route that has a checkpoint. Those that are new are written.
-    pub(crate) fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
+    #[doc(hidden)]
+    pub fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
         if let Some(refusal) = &self.refusal {
             return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question.describe())));
         }

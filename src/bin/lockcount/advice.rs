@@ -1,0 +1,95 @@
+//! Words a refusal, with what would work instead. Every piece of advice is itself planned before it is given.
+
+use lockcount::internal::{MOST_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
+use lockcount::{Engine, Options, Plan, Refusal};
+
+/// No machine is advised that has more memory than this.
+const MAX_ADVISED_BYTES: u64 = 1 << 42;
+
+/// Why the plan would not be run, with the flag that sets the limit.
+pub fn obstacle(plan: &Plan) -> Option<String> {
+    let refusal = plan.refusal()?;
+    let flag = match refusal {
+        Refusal::Memory { is_machines: true, .. } => return Some(format!("{}{refusal}", subject(plan))),
+        Refusal::Time { .. } => "--time-limit",
+        Refusal::NoSecondRoute(_) => "--double-check",
+        Refusal::Checkpoint(_) => "--checkpoint",
+        _ => "--memory",
+    };
+    Some(format!("{}{refusal} ({flag})", subject(plan)))
+}
+
+fn subject(plan: &Plan) -> &'static str {
+    if plan.is_baseline_refused() { "--share takes the count without constraints, and " } else { "" }
+}
+
+/// The refusal of a plan, with a list of what would work.
+pub fn explain(plan: &Plan) -> Option<String> {
+    let cause = format!("cannot count {}: {}.", plan.question.describe(), obstacle(plan)?);
+    let is_too_large =
+        matches!(plan.refusal()?, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. });
+    let advisers = [with_fewer_dots, with_more_memory, with_this_machine, by_estimate, as_a_job];
+    let advisers = &advisers[..if is_too_large { advisers.len() } else { 1 }];
+    // Each piece of advice takes several plans, so they are found side by side.
+    let ways = map_tasks(cores(), advisers.len(), &(), |nth| Ok(advisers[nth](plan))).unwrap_or_default();
+    let ways = joined(ways.iter().flatten(), "\n  ");
+    Some(if ways.is_empty() { cause } else { format!("{cause}\nWhat would work:\n  {ways}") })
+}
+
+fn with_fewer_dots(plan: &Plan) -> Option<String> {
+    let length = plan.longest_that_fits()?;
+    let also = if length < plan.question.problem.min_length() { " --min-length 1" } else { "" };
+    Some(format!("--max-length {length}{also} is the longest that fits"))
+}
+
+/// The memory in which the count would be within the time limit, if more memory is what it lacks.
+fn with_more_memory(plan: &Plan) -> Option<String> {
+    let cost_with = |options: Options, memory: Memory| {
+        let plan = Plan::within(&plan.question, &options, memory).ok()?;
+        plan.refusal().is_none().then(|| plan.cost())
+    };
+    let elsewhere = |bytes: u64| {
+        let mut options = plan.options.clone().memory(bytes);
+        options.checkpoint = None;
+        cost_with(options, Memory::BOUNDLESS)
+    };
+    let needed = elsewhere(MAX_ADVISED_BYTES).filter(|_| !plan.options.is_for_nodes)?.bytes;
+    let (unit, shift) = if needed > 1e9 { ('G', 30) } else { ('M', 20) };
+    let size = (needed as u64 >> shift) + 1;
+    if needed < plan.memory.free
+        && let Some(here) = cost_with(plan.options.clone().memory(size << shift), plan.memory)
+    {
+        return Some(format!("--memory {size}{unit} would take about {}", duration(here.seconds)));
+    }
+    Some(format!(
+        "a machine with {size} {unit}iB to spare would take about {}",
+        duration(elsewhere(size << shift)?.seconds)
+    ))
+}
+
+fn with_this_machine(plan: &Plan) -> Option<String> {
+    let is_above_the_machine = plan.options.memory.is_some()
+        && matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. }));
+    is_above_the_machine.then(|| "a lower --memory, or none, plans for this machine".to_owned())
+}
+
+fn by_estimate(plan: &Plan) -> Option<String> {
+    let (question, by) = (&plan.question, plan.question.by());
+    let places: f64 = by.iter().map(|&by| *question.problem.possible_values(by).end() as f64 + 1.0).product();
+    let flag = if by.is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
+    (!question.problem.constraints().up_to_symmetry
+        && places <= MOST_PLACES as f64
+        && !plan.options.is_for_nodes)
+        .then(|| format!("`lockcount estimate{flag}` gives each figure, with an interval"))
+}
+
+fn as_a_job(plan: &Plan) -> Option<String> {
+    let mebibytes = (plan.options.budget(plan.memory).bytes as u64 >> 20).max(1);
+    let route = plan.as_a_job(mebibytes << 20).filter(|route| {
+        route.engine() == Engine::Sweep && !plan.options.with_whole && !plan.options.is_for_nodes
+    })?;
+    let (time, size) = (duration(route.cost.seconds), bytes(route.cost.bytes));
+    Some(format!(
+        "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"
+    ))
+}

@@ -1,0 +1,125 @@
+//! Checks a list of patterns, which may claim to hold every pattern of a question once.
+
+use lockcount::internal::{report, stretches};
+use lockcount::{Error, Options, Plan, Problem, Progress, Result};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// An audit keeps every pattern of the question, at 2 bytes a dot and 5 a pattern. These limits keep that under 900 MiB.
+const MOST_PATTERNS: u64 = 20_000_000;
+const MOST_DOTS_IN_ALL: u64 = 400_000_000;
+/// How many flaws of each kind are shown.
+const SHOWN: usize = 5;
+
+/// The flaws of one kind.
+#[derive(Default)]
+pub struct Flaws {
+    pub count: u64,
+    pub first: Vec<String>,
+}
+
+impl Flaws {
+    pub fn add(&mut self, describe: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.first.len() < SHOWN {
+            self.first.push(describe());
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Audit {
+    /// The patterns of the question.
+    pub total: u64,
+    /// The entries of the list.
+    pub listed: u64,
+    pub illegal: Flaws,
+    pub repeated: Flaws,
+    pub missing: Flaws,
+    pub unread: Flaws,
+    /// Whether some entry is a pattern only if the dots are numbered from 0.
+    pub seems_zero_based: bool,
+}
+
+impl Audit {
+    pub fn flaws(&self) -> [(&'static str, &Flaws); 4] {
+        let Self { illegal, repeated, missing, unread, .. } = self;
+        [("illegal", illegal), ("repeated", repeated), ("missing", missing), ("unread", unread)]
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.flaws().iter().all(|(_, flaws)| flaws.count == 0)
+    }
+}
+
+/// Every pattern of a question in order, and whether the list has had it yet.
+pub struct Roll {
+    dots: Vec<u16>,
+    /// Where each pattern starts in `dots`, and where the last ends.
+    starts: Vec<u32>,
+    seen: Vec<bool>,
+}
+
+impl Roll {
+    pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
+        let too_many = |how_many: &str| {
+            let question = problem.describe();
+            Error::Refused(format!(
+                "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} \
+                 dots in all, and {question} has {how_many}; check it in parts, each with its own --prefix or lengths"
+            ))
+        };
+        let plan =
+            Plan::new(problem, &Options::default().time_limit(Some(std::time::Duration::from_secs(60))))?;
+        if plan.refusal().is_some() {
+            return Err(too_many("too many to count within a minute"));
+        }
+        let stretches = stretches(progress, [1.0, 4.0]);
+        let counts = plan.run(&stretches[0])?;
+        let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
+        let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
+        let Some((total, dots)) = within(counts.total(), MOST_PATTERNS).zip(within(dots, MOST_DOTS_IN_ALL))
+        else {
+            return Err(too_many(&format!("{} patterns", counts.total())));
+        };
+        let mut roll = Self { dots: Vec::with_capacity(dots), starts: vec![0], seen: vec![false; total] };
+        roll.starts.reserve(total);
+        for pattern in problem.patterns().take(total) {
+            roll.dots.extend(pattern?.into_iter().map(|dot| dot as u16));
+            roll.starts.push(roll.dots.len() as u32);
+            report(&stretches[1], roll.dots.len() as f64 / dots.max(1) as f64)?;
+        }
+        if roll.dots.len() != dots {
+            return Err(Error::CheckFailed(
+                "the list and the count disagree; this is a bug in lockcount".into(),
+            ));
+        }
+        Ok(roll)
+    }
+
+    pub fn len(&self) -> usize {
+        self.seen.len()
+    }
+
+    fn pattern(&self, nth: usize) -> impl Iterator<Item = usize> {
+        self.dots[self.starts[nth] as usize..self.starts[nth + 1] as usize].iter().map(|&dot| dot.into())
+    }
+
+    /// Marks a legal pattern, and says whether it was marked before.
+    pub fn mark(&mut self, pattern: &[usize]) -> bool {
+        let (mut from, mut to) = (0, self.len());
+        while to - from > 1 {
+            let middle = from.midpoint(to);
+            if self.pattern(middle).le(pattern.iter().copied()) { from = middle } else { to = middle }
+        }
+        std::mem::replace(&mut self.seen[from], true)
+    }
+
+    pub fn missing(&self, problem: &Problem) -> Flaws {
+        let mut missing = Flaws::default();
+        for nth in (0..self.len()).filter(|&nth| !self.seen[nth]) {
+            missing.add(|| problem.format_pattern(&self.pattern(nth).collect::<Vec<_>>()));
+        }
+        missing
+    }
+}

@@ -1,0 +1,172 @@
+//! Turns the facts of a row into the question that it asks.
+
+use lockcount::internal::{Axis, Clause, Clauses, Numbering, excerpt, invalid, sets};
+use lockcount::{Layout, Problem, Result, Rule};
+
+use super::field::{Fact, Field, is_one_of, texts_of};
+use super::number::whole_number;
+use super::{Flags, ValueRange};
+
+/// The one value that all `texts` give.
+fn agreed<'a, T: PartialEq>(
+    name: &str,
+    texts: impl Iterator<Item = &'a str>,
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    let mut found: Option<(&str, T)> = None;
+    for text in texts {
+        let value = parse(text)?;
+        if let Some((earlier, _)) = found.filter(|(_, earlier)| *earlier != value) {
+            invalid!(
+                "it has two values for its {name}, {} and {}; keep one",
+                excerpt(earlier),
+                excerpt(text)
+            );
+        }
+        found = Some((text, value));
+    }
+    Ok(found.map(|(_, value)| value))
+}
+
+/// `by_name` gives the layout that a name stands for.
+pub fn layout(facts: &[Fact], by_name: impl Fn(&str) -> Result<Layout>) -> Result<Layout> {
+    let side = |name, field| agreed(name, texts_of(facts, field), whole_number);
+    let of_sides = match (side("rows", Field::Rows)?, side("cols", Field::Cols)?) {
+        (Some(rows), Some(columns)) => Some(format!("{rows}x{columns}")),
+        (None, None) => None,
+        _ => invalid!("it has only one of rows and cols; give both, or a grid"),
+    };
+    let Some(layout) = agreed("grid", texts_of(facts, Field::Grid).chain(of_sides.as_deref()), by_name)?
+    else {
+        invalid!(
+            "the count has no grid; add a column grid, or give --grid: as 2x3, or for a sequence as 2xN or NxN"
+        );
+    };
+    Ok(layout)
+}
+
+/// The problem with all lengths, and the row's place in a table of it. Rows that differ only in that place share a count.
+pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<ValueRange>; 2])> {
+    let (mut ranges, mut clauses) = (Vec::<ValueRange>::new(), Vec::new());
+    for (name, text) in constraints(facts) {
+        let axis = name.parse::<Axis>().ok();
+        match (axis, sets::ranges(&text).as_deref()) {
+            (Some(axis), Ok([range])) if !axis.is_dot() || range.start() == range.end() => {
+                let range = ValueRange { axis, first: *range.start() as u64, last: *range.end() as u64 };
+                if ranges.len() < 2 && ranges.iter().all(|other| other.axis != axis) {
+                    ranges.push(range);
+                }
+                if ranges.contains(&range) {
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        clauses.push(match axis.and_then(Axis::feature) {
+            Some(feature) => Clause::parse("where", &format!("{feature}={text}"))?,
+            None => Clause::parse(&name, &text)?,
+        });
+    }
+    let problem = Clauses(clauses).on(layout, "")?.rule(rule(facts)?).min_length(0).build()?;
+    for range in ranges.iter_mut().filter(|range| range.axis.is_dot()) {
+        range.first = Numbering::of(&problem).index(range.first as usize)? as u64;
+        range.last = range.first;
+    }
+    Ok((problem, [ranges.first().copied(), ranges.get(1).copied()]))
+}
+
+/// A table of ours, or the flag, may list several rules, of which each row then names one.
+fn rule(facts: &[Fact]) -> Result<Rule> {
+    let mut rules = Rule::all().to_vec();
+    for list in texts_of(facts, Field::Rule) {
+        let listed = list.split(',').map(str::parse).collect::<Result<Vec<Rule>, _>>()?;
+        rules.retain(|rule| listed.contains(rule));
+    }
+    let [rule] = rules[..] else {
+        invalid!("it does not have just one rule; name that in a column rule, or give one --rule")
+    };
+    Ok(rule)
+}
+
+/// Each value on an axis and each constraint, as a name and the text that its flag would take.
+fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
+    let mut given = Vec::new();
+    for (field, text) in facts {
+        match *field {
+            // The axes come first, since only two can share a count.
+            Field::On(axis) => given.insert(0, (axis.name(), &**text)),
+            Field::Clause(_) if is_one_of(text, &["none", "any", "all", "-", "[]"]) => {}
+            Field::Clause(name) => given.push((name, text)),
+            Field::Constraints => given.extend(
+                text.split(';').map(str::trim).map(|part| part.split_once(' ').unwrap_or((part, ""))),
+            ),
+            _ => {}
+        }
+    }
+    let mut constraints = Vec::new();
+    for (name, text) in given {
+        let name = name.to_lowercase();
+        if is_one_of(&name, &["", "none", "-"]) {
+            continue;
+        }
+        // A cell may hold a set as `[1, 3]`, `1 3` or `5.0`, and several positions or conditions as `2=5 4=4,6`.
+        let pieces = text.split(|symbol: char| symbol.is_whitespace() || ",;|[]{}()\"".contains(symbol));
+        let pieces = Vec::from_iter(
+            pieces
+                .map(|piece| piece.strip_suffix(".0").filter(|whole| !whole.ends_with('.')).unwrap_or(piece))
+                .filter(|piece| !piece.is_empty()),
+        );
+        if pieces.is_empty() {
+            constraints.push((name.clone(), String::new()));
+        }
+        for set in pieces.chunk_by(|_, next| !next.contains('=')) {
+            constraints.push((name.clone(), set.join(",")));
+        }
+    }
+    constraints
+}
+
+/// The least and the greatest length, each if the row or a heading gives it.
+pub fn lengths(facts: &[Fact], dots: usize) -> Result<(Option<usize>, Option<usize>)> {
+    let bound = |text: &str| if is_one_of(text, &["all"]) { Ok(dots) } else { whole_number(text) };
+    let least = agreed("min_length", texts_of(facts, Field::MinLength), bound)?;
+    let most = agreed("max_length", texts_of(facts, Field::MaxLength), |text| Ok(bound(text)?.min(dots)))?;
+    let given = texts_of(facts, Field::Length).filter(|text| !is_one_of(text, &["all", "any", "none"]));
+    let Some((min, max)) = agreed("length", given, length_range)? else { return Ok((least, most)) };
+    if least.is_some_and(|least| min < least) || most.is_some_and(|most| max.min(dots) > most) {
+        invalid!("its length is not among those that its title or its other columns give; fix one of them");
+    }
+    Ok((Some(min), Some(max.min(dots))))
+}
+
+/// One length, or a range such as `4..9` or `4-9`.
+fn length_range(text: &str) -> Result<(usize, usize)> {
+    let (min, max) =
+        ["..", "-", "–"].into_iter().find_map(|between| text.split_once(between)).unwrap_or((text, text));
+    let (min, max) = (whole_number(min)?, whole_number(max)?);
+    if max < min {
+        invalid!("the range {} runs backwards; write {max}..{min}", excerpt(text));
+    }
+    Ok((min, max))
+}
+
+/// Gives each value its axis: the row's own `by`, or else that of the flag. An index is otherwise a length.
+pub fn with_axes<'a>(facts: &[Fact<'a>], flags: &Flags) -> Result<Vec<Fact<'a>>> {
+    let axis = |nth: usize| -> Result<Option<Axis>> {
+        let own = agreed("axis", texts_of(facts, Field::By(nth)), |name| name.parse())?;
+        Ok(own.or(flags.by.get(nth).copied()))
+    };
+    let (axes, mut placed) = ([axis(0)?, axis(1)?], Vec::new());
+    for (field, text) in facts {
+        let field = match *field {
+            Field::Index => Field::On(axes[0].unwrap_or(Axis::Length)),
+            Field::Value(nth) if let Some(axis) = axes[nth] => Field::On(axis),
+            Field::Value(_) => invalid!(
+                "it does not say what its dot or value is of; name that column start, end or a feature, or give --by"
+            ),
+            field => field,
+        };
+        placed.push((if field == Field::On(Axis::Length) { Field::Length } else { field }, text.clone()));
+    }
+    Ok(placed)
+}

@@ -1,0 +1,275 @@
+//! The flags that several commands share, and the types that they become.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lockcount::internal::{Axis, Clause, Clauses, MAX_THREADS, MinLength, Results, invalid};
+use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
+
+use super::console::say;
+
+use crate::input::text;
+use crate::report::Format;
+
+/// A parser for one of several named values. Its flag should ignore letter case.
+pub fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.expect("clap has checked the name").1.clone()
+    })
+}
+
+pub fn formats(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
+    one_of(formats.iter().map(|&format| (format.name(), format)).collect())
+}
+
+pub fn rules() -> impl TypedValueParser<Value = Rule> {
+    one_of(Rule::ALL.map(|rule| (rule.name(), rule)).to_vec())
+}
+
+pub fn all_axes() -> impl Iterator<Item = Axis> {
+    [Axis::Length].into_iter().chain(By::ALL.map(Axis::from))
+}
+
+pub fn axes() -> impl TypedValueParser<Value = Axis> {
+    one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
+}
+
+/// A value of a flag that may also name the absence of one, as `auto` does for the engine. Under this
+/// name clap does not take it for a flag that was left out.
+pub type OrNone<T> = Option<T>;
+
+fn engines() -> impl TypedValueParser<Value = OrNone<Engine>> {
+    one_of(
+        [("auto", None)].into_iter().chain(Engine::ALL.map(|engine| (engine.name(), Some(engine)))).collect(),
+    )
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    let in_range = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
+    in_range.ok_or(format!("give a number from 1 to {MAX_THREADS}"))
+}
+
+pub fn size(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    let with_unit = bytes.filter(|&bytes| bytes > 0 && has_unit(text));
+    with_unit.ok_or("give a size above 0 with a unit, such as 600M or 8G".to_owned())
+}
+
+pub fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(None);
+    }
+    let (Ok(limit), true) = (humantime::parse_duration(text), has_unit(text)) else {
+        return Err("give a time with a unit, such as 90s or 2h, or none".to_owned());
+    };
+    if text.contains('M') {
+        let (days, minutes) = (limit.as_secs() / 86400, text.replace('M', "m"));
+        say(&format!(
+            "--time-limit {text} is read as {days} days, since M stands for months; for minutes, write {minutes}"
+        ));
+    }
+    Ok(Some(limit))
+}
+
+fn has_unit(text: &str) -> bool {
+    text.trim_end().ends_with(char::is_alphabetic)
+}
+
+/// The folder that `--results` names.
+pub fn results_at(folder: &Path) -> Results {
+    Results::at(folder).on_missing_lock(|folder, cause| {
+        let folder = text::name(folder);
+        say(&format!("warning: cannot lock {folder} ({cause}); if another process saves the same record meanwhile, one update is lost"));
+    })
+}
+
+/// Reads a layout file, and says how, even with --quiet: it may have been meant as another layout.
+pub fn layout_file(path: &Path) -> Result<Layout> {
+    let (layout, how) = text::layout(path)?;
+    say(&format!("{layout} is read as {how}"));
+    Ok(layout)
+}
+
+/// The dots that one question is about.
+#[derive(Args, Default, PartialEq)]
+#[group(required = true, multiple = false)]
+pub struct Place {
+    /// Rows x columns, such as 3x3, or a box such as 3x3x3
+    #[arg(value_name = "GRID")]
+    grid: Option<String>,
+    /// Take the dots from a picture, a list of coordinates or andlock's JSON (- for stdin)
+    #[arg(long, value_name = "FILE")]
+    layout: Option<PathBuf>,
+}
+
+impl Place {
+    pub fn layout(&self) -> Result<Layout> {
+        match &self.layout {
+            Some(path) => layout_file(path),
+            None => Ok(self.grid.as_deref().unwrap_or_default().parse()?),
+        }
+    }
+}
+
+/// What makes a step legal.
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Question")]
+pub struct StepFlags {
+    /// When a step is legal; `table` takes several, such as gcd,king [default: gcd]
+    #[arg(long = "rule", value_name = "RULE",  value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
+    pub rules: Vec<Rule>,
+    /// Add N dots that lie on no line
+    #[arg(long, value_name = "N")]
+    free_points: Option<usize>,
+    /// No step moves further than N along any axis
+    #[arg(long, value_name = "N")]
+    max_step: Option<u64>,
+    /// Number the dots from 0, in input and output
+    #[arg(long)]
+    zero_based: bool,
+}
+
+impl StepFlags {
+    pub fn rules(&self) -> &[Rule] {
+        if self.rules.is_empty() { &[Rule::Gcd] } else { &self.rules }
+    }
+
+    fn rule(&self) -> Result<Rule> {
+        let &[rule] = self.rules() else {
+            invalid!("only `lockcount table` sets rules side by side; give one --rule")
+        };
+        Ok(rule)
+    }
+
+    fn clauses(&self) -> impl Iterator<Item = Clause> {
+        let numbers =
+            self.free_points.map(Clause::FreePoints).into_iter().chain(self.max_step.map(Clause::MaxStep));
+        numbers.chain(self.zero_based.then_some(Clause::ZeroBased))
+    }
+
+    pub fn about(&self, layout: Layout) -> Result<Problem> {
+        Clauses(self.clauses().collect()).on(layout, "--")?.rule(self.rule()?).build()
+    }
+}
+
+/// Everything that a question has besides its dots.
+#[derive(Args, Default, PartialEq)]
+pub struct QuestionFlags {
+    #[command(flatten)]
+    pub steps: StepFlags,
+    /// The fewest dots in a pattern; 0 counts the empty one, and all asks for every dot [default: 4]
+    #[arg(long, value_name = "N")]
+    pub min_length: Option<MinLength>,
+    /// The most dots in a pattern [default: all]
+    #[arg(long, value_name = "N")]
+    pub max_length: Option<usize>,
+    /// Start on one of these dots, such as 1,3,5..9 or corners
+    #[arg(long, value_name = "SET")]
+    start: Option<String>,
+    /// End on one of these dots
+    #[arg(long, value_name = "SET")]
+    end: Option<String>,
+    /// Begin with these dots, such as 1-2-5
+    #[arg(long, value_name = "PATTERN")]
+    prefix: Option<String>,
+    /// Visit all of these dots
+    #[arg(long, value_name = "SET")]
+    include: Option<String>,
+    /// Visit none of these dots; they still block
+    #[arg(long, value_name = "SET")]
+    exclude: Option<String>,
+    /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
+    #[arg(long, value_name = "N=SET")]
+    at: Vec<String>,
+    /// Allow only these values of a feature, such as overlaps=0, turns=..4 or knight-moves=1..; may be given several times
+    #[arg(long = "where", value_name = "FEATURE=SET")]
+    conditions: Vec<String>,
+}
+
+/// The flag of the commands that can count classes.
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Question")]
+pub struct Classes {
+    /// Count patterns that are reflections or rotations of each other as one
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+}
+
+/// What a count or an estimate shows of its patterns.
+#[derive(Args)]
+pub struct TableFlags {
+    /// Give a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    pub by: Vec<Axis>,
+    /// Add the share that is left of the patterns without constraints, and the bits lost
+    #[arg(long)]
+    pub share: bool,
+}
+
+/// Names the flag in an error about its value.
+pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
+    result.map_err(|cause| cause.at(flag))
+}
+
+impl QuestionFlags {
+    pub fn about(&self, layout: Layout) -> Result<Problem> {
+        self.under(self.steps.rule()?, layout)
+    }
+
+    pub fn clauses(&self) -> Result<Clauses> {
+        let single = [
+            ("start", &self.start),
+            ("end", &self.end),
+            ("prefix", &self.prefix),
+            ("include", &self.include),
+            ("exclude", &self.exclude),
+        ];
+        let given = single.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
+        let given = given.chain(self.at.iter().map(|text| ("at", text)));
+        let given = given.chain(self.conditions.iter().map(|text| ("where", text)));
+        let parsed = given.map(|(name, text)| of_flag(&format!("--{name}"), Clause::parse(name, text)));
+        parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
+    }
+
+    pub fn under(&self, rule: Rule, layout: Layout) -> Result<Problem> {
+        let mut builder = self.clauses()?.on(layout, "--")?.rule(rule);
+        if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.draft.layout().dots())) {
+            builder = builder.min_length(fewest);
+        }
+        let lengths = builder.draft.min_length()..=self.max_length.unwrap_or(usize::MAX);
+        let problem = builder.max_length(*lengths.end()).build();
+        if lengths.is_empty() { of_flag("--min-length and --max-length", problem) } else { problem }
+    }
+}
+
+/// The means of counting.
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Means")]
+pub struct Means {
+    /// The method of counting
+    #[arg(long, default_value = "auto", value_parser = engines(), ignore_case = true)]
+    engine: OrNone<Engine>,
+    /// Threads to use [default: all cores; 1 for a job]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<usize>,
+    /// The most memory for the engine's tables, such as 8G [default: 90% of what is free; required for a job]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// The most planned time for one piece of work, such as 2h, or none [default: see below]
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<OrNone<Duration>>,
+}
+
+impl Means {
+    /// `default_seconds` is the command's time limit, unless one is given.
+    pub fn options(&self, default_seconds: Option<u64>) -> Options {
+        let options = Options { engine: self.engine, memory: self.memory, ..Options::default() };
+        let options = options.time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)));
+        self.threads.into_iter().fold(options, Options::threads)
+    }
+}

@@ -1,0 +1,150 @@
+//! The terminal: results to stdout, and progress and messages to stderr.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use lockcount::internal::{duration, printable};
+use lockcount::{Error, Progress, Result};
+
+const TICK: Duration = Duration::from_millis(100);
+/// Work that ends sooner shows no bar.
+const MOMENT: Duration = Duration::from_millis(400);
+/// Without a terminal, the wait before a plain line doubles from the first to the longest.
+const FIRST_WAIT: Duration = Duration::from_millis(1500);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const BAR_STEPS: f64 = 10_000.0;
+
+/// A thread with a small stack, since the address space may be limited.
+fn helper_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(128 << 10)
+}
+
+/// Does `work`, and meanwhile `show`s something, which is told when the work is over.
+fn beside<T>(show: impl FnOnce(&mpsc::Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
+    let (finish, finished) = mpsc::channel::<()>();
+    // The box lets the code that starts a thread be compiled once, instead of once for each caller.
+    let show: Box<dyn FnOnce() + Send> = Box::new(move || show(&finished));
+    std::thread::scope(|scope| {
+        let _ = helper_thread().spawn_scoped(scope, show);
+        let _finish = finish;
+        work()
+    })
+}
+
+/// A line on stderr. If that is closed, there is nowhere to say so.
+pub fn say(message: &str) {
+    let lines: Vec<String> = message.split('\n').map(printable).collect();
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+}
+
+pub fn output_error(cause: io::Error) -> Error {
+    Error::io("write to", Path::new("stdout"))(cause)
+}
+
+pub fn print(result: &str) -> Result<()> {
+    print_all([Ok(result)])
+}
+
+/// Prints each piece as it comes, up to the first error.
+pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    pieces.into_iter().try_for_each(|piece| stdout.write_all(piece?.as_ref()).map_err(output_error))?;
+    stdout.flush().map_err(output_error)
+}
+
+/// How far the work has come. It is drawn as a bar on a terminal, and elsewhere as a line now and then.
+struct Meter(ProgressBar);
+
+impl Progress for Meter {
+    fn reached(&self, share: f64) {
+        // Reading first keeps the threads from fighting over the bar.
+        let position = (share.min(1.0) * BAR_STEPS) as u64;
+        if position > self.0.position() {
+            self.0.set_position(position);
+        }
+    }
+
+    fn started(&self, part: &str) {
+        self.0.set_message(format!(" {}", printable(part)));
+        self.0.reset();
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Quiet {
+    /// Print no progress, time or notes on stderr
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Quiet {
+    pub fn note(self, message: &str) {
+        if !self.quiet {
+            say(message);
+        }
+    }
+
+    /// Does `work`. If that is long, it shows its progress, and then how long it took.
+    pub fn watch<T>(self, activity: &str, work: impl FnOnce(&dyn Progress) -> Result<T>) -> Result<T> {
+        if self.quiet {
+            return work(&());
+        }
+        let meter =
+            Meter(ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden()));
+        beside(|finished| show(activity, &meter.0, finished), || work(&meter))
+    }
+
+    /// Prints each piece as it comes, and says so whenever the next is long in coming.
+    pub fn print_as_found(self, mut pieces: impl Iterator<Item = Result<String>>) -> Result<()> {
+        // This counts up before and after each search, so it is odd while a piece is awaited.
+        let turns = AtomicU64::new(0);
+        let show = |finished: &mpsc::Receiver<()>| {
+            let (mut turn, mut since, mut wait) = (0, Instant::now(), FIRST_WAIT);
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if std::mem::replace(&mut turn, turns.load(Ordering::Relaxed)) != turn {
+                    (since, wait) = (Instant::now(), FIRST_WAIT);
+                } else if turn % 2 == 1 && since.elapsed() > wait {
+                    self.note(&format!("searching: no further pattern in {}", duration(wait.as_secs_f64())));
+                    wait *= 2;
+                }
+            }
+        };
+        let turn = || turns.store(turns.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        let next = || {
+            turn();
+            pieces.next().inspect(|_| turn())
+        };
+        beside(show, || print_all(std::iter::from_fn(next)))
+    }
+}
+
+fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
+    let (started, mut next_line) = (Instant::now(), FIRST_WAIT);
+    if finished.recv_timeout(MOMENT) != Err(RecvTimeoutError::Timeout) {
+        return;
+    }
+    let style = ProgressStyle::with_template("{prefix}{msg} {bar:30} {percent:>3}%  about {eta} left");
+    bar.set_style(style.expect("the template is valid"));
+    bar.set_prefix(activity.to_owned());
+    bar.set_draw_target(ProgressDrawTarget::stderr());
+    while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        bar.tick();
+        if bar.is_hidden() && started.elapsed() > next_line {
+            let (percent, left) =
+                (100 * bar.position() / BAR_STEPS as u64, duration(bar.eta().as_secs_f64().ceil()));
+            let left = if bar.position() == 0 { String::new() } else { format!(", about {left} left") };
+            say(&format!("{activity}{}: {percent}%{left}", bar.message()));
+            next_line = started.elapsed() + started.elapsed().min(LONGEST_WAIT);
+        }
+    }
+    bar.finish_and_clear();
+    if started.elapsed() > FIRST_WAIT {
+        say(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64())));
+    }
+}

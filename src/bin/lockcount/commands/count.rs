@@ -1,0 +1,187 @@
+//! `lockcount count`, and `lockcount plan`, which takes the same flags and counts nothing.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lockcount::internal::{Results, Subject, duration, invalid};
+use lockcount::{Counts, Engine, Error, Plan, Question, Result};
+
+use super::args::{Classes, Means, Place, QuestionFlags, TableFlags, formats, results_at};
+use super::console::{Quiet, print};
+use super::style::{StyleFlags, print_sheet};
+use super::submit;
+use crate::advice;
+
+use crate::report::{self, Format, Style};
+use crate::sheet::{Series, Sheet};
+
+const DAY: u64 = 24 * 3600;
+const ANNOUNCE_SECONDS: f64 = 5.0;
+const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
+
+/// The flags that `count` and `plan` share.
+#[derive(Args)]
+struct CountFlags {
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    table: TableFlags,
+    /// Keep each finished shard in DIR, and resume from there
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+    /// Save the counts as a record in DIR, or compare them with the record there
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+    /// Count a second time by another route, and compare
+    #[arg(long)]
+    double_check: bool,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    question: QuestionFlags,
+    #[command(flatten)]
+    classes: Classes,
+    #[command(flatten)]
+    means: Means,
+}
+
+impl CountFlags {
+    fn plan(&self) -> Result<Plan> {
+        let problem = self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
+        let question = problem.by_all(&self.table.by)?;
+        if self.results.is_some() {
+            Destination::subject(&question)?;
+        }
+        let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
+        (options.checkpoint, options.with_whole) = (self.checkpoint.clone(), self.table.share);
+        Plan::of(&question, &options)
+    }
+
+    /// Why the count would not start, and what would work instead.
+    fn refusal(&self, plan: &Plan) -> Option<String> {
+        advice::explain(plan).or_else(|| {
+            let results = Results::at(self.results.as_deref()?);
+            Some(results.counts(&Subject::of(&plan.question.problem)?).err()?.to_string())
+        })
+    }
+}
+
+/// Count the patterns exactly, by length
+#[derive(Args)]
+#[command(after_help = "\
+--time-limit defaults to 24h. A count that is planned above it is refused; one that has started is never stopped.
+
+Examples:
+  lockcount 3x3
+  lockcount count 10x10 --max-length 6 --format json
+  lockcount count 4x4 --prefix 1-2-3 --by end
+  lockcount count 4x4 --by length,turns
+  lockcount count 4x4 --where knight-moves=1.. --where turns=..4 --share
+  lockcount count 6x6 --checkpoint six --results results")]
+pub struct Command {
+    #[command(flatten)]
+    flags: CountFlags,
+    #[command(flatten)]
+    style: StyleFlags,
+}
+
+/// Where the counts of one question will be recorded. It is tested before they are computed.
+pub struct Destination(Results, Subject);
+
+impl Destination {
+    fn subject(question: &Question) -> Result<Subject> {
+        if !question.by().is_empty() {
+            let axis = question.axis_names();
+            invalid!("a record holds counts by length, and not by {axis}; drop --results or --by");
+        }
+        Subject::required(&question.problem)
+    }
+
+    pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
+        let Some(folder) = folder else { return Ok(None) };
+        let (results, subject) = (results_at(folder), Self::subject(question)?);
+        results.prepare()?;
+        results.counts(&subject)?;
+        Ok(Some(Self(results, subject)))
+    }
+}
+
+/// Records the counts and prints them. They are printed even if they cannot be recorded, unless a
+/// record contradicts them.
+pub fn deliver(
+    question: &Question,
+    counts: &Counts,
+    destination: Option<Destination>,
+    style: Style,
+    quiet: Quiet,
+) -> Result<()> {
+    let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
+    if !saved.as_ref().is_err_and(|cause| matches!(cause, Error::CheckFailed(_))) {
+        print_sheet(&Sheet::of_one(Series::exact(question, counts)), style, quiet)?;
+    }
+    saved
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        let (flags, style) = (self.flags, self.style.style(false)?);
+        self.style.admit_shares(flags.table.share)?;
+        let (plan, quiet) = (flags.plan()?, flags.quiet);
+        let question = self.style.binned(&plan.question)?;
+        let destination = Destination::prepare(flags.results.as_deref(), &question)?;
+        if let Some(refusal) = flags.refusal(&plan) {
+            return Err(Error::Refused(refusal));
+        }
+        for job in plan.open_jobs()?.into_iter().flatten() {
+            submit::write_script_if_absent(&job)?;
+        }
+        if plan.cost().seconds > ANNOUNCE_SECONDS {
+            quiet.note(&format!("This is planned to take about {}.", duration(plan.cost().seconds)));
+        }
+        if flags.checkpoint.is_none()
+            && plan.engine() == Engine::Sweep
+            && plan.cost().seconds > SUGGEST_CHECKPOINT_SECONDS
+        {
+            quiet.note("With --checkpoint DIR it could resume after an interruption.");
+        }
+        if question.problem.lengths().is_empty() {
+            quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
+        }
+        let counts = quiet.watch("counting", |progress| plan.run(progress))?;
+        if let [first, second] = &counts.provenance[..] {
+            let how = match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
+                None if first.engine == second.engine => "with a head of another length",
+                None => "instead",
+                Some((first, second)) if first == second => "with other moduli and the same split",
+                Some(_) => "with other moduli and another split",
+            };
+            quiet.note(&format!("The double check agrees, by the {} engine {how}.", second.engine));
+        }
+        deliver(&question, &counts, destination, style, quiet)
+    }
+}
+
+/// Show how a count would run, and what it would cost, without counting
+#[derive(Args)]
+#[command(after_help = "\
+It takes the flags of `count`, and --memory as given, so it can plan for another machine. Times are rough.
+
+Examples:
+  lockcount plan 6x6
+  lockcount plan 6x6 --memory 6G
+  lockcount plan 7x7 --memory 256G --format json")]
+pub struct PlanCommand {
+    /// The output format
+    #[arg(long, default_value = "text", value_parser = formats(&[Format::Text, Format::Json]), ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    flags: CountFlags,
+}
+
+impl PlanCommand {
+    pub fn run(self) -> Result<()> {
+        let plan = self.flags.plan()?;
+        let refusal = self.flags.refusal(&plan);
+        print(&report::plan::render(&plan, refusal, self.format))
+    }
+}

@@ -1,0 +1,235 @@
+//! `lockcount job`
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use lockcount::internal::{Axis, Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
+use lockcount::{Error, Options, Plan, Result};
+
+use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
+use super::console::{Quiet, print};
+use super::count::{Destination, deliver};
+use super::style::StyleFlags;
+use super::submit;
+use crate::advice;
+use crate::input::text;
+use crate::report::{self, Format};
+
+/// A shard's memory is known exactly, so it may take all that is free but this.
+const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
+/// Enough for a million shards.
+const MOST_LIST_MEBIBYTES: u64 = 16;
+
+/// Spread a long count over Slurm, GNU parallel or any other scheduler
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  lockcount job init 6x6 --dir six --memory 4G
+  six/submit.sh --partition=long
+  lockcount job pending six | parallel -j 2 lockcount job run six --shard {}
+  lockcount job merge six")]
+pub struct Command {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Write a job, and its submit.sh for Slurm
+    #[command(after_help = "\
+--memory and --threads describe the nodes, and not this machine. --time-limit has no default: if it is given, \
+the count is cut until a shard fits it with a margin. With --dir alone, it writes the submit.sh of an existing job anew.
+
+Examples:
+  lockcount job init 6x6 --dir six --memory 4G
+  lockcount job init 6x7 --dir big --memory 200G --threads 32 --time-limit 12h
+  lockcount job init 5x7 --by knight-moves --dir knights --memory 32G
+  lockcount job init --dir six")]
+    Init(Box<Init>),
+    /// Run shards, and skip those that are finished
+    #[command(
+        after_help = "Examples:\n  lockcount job run six\n  lockcount job run six --shard 0,5..9 --threads 2"
+    )]
+    Run {
+        /// The job's folder
+        dir: PathBuf,
+        /// The shards to run, numbered from 0, or - for those on stdin, one a line [default: all]
+        #[arg(long, value_name = "SET")]
+        shard: Option<String>,
+        /// Threads to use [default: as the job was made]
+        #[arg(long, value_name = "N", value_parser = threads)]
+        threads: Option<usize>,
+        /// The most memory for a shard's tables, such as 8G [default: all that is free]
+        #[arg(long, value_name = "SIZE", value_parser = size)]
+        memory: Option<u64>,
+        #[command(flatten)]
+        quiet: Quiet,
+    },
+    /// Show how far a job has come
+    #[command(after_help = "Examples:\n  lockcount job status six\n  lockcount job status six --format json")]
+    Status {
+        /// The job's folder
+        dir: PathBuf,
+        /// The output format
+        #[arg(long, default_value = "text", value_parser = formats(&[Format::Text, Format::Json]), ignore_case = true)]
+        format: Format,
+    },
+    /// Print the shards that are still to be run, one a line
+    #[command(
+        after_help = "Examples:\n  lockcount job pending six | parallel -j 2 lockcount job run six --shard {}"
+    )]
+    Pending {
+        /// The job's folder
+        dir: PathBuf,
+    },
+    /// Audit the shards, and print what `count` would
+    #[command(
+        after_help = "Examples:\n  lockcount job merge six\n  lockcount job merge six --format json --results results"
+    )]
+    Merge {
+        /// The job's folder
+        dir: PathBuf,
+        /// Save the counts as a record in DIR, or compare them with the record there
+        #[arg(long, value_name = "DIR")]
+        results: Option<PathBuf>,
+        #[command(flatten)]
+        quiet: Quiet,
+        #[command(flatten)]
+        style: StyleFlags,
+    },
+}
+
+#[derive(Args)]
+#[command(mut_group("Place", |group| group.required(false)))]
+struct Init {
+    #[command(flatten)]
+    place: Place,
+    /// The folder to write the job in
+    #[arg(long)]
+    dir: PathBuf,
+    /// Make a table by first or last dot, knight moves or overlaps; or by two axes, such as length,overlaps
+    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    by: Vec<Axis>,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    question: QuestionFlags,
+    #[command(flatten)]
+    classes: Classes,
+    #[command(flatten)]
+    means: Means,
+}
+
+fn open(folder: &Path) -> Result<Job> {
+    match Job::open(JobFolder::at(folder))? {
+        Some(job) => Ok(job),
+        None => invalid!("{} holds no job; make one with `lockcount job init` and a grid", folder.display()),
+    }
+}
+
+fn survey(job: &Job, quiet: Quiet) -> Result<Survey> {
+    quiet.watch("reading the shards", |progress| job.survey(progress))
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self.action {
+            Action::Init(init) => init.run(),
+            Action::Run { dir, shard, threads, memory, quiet } => {
+                let job = open(&dir)?;
+                let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
+                let most_bytes = (Memory::now().free - RESERVED_BYTES).min(memory.unwrap_or(u64::MAX) as f64);
+                let threads = threads.unwrap_or(job.file.nodes.threads);
+                let ran =
+                    quiet.watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))?;
+                quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
+                Ok(())
+            }
+            Action::Status { dir, format } => {
+                let job = open(&dir)?;
+                print(&report::job::status(&job, survey(&job, Quiet { quiet: false })?, format))
+            }
+            Action::Pending { dir } => {
+                let pending = survey(&open(&dir)?, Quiet { quiet: false })?.pending();
+                print(&pending.iter().map(|shard| format!("{shard}\n")).collect::<String>())
+            }
+            Action::Merge { dir, results, quiet, style } => {
+                let job = open(&dir)?;
+                let (question, style) = (style.binned(&job.question)?, style.style(false)?);
+                let destination = Destination::prepare(results.as_deref(), &question)?;
+                let (counts, lacks_a_check) = quiet.watch("merging", |progress| merge(&job, progress))?;
+                if lacks_a_check {
+                    quiet.note("The plain count is too large for a merge, so the table's sum was not held against it.");
+                }
+                let time = duration(counts.provenance[0].seconds);
+                quiet.note(&format!("the shards agree, and took {time} in all"));
+                deliver(&question, &counts, destination, style, quiet)
+            }
+        }
+    }
+}
+
+impl Init {
+    fn run(self) -> Result<()> {
+        let existed = self.dir.join("job.json").exists();
+        if self.place != Place::default() {
+            let problem =
+                self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
+            if self.means.memory.is_none() {
+                invalid!(
+                    "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
+                );
+            }
+            let options =
+                self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
+            let plan = Plan::of(
+                &problem.by_all(&self.by)?,
+                &Options { is_for_nodes: true, checks_the_sum: false, ..options },
+            )?;
+            if let Some(refusal) = advice::explain(&plan) {
+                return Err(Error::Refused(refusal));
+            }
+            plan.open_jobs()?;
+        } else if self.question != QuestionFlags::default()
+            || self.means != Means::default()
+            || !self.by.is_empty()
+            || self.classes.up_to_symmetry
+        {
+            invalid!(
+                "without a grid, `job init` only writes submit.sh anew, and a job stays as it was made; give --dir alone, or a grid and another folder"
+            );
+        }
+        let job = open(&self.dir)?;
+        submit::write_script(&job)?;
+        if existed {
+            self.quiet.note(
+                "The folder already holds a job, which stays as it was made. Its submit.sh is written anew.",
+            );
+        }
+        print(&report::job::status(&job, survey(&job, self.quiet)?, Format::Text))?;
+        self.quiet.note(
+            "Next: the folder's submit.sh for Slurm, or `lockcount job run` and `lockcount job merge` on it.",
+        );
+        Ok(())
+    }
+}
+
+fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
+    let text = match set {
+        None => return Ok((0..shards).collect()),
+        Some(text::STDIN) => {
+            joined(text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?.split_whitespace(), ",")
+        }
+        Some(set) => set.to_owned(),
+    };
+    // An empty list on stdin means that nothing is pending.
+    let ranges = if text.is_empty() && set == Some(text::STDIN) {
+        Vec::new()
+    } else {
+        of_flag("--shard", sets::ranges(&text))?
+    };
+    if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
+        invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
+    }
+    Ok(sets::members(ranges))
+}

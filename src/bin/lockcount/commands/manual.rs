@@ -1,0 +1,41 @@
+//! `lockcount completions` and `lockcount man`
+
+use clap_complete::Shell;
+use clap_mangen::Man;
+use lockcount::Result;
+
+use super::console::{output_error, print};
+
+pub fn completions(shell: Shell, mut cli: clap::Command) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut cli, "lockcount", &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
+/// Prints one page, with a section for each command.
+pub fn man_page(cli: clap::Command) -> Result<()> {
+    let mut cli = cli.disable_help_subcommand(true);
+    cli.build();
+    let mut page = Vec::new();
+    Man::new(cli.clone()).render(&mut page).map_err(output_error)?;
+    let mut page = String::from_utf8_lossy(&page).into_owned();
+    // The commands are sections of this page, and have none of their own to cite.
+    for name in cli.get_subcommands().map(clap::Command::get_name) {
+        page = page.replace(&format!("lockcount\\-{name}(1)"), &format!("lockcount {name}"));
+    }
+    let commands =
+        cli.get_subcommands().flat_map(|command| std::iter::once(command).chain(command.get_subcommands()));
+    for command in commands {
+        let (mut section, man) = (Vec::new(), Man::new(command.clone()));
+        let parts = [
+            Man::render_description_section,
+            Man::render_synopsis_section,
+            Man::render_options_section,
+            Man::render_extra_section,
+        ];
+        parts.iter().try_for_each(|render| render(&man, &mut section)).map_err(output_error)?;
+        let name = command.get_bin_name().unwrap_or_default().to_uppercase();
+        page += &format!(".SH \"{name}\"\n{}", String::from_utf8_lossy(&section).replace("\n.SH ", "\n.SS "));
+    }
+    print(&page.replace(" EXTRA\n", " EXAMPLES\n"))
+}

@@ -1,0 +1,109 @@
+//! The command line. Each command has a file, with its flags and what it does.
+
+mod args;
+mod blockers;
+mod check;
+pub mod console;
+mod count;
+mod estimate;
+mod job;
+mod manual;
+mod patterns;
+
+mod style;
+mod submit;
+mod table;
+mod verify;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use lockcount::Result;
+
+/// Counts Android-style unlock patterns exactly, on any N×M grid
+#[derive(Parser)]
+#[command(
+    name = "lockcount",
+    version,
+    max_term_width = 110,
+    override_usage = "lockcount <GRID> [OPTIONS]\n       lockcount <COMMAND> [ARGUMENTS]",
+    after_help = "\
+Dots are numbered from 1, row by row from the top left. A pattern's length is its number of dots.
+
+Examples:
+  lockcount 3x3
+  lockcount 10x10 --max-length 6
+  lockcount estimate 10x10
+  lockcount table --rows 1..5 --cols 1..5 --format markdown
+  lockcount check 3x3 1-3-6-9"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Command),
+    Estimate(estimate::Command),
+    Plan(count::PlanCommand),
+    Table(table::Command),
+    Verify(verify::Command),
+    Job(job::Command),
+    Blockers(blockers::Command),
+    Check(check::Command),
+    List(patterns::List),
+    Sample(patterns::Sample),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  lockcount completions bash > lockcount.bash")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Examples:\n  lockcount man > lockcount.1")]
+    Man,
+}
+
+/// The path of this program. One that was started through a dynamic loader is not the process's executable, but its first argument.
+pub fn this_program() -> PathBuf {
+    let is_a_loader =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("ld-"));
+    let as_started = || std::fs::canonicalize(std::env::args_os().next()?).ok();
+    std::env::current_exe()
+        .ok()
+        .filter(|path| !is_a_loader(path))
+        .or_else(as_started)
+        .unwrap_or("lockcount".into())
+}
+
+/// `lockcount GRID …` is short for `lockcount count GRID …`.
+fn with_short_form(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let first = arguments.get(1).map(|first| first.to_string_lossy()).unwrap_or_default();
+    let is_flag_of_count = first.starts_with('-') && !["-h", "--help", "-V", "--version"].contains(&&*first);
+    if is_flag_of_count || first.contains(|character: char| character.is_ascii_digit()) {
+        arguments.insert(1, "count".into());
+    }
+    arguments
+}
+
+/// Runs the command that the arguments of the process name.
+pub fn run() -> Result<()> {
+    match Cli::parse_from(with_short_form(std::env::args_os().collect())).command {
+        None => console::print(&Cli::command().render_help().to_string()),
+        Some(Command::Count(command)) => command.run(),
+        Some(Command::Estimate(command)) => command.run(),
+        Some(Command::Plan(command)) => command.run(),
+        Some(Command::Table(command)) => command.run(),
+        Some(Command::Verify(command)) => command.run(),
+        Some(Command::Job(command)) => command.run(),
+        Some(Command::Blockers(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::List(command)) => command.run(),
+        Some(Command::Sample(command)) => command.run(),
+        Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
+        Some(Command::Man) => manual::man_page(Cli::command()),
+    }
+}

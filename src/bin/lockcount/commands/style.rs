@@ -1,0 +1,89 @@
+//! The flags that say how a sheet is written. `count`, `estimate`, `table` and `job merge` share them.
+
+use clap::Args;
+use lockcount::internal::invalid;
+use lockcount::{Question, Result};
+
+use super::args::formats;
+use super::console::{Quiet, print, say};
+use crate::report::{self, Digits, Format, Style};
+use crate::sheet::Sheet;
+
+#[derive(Args)]
+#[command(next_help_heading = "Style")]
+pub struct StyleFlags {
+    /// The output format
+    #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true)]
+    format: Format,
+    /// In text, Markdown and LaTeX: all, grouped, or how many to round longer counts to
+    #[arg(long, value_name = "HOW", value_parser = digits)]
+    digits: Option<Digits>,
+    /// Leave every sentence to the paper's caption; the notes go to stderr and into comments
+    #[arg(long)]
+    no_title: bool,
+    /// Show a feature in ranges of N values, such as 0..9 and 10..19
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    bin: Option<u32>,
+    /// The first index of a b-file
+    #[arg(long, value_name = "N")]
+    offset: Option<u32>,
+}
+
+fn digits(text: &str) -> Result<Digits, String> {
+    match (text.to_lowercase().as_str(), text.parse()) {
+        ("all", _) => Ok(Digits::All),
+        ("grouped", _) => Ok(Digits::Grouped),
+        (_, Ok(kept @ 1..)) => Ok(Digits::Significant(kept)),
+        _ => Err("give all, grouped, or a number from 1".to_owned()),
+    }
+}
+
+impl StyleFlags {
+    /// `is_wide` is a flag of `table` alone.
+    pub fn style(&self, is_wide: bool) -> Result<Style> {
+        let format = self.format;
+        let is_for_reading = matches!(format, Format::Text | Format::Markdown | Format::Latex);
+        for (flag, is_given, applies) in [
+            ("--digits", self.digits.is_some(), is_for_reading),
+            ("--wide", is_wide, is_for_reading),
+            ("--no-title", self.no_title, is_for_reading || format == Format::Svg),
+            ("--bin", self.bin.is_some(), format != Format::Bfile),
+            ("--offset", self.offset.is_some(), format == Format::Bfile),
+        ] {
+            if is_given && !applies {
+                invalid!("{flag} does not apply to --format {}; drop one of them", format.name());
+            }
+        }
+        let (digits, offset) =
+            (self.digits.unwrap_or(Digits::All), self.offset.map(|offset| offset as usize));
+        Ok(Style { format, digits, has_title: !self.no_title, is_wide, offset })
+    }
+
+    /// Fails if the format has no place for shares that were asked for.
+    pub fn admit_shares(&self, has_shares: bool) -> Result<()> {
+        if has_shares && matches!(self.format, Format::Bfile | Format::Svg) {
+            invalid!("--share does not apply to --format {}; drop one of them", self.format);
+        }
+        Ok(())
+    }
+
+    /// The question, with its values in the ranges that were asked for. Fails if the format cannot show it.
+    pub fn binned(&self, question: &Question) -> Result<Question> {
+        if self.format == Format::Bfile && question.second.is_some() {
+            invalid!(
+                "a b-file has one index, and this table has two; give one --by, or choose another --format"
+            );
+        }
+        if self.bin.is_some() && question.axes().all(|axis| axis.feature().is_none()) {
+            invalid!("--bin gathers the values of a feature; add one, such as --by stroke, or drop it");
+        }
+        Ok(Question { bin: self.bin.map_or(1, u64::from), ..question.clone() })
+    }
+}
+
+pub fn print_sheet(sheet: &Sheet, style: Style, quiet: Quiet) -> Result<()> {
+    let output = report::render(sheet, style);
+    output.warnings.iter().for_each(|warning| say(warning));
+    output.notes.iter().for_each(|note| quiet.note(note));
+    print(&output.text)
+}

@@ -1,0 +1,229 @@
+//! `lockcount table`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::TypedValueParser;
+use lockcount::internal::{Axis, Clause, GridSequence, MAX_DOTS, invalid, sets};
+use lockcount::{Layout, Result};
+
+use super::args::{
+    Classes, Means, OrNone, QuestionFlags, all_axes, layout_file, of_flag, one_of, results_at,
+};
+use super::console::Quiet;
+use super::style::{StyleFlags, print_sheet};
+
+use crate::report::Format;
+use crate::sheet::{Grids, Order, Sheet};
+use crate::tabulate::Tabulation;
+
+const CELL_SECONDS: u64 = 60;
+
+/// Tabulate several grids, for a paper or the OEIS
+#[derive(Args)]
+#[command(after_help = "\
+--time-limit is for one cell, and defaults to 1m. A cell that is planned above it is unknown.
+
+Examples:
+  lockcount table 3x3 4x4 5x5 --format latex
+  lockcount table 3x3 4x4 5x5 6x6 --by length --wide --digits 3 --recorded
+  lockcount table 3x3 4x4 --rule gcd,king --start corners
+  lockcount table --rows 1..5 --cols 1..6 --max-dots 25 --results results
+  lockcount table 3x3 4x4 --by start
+  lockcount table 3x3 4x4 5x5 --where knight-moves=1.. --share
+  lockcount table NxN --max-dots 25 --min-length all --format bfile
+  lockcount table 3x3 7x7 --estimate")]
+pub struct Command {
+    /// The grids, such as 3x3 4x4, or with --max-dots a sequence such as NxN or 3xN
+    #[arg(value_name = "GRID", required_unless_present_any = ["rows", "cols", "layout"])]
+    grids: Vec<String>,
+    /// A layout file, after the grids; may be given several times
+    #[arg(long, value_name = "FILE")]
+    layout: Vec<PathBuf>,
+    /// The numbers of rows of an array of grids, such as 1..5
+    #[arg(long, value_name = "SET", requires = "cols", conflicts_with_all = ["grids", "layout"])]
+    rows: Option<String>,
+    /// The numbers of columns
+    #[arg(long, value_name = "SET", requires = "rows", conflicts_with_all = ["grids", "layout"])]
+    cols: Option<String>,
+    /// Leave out what has more than N dots
+    #[arg(long, value_name = "N")]
+    max_dots: Option<usize>,
+    /// Give a figure for each grid, or for each grid and length, dot or value of a feature, or two of these
+    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    by: Vec<OrNone<Axis>>,
+    /// Add the share that is left of the patterns without constraints; where a cell has one number, show that
+    #[arg(long)]
+    share: bool,
+    /// Set the grids across with --by, or the columns across with --rows and --cols
+    #[arg(long)]
+    wide: bool,
+    /// Take cells from the records that the program carries
+    #[arg(long)]
+    recorded: bool,
+    /// Estimate the cells that cannot be counted within the limits
+    #[arg(long)]
+    estimate: bool,
+    /// The seed for --estimate [default: 1]
+    #[arg(long, requires = "estimate")]
+    seed: Option<u64>,
+    /// Take cells from the records in DIR, and save new ones there
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    question: QuestionFlags,
+    #[command(flatten)]
+    classes: Classes,
+    #[command(flatten)]
+    means: Means,
+    #[command(flatten)]
+    style: StyleFlags,
+}
+
+fn grid_or_axes() -> impl TypedValueParser<Value = OrNone<Axis>> {
+    one_of([("grid", None)].into_iter().chain(all_axes().map(|axis| (axis.name(), Some(axis)))).collect())
+}
+
+impl Command {
+    /// There are none if each grid has just its total.
+    fn axes(&self) -> Vec<Axis> {
+        self.by.iter().flatten().copied().collect()
+    }
+
+    pub fn run(self) -> Result<()> {
+        let (order, layouts) = match self.rows.as_deref().zip(self.cols.as_deref()) {
+            Some((rows, columns)) => self.array(rows, columns)?,
+            None => self.listed()?,
+        };
+        let (style, rules) = (self.style.style(self.wide)?, self.question.steps.rules());
+        self.refuse_what_does_not_apply(style.format, &order, &layouts)?;
+        let mut questions = Vec::new();
+        for layout in &layouts {
+            for &rule in rules {
+                let problem = self
+                    .question
+                    .under(rule, layout.clone())?
+                    .up_to_symmetry(self.classes.up_to_symmetry)
+                    .slim();
+                questions.push(self.style.binned(&problem.by_all(&self.axes())?)?);
+            }
+        }
+        let results = self.results.as_deref().map(results_at);
+        let tabulation = Tabulation {
+            options: &self.means.options(Some(CELL_SECONDS)),
+            results: results.as_ref(),
+            takes_recorded: self.recorded,
+            wants_short_lengths: self.axes() == [Axis::Length],
+            with_whole: self.share,
+            estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
+        };
+        let series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
+        let wholes = series.iter().filter_map(|series| series.whole.as_deref());
+        if series.iter().chain(wholes).any(|series| tabulation.record_has_more(series)) {
+            self.quiet
+                .note("The exact count is on record for some of these; --recorded takes it from there.");
+        }
+        let mut clauses = self.question.clauses()?;
+        clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+        let grids = Grids {
+            order,
+            rules: rules.to_vec(),
+            min_length: self.question.min_length.unwrap_or_default(),
+            max_length: self.question.max_length,
+            clauses,
+            totals_only: self.axes().is_empty(),
+        };
+        print_sheet(&Sheet::of_grids(series, grids), style, self.quiet)
+    }
+
+    fn refuse_what_does_not_apply(&self, format: Format, order: &Order, layouts: &[Layout]) -> Result<()> {
+        let (rules, is_bfile) = (self.question.steps.rules(), format == Format::Bfile);
+        let Some(first) = layouts.first() else {
+            invalid!("--max-dots leaves no grid in the table; raise it")
+        };
+        if self.wide && self.axes().is_empty() && self.rows.is_none() {
+            invalid!(
+                "--wide turns a table by length, or an array; add --by length, or use --rows and --cols"
+            );
+        }
+        if self.wide && self.axes().len() > 1 {
+            invalid!("a two-way table has its second axis across; drop --wide, or swap the axes");
+        }
+        if let (Some(by), Some(_)) = (self.axes().into_iter().find_map(Axis::by), &self.results) {
+            invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
+        }
+        if self.classes.up_to_symmetry && self.estimate {
+            invalid!("classes are only counted exactly; drop --estimate or --up-to-symmetry");
+        }
+        self.style.admit_shares(self.share)?;
+        if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) {
+            invalid!("--rule names a rule twice; name each once");
+        }
+        if is_bfile && rules.len() > 1 {
+            invalid!("a b-file holds one sequence; give one --rule");
+        }
+        if is_bfile && self.axes().is_empty() && matches!(order, Order::Array) && first.dots() > 1 {
+            invalid!("an array in a b-file begins with T(1,1), so --rows and --cols must both start at 1");
+        }
+        Ok(())
+    }
+
+    /// Whether --max-dots leaves a grid with these sides in the table.
+    fn takes(&self, sides: &[usize]) -> bool {
+        self.max_dots
+            .is_none_or(|most| sides.iter().fold(1_usize, |dots, &side| dots.saturating_mul(side)) <= most)
+    }
+
+    fn listed(&self) -> Result<(Order, Vec<Layout>)> {
+        let (mut order, mut layouts) = (Order::Listed, Vec::new());
+        for grid in &self.grids {
+            let Some(sequence) = GridSequence::parse(grid)? else {
+                layouts.push(grid.parse()?);
+                continue;
+            };
+            if self.max_dots.is_none() {
+                invalid!("the sequence {sequence} has no end; add one, such as --max-dots 25");
+            }
+            for sides in (1..).map(|n| sequence.sides(n)).take_while(|sides| self.takes(sides)) {
+                layouts.push(Layout::grid(&sides)?);
+            }
+            if self.grids.len() + self.layout.len() == 1 {
+                order = Order::Sequence(sequence, 1);
+            }
+        }
+        for path in &self.layout {
+            layouts.push(layout_file(path)?);
+        }
+        layouts.retain(|layout| self.takes(&[layout.dots()]));
+        Ok((order, layouts))
+    }
+
+    fn array(&self, rows: &str, columns: &str) -> Result<(Order, Vec<Layout>)> {
+        let read = |flag: &str, text: &str| -> Result<Vec<usize>> {
+            let ranges = of_flag(flag, sets::ranges(text))?;
+            if ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS) {
+                invalid!("{flag}: a side is from 1 to {MAX_DOTS}");
+            }
+            Ok(sets::members(ranges))
+        };
+        let (rows, columns, mut layouts) = (read("--rows", rows)?, read("--cols", columns)?, Vec::new());
+        for &row in &rows {
+            for &column in columns.iter().take_while(|&&column| self.takes(&[row, column])) {
+                if row * column > MAX_DOTS {
+                    invalid!(
+                        "{row}x{column} has more than the limit of {MAX_DOTS} dots; narrow the ranges, or add --max-dots"
+                    );
+                }
+                layouts.push(Layout::grid(&[row, column])?);
+            }
+        }
+        let order = match (&rows[..], &columns[..]) {
+            (&[row], _) => Order::Sequence(GridSequence(vec![Some(row), None]), columns[0]),
+            (_, &[column]) => Order::Sequence(GridSequence(vec![None, Some(column)]), rows[0]),
+            _ => Order::Array,
+        };
+        Ok((order, layouts))
+    }
+}

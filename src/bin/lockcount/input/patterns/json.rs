@@ -1,0 +1,101 @@
+//! Patterns in JSON: a list, or an object that has one. Each item is a pattern, or an object like a study's row.
+
+use std::fmt;
+use std::io::Read;
+
+use lockcount::{Error, Result};
+use serde::Deserializer;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Answer, Form, ListFlags, Visit};
+use crate::input::json::{cell, members, not_json};
+
+struct Reader<'a> {
+    flags: &'a ListFlags<'a>,
+    visit: Visit<'a>,
+    /// The grid that the object round the list gives.
+    grid: Option<String>,
+    /// serde passes on only its own errors, so ours waits here.
+    failure: Option<Error>,
+}
+
+pub fn read<'a>(source: impl Read, flags: &'a ListFlags, visit: Visit<'a>) -> Result<()> {
+    let (mut reader, mut json) =
+        (Reader { flags, visit, grid: None, failure: None }, serde_json::Deserializer::from_reader(source));
+    let parsed = json.deserialize_any(&mut reader).and_then(|()| json.end());
+    parsed.map_err(|cause| reader.failure.unwrap_or_else(|| not_json(cause)))
+}
+
+impl Reader<'_> {
+    fn answer(&self, nth: usize, item: &RawValue) -> Result<Answer> {
+        let text = |value| cell(value).replace(['\r', '\n', '\t'], " ");
+        if !item.get().starts_with('{') {
+            return Ok(Answer::plain(nth, Form::Item, Ok(text(item))));
+        }
+        let mut cells = Vec::from_iter(
+            members(item)?.into_iter().map(|(key, value)| (key.into_owned(), cell(value).into_owned())),
+        );
+        let names = Vec::from_iter(cells.iter().map(|(name, _)| name));
+        // The flag may name the key of the list, and not that of the pattern in each item.
+        let column = self
+            .flags
+            .column_among(&names)
+            .or_else(|_| ListFlags { column: None, ..*self.flags }.column_among(&names))?;
+        cells[column].1 = cells[column].1.replace(['\r', '\n', '\t'], " ");
+        Ok(Answer::of_row(nth, Form::Item, cells, column))
+    }
+
+    fn stop<T, E: serde::de::Error>(&mut self, outcome: Result<T>) -> Result<T, E> {
+        outcome.map_err(|failure| {
+            self.failure = Some(failure);
+            E::custom("stopped")
+        })
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Reader<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of patterns")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        for nth in 1.. {
+            let Some(item) = items.next_element::<Box<RawValue>>()? else { break };
+            let answer = self
+                .answer(nth, &item)
+                .map(|answer| Answer { grid: answer.grid.or(self.grid.clone()), ..answer });
+            let outcome = answer.and_then(|answer| (self.visit)(answer));
+            self.stop(outcome)?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let mut lists = Vec::new();
+        while let Some(key) = entries.next_key::<String>()? {
+            if self.flags.names_patterns(&key) {
+                lists.push(key);
+                self.stop(self.flags.column_among(&lists))?;
+                entries.next_value_seed(&mut *self)?;
+            } else if key != "grid" {
+                entries.next_value::<IgnoredAny>()?;
+            } else if lists.is_empty() {
+                self.grid = entries.next_value()?;
+            } else {
+                return Err(de::Error::custom("the key 'grid' must come before the patterns"));
+            }
+        }
+        self.stop(self.flags.column_among(&lists)).map(drop)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, list: D) -> Result<(), D::Error> {
+        list.deserialize_seq(self)
+    }
+}

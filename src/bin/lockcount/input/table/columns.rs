@@ -1,0 +1,97 @@
+//! What each column of a header holds, or each key of a JSON object, and what a cell of it says.
+
+use lockcount::Result;
+use lockcount::internal::{Axis, excerpt, invalid};
+
+use crate::claims::field::{Fact, Field, is_one_of, same_name, subject};
+use crate::claims::ledger::Ledger;
+use crate::claims::tokens::{Token, tokens};
+use crate::sheet::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
+
+#[derive(Clone, PartialEq)]
+pub enum Column {
+    Holds(Field),
+    /// Counts, of which the column's name says this, as `4x4 king` does.
+    Counts(Vec<Fact<'static>>),
+    /// One that we write ourselves beside the counts, such as `bits`.
+    Remarks,
+    Unknown,
+}
+
+/// What a column holds, given the names of all.
+pub fn column(name: &str, names: &[&str], ledger: &Ledger) -> Column {
+    let (flags, has) =
+        (ledger.resolver.flags, |wanted: &str| names.iter().any(|name| same_name(name, wanted)));
+    let has_grid = || has("grid") || has("rows");
+    match Field::named(name) {
+        _ if ledger.is_ignored(name) => Column::Unknown,
+        Some(Field::Count) if same_name(name, "classes") => {
+            Column::Counts(vec![(Field::Clause("up-to-symmetry"), "".into())])
+        }
+        Some(Field::Count) => Column::Counts(Vec::new()),
+        Some(Field::Index) if has_grid() || flags.sequence.is_none() && (has("length") || has("k")) => {
+            Column::Unknown
+        }
+        Some(Field::Length)
+            if flags.sequence.is_some() && same_name(name, "k") && !has_grid() && !has("n") =>
+        {
+            Column::Holds(Field::Index)
+        }
+        // The dots of a table by start or end are no constraint of their own, so those of the flags hold too.
+        Some(Field::Clause(clause))
+            if let Ok(axis) = clause.parse::<Axis>()
+                && (flags.by.contains(&axis) || has("patterns") && has("share")) =>
+        {
+            Column::Holds(Field::On(axis))
+        }
+        Some(field) => Column::Holds(field),
+        None if FRACTION_COLUMNS.iter().chain(&SAMPLING_COLUMNS).any(|known| same_name(known, name)) => {
+            Column::Remarks
+        }
+        None => subject(name).map_or(Column::Unknown, Column::Counts),
+    }
+}
+
+/// Adds what a cell says to the `facts` of its row. A count says nothing here.
+pub fn read_cell<'a>(
+    line: usize,
+    (column, name): (&Column, &str),
+    cell: &'a str,
+    facts: &mut Vec<Fact<'a>>,
+    ledger: &mut Ledger,
+) -> Result<()> {
+    match *column {
+        // A blank constraint says that there is none, so that no flag stands in for it.
+        Column::Holds(field @ (Field::Constraints | Field::Clause(_))) if cell.is_empty() => {
+            facts.push((field, "none".into()))
+        }
+        _ if cell.is_empty() => {}
+        Column::Holds(Field::Status) if !is_one_of(cell, &["exact", "estimate", "unknown", "complete"]) => {
+            facts.extend(ledger.skip_cell(line, name, cell)?);
+        }
+        Column::Holds(Field::Grid)
+            if cell.contains(' ')
+                && let Some(both) = subject(cell) =>
+        {
+            facts.extend(both)
+        }
+        Column::Holds(field) => facts.push((field, cell.into())),
+        Column::Unknown => facts.extend(ledger.skip_cell(line, name, cell)?),
+        Column::Remarks
+            if has_a_count(cell) && FRACTION_COLUMNS.iter().any(|known| same_name(known, name)) =>
+        {
+            invalid!(
+                "'{}' stands under '{}', and could be a count; move or remove it",
+                excerpt(cell),
+                excerpt(name)
+            )
+        }
+        Column::Remarks | Column::Counts(_) => {}
+    }
+    Ok(())
+}
+
+fn has_a_count(cell: &str) -> bool {
+    let is_count = |token: &Token| matches!(token, Token::Whole(number) if number.len() > 4 && !number.contains(['.', 'e']));
+    cell.len() > 4 && tokens(cell).iter().any(is_count)
+}

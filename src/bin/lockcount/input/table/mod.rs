@@ -1,0 +1,39 @@
+//! The forms in which a table of counts may be written. Each hands its rows, and all else, to a ledger.
+
+mod andlock;
+mod columns;
+mod header;
+mod headerless;
+mod json;
+mod lines;
+mod own;
+
+use lockcount::Result;
+use lockcount::internal::invalid;
+
+use crate::claims::ledger::Ledger;
+use crate::claims::resolver::Survey;
+use crate::claims::{Claims, Flags};
+
+pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
+    let (claims, survey) = read_once(text, flags, Survey::default())?;
+    if survey == Survey::default() {
+        return Ok(claims);
+    }
+    drop(claims);
+    Ok(read_once(text, flags, survey)?.0)
+}
+
+fn read_once(text: &str, flags: &Flags, survey: Survey) -> Result<(Claims, Survey)> {
+    let (mut ledger, start) = (Ledger::new(flags, survey), text.trim_start());
+    let in_list = start.strip_prefix('[').map(str::trim_start);
+    if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']', '"'])) {
+        json::read(text, &mut ledger)?;
+    } else if text.contains("\\begin{tabular}") || start.starts_with("<svg") {
+        let form = if start.starts_with('<') { "SVG" } else { "LaTeX" };
+        invalid!("{form} cannot be read back; write the same table as CSV, JSON, Markdown or text");
+    } else {
+        lines::read(text, &mut ledger)?;
+    }
+    Ok(ledger.finish())
+}

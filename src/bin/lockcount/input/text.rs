@@ -1,0 +1,62 @@
+//! A user's file, or stdin, as text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use lockcount::internal::{invalid, read_layout, with_line_feeds};
+use lockcount::{Error, Layout, Result};
+
+/// The path that stands for stdin.
+pub const STDIN: &str = "-";
+const MOST_LAYOUT_MEBIBYTES: u64 = 1;
+
+/// Stdin, which only one input may take.
+pub fn stdin() -> Result<impl Read> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+        invalid!("only one input may be stdin; give the others as files or as arguments");
+    }
+    Ok(std::io::stdin())
+}
+
+/// The one decoder: UTF-8, or the encoding that a BOM names.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
+
+/// Reads at most `most_mebibytes`. Every line end becomes LF.
+pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
+    let source: Box<dyn Read> = match path.to_str() {
+        Some(STDIN) => Box::new(stdin()?),
+        _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
+    };
+    let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
+    decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
+    text.shrink_to_fit();
+    if text.len() as u64 > limit {
+        invalid!(
+            "{} is larger than the limit of {most_mebibytes} MiB for such a file; is it the right one?",
+            name(path)
+        );
+    }
+    match String::from_utf8(text) {
+        Ok(text) if !text.contains('\0') => Ok(with_line_feeds(text)),
+        _ => invalid!("{} is not text; save it as plain text or CSV, in UTF-8", name(path)),
+    }
+}
+
+/// Reads a layout file, and says how.
+pub fn layout(path: &Path) -> Result<(Layout, String)> {
+    // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
+    read_layout(&format!("layout {}", name(path)), &read(path, MOST_LAYOUT_MEBIBYTES)?)
+}
+
+/// How output names a file, with nothing in it that could break a line.
+pub fn name(path: &Path) -> String {
+    let breaks_text =
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    if path == STDIN { "stdin".to_owned() } else { path.display().to_string().replace(breaks_text, "?") }
+}

@@ -1,0 +1,53 @@
+//! The `lockcount` command. Only this folder prints, exits, or names a flag.
+
+mod advice;
+mod audit;
+mod claims;
+mod commands;
+mod consistency;
+mod input;
+mod recorded;
+mod report;
+mod sheet;
+mod tabulate;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use lockcount::Error;
+
+const EXIT_CHECK_FAILED: u8 = 1;
+const EXIT_BAD_INPUT: u8 = 2;
+/// 128 + SIGPIPE, as if the signal had ended the process.
+const EXIT_CLOSED_PIPE: u8 = 141;
+
+fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    keep_one_heap();
+    let Err(error) = commands::run() else { return ExitCode::SUCCESS };
+    let exit_code = match &error {
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return EXIT_CLOSED_PIPE.into(),
+        Error::CheckFailed(_) => EXIT_CHECK_FAILED,
+        _ => EXIT_BAD_INPUT,
+    };
+    commands::console::say(&format!("error: {error}"));
+    exit_code.into()
+}
+
+/// Under an address-space limit, starts the program anew with one heap for all its threads. glibc would
+/// reserve 64 MiB for each, so that few threads could start, and can only be told otherwise at the start.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_one_heap() {
+    use std::os::unix::process::CommandExt;
+
+    use lockcount::internal::{ONE_HEAP, address_space_limit};
+
+    if address_space_limit().is_some() && std::env::var_os(ONE_HEAP.0).is_none() {
+        // If that fails, fewer threads are started.
+        let _ = std::process::Command::new(commands::this_program())
+            .args(std::env::args_os().skip(1))
+            .env(ONE_HEAP.0, ONE_HEAP.1)
+            .exec();
+    }
+}

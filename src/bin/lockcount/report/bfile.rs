@@ -1,0 +1,114 @@
+//! B-files for the OEIS: ASCII, one `index value` a line, with consecutive indices.
+
+use std::collections::HashMap;
+
+use lockcount::internal::{joined, plural};
+
+use super::Style;
+use super::captions::Output;
+
+use crate::sheet::{Figure, Indexing, Order, Sequence, Series, Sheet};
+
+/// A b-file has a term for every value, so it ends before a longer run of zeros than this.
+const MOST_ZEROS: u64 = 10_000;
+/// The most characters that the OEIS takes in a term.
+const OEIS_CHARACTERS: usize = 1000;
+
+/// The digits of a term, or why the file must end before it.
+type Term = Result<String, String>;
+
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let (first_n, sequence, terms) = sequence(sheet);
+    let offset = style.offset.unwrap_or(first_n);
+    let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
+    let exact: Vec<&String> = terms.iter().map_while(|term| term.as_ref().ok()).collect();
+    let (mut comment, mut warnings) = (format!("{}; {meaning}", sheet.title()), Vec::new());
+    if let Some(Err(why)) = terms.get(exact.len()) {
+        let end = format!("ends after {}, since {why}", plural(exact.len(), "term"));
+        comment += &format!("; it {end}");
+        warnings.push(format!("The b-file {end}."));
+    }
+    let is_too_long = |term: &&&String| term.len() > OEIS_CHARACTERS;
+    if let too_long @ 1.. = exact.iter().filter(is_too_long).count() {
+        warnings.push(format!(
+            "warning: the OEIS's limit of {OEIS_CHARACTERS} characters is passed by {}",
+            plural(too_long, "term")
+        ));
+    }
+    let ascii = |character: char| match character {
+        ' '..='~' => character.to_string(),
+        _ => character.escape_unicode().to_string(),
+    };
+    let comments = sheet.sources().into_iter().chain([comment]);
+    let mut text: String =
+        comments.map(|comment| format!("# {}\n", comment.chars().map(ascii).collect::<String>())).collect();
+    text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
+    Output { text, notes: Vec::new(), warnings }
+}
+
+/// The first n, what n stands for, and the terms.
+fn sequence(sheet: &Sheet) -> (usize, Sequence, Vec<Term>) {
+    let values = |series: &Series| {
+        Some(*series.cells().keys().next()? as usize..=*series.cells().keys().next_back()? as usize)
+    };
+    match (sheet.axis(), &sheet.series[..], sheet.grids.as_ref().map(|grids| &grids.order)) {
+        (Some(axis), [series], _) => {
+            let least = values(series).map_or(series.problem().min_length(), |values| *values.start());
+            (least, Sequence::Values(axis), terms_of(series))
+        }
+        (Some(axis), all, _) => {
+            let rows = all.iter().filter_map(|series| Some((sheet.name_of(series), values(series)?)));
+            (1, Sequence::Triangle(axis, rows.collect()), all.iter().flat_map(terms_of).collect())
+        }
+        (None, _, Some(Order::Sequence(grids, least))) => {
+            (*least, Sequence::Sides(grids.clone()), totals(sheet, (*least..).map(|n| grids.sides(n))))
+        }
+        (None, _, Some(Order::Array)) => {
+            let sides = (2..).flat_map(|sum| (1..sum).map(move |rows| vec![rows, sum - rows]));
+            (1, Sequence::Antidiagonals, totals(sheet, sides))
+        }
+        (None, all, _) => {
+            let names = all.iter().map(|series| sheet.name_of(series)).collect();
+            (1, Sequence::Listed(names), all.iter().map(|series| term(series, &series.total)).collect())
+        }
+    }
+}
+
+fn term(series: &Series, figure: &Figure) -> Term {
+    figure
+        .exact()
+        .map(ToString::to_string)
+        .ok_or_else(|| format!("the next count of {} is not known exactly", series.problem().layout()))
+}
+
+/// A term for each value from the series' least to its greatest.
+fn terms_of(series: &Series) -> Vec<Term> {
+    let Some(mut next) = series.cells().keys().next().copied() else {
+        return Vec::from_iter(term(series, &series.total).err().map(Err));
+    };
+    let mut terms = Vec::new();
+    for (&value, figure) in series.cells() {
+        if value - next > MOST_ZEROS {
+            terms.push(Err(format!(
+                "{} zeros would follow before the value {value}, which CSV and JSON leave out",
+                value - next
+            )));
+            break;
+        }
+        terms.extend((next..value).map(|_| term(series, &series.cell(series.question.axis, next))));
+        terms.push(term(series, figure));
+        next = value + 1;
+    }
+    terms
+}
+
+/// The totals of the grids with these sides, for as many as the sheet has grids.
+fn totals(sheet: &Sheet, sides: impl Iterator<Item = Vec<usize>>) -> Vec<Term> {
+    let by_sides: HashMap<_, _> =
+        sheet.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
+    let total = |sides: Vec<usize>| match by_sides.get(&Some(&sides[..])) {
+        Some(series) => term(series, &series.total),
+        None => Err(format!("the next grid is {}, which was not asked for", joined(&sides, "x"))),
+    };
+    sides.take(sheet.series.len()).map(total).collect()
+}

@@ -1,0 +1,105 @@
+//! CSV. No cell begins so that a spreadsheet would take it for a formula.
+
+use lockcount::Problem;
+use lockcount::internal::{Axis, Clause, Clauses, DotSet};
+
+use super::captions::Output;
+use crate::sheet::{Figure, Series, Sheet};
+
+/// The columns that state a problem, and that [`problem_cells`] fills.
+pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";
+
+pub fn problem_cells(problem: &Problem) -> [String; 5] {
+    let (grid, rule, (min, max)) = (problem.layout(), problem.rule(), problem.lengths().into_inner());
+    [grid.to_string(), rule.to_string(), problem.clauses().to_string(), min.to_string(), max.to_string()]
+}
+
+/// A user's text as a cell. An apostrophe keeps a spreadsheet from running it.
+pub fn as_text(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells).expect("memory takes any line");
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any line")).into_owned()
+}
+
+pub fn render(sheet: &Sheet) -> Output {
+    // The grids of a table have no columns for their samples.
+    let sampling = if sheet.grids.is_none() { sheet.series[0].sampling } else { None };
+    let first = &sheet.series[0].question;
+    let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
+    let mut text = format!(
+        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}\n",
+        if sampling.is_some() { ",seed,samples,reliable" } else { "" },
+        ["", ",by,value", ",by,value,by2,value2"][named_axes.len()],
+        if sheet.has_shares() { ",share" } else { "" },
+    );
+    for series in &sheet.series {
+        let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
+        let mut add_row = |figure: &Figure, values: &[(Axis, u64)]| {
+            let mut cells = Vec::from(narrowed(problem.clone(), series, values));
+            cells.push(figure.status().to_owned());
+            cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
+            cells.push(figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default());
+            cells.extend(figure.interval().map(|interval| interval.texts()).unwrap_or_default());
+            if let Some((seed, samples)) = sampling {
+                cells.extend([seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]);
+            }
+            for (nth, axis) in named_axes.iter().enumerate() {
+                let value = values.get(nth).map(|&(axis, value)| series.label(axis, value));
+                cells.extend([axis.to_string(), value.unwrap_or_default()]);
+            }
+            cells.extend(series.whole_of(values).map(|whole| share(figure, whole)));
+            text += &line(&cells);
+        };
+        let cells = match (sheet.axis(), series.question.second) {
+            (None, _) => 0,
+            (_, Some(second)) => {
+                series
+                    .pairs
+                    .iter()
+                    .for_each(|(place, figure)| add_row(figure, &[(axis, place[0]), (second, place[1])]));
+                series.pairs.len()
+            }
+            (_, None) => {
+                series.cells().iter().for_each(|(&value, figure)| add_row(figure, &[(axis, value)]));
+                series.cells().len()
+            }
+        };
+        // With no cell, the total still states the question. No sum of rows would give an estimated total's interval.
+        if cells == 0 || cells > 1 && sampling.is_some() && named_axes.is_empty() {
+            add_row(&series.total, &[]);
+        }
+    }
+    Output { text, notes: Vec::new(), warnings: sheet.sources() }
+}
+
+/// A share is as exact as its row's status says, unless it is marked as taken of an estimate.
+fn share(figure: &Figure, whole: &Figure) -> String {
+    let about = if figure.exact().is_some() && whole.exact().is_none() { "≈" } else { "" };
+    figure.share_of(whole).map(|share| format!("{about}{share:?}")).unwrap_or_default()
+}
+
+/// The problem of one cell. A length and a dot are part of it, and a feature's value is not.
+fn narrowed(
+    [grid, rule, mut constraints, mut min, mut max]: [String; 5],
+    series: &Series,
+    values: &[(Axis, u64)],
+) -> [String; 5] {
+    let mut dots = Vec::new();
+    for &(axis, value) in values {
+        match axis {
+            Axis::Length => (min, max) = (value.to_string(), value.to_string()),
+            Axis::Start => dots.push(Clause::Start(DotSet::of([value as usize]))),
+            Axis::End => dots.push(Clause::End(DotSet::of([value as usize]))),
+            Axis::Feature(_) => {}
+        }
+    }
+    if !dots.is_empty() {
+        constraints = Clauses([dots, series.clauses().0].concat()).to_string();
+    }
+    [grid, rule, constraints, min, max]
+}

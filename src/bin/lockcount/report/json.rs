@@ -1,0 +1,199 @@
+//! JSON. Every count is a decimal string, since many readers keep only 53 bits of a number.
+
+use lockcount::Problem;
+use lockcount::internal::{Axis, MinLength, joined};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::captions::Output;
+use crate::sheet::{Figure, Series, Sheet};
+
+/// A value whose objects keep their fields in order, which serde_json's do not.
+pub enum Json {
+    Plain(Value),
+    List(Vec<Json>),
+    Object(Vec<(std::borrow::Cow<'static, str>, Json)>),
+}
+
+/// An object with these fields, whose values are plain ones or `Json`.
+macro_rules! object {
+    ($($key:tt: $value:expr),* $(,)?) => {
+        $crate::report::json::Json::Object(vec![$(($key.into(), $crate::report::json::Json::from($value))),*])
+    };
+}
+pub(super) use object;
+
+impl<T: Into<Value>> From<T> for Json {
+    fn from(value: T) -> Self {
+        Self::Plain(value.into())
+    }
+}
+
+impl FromIterator<Self> for Json {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self::List(items.into_iter().collect())
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(value) => value.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Object(fields) => serializer.collect_map(fields.iter().map(|(key, value)| (key, value))),
+        }
+    }
+}
+
+impl Json {
+    pub fn render(&self) -> String {
+        serde_json::to_string_pretty(self).expect("it is plain data") + "\n"
+    }
+
+    fn compact(&self) -> String {
+        serde_json::to_string(self).expect("it is plain data")
+    }
+
+    /// The fields of this object, and then those of `more`.
+    pub fn and(mut self, more: Self) -> Self {
+        if let (Self::Object(fields), Self::Object(more)) = (&mut self, more) {
+            fields.extend(more);
+        }
+        self
+    }
+
+    /// The start of this object, up to the bracket that opens a list under `key`.
+    pub fn open_list(&self, key: &str) -> String {
+        format!("{},\"{key}\":[", self.compact().strip_suffix('}').unwrap_or_default())
+    }
+
+    /// This as an item of a list that is written as it comes.
+    pub fn list_item(&self, nth: usize) -> String {
+        format!("{}\n{}", if nth > 0 { "," } else { "" }, self.compact())
+    }
+}
+
+pub const CLOSE_LIST: &str = "\n]}\n";
+
+/// The fields that state a problem.
+pub fn about(problem: &Problem) -> Json {
+    object! {
+        "grid": problem.layout().to_string(),
+        "rule": problem.rule().name(),
+        "constraints": problem.clauses().to_string(),
+        "min_length": problem.min_length(),
+        "max_length": problem.max_length(),
+    }
+}
+
+pub fn render(sheet: &Sheet) -> Output {
+    let json = match &sheet.grids {
+        None => series(&sheet.series[0]),
+        Some(grids) => object! {
+            "rule": joined(&grids.rules, ","),
+            "constraints": sheet.clauses().to_string(),
+            "min_length": if let MinLength::Dots(fewest) = grids.min_length { Value::from(fewest) } else { "all".into() },
+            "max_length": grids.max_length,
+            "cells": sheet.series.iter().map(series).collect::<Json>(),
+        },
+    };
+    Output { text: json.render(), ..Output::default() }
+}
+
+fn series(series: &Series) -> Json {
+    let total = &series.total;
+    let of_length =
+        |(&length, figure)| object! { "length": length }.and(cell(series, figure, &[(Axis::Length, length)]));
+    let mut fields = about(series.problem()).and(object! {
+        "status": total.status(),
+        "counts": series.by_length.iter().map(of_length).collect::<Json>(),
+
+        "total": total_of(series),
+    "bits": two_places(total.bits()),
+    });
+    if let Some((seed, samples)) = series.sampling {
+        fields = fields.and(object! { "seed": seed, "samples": samples, "reliable": total.is_reliable() });
+    }
+    if series.source.is_some() {
+        fields = fields.and(object! { "recorded": true });
+    }
+    if let Some(symmetries) = series.symmetries() {
+        fields = fields.and(object! { "symmetries": symmetries });
+    }
+    if let Some(whole) = &series.whole {
+        let (share, lost) = (total.share_of(&whole.total), two_places(total.bits_lost(&whole.total)));
+        fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(whole) });
+        if whole.source.is_some() {
+            fields = fields.and(object! { "whole_recorded": true });
+        }
+    }
+    fields.and(distribution(series))
+}
+
+fn two_places(bits: Option<f64>) -> Option<f64> {
+    bits.map(|bits| (bits * 100.0).round() / 100.0)
+}
+
+/// A total is a string only if it was counted, so that no reader can mistake an estimate for one.
+fn total_of(series: &Series) -> Json {
+    match (series.total.exact(), series.sampling) {
+        (Some(count), None) => count.to_string().into(),
+        _ => interval(&series.total),
+    }
+}
+
+fn distribution(series: &Series) -> Json {
+    let Series { question, sampling, .. } = series;
+    let name = |(axis, value)| {
+        if question.bin_on(axis) > 1 { series.label(axis, value).into() } else { Value::from(value) }
+    };
+    let cells = |key: &'static str| {
+        let of_value = |(&value, figure)| {
+            let values = [(question.axis, value)];
+            object! { key: name(values[0]) }.and(cell(series, figure, &values))
+        };
+        series.cells().iter().map(of_value).collect::<Json>()
+    };
+    let (by, zero_based, shares) = (question.axis.name(), question.problem.number(0) == 0, series.shares());
+    // An empty list of values would say that there are no patterns.
+    let is_unknown = sampling.is_none() && series.total.exact().is_none();
+    match (question.axis, sampling) {
+        _ if is_unknown && question.second.is_some() => object! {},
+        (first, _) if let Some(second) = question.second => {
+            let of_pair = |(place, figure): (&[u64; 2], _)| {
+                let values = [(first, place[0]), (second, place[1])];
+                object! { "value": values.map(name).to_vec() }.and(cell(series, figure, &values))
+            };
+            let pairs = series.pairs.iter().map(of_pair).collect::<Json>();
+            object! { "by": vec![by, second.name()], "zero_based": zero_based, "values": pairs }
+        }
+        (Axis::Length, _) => object! {},
+        (Axis::Start | Axis::End, None) => {
+            object! { "by": by, "zero_based": zero_based, "dots": cells("dot"), "shares": shares }
+        }
+        (Axis::Start | Axis::End, Some(_)) => {
+            object! { "by": by, "zero_based": zero_based, "values": cells("value"), "shares": shares }
+        }
+        (Axis::Feature(_), _) if is_unknown => object! {},
+        (Axis::Feature(_), _) => object! {
+            "by": by, "values": cells("value"), "shares": shares, "running_shares": series.running_shares(), "mean": series.mean,
+        },
+    }
+}
+
+fn cell(series: &Series, figure: &Figure, values: &[(Axis, u64)]) -> Json {
+    let fields =
+        figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() });
+    match series.whole_of(values) {
+        Some(whole) => fields.and(object! { "share": figure.share_of(whole) }),
+        None => fields,
+    }
+}
+
+fn interval(figure: &Figure) -> Json {
+    let [estimate, low, high] = match figure {
+        Figure::Estimate(interval) => interval.texts().map(Some),
+        _ => [(); 3].map(|()| figure.exact().map(ToString::to_string)),
+    };
+    object! { "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() }
+}

@@ -1,0 +1,123 @@
+//! SVG: plots, heat maps and patterns.
+
+mod dots;
+mod heat;
+mod page;
+mod plot;
+
+use std::collections::BTreeMap;
+use std::f64::consts::LOG10_2;
+
+pub use dots::pattern;
+
+use lockcount::By;
+use lockcount::internal::Axis;
+
+use super::Style;
+use super::captions::{Captions, Output};
+use crate::sheet::{Figure, Grids, Order, Series, Sheet};
+use plot::{Line, Mark, Plot};
+
+/// Up to this many grids of a plot are named one by one.
+const NAMED_MARKS: usize = 12;
+
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let mut captions = Captions::of(sheet, style);
+    let mut subject = None;
+    let (body, height) = match sheet.axis() {
+        _ if let Some(axes) = sheet.two_axes() => heat::stacked(sheet, |series| heat::two_ways(series, axes)),
+        None => plot_of_bits(sheet).render(),
+        Some(Axis::Length) => plot_by_length(sheet).render(),
+        Some(Axis::Feature(feature)) => plot_of_shares(sheet, feature).render(),
+        Some(axis) => {
+            subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
+            heat::stacked(sheet, dots::heat_map)
+        }
+    };
+    if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
+    {
+        captions.notes.push("No count is known to be above 0.".to_owned());
+    }
+    let (shown, hidden) = captions.shown_and_hidden();
+    let shown: Vec<&str> = captions.title.iter().chain(&subject).map(String::as_str).chain(shown).collect();
+    let comments: String = hidden.into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
+    let text = page::document(&shown, height, &(comments + &body));
+    captions.output(text)
+}
+
+/// A line for each series, with a mark for each cell that `y` gives a height.
+fn lines(sheet: &Sheet, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
+    let line = |series: &Series| {
+        let middle = (series.question.bin - 1) as f64 / 2.0;
+        let mark = |(&value, figure): (&u64, &Figure)| {
+            Some(Mark {
+                x: value as f64 + middle,
+                y: y(figure, series)?,
+                is_estimate: figure.exact().is_none(),
+                name: None,
+            })
+        };
+        Line { name: sheet.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
+    };
+    sheet.series.iter().map(line).collect()
+}
+
+fn plot_by_length(sheet: &Sheet) -> Plot {
+    let lines = lines(sheet, |figure, _| Some(figure.bits()? * LOG10_2));
+    Plot {
+        x_label: "length (dots)",
+        y_label: format!("{} (log scale)", sheet.unit()),
+        y_is_exponent: true,
+        bar_width: None,
+        lines,
+    }
+}
+
+/// Bars for one series, and lines for several.
+fn plot_of_shares(sheet: &Sheet, feature: By) -> Plot {
+    let x_label = match feature {
+        By::KnightMoves => "knight moves",
+        By::Stroke => "stroke (whole part)",
+        _ => feature.name(),
+    };
+    let lines =
+        lines(sheet, |figure, series| Some(100.0 * figure.bits().and(figure.share_of(&series.total))?));
+    let bar_width = (lines.len() == 1).then_some(sheet.series[0].question.bin as f64);
+    Plot {
+        x_label,
+        y_label: format!("share of the {} (%)", sheet.unit()),
+        y_is_exponent: false,
+        bar_width,
+        lines,
+    }
+}
+
+/// Totals against dots, with a line for each rule, and in an array for each number of rows.
+fn plot_of_bits(sheet: &Sheet) -> Plot {
+    let is_array = matches!(sheet.grids, Some(Grids { order: Order::Array, .. }));
+    let mut lines = BTreeMap::new();
+    for (nth, series) in sheet.series.iter().enumerate() {
+        let (layout, rule) = (series.problem().layout(), nth % sheet.rules());
+        let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
+        let name = sheet.with_rule(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
+        let line = lines.entry((rows, rule)).or_insert(Line { name, marks: Vec::new() });
+        let name =
+            (sheet.series.len() <= NAMED_MARKS * sheet.rules() && rule == 0).then(|| layout.to_string());
+        let is_estimate = series.total.exact().is_none();
+        line.marks.extend(series.total.bits().map(|y| Mark {
+            x: layout.dots() as f64,
+            y,
+            is_estimate,
+            name,
+        }));
+    }
+    let mut lines: Vec<Line> = lines.into_values().collect();
+    lines.iter_mut().for_each(|line| line.marks.sort_by(|a, b| a.x.total_cmp(&b.x)));
+    Plot {
+        x_label: "dots",
+        y_label: "bits (log₂ of the total)".to_owned(),
+        y_is_exponent: false,
+        bar_width: None,
+        lines,
+    }
+}

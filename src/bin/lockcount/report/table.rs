@@ -1,0 +1,264 @@
+//! A sheet set out in rows and columns of plain text. Text, Markdown and LaTeX each escape and align that.
+
+use std::collections::BTreeMap;
+
+use lockcount::internal::{Axis, scientific};
+
+use super::captions::Captions;
+use super::style::{Digits, Style, percent, share_left};
+use crate::sheet::{Figure, Note, Series, Sheet};
+
+/// A total with more digits than this is repeated in a short form, where there is room.
+const LONG_DIGITS: usize = 9;
+/// The columns that may follow a count.
+const FIGURE_COLUMNS: [&str; 7] =
+    ["bits", "share", "running share", "share left", "bits lost", "95% interval", ""];
+/// The only columns that hold words, and so are aligned left.
+const WORD_COLUMNS: [&str; 3] = ["grid", "95% interval", ""];
+
+/// How much a format has room for beside the counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Room {
+    /// One column of an article, where an interval has only its half-width.
+    Column,
+    Page,
+    /// As a page, and a long total is repeated in a few digits.
+    Terminal,
+}
+
+type Row = Vec<String>;
+
+/// Every row has a cell for each name in the header.
+pub struct Table {
+    pub header: Row,
+    pub rows: Vec<Row>,
+    /// The rows below a rule: the total, and perhaps the mean.
+    pub footer: Vec<Row>,
+    pub captions: Captions,
+}
+
+fn row(names: impl IntoIterator<Item = impl ToString>, cells: impl IntoIterator<Item = String>) -> Row {
+    names.into_iter().map(|name| name.to_string()).chain(cells).collect()
+}
+
+/// A cell that has room for one number: the count with these values, or its share if shares were asked for.
+fn sole(series: &Series, figure: &Figure, values: &[(Axis, u64)], digits: Digits) -> String {
+    match series.whole_of(values) {
+        Some(whole) if !matches!(figure, Figure::Impossible) => share_left(figure, whole),
+        _ => digits.write(figure),
+    }
+}
+
+impl Table {
+    pub fn of(sheet: &Sheet, style: Style, room: Room) -> Self {
+        let mut table = Self {
+            header: Vec::new(),
+            rows: Vec::new(),
+            footer: Vec::new(),
+            captions: Captions::of(sheet, style),
+        };
+        match (sheet.axis(), sheet.two_axes()) {
+            (_, Some(axes)) => table.set_two_ways(sheet, axes, style.digits),
+            (None, _) if style.is_wide => table.set_array(sheet, style.digits),
+            (Some(axis), _) if style.is_wide || axis.feature().is_some() && sheet.grids.is_some() => {
+                table.set_series_across(sheet, axis, style.digits)
+            }
+            _ if sheet.rules() > 1 && !sheet.has_shares() => table.set_rules_across(sheet, style.digits),
+            _ => table.set_down(sheet, style.digits, room),
+        }
+        if let Digits::Significant(kept) = style.digits
+            && sheet.figures().filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
+        {
+            table
+                .captions
+                .notes
+                .push(if kept == 1 { Note::RoundedToOne } else { Note::Rounded }.with([kept]));
+        }
+        table
+    }
+
+    pub fn is_numbers(&self, column: usize) -> bool {
+        !WORD_COLUMNS.contains(&self.header[column].as_str())
+    }
+
+    /// A row for each figure, with all that is known about it.
+    fn set_down(&mut self, sheet: &Sheet, digits: Digits, room: Room) {
+        let axis = sheet.axis();
+        let has_shares = axis.is_some_and(|axis| axis != Axis::Length);
+        let two_places =
+            |number: Option<f64>| number.map(|number| format!("{number:.2}")).unwrap_or_default();
+        // A row without values is a total.
+        let full_row = |series: &Series,
+                        name: String,
+                        figure: &Figure,
+                        values: &[(Axis, u64)],
+                        shares: [Option<f64>; 2]| {
+            let grid = if sheet.grids.is_some() { sheet.name_of(series) } else { String::new() };
+            let [bits, share, running] = if has_shares {
+                [String::new(), percent(shares[0]), percent(shares[1])]
+            } else {
+                [two_places(figure.bits()), String::new(), String::new()]
+            };
+            let [left, lost] = series
+                .whole_of(values)
+                .map(|whole| {
+                    let about =
+                        if figure.bits_lost(whole).is_some() && figure.exact().and(whole.exact()).is_none() {
+                            "≈"
+                        } else {
+                            ""
+                        };
+                    [share_left(figure, whole), format!("{about}{}", two_places(figure.bits_lost(whole)))]
+                })
+                .unwrap_or_default();
+            row(
+                [grid, name, digits.write(figure), bits, share, running, left, lost],
+                remarks(figure, digits, room, values.is_empty() && !has_shares),
+            )
+        };
+        self.header =
+            row(["grid", axis.map_or("dots", Axis::name), sheet.unit()], FIGURE_COLUMNS.map(String::from));
+        for series in &sheet.series {
+            let total = |name: String| full_row(series, name, &series.total, &[], [None; 2]);
+            let Some(axis) = axis else {
+                self.rows.push(total(series.problem().layout().dots().to_string()));
+                continue;
+            };
+            let shares = series.shares().into_iter().zip(series.running_shares());
+            for ((&value, figure), (share, running)) in series.cells().iter().zip(shares) {
+                let shares = [share, axis.feature().map(|_| running)];
+                self.rows.push(full_row(series, series.label(axis, value), figure, &[(axis, value)], shares));
+            }
+            if sheet.grids.is_none() {
+                self.footer.push(total("total".to_owned()));
+            } else if series.cells().is_empty() {
+                self.rows.push(total("none".to_owned()));
+            }
+        }
+        if room == Room::Column
+            && sheet.figures().any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
+        {
+            self.captions.notes.push("An interval marked † is not reliable.".to_owned());
+        }
+        self.remove_empty_columns();
+    }
+
+    fn remove_empty_columns(&mut self) {
+        for column in (0..self.header.len()).rev() {
+            if self.rows.iter().chain(&self.footer).all(|row| row[column].is_empty()) {
+                self.header.remove(column);
+                self.rows.iter_mut().chain(&mut self.footer).for_each(|row| drop(row.remove(column)));
+            }
+        }
+    }
+
+    /// A column for each series, and a row for each value.
+    fn set_series_across(&mut self, sheet: &Sheet, axis: Axis, digits: Digits) {
+        let across =
+            |name: &str, cell: &dyn Fn(&Series) -> String| row([name], sheet.series.iter().map(cell));
+        self.header = across(axis.name(), &|series| sheet.name_of(series));
+        for value in sheet.values(axis) {
+            let cell = |series: &Series| sole(series, &series.cell(axis, value), &[(axis, value)], digits);
+            self.rows.push(across(&sheet.series[0].label(axis, value), &cell));
+        }
+        self.footer.push(across("total", &|series| sole(series, &series.total, &[], digits)));
+        if axis.feature().is_some() {
+            self.footer.push(across("mean", &|series| match (series.mean, series.sampling) {
+                (Some(mean), Some(_)) => format!("≈{mean:.2}"),
+                (Some(mean), None) => format!("{mean:.2}"),
+                (None, _) => "-".to_owned(),
+            }));
+        }
+    }
+
+    /// A row for each value on the first axis and a column for each on the second, with their totals.
+    fn set_two_ways(&mut self, sheet: &Sheet, [down, across]: [Axis; 2], digits: Digits) {
+        let (columns, skipped) = (sheet.values(across), usize::from(sheet.grids.is_none()));
+        let labels = columns.iter().map(|&value| sheet.series[0].label(across, value));
+        self.header = row(
+            &["grid".to_owned(), format!("{down}/{across}")][skipped..],
+            labels.chain(["total".to_owned()]),
+        );
+        for series in &sheet.series {
+            let line = |name: String, cell: &dyn Fn(u64) -> String, last: String| {
+                row(
+                    &[sheet.name_of(series), name][skipped..],
+                    columns.iter().map(|&value| cell(value)).chain([last]),
+                )
+            };
+            for (&first, total) in series.cells() {
+                let cell = |second| {
+                    sole(series, &series.pair([first, second]), &[(down, first), (across, second)], digits)
+                };
+                self.rows.push(line(
+                    series.label(down, first),
+                    &cell,
+                    sole(series, total, &[(down, first)], digits),
+                ));
+            }
+            let cell = |second| sole(series, &series.cell(across, second), &[(across, second)], digits);
+            let totals = line("total".to_owned(), &cell, sole(series, &series.total, &[], digits));
+            if sheet.grids.is_none() { self.footer.push(totals) } else { self.rows.push(totals) }
+        }
+    }
+
+    /// A column for each rule, and a row for each grid, or for each grid and value.
+    fn set_rules_across(&mut self, sheet: &Sheet, digits: Digits) {
+        let rules = sheet.series[..sheet.rules()].iter().map(|series| series.problem().rule().to_string());
+        self.header = row(["grid", sheet.axis().map_or("dots", Axis::name)], rules);
+        for of_grid in sheet.series.chunks(sheet.rules()) {
+            let layout = of_grid[0].problem().layout();
+            let mut add = |number: u64, figure: &dyn Fn(&Series) -> Figure| {
+                let cells = of_grid.iter().map(|series| digits.write(&figure(series)));
+                self.rows.push(row([layout.to_string(), number.to_string()], cells));
+            };
+            match sheet.axis() {
+                Some(axis) => of_grid[0]
+                    .cells()
+                    .keys()
+                    .for_each(|&value| add(value, &|series| series.cell(axis, value))),
+                None => add(layout.dots() as u64, &|series| series.total.clone()),
+            }
+        }
+    }
+
+    /// The totals of an array of grids: a row for each number of rows, and a column for each number of columns.
+    fn set_array(&mut self, sheet: &Sheet, digits: Digits) {
+        let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::<usize, BTreeMap<_, String>>::new());
+        for (nth, series) in sheet.series.iter().enumerate() {
+            let Some(&[height, width]) = series.problem().layout().sides() else { continue };
+            let column = (width, nth % sheet.rules());
+            columns.insert(column, sheet.with_rule(format!("Nx{width}"), series));
+            rows.entry(height).or_default().insert(column, sole(series, &series.total, &[], digits));
+        }
+        for (height, mut cells) in rows {
+            self.rows.push(row(
+                [height],
+                columns.keys().map(|column| cells.remove(column).unwrap_or("-".to_owned())),
+            ));
+        }
+        self.header = row(["rows"], columns.into_values());
+    }
+}
+
+/// What follows a figure: the ends of its interval, and its half-width or the short form of a long total.
+pub fn remarks(figure: &Figure, digits: Digits, room: Room, is_total: bool) -> [String; 2] {
+    if let Figure::Estimate(interval) = figure {
+        let ([_, low, high], width) = (interval.texts(), format!("±{:.2}%", 100.0 * interval.half_width()));
+        // So wide an interval lies nearly all above its estimate.
+        let width = if interval.half_width() > 1.0 { "or more".to_owned() } else { width };
+        let (mark, doubt) = if interval.reliable() { ("", "") } else { ("†", ", not reliable") };
+        return match room {
+            Room::Column => [String::new(), width + mark],
+            Room::Page | Room::Terminal => [format!("{low} to {high}"), format!("estimate {width}{doubt}")],
+        };
+    }
+    let is_repeated = is_total
+        && room == Room::Terminal
+        && digits == Digits::All
+        && digits.write(figure).len() > LONG_DIGITS;
+    match figure.bits() {
+        Some(bits) if is_repeated => [String::new(), format!("({})", scientific(bits, 3, f64::round))],
+        _ => Default::default(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Aligned text, for the terminal.
+
+use lockcount::internal::Axis;
+
+use super::captions::Output;
+use super::drawing;
+use super::style::{Digits, Style, percent};
+use super::table::{Room, Table, remarks};
+use crate::sheet::{Note, Series, Sheet};
+
+/// A longer cell sticks out, so that thousands of digits do not pad every other row.
+const WIDEST_COLUMN: usize = 100;
+/// A picture of counts that is wider than this gives way to a table.
+const WIDEST_PICTURE: usize = 80;
+
+pub fn render(sheet: &Sheet, style: Style) -> Output {
+    let (table, mut text) = (Table::of(sheet, style, Room::Terminal), String::new());
+    match (&table.captions.title, &sheet.grids) {
+        (Some(title), None) => {
+            let series = &sheet.series[0];
+            text += &format!("{}{title}\n", drawing::numbered_dots(series.problem()));
+            text += &picture(series, style.digits).unwrap_or_else(|| aligned(&table));
+        }
+        (Some(title), Some(_)) => text += &format!("{title}\n{}", aligned(&table)),
+        (None, _) => text += &aligned(&table),
+    }
+    text.extend(table.captions.shown_and_hidden().0.into_iter().flat_map(|note| [note, "\n"]));
+    table.captions.output(text)
+}
+
+fn aligned(table: &Table) -> String {
+    let rows = || [&table.header].into_iter().chain(&table.rows).chain(&table.footer);
+    let width =
+        |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
+    let widths: Vec<usize> = (0..table.header.len()).map(width).collect();
+    let pad = |(column, cell): (usize, &String)| match widths[column] {
+        width if table.is_numbers(column) => format!("{cell:>width$}  "),
+        width => format!("{cell:width$}  "),
+    };
+    rows()
+        .map(|row| row.iter().enumerate().map(pad).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
+/// Exact counts by dot, each in its dot's place, and then their shares. `None` if the series does not suit that.
+fn picture(series: &Series, digits: Digits) -> Option<String> {
+    let (layout, axis) = (series.problem().layout(), series.question.axis);
+    let has_more_to_show =
+        series.sampling.is_some() || series.whole.is_some() || series.question.second.is_some();
+    if !axis.is_dot() || has_more_to_show || layout.dimensions() > 2 {
+        return None;
+    }
+    let counts =
+        drawing::picture(layout, &Vec::from_iter(series.cells().values().map(|count| digits.write(count))))?;
+    let shares = drawing::picture(layout, &Vec::from_iter(series.shares().into_iter().map(percent)))?;
+    if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > WIDEST_PICTURE) {
+        return None;
+    }
+    let (total, [_, short]) =
+        (digits.write(&series.total), remarks(&series.total, digits, Room::Terminal, true));
+    let rest = match series.total.bits() {
+        Some(bits) => format!("{}\n{shares}total  {total}  {bits:.2} bits  {short}", Note::TheirShares),
+        None => format!("total  {total}"),
+    };
+    let subject = if axis == Axis::Start { Note::ByStart } else { Note::ByEnd };
+    Some(format!("{subject}\n{counts}{}\n", rest.trim_end()))
+}

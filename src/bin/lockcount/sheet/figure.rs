@@ -1,0 +1,62 @@
+//! One cell of a sheet.
+
+use lockcount::Interval;
+use lockcount::internal::log2;
+use num_bigint::BigUint;
+
+static ZERO: BigUint = BigUint::ZERO;
+
+/// What is known about one count.
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Exact(BigUint),
+    Estimate(Interval),
+    Unknown,
+    /// No pattern can have this value. It is a dash for readers, and an exact 0 for programs.
+    Impossible,
+}
+
+impl Figure {
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Exact(_) | Self::Impossible => "exact",
+            Self::Estimate(_) => "estimate",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn exact(&self) -> Option<&BigUint> {
+        match self {
+            Self::Exact(count) => Some(count),
+            Self::Impossible => Some(&ZERO),
+            Self::Estimate(_) | Self::Unknown => None,
+        }
+    }
+
+    pub fn interval(&self) -> Option<&Interval> {
+        if let Self::Estimate(interval) = self { Some(interval) } else { None }
+    }
+
+    pub fn is_reliable(&self) -> bool {
+        self.exact().is_some() || self.interval().is_some_and(Interval::reliable)
+    }
+
+    /// Its share of `whole`, unless one of them is unknown or the whole is zero.
+    pub fn share_of(&self, whole: &Self) -> Option<f64> {
+        Some((self.log2()? - whole.bits()?).exp2())
+    }
+
+    /// How many bits fewer it has than `whole`, unless one of them is zero or unknown.
+    pub fn bits_lost(&self, whole: &Self) -> Option<f64> {
+        Some(whole.bits()? - self.bits()?)
+    }
+
+    /// The base-2 logarithm, unless the count is zero or unknown.
+    pub fn bits(&self) -> Option<f64> {
+        self.log2().filter(|bits| bits.is_finite())
+    }
+
+    fn log2(&self) -> Option<f64> {
+        self.exact().map(log2).or(self.interval().map(Interval::bits))
+    }
+}

@@ -1,0 +1,223 @@
+//! What is known about one question: its cells, its total, and where they came from.
+
+use std::collections::BTreeMap;
+
+use lockcount::internal::{Axis, Clause, Clauses, Key};
+use lockcount::{Counts, Estimate, Problem, Question};
+use num_bigint::BigUint;
+
+use super::Figure;
+
+/// Figures by their value as it is shown: a length, a dot's number, or the least value of a feature's bin.
+pub type Cells = BTreeMap<u64, Figure>;
+
+/// Where recorded counts come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    BuiltIn,
+    Folder,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub question: Question,
+    pub by_length: Cells,
+    /// For each axis but the length: every dot, or the values of a feature that are known to have
+    /// patterns or to be impossible.
+    pub margins: [Cells; 2],
+    /// In a two-way table, the pairs of values that are known to have patterns.
+    pub pairs: BTreeMap<Key, Figure>,
+    pub total: Figure,
+    /// The mean of a feature, in a one-way table.
+    pub mean: Option<f64>,
+    /// For an estimate, its seed and its number of samples.
+    pub sampling: Option<(u64, u64)>,
+    /// Where its counts were recorded, if they were not computed now.
+    pub source: Option<Source>,
+    /// For shares, the same lengths without constraints.
+    pub whole: Option<Box<Self>>,
+}
+
+impl Series {
+    /// From the exact counts of the lengths from 0. Those past the end of `known` are unknown.
+    pub fn known(question: &Question, known: &[BigUint]) -> Self {
+        let problem = &question.problem;
+        let figure = |length: usize| known.get(length).cloned().map_or(Figure::Unknown, Figure::Exact);
+        let by_length: Cells = problem.lengths().map(|length| (length as u64, figure(length))).collect();
+        let total: Option<BigUint> = by_length.values().map(Figure::exact).sum();
+        let margin = |axis: Option<Axis>| {
+            let dots = if axis.is_some_and(Axis::is_dot) { problem.layout().dots() } else { 0 };
+            (0..dots).map(|dot| (problem.number(dot) as u64, Figure::Unknown)).collect()
+        };
+        Self {
+            question: question.about(problem.clone().slim()),
+            by_length,
+            margins: [Some(question.axis), question.second].map(margin),
+            pairs: BTreeMap::new(),
+            total: total.map_or(Figure::Unknown, Figure::Exact),
+            mean: None,
+            sampling: None,
+            source: None,
+            whole: None,
+        }
+    }
+
+    pub fn exact(question: &Question, counts: &Counts) -> Self {
+        let mut series = Self::known(question, &counts.from_zero);
+        let whole =
+            |counts: &Vec<BigUint>| Self::known(&question.problem.whole().by(Axis::Length), counts).into();
+        series.whole = counts.whole.as_ref().map(whole);
+        let Some(table) = counts.distribution() else { return series };
+        series
+            .margins
+            .iter_mut()
+            .flat_map(Cells::values_mut)
+            .for_each(|dot| *dot = Figure::Exact(BigUint::ZERO));
+        for (key, length, count) in table.cells() {
+            let add = |figure: &mut Figure| {
+                if let Figure::Exact(sum) = figure {
+                    *sum += count;
+                }
+            };
+            let (place, zero) = (series.shown(question.place(key, length)), || Figure::Exact(BigUint::ZERO));
+            for (margin, value) in series.margins.iter_mut().zip(place) {
+                add(margin.entry(value).or_insert_with(zero));
+            }
+            if question.second.is_some() {
+                add(series.pairs.entry(place).or_insert_with(zero));
+            }
+        }
+        Self { mean: table.mean().filter(|_| question.second.is_none()), ..series }
+    }
+
+    /// Fills what is unknown from an estimate.
+    pub fn with_estimate(mut self, estimate: &Estimate) -> Self {
+        let figures = self.by_length.values_mut().chain([&mut self.total]);
+        let intervals = estimate.by_length().map(|(_, interval)| interval).chain([estimate.total()]);
+        for (figure, interval) in figures.zip(intervals) {
+            if let (Figure::Unknown, Some(interval)) = (&figure, interval) {
+                *figure = Figure::Estimate(interval);
+            }
+        }
+        for (nth, margin) in estimate.margins.iter().enumerate() {
+            for &(place, interval) in margin {
+                self.margins[nth].insert(self.shown(place)[nth], Figure::Estimate(interval));
+            }
+        }
+        let pair = |&(place, interval)| (self.shown(place), Figure::Estimate(interval));
+        let (pairs, mean) = (estimate.places.iter().map(pair).collect(), estimate.mean());
+        Self {
+            pairs,
+            mean: mean.filter(|_| self.question.second.is_none()),
+            sampling: Some(estimate.sampling),
+            ..self
+        }
+    }
+
+    /// A place as it is shown: with the numbers of dots, and the bins of a feature.
+    fn shown(&self, mut place: Key) -> Key {
+        for (value, axis) in place.iter_mut().zip(self.question.axes()) {
+            *value = if axis.is_dot() {
+                self.problem().number(*value as usize) as u64
+            } else {
+                self.question.bin_of(axis, *value)
+            };
+        }
+        place
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.question.problem
+    }
+
+    /// The problem's clauses. Where the cells are dots, they always say how those are numbered.
+    pub fn clauses(&self) -> Clauses {
+        let mut clauses = self.problem().clauses();
+        if self.question.axes().any(Axis::is_dot) && self.problem().number(0) == 0 && clauses.0.is_empty() {
+            clauses.0.push(Clause::ZeroBased);
+        }
+        clauses
+    }
+
+    /// How many symmetries the classes are under, if it counts classes.
+    pub fn symmetries(&self) -> Option<usize> {
+        self.problem().constraints().up_to_symmetry.then(|| self.problem().symmetries().len())
+    }
+
+    /// The cells along the question's first axis.
+    pub fn cells(&self) -> &Cells {
+        self.margin(self.question.axis)
+    }
+
+    /// The cells along one of the question's axes.
+    pub fn margin(&self, axis: Axis) -> &Cells {
+        if axis == Axis::Length {
+            &self.by_length
+        } else {
+            &self.margins[usize::from(axis != self.question.axis)]
+        }
+    }
+
+    /// The figure for any value on an axis, also one that only another series has a cell for.
+    pub fn cell(&self, axis: Axis, value: u64) -> Figure {
+        match (self.margin(axis).get(&value), axis) {
+            (Some(figure), _) => figure.clone(),
+            (None, Axis::Feature(_)) if self.total.exact().is_some() => Figure::Exact(BigUint::ZERO),
+            (None, Axis::Feature(feature)) => {
+                let (least, most) = self.problem().possible_values(feature).into_inner();
+                if (self.question.bin_of(axis, least)..=most).contains(&value) {
+                    Figure::Unknown
+                } else {
+                    Figure::Impossible
+                }
+            }
+            (None, _) => Figure::Impossible,
+        }
+    }
+
+    /// The figure for any pair of values.
+    pub fn pair(&self, place: Key) -> Figure {
+        if self
+            .question
+            .axes()
+            .zip(place)
+            .any(|(axis, value)| matches!(self.cell(axis, value), Figure::Impossible))
+        {
+            return Figure::Impossible;
+        }
+        let is_counted = self.sampling.is_none() && self.total.exact().is_some();
+        let absent = if is_counted { Figure::Exact(BigUint::ZERO) } else { Figure::Unknown };
+        self.pairs.get(&place).cloned().unwrap_or(absent)
+    }
+
+    /// A value as text. A bin is a range, such as `10..19`.
+    pub fn label(&self, axis: Axis, value: u64) -> String {
+        match self.question.bin_on(axis) {
+            1 => value.to_string(),
+            bin => format!("{value}..{}", value + bin - 1),
+        }
+    }
+
+    /// What a cell with these values is a share of: the same lengths without constraints. `None` without shares.
+    pub fn whole_of(&self, values: &[(Axis, u64)]) -> Option<&Figure> {
+        let whole = self.whole.as_ref()?;
+        match values.iter().find(|(axis, _)| *axis == Axis::Length) {
+            Some((_, length)) => whole.by_length.get(length),
+            None => Some(&whole.total),
+        }
+    }
+
+    /// Each cell's share of the total.
+    pub fn shares(&self) -> Vec<Option<f64>> {
+        self.cells().values().map(|figure| figure.share_of(&self.total)).collect()
+    }
+
+    /// The share of each cell and those before it.
+    pub fn running_shares(&self) -> Vec<f64> {
+        let add = |sum: &mut f64, share: Option<f64>| {
+            *sum += share.unwrap_or(0.0);
+            Some(sum.min(1.0))
+        };
+        self.shares().into_iter().scan(0.0, add).collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! The series of a table of grids: from records, by counting, or by estimate.
+
+use std::collections::BTreeMap;
+
+use lockcount::internal::{Axis, Results, Subject};
+use lockcount::{Counts, Estimator, Options, Plan, Problem, Progress, Question, Result};
+use num_bigint::BigUint;
+
+use crate::recorded;
+use crate::sheet::{Series, Source};
+
+/// A cell's estimate takes at least this many samples, however short the time limit.
+const FEWEST_SAMPLES: u64 = 32;
+
+pub struct Tabulation<'a> {
+    pub options: &'a Options,
+    pub results: Option<&'a Results>,
+    /// Whether cells may come from the records that the program carries.
+    pub takes_recorded: bool,
+    /// Whether a grid that is too large still gets the short lengths that fit.
+    pub wants_short_lengths: bool,
+    /// Whether each series gets the counts without constraints, for its shares.
+    pub with_whole: bool,
+
+    /// The seed, if cells that are out of reach get an estimate.
+    pub estimate_seed: Option<u64>,
+}
+
+impl Tabulation<'_> {
+    /// A series for each question. All must ask for the same constraints and lengths.
+    pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
+        // A damaged record is reported before the first grid is counted.
+        questions.iter().try_for_each(|question| self.stored(&question.problem).map(drop))?;
+        let (grids, mut all, mut first_of_subject) = (questions.len(), Vec::<Series>::new(), BTreeMap::new());
+        for (nth, question) in questions.into_iter().enumerate() {
+            progress.started(&format!("{} ({} of {grids})", question.problem.layout(), nth + 1));
+            // N×M and M×N have the same counts, but they number their dots differently.
+            let first = match Subject::of(&question.problem) {
+                Some(subject) if !question.axes().any(Axis::is_dot) => {
+                    *first_of_subject.entry(subject).or_insert(nth)
+                }
+                _ => nth,
+            };
+            all.push(match all.get(first) {
+                Some(transposed) => Series { question, ..transposed.clone() },
+                None => self.with_shares(self.series(&question, progress)?, progress)?,
+            });
+        }
+        Ok(all)
+    }
+
+    fn with_shares(&self, series: Series, progress: &dyn Progress) -> Result<Series> {
+        let whole = match series.problem().whole() {
+            _ if !self.with_whole => return Ok(series),
+            whole if whole == *series.problem() => series.clone(),
+            whole => self.series(&whole.by(Axis::Length), progress)?,
+        };
+        Ok(Series { whole: Some(whole.into()), ..series })
+    }
+
+    /// Whether the records that the program carries would make one more figure of a series exact.
+    pub fn record_has_more(&self, series: &Series) -> bool {
+        let Some((&first_unknown, _)) = series.by_length.iter().find(|(_, figure)| figure.exact().is_none())
+        else {
+            return false;
+        };
+        let needed =
+            if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
+        match series.question.by()[..] {
+            [] => needed < recorded::carried(series.problem()).len(),
+            _ => recorded::distribution(&series.question).is_some(),
+        }
+    }
+
+    /// The counts from length 0, as far as the folder of results has them.
+    fn stored(&self, problem: &Problem) -> Result<Vec<BigUint>> {
+        self.results.map_or(Ok(Vec::new()), |results| recorded::in_folder(problem, results))
+    }
+
+    fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
+        let Some(results) = self.results else { return plan.run(progress) };
+        results.prepare()?;
+        let counts = plan.run(progress)?;
+        results.save(&Subject::required(&plan.question.problem)?, &counts)?;
+        Ok(counts)
+    }
+
+    fn series(&self, question: &Question, progress: &dyn Progress) -> Result<Series> {
+        let problem = &question.problem;
+        let stored = self.stored(problem)?;
+        if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
+            return Ok(Series { source: Some(Source::BuiltIn), ..Series::exact(question, &counts) });
+        }
+        let carried = if self.takes_recorded && question.by().is_empty() {
+            recorded::carried(problem)
+        } else {
+            Vec::new()
+        };
+        let (known, source) = if stored.len() <= problem.max_length() && carried.len() > stored.len() {
+            (carried, Source::BuiltIn)
+        } else {
+            (stored, Source::Folder)
+        };
+        let source = (known.len() > problem.min_length().min(problem.max_length())).then_some(source);
+        let mut series = Series { source, ..Series::known(question, &known) };
+        if known.len() > problem.max_length() {
+            return Ok(series);
+        }
+        let plan = Plan::of(question, self.options)?;
+        if plan.refusal().is_none() {
+            return Ok(Series::exact(question, &self.count(&plan, progress)?));
+        }
+        if self.wants_short_lengths
+            && let Some(length) = plan.longest_that_fits()
+            && length >= known.len().max(problem.min_length())
+        {
+            let shorter = Plan::of(&question.with_lengths(problem.min_length(), length), self.options)?;
+            // Free memory may have moved a little since that length was found.
+            if shorter.refusal().is_none() {
+                series = Series::known(question, &self.count(&shorter, progress)?.from_zero);
+            }
+        }
+        let (Some(seed), None) = (self.estimate_seed, series.total.exact()) else { return Ok(series) };
+        let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
+        let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
+        let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
+        Ok(series.with_estimate(&estimator.run(samples, progress)?))
+    }
+}

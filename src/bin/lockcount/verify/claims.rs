@@ -1,0 +1,282 @@
+//! Checks a user's numbers: counts each question once, and then judges the rows one by one.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use lockcount::internal::{Axis, Constraints, Subject};
+use lockcount::{Counts, Progress, Question, Result};
+use num_bigint::BigUint;
+
+use super::doctor::Doctor;
+use super::{Finding, Verdict, Verifier, total};
+use crate::claims::number::Written;
+use crate::claims::{Allowance, Cell, Claim, Claims, Entry, ValueRange};
+use crate::recorded;
+
+/// How many different counts of one cell, and how many of one question, may get a likely cause.
+const DIAGNOSED_PER_CELL: usize = 4;
+const DIAGNOSED_PER_QUESTION: usize = 50;
+
+/// What a cell should hold, or why that is not known.
+type Truth = Result<Known, String>;
+
+#[derive(Clone)]
+struct Known {
+    digits: String,
+    /// Where it was recorded, if it was not recomputed.
+    source: Option<&'static str>,
+}
+
+/// All that it takes to judge the rows.
+pub struct Judge<'a> {
+    claims: &'a Claims,
+    truths: Vec<Truth>,
+    /// The likely causes of a cell's wrong count.
+    causes: HashMap<(usize, &'a str), String>,
+    memory: Allowance,
+}
+
+/// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
+fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
+    let mut dots_asked: HashMap<(usize, Axis), BTreeSet<u64>> = HashMap::new();
+    for Cell { problem, values, .. } in &claims.cells {
+        for part in values.iter().flatten() {
+            dots_asked.entry((*problem, part.axis)).or_default().insert(part.first);
+        }
+    }
+    let mut sharing = BTreeMap::new();
+    for (nth, cell) in claims.cells.iter().enumerate().filter(|(_, cell)| !is_impossible(claims, cell)) {
+        let problem = &claims.problems[cell.problem];
+        // A few dots are quicker to count one by one than as a whole table, and classes have no table by dot.
+        let is_lone = |part: &ValueRange| {
+            let is_few = 2 * dots_asked[&(cell.problem, part.axis)].len() <= problem.layout().dots();
+            part.axis.is_dot() && part.first == part.last && (is_few || problem.constraints().up_to_symmetry)
+        };
+        let (lone, tabled): (Vec<ValueRange>, Vec<ValueRange>) =
+            cell.values.into_iter().flatten().partition(is_lone);
+        let lone = Vec::from_iter(lone.iter().map(|part| (part.axis, part.first as usize)));
+        let axes = Vec::from_iter(tabled.iter().map(|part| part.axis));
+        // N×M and M×N have the same counts by length.
+        let subject = if cell.values[0].is_none() { Subject::of(problem) } else { None };
+        let question = || {
+            let mut constraints = problem.constraints().clone();
+            for &(axis, dot) in &lone {
+                Constraints::narrow(
+                    if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end },
+                    vec![dot],
+                );
+            }
+            problem.with_constraints(constraints).by_all(&axes).expect("a cell's axes differ")
+        };
+        let key = (subject.ok_or(cell.problem), axes.clone(), lone.clone());
+        sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);
+    }
+    sharing.into_values().collect()
+}
+
+fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
+    cell.values.into_iter().flatten().any(|ValueRange { axis, first, last }| {
+        let problem = claims.problems[cell.problem].with_lengths(cell.min_length, cell.max_length);
+        let possible =
+            axis.feature().filter(|_| problem.require_places().is_ok()).map(|by| problem.possible_values(by));
+        possible.is_some_and(|possible| last < *possible.start() || first > *possible.end())
+    })
+}
+
+impl Verifier<'_> {
+    pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
+        let sharing = sharing(claims);
+        // For each cell, the first few different counts that the file gives it.
+        let mut written = vec![Vec::new(); claims.cells.len()];
+        for entry in &claims.entries {
+            if let Entry::Claim(Claim { written: text, cells, .. }) = entry
+                && let Some(&cell) = cells.first()
+                && written[cell].len() < DIAGNOSED_PER_CELL
+            {
+                written[cell].push(text.as_str());
+            }
+        }
+        // The cells that no question answers are the impossible ones.
+        let zero = Known { digits: "0".to_owned(), source: None };
+        let mut judge = Judge {
+            claims,
+            truths: vec![Ok(zero); written.len()],
+            causes: HashMap::new(),
+            memory: claims.memory,
+        };
+        for (nth, (question, cells)) in (1..).zip(&sharing) {
+            progress.started(&format!("{} ({nth} of {})", question.problem.layout(), sharing.len()));
+            self.settle(question, cells, &written, &mut judge, progress)?;
+        }
+        Ok(judge)
+    }
+
+    /// Finds the truth of `cells`, which differ only in their lengths and their part of a table.
+    fn settle<'a>(
+        &self,
+        question: &Question,
+        cells: &[usize],
+        written: &[Vec<&'a str>],
+        judge: &mut Judge<'a>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (problem, is_whole) = (&question.problem, question.axis == Axis::Length);
+        let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
+        let (counted, too_large) = self.count_longest(question, lengths, progress)?;
+        let records = if too_large.is_none() || !is_whole {
+            Default::default()
+        } else {
+            recorded::all(problem, self.results)?
+        };
+        let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
+        for &cell in cells {
+            let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
+            let problem = problem.with_lengths(min_length, max_length);
+            let carried =
+                too_large.as_ref().and_then(|_| recorded::distribution(&question.about(problem.clone())));
+            let counted = &match carried.as_ref().or(counted.as_ref()) {
+                Some(counts) if !is_whole => part_of(counts, question, values).into(),
+                Some(counts) => Cow::from(&counts.from_zero),
+                None => Cow::default(),
+            };
+            let recorded = records.iter().map(|(counts, source)| (&counts[..], Some(*source)));
+            let mut sources = [(&counted[..], carried.as_ref().map(|_| recorded::OURS))]
+                .into_iter()
+                .chain(recorded)
+                .filter(|(counts, _)| counts.len() > max_length);
+            let Some((counts, source)) = sources.next() else {
+                judge.truths[cell] = Err(too_large.clone().unwrap_or_default());
+                continue;
+            };
+            let right = total(counts, &problem);
+            let digits = right.to_string();
+            judge.memory.take(digits.len())?;
+            for &text in written[cell].iter().filter(|&&text| text != digits) {
+                let claimed = Written::parse(text)?;
+                if diagnosed < DIAGNOSED_PER_QUESTION
+                    && !claimed.is_exactly(&right)
+                    && !claimed.is_rounding_of(&right)
+                {
+                    judge
+                        .causes
+                        .insert((cell, text), doctor.causes(&problem, &claimed, counts).join(", or "));
+                    diagnosed += 1;
+                }
+            }
+            judge.truths[cell] = Ok(Known { digits, source });
+        }
+        Ok(())
+    }
+}
+
+/// The counts from length 0 of one part of a table.
+fn part_of(counts: &Counts, question: &Question, parts: [Option<ValueRange>; 2]) -> Vec<BigUint> {
+    let range = |axis: Option<Axis>| {
+        let Some(part) = parts.into_iter().flatten().find(|part| Some(part.axis) == axis) else {
+            return 0..=0;
+        };
+        part.first..=part.last
+    };
+    let [down, across] = [Some(question.axis), question.second].map(range);
+    let rows = || {
+        let from_first =
+            counts.distribution().into_iter().flat_map(|table| table.parts.range([*down.start(), 0]..));
+        from_first.take_while(|(key, _)| down.contains(&key[0])).filter(|(key, _)| across.contains(&key[1]))
+    };
+    (0..counts.from_zero.len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
+}
+
+impl Judge<'_> {
+    /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+        let mut last_title = (None, String::new());
+        self.claims.lines.iter().filter_map(move |&(line, entry)| {
+            let (cell, (verdict, detail)) = match &self.claims.entries[entry as usize] {
+                Entry::Claim(claim) => self.judge_claim(claim),
+                Entry::Text(nth) => (None, self.claims.texts[*nth].clone()?),
+                Entry::Unchecked(verdict, why) => (None, (*verdict, why.clone())),
+            };
+            if last_title.0 != cell {
+                last_title = (cell, cell.map(|cell| self.title(cell)).unwrap_or_default());
+            }
+            Some(Finding { verdict, place: format!("line {line}"), question: last_title.1.clone(), detail })
+        })
+    }
+
+    /// The verdict on a claim, with the cell that it was held against if that was just one.
+    fn judge_claim(&self, Claim { written, cells, rows }: &Claim) -> (Option<usize>, (Verdict, String)) {
+        let of_cell = |&cell: &usize| {
+            (Some(cell), judge(&self.truths[cell], written, self.causes.get(&(cell, written))))
+        };
+        let as_a_sum = || judge(&self.sum(rows), written, None);
+        let is_right = |verdict| matches!(verdict, Verdict::Match | Verdict::MatchesRecord);
+        let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
+        let (cell, (verdict, detail)) = best.unwrap_or_else(|| {
+            let (verdict, detail) = as_a_sum();
+            (None, (verdict, format!("as the sum of the rows above: {}", detail)))
+        });
+        let doubt = if !is_right(verdict) && !rows.is_empty() && is_right(as_a_sum().0) {
+            "it is only the sum of its rows; if the lengths end with those, give --max-length"
+        } else if verdict == Verdict::Mismatch && self.claims.is_doubted {
+            "what was not understood may change its question; use the columns and headings that the manual lists, or flags"
+        } else {
+            return (cell, (verdict, detail));
+        };
+        (cell, (Verdict::Unread, format!("{}; but {doubt}", detail)))
+    }
+
+    fn sum(&self, cells: &[u32]) -> Truth {
+        let (mut sum, mut source) = (BigUint::ZERO, None);
+        for &cell in cells {
+            let known = self.truths[cell as usize].as_ref().map_err(Clone::clone)?;
+            sum += known.digits.parse::<BigUint>().expect("it was written from a number");
+            source = source.or(known.source);
+        }
+        Ok(Known { digits: sum.to_string(), source })
+    }
+
+    fn title(&self, cell: usize) -> String {
+        let Cell { problem, min_length, max_length, values } = self.claims.cells[cell];
+        let problem = &self.claims.problems[problem];
+        let mut title = problem.with_lengths(min_length, max_length).describe();
+        for ValueRange { axis, first, last } in values.into_iter().flatten() {
+            let [first, last] = [first, last]
+                .map(|value| if axis.is_dot() { problem.number(value as usize) as u64 } else { value });
+            title += &if first == last {
+                format!(", {axis} {first}")
+            } else {
+                format!(", {axis} {first}..{last}")
+            };
+        }
+        title
+    }
+}
+
+/// Holds a count as it is written against the truth. `causes` may explain why it is wrong.
+fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, String) {
+    let Known { digits, source } = match truth {
+        Ok(known) => known,
+        Err(why) => return (Verdict::Skipped, why.clone()),
+    };
+    let (matched, shown) = match source {
+        Some(source) => {
+            (Verdict::MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})"))
+        }
+        None => (Verdict::Match, digits.clone()),
+    };
+    if digits == text {
+        return (matched, shown);
+    }
+    let right: BigUint = digits.parse().expect("it was written from a number");
+    let claimed = Written::parse(text).expect("the reader has checked it");
+    let both = format!("the file has {}, and the count is {shown}", claimed.text);
+    let (verdict, detail) = match causes.filter(|causes| !causes.is_empty()) {
+        _ if claimed.is_exactly(&right) => (matched, shown),
+        _ if claimed.is_rounding_of(&right) => {
+            (Verdict::Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
+        }
+        Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
+        None => (Verdict::Mismatch, both),
+    };
+    (verdict, detail)
+}

@@ -1,0 +1,96 @@
+//! Splits a line into cells, and says what a cell looks like.
+
+/// Between the cells of a spreadsheet. Where a line has several, the first of these counts.
+pub const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
+
+/// What stands between two cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separator {
+    Delimiter(char),
+    /// Two spaces or more, so that a cell may hold one.
+    Gap,
+    Space,
+}
+
+/// A quote that opens a cell and does not close it.
+pub struct OpenQuote;
+
+pub fn with_line_feeds(text: String) -> String {
+    if !text.contains('\r') {
+        return text;
+    }
+    // This is done in place, since the text may fill most of the memory.
+    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    bytes.retain_mut(|byte| {
+        let is_second_half = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
+        if *byte == b'\r' {
+            *byte = b'\n';
+        }
+        !is_second_half
+    });
+    String::from_utf8(bytes).expect("only line ends have changed")
+}
+
+/// Whether a line has nothing in it but what an empty row is saved as.
+pub fn is_blank(line: &str) -> bool {
+    line.chars().all(is_filler)
+}
+
+pub fn is_filler(character: char) -> bool {
+    character.is_whitespace() || character == '"' || DELIMITERS.contains(&character)
+}
+
+/// Whether `cell` is digits, perhaps with a sign, thousands separators, decimals or an exponent.
+pub fn is_number(cell: &str) -> bool {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return !cell.is_empty();
+    }
+    let cell = cell.split_once("×10").map_or(cell, |(digits, _)| digits);
+    let digits = cell.trim_start_matches(['+', '-', '−']).replacen(['e', 'E'], "", 1).replacen('+', "", 1);
+    cell.ends_with(|last: char| last.is_ascii_digit())
+        && digits.starts_with(|first: char| first.is_ascii_digit())
+        && digits.chars().all(|character| character.is_ascii_digit() || ",.'’_".contains(character))
+}
+
+/// The words and numbers of a line, whatever separates them.
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split(|character| is_filler(character) || "=()[]{}".contains(character));
+    parts.map(|word| word.trim_end_matches(':')).filter(|word| !word.is_empty())
+}
+
+/// The cells of a record, without their padding and quotes.
+pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote> {
+    let is_padding =
+        |character: char| character.is_whitespace() && separator != Separator::Delimiter(character);
+    let next_separator = |text: &str| match separator {
+        // In Markdown a cell may hold `\|`.
+        Separator::Delimiter('|') => {
+            text.match_indices('|').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'))
+        }
+        Separator::Delimiter(delimiter) => text.find(delimiter),
+        Separator::Gap => text.find("  "),
+        Separator::Space => text.find([' ', '\t']),
+    };
+    let (mut cells, mut rest) = (Vec::new(), record.trim_matches(is_padding));
+    loop {
+        let closed = if rest.starts_with('"') { closing_quote(rest).ok_or(OpenQuote)? } else { 0 };
+        let end = next_separator(&rest[closed..]).map(|at| closed + at);
+        let cell = rest[..end.unwrap_or(rest.len())].trim();
+        cells.push(match closed {
+            0 => cell,
+            _ if closed == cell.len() => cell[1..closed - 1].trim(),
+            _ => return Err(OpenQuote),
+        });
+        let Some(end) = end else { return Ok(cells) };
+        rest = rest[end + 1..].trim_start_matches(is_padding);
+    }
+}
+
+/// Where the quoted cell at the start of `text` ends. A quote within it is doubled.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut end = 0;
+    while text[end..].starts_with('"') {
+        end += text[end + 1..].find('"')? + 2;
+    }
+    Some(end)
+}

@@ -1,5 +1,0 @@
-//! The `lockcount` command.
-
-fn main() -> std::process::ExitCode {
-    lockcount::cli::main()
-}
