@@ -67,8 +67,7 @@ pub mod internal {
     pub use crate::layout_file::*;
     pub use crate::machine::{Memory, ONE_HEAP, address_space_limit, cores, map_tasks};
     pub use crate::problem::{
-        Axis, Clause, Clauses, Constraints, GridSequence, Key, MinLength, Numbering, Title,
-        numbers_of_pattern,
+        Clause, Clauses, Constraints, GridSequence, Key, MinLength, Numbering, Title, numbers_of_pattern,
         sets::{self, DotSet},
     };
     pub use crate::progress::{report, stretches};

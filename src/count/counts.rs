@@ -75,11 +75,7 @@ pub struct Distribution {
 impl Counts {
     /// The counts by length from 0, and the parts of the question's table if it has one.
     #[doc(hidden)]
-    pub fn new(
-        question: &Question,
-        from_zero: Vec<BigUint>,
-        mut parts: BTreeMap<Key, Vec<BigUint>>,
-    ) -> Self {
+    pub fn new(question: &Question, from_zero: Vec<BigUint>, mut parts: BTreeMap<Key, Vec<BigUint>>) -> Self {
         let problem = &question.problem;
         parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
         let (dots, lengths) = (problem.layout().dots(), problem.lengths());

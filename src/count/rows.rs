@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::Counts;
 use crate::error::{Error, Result};
-use crate::problem::{Axis, By, Key, Meter, Question, Search, Sorter};
+use crate::problem::{By, Key, Meter, Question, Search, Sorter};
 
 /// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
 /// dot stands for its whole orbit.
@@ -91,7 +91,7 @@ impl Counts {
         rows.0.values_mut().for_each(|row| row[0] = BigUint::ZERO);
         let (own, orbit) = search.share_of_orbit;
         rows = rows.scaled(own, orbit)?;
-        if search.question.axes().any(Axis::is_dot) {
+        if search.question.axes().any(By::is_dot) {
             rows = rows.spread_over_orbits(search)?;
         }
         let sum = |length: usize| rows.0.values().filter_map(|row| row.get(length)).sum();
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn an_orbit_whose_count_does_not_divide_is_an_error() {
-        let search = Search::new(&Problem::builder("2x2".parse().unwrap()).build().unwrap().by(Axis::End));
+        let search = Search::new(&Problem::builder("2x2".parse().unwrap()).build().unwrap().by(By::End));
         let counts = |row: [u8; 2]| {
             Counts::from_rows(&search, Rows::by_groups(&search, 0, [row.map(BigUint::from).to_vec()]))
         };

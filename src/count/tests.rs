@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::{Budget, Census, Counts, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
-use crate::problem::{Axis, By, Problem, Question, Search, random};
+use crate::problem::{By, Problem, Question, Search, tests::*};
 use crate::progress::Progress;
 
 pub fn grid(name: &str, rule: Rule) -> Problem {
@@ -31,7 +31,7 @@ pub fn route(question: &Question, engine: Engine, threads: usize) -> Route {
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    route(&problem.by(Axis::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+    route(&problem.by(By::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
 }
 
 fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
@@ -74,10 +74,10 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
         .flat_map(|&(name, longest)| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, longest)));
     let mut compared = 0;
     for (nth, problem) in
-        (0..900).map(|seed| random::problem(seed, if seed % 4 == 0 { 9 } else { 8 })).chain(grids).enumerate()
+        (0..900).map(|seed| random_problem(seed, if seed % 4 == 0 { 9 } else { 8 })).chain(grids).enumerate()
     {
-        compared += compare_with_naive(&problem.by(Axis::Length))
-            + compare_with_naive(&problem.by([Axis::Start, Axis::End][nth % 2]));
+        compared += compare_with_naive(&problem.by(By::Length))
+            + compare_with_naive(&problem.by([By::Start, By::End][nth % 2]));
     }
     assert!(compared > 3800, "only {compared} counts were compared");
 }
@@ -86,10 +86,10 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
 fn every_engine_agrees_with_naive_on_every_feature() {
     let large = [("5x6", 4), ("3x3x3", 4), ("1x12", 12), ("6x6", 3), ("17x16", 2)];
     let large = large.map(|(name, longest)| grid(name, Rule::Gcd).with_lengths(2, longest));
-    let problems = (0..120).map(|seed| random::problem(seed, 8)).chain(large);
+    let problems = (0..120).map(|seed| random_problem(seed, 8)).chain(large);
     let mut compared = 0;
     for problem in problems.filter(|problem| problem.require_places().is_ok()) {
-        for axis in By::ALL.map(Axis::from).into_iter().filter(|axis| !axis.is_dot()) {
+        for axis in By::ALL.into_iter().filter(|axis| axis.is_feature()) {
             compared += compare_with_naive(&problem.by(axis));
         }
     }
@@ -99,7 +99,7 @@ fn every_engine_agrees_with_naive_on_every_feature() {
 #[test]
 fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
     let compared: usize =
-        (0..1500).map(|seed| compare_with_naive(&random::question(seed, 7 + seed as usize % 2))).sum();
+        (0..1500).map(|seed| compare_with_naive(&random_question(seed, 7 + seed as usize % 2))).sum();
     assert!(compared > 2500, "only {compared} tables were compared");
 }
 
@@ -107,11 +107,11 @@ fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
 fn batches_of_every_head_agree_with_naive() {
     let mut compared = 0;
     for seed in 0..150 {
-        let mut constraints = random::problem(seed, 8).constraints().clone();
+        let mut constraints = random_problem(seed, 8).constraints().clone();
         if seed % 3 == 0 {
             constraints.require("crossings=0,2..".parse().unwrap());
         }
-        let question = random::problem(seed, 8).with_constraints(constraints).by(By::Crossings.into());
+        let question = random_problem(seed, 8).with_constraints(constraints).by(By::Crossings);
         if question.problem.require_places().is_ok() {
             let (search, expected) = (Search::new(&question), route(&question, Engine::Naive, 1));
             let expected = expected.run(f64::INFINITY, &()).unwrap();
@@ -130,7 +130,7 @@ fn batches_of_every_head_agree_with_naive() {
 
 #[test]
 fn features_go_on_in_big_integers() {
-    let question = grid("1x70", Rule::Gcd).by_all(&[By::Turns.into(), Axis::Length]).unwrap();
+    let question = grid("1x70", Rule::Gcd).by_all(&[By::Turns, By::Length]).unwrap();
     let by_turns = route(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
     assert_eq!(by_turns.from_zero, counts(&question.problem, Engine::Strip, 1));
     // A pattern on all dots is settled by its first direction, and by which of its 68 later steps turn back.
@@ -142,7 +142,7 @@ fn features_go_on_in_big_integers() {
 fn classes_are_the_least_images_of_the_patterns() {
     let mut with_symmetries = 0;
     for seed in 0..300 {
-        let problem = random::question(seed, 7).problem;
+        let problem = random_question(seed, 7).problem;
         let group = problem.symmetries();
         let mut classes = vec![BigUint::ZERO; problem.max_length() + 1];
         for pattern in problem.patterns().map(Result::unwrap) {
@@ -164,7 +164,7 @@ fn classes_are_the_least_images_of_the_patterns() {
 #[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
-        let refused = route(&grid("4x5", Rule::Gcd).by(Axis::Length), engine, 2).run(50e3, &());
+        let refused = route(&grid("4x5", Rule::Gcd).by(By::Length), engine, 2).run(50e3, &());
         assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
     }
 }
@@ -205,7 +205,7 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
-        let plan = route(&grid("2x6", Rule::Gcd).by(Axis::Length), engine, 2);
+        let plan = route(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
         assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
 }

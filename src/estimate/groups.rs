@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use super::interval::{Interval, add_logs};
 use super::population::Logs;
 use super::{MOST_PLACES, NONE};
-use crate::problem::{Axis, Key, Question, Search};
+use crate::problem::{By, Key, Question, Search};
 
 /// Counts have faded out if the last length that was reached has this many bits fewer than the total.
 const FADED_BITS: f64 = 10.0;
@@ -101,7 +101,7 @@ impl<'a> Groups<'a> {
                 return None;
             }
         }
-        let length_axis = self.question.axes().zip(is_kept).position(|axis| axis == (Axis::Length, true));
+        let length_axis = self.question.axes().zip(is_kept).position(|axis| axis == (By::Length, true));
         let interval = |(place, logs): (Key, Vec<f64>)| {
             let lengths = length_axis
                 .map_or(self.question.problem.lengths(), |nth| place[nth] as usize..=place[nth] as usize);

@@ -18,7 +18,7 @@ pub use interval::Interval;
 
 use crate::error::{Error, Result, invalid};
 use crate::machine;
-use crate::problem::{Axis, By, Key, Meter, Problem, Question, Search, Sorter};
+use crate::problem::{By, Key, Meter, Problem, Question, Search, Sorter};
 use crate::progress::{Progress, report};
 use groups::Groups;
 use population::{Choices, Logs};
@@ -91,7 +91,7 @@ pub struct Estimator {
 impl Estimator {
     /// With the seed 1, on all cores.
     pub fn new(problem: &Problem) -> Self {
-        Self::of(&problem.by(Axis::Length))
+        Self::of(&problem.by(By::Length))
     }
 
     #[doc(hidden)]
@@ -101,7 +101,7 @@ impl Estimator {
 
     /// Also estimates a table by a dot or a feature.
     pub fn by(mut self, by: By) -> Self {
-        self.question.axis = by.into();
+        self.question.axis = by;
         self
     }
 
@@ -188,13 +188,13 @@ impl Estimator {
         Ok(Estimate {
             by_length: search.problem().lengths().map(|length| (length, groups.of_length(length))).collect(),
             total: groups.total(),
-            by: question.axis.by(),
+            by: question.by().first().copied(),
             places: if question.second.is_some() { table([true, true])? } else { Vec::new() },
             margins: [
                 table([true, false])?,
                 if question.second.is_some() { table([false, true])? } else { Vec::new() },
             ],
-            mean: question.axis.feature().and(groups.mean()),
+            mean: groups.mean().filter(|_| question.axis.is_feature()),
             sampling: (self.seed, samples),
         })
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::error::{Error, Result};
 use crate::geometry::Fan;
-use crate::problem::{Axis, Meter, Problem, Search, Sorter, Sums, count_members};
+use crate::problem::{By, Meter, Problem, Search, Sorter, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MOST_TRIES: u64 = 1_000_000_000;
@@ -40,7 +40,7 @@ impl Problem {
     /// Under tight constraints the next pattern can be astronomically far away. Rather than search
     /// for ever, the iterator then ends with [`Error::Refused`].
     pub fn patterns(&self) -> Patterns {
-        let search = Search::new(&self.by(Axis::Length));
+        let search = Search::new(&self.by(By::Length));
         let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);

@@ -16,7 +16,7 @@ use super::index::Index;
 use crate::error::{Error, Result};
 use crate::geometry::Fan;
 use crate::machine;
-use crate::problem::{Axis, Meter, Problem, Search, Sorter};
+use crate::problem::{By, Meter, Problem, Search, Sorter};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
@@ -100,7 +100,7 @@ impl Problem {
     ///
     /// Where patterns are too rare among sequences of dots, it ends with [`Error::Refused`].
     pub fn samples(&self, seed: u64) -> Samples {
-        let search = Search::new(&self.by(Axis::Length));
+        let search = Search::new(&self.by(By::Length));
         let dots = search.dots();
         let fans: Vec<Fan> = search.fans(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();

@@ -6,10 +6,12 @@ use crate::error::Error;
 use crate::names::named;
 
 named! {
-    /// What a table divides the patterns by: a dot, or a *feature* of the line that they draw.
+    /// What a table divides the patterns by: their length, a dot, or a *feature* of the line that they draw.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     #[non_exhaustive]
     pub enum By {
+        /// The number of dots.
+        Length = "length",
         /// The first dot.
         Start = "start",
         /// The last dot.
@@ -27,10 +29,14 @@ named! {
     }
 }
 
+#[doc(hidden)]
 impl By {
-    /// Whether it is a feature, and not a dot.
-    pub(crate) fn is_feature(self) -> bool {
-        !matches!(self, Self::Start | Self::End)
+    pub fn is_dot(self) -> bool {
+        matches!(self, Self::Start | Self::End)
+    }
+
+    pub fn is_feature(self) -> bool {
+        self != Self::Length && !self.is_dot()
     }
 }
 

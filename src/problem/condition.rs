@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
 use super::By;
-use super::sets::number;
+use super::sets::ranges_with_open_ends;
 use crate::display::excerpt;
 use crate::display::joined;
 use crate::error::{Error, invalid};
@@ -104,25 +104,14 @@ impl FromStr for Condition {
             let features = joined(By::ALL.into_iter().filter(|by| by.is_feature()), ", ");
             invalid!("'{}' is not a feature; use one of {features}", excerpt(name));
         };
-        let mut ranges = Vec::new();
-        for part in set.split(',').map(str::trim).filter(|part| !part.eq_ignore_ascii_case("none")) {
-            let (first, last) = part.split_once("..").unwrap_or((part, part));
-            let end = |text: &str, open: u64| match text.trim() {
-                "" if !part.is_empty() => Some(open),
-                digits => number(digits).map(|number| number as u64),
-            };
-            match (end(first, 0), end(last, u64::MAX)) {
-                (Some(first), Some(last)) if first <= last => ranges.push((first, last)),
-                (Some(first), Some(last)) => {
-                    invalid!("the range {part} runs backwards; write {last}..{first}")
-                }
-                _ => invalid!(
-                    "'{}' is not a set of whole numbers; write one as 0,2..5, as ..4 or as 1..",
-                    excerpt(set)
-                ),
-            }
-        }
-        Ok(Self { feature, values: ValueSet::of(ranges) })
+        let ranges = ranges_with_open_ends(set, [Some(0), Some(usize::MAX)])?;
+        let as_value = |end: usize| if end == usize::MAX { u64::MAX } else { end as u64 };
+        Ok(Self {
+            feature,
+            values: ValueSet::of(
+                ranges.iter().map(|range| (as_value(*range.start()), as_value(*range.end()))).collect(),
+            ),
+        })
     }
 }
 

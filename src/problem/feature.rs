@@ -51,6 +51,7 @@ impl Problem {
             (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
         let spans = self.layout.spans();
         match feature {
+            By::Length => self.min_length as u64..=self.max_length as u64,
             By::Start | By::End => 0..=self.layout.dots() as u64 - 1,
             By::KnightMoves => 0..=steps,
             By::Overlaps => {
@@ -138,7 +139,7 @@ impl Meter {
         }
         let step = || segment(layout, last, next);
         match self.by {
-            By::Start | By::End => 0,
+            By::Length | By::Start | By::End => 0,
             By::KnightMoves => line::is_knight_move(step()).into(),
             By::Overlaps => layout.dots_between(last, next) as u128,
             By::Turns => earlier

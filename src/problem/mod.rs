@@ -10,13 +10,11 @@ mod fault;
 mod feature;
 mod numbering;
 mod question;
-#[cfg(test)]
-pub mod random;
 mod search;
 pub mod sets;
 mod sorter;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod title;
 
 use std::collections::BTreeMap;
@@ -27,7 +25,7 @@ pub use by::By;
 pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
 pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
-pub use question::{Axis, Key, Question};
+pub use question::{Key, Question};
 pub use search::{Search, count_members};
 pub use sorter::{Sorter, Sums};
 pub use {

@@ -1,80 +1,19 @@
 //! What is asked of a count or an estimate: a problem, and what its patterns are told apart by.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::{By, Problem};
 use crate::display::joined;
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 
 /// A place in a table: a value for each of its axes, and 0 where it has fewer. A dot is given by its index.
 pub type Key = [u64; 2];
-
-/// What tells the rows of a table apart. The engines keep lengths apart on every axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Axis {
-    Length,
-    Start,
-    End,
-    Feature(By),
-}
-
-impl From<By> for Axis {
-    fn from(by: By) -> Self {
-        match by {
-            By::Start => Self::Start,
-            By::End => Self::End,
-            feature => Self::Feature(feature),
-        }
-    }
-}
-
-impl Axis {
-    /// The axis as the public API names it. A count by length has no such name.
-    pub fn by(self) -> Option<By> {
-        match self {
-            Self::Length => None,
-            Self::Start => Some(By::Start),
-            Self::End => Some(By::End),
-            Self::Feature(feature) => Some(feature),
-        }
-    }
-
-    pub fn feature(self) -> Option<By> {
-        if let Self::Feature(feature) = self { Some(feature) } else { None }
-    }
-
-    /// Whether its values are dots.
-    pub fn is_dot(self) -> bool {
-        matches!(self, Self::Start | Self::End)
-    }
-
-    pub fn name(self) -> &'static str {
-        self.by().map_or("length", By::name)
-    }
-}
-
-impl FromStr for Axis {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Ok(if text.eq_ignore_ascii_case("length") { Self::Length } else { text.parse::<By>()?.into() })
-    }
-}
-
-impl fmt::Display for Axis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
 
 /// A problem with its axes. Plans, engines, jobs and sheets all start from one.
 #[derive(Clone, Debug)]
 pub struct Question {
     pub problem: Problem,
-    pub axis: Axis,
+    pub axis: By,
     /// What tells the columns of a two-way table apart.
-    pub second: Option<Axis>,
+    pub second: Option<By>,
     /// How many values of the first feature share a row, which is named by the least of them.
     pub bin: u64,
 }
@@ -82,15 +21,15 @@ pub struct Question {
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
     #[doc(hidden)]
-    pub fn by(&self, axis: Axis) -> Question {
+    pub fn by(&self, axis: By) -> Question {
         Question { problem: self.clone(), axis, second: None, bin: 1 }
     }
 
     /// The same for one axis or two. With none, it is by length.
     #[doc(hidden)]
-    pub fn by_all(&self, axes: &[Axis]) -> Result<Question> {
+    pub fn by_all(&self, axes: &[By]) -> Result<Question> {
         match *axes {
-            [] => Ok(self.by(Axis::Length)),
+            [] => Ok(self.by(By::Length)),
             [axis] => Ok(self.by(axis)),
             [axis, second] if axis != second => Ok(Question { second: Some(second), ..self.by(axis) }),
             _ => invalid!("a table cannot be by {}; give one axis, or two different ones", joined(axes, ",")),
@@ -109,17 +48,17 @@ impl Question {
         Self { problem, ..*self }
     }
 
-    pub fn axes(&self) -> impl Iterator<Item = Axis> + use<> {
+    pub fn axes(&self) -> impl Iterator<Item = By> + use<> {
         [self.axis].into_iter().chain(self.second)
     }
 
     /// The axes but for the length, which the engines always keep apart. An engine's keys follow these.
     pub fn by(&self) -> Vec<By> {
-        self.axes().filter_map(Axis::by).collect()
+        self.axes().filter(|&axis| axis != By::Length).collect()
     }
 
     pub fn is_by(&self, by: By) -> bool {
-        self.axes().any(|axis| axis.by() == Some(by))
+        self.axes().any(|axis| axis == by)
     }
 
     /// The features that must be measured, for an axis or for a condition.
@@ -141,26 +80,26 @@ impl Question {
 
     /// An engine's key, from the value on each axis.
     pub fn key(&self, value: impl Fn(By) -> u64) -> Key {
-        let mut values = self.axes().filter_map(Axis::by).map(value);
+        let mut values = self.axes().filter(|&axis| axis != By::Length).map(value);
         std::array::from_fn(|_| values.next().unwrap_or(0))
     }
 
     /// The place along all axes of the patterns with an engine's key and a length.
     pub fn place(&self, key: Key, length: usize) -> Key {
         match (self.axis, self.second) {
-            (Axis::Length, _) => [length as u64, key[0]],
-            (_, Some(Axis::Length)) => [key[0], length as u64],
+            (By::Length, _) => [length as u64, key[0]],
+            (_, Some(By::Length)) => [key[0], length as u64],
             _ => key,
         }
     }
 
     /// How many values share a row or a column on this axis.
-    pub fn bin_on(&self, axis: Axis) -> u64 {
-        if self.axes().find(|axis| axis.feature().is_some()) == Some(axis) { self.bin } else { 1 }
+    pub fn bin_on(&self, axis: By) -> u64 {
+        if self.axes().find(|axis| axis.is_feature()) == Some(axis) { self.bin } else { 1 }
     }
 
     /// The least value of the bin that a value is in.
-    pub fn bin_of(&self, axis: Axis, value: u64) -> u64 {
+    pub fn bin_of(&self, axis: By, value: u64) -> u64 {
         value - value % self.bin_on(axis)
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Axis, By, Problem, Question};
+use super::{By, Problem, Question};
 use crate::error::Result;
 use crate::geometry::{Fan, Permutation, Rays, Rule, orbits, symmetries};
 use crate::machine::map_tasks;
@@ -142,20 +142,20 @@ impl Search {
     /// which has more symmetries. Each dot of an orbit has an equal share of its count. A table by
     /// dot has no such search, because the orbit's other dots would fill other cells.
     pub fn of_whole_orbit(&self) -> Option<Self> {
-        if self.max_length == 0 || self.question.axes().any(Axis::is_dot) {
+        if self.max_length == 0 || self.question.axes().any(By::is_dot) {
             return None;
         }
-        let widened = |axis: Axis| {
+        let widened = |axis: By| {
             let mut constraints = self.problem().constraints().clone();
             match axis {
-                Axis::Start if self.prefix().is_empty() => constraints.start.take()?,
-                Axis::End => constraints.end.take()?,
+                By::Start if self.prefix().is_empty() => constraints.start.take()?,
+                By::End => constraints.end.take()?,
                 _ => return None,
             };
             let symmetries =
                 Self::new(&self.question.about(self.problem().with_constraints(constraints))).symmetries;
             let mut search = Self { symmetries, ..self.clone() };
-            let allowed = if axis == Axis::Start { &mut search.starts } else { &mut search.ends };
+            let allowed = if axis == By::Start { &mut search.starts } else { &mut search.ends };
             let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
             let orbit = orbits(&search.symmetries)
                 .into_iter()
@@ -163,7 +163,7 @@ impl Search {
             *allowed = membership(self.dots(), &orbit);
             Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
         };
-        let widenings = [Axis::Start, Axis::End].into_iter().filter_map(widened);
+        let widenings = [By::Start, By::End].into_iter().filter_map(widened);
         let gains = |search: &Self| search.symmetries.len() > self.symmetries.len();
         widenings.filter(gains).max_by_key(|search| search.symmetries.len())
     }

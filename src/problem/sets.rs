@@ -23,21 +23,30 @@ pub(super) fn number(text: &str) -> Option<usize> {
 
 /// The parts of a set such as `1,3,5..9`. They are not listed out, since one may be huge.
 pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
-    let range = |part: &str| {
+    ranges_with_open_ends(text, [None, None])
+}
+
+/// The same, where a range that lacks an end takes that of `open_ends`.
+pub(super) fn ranges_with_open_ends(
+    text: &str,
+    open_ends: [Option<usize>; 2],
+) -> Result<Vec<RangeInclusive<usize>>> {
+    let mut ranges = Vec::new();
+    for part in text.split(',').map(str::trim).filter(|part| !part.eq_ignore_ascii_case("none")) {
         let (first, last) = part.split_once("..").unwrap_or((part, part));
-        match (number(first), number(last)) {
-            (Some(first), Some(last)) if first <= last => Ok(first..=last),
-            (Some(first), Some(last)) => {
-                invalid!("the range {} runs backwards; write {last}..{first}", part.trim())
-            }
-            _ if part.contains('-') => invalid!(
-                "'{}' is not a set, since '-' joins the dots of a pattern; write a set as 1,3,5..9",
+        let end = |text: &str, open: Option<usize>| {
+            if text.is_empty() && !part.is_empty() { open } else { number(text) }
+        };
+        match (end(first, open_ends[0]), end(last, open_ends[1])) {
+            (Some(first), Some(last)) if first <= last => ranges.push(first..=last),
+            (Some(first), Some(last)) => invalid!("the range {part} runs backwards; write {last}..{first}"),
+            _ => invalid!(
+                "'{}' is not a set of whole numbers; write one as 1,3,5..9, with two dots for a range",
                 excerpt(text)
             ),
-            _ => invalid!("'{}' is not a set; write one as 1,3,5..9", excerpt(text)),
         }
-    };
-    text.split(',').map(range).collect()
+    }
+    Ok(ranges)
 }
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
@@ -122,8 +131,7 @@ impl FromStr for DotSet {
         for part in text.to_lowercase().split(',').map(str::trim) {
             match Region::named(part) {
                 Some(region) => parts.push(Part::Region(region)),
-                _ if part == "none" => {}
-                _ if part.starts_with(char::is_alphabetic) => {
+                _ if part.starts_with(char::is_alphabetic) && part != "none" => {
                     invalid!(
                         "'{}' is not a set; write one as 1,3,5..9, or as corners, edges or inside",
                         excerpt(part)

@@ -1,11 +1,103 @@
-//! The printer of constraints against their parser.
+//! Random small problems, for the property tests of every engine, and the printers against their parsers.
 
-use super::{Clause, Clauses, Title, random};
-use crate::geometry::Layout;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+
+use super::{By, Clause, Clauses, Problem, Question, Title};
+use crate::geometry::{Layout, Rule};
+
+/// A box with holes and walls. Half of them are symmetric, so that the engines' symmetries are used.
+fn layout(random: &mut ChaCha8Rng, most_dots: usize) -> Layout {
+    const BOXES: [&[usize]; 10] =
+        [&[1, 7], &[2, 4], &[3, 3], &[3, 3], &[3, 4], &[4, 4], &[3, 5], &[5, 5], &[2, 2, 2], &[3, 2, 3]];
+    loop {
+        let sides = BOXES.choose(random).unwrap();
+        let grid = Layout::grid(sides).unwrap();
+        if grid.dots() <= most_dots && random.random_bool(0.3) {
+            return grid;
+        }
+        let symmetric = random.random_bool(0.5);
+        let mut kinds = std::collections::HashMap::new();
+        let (mut points, mut walls) = (Vec::new(), Vec::new());
+        for point in grid.points() {
+            let mut key: Vec<i64> = point.clone();
+            if symmetric {
+                key.iter_mut().zip(*sides).for_each(|(x, &side)| *x = (2 * *x + 1 - side as i64).abs());
+            }
+            match *kinds.entry(key).or_insert_with(|| random.random_range(0..10)) {
+                0 => walls.push(point.clone()),
+                1..=3 => {}
+                _ => points.push(point.clone()),
+            }
+        }
+        points.shuffle(random);
+        if (1..=most_dots).contains(&points.len()) {
+            return Layout::from_points("random", points, walls).unwrap();
+        }
+    }
+}
+
+pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    loop {
+        let layout = layout(random, most_dots);
+        let free_points = usize::from(layout.dots() < most_dots && random.random_bool(0.15));
+        let layout = layout.with_free_points(free_points).unwrap();
+        let all: Vec<usize> = (0..layout.dots()).collect();
+        let mut some = |chance: f64, most: usize| {
+            let size = random.random_range(1..=most);
+            random.random_bool(chance).then(|| all.sample(random, size).copied().collect::<Vec<_>>())
+        };
+        let (start, end, prefix, include, exclude) =
+            (some(0.2, 4), some(0.2, 4), some(0.2, 3), some(0.25, 3), some(0.2, 2));
+        let mut builder = Problem::builder(layout)
+            .rule(if random.random_bool(0.3) { Rule::Gcd } else { *Rule::ALL.choose(random).unwrap() })
+            .min_length(0)
+            .prefix(prefix.unwrap_or_default())
+            .include(include.unwrap_or_default())
+            .exclude(exclude.unwrap_or_default());
+        builder = start.into_iter().fold(builder, super::ProblemBuilder::start);
+        builder = end.into_iter().fold(builder, super::ProblemBuilder::end);
+        if random.random_bool(0.15) {
+            builder = builder.max_step(random.random_range(0..4));
+        }
+        if random.random_bool(0.4) {
+            builder = builder.max_length(random.random_range(0..=all.len()));
+        }
+        for _ in 0..*[0, 0, 0, 0, 1, 3].choose(random).unwrap() {
+            let (position, size) = (random.random_range(0..=all.len()), random.random_range(1..=5));
+            builder = builder.at(position, all.sample(random, size).copied());
+        }
+        // An illegal prefix, or a free point under `king`, is no problem at all.
+        if let Ok(problem) = builder.build() {
+            return problem;
+        }
+    }
+}
+
+/// A problem with up to three conditions, and one axis or two.
+pub fn random_question(seed: u64, most_dots: usize) -> Question {
+    let (problem, random) = (random_problem(seed, most_dots), &mut ChaCha8Rng::seed_from_u64(!seed));
+    let usable = |by: &By| !by.is_feature() || problem.require_places().is_ok();
+    let by: Vec<By> = By::ALL.into_iter().filter(usable).collect();
+    let (mut constraints, conditions) = (problem.constraints().clone(), random.random_range(0..=3));
+    for &feature in by[3..].sample(random, conditions) {
+        let value = random.random_range(0..if feature == By::Stroke { 12 } else { 4 });
+        let sets =
+            [format!("{value}"), format!("..{value}"), format!("{value}.."), format!("0,{}..", value + 2)];
+        constraints.require(format!("{feature}={}", sets.choose(random).unwrap()).parse().unwrap());
+    }
+    let how_many = random.random_range(1..=2);
+    problem
+        .with_constraints(constraints)
+        .by_all(&Vec::from_iter(by.sample(random, how_many).copied()))
+        .unwrap()
+}
 
 #[test]
 fn the_printed_clauses_of_a_problem_give_that_problem_again() {
-    for problem in (0..500).map(|seed| random::question(seed, 25).problem) {
+    for problem in (0..500).map(|seed| random_question(seed, 25).problem) {
         let text = problem.clauses().to_string();
         let parts = text.split_terminator("; ").map(|part| part.split_once(' ').unwrap_or((part, "")));
         let clauses = Clauses(parts.map(|(name, value)| Clause::parse(name, value).unwrap()).collect());
@@ -17,7 +109,7 @@ fn the_printed_clauses_of_a_problem_give_that_problem_again() {
 
 #[test]
 fn a_printed_title_gives_that_title_again() {
-    for problem in (0..200).map(|seed| random::question(seed, 25).problem) {
+    for problem in (0..200).map(|seed| random_question(seed, 25).problem) {
         for grid in [None, Some("3x4".to_owned()), Some("layout a, rule b".to_owned())] {
             let title = Title { grid, ..problem.title(&problem.clauses()) };
             assert_eq!(Title::parse(&title.to_string().to_lowercase()), Some(title));

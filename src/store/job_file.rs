@@ -12,7 +12,7 @@ use super::files::{Decimal, Versioned, digest};
 use crate::count::sweep::{Recipe, Split, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::problem::{Axis, Condition, Constraints, Problem, Question};
+use crate::problem::{By, Condition, Constraints, Problem, Question};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobFile {
@@ -198,7 +198,7 @@ impl JobFile {
             .numbered_from(stored.numbered_from)
             .build()?;
         let axes = self.identity.by.iter().flat_map(|axes| axes.split(',')).map(str::parse);
-        problem.by_all(&axes.collect::<Result<Vec<Axis>, _>>()?)
+        problem.by_all(&axes.collect::<Result<Vec<By>, _>>()?)
     }
 
     pub fn recipe(&self) -> Result<Recipe> {

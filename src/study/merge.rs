@@ -7,7 +7,7 @@ use super::leg::confirm;
 use super::{Options, Plan};
 use crate::count::Counts;
 use crate::error::Result;
-use crate::problem::Axis;
+use crate::problem::By;
 use crate::progress::Progress;
 
 /// What a merge may spend on counts of its own, on one thread.
@@ -26,7 +26,7 @@ pub fn merge(job: &Job, progress: &dyn Progress) -> Result<(Counts, bool)> {
         counts = Plan::of(question, &options)?.run(progress)?;
     }
     if question.sums_to_a_plain_count() {
-        let plain = Plan::of(&question.problem.by(Axis::Length), &options.time_limit(Some(MERGE_TIME)))?;
+        let plain = Plan::of(&question.problem.by(By::Length), &options.time_limit(Some(MERGE_TIME)))?;
         if plain.refusal().is_some() {
             return Ok((counts, true));
         }

@@ -2,6 +2,7 @@
 
 use lockcount::internal::{report, stretches};
 use lockcount::{Error, Options, Plan, Problem, Progress, Result};
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 

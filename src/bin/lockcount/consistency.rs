@@ -2,6 +2,7 @@
 
 use lockcount::Problem;
 use lockcount::internal::{differences, symmetries};
+
 use num_bigint::BigUint;
 use num_traits::Zero;
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use lockcount::internal::{Axis, Results, Subject};
-use lockcount::{Counts, Estimator, Options, Plan, Problem, Progress, Question, Result};
+use lockcount::internal::{Results, Subject};
+use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Question, Result};
+
 use num_bigint::BigUint;
 
 use crate::recorded;
@@ -36,7 +37,7 @@ impl Tabulation<'_> {
             progress.started(&format!("{} ({} of {grids})", question.problem.layout(), nth + 1));
             // N×M and M×N have the same counts, but they number their dots differently.
             let first = match Subject::of(&question.problem) {
-                Some(subject) if !question.axes().any(Axis::is_dot) => {
+                Some(subject) if !question.axes().any(By::is_dot) => {
                     *first_of_subject.entry(subject).or_insert(nth)
                 }
                 _ => nth,
@@ -53,7 +54,7 @@ impl Tabulation<'_> {
         let whole = match series.problem().whole() {
             _ if !self.with_whole => return Ok(series),
             whole if whole == *series.problem() => series.clone(),
-            whole => self.series(&whole.by(Axis::Length), progress)?,
+            whole => self.series(&whole.by(By::Length), progress)?,
         };
         Ok(Series { whole: Some(whole.into()), ..series })
     }

@@ -10,7 +10,7 @@ use std::cell::LazyCell;
 
 use probe::{Probe, SetsFound};
 
-use crate::problem::{Axis, Meter, Search, Sorter, count_members};
+use crate::problem::{By, Meter, Search, Sorter, count_members};
 
 /// The rays of more dots than this take too long to follow for each position.
 const MOST_SOURCES: usize = 64;
@@ -55,7 +55,7 @@ impl Census {
         if !search.problem().has_ceiling() {
             return Self::without_conditions(search, largest, care);
         }
-        let sorter = Sorter::new(&search.problem().by(Axis::Length), Meter::by_definition);
+        let sorter = Sorter::new(&search.problem().by(By::Length), Meter::by_definition);
         let mut census = Self::past_rare_positions(search, Some(&sorter), largest, care);
         for (sets, patterns) in census.sets.iter_mut().zip(&census.patterns) {
             *sets = sets.min(patterns.max(1.0));

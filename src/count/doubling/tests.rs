@@ -8,10 +8,10 @@ use super::sets::{binomial, rank};
 use crate::count::Engine;
 use crate::count::tests::{budget, counts, grid, route};
 use crate::geometry::Rule;
-use crate::problem::{Axis, Problem, Search, random};
+use crate::problem::{By, Problem, Search, tests::*};
 
 /// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
-fn compare(problem: &Problem, axis: Axis, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
+fn compare(problem: &Problem, axis: By, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
     let expected = route(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
     let search = Search::new(&problem.by(axis));
     let mut plans = Doubling::all(&search, &budget(2));
@@ -32,9 +32,9 @@ fn compare(problem: &Problem, axis: Axis, engine: Engine, change: impl Fn(&mut D
 fn every_head_agrees_with_naive_on_random_problems() {
     let mut compared = 0;
     for seed in 0..750 {
-        let axis = [Axis::Length, Axis::Start, Axis::End][seed as usize % 3];
+        let axis = [By::Length, By::Start, By::End][seed as usize % 3];
         compared +=
-            compare(&random::problem(seed, if seed % 5 == 0 { 9 } else { 8 }), axis, Engine::Naive, |_| {});
+            compare(&random_problem(seed, if seed % 5 == 0 { 9 } else { 8 }), axis, Engine::Naive, |_| {});
     }
     assert!(compared > 2000, "only {compared} counts were compared");
 }
@@ -45,7 +45,7 @@ fn wide_sets_and_large_groups_agree_with_layered() {
     {
         for rule in Rule::ALL {
             let compared =
-                compare(&grid(name, rule).with_lengths(0, longest), Axis::Length, Engine::Layered, |_| {});
+                compare(&grid(name, rule).with_lengths(0, longest), By::Length, Engine::Layered, |_| {});
             assert!(compared >= 2, "{name} under {rule} has {compared} heads");
         }
     }
@@ -62,7 +62,7 @@ fn terms_that_outgrow_their_memory_are_finished_in_parts() {
         |plan| (plan.stored_terms, plan.growth) = (3000, vec![0.1; 9]),
     ];
     for shortage in shortages {
-        assert!(compare(&problem, Axis::Length, Engine::Layered, shortage) >= 5);
+        assert!(compare(&problem, By::Length, Engine::Layered, shortage) >= 5);
     }
 }
 
@@ -70,7 +70,7 @@ fn terms_that_outgrow_their_memory_are_finished_in_parts() {
 fn the_largest_values_fit_their_words() {
     // With no blockers every order of a set is a pattern, so the longest head reaches 8! in its `u16`.
     let problem = grid("3x5", Rule::AlwaysSkip);
-    let search = Search::new(&problem.by(Axis::Length));
+    let search = Search::new(&problem.by(By::Length));
     let plans = Doubling::all(&search, &budget(2));
     assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
     let falling_factorials = (0..=15).map(|length| (16 - length..16).product::<u64>().into());

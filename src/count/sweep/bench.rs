@@ -9,7 +9,7 @@ use super::split::{MAX_INNER, Splitter};
 use super::word::Moduli;
 use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
 use crate::error::Result;
-use crate::problem::{Axis, Problem, Search};
+use crate::problem::{By, Problem, Search};
 
 /// The SIMD levels that this CPU has, the best first.
 pub fn levels() -> Vec<(&'static str, Level)> {
@@ -41,7 +41,7 @@ pub struct Timing {
 
 /// Times a pass of each word, the best of `runs`, on a full grid with four corners.
 pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize) -> Result<Vec<Timing>> {
-    let search = Search::new(&problem.by(Axis::Length));
+    let search = Search::new(&problem.by(By::Length));
     let (rays, bound) = rays_and_bound(&search);
     let split = Splitter::new(&search, &rays, false).split(MAX_INNER, 0).expect("the grid suits a sweep");
     let sets = ((search.dots() - split.corners.len()) as f64).exp2() / split.group(&search).len() as f64;
@@ -60,7 +60,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
         let moduli = Moduli::of(word).choose(&bound, false, &[]).expect("the word was chosen for that");
         let passes = moduli.len();
         let sweep = Sweep::new(
-            &problem.by(Axis::Length),
+            &problem.by(By::Length),
             Recipe { word, moduli, split: split.clone(), whole_orbit: false },
         )?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);

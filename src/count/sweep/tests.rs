@@ -10,7 +10,7 @@ use super::{MAX_SWEPT_DOTS, Merger, Pass, Recipe, Runner, Sweep, Tally, Word, ra
 use crate::count::Engine;
 use crate::count::tests::{counts, grid, route};
 use crate::geometry::Rule;
-use crate::problem::{Axis, Problem, Search, random};
+use crate::problem::{By, Problem, Search, tests::*};
 
 /// `None` if no union of orbits has `cut` dots.
 fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
@@ -19,7 +19,7 @@ fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<S
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
     Some(
-        Sweep::new(&search.problem().by(Axis::Length), Recipe { word, moduli, split, whole_orbit: false })
+        Sweep::new(&search.problem().by(By::Length), Recipe { word, moduli, split, whole_orbit: false })
             .unwrap(),
     )
 }
@@ -32,7 +32,7 @@ fn run(
     threads: usize,
     level: Level,
 ) -> Option<Vec<BigUint>> {
-    let search = Search::new(&problem.by(Axis::Length));
+    let search = Search::new(&problem.by(By::Length));
     let counts = sweep(&search, word, most_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
     Some(counts.from_zero)
 }
@@ -97,7 +97,7 @@ fn random_problems_agree_with_and_without_a_cut() {
     for (seed, most_dots, oracle) in
         (0..600).map(|seed| (seed, 9, Engine::Naive)).chain((0..300).map(|seed| (seed, 17, Engine::Layered)))
     {
-        let problem = random::problem(seed, most_dots);
+        let problem = random_problem(seed, most_dots);
         let expected = counts(&problem, oracle, 1);
         let nth = seed as usize;
         for cut in [0, 2 + nth % 5] {
@@ -121,7 +121,7 @@ fn random_problems_agree_with_and_without_a_cut() {
 
 #[test]
 fn the_spare_modulus_exposes_any_wrong_residue() {
-    let search = Search::new(&grid("3x4", Rule::Gcd).by(Axis::Length));
+    let search = Search::new(&grid("3x4", Rule::Gcd).by(By::Length));
     for &word in &Word::ALL[1..] {
         let sweep = sweep(&search, word, 3, 4).unwrap();
         let tallies = tallies(&sweep, Level::new());
@@ -163,7 +163,7 @@ fn tallies(sweep: &Sweep, level: Level) -> Vec<Tally> {
 fn the_tuned_kernel_gives_the_tallies_of_the_plain_one() {
     let (levels, mut compared) = (levels(), 0);
     for seed in 0..400 {
-        let (search, nth) = (Search::new(&random::problem(seed, 17).by(Axis::Length)), seed as usize);
+        let (search, nth) = (Search::new(&random_problem(seed, 17).by(By::Length)), seed as usize);
         let Some(tuned) = sweep(&search, Word::U32, nth % 9, [0, 0, 2, 4][nth % 4]) else { continue };
         let level = levels[nth / 4 % levels.len()].1;
         assert_eq!(tallies(&tuned, level), tallies(&Sweep { is_plain: true, ..tuned }, level), "seed {seed}");
@@ -222,7 +222,7 @@ fn every_kind_of_modulus_gives_the_residues_of_the_counts() {
         (Word::U64, &[1 << 64, (1 << 58) - 1, (1 << 58) - 1000]),
     ];
     for (word, moduli) in kinds {
-        let mut sweep = sweep(&Search::new(&problem.by(Axis::Length)), word, 8, 0).unwrap();
+        let mut sweep = sweep(&Search::new(&problem.by(By::Length)), word, 8, 0).unwrap();
         sweep.passes = moduli.iter().map(|&modulus| Pass { modulus, ..sweep.passes[0] }).collect();
         for (tally, &modulus) in tallies(&sweep, Level::new()).iter().zip(moduli) {
             assert!(
@@ -255,9 +255,9 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
     {
         let problem = problem.build().unwrap();
-        let route = route(&problem.by(Axis::Length), Engine::Sweep, 2);
+        let route = route(&problem.by(By::Length), Engine::Sweep, 2);
         assert_eq!(
-            Sweep::new(&problem.by(Axis::Length), route.quote().unwrap().recipe.clone())
+            Sweep::new(&problem.by(By::Length), route.quote().unwrap().recipe.clone())
                 .unwrap()
                 .wiring
                 .symmetries

@@ -13,7 +13,7 @@ use crate::count::rows::Rows;
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
-use crate::problem::{Axis, By, Meter, Search, TABULATED_CROSSING_DOTS};
+use crate::problem::{By, Meter, Search, TABULATED_CROSSING_DOTS};
 use crate::progress::Progress;
 
 /// Longer heads make batches that outgrow the cache.
@@ -33,7 +33,7 @@ fn lane_values(search: &Search) -> usize {
 /// The lengths of head that can serve the search, which may be none.
 pub fn head_lengths(search: &Search) -> Range<usize> {
     let serves = search.features == [By::Crossings]
-        && !search.question.axes().any(Axis::is_dot)
+        && !search.question.axes().any(By::is_dot)
         && !search.problem().has_ceiling()
         && search.problem().layout().dots() <= TABULATED_CROSSING_DOTS
         && lane_values(search) <= LANE_VALUES;

@@ -13,7 +13,7 @@ use crate::count::{Budget, Cost, Counts, Engine, Route};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
-use crate::problem::{Axis, By, Problem, Question};
+use crate::problem::{By, Problem, Question};
 
 /// What the process takes beside the engine's tables.
 const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
@@ -50,12 +50,12 @@ pub struct Plan {
 impl Plan {
     /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
     pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
-        Self::of(&problem.by(Axis::Length), options)
+        Self::of(&problem.by(By::Length), options)
     }
 
     /// Plans a count that also gives a [`Distribution`](crate::Distribution).
     pub fn by(problem: &Problem, by: By, options: &Options) -> Result<Self> {
-        Self::of(&problem.by(by.into()), options)
+        Self::of(&problem.by(by), options)
     }
 
     #[doc(hidden)]
@@ -84,7 +84,7 @@ impl Plan {
         }
         let patterns = plan.patterns();
         if options.checks_the_sum && patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
-            let plain = Route::best(&patterns.problem.by(Axis::Length), None, &budget, None)?;
+            let plain = Route::best(&patterns.problem.by(By::Length), None, &budget, None)?;
             plan.refusal = plan.too_large(&plain, &budget);
             plan.legs.push(Leg::without_checkpoint(plain));
         }
@@ -113,7 +113,7 @@ impl Plan {
             self.refusal = self.fixed.iter().find_map(|(plan, _)| plan.refusal.clone());
         }
         if self.options.with_whole && self.refusal.is_none() && problem.whole() != *problem {
-            let whole = Self::within(&problem.whole().by(Axis::Length), &options, memory)?;
+            let whole = Self::within(&problem.whole().by(By::Length), &options, memory)?;
             (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
         }
         Ok(())

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use lockcount::internal::Axis;
 use lockcount::{By, Layout, Rule};
 
 /// What a piece of a row can tell.
@@ -24,7 +23,7 @@ pub enum Field {
     /// One constraint, by the name of its flag.
     Clause(&'static str),
     /// The row's place on an axis of its table.
-    On(Axis),
+    On(By),
     /// The name of the first or the second axis, and the row's value on it.
     By(usize),
     Value(usize),
@@ -65,11 +64,11 @@ const NAMES: [(&str, Field); 37] = [
     ("where", Field::Clause("where")),
     ("max_step", Field::Clause("max-step")),
     ("free_points", Field::Clause("free-points")),
-    ("knight_moves", Field::On(Axis::Feature(By::KnightMoves))),
-    ("overlaps", Field::On(Axis::Feature(By::Overlaps))),
-    ("turns", Field::On(Axis::Feature(By::Turns))),
-    ("crossings", Field::On(Axis::Feature(By::Crossings))),
-    ("stroke", Field::On(Axis::Feature(By::Stroke))),
+    ("knight_moves", Field::On(By::KnightMoves)),
+    ("overlaps", Field::On(By::Overlaps)),
+    ("turns", Field::On(By::Turns)),
+    ("crossings", Field::On(By::Crossings)),
+    ("stroke", Field::On(By::Stroke)),
     ("by", Field::By(0)),
     ("by2", Field::By(1)),
     ("value", Field::Value(0)),

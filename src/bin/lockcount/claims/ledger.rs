@@ -2,6 +2,7 @@
 
 use lockcount::internal::{excerpt, invalid};
 use lockcount::{Error, Layout, Result};
+
 use rustc_hash::FxHashMap;
 
 use super::field::{Fact, Field, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};

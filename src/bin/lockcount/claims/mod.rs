@@ -11,8 +11,9 @@ mod question;
 pub mod resolver;
 pub mod tokens;
 
-use lockcount::internal::{Axis, GridSequence, Memory, MinLength};
-use lockcount::{Error, Layout, Problem, Result};
+use lockcount::internal::{GridSequence, Memory, MinLength};
+use lockcount::{By, Error, Layout, Problem, Result};
+
 use rustc_hash::FxBuildHasher;
 
 use crate::verify::Verdict;
@@ -31,7 +32,7 @@ pub struct Flags {
     pub min_length: Option<MinLength>,
     pub max_length: Option<usize>,
     /// What an index, or a column of values, stands for.
-    pub by: Vec<Axis>,
+    pub by: Vec<By>,
     /// The columns and keys that the user has declared harmless.
     pub ignored: Vec<String>,
 }
@@ -65,7 +66,7 @@ pub struct Cell {
 /// The patterns whose dot or feature lies in a range. A dot is given by its index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ValueRange {
-    pub axis: Axis,
+    pub axis: By,
     pub first: u64,
     pub last: u64,
 }

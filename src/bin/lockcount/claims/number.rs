@@ -2,6 +2,7 @@
 
 use lockcount::internal::{excerpt, invalid};
 use lockcount::{Error, Result};
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Pow, Signed, ToPrimitive};
 

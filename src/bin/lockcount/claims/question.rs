@@ -1,7 +1,7 @@
 //! Turns the facts of a row into the question that it asks.
 
-use lockcount::internal::{Axis, Clause, Clauses, Numbering, excerpt, invalid, sets};
-use lockcount::{Layout, Problem, Result, Rule};
+use lockcount::internal::{Clause, Clauses, Numbering, excerpt, invalid, sets};
+use lockcount::{By, Layout, Problem, Result, Rule};
 
 use super::field::{Fact, Field, is_one_of, texts_of};
 use super::number::whole_number;
@@ -49,7 +49,7 @@ pub fn layout(facts: &[Fact], by_name: impl Fn(&str) -> Result<Layout>) -> Resul
 pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<ValueRange>; 2])> {
     let (mut ranges, mut clauses) = (Vec::<ValueRange>::new(), Vec::new());
     for (name, text) in constraints(facts) {
-        let axis = name.parse::<Axis>().ok();
+        let axis = name.parse::<By>().ok();
         match (axis, sets::ranges(&text).as_deref()) {
             (Some(axis), Ok([range])) if !axis.is_dot() || range.start() == range.end() => {
                 let range = ValueRange { axis, first: *range.start() as u64, last: *range.end() as u64 };
@@ -62,7 +62,7 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
             }
             _ => {}
         }
-        clauses.push(match axis.and_then(Axis::feature) {
+        clauses.push(match axis.filter(|axis| axis.is_feature()) {
             Some(feature) => Clause::parse("where", &format!("{feature}={text}"))?,
             None => Clause::parse(&name, &text)?,
         });
@@ -152,21 +152,21 @@ fn length_range(text: &str) -> Result<(usize, usize)> {
 
 /// Gives each value its axis: the row's own `by`, or else that of the flag. An index is otherwise a length.
 pub fn with_axes<'a>(facts: &[Fact<'a>], flags: &Flags) -> Result<Vec<Fact<'a>>> {
-    let axis = |nth: usize| -> Result<Option<Axis>> {
+    let axis = |nth: usize| -> Result<Option<By>> {
         let own = agreed("axis", texts_of(facts, Field::By(nth)), |name| name.parse())?;
         Ok(own.or(flags.by.get(nth).copied()))
     };
     let (axes, mut placed) = ([axis(0)?, axis(1)?], Vec::new());
     for (field, text) in facts {
         let field = match *field {
-            Field::Index => Field::On(axes[0].unwrap_or(Axis::Length)),
+            Field::Index => Field::On(axes[0].unwrap_or(By::Length)),
             Field::Value(nth) if let Some(axis) = axes[nth] => Field::On(axis),
             Field::Value(_) => invalid!(
                 "it does not say what its dot or value is of; name that column start, end or a feature, or give --by"
             ),
             field => field,
         };
-        placed.push((if field == Field::On(Axis::Length) { Field::Length } else { field }, text.clone()));
+        placed.push((if field == Field::On(By::Length) { Field::Length } else { field }, text.clone()));
     }
     Ok(placed)
 }

@@ -2,6 +2,7 @@
 
 use lockcount::internal::{MinLength, excerpt, invalid};
 use lockcount::{Layout, Problem, Result, Rule};
+
 use rustc_hash::FxHashMap;
 
 use super::field::{Fact, Field, has, same_name, texts_of};

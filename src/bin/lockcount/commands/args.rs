@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lockcount::internal::{Axis, Clause, Clauses, MAX_THREADS, MinLength, Results, invalid};
+use lockcount::internal::{Clause, Clauses, MAX_THREADS, MinLength, Results, invalid};
 use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
 
 use super::console::say;
@@ -31,12 +31,8 @@ pub fn rules() -> impl TypedValueParser<Value = Rule> {
     one_of(Rule::ALL.map(|rule| (rule.name(), rule)).to_vec())
 }
 
-pub fn all_axes() -> impl Iterator<Item = Axis> {
-    [Axis::Length].into_iter().chain(By::ALL.map(Axis::from))
-}
-
-pub fn axes() -> impl TypedValueParser<Value = Axis> {
-    one_of(all_axes().map(|axis| (axis.name(), axis)).collect())
+pub fn axes() -> impl TypedValueParser<Value = By> {
+    one_of(By::ALL.map(|axis| (axis.name(), axis)).to_vec())
 }
 
 /// A value of a flag that may also name the absence of one, as `auto` does for the engine. Under this
@@ -205,7 +201,7 @@ pub struct Classes {
 pub struct TableFlags {
     /// Give a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
     #[arg(long, default_value = "length", ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
-    pub by: Vec<Axis>,
+    pub by: Vec<By>,
     /// Add the share that is left of the patterns without constraints, and the bits lost
     #[arg(long)]
     pub share: bool,

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use lockcount::internal::{Axis, cores, duration, invalid};
-use lockcount::{Error, Estimator, Question, Result};
+use lockcount::internal::{cores, duration, invalid};
+use lockcount::{By, Error, Estimator, Question, Result};
 
 use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;
@@ -64,7 +64,7 @@ impl Command {
         let share_of_time = if whole.is_some() { 0.5 } else { 1.0 };
         let mut series = self.estimate(&question, share_of_time)?;
         series.whole = match whole {
-            Some(whole) => Some(self.estimate(&whole.by(Axis::Length), share_of_time)?.into()),
+            Some(whole) => Some(self.estimate(&whole.by(By::Length), share_of_time)?.into()),
             None => self.table.share.then(|| series.clone().into()),
         };
         print_sheet(&Sheet::of_one(series), style, self.quiet)

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use lockcount::internal::{Axis, Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
-use lockcount::{Error, Options, Plan, Result};
+use lockcount::internal::{Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
+use lockcount::{By, Error, Options, Plan, Result};
 
 use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
@@ -109,7 +109,7 @@ struct Init {
     dir: PathBuf,
     /// Make a table by first or last dot, knight moves or overlaps; or by two axes, such as length,overlaps
     #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
-    by: Vec<Axis>,
+    by: Vec<By>,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]

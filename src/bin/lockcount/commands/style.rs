@@ -74,7 +74,7 @@ impl StyleFlags {
                 "a b-file has one index, and this table has two; give one --by, or choose another --format"
             );
         }
-        if self.bin.is_some() && question.axes().all(|axis| axis.feature().is_none()) {
+        if self.bin.is_some() && question.axes().all(|axis| !axis.is_feature()) {
             invalid!("--bin gathers the values of a feature; add one, such as --by stroke, or drop it");
         }
         Ok(Question { bin: self.bin.map_or(1, u64::from), ..question.clone() })

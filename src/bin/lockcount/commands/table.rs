@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::internal::{Axis, Clause, GridSequence, MAX_DOTS, invalid, sets};
-use lockcount::{Layout, Result};
+use lockcount::internal::{Clause, GridSequence, MAX_DOTS, invalid, sets};
+use lockcount::{By, Layout, Result};
 
-use super::args::{
-    Classes, Means, OrNone, QuestionFlags, all_axes, layout_file, of_flag, one_of, results_at,
-};
+use super::args::{Classes, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at};
 use super::console::Quiet;
 use super::style::{StyleFlags, print_sheet};
 
@@ -51,7 +49,7 @@ pub struct Command {
     max_dots: Option<usize>,
     /// Give a figure for each grid, or for each grid and length, dot or value of a feature, or two of these
     #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
-    by: Vec<OrNone<Axis>>,
+    by: Vec<OrNone<By>>,
     /// Add the share that is left of the patterns without constraints; where a cell has one number, show that
     #[arg(long)]
     share: bool,
@@ -82,13 +80,13 @@ pub struct Command {
     style: StyleFlags,
 }
 
-fn grid_or_axes() -> impl TypedValueParser<Value = OrNone<Axis>> {
-    one_of([("grid", None)].into_iter().chain(all_axes().map(|axis| (axis.name(), Some(axis)))).collect())
+fn grid_or_axes() -> impl TypedValueParser<Value = OrNone<By>> {
+    one_of([("grid", None)].into_iter().chain(By::ALL.map(|axis| (axis.name(), Some(axis)))).collect())
 }
 
 impl Command {
     /// There are none if each grid has just its total.
-    fn axes(&self) -> Vec<Axis> {
+    fn axes(&self) -> Vec<By> {
         self.by.iter().flatten().copied().collect()
     }
 
@@ -115,7 +113,7 @@ impl Command {
             options: &self.means.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
             takes_recorded: self.recorded,
-            wants_short_lengths: self.axes() == [Axis::Length],
+            wants_short_lengths: self.axes() == [By::Length],
             with_whole: self.share,
             estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
         };
@@ -151,7 +149,8 @@ impl Command {
         if self.wide && self.axes().len() > 1 {
             invalid!("a two-way table has its second axis across; drop --wide, or swap the axes");
         }
-        if let (Some(by), Some(_)) = (self.axes().into_iter().find_map(Axis::by), &self.results) {
+        if let (Some(by), Some(_)) = (self.axes().into_iter().find(|&axis| axis != By::Length), &self.results)
+        {
             invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
         }
         if self.classes.up_to_symmetry && self.estimate {
@@ -203,7 +202,8 @@ impl Command {
     fn array(&self, rows: &str, columns: &str) -> Result<(Order, Vec<Layout>)> {
         let read = |flag: &str, text: &str| -> Result<Vec<usize>> {
             let ranges = of_flag(flag, sets::ranges(text))?;
-            if ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS) {
+            if ranges.is_empty() || ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS)
+            {
                 invalid!("{flag}: a side is from 1 to {MAX_DOTS}");
             }
             Ok(sets::members(ranges))

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Axis, Clause, GridSequence, Record, Results, invalid, joined};
-use lockcount::{Error, Layout, Progress, Result};
+use lockcount::internal::{Clause, GridSequence, Record, Results, invalid, joined};
+use lockcount::{By, Error, Layout, Progress, Result};
 
 use super::args::{Classes, Means, QuestionFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, print, print_all};
@@ -64,7 +64,7 @@ struct Unsaid {
     layout: Option<PathBuf>,
     /// What the index of a b-file, or a column `value`, stands for [default: length]
     #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
-    by: Vec<Axis>,
+    by: Vec<By>,
     /// Skip this column or JSON key, whatever it holds; may be given several times
     #[arg(long, value_name = "NAME")]
     ignore: Vec<String>,

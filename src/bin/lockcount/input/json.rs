@@ -5,6 +5,7 @@ use std::fmt;
 
 use lockcount::internal::invalid;
 use lockcount::{Error, Result};
+
 use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

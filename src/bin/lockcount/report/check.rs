@@ -2,6 +2,7 @@
 
 use lockcount::internal::{excerpt, invalid, joined};
 use lockcount::{Features, Problem, Result};
+
 use serde_json::Value;
 
 use super::json::{self, Json, object};

@@ -1,7 +1,7 @@
 //! CSV. No cell begins so that a spreadsheet would take it for a formula.
 
-use lockcount::Problem;
-use lockcount::internal::{Axis, Clause, Clauses, DotSet};
+use lockcount::internal::{Clause, Clauses, DotSet};
+use lockcount::{By, Problem};
 
 use super::captions::Output;
 use crate::sheet::{Figure, Series, Sheet};
@@ -39,7 +39,7 @@ pub fn render(sheet: &Sheet) -> Output {
     );
     for series in &sheet.series {
         let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
-        let mut add_row = |figure: &Figure, values: &[(Axis, u64)]| {
+        let mut add_row = |figure: &Figure, values: &[(By, u64)]| {
             let mut cells = Vec::from(narrowed(problem.clone(), series, values));
             cells.push(figure.status().to_owned());
             cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
@@ -87,15 +87,15 @@ fn share(figure: &Figure, whole: &Figure) -> String {
 fn narrowed(
     [grid, rule, mut constraints, mut min, mut max]: [String; 5],
     series: &Series,
-    values: &[(Axis, u64)],
+    values: &[(By, u64)],
 ) -> [String; 5] {
     let mut dots = Vec::new();
     for &(axis, value) in values {
         match axis {
-            Axis::Length => (min, max) = (value.to_string(), value.to_string()),
-            Axis::Start => dots.push(Clause::Start(DotSet::of([value as usize]))),
-            Axis::End => dots.push(Clause::End(DotSet::of([value as usize]))),
-            Axis::Feature(_) => {}
+            By::Length => (min, max) = (value.to_string(), value.to_string()),
+            By::Start => dots.push(Clause::Start(DotSet::of([value as usize]))),
+            By::End => dots.push(Clause::End(DotSet::of([value as usize]))),
+            _ => {}
         }
     }
     if !dots.is_empty() {

@@ -1,7 +1,8 @@
 //! JSON. Every count is a decimal string, since many readers keep only 53 bits of a number.
 
-use lockcount::Problem;
-use lockcount::internal::{Axis, MinLength, joined};
+use lockcount::internal::{MinLength, joined};
+use lockcount::{By, Problem};
+
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -103,7 +104,7 @@ pub fn render(sheet: &Sheet) -> Output {
 fn series(series: &Series) -> Json {
     let total = &series.total;
     let of_length =
-        |(&length, figure)| object! { "length": length }.and(cell(series, figure, &[(Axis::Length, length)]));
+        |(&length, figure)| object! { "length": length }.and(cell(series, figure, &[(By::Length, length)]));
     let mut fields = about(series.problem()).and(object! {
         "status": total.status(),
         "counts": series.by_length.iter().map(of_length).collect::<Json>(),
@@ -167,21 +168,21 @@ fn distribution(series: &Series) -> Json {
             let pairs = series.pairs.iter().map(of_pair).collect::<Json>();
             object! { "by": vec![by, second.name()], "zero_based": zero_based, "values": pairs }
         }
-        (Axis::Length, _) => object! {},
-        (Axis::Start | Axis::End, None) => {
+        (By::Length, _) => object! {},
+        (By::Start | By::End, None) => {
             object! { "by": by, "zero_based": zero_based, "dots": cells("dot"), "shares": shares }
         }
-        (Axis::Start | Axis::End, Some(_)) => {
+        (By::Start | By::End, Some(_)) => {
             object! { "by": by, "zero_based": zero_based, "values": cells("value"), "shares": shares }
         }
-        (Axis::Feature(_), _) if is_unknown => object! {},
-        (Axis::Feature(_), _) => object! {
+        _ if is_unknown => object! {},
+        _ => object! {
             "by": by, "values": cells("value"), "shares": shares, "running_shares": series.running_shares(), "mean": series.mean,
         },
     }
 }
 
-fn cell(series: &Series, figure: &Figure, values: &[(Axis, u64)]) -> Json {
+fn cell(series: &Series, figure: &Figure, values: &[(By, u64)]) -> Json {
     let fields =
         figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() });
     match series.whole_of(values) {

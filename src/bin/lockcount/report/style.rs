@@ -1,6 +1,7 @@
 //! How a result is to be written.
 
 use lockcount::internal::{named, scientific};
+
 use num_bigint::BigUint;
 
 use crate::sheet::Figure;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use lockcount::internal::{Axis, scientific};
+use lockcount::By;
+use lockcount::internal::scientific;
 
 use super::captions::Captions;
 use super::style::{Digits, Style, percent, share_left};
@@ -42,7 +43,7 @@ fn row(names: impl IntoIterator<Item = impl ToString>, cells: impl IntoIterator<
 }
 
 /// A cell that has room for one number: the count with these values, or its share if shares were asked for.
-fn sole(series: &Series, figure: &Figure, values: &[(Axis, u64)], digits: Digits) -> String {
+fn sole(series: &Series, figure: &Figure, values: &[(By, u64)], digits: Digits) -> String {
     match series.whole_of(values) {
         Some(whole) if !matches!(figure, Figure::Impossible) => share_left(figure, whole),
         _ => digits.write(figure),
@@ -60,7 +61,7 @@ impl Table {
         match (sheet.axis(), sheet.two_axes()) {
             (_, Some(axes)) => table.set_two_ways(sheet, axes, style.digits),
             (None, _) if style.is_wide => table.set_array(sheet, style.digits),
-            (Some(axis), _) if style.is_wide || axis.feature().is_some() && sheet.grids.is_some() => {
+            (Some(axis), _) if style.is_wide || axis.is_feature() && sheet.grids.is_some() => {
                 table.set_series_across(sheet, axis, style.digits)
             }
             _ if sheet.rules() > 1 && !sheet.has_shares() => table.set_rules_across(sheet, style.digits),
@@ -84,14 +85,14 @@ impl Table {
     /// A row for each figure, with all that is known about it.
     fn set_down(&mut self, sheet: &Sheet, digits: Digits, room: Room) {
         let axis = sheet.axis();
-        let has_shares = axis.is_some_and(|axis| axis != Axis::Length);
+        let has_shares = axis.is_some_and(|axis| axis != By::Length);
         let two_places =
             |number: Option<f64>| number.map(|number| format!("{number:.2}")).unwrap_or_default();
         // A row without values is a total.
         let full_row = |series: &Series,
                         name: String,
                         figure: &Figure,
-                        values: &[(Axis, u64)],
+                        values: &[(By, u64)],
                         shares: [Option<f64>; 2]| {
             let grid = if sheet.grids.is_some() { sheet.name_of(series) } else { String::new() };
             let [bits, share, running] = if has_shares {
@@ -117,7 +118,7 @@ impl Table {
             )
         };
         self.header =
-            row(["grid", axis.map_or("dots", Axis::name), sheet.unit()], FIGURE_COLUMNS.map(String::from));
+            row(["grid", axis.map_or("dots", By::name), sheet.unit()], FIGURE_COLUMNS.map(String::from));
         for series in &sheet.series {
             let total = |name: String| full_row(series, name, &series.total, &[], [None; 2]);
             let Some(axis) = axis else {
@@ -126,7 +127,7 @@ impl Table {
             };
             let shares = series.shares().into_iter().zip(series.running_shares());
             for ((&value, figure), (share, running)) in series.cells().iter().zip(shares) {
-                let shares = [share, axis.feature().map(|_| running)];
+                let shares = [share, axis.is_feature().then_some(running)];
                 self.rows.push(full_row(series, series.label(axis, value), figure, &[(axis, value)], shares));
             }
             if sheet.grids.is_none() {
@@ -153,7 +154,7 @@ impl Table {
     }
 
     /// A column for each series, and a row for each value.
-    fn set_series_across(&mut self, sheet: &Sheet, axis: Axis, digits: Digits) {
+    fn set_series_across(&mut self, sheet: &Sheet, axis: By, digits: Digits) {
         let across =
             |name: &str, cell: &dyn Fn(&Series) -> String| row([name], sheet.series.iter().map(cell));
         self.header = across(axis.name(), &|series| sheet.name_of(series));
@@ -162,7 +163,7 @@ impl Table {
             self.rows.push(across(&sheet.series[0].label(axis, value), &cell));
         }
         self.footer.push(across("total", &|series| sole(series, &series.total, &[], digits)));
-        if axis.feature().is_some() {
+        if axis.is_feature() {
             self.footer.push(across("mean", &|series| match (series.mean, series.sampling) {
                 (Some(mean), Some(_)) => format!("≈{mean:.2}"),
                 (Some(mean), None) => format!("{mean:.2}"),
@@ -172,7 +173,7 @@ impl Table {
     }
 
     /// A row for each value on the first axis and a column for each on the second, with their totals.
-    fn set_two_ways(&mut self, sheet: &Sheet, [down, across]: [Axis; 2], digits: Digits) {
+    fn set_two_ways(&mut self, sheet: &Sheet, [down, across]: [By; 2], digits: Digits) {
         let (columns, skipped) = (sheet.values(across), usize::from(sheet.grids.is_none()));
         let labels = columns.iter().map(|&value| sheet.series[0].label(across, value));
         self.header = row(
@@ -205,7 +206,7 @@ impl Table {
     /// A column for each rule, and a row for each grid, or for each grid and value.
     fn set_rules_across(&mut self, sheet: &Sheet, digits: Digits) {
         let rules = sheet.series[..sheet.rules()].iter().map(|series| series.problem().rule().to_string());
-        self.header = row(["grid", sheet.axis().map_or("dots", Axis::name)], rules);
+        self.header = row(["grid", sheet.axis().map_or("dots", By::name)], rules);
         for of_grid in sheet.series.chunks(sheet.rules()) {
             let layout = of_grid[0].problem().layout();
             let mut add = |number: u64, figure: &dyn Fn(&Series) -> Figure| {

@@ -1,6 +1,6 @@
 //! Aligned text, for the terminal.
 
-use lockcount::internal::Axis;
+use lockcount::By;
 
 use super::captions::Output;
 use super::drawing;
@@ -62,6 +62,6 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
         Some(bits) => format!("{}\n{shares}total  {total}  {bits:.2} bits  {short}", Note::TheirShares),
         None => format!("total  {total}"),
     };
-    let subject = if axis == Axis::Start { Note::ByStart } else { Note::ByEnd };
+    let subject = if axis == By::Start { Note::ByStart } else { Note::ByEnd };
     Some(format!("{subject}\n{counts}{}\n", rest.trim_end()))
 }

@@ -2,6 +2,7 @@
 
 use lockcount::Interval;
 use lockcount::internal::log2;
+
 use num_bigint::BigUint;
 
 static ZERO: BigUint = BigUint::ZERO;

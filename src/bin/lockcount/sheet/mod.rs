@@ -14,7 +14,7 @@ pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
 pub use sequence::{Indexing, Sequence, Subject};
 pub use series::{Series, Source};
 
-use lockcount::internal::{Axis, Clauses, GridSequence, MinLength, Title, joined};
+use lockcount::internal::{Clauses, GridSequence, MinLength, Title, joined};
 use lockcount::{By, Rule};
 
 pub struct Sheet {
@@ -53,8 +53,7 @@ impl Sheet {
         let mut sheet = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
         let (axis, values) = (sheet.series[0].question.axis, sheet.values(sheet.series[0].question.axis));
-        for series in
-            sheet.series.iter_mut().filter(|series| series.sampling.is_some() && axis.feature().is_some())
+        for series in sheet.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
         {
             let impossible =
                 values.iter().filter(|&&value| matches!(series.cell(axis, value), Figure::Impossible));
@@ -65,13 +64,13 @@ impl Sheet {
     }
 
     /// What the cells are told apart by, or `None` if only totals are shown.
-    pub fn axis(&self) -> Option<Axis> {
+    pub fn axis(&self) -> Option<By> {
         let totals_only = self.grids.as_ref().is_some_and(|grids| grids.totals_only);
         (!totals_only).then_some(self.series[0].question.axis)
     }
 
     /// Both axes, if it is a two-way table.
-    pub fn two_axes(&self) -> Option<[Axis; 2]> {
+    pub fn two_axes(&self) -> Option<[By; 2]> {
         let question = &self.series[0].question;
         Some([question.axis, question.second?])
     }
@@ -86,7 +85,7 @@ impl Sheet {
     }
 
     /// The values on an axis that some series has a cell for.
-    pub fn values(&self, axis: Axis) -> BTreeSet<u64> {
+    pub fn values(&self, axis: By) -> BTreeSet<u64> {
         self.series.iter().flat_map(|series| series.margin(axis).keys().copied()).collect()
     }
 
@@ -159,7 +158,7 @@ impl Sheet {
         let (first, mut notes) = (&self.series[0], Vec::new());
         let any = |test: fn(&Series) -> bool| self.with_wholes().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
-            let note = match (first.sampling.is_some(), first.question.axis == Axis::Feature(By::Stroke)) {
+            let note = match (first.sampling.is_some(), first.question.axis == By::Stroke) {
                 (false, false) => Note::Mean,
                 (false, true) => Note::MeanStroke,
                 (true, false) => Note::EstimatedMean,
@@ -170,7 +169,7 @@ impl Sheet {
         notes.extend(self.symmetries_note().into_iter().chain(self.sampling_note()));
         let lacks_lengths =
             |series: &Series| series.by_length.values().any(|figure| matches!(figure, Figure::Unknown));
-        let has_gaps = first.question.axis.feature().is_some() || first.question.second.is_some();
+        let has_gaps = first.question.axis.is_feature() || first.question.second.is_some();
         let has_classes = first.problem().constraints().up_to_symmetry;
         let others = [
             (Note::TooFewDots, any(|series| series.by_length.is_empty())),

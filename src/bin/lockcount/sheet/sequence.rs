@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use lockcount::Result;
-use lockcount::internal::{Axis, GridSequence, invalid, joined, sets};
+use lockcount::internal::{GridSequence, invalid, joined, sets};
+use lockcount::{By, Result};
 
 const ANTIDIAGONALS: &str =
     "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ...";
@@ -13,14 +13,14 @@ const ANTIDIAGONALS: &str =
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sequence {
     /// A length, a dot or the value of a feature.
-    Values(Axis),
+    Values(By),
     /// A side of the grid.
     Sides(GridSequence),
     /// In the rest, n counts the terms from 1.
     Listed(Vec<String>),
     Antidiagonals,
     /// Each row of the triangle is a grid, and the values that it has terms for.
-    Triangle(Axis, Vec<(String, RangeInclusive<usize>)>),
+    Triangle(By, Vec<(String, RangeInclusive<usize>)>),
 }
 
 /// A sequence, whose index in the file is greater than n by `shift`.
@@ -33,7 +33,7 @@ pub struct Indexing {
 /// What one term counts, besides what the title says.
 pub struct Subject {
     pub grid: Option<String>,
-    pub value: Option<(Axis, usize)>,
+    pub value: Option<(By, usize)>,
 }
 
 impl fmt::Display for Indexing {
@@ -43,10 +43,10 @@ impl fmt::Display for Indexing {
             shift => format!("(n {} {})", if shift > 0 { '-' } else { '+' }, shift.abs()),
         };
         let counted_off = match &self.sequence {
-            Sequence::Values(Axis::Length) => {
+            Sequence::Values(By::Length) => {
                 return write!(f, "a(n) is the number of patterns of length {n}");
             }
-            Sequence::Values(axis @ Axis::Feature(_)) => {
+            Sequence::Values(axis) if axis.is_feature() => {
                 return write!(f, "a(n) is the number of patterns with {axis} {n}");
             }
             Sequence::Values(axis) => {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use lockcount::internal::{Axis, Clause, Clauses, Key};
-use lockcount::{Counts, Estimate, Problem, Question};
+use lockcount::internal::{Clause, Clauses, Key};
+use lockcount::{By, Counts, Estimate, Problem, Question};
+
 use num_bigint::BigUint;
 
 use super::Figure;
@@ -45,8 +46,8 @@ impl Series {
         let figure = |length: usize| known.get(length).cloned().map_or(Figure::Unknown, Figure::Exact);
         let by_length: Cells = problem.lengths().map(|length| (length as u64, figure(length))).collect();
         let total: Option<BigUint> = by_length.values().map(Figure::exact).sum();
-        let margin = |axis: Option<Axis>| {
-            let dots = if axis.is_some_and(Axis::is_dot) { problem.layout().dots() } else { 0 };
+        let margin = |axis: Option<By>| {
+            let dots = if axis.is_some_and(By::is_dot) { problem.layout().dots() } else { 0 };
             (0..dots).map(|dot| (problem.number(dot) as u64, Figure::Unknown)).collect()
         };
         Self {
@@ -65,7 +66,7 @@ impl Series {
     pub fn exact(question: &Question, counts: &Counts) -> Self {
         let mut series = Self::known(question, &counts.from_zero);
         let whole =
-            |counts: &Vec<BigUint>| Self::known(&question.problem.whole().by(Axis::Length), counts).into();
+            |counts: &Vec<BigUint>| Self::known(&question.problem.whole().by(By::Length), counts).into();
         series.whole = counts.whole.as_ref().map(whole);
         let Some(table) = counts.distribution() else { return series };
         series
@@ -133,7 +134,7 @@ impl Series {
     /// The problem's clauses. Where the cells are dots, they always say how those are numbered.
     pub fn clauses(&self) -> Clauses {
         let mut clauses = self.problem().clauses();
-        if self.question.axes().any(Axis::is_dot) && self.problem().number(0) == 0 && clauses.0.is_empty() {
+        if self.question.axes().any(By::is_dot) && self.problem().number(0) == 0 && clauses.0.is_empty() {
             clauses.0.push(Clause::ZeroBased);
         }
         clauses
@@ -150,8 +151,8 @@ impl Series {
     }
 
     /// The cells along one of the question's axes.
-    pub fn margin(&self, axis: Axis) -> &Cells {
-        if axis == Axis::Length {
+    pub fn margin(&self, axis: By) -> &Cells {
+        if axis == By::Length {
             &self.by_length
         } else {
             &self.margins[usize::from(axis != self.question.axis)]
@@ -159,12 +160,12 @@ impl Series {
     }
 
     /// The figure for any value on an axis, also one that only another series has a cell for.
-    pub fn cell(&self, axis: Axis, value: u64) -> Figure {
+    pub fn cell(&self, axis: By, value: u64) -> Figure {
         match (self.margin(axis).get(&value), axis) {
             (Some(figure), _) => figure.clone(),
-            (None, Axis::Feature(_)) if self.total.exact().is_some() => Figure::Exact(BigUint::ZERO),
-            (None, Axis::Feature(feature)) => {
-                let (least, most) = self.problem().possible_values(feature).into_inner();
+            (None, _) if axis.is_feature() && self.total.exact().is_some() => Figure::Exact(BigUint::ZERO),
+            (None, _) if axis.is_feature() => {
+                let (least, most) = self.problem().possible_values(axis).into_inner();
                 if (self.question.bin_of(axis, least)..=most).contains(&value) {
                     Figure::Unknown
                 } else {
@@ -191,7 +192,7 @@ impl Series {
     }
 
     /// A value as text. A bin is a range, such as `10..19`.
-    pub fn label(&self, axis: Axis, value: u64) -> String {
+    pub fn label(&self, axis: By, value: u64) -> String {
         match self.question.bin_on(axis) {
             1 => value.to_string(),
             bin => format!("{value}..{}", value + bin - 1),
@@ -199,9 +200,9 @@ impl Series {
     }
 
     /// What a cell with these values is a share of: the same lengths without constraints. `None` without shares.
-    pub fn whole_of(&self, values: &[(Axis, u64)]) -> Option<&Figure> {
+    pub fn whole_of(&self, values: &[(By, u64)]) -> Option<&Figure> {
         let whole = self.whole.as_ref()?;
-        match values.iter().find(|(axis, _)| *axis == Axis::Length) {
+        match values.iter().find(|(axis, _)| *axis == By::Length) {
             Some((_, length)) => whole.by_length.get(length),
             None => Some(&whole.total),
         }

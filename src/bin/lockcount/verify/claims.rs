@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use lockcount::internal::{Axis, Constraints, Subject};
-use lockcount::{Counts, Progress, Question, Result};
+use lockcount::internal::{Constraints, Subject};
+use lockcount::{By, Counts, Progress, Question, Result};
+
 use num_bigint::BigUint;
 
 use super::doctor::Doctor;
@@ -38,7 +39,7 @@ pub struct Judge<'a> {
 
 /// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
 fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
-    let mut dots_asked: HashMap<(usize, Axis), BTreeSet<u64>> = HashMap::new();
+    let mut dots_asked: HashMap<(usize, By), BTreeSet<u64>> = HashMap::new();
     for Cell { problem, values, .. } in &claims.cells {
         for part in values.iter().flatten() {
             dots_asked.entry((*problem, part.axis)).or_default().insert(part.first);
@@ -62,7 +63,7 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
             let mut constraints = problem.constraints().clone();
             for &(axis, dot) in &lone {
                 Constraints::narrow(
-                    if axis == Axis::Start { &mut constraints.start } else { &mut constraints.end },
+                    if axis == By::Start { &mut constraints.start } else { &mut constraints.end },
                     vec![dot],
                 );
             }
@@ -77,9 +78,8 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
 fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
     cell.values.into_iter().flatten().any(|ValueRange { axis, first, last }| {
         let problem = claims.problems[cell.problem].with_lengths(cell.min_length, cell.max_length);
-        let possible =
-            axis.feature().filter(|_| problem.require_places().is_ok()).map(|by| problem.possible_values(by));
-        possible.is_some_and(|possible| last < *possible.start() || first > *possible.end())
+        let possible = problem.possible_values(axis);
+        problem.require_places().is_ok() && (last < *possible.start() || first > *possible.end())
     })
 }
 
@@ -120,7 +120,7 @@ impl Verifier<'_> {
         judge: &mut Judge<'a>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let (problem, is_whole) = (&question.problem, question.axis == Axis::Length);
+        let (problem, is_whole) = (&question.problem, question.axis == By::Length);
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
         let (counted, too_large) = self.count_longest(question, lengths, progress)?;
         let records = if too_large.is_none() || !is_whole {
@@ -171,7 +171,7 @@ impl Verifier<'_> {
 
 /// The counts from length 0 of one part of a table.
 fn part_of(counts: &Counts, question: &Question, parts: [Option<ValueRange>; 2]) -> Vec<BigUint> {
-    let range = |axis: Option<Axis>| {
+    let range = |axis: Option<By>| {
         let Some(part) = parts.into_iter().flatten().find(|part| Some(part.axis) == axis) else {
             return 0..=0;
         };

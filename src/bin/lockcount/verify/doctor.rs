@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use lockcount::{Options, Plan, Problem, Rule};
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use lockcount::internal::{Results, named};
 use lockcount::{Counts, Options, Plan, Problem, Progress, Question, Result};
+
 use num_bigint::BigUint;
 
 use crate::advice::obstacle;

@@ -1,7 +1,7 @@
 //! The counts that others published, with their sources.
 
-use lockcount::internal::Axis;
-use lockcount::{Problem, Progress, Result};
+use lockcount::{By, Problem, Progress, Result};
+
 use serde::Deserialize;
 
 use super::{Finding, Verdict, Verifier, total};
@@ -26,7 +26,7 @@ impl Verifier<'_> {
             let whole = Problem::builder(values[0].grid.parse()?).rule(values[0].rule.parse()?).build()?;
             progress.started(&values[0].grid);
             let lengths = values.iter().map(|value| value.max_length).collect();
-            let (counts, too_large) = self.count_longest(&whole.by(Axis::Length), lengths, progress)?;
+            let (counts, too_large) = self.count_longest(&whole.by(By::Length), lengths, progress)?;
             let counts = counts.map(|counts| counts.from_zero).unwrap_or_default();
             for Published { min_length, max_length, count, source, .. } in values {
                 let problem = whole.with_lengths(*min_length, *max_length);

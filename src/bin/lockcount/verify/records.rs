@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use lockcount::internal::{Record, Results, log2, report};
 use lockcount::{Engine, Error, Estimator, Interval, Options, Plan, Problem, Progress, Result};
+
 use num_bigint::BigUint;
 
 use super::{Finding, Verdict, Verifier};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 
 use lockcount::{Error, Result};
+
 use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

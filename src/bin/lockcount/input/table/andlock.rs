@@ -2,6 +2,7 @@
 
 use lockcount::internal::{JsonLayout, joined};
 use lockcount::{Error, Layout, Result};
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

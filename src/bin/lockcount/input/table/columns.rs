@@ -1,7 +1,7 @@
 //! What each column of a header holds, or each key of a JSON object, and what a cell of it says.
 
-use lockcount::Result;
-use lockcount::internal::{Axis, excerpt, invalid};
+use lockcount::internal::{excerpt, invalid};
+use lockcount::{By, Result};
 
 use crate::claims::field::{Fact, Field, is_one_of, same_name, subject};
 use crate::claims::ledger::Ledger;
@@ -39,7 +39,7 @@ pub fn column(name: &str, names: &[&str], ledger: &Ledger) -> Column {
         }
         // The dots of a table by start or end are no constraint of their own, so those of the flags hold too.
         Some(Field::Clause(clause))
-            if let Ok(axis) = clause.parse::<Axis>()
+            if let Ok(axis) = clause.parse::<By>()
                 && (flags.by.contains(&axis) || has("patterns") && has("share")) =>
         {
             Column::Holds(Field::On(axis))

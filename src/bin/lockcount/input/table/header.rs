@@ -1,7 +1,7 @@
 //! A table with a header: CSV and its kin, Markdown, or aligned text.
 
-use lockcount::Result;
-use lockcount::internal::{Axis, DELIMITERS, Separator, excerpt, invalid, is_number, split};
+use lockcount::internal::{DELIMITERS, Separator, excerpt, invalid, is_number, split};
+use lockcount::{By, Result};
 
 use super::columns::{Column, column, read_cell};
 use super::own;
@@ -35,7 +35,7 @@ fn has_counts(column: &Column) -> bool {
 /// The columns with these names. Those of a two-way table follow from its corner, such as `length/turns`.
 fn columns_named(names: &[&str], ledger: &Ledger) -> Vec<Column> {
     let axes = |name: &str| {
-        name.split_once('/').and_then(|(down, across)| down.parse().ok().zip(across.parse::<Axis>().ok()))
+        name.split_once('/').and_then(|(down, across)| down.parse().ok().zip(across.parse::<By>().ok()))
     };
     let (mut columns, mut across) = (Vec::new(), None);
     for &name in names {

@@ -2,6 +2,7 @@
 
 use lockcount::Result;
 use lockcount::internal::{excerpt, invalid, joined};
+
 use serde_json::value::RawValue;
 
 use super::andlock;

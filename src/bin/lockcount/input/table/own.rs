@@ -1,7 +1,7 @@
 //! What our own text has besides headers and rows: titles, notes, footers, and pictures of counts by dot.
 
-use lockcount::Result;
-use lockcount::internal::{Axis, MAX_DOTS, Title, invalid, is_filler, is_number};
+use lockcount::internal::{MAX_DOTS, Title, invalid, is_filler, is_number};
+use lockcount::{By, Result};
 
 use crate::claims::field::{Fact, Field, is_total};
 use crate::claims::ledger::Ledger;
@@ -71,7 +71,7 @@ pub struct Picture {
     /// The numbers of the dots in the order in which they are drawn, unless that is their own order.
     numbers: Vec<usize>,
     /// While a picture is being read: what it is by, and how many counts it has had.
-    reading: Option<(Axis, usize)>,
+    reading: Option<(By, usize)>,
 }
 
 /// The labels in a line of a picture, without its holes and walls.
@@ -105,7 +105,7 @@ impl Picture {
     }
 
     pub fn open(&mut self, note: Note) {
-        let axis = [(Note::ByStart, Axis::Start), (Note::ByEnd, Axis::End)]
+        let axis = [(Note::ByStart, By::Start), (Note::ByEnd, By::End)]
             .into_iter()
             .find(|&(above, _)| above == note);
         self.reading = axis.map(|(_, axis)| (axis, 0)).or(self.reading);

@@ -1,6 +1,6 @@
 //! Heat maps: their colours and their key, and the map of a two-way table.
 
-use lockcount::internal::Axis;
+use lockcount::By;
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use crate::report::style::Digits;
@@ -50,7 +50,7 @@ pub fn stacked(sheet: &Sheet, map: impl Fn(&Series) -> (String, f64)) -> (String
 }
 
 /// Each pair of values that has patterns as a cell, which is darker the more bits it has.
-pub fn two_ways(series: &Series, [down, across]: [Axis; 2]) -> (String, f64) {
+pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
     let [rows, columns] = [down, across].map(|axis| Vec::from_iter(series.margin(axis).keys().copied()));
     let width = LARGEST_CELL.min(WIDTH / columns.len() as f64);
     let height = LARGEST_CELL.min(MOST_HEIGHT / rows.len() as f64);

@@ -11,7 +11,6 @@ use std::f64::consts::LOG10_2;
 pub use dots::pattern;
 
 use lockcount::By;
-use lockcount::internal::Axis;
 
 use super::Style;
 use super::captions::{Captions, Output};
@@ -27,8 +26,8 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
     let (body, height) = match sheet.axis() {
         _ if let Some(axes) = sheet.two_axes() => heat::stacked(sheet, |series| heat::two_ways(series, axes)),
         None => plot_of_bits(sheet).render(),
-        Some(Axis::Length) => plot_by_length(sheet).render(),
-        Some(Axis::Feature(feature)) => plot_of_shares(sheet, feature).render(),
+        Some(By::Length) => plot_by_length(sheet).render(),
+        Some(feature) if feature.is_feature() => plot_of_shares(sheet, feature).render(),
         Some(axis) => {
             subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
             heat::stacked(sheet, dots::heat_map)
