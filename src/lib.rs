@@ -60,7 +60,7 @@ pub use study::{Options, Plan, Refusal, count};
 /// What only the command and the benchmarks need. It is no part of the API, and neither are the hidden methods of public types.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::count::{differences, sweep::bench};
+    pub use crate::count::{Route, differences, sweep::bench};
     pub use crate::display::*;
     pub use crate::estimate::MOST_PLACES;
     pub use crate::geometry::{MAX_DOTS, Point, symmetries};

@@ -42,6 +42,14 @@ impl Budget {
         cost.bytes <= self.bytes && cost.seconds <= self.seconds
     }
 
+    /// Orders costs: first those that fit in memory, by their time, and then the others, by their memory.
+    pub fn compare(&self, one: Cost, other: Cost) -> std::cmp::Ordering {
+        one.bytes
+            .max(self.bytes)
+            .total_cmp(&other.bytes.max(self.bytes))
+            .then(one.seconds.total_cmp(&other.seconds))
+    }
+
     /// The cost on as many threads as the memory has room for, and at least on one.
     pub fn on_most_threads(&self, cost: impl Fn(usize) -> Cost) -> Cost {
         let on_all = cost(self.threads);

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
-
-use super::Engine;
 
 use crate::display::log2;
 use crate::problem::{By, Key, Question};
@@ -32,42 +29,37 @@ pub struct Counts {
 /// How one route computed its counts.
 #[derive(Clone, Debug)]
 pub struct Provenance {
-    pub engine: Engine,
-    /// The word of a sweep.
-    pub word: Option<String>,
-    /// The moduli of a sweep that worked with residues.
-    pub moduli: Vec<u128>,
-    /// The inner dots of a sweep, which tell two splits apart.
-    pub inner_dots: Option<Vec<usize>>,
-    /// The dots in the head of the doubling engine, which tell two of its routes apart.
-    pub head_length: Option<usize>,
-    pub spare_modulus: bool,
+    pub engine: &'static str,
+    pub parameters: Parameters,
     pub seconds: f64,
 }
 
-impl Provenance {
-    pub fn of(engine: Engine, seconds: f64) -> Self {
-        Self {
-            engine,
-            word: None,
-            moduli: Vec::new(),
-            inner_dots: None,
-            head_length: None,
-            spare_modulus: false,
-            seconds,
-        }
+/// What tells two plans of one engine apart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parameters {
+    /// What the engine stores its values in.
+    pub word: &'static str,
+    /// The moduli and the inner dots of a sweep.
+    pub moduli: Vec<u128>,
+    pub inner_dots: Option<Vec<usize>>,
+    pub spare_modulus: bool,
+    /// The dots in a head of the doubling engine.
+    pub head_length: Option<usize>,
+}
+
+impl Parameters {
+    pub fn of_word(word: &'static str) -> Self {
+        Self { word, ..Self::default() }
     }
 }
 
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
 #[derive(Clone, Debug)]
 pub struct Distribution {
-    by: By,
-    dots: usize,
+    question: Question,
     /// For each of the engines' keys that some pattern has, its counts by length from 0.
     #[doc(hidden)]
     pub parts: BTreeMap<Key, Vec<BigUint>>,
-    lengths: RangeInclusive<usize>,
     /// In a table by stroke, the sum of the unrounded strokes of all patterns, which gives their mean.
     pub(crate) stroke: f64,
 }
@@ -78,9 +70,11 @@ impl Counts {
     pub fn new(question: &Question, from_zero: Vec<BigUint>, mut parts: BTreeMap<Key, Vec<BigUint>>) -> Self {
         let problem = &question.problem;
         parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
-        let (dots, lengths) = (problem.layout().dots(), problem.lengths());
-        let distribution =
-            question.by().first().map(|&by| Distribution { by, dots, parts, lengths, stroke: 0.0 });
+        let distribution = (!question.by().is_empty()).then(|| Distribution {
+            question: question.clone(),
+            parts,
+            stroke: 0.0,
+        });
         Self {
             from_zero,
             min_length: problem.min_length(),
@@ -112,7 +106,24 @@ impl Counts {
         self.by_length().map(|(_, count)| count).sum()
     }
 
-    /// The table that [`Plan::by`](crate::Plan::by) asked for.
+    /// The counts of the same lengths without constraints, if [a share](crate::Question::with_share) was asked for.
+    pub fn baseline(&self) -> Option<Self> {
+        let from_zero = self.whole.clone()?;
+        Some(Self {
+            from_zero,
+            min_length: self.min_length,
+            distribution: None,
+            whole: None,
+            provenance: Vec::new(),
+        })
+    }
+
+    /// The total as a share of that of the [baseline](Counts::baseline), unless that is 0.
+    pub fn share(&self) -> Option<f64> {
+        Some((log2(&self.total()) - log2(&self.baseline()?.total())).exp2()).filter(|share| !share.is_nan())
+    }
+
+    /// The table that a [`Question`] or [`Plan::by`](crate::Plan::by) asked for.
     pub fn distribution(&self) -> Option<&Distribution> {
         self.distribution.as_ref()
     }
@@ -134,27 +145,36 @@ impl fmt::Display for Counts {
 }
 
 impl Distribution {
-    /// What the patterns are divided by.
+    /// What the patterns are divided by. In a two-way table it is the first axis that is not the length.
     pub fn by(&self) -> By {
-        self.by
+        self.question.by()[0]
     }
 
     /// Each value, ascending, with its patterns of all the lengths that were asked for. A table by
     /// dot has the index of every dot, and any other has the values that some pattern takes.
     pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
-        let dots = if self.by.is_feature() { 0 } else { self.dots as u64 };
+        let dots = if self.by().is_feature() { 0 } else { self.question.problem.layout().dots() as u64 };
         let mut totals: BTreeMap<u64, BigUint> = (0..dots).map(|dot| (dot, BigUint::ZERO)).collect();
         self.cells().for_each(|([value, _], _, count)| *totals.entry(value).or_default() += count);
+        totals.into_iter()
+    }
+
+    /// For a two-way table: each pair of values that has patterns, ascending, in the order of the question's axes.
+    /// In a one-way table the second value is 0.
+    pub fn pairs(&self) -> impl Iterator<Item = ([u64; 2], BigUint)> {
+        let mut totals = BTreeMap::<Key, BigUint>::new();
+        self.cells().for_each(|(key, length, count)| {
+            *totals.entry(self.question.place(key, length)).or_default() += count
+        });
         totals.into_iter()
     }
 
     /// The count of each key and each length that was asked for, unless it is zero.
     #[doc(hidden)]
     pub fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
-        let cells = self
-            .parts
-            .iter()
-            .flat_map(|(&key, row)| self.lengths.clone().map(move |length| (key, length, &row[length])));
+        let cells = self.parts.iter().flat_map(|(&key, row)| {
+            self.question.problem.lengths().map(move |length| (key, length, &row[length]))
+        });
         cells.filter(|(_, _, count)| **count != BigUint::ZERO)
     }
 
@@ -162,17 +182,17 @@ impl Distribution {
     /// by dot, or one with no patterns.
     pub fn mean(&self) -> Option<f64> {
         let patterns = log2(&self.values().map(|(_, count)| count).sum());
-        let sum = match self.by {
+        let sum = match self.by() {
             By::Stroke => self.stroke.log2(),
             _ => log2(&self.values().map(|(value, count)| count * value).sum()),
         };
-        (self.by.is_feature() && patterns.is_finite()).then(|| (sum - patterns).exp2())
+        (self.by().is_feature() && patterns.is_finite()).then(|| (sum - patterns).exp2())
     }
 }
 
 impl PartialEq for Distribution {
     fn eq(&self, other: &Self) -> bool {
-        self.by == other.by && self.values().eq(other.values())
+        self.question.axes().eq(other.question.axes()) && self.pairs().eq(other.pairs())
     }
 }
 

@@ -7,6 +7,7 @@ mod doubling;
 mod engine;
 mod hardware;
 mod layered;
+mod method;
 mod naive;
 mod route;
 mod rows;
@@ -18,6 +19,6 @@ mod walk;
 
 pub use census::Census;
 pub use cost::{Budget, Cost};
-pub use counts::{Counts, Distribution, Provenance, differences};
+pub use counts::{Counts, Distribution, Parameters, Provenance, differences};
 pub use engine::Engine;
 pub use route::Route;

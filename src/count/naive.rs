@@ -1,23 +1,52 @@
 //! The definition, walked depth first: one step for each pattern.
 //!
-//! It knows nothing of rays, symmetries or [`Search`](crate::problem::Search), so that it can
+//! It takes only the question from a search, and knows nothing of rays or symmetries, so that it can
 //! catch their mistakes as well as those of the other engines.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Cost, Counts};
+use super::census::Census;
+use super::method::{Method, Request};
+use super::{Cost, Counts, Parameters};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::{Key, Meter, Problem, Question, Sorter};
+use crate::problem::{Key, Meter, Problem, Question, Search, Sorter};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
 const TABULATED_DOTS: usize = 256;
 
+#[derive(Debug)]
+pub struct Naive(Cost);
+
+impl Method for Naive {
+    fn plan(request: &Request) -> Result<Self, String> {
+        if !request.is_chosen {
+            return Err("only checks the others".into());
+        }
+        Ok(Self(cost(
+            &request.search.question,
+            &Census::without_conditions(request.search, 0, request.budget.care).patterns,
+        )))
+    }
+
+    fn cost(&self) -> Cost {
+        self.0
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters::of_word("u128")
+    }
+
+    fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
+        count(&search.question, progress)
+    }
+}
+
 /// The cost of the walk, given about how many patterns each length has.
-pub fn cost(question: &Question, patterns: &[f64]) -> Cost {
+fn cost(question: &Question, patterns: &[f64]) -> Cost {
     let (problem, features) = (&question.problem, question.features());
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
@@ -57,7 +86,7 @@ struct Definition<'a> {
     walked: u32,
 }
 
-pub fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
+fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
     let problem = &question.problem;
     let dots = problem.layout().dots();
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };

@@ -7,10 +7,12 @@
 
 use num_bigint::BigUint;
 
-use super::Cost;
+use super::method::{Method, Request};
+use super::rows::Rows;
+use super::{Cost, Counts, Parameters};
 use crate::error::Result;
 use crate::geometry::Rule;
-use crate::problem::Problem;
+use crate::problem::{Problem, Search};
 use crate::progress::{Progress, report};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +22,31 @@ pub struct Strip {
     max_length: usize,
 }
 
+impl Method for Strip {
+    fn plan(request: &Request) -> Result<Self, String> {
+        let strip = Self::of(request.search.problem()).filter(|_| request.search.question.by().is_empty());
+        strip.ok_or("counts grids of one or two rows by length, under the rule gcd or lineageos and without constraints".into())
+    }
+
+    fn cost(&self) -> Cost {
+        // The counts themselves are the bulk, above all while they are written out in decimal.
+        let counts: f64 =
+            (0..=self.max_length).map(|length| self.bytes_at(length) / self.cells_at(length)).sum();
+        Cost { bytes: 6.5 * counts, seconds: self.work() * 4e-10, threads: 1 }
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters::of_word("big integer")
+    }
+
+    fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
+        Counts::from_rows(search, Rows::by_groups(search, 0, [self.counts(progress)?]))
+    }
+}
+
 impl Strip {
     /// The problem as a strip, if it is one.
-    pub fn of(problem: &Problem) -> Option<Self> {
+    fn of(problem: &Problem) -> Option<Self> {
         let mut sides: Vec<usize> = problem.plain_grid()?.iter().copied().filter(|&side| side > 1).collect();
         sides.sort_unstable();
         let (two_rows, columns) = match (problem.rule(), &sides[..]) {
@@ -50,15 +74,8 @@ impl Strip {
         (1..=self.max_length).map(|length| self.bytes_at(length)).sum()
     }
 
-    pub fn cost(self) -> Cost {
-        // The counts themselves are the bulk, above all while they are written out in decimal.
-        let counts: f64 =
-            (0..=self.max_length).map(|length| self.bytes_at(length) / self.cells_at(length)).sum();
-        Cost { bytes: 6.5 * counts, seconds: self.work() * 4e-10, threads: 1 }
-    }
-
     /// The counts for each length from 0.
-    pub fn count(self, progress: &dyn Progress) -> Result<Vec<BigUint>> {
+    fn counts(self, progress: &dyn Progress) -> Result<Vec<BigUint>> {
         let columns = self.columns;
         let mut counts = vec![BigUint::from(1_u8)];
         if !self.two_rows {

@@ -1,8 +1,9 @@
 //! Each engine against a simpler one. The sweep's own variants are tested beside it.
 
-use super::walk::Walk;
 use num_bigint::BigUint;
 
+use super::method::Method;
+use super::walk::Walk;
 use super::{Budget, Census, Counts, Engine, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
@@ -56,7 +57,7 @@ fn compare_with_naive(question: &Question) -> usize {
         assert_same(
             &route.run(f64::INFINITY, &()).unwrap(),
             &expected,
-            &format!("{}: {question:?}", route.engine()),
+            &format!("{}: {question:?}", route.engine),
         )
     };
     routes.map(compare).count()
@@ -120,7 +121,11 @@ fn batches_of_every_head_agree_with_naive() {
                     head_length: Some(head),
                     ..Walk::best(&search, &Census::crude(&search), &budget(2))
                 };
-                assert_same(&walk.count(&search, &()).unwrap(), &expected, &format!("{head}: {question:?}"));
+                assert_same(
+                    &walk.count(&search, f64::INFINITY, &()).unwrap(),
+                    &expected,
+                    &format!("{head}: {question:?}"),
+                );
                 compared += 1;
             }
         }
@@ -130,7 +135,7 @@ fn batches_of_every_head_agree_with_naive() {
 
 #[test]
 fn features_go_on_in_big_integers() {
-    let question = grid("1x70", Rule::Gcd).by_all(&[By::Turns, By::Length]).unwrap();
+    let question = Question::new(&grid("1x70", Rule::Gcd), &[By::Turns, By::Length]).unwrap();
     let by_turns = route(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
     assert_eq!(by_turns.from_zero, counts(&question.problem, Engine::Strip, 1));
     // A pattern on all dots is settled by its first direction, and by which of its 68 later steps turn back.

@@ -64,7 +64,7 @@ pub struct Constraints {
     pub at: BTreeMap<usize, ValueSet>,
     /// The values that are allowed for some features.
     pub conditions: BTreeMap<By, ValueSet>,
-    /// Whether symmetric patterns count as one. Only a plan honours this, and the library cannot ask for it.
+    /// Whether symmetric patterns count as one. Only a plan honours this.
     pub up_to_symmetry: bool,
 }
 

@@ -7,36 +7,66 @@ use crate::error::{Result, invalid};
 /// A place in a table: a value for each of its axes, and 0 where it has fewer. A dot is given by its index.
 pub type Key = [u64; 2];
 
-/// A problem with its axes. Plans, engines, jobs and sheets all start from one.
+/// A problem, and how its patterns are to be counted: in a table along one or two axes, as classes, or with their share.
+///
+/// ```
+/// use lockcount::{By, Options, Plan, Problem, Question};
+///
+/// let problem = Problem::builder("3x3".parse()?).start([0]).build()?;
+/// let question = Question::new(&problem, &[By::Length, By::Turns])?.with_share();
+/// let counts = Plan::of(&question, &Options::default())?.run(&())?;
+/// assert_eq!(counts.distribution().unwrap().pairs().next(), Some(([4, 1], 16_u8.into())));
+/// assert_eq!(counts.baseline().unwrap().total().to_string(), "389112");
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Question {
+    #[doc(hidden)]
     pub problem: Problem,
+    #[doc(hidden)]
     pub axis: By,
     /// What tells the columns of a two-way table apart.
+    #[doc(hidden)]
     pub second: Option<By>,
     /// How many values of the first feature share a row, which is named by the least of them.
+    #[doc(hidden)]
     pub bin: u64,
+    #[doc(hidden)]
+    pub has_share: bool,
+}
+
+impl Question {
+    /// A table along one axis, or two different ones. With none, it is by length.
+    pub fn new(problem: &Problem, axes: &[By]) -> Result<Self> {
+        match *axes {
+            [] => Ok(problem.by(By::Length)),
+            [axis] => Ok(problem.by(axis)),
+            [axis, second] if axis != second => Ok(Self { second: Some(second), ..problem.by(axis) }),
+            _ => invalid!("a table cannot be by {}; give one axis, or two different ones", joined(axes, ",")),
+        }
+    }
+
+    /// Counts patterns as one if a reflection or an axis swap that keeps every constraint takes one to the other.
+    pub fn up_to_symmetry(self) -> Self {
+        self.about(self.problem.up_to_symmetry(true))
+    }
+
+    /// Also counts the same lengths without constraints, for [`Counts::baseline`](crate::Counts::baseline).
+    pub fn with_share(self) -> Self {
+        Self { has_share: true, ..self }
+    }
 }
 
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
     #[doc(hidden)]
     pub fn by(&self, axis: By) -> Question {
-        Question { problem: self.clone(), axis, second: None, bin: 1 }
-    }
-
-    /// The same for one axis or two. With none, it is by length.
-    #[doc(hidden)]
-    pub fn by_all(&self, axes: &[By]) -> Result<Question> {
-        match *axes {
-            [] => Ok(self.by(By::Length)),
-            [axis] => Ok(self.by(axis)),
-            [axis, second] if axis != second => Ok(Question { second: Some(second), ..self.by(axis) }),
-            _ => invalid!("a table cannot be by {}; give one axis, or two different ones", joined(axes, ",")),
-        }
+        Question { problem: self.clone(), axis, second: None, bin: 1, has_share: false }
     }
 }
 
+#[doc(hidden)]
 impl Question {
     /// The same question for other lengths.
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {

@@ -89,10 +89,11 @@ pub fn random_question(seed: u64, most_dots: usize) -> Question {
         constraints.require(format!("{feature}={}", sets.choose(random).unwrap()).parse().unwrap());
     }
     let how_many = random.random_range(1..=2);
-    problem
-        .with_constraints(constraints)
-        .by_all(&Vec::from_iter(by.sample(random, how_many).copied()))
-        .unwrap()
+    Question::new(
+        &problem.with_constraints(constraints),
+        &Vec::from_iter(by.sample(random, how_many).copied()),
+    )
+    .unwrap()
 }
 
 #[test]

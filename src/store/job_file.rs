@@ -198,7 +198,7 @@ impl JobFile {
             .numbered_from(stored.numbered_from)
             .build()?;
         let axes = self.identity.by.iter().flat_map(|axes| axes.split(',')).map(str::parse);
-        problem.by_all(&axes.collect::<Result<Vec<By>, _>>()?)
+        Question::new(&problem, &axes.collect::<Result<Vec<By>, _>>()?)
     }
 
     pub fn recipe(&self) -> Result<Recipe> {

@@ -13,7 +13,8 @@ use super::files::{
 };
 use super::lock::FolderLock;
 
-use crate::count::{Counts, Provenance, differences};
+use crate::count::sweep::Word;
+use crate::count::{Counts, Parameters, Provenance, differences};
 use crate::display::joined;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
@@ -72,13 +73,13 @@ struct StoredRoute {
 
 impl StoredRoute {
     fn of(provenance: &Provenance) -> Self {
-        let Provenance { engine, word, moduli, inner_dots, head_length, spare_modulus, seconds } =
-            provenance.clone();
-        let moduli = if moduli.is_empty() { vec![FIXED_PRIME] } else { moduli };
+        let Provenance { engine, parameters, seconds } = provenance.clone();
+        let Parameters { word, moduli, inner_dots, spare_modulus, head_length } = parameters;
+        let moduli = if moduli.is_empty() || word == Word::Exact.name() { vec![FIXED_PRIME] } else { moduli };
         Self {
             program: PROGRAM.to_owned(),
             engine: engine.to_string(),
-            word,
+            word: inner_dots.is_some().then(|| word.to_owned()),
             moduli: moduli.into_iter().map(Decimal).collect(),
             spare_modulus,
             inner_dots,

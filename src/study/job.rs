@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 
 use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
-use crate::count::{Counts, Route};
+use crate::count::{Counts, Engine, Provenance, Route};
 use crate::error::{Error, Result, invalid};
 
 use crate::display::ranges;
@@ -195,6 +195,14 @@ impl Job {
                 finish
             ))
         })?;
-        Ok(Counts { provenance: vec![self.sweep.provenance(survey.seconds_spent)], ..counts })
+        let parameters = self.sweep.recipe.parameters(self.sweep.has_spare_modulus());
+        Ok(Counts {
+            provenance: vec![Provenance {
+                engine: Engine::Sweep.name(),
+                parameters,
+                seconds: survey.seconds_spent,
+            }],
+            ..counts
+        })
     }
 }

@@ -35,10 +35,6 @@ impl Leg {
                 "jobs and checkpoints are sweeps, so the {other} engine does not apply; choose no engine"
             );
         }
-        if !Engine::Sweep.serves(question) {
-            let lack = Engine::lack(question);
-            invalid!("checkpoints are sweeps, and no sweep counts by {lack}; count it without one");
-        }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {
             Some(job) => rest_of(job, question, budget, first)?,
@@ -58,19 +54,23 @@ pub fn new_sweep(
     let uncut = Budget { shard_seconds: f64::INFINITY, ..*budget };
     let mut best = Route::best(question, engine, &uncut, first)?;
     // Doubling needs no checkpoint, but whoever asks for one gets the sweep if that is the next best.
-    if best.engine() == Engine::Doubling
+    if best.engine == Engine::Doubling
         && let Ok(sweep) = Route::best(question, Some(Engine::Sweep), &uncut, first)
         && let layered = Route::best(question, Some(Engine::Layered), &uncut, None)?.cost
         && (!budget.allows(layered) || sweep.cost.seconds <= layered.seconds)
     {
         best = sweep;
     }
-    if best.engine() != Engine::Sweep && budget.allows(best.cost) {
-        let better = best.engine();
+    if best.engine != Engine::Sweep && budget.allows(best.cost) {
+        let better = best.engine;
         invalid!(
             "jobs and checkpoints are sweeps, and the {better} engine serves this question better; \
                  count it without one, or choose the sweep engine"
         );
+    }
+    if best.engine != Engine::Sweep {
+        best = Route::best(question, Some(Engine::Sweep), &uncut, first)
+            .map_err(|cause| cause.at("jobs and checkpoints are sweeps"))?;
     }
     let is_too_long =
         |route: &Route| route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds);

@@ -29,9 +29,6 @@ pub struct Options {
     #[doc(hidden)]
     pub checkpoint: Option<PathBuf>,
     pub(crate) double_check: bool,
-    /// Whether to count the patterns without constraints too, for their share.
-    #[doc(hidden)]
-    pub with_whole: bool,
     /// Whether a feature's table is held against the plain count.
     pub(crate) checks_the_sum: bool,
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
@@ -51,7 +48,6 @@ impl Default for Options {
             time_limit: Some(Duration::from_secs(24 * 3600)),
             checkpoint: None,
             double_check: false,
-            with_whole: false,
             checks_the_sum: true,
             is_for_nodes: false,
             is_rough: false,

@@ -85,9 +85,8 @@ fn by_estimate(plan: &Plan) -> Option<String> {
 
 fn as_a_job(plan: &Plan) -> Option<String> {
     let mebibytes = (plan.options.budget(plan.memory).bytes as u64 >> 20).max(1);
-    let route = plan.as_a_job(mebibytes << 20).filter(|route| {
-        route.engine() == Engine::Sweep && !plan.options.with_whole && !plan.options.is_for_nodes
-    })?;
+    let route =
+        plan.as_a_job(mebibytes << 20).filter(|_| !plan.question.has_share && !plan.options.is_for_nodes)?;
     let (time, size) = (duration(route.cost.seconds), bytes(route.cost.bytes));
     Some(format!(
         "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"

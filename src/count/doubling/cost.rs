@@ -81,14 +81,6 @@ pub fn separate_lengths(search: &Search, head_length: usize) -> RangeInclusive<u
 }
 
 impl Doubling {
-    /// The quickest head within the budget, or else the one that comes closest. It is not the one to `avoid`.
-    pub fn best(search: &Search, budget: &Budget, avoid: Option<usize>) -> Option<Self> {
-        let bytes = |plan: &Self| plan.cost.bytes.max(budget.bytes);
-
-        let plans = Self::all(search, budget).into_iter().filter(|plan| Some(plan.head_length) != avoid);
-        plans.min_by(|a, b| bytes(a).total_cmp(&bytes(b)).then(a.cost.seconds.total_cmp(&b.cost.seconds)))
-    }
-
     /// The number of terms is only an estimate. If there are more, they may use what the plan leaves
     /// of `most_bytes`, which is far quicker than to take them in smaller parts.
     pub(super) fn with_spare_memory(&self, most_bytes: f64, term_bytes: usize) -> Self {

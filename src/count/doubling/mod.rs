@@ -34,10 +34,10 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 
 pub use cost::Doubling;
-pub use sets::MOST_DOTS;
 
-use super::Counts;
+use super::method::{Method, Request, lacks_features};
 use super::rows::Rows;
+use super::{Cost, Counts, Parameters};
 use crate::error::{Error, Result};
 use crate::problem::Search;
 use crate::progress::{Progress, stretches};
@@ -45,17 +45,44 @@ use board::Board;
 use cost::{fits_its_words, separate_lengths};
 use heads::Heads;
 use join::Openings;
-use sets::Set;
+use sets::{MOST_DOTS, Set};
 use supersets::Supersets;
 use tails::Tails;
 use terms::Term;
 
+impl Method for Doubling {
+    fn plan(request: &Request) -> Result<Self, String> {
+        let Request { search, budget, avoid, .. } = *request;
+        if !search.features.is_empty() {
+            return Err(lacks_features(search));
+        }
+        let plans = Self::all(search, budget)
+            .into_iter()
+            .filter(|plan| avoid.is_none_or(|first| *first != plan.parameters()));
+        plans
+            .min_by(|a, b| budget.compare(a.cost, b.cost))
+            .ok_or(format!("counts only short patterns, on at most {MOST_DOTS} dots"))
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters { head_length: Some(self.head_length), ..Parameters::of_word("u16") }
+    }
+
+    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+        self.count_at(Level::new(), search, most_bytes, progress)
+    }
+}
+
 impl Doubling {
     /// Counts, in at most `most_bytes` or the planned memory, whichever is more.
-    pub fn count(
+    fn count_at(
         &self,
-        search: &Search,
         level: Level,
+        search: &Search,
         most_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {

@@ -19,7 +19,7 @@ fn compare(problem: &Problem, axis: By, engine: Engine, change: impl Fn(&mut Dou
     for plan in &mut plans {
         change(plan);
         let level = if plan.head_length % 2 == 0 { Level::new() } else { Level::baseline() };
-        let counts = plan.count(&search, level, 0.0, &()).unwrap();
+        let counts = plan.count_at(level, &search, 0.0, &()).unwrap();
         let what = format!("K = {} by {axis}: {problem:?}", plan.head_length);
         assert_eq!(counts.from_zero, expected.from_zero, "{what}");
         let table = |counts: &crate::Counts| counts.distribution.clone().map(|table| table.parts);
@@ -77,7 +77,7 @@ fn the_largest_values_fit_their_words() {
     let expected = Vec::from_iter(falling_factorials);
     assert_eq!(counts(&problem, Engine::Sweep, 1), expected);
     for plan in plans {
-        assert_eq!(plan.count(&search, Level::new(), f64::INFINITY, &()).unwrap().from_zero, expected);
+        assert_eq!(plan.count_at(Level::new(), &search, f64::INFINITY, &()).unwrap().from_zero, expected);
     }
     assert!(!fits_its_words(&search, 10, 14));
 }

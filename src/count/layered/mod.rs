@@ -20,18 +20,23 @@ use num_bigint::BigUint;
 
 pub use cost::Layered;
 
-use super::Counts;
+use super::census::Census;
+use super::method::{Method, QUICK_SECONDS, Request, lacks_features};
 use super::rows::Rows;
+use super::{Cost, Counts, Parameters};
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
-use crate::problem::Search;
+use crate::problem::{By, Search};
 use crate::progress::{Progress, stretches};
 use finish::{Finisher, Openings};
 use finish_by_dot::{Behind, DotFinisher};
 use grow::Grower;
 use layer::{Entry, Layer, NextLayer, Value, Width, finishes_by_dot, last_layer};
 use sender::Sender;
+
+/// The least that a sampled size estimate takes.
+const SAMPLING_SECONDS: f64 = 0.04;
 
 /// One count in progress. The rows of a table by start share it.
 struct Run<'a> {
@@ -47,9 +52,45 @@ enum Shortcut {
     ByDot(Behind),
 }
 
-impl Layered {
-    /// Fails rather than let its layers pass `most_bytes`.
-    pub fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+impl Method for Layered {
+    fn plan(request: &Request) -> Result<Self, String> {
+        let Request { search, budget, rival_seconds, census, .. } = *request;
+        if search.features.contains(&By::Crossings) {
+            return Err(lacks_features(search));
+        } else if packing::Packing::new(search).is_none() {
+            return Err("has no room for the strokes of so large a layout".into());
+        }
+        let crude = Census::crude(search);
+        let plan = Self::new(search, &crude, budget);
+        let seconds = if plan.cost.bytes <= budget.bytes {
+            plan.cost.seconds.min(rival_seconds)
+        } else {
+            rival_seconds
+        };
+        // Under a sparse rule the crude cost is far too high. Under a dense one, patterns reach nearly every set.
+        let is_worth_sampling = match 2.0 * crude.rays < search.dots() as f64 {
+            true => seconds > SAMPLING_SECONDS,
+            false => {
+                seconds > QUICK_SECONDS
+                    && (search.features.is_empty() || *search.problem() != search.problem().whole())
+            }
+        };
+        Ok(if is_worth_sampling {
+            Self::new(search, census.get_or_init(|| Self::census(search, budget.care)), budget)
+        } else {
+            plan
+        })
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters::of_word(self.width.name())
+    }
+
+    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         if search.max_length == 0 {
             let of_prefix =
                 search.problem().features(search.prefix()).ok().filter(|_| search.prefix_is_asked_for());
@@ -69,11 +110,6 @@ impl Layered {
             Width::Big => run.rows::<BigUint>(&stretches[1]),
         };
         Counts::from_rows(search, rows?)
-    }
-
-    /// Whether the search's features fit the engine's numbers.
-    pub fn has_room_for(search: &Search) -> bool {
-        packing::Packing::new(search).is_some()
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cost::{Quote, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
-use super::{MAX_SWEPT_DOTS, Recipe, Sweep, Word, moduli_for, rays_and_bound, rounds};
-use crate::count::Budget;
+use super::{MAX_SWEPT_DOTS, Sweep, Word, moduli_for, rays_and_bound, rounds};
+use crate::count::{Budget, Parameters};
 use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a spare modulus.
@@ -32,7 +32,7 @@ pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
 
 /// The quickest sweep within the budget. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
-pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option<Quote> {
+pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Parameters>) -> Option<Quote> {
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
@@ -40,7 +40,7 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Recipe>) -> Option
     let search = whole_orbit.as_ref().unwrap_or(search);
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
-    let avoided = avoid.map_or(&[][..], |recipe| &recipe.moduli);
+    let avoided = avoid.map_or(&[][..], |first| &first.moduli);
     let moduli = Word::ALL
         .map(|word| [false, true].map(|spare| moduli_for(search, word)?.choose(&bound, spare, avoided)));
 
@@ -112,7 +112,7 @@ fn workloads(
     search: &Search,
     splitters: &[Splitter],
     cut_sizes: Range<usize>,
-    avoid: Option<&Recipe>,
+    avoid: Option<&Parameters>,
 ) -> Vec<Workload> {
     let (mut workloads, rounds) = (Vec::new(), rounds(search));
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
@@ -126,7 +126,9 @@ fn workloads(
             }
         }
     }
-    let is_new = |workload: &Workload| avoid.is_none_or(|recipe| recipe.split.inner != workload.split.inner);
+    let is_new = |workload: &Workload| {
+        avoid.is_none_or(|first| first.inner_dots.as_ref() != Some(&workload.split.inner))
+    };
     if workloads.iter().any(is_new) {
         workloads.retain(is_new);
     }

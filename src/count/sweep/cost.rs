@@ -60,7 +60,7 @@ fn slowdown() -> f64 {
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2(), level.as_sse4_2()) {
         (Some(_), ..) => 0.8,
-        (_, Some(_), _) => crate::count::hardware::processor_slowdown(),
+        (_, Some(_), _) => 1.0,
         (.., Some(_)) => 1.8,
         _ => 4.0,
     }

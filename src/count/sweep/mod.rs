@@ -27,17 +27,18 @@ mod word;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-pub use choice::{quote, quote_for};
+pub use choice::quote_for;
 pub use cost::Quote;
 pub use merge::{Inconsistency, Merger};
 pub use runner::Runner;
 pub use split::Split;
 pub use word::Word;
 
-use super::{Counts, Engine, Provenance};
+use super::method::{Method, Request, lacks_features};
+use super::{Budget, Cost, Counts, Parameters};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
-use crate::problem::{Question, Search};
+use crate::problem::{By, Question, Search};
 use crate::progress::{Progress, stretches};
 use weights::Weights;
 use wiring::Wiring;
@@ -109,13 +110,64 @@ fn moduli_for(search: &Search, word: Word) -> Option<Moduli> {
         .then_some(Moduli { word, are_prime: !search.features.is_empty() })
 }
 
+/// Whether the features of a search are sums over single steps, and no more than one.
+fn has_weights_for(search: &Search) -> bool {
+    matches!(search.features[..], [] | [By::KnightMoves | By::Overlaps])
+}
+
+impl Recipe {
+    pub fn parameters(&self, spare_modulus: bool) -> Parameters {
+        let inner_dots = Some(self.split.inner.clone());
+        Parameters {
+            word: self.word.name(),
+            moduli: self.moduli.clone(),
+            inner_dots,
+            spare_modulus,
+            head_length: None,
+        }
+    }
+}
+
+impl Method for Quote {
+    fn plan(request: &Request) -> Result<Self, String> {
+        let Request { search, budget, rival_seconds, avoid, .. } = *request;
+        if !has_weights_for(search) {
+            return Err(lacks_features(search));
+        }
+        // A dry run can take as long as all of a short count, so it is told what it has to beat.
+        let quote =
+            choice::quote(search, &Budget { seconds: budget.seconds.min(rival_seconds), ..*budget }, avoid);
+        quote.ok_or(format!(
+            "takes at most {MAX_SWEPT_DOTS} dots, four of which must block nothing, and this has {}",
+            search.dots()
+        ))
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn parameters(&self) -> Parameters {
+        self.recipe.parameters(self.spare_modulus)
+    }
+
+    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+        Sweep::new(&search.question, self.recipe.clone())?.count(
+            self.cost.threads,
+            Level::new(),
+            most_bytes,
+            progress,
+        )
+    }
+}
+
 impl Sweep {
     pub fn new(question: &Question, recipe: Recipe) -> Result<Self> {
         let own = Search::new(question);
         let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
-        if search.dots() > MAX_SWEPT_DOTS || !Engine::Sweep.serves(question) {
+        if search.dots() > MAX_SWEPT_DOTS || !has_weights_for(&search) {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots, and measures only knight moves or overlaps");
         }
         let (rays, bound) = rays_and_bound(&search);
@@ -137,18 +189,6 @@ impl Sweep {
             return Err(Error::Refused(why));
         }
         Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
-    }
-
-    /// How counts that this sweep gave in `seconds` were obtained.
-    pub fn provenance(&self, seconds: f64) -> Provenance {
-        let Recipe { word, moduli, split, .. } = &self.recipe;
-        Provenance {
-            word: Some(word.to_string()),
-            moduli: if *word == Word::Exact { Vec::new() } else { moduli.clone() },
-            inner_dots: Some(split.inner.clone()),
-            spare_modulus: self.has_spare_modulus(),
-            ..Provenance::of(Engine::Sweep, seconds)
-        }
     }
 
     pub fn passes(&self) -> usize {

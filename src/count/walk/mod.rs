@@ -10,8 +10,10 @@ use rustc_hash::FxHashMap;
 
 pub use cost::Walk;
 
-use super::Counts;
+use super::census::Census;
+use super::method::{Method, QUICK_SECONDS, Request};
 use super::rows::Rows;
+use super::{Cost, Counts, Parameters};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
@@ -47,8 +49,24 @@ struct Walker<'a> {
     walked: u32,
 }
 
-impl Walk {
-    pub fn count(&self, search: &Search, progress: &dyn Progress) -> Result<Counts> {
+impl Method for Walk {
+    fn plan(request: &Request) -> Result<Self, String> {
+        let Request { search, budget, rival_seconds, census, .. } = *request;
+        if rival_seconds <= QUICK_SECONDS {
+            return Err("is not needed".into());
+        }
+        Ok(Self::best(search, census.get_or_init(|| Census::sampled(search, 0, budget.care)), budget))
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters::of_word("u64")
+    }
+
+    fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
         let (prefix, threads) = (search.prefix(), self.cost.threads);
         let (fans, sorter) = (&search.fans(threads, &())?, &Sorter::new(&search.question, Meter::new));
         let (mut rows, max_length, progress) = match self.head_length {

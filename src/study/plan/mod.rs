@@ -58,7 +58,7 @@ impl Plan {
         Self::of(&problem.by(by), options)
     }
 
-    #[doc(hidden)]
+    /// Plans any question.
     pub fn of(question: &Question, options: &Options) -> Result<Self> {
         Self::within(question, options, Memory::now())
     }
@@ -105,14 +105,21 @@ impl Plan {
     /// Plans the further counts that classes and a share take.
     fn add_other_counts(&mut self) -> Result<()> {
         let (problem, memory) = (&self.question.problem, self.memory);
-        let options = Options { engine: None, checkpoint: None, with_whole: false, ..self.options.clone() };
+        let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
         if problem.constraints().up_to_symmetry && self.refusal.is_none() {
             for (fixed, symmetries) in problem.fixed_patterns() {
-                self.fixed.push((Self::within(&self.question.about(fixed), &options, memory)?, symmetries));
+                self.fixed.push((
+                    Self::within(
+                        &Question { has_share: false, ..self.question.about(fixed) },
+                        &options,
+                        memory,
+                    )?,
+                    symmetries,
+                ));
             }
             self.refusal = self.fixed.iter().find_map(|(plan, _)| plan.refusal.clone());
         }
-        if self.options.with_whole && self.refusal.is_none() && problem.whole() != *problem {
+        if self.question.has_share && self.refusal.is_none() && problem.whole() != *problem {
             let whole = Self::within(&problem.whole().by(By::Length), &options, memory)?;
             (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
         }
@@ -153,14 +160,14 @@ impl Plan {
 
     fn machine_bytes(&self, route: &Route) -> f64 {
         let share =
-            if matches!(route.engine(), Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
+            if matches!(route.engine, Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
         (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
     }
 
     /// Adds a route that shares as little as possible with the first: other moduli and another split
     /// if that is a sweep, another head if it is doubling and one fits, and otherwise the quickest other engine.
     fn add_second_route(&mut self, budget: &Budget) -> Result<()> {
-        let first = self.route().engine();
+        let first = self.route().engine;
         if first == Engine::Sweep {
             let folder = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER));
             return self.add_leg(Some(Engine::Sweep), budget, folder.as_deref());
@@ -185,7 +192,7 @@ impl Plan {
 
     /// The engine that would run, or with a double check, run first.
     pub fn engine(&self) -> Engine {
-        self.route().engine()
+        self.route().engine
     }
 
     /// The expected peak memory of the process, or `u64::MAX` if it is more than that.

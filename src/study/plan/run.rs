@@ -29,7 +29,7 @@ impl Plan {
         }
         counts.whole = match &self.whole {
             Some(whole) => Some(whole.run(&stretches[stretches.len() - 1])?.from_zero),
-            None => self.options.with_whole.then(|| counts.from_zero.clone()),
+            None => self.question.has_share.then(|| counts.from_zero.clone()),
         };
         progress.reached(1.0);
         Ok(counts)

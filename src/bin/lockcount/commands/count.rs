@@ -48,12 +48,12 @@ struct CountFlags {
 impl CountFlags {
     fn plan(&self) -> Result<Plan> {
         let problem = self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
-        let question = problem.by_all(&self.table.by)?;
+        let question = Question { has_share: self.table.share, ..Question::new(&problem, &self.table.by)? };
         if self.results.is_some() {
             Destination::subject(&question)?;
         }
         let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
-        (options.checkpoint, options.with_whole) = (self.checkpoint.clone(), self.table.share);
+        options.checkpoint = self.checkpoint.clone();
         Plan::of(&question, &options)
     }
 
@@ -148,14 +148,8 @@ impl Command {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.run(progress))?;
-        if let [first, second] = &counts.provenance[..] {
-            let how = match first.inner_dots.as_ref().zip(second.inner_dots.as_ref()) {
-                None if first.engine == second.engine => "with a head of another length",
-                None => "instead",
-                Some((first, second)) if first == second => "with other moduli and the same split",
-                Some(_) => "with other moduli and another split",
-            };
-            quiet.note(&format!("The double check agrees, by the {} engine {how}.", second.engine));
+        if let [_, second] = &counts.provenance[..] {
+            quiet.note(&format!("The double check agrees, by the {} engine.", second.engine));
         }
         deliver(&question, &counts, destination, style, quiet)
     }

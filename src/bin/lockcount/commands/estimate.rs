@@ -52,8 +52,9 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let question =
-            self.style.binned(&self.question.about(self.place.layout()?)?.by_all(&self.table.by)?)?;
+        let question = self
+            .style
+            .binned(&Question::new(&self.question.about(self.place.layout()?)?, &self.table.by)?)?;
         self.style.admit_shares(self.table.share)?;
         let style = self.style.style(false)?;
         if style.format == Format::Bfile {

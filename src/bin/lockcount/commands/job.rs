@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use lockcount::internal::{Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
-use lockcount::{By, Error, Options, Plan, Result};
+use lockcount::{By, Error, Options, Plan, Question, Result};
 
 use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
@@ -183,7 +183,7 @@ impl Init {
             let options =
                 self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
             let plan = Plan::of(
-                &problem.by_all(&self.by)?,
+                &Question::new(&problem, &self.by)?,
                 &Options { is_for_nodes: true, checks_the_sum: false, ..options },
             )?;
             if let Some(refusal) = advice::explain(&plan) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::TypedValueParser;
 use lockcount::internal::{Clause, GridSequence, MAX_DOTS, invalid, sets};
-use lockcount::{By, Layout, Result};
+use lockcount::{By, Layout, Question, Result};
 
 use super::args::{Classes, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at};
 use super::console::Quiet;
@@ -105,7 +105,7 @@ impl Command {
                     .under(rule, layout.clone())?
                     .up_to_symmetry(self.classes.up_to_symmetry)
                     .slim();
-                questions.push(self.style.binned(&problem.by_all(&self.axes())?)?);
+                questions.push(self.style.binned(&Question::new(&problem, &self.axes())?)?);
             }
         }
         let results = self.results.as_deref().map(results_at);

@@ -32,7 +32,7 @@ pub fn render(
         let (status, blockers) = match &step {
             Step::Blockers(dots) if dots.is_empty() => ("no blockers", &dots[..]),
             Step::Blockers(dots) => ("blockers", &dots[..]),
-            Step::Never => ("never legal", &[][..]),
+            _ => ("never legal", &[][..]),
         };
         match format {
             Format::Json => {

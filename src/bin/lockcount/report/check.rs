@@ -156,7 +156,7 @@ fn features(line: usize, outcome: &Outcome) -> Result<Vec<Value>> {
     let Outcome::Read(problem, pattern, _) = outcome else {
         return Ok(FEATURES.map(|name| if name == "line" { line.into() } else { Value::Null }).into());
     };
-    let Features { knight_moves, overlaps, turns, crossings, stroke } = problem.features(pattern)?;
+    let Features { knight_moves, overlaps, turns, crossings, stroke, .. } = problem.features(pattern)?;
     let [start, end] =
         [pattern.first(), pattern.last()].map(|dot| dot.map(|&dot| problem.number(dot)).into());
     Ok(vec![

@@ -1,7 +1,7 @@
 //! What a count would cost.
 
 use lockcount::Plan;
-use lockcount::internal::{bytes, duration, plural};
+use lockcount::internal::{Route, bytes, duration, plural};
 
 use super::Format;
 use super::json::{self, Json, object};
@@ -11,6 +11,29 @@ fn whole(number: f64) -> Json {
     if number < u64::MAX as f64 { (number as u64).into() } else { number.min(f64::MAX).into() }
 }
 
+/// An engine and its settings, in words.
+fn describe(route: &Route) -> String {
+    let settings = match (route.quote(), route.parameters().head_length) {
+        (Some(quote), _) => {
+            let values = match quote.recipe.word.name() {
+                "exact" => "whole counts".to_owned(),
+                _ => format!("{}-bit remainders of the counts", 8 * quote.recipe.word.bytes()),
+            };
+            let (passes, check) =
+                (quote.passes, if quote.spare_modulus { ", with a modulus to check the others" } else { "" });
+            format!(
+                ": {passes} {} over all sets of dots, in {values}{check}",
+                if passes == 1 { "pass" } else { "passes" }
+            )
+        }
+        (_, Some(head_length)) => {
+            format!(": the first {} of a pattern and the rest are counted apart", plural(head_length, "dot"))
+        }
+        _ => String::new(),
+    };
+    format!("{}{settings}", route.engine)
+}
+
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
     let (question, route, cost) = (&plan.question, plan.route(), plan.cost());
     let (quote, passes) = (route.quote(), route.quote().map_or(1, |quote| quote.passes));
@@ -18,9 +41,9 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         question.problem.constraints().up_to_symmetry.then(|| question.problem.symmetries().len());
     if format == Format::Json {
         let fields = object! {
-            "engine": route.engine().name(),
-            "word": route.word(),
-            "head_length": route.head_length(),
+            "engine": route.engine.name(),
+            "word": route.parameters().word,
+            "head_length": route.parameters().head_length,
             "passes": passes,
             "spare_modulus": quote.is_some_and(|quote| quote.spare_modulus),
             "cut": quote.map_or(0, |quote| quote.recipe.split.cut.len()),
@@ -35,24 +58,24 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             symmetries.into_iter().fold(fields, |fields, count| fields.and(object! { "symmetries": count }));
         return json::about(&question.problem).and(fields).render();
     }
-    let spare = if quote.is_some_and(|quote| quote.spare_modulus) { ", with a spare modulus" } else { "" };
-    let mut lines = vec![
-        ("engine", route.engine().to_string()),
-        ("word", route.word().to_owned()),
-        ("passes", format!("{passes}{spare}")),
-    ];
-    if let Some(head_length) = route.head_length() {
-        lines.push(("head", format!("K = {}", plural(head_length, "dot"))));
-    }
+    let mut lines = vec![("engine", describe(route))];
     if let Some(quote) = quote {
-        let cut = match quote.recipe.split.cut.len() {
-            0 => "none".to_owned(),
-            dots => format!("{dots} dots, which makes {:.1} times the work", quote.cut_growth),
+        let pieces = match quote.recipe.split.cut.len() {
+            0 => "one for each pass".to_owned(),
+            dots => {
+                format!("by dividing each pass on {dots} dots, at {:.1} times the work", quote.cut_growth)
+            }
         };
-        let longest = duration(quote.longest_shard_seconds);
-        lines.extend([("cut", cut), ("shards", format!("{:.0}, the longest about {longest}", quote.shards))]);
+        lines.push((
+            "shards",
+            format!(
+                "{:.0}, {pieces}; the longest takes about {}",
+                quote.shards,
+                duration(quote.longest_shard_seconds)
+            ),
+        ));
     }
-    lines.extend(symmetries.map(|count| ("classes", format!("under a group of {count}"))));
+    lines.extend(symmetries.map(|count| ("classes", format!("under {count} symmetries"))));
     lines.push(("memory", format!("{} at the peak", bytes(plan.process_bytes()))));
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));
     let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();

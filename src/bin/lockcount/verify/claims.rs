@@ -67,7 +67,7 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
                     vec![dot],
                 );
             }
-            problem.with_constraints(constraints).by_all(&axes).expect("a cell's axes differ")
+            Question::new(&problem.with_constraints(constraints), &axes).expect("a cell's axes differ")
         };
         let key = (subject.ok_or(cell.problem), axes.clone(), lone.clone());
         sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);

@@ -1,0 +1,51 @@
+//! What every engine provides: a plan for a search, its cost, and the count.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+
+use super::census::Census;
+use super::{Budget, Cost, Counts, Parameters};
+use crate::display::joined;
+use crate::error::Result;
+use crate::problem::Search;
+use crate::progress::Progress;
+
+/// A count that is quicker than this is over before a sampled size estimate could save any time.
+pub const QUICK_SECONDS: f64 = 0.25;
+
+/// What the planner asks of each engine in turn.
+pub struct Request<'a> {
+    pub search: &'a Search,
+    pub budget: &'a Budget,
+    /// Whether the user chose this engine.
+    pub is_chosen: bool,
+    /// The time of the best plan so far that fits in memory. An engine need not take care over a plan that would lose.
+    pub rival_seconds: f64,
+    /// For a double check, the parameters of the first count.
+    pub avoid: Option<&'a Parameters>,
+    /// The sampled size estimate, once an engine has needed one.
+    pub census: &'a OnceCell<Census>,
+}
+
+/// An engine, with all that it has settled before it starts.
+pub trait Method: Any + Debug + Send + Sync + RefUnwindSafe {
+    /// The quickest plan within the budget, or else the one that comes closest. An error says what the engine lacks.
+    fn plan(request: &Request) -> Result<Self, String>
+    where
+        Self: Sized;
+
+    fn cost(&self) -> Cost;
+
+    /// What tells this plan from another of the same engine.
+    fn parameters(&self) -> Parameters;
+
+    /// Counts. It fails rather than take more than `most_bytes`.
+    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts>;
+}
+
+/// What an engine says that cannot measure the features of a search.
+pub fn lacks_features(search: &Search) -> String {
+    format!("does not count by {}", joined(&search.features, " together with "))
+}
