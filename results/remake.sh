@@ -27,15 +27,8 @@ phones='3x3 4x4 5x5 6x6'
 larger='3x13 4x10 5x8 6x7 7x7 8x8 9x9 10x10'
 
 mkdir -p tables
-# What the program carries, on a line for each record. It is written first, since the program is built from it.
-for record in $(printf '%s\n' [0-9]*.json | LC_ALL=C sort); do
-    awk -F '"' '$2 == "grid" { printf "%s", $4 } $2 == "rule" || $2 == "count" { printf " %s", $4 } END { print "" }' "$record"
-done >tables/recorded.txt
 exact=$(grep -l ,exact, distributions/*.csv | LC_ALL=C sort)
-for file in $exact; do
-    mean=$(cat "${file%.csv}.mean" 2>/dev/null || echo -)
-    awk -F , -v mean="$mean" 'NR == 2 { printf "%s %s %s", $1, $12, mean } NR > 1 { printf " %s:%s", $13, $7 } END { print "" }' "$file"
-done >tables/distributions.txt
+awk 'NR == 1 || FNR > 1' $exact >tables/distributions.csv
 for file in $exact; do
     name=$(basename "$file" .csv)
     [ -e "${file%.csv}.svg" ] || program table "${name%%-*}" --by "${name#*-}" --recorded --time-limit 0s --format svg >"${file%.csv}.svg"
@@ -46,6 +39,7 @@ table $all --format latex >tables/totals.tex
 table $squares --format bfile >tables/b-squares.txt
 table --rows 1..36 --cols 1..36 --max-dots 36 --min-length 1 --format bfile >tables/b-array.txt
 table $squares --rule lineageos --format csv >tables/lineageos.csv
+table $squares --rule lineageos --by length --min-length 0 --format csv >tables/lineageos-by-length.csv
 table --rows 1..6 --cols 1..36 --max-dots 36 --format svg >tables/bits.svg
 table $phones --by length --min-length 1 --format svg >tables/by-length.svg
 table $larger --by length --min-length 0 --format csv | grep -v ,unknown, >tables/short-lengths.csv
@@ -190,9 +184,9 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 |---|---|
 | [totals.csv](tables/totals.csv), [totals.tex](tables/totals.tex) | the total of each grid |
 | [by-length.csv](tables/by-length.csv) | each grid at every length |
-| [lineageos.csv](tables/lineageos.csv) | the square grids under the rule \`lineageos\` |
+| [lineageos.csv](tables/lineageos.csv), [lineageos-by-length.csv](tables/lineageos-by-length.csv) | the square grids under the rule \`lineageos\` |
 | [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of the grids beyond 36 dots |
-| [recorded.txt](tables/recorded.txt), [distributions.txt](tables/distributions.txt) | every record and every exact distribution on a line, as the program carries them |
+| [distributions.csv](tables/distributions.csv) | every exact distribution |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
 ## How they were confirmed

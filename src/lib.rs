@@ -37,12 +37,15 @@ mod display;
 mod error;
 mod estimate;
 mod geometry;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod layout_file;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod machine;
 mod names;
 mod patterns;
 mod problem;
 mod progress;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod store;
 mod study;
 

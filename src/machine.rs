@@ -23,7 +23,7 @@ pub fn cores() -> usize {
 /// What this process may still take, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
-    /// Within the machine's memory, the cgroup's limit and the address-space limit.
+    /// Within the machine's memory, the cgroup's limit and the address-space limit. It is infinite if the system does not tell.
     pub free: f64,
     /// Within the address-space limit alone.
     pub address_space: f64,
@@ -58,7 +58,13 @@ impl Memory {
             .and_then(Process::cgroup_limits)
             .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
         let address_space = (limit - process.map_or(0, Process::virtual_memory) as f64).max(0.0);
-        Self { free: address_space.min(system.available_memory().min(in_cgroup) as f64), address_space }
+        // On a Mac, what is called available includes pages that are in use. Without /proc, every figure is 0.
+        let in_machine = match system.total_memory() {
+            0 => f64::INFINITY,
+            total => system.available_memory().min(total.saturating_sub(system.used_memory())).min(in_cgroup)
+                as f64,
+        };
+        Self { free: address_space.min(in_machine), address_space }
     }
 }
 

@@ -14,8 +14,9 @@ pub const MAX_DOTS: usize = 4096;
 /// The most coordinates of a point.
 pub const MAX_DIMENSIONS: usize = 16;
 /// The largest size of a coordinate.
-const MAX_COORDINATE: u64 = 1_000_000_000;
+const MAX_COORDINATE: u64 = (1 << 30) - 1;
 
+/// Coordinates, row first.
 pub type Point = Vec<i64>;
 
 /// What stands at a point.

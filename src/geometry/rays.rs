@@ -120,7 +120,7 @@ impl Layout {
                 if distance > 1 {
                     offset.iter_mut().for_each(|difference| *difference /= distance);
                 }
-                // Coordinates are within ±10^9, so each digit has room in 40 bits.
+                // Coordinates are within ±2^30, so each digit has room in 40 bits.
                 let digits = [offset[0], *offset.get(1).unwrap_or(&0), distance];
                 let order = digits.into_iter().fold(0, |order, digit| (order << 40) + i128::from(digit));
                 sightings.push(Sighting { index, order, passage });

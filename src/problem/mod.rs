@@ -3,11 +3,14 @@
 mod builder;
 mod by;
 mod classes;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod clauses;
 mod condition;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod family;
 mod fault;
 mod feature;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod numbering;
 mod question;
 mod search;
@@ -15,6 +18,7 @@ pub mod sets;
 mod sorter;
 #[cfg(test)]
 pub mod tests;
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod title;
 
 use std::collections::BTreeMap;
@@ -53,6 +57,7 @@ pub struct Problem {
 
 /// What a pattern must satisfy besides the rule. Sets are ascending and free of repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "only `internal` exports it")]
 pub struct Constraints {
     pub start: Option<Vec<usize>>,
     pub end: Option<Vec<usize>>,
@@ -68,6 +73,7 @@ pub struct Constraints {
     pub up_to_symmetry: bool,
 }
 
+#[allow(missing_docs, reason = "only `internal` exports it")]
 impl Constraints {
     /// Allows only those of `dots` at `position` that were allowed there so far.
     pub fn restrict(&mut self, position: usize, dots: impl IntoIterator<Item = usize>) {

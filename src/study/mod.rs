@@ -1,5 +1,6 @@
 //! Plans and jobs, which join the engines and the store. [`Plan`] is the one way to a count.
 
+#[allow(missing_docs, reason = "only `internal` exports it")]
 mod job;
 mod leg;
 mod merge;

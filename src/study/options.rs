@@ -6,11 +6,14 @@ use std::time::Duration;
 use crate::count::{Budget, Engine};
 use crate::machine::{self, Memory};
 
+/// The most threads of a count.
 pub const MAX_THREADS: usize = 1024;
 /// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
 pub const TIME_MARGIN: f64 = 3.3;
 /// The share of the free memory that a count may plan to take.
 pub const USABLE_SHARE: f64 = 0.9;
+/// What a count may take by default, where the system does not say how much is free.
+const ASSUMED_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 /// The share of the usual effort that goes into a rough plan.
 const ROUGH_CARE: f64 = 0.1;
 
@@ -19,7 +22,8 @@ const ROUGH_CARE: f64 = 0.1;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(crate) engine: Option<Engine>,
+    #[doc(hidden)]
+    pub engine: Option<Engine>,
     #[doc(hidden)]
     pub threads: usize,
     #[doc(hidden)]
@@ -89,9 +93,15 @@ impl Options {
     }
 
     #[doc(hidden)]
+    pub fn for_nodes(self) -> Self {
+        Self { is_for_nodes: true, checks_the_sum: false, ..self }
+    }
+
+    #[doc(hidden)]
     pub fn budget(&self, memory: Memory) -> Budget {
+        let default_bytes = if memory.free.is_finite() { USABLE_SHARE * memory.free } else { ASSUMED_BYTES };
         let here = Budget {
-            bytes: self.memory.map_or(USABLE_SHARE * memory.free, |bytes| bytes as f64),
+            bytes: self.memory.map_or(default_bytes, |bytes| bytes as f64),
             seconds: self.limit_seconds(),
             threads: self.threads,
             cores: machine::cores(),

@@ -1,7 +1,7 @@
 //! Words a refusal, with what would work instead. Every piece of advice is itself planned before it is given.
 
 use lockcount::internal::{MOST_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
-use lockcount::{Engine, Options, Plan, Refusal};
+use lockcount::{Options, Plan, Refusal};
 
 /// No machine is advised that has more memory than this.
 const MAX_ADVISED_BYTES: u64 = 1 << 42;
@@ -9,18 +9,25 @@ const MAX_ADVISED_BYTES: u64 = 1 << 42;
 /// Why the plan would not be run, with the flag that sets the limit.
 pub fn obstacle(plan: &Plan) -> Option<String> {
     let refusal = plan.refusal()?;
-    let flag = match refusal {
-        Refusal::Memory { is_machines: true, .. } => return Some(format!("{}{refusal}", subject(plan))),
+    let limit = match refusal {
+        Refusal::Memory { is_machines: true, .. } => name_of_the_machines_limit(plan.memory),
         Refusal::Time { .. } => "--time-limit",
         Refusal::NoSecondRoute(_) => "--double-check",
         Refusal::Checkpoint(_) => "--checkpoint",
         _ => "--memory",
     };
-    Some(format!("{}{refusal} ({flag})", subject(plan)))
+    let subject =
+        if plan.is_baseline_refused() { "--share takes the count without constraints, and " } else { "" };
+    Some(format!("{subject}{refusal} ({limit})"))
 }
 
-fn subject(plan: &Plan) -> &'static str {
-    if plan.is_baseline_refused() { "--share takes the count without constraints, and " } else { "" }
+/// What it is that limits the memory of this process.
+pub fn name_of_the_machines_limit(memory: Memory) -> &'static str {
+    match memory.free {
+        f64::INFINITY => "assumed, since the system does not tell; give --memory",
+        free if free == memory.address_space => "what ulimit -v or -d leaves",
+        _ => "what is free",
+    }
 }
 
 /// The refusal of a plan, with a list of what would work.

@@ -5,8 +5,12 @@
 use lockcount::internal::{Results, Subject, joined};
 use lockcount::{Counts, Problem, Question, Result};
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use serde::Deserialize;
 
 use crate::consistency::{divisibility, last_two_lengths, other_records};
 
@@ -15,37 +19,64 @@ pub const OURS: &str = "lockcount's records";
 /// How it names those in a folder.
 pub const YOURS: &str = "your records";
 
-/// `results/remake.sh` writes this from the records: on each line a grid, a rule, and the counts from length 0.
-const CARRIED: &str = include_str!("../../../results/tables/recorded.txt");
+/// The tables that `results/` publishes: counts by length from 0, and exact distributions of lengths 4 and up.
+const BY_LENGTH: [&str; 3] = [
+    include_str!("../../../results/tables/by-length.csv"),
+    include_str!("../../../results/tables/short-lengths.csv"),
+    include_str!("../../../results/tables/lineageos-by-length.csv"),
+];
+const DISTRIBUTIONS: &str = include_str!("../../../results/tables/distributions.csv");
+/// The mean stroke is that of the real lengths, which a table does not hold.
+const MEAN_STROKES: [(&str, &str); 2] = [
+    ("3x3", include_str!("../../../results/distributions/3x3-stroke.mean")),
+    ("4x4", include_str!("../../../results/distributions/4x4-stroke.mean")),
+];
 
-/// The same for the exact distributions of lengths 4 and up: a grid, an axis, the mean, and each value with its count.
-const DISTRIBUTIONS: &str = include_str!("../../../results/tables/distributions.txt");
+#[derive(Deserialize)]
+struct Row {
+    grid: String,
+    rule: String,
+    constraints: String,
+    count: String,
+    by: Option<String>,
+    value: Option<u64>,
+}
 
-/// The one-way table that the program carries for a question, if it does. The table does not keep lengths
+fn rows(table: &str) -> impl Iterator<Item = Row> {
+    csv::Reader::from_reader(table.as_bytes())
+        .into_deserialize()
+        .map(|row| row.expect("the program wrote it"))
+}
+
+/// The built-in one-way table for a question, if there is one. The table does not keep lengths
 /// apart, so all of its patterns are filed under the longest.
 pub fn distribution(question: &Question) -> Option<Counts> {
-    let problem = &question.problem;
+    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| rows(DISTRIBUTIONS).collect());
+    let (problem, axes) = (&question.problem, Some(question.axis_names()));
     let is_default =
         Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).build().ok()? == *problem;
-    let key =
-        format!("{} {} ", joined(problem.plain_grid().filter(|_| is_default)?, "x"), question.axis_names());
-    let (mean, cells) = DISTRIBUTIONS.lines().find_map(|line| line.strip_prefix(&key))?.split_once(' ')?;
-    let part = |cell: &str| {
-        let (value, count) = cell.split_once(':')?;
-        let mut row = vec![BigUint::ZERO; problem.max_length()];
-        row.push(count.parse().ok()?);
-        Some(([value.parse::<u64>().ok()? - u64::from(question.axis.is_dot()), 0], row))
-    };
-    let counts = Counts::new(question, carried(problem), cells.split(' ').map(part).collect::<Option<_>>()?);
-    let stroke = mean.parse().unwrap_or(0.0) * counts.total().to_f64()?;
+    let grid = joined(problem.plain_grid().filter(|_| is_default)?, "x");
+    let mut parts = BTreeMap::new();
+    for row in ROWS.iter().filter(|row| row.grid == grid && row.by == axes) {
+        let mut by_length = vec![BigUint::ZERO; problem.max_length()];
+        by_length.push(row.count.parse().ok()?);
+        parts.insert([row.value? - u64::from(question.axis.is_dot()), 0], by_length);
+    }
+    let counts = (!parts.is_empty()).then(|| Counts::new(question, carried(problem), parts))?;
+    let mean =
+        MEAN_STROKES.iter().find(|(name, _)| *name == grid).and_then(|(_, mean)| mean.trim().parse().ok());
+    let stroke = mean.unwrap_or(0.0) * counts.total().to_f64()?;
     Some(counts.with_stroke(stroke))
 }
 
-/// The counts from length 0 that the program carries for a problem, which may be none.
+/// The built-in counts from length 0 for a problem, which may be none.
 pub fn carried(problem: &Problem) -> Vec<BigUint> {
-    let key = Subject::of(problem).map(|subject| format!("{} {} ", subject.grid(), problem.rule()));
-    let line = key.and_then(|key| CARRIED.lines().find_map(|line| line.strip_prefix(&key)));
-    line.unwrap_or_default().split_whitespace().map(|count| count.parse().expect("it is generated")).collect()
+    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
+    let grid = Subject::of(problem).map_or(problem.layout().to_string(), |subject| subject.grid());
+    let (rule, constraints) = (problem.rule().name(), problem.clauses().to_string());
+    let own =
+        ROWS.iter().filter(|row| row.grid == grid && row.rule == rule && row.constraints == constraints);
+    own.map_while(|row| row.count.parse().ok()).collect()
 }
 
 /// The counts from length 0 that the user's folder has. It fails if a check that needs no counting does.

@@ -52,8 +52,7 @@ impl<'a> Runner<'a> {
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
             return Err(Error::Refused(format!(
-                "shard {shard} needs {needed}, but only {allowed} may be used here. Raise the memory limit if you gave one, \
-                 and look at `ulimit -v` and the scheduler's limit; or run it on a larger machine"
+                "shard {shard} needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
             )));
         };
         let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);

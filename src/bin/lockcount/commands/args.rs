@@ -264,8 +264,10 @@ pub struct Means {
 impl Means {
     /// `default_seconds` is the command's time limit, unless one is given.
     pub fn options(&self, default_seconds: Option<u64>) -> Options {
-        let options = Options { engine: self.engine, memory: self.memory, ..Options::default() };
-        let options = options.time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)));
-        self.threads.into_iter().fold(options, Options::threads)
+        let mut options = Options::default()
+            .time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)));
+        (options.engine, options.memory) = (self.engine, self.memory);
+        options.threads = self.threads.unwrap_or(options.threads);
+        options
     }
 }

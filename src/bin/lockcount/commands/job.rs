@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use lockcount::internal::{Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
-use lockcount::{By, Error, Options, Plan, Question, Result};
+use lockcount::{By, Error, Plan, Question, Result};
 
 use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
@@ -138,10 +138,21 @@ impl Command {
             Action::Run { dir, shard, threads, memory, quiet } => {
                 let job = open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
-                let most_bytes = (Memory::now().free - RESERVED_BYTES).min(memory.unwrap_or(u64::MAX) as f64);
+                let (here, allowed) = (Memory::now(), memory.map_or(f64::INFINITY, |bytes| bytes as f64));
+                let most_bytes = (here.free - RESERVED_BYTES).min(allowed);
+                let limit =
+                    if most_bytes == allowed { "--memory" } else { advice::name_of_the_machines_limit(here) };
+                let with_limit = |cause| {
+                    if let Error::Refused(why) = cause {
+                        Error::Refused(format!("{why}. The limit is {limit}"))
+                    } else {
+                        cause
+                    }
+                };
                 let threads = threads.unwrap_or(job.file.nodes.threads);
-                let ran =
-                    quiet.watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))?;
+                let ran = quiet
+                    .watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))
+                    .map_err(with_limit)?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
                 Ok(())
             }
@@ -182,10 +193,7 @@ impl Init {
             }
             let options =
                 self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
-            let plan = Plan::of(
-                &Question::new(&problem, &self.by)?,
-                &Options { is_for_nodes: true, checks_the_sum: false, ..options },
-            )?;
+            let plan = Plan::of(&Question::new(&problem, &self.by)?, &options.for_nodes())?;
             if let Some(refusal) = advice::explain(&plan) {
                 return Err(Error::Refused(refusal));
             }

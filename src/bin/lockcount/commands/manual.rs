@@ -6,7 +6,10 @@ use lockcount::Result;
 
 use super::console::{output_error, print};
 
-pub fn completions(shell: Shell, mut cli: clap::Command) -> Result<()> {
+pub fn completions(shell: Shell, cli: clap::Command) -> Result<()> {
+    // The short form, `lockcount 5x5 --…`, takes the flags of `count`.
+    let count = cli.find_subcommand("count").expect("it is a command").clone();
+    let mut cli = cli.args(count.get_arguments().filter(|argument| !argument.is_positional()));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli, "lockcount", &mut script);
     print(&String::from_utf8_lossy(&script))

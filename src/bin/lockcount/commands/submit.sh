@@ -151,7 +151,8 @@ while read -r id place list tasks; do
 done <"$ledger"
 mv "$scratch/ledger" "$ledger"
 
-# Submits a job, and notes it in the ledger with the words in $1. It sets id and cluster.
+# Submits a job, and notes it in the ledger with the words in $1. It sets id and cluster. Each job is given
+# --propagate=NONE, since Slurm would otherwise pass the limits of this login node on to it.
 submit() {
     entry=$1
     shift
@@ -184,7 +185,7 @@ if [ "$pending" -gt 0 ]; then
             "Above its partition's limit it would never start. For shorter tasks, raise MAX_TASKS (now" \
             "$most_tasks, for $pending shards), or make the job anew with more --threads." >&2
     fi
-    submit "$list $tasks" --job-name=lockcount --output=logs/%A_%a.log --cpus-per-task="$threads" \
+    submit "$list $tasks" --job-name=lockcount --propagate=NONE --output=logs/%A_%a.log --cpus-per-task="$threads" \
         ${own_memory:+"--mem=${mebibytes}M"} --time="$minutes" "$@" ${cluster:+"--clusters=$cluster"} \
         --chdir="$folder" --array="0-$((tasks - 1))$throttle" \
         "$folder/submit.sh" lockcount-task "$lockcount" "$list" "$tasks" ||
@@ -207,7 +208,7 @@ for option; do
     *) set -- "$@" "$option" ;;
     esac
 done
-if ! submit "$merge" --job-name=lockcount-merge --output=logs/merge-%j.log --cpus-per-task=1 --mem="${merge_mebibytes}M" \
+if ! submit "$merge" --job-name=lockcount-merge --propagate=NONE --output=logs/merge-%j.log --cpus-per-task=1 --mem="${merge_mebibytes}M" \
     --time="$merge_minutes" "$@" ${cluster:+"--clusters=$cluster"} \
     ${dependency:+"--dependency=$dependency" --kill-on-invalid-dep=yes} \
     --chdir="$folder" "$folder/submit.sh" lockcount-merge "$lockcount"; then

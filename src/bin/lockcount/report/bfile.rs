@@ -7,11 +7,11 @@ use lockcount::internal::{joined, plural};
 use super::Style;
 use super::captions::Output;
 
-use crate::sheet::{Figure, Indexing, Order, Sequence, Series, Sheet};
+use crate::sheet::{CONTINUED, Figure, Indexing, Order, Sequence, Series, Sheet};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
 const MOST_ZEROS: u64 = 10_000;
-/// The most characters that the OEIS takes in a term.
+/// The most characters that the OEIS takes in a term, or in a line.
 const OEIS_CHARACTERS: usize = 1000;
 
 /// The digits of a term, or why the file must end before it.
@@ -40,8 +40,17 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         _ => character.escape_unicode().to_string(),
     };
     let comments = sheet.sources().into_iter().chain([comment]);
-    let mut text: String =
-        comments.map(|comment| format!("# {}\n", comment.chars().map(ascii).collect::<String>())).collect();
+    let mut text = String::new();
+    for comment in comments {
+        let comment: String = comment.chars().map(ascii).collect();
+        let pieces =
+            comment.as_bytes().chunks(OEIS_CHARACTERS - CONTINUED.len()).map(String::from_utf8_lossy);
+        text += &format!(
+            "# {}
+",
+            joined(pieces, CONTINUED)
+        );
+    }
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
     Output { text, notes: Vec::new(), warnings }
 }

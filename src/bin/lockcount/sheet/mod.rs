@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 pub use figure::Figure;
 pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
-pub use sequence::{Indexing, Sequence, Subject};
+pub use sequence::{CONTINUED, Indexing, Sequence, Subject};
 pub use series::{Series, Source};
 
 use lockcount::internal::{Clauses, GridSequence, MinLength, Title, joined};

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use lockcount::internal::{GridSequence, invalid, joined, sets};
 use lockcount::{By, Result};
 
+/// What stands between the lines of a comment that is too long for one.
+pub const CONTINUED: &str = "\\\n# ";
 const ANTIDIAGONALS: &str =
     "T(n,k) is the total on n x k, read by antidiagonals: T(1,1), T(1,2), T(2,1), T(1,3), ...";
 

@@ -12,6 +12,7 @@ use crate::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
 use crate::claims::harmless::Place;
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
+use crate::sheet::CONTINUED;
 
 /// A file's first header is looked for in this many lines.
 const LINES_ABOVE_A_HEADER: usize = 1000;
@@ -88,11 +89,19 @@ fn refuse_sideways(line: &str, next: &str) -> Result<()> {
 }
 
 impl Reader {
-    /// The first line of `text`, and those that a quoted cell runs on into.
+    /// The first line of `text`, and those that a quoted cell or a long comment of ours runs on into.
     fn next_record<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let mut lines = text.split('\n').take(MAX_LINES_IN_A_CELL);
+        let mut lines =
+            text.split('\n').take(if text.starts_with('#') { usize::MAX } else { MAX_LINES_IN_A_CELL });
         let mut record = lines.next()?;
+        while record.starts_with('#')
+            && record.ends_with('\\')
+            && text[record.len() - 1..].starts_with(CONTINUED)
+        {
+            record = &text[..record.len() + 1 + lines.next()?.len()];
+        }
         while let Some(Header { separator: separator @ Separator::Delimiter(_), .. }) = self.header
+            && !record.starts_with('#')
             && record.contains('"')
             && cells_of(record, separator).is_empty()
         {

@@ -5,7 +5,7 @@ use lockcount::{By, Result};
 
 use crate::claims::field::{Fact, Field, is_total};
 use crate::claims::ledger::Ledger;
-use crate::sheet::{Indexing, Note};
+use crate::sheet::{CONTINUED, Indexing, Note};
 
 /// A line without what makes it a comment, a heading, or a cell of a spreadsheet.
 fn sentence(line: &str) -> String {
@@ -21,6 +21,7 @@ pub fn note(line: &str) -> Option<Note> {
 
 /// What a line says if it is a title of ours, with what its index stands for if it is a b-file's.
 pub fn title(line: &str) -> Option<(Vec<Fact<'static>>, Option<Indexing>)> {
+    let line = if line.starts_with('#') { &line.replace(CONTINUED, "") } else { line };
     line.as_bytes().windows(5).find(|word| word.eq_ignore_ascii_case(b" rule"))?;
     let line = sentence(line);
     let is_why_it_ends =
