@@ -52,10 +52,10 @@ impl<S: Set> Approaches<S> {
         let with_at_most =
             |blockers: usize| self.with_few_blockers[blockers.min(self.with_few_blockers.len() - 1)];
         // A source that is in the set leaves it, which makes room for one more blocker.
-        let Some(room_after_leaving) = (most + 1).checked_sub(set.size()) else { return S::zero() };
-        let mut helped = S::zero();
+        let Some(room_after_leaving) = (most + 1).checked_sub(set.size()) else { return S::EMPTY };
+        let mut helped = S::EMPTY;
         for dot in set.dots() {
-            helped |= self.blocked_by[dot];
+            helped = helped | self.blocked_by[dot];
         }
         let leaving = set & (with_at_most(room_after_leaving) | helped);
         match room_after_leaving.checked_sub(1) {
@@ -98,7 +98,7 @@ impl<S: Set> Board<S> {
         }
         let mut to_leader = vec![Vec::new(); dots];
         let mut becomes_leader = vec![vec![0; leaders.len()]; group.len()];
-        let mut dot_images = vec![vec![[S::zero(); LANES]; dots]; group.len().div_ceil(LANES)];
+        let mut dot_images = vec![vec![[S::EMPTY; LANES]; dots]; group.len().div_ceil(LANES)];
         for (symmetry, images) in group.iter().enumerate() {
             for (dot, image) in images.iter().map(|&image| usize::from(image)).enumerate() {
                 dot_images[symmetry / LANES][dot][symmetry % LANES] = S::of(image);
@@ -126,17 +126,17 @@ impl<S: Set> Board<S> {
     }
 
     pub fn room_for_images(&self) -> Images<S> {
-        Images(vec![[S::zero(); LANES]; self.dot_images.len()])
+        Images(vec![[S::EMPTY; LANES]; self.dot_images.len()])
     }
 
     /// The images of `set`, by symmetry. The first is the set itself.
     #[inline(always)]
     pub fn images<'a>(&self, set: S, Images(room): &'a mut Images<S>) -> &'a [S] {
         for (batch, dot_images) in room.iter_mut().zip(&self.dot_images) {
-            let mut images = [S::zero(); LANES];
+            let mut images = [S::EMPTY; LANES];
             for dot in set.dots() {
                 for (image, &of_dot) in images.iter_mut().zip(&dot_images[dot]) {
-                    *image |= of_dot;
+                    *image = *image | of_dot;
                 }
             }
             *batch = images;
@@ -167,12 +167,13 @@ fn approaches<S: Set>(
     let longest_ray = rays.iter().map(Vec::len).max().unwrap_or(1);
     let mut approaches = Approaches {
         steps: vec![Vec::new(); search.dots()],
-        with_few_blockers: vec![S::zero(); longest_ray],
-        blocked_by: vec![S::zero(); search.dots()],
+        with_few_blockers: vec![S::EMPTY; longest_ray],
+        blocked_by: vec![S::EMPTY; search.dots()],
     };
     for ray in rays {
         for (nth, &source) in ray.iter().enumerate() {
             let blockers = &ray[..nth];
+            approaches.steps[source].reserve_exact(to_leader[source].len());
             for &symmetry in &to_leader[source] {
                 let image = |&dot: &usize| usize::from(search.symmetries[symmetry][dot]);
                 approaches.steps[source].push(Step {
@@ -182,8 +183,8 @@ fn approaches<S: Set>(
                     blockers: S::of_all(blockers.iter().map(image)),
                 });
             }
-            approaches.with_few_blockers[nth..].iter_mut().for_each(|sources| *sources |= S::of(source));
-            blockers.iter().for_each(|&blocker| approaches.blocked_by[blocker] |= S::of(source));
+            approaches.with_few_blockers[nth..].iter_mut().for_each(|sources| *sources = *sources | S::of(source));
+            blockers.iter().for_each(|&blocker| approaches.blocked_by[blocker] = approaches.blocked_by[blocker] | S::of(source));
         }
     }
     approaches

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::heads::{ROWS_PER_LOCK, STRIPES};
 use super::sets::{MOST_DOTS, binomial};
-use super::terms::{FEWEST_SLOTS, PLANNED_LOAD};
+use super::terms::{PLANNED_LOAD, fewest_slots};
 use crate::count::cost::thread_bytes;
 use crate::count::{Budget, Cost};
 use crate::geometry::orbits;
@@ -35,8 +35,6 @@ const SECONDS_PER_SCAN: f64 = 60e-9;
 const SECONDS_PER_MERGE: f64 = 35e-9;
 /// The time to read a value or a row of F.
 const SECONDS_PER_READ: f64 = 25e-9;
-/// Sets of more than 64 dots take this much longer.
-const WIDE_SLOWDOWN: f64 = 1.15;
 
 /// All that the doubling engine settles before it starts.
 #[derive(Clone, Debug)]
@@ -70,7 +68,7 @@ pub fn fits_its_words(search: &Search, head_length: usize, most_steps: usize) ->
     let dots = search.dots() as u128;
     let steps_made = search.max_length.saturating_sub(head_length + 1) as u32;
     let coefficients = (2 * most_steps as u128).saturating_pow(steps_made).saturating_mul(dots);
-    head_length <= LONGEST_HEAD && dots.pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
+    head_length <= LONGEST_HEAD && dots.saturating_pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
 }
 
 /// The lengths whose tails are made from scratch. Tails are built from the end, so shorter patterns can
@@ -173,11 +171,16 @@ impl<'a> Model<'a> {
         let all_steps = search.max_length.saturating_sub(head_length);
         let generations = self.generations(all_steps);
         let terms = |steps: usize| generations.get(steps).map_or(0.0, Generation::terms);
-        let term_bytes = if search.dots() <= 64 { 16.0 } else { 32.0 };
+        // A term is two sets, and wider sets take longer.
+        let (term_bytes, slowdown) = match search.dots() {
+            ..=64 => (16.0, 1.0),
+            65..=128 => (32.0, 1.15),
+            _ => (64.0, 1.8),
+        };
 
         // The memory that F leaves goes first to the stored terms, and then to the threads' tables.
         let fixed_bytes = self.fixed_bytes(head_length, threads);
-        let fewest_slots = (FEWEST_SLOTS * all_steps) as f64;
+        let fewest_slots = (fewest_slots(search.dots()) * all_steps) as f64;
         let room = ((budget.bytes - fixed_bytes) / term_bytes - threads as f64 * fewest_slots).max(0.0);
         let to_store = |steps: usize| terms(steps) + terms(steps - 1);
         let first_unstored =
@@ -196,7 +199,6 @@ impl<'a> Model<'a> {
         let tail_seconds = self.tail_seconds(&generations, head_length, first_unstored, slots);
         let all_tail_seconds: f64 = tail_seconds.iter().sum();
         let cores = threads.min(budget.cores) as f64;
-        let slowdown = if search.dots() <= 64 { 1.0 } else { WIDE_SLOWDOWN };
         let stage_seconds = [
             self.head_seconds(head_length) * slowdown,
             self.superset_seconds(head_length),
@@ -226,7 +228,7 @@ impl<'a> Model<'a> {
         let word_bytes = |size: usize| [2.0, 4.0].get(head_length - 1 - size).copied().unwrap_or(8.0);
         let values = |size: usize| binomial(self.search.dots(), size) as f64 * self.orbits;
         let supersets: f64 = (0..head_length).map(|size| values(size) * word_bytes(size)).sum();
-        let board = self.dots * (self.dots * 100.0 + self.orbits * 100.0)
+        let board = self.dots * (self.dots * 100.0 + self.orbits * self.dots.max(100.0))
             + self.orbits * self.orbits * self.symmetries * 64.0;
         let outboxes = (STRIPES * ROWS_PER_LOCK) as f64 * (8.0 + 4.0 * self.orbits);
         supersets + board + thread_bytes(threads, outboxes.min(2.0 * supersets) + 200e3)

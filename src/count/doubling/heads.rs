@@ -5,10 +5,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bytemuck::Zeroable;
 use fearless_simd::Level;
 
 use super::board::{Board, Images};
-use super::sets::{MOST_DOTS, Set, binomial, rank};
+use super::sets::{Set, binomial, rank};
 use crate::count::hardware::{LargeArray, prefetch, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::share_tasks;
@@ -68,9 +69,9 @@ pub fn count<S: Set>(
 }
 
 /// The steps out of one dot.
-struct Exits<S> {
+struct Exits<S: Set> {
     /// For each dot, all ones if it is the first on a ray, and otherwise zero.
-    open: [u16; MOST_DOTS],
+    open: S::ByDot,
     /// The first dots of the rays that go on behind them.
     blockers: S,
     /// For each of those, the rest of its ray.
@@ -81,11 +82,11 @@ impl<S: Set> Exits<S> {
     fn of_every_dot(board: &Board<S>) -> Vec<Self> {
         let exits = |rays: &Vec<Vec<usize>>| {
             let mut exits =
-                Self { open: [0; MOST_DOTS], blockers: S::zero(), behind: vec![Vec::new(); board.dots] };
+                Self { open: Zeroable::zeroed(), blockers: S::EMPTY, behind: vec![Vec::new(); board.dots] };
             for ray in rays {
                 exits.open[ray[0]] = u16::MAX;
                 if ray.len() > 1 {
-                    exits.blockers |= S::of(ray[0]);
+                    exits.blockers = exits.blockers | S::of(ray[0]);
                     exits.behind[ray[0]] = ray[1..].to_vec();
                 }
             }
@@ -96,7 +97,7 @@ impl<S: Set> Exits<S> {
 }
 
 /// What the threads share while they make one layer from the last.
-struct Growth<'a, S> {
+struct Growth<'a, S: Set> {
     board: &'a Board<S>,
     exits: &'a [Exits<S>],
     required: S,
@@ -130,7 +131,7 @@ impl<S: Set> Growth<'_, S> {
     fn fill(&self, size: usize, threads: usize, level: Level, progress: &dyn Progress) -> Result<Vec<u128>> {
         let (board, shared_dots) = (self.board, DOTS_PER_TASK.min(size / 2));
         let mut tasks = Vec::new();
-        greatest_images(board, S::zero(), shared_dots, size, level, &mut |sets| tasks.extend(sets));
+        greatest_images(board, S::EMPTY, shared_dots, size, level, &mut |sets| tasks.extend(sets));
         let new_grower = || Grower {
             images: board.room_for_images(),
             places: Vec::new(),
@@ -178,11 +179,12 @@ impl<S: Set> Growth<'_, S> {
             let distinct_images = if repeats == 1 { images.len() } else { images.len() / repeats };
             let mut any_patterns = false;
             // The arrivals are f(X, b), by b.
-            let mut arrivals = [0; MOST_DOTS];
+            let mut arrivals = S::ByDot::zeroed();
+            let arrivals = arrivals.as_mut();
             for (last, &place) in set.dots().zip(places) {
                 let patterns = self.layer[place];
                 any_patterns |= patterns > 0;
-                self.step(set, last, patterns, &mut arrivals);
+                self.step(set, last, patterns, arrivals);
                 if is_complete {
                     ended[board.orbit_of[last]] += (usize::from(patterns) * distinct_images) as u128;
                 }
@@ -200,7 +202,7 @@ impl<S: Set> Growth<'_, S> {
                 outbox.places.push((row - (stripe << self.stripe_bits)) * columns);
                 outbox
                     .values
-                    .extend(becomes_leader.iter().map(|&dot| arrivals[usize::from(dot) % MOST_DOTS]));
+                    .extend(becomes_leader.iter().map(|&dot| arrivals[usize::from(dot) % arrivals.len()]));
                 if outbox.places.len() == ROWS_PER_LOCK {
                     self.deliver(stripe, outbox);
                 }
@@ -211,10 +213,10 @@ impl<S: Set> Growth<'_, S> {
     /// Adds the patterns on `set` that end on `last` to the first unvisited dot of each of its rays.
     /// They are added to visited first dots too, which the caller clears.
     #[inline(always)]
-    fn step(&self, set: S, last: usize, patterns: u16, arrivals: &mut [u16; MOST_DOTS]) {
+    fn step(&self, set: S, last: usize, patterns: u16, arrivals: &mut [u16]) {
         let exits = &self.exits[last];
         // A length that is known when compiling makes this a few vector instructions.
-        for (arrivals, open) in arrivals.iter_mut().zip(&exits.open).take(8 * size_of::<S>()) {
+        for (arrivals, open) in arrivals.iter_mut().zip(exits.open.as_ref()) {
             *arrivals += patterns & open;
         }
         for blocker in (set & exits.blockers).dots() {
@@ -267,7 +269,7 @@ fn greatest_images<S: Set>(
                 let still_to_come = size - set.size() - 1;
                 for dot in (still_to_come..set.dots().next().unwrap_or(board.dots)).rev() {
                     // More dots only add to an image, so one that is greater than the set could become stays greater.
-                    let lower_dots = if still_to_come > 0 { S::of(dot) - S::one() } else { S::zero() };
+                    let lower_dots = if still_to_come > 0 { S::below(dot) } else { S::EMPTY };
                     if !board.has_greater_image(&images, dot, set | S::of(dot) | lower_dots) {
                         unexplored.push(set | S::of(dot));
                     }

@@ -176,7 +176,7 @@ pub fn join_over_a_step<'a, S: Set>(
                 (board.images(set, &mut room), coefficient.to_signed(), set.size());
             // A step reads F twice: without its target, and with its target and the other sign.
             for (targets, coefficient) in [(0, coefficient), (1, -coefficient)] {
-                let mask = if targets == 1 { S::max_value() } else { S::zero() };
+                let mask = if targets == 1 { !S::EMPTY } else { S::EMPTY };
                 // F(X, a) is zero for a in X, so the rows leave out the sources that are in the set.
                 let row =
                     |open: &'a OpenSteps<S>| (images[open.symmetry] | open.target & mask, &open.columns);

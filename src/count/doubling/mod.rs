@@ -45,7 +45,7 @@ use board::Board;
 use cost::{fits_its_words, separate_lengths};
 use heads::Heads;
 use join::Openings;
-use sets::{MOST_DOTS, Set};
+use sets::{MOST_DOTS, Set, U256};
 use supersets::Supersets;
 use tails::Tails;
 use terms::Term;
@@ -91,11 +91,10 @@ impl Doubling {
         }
         let widened = search.of_whole_orbit();
         let search = widened.as_ref().unwrap_or(search);
-        let rows = if search.dots() <= u64::BITS as usize {
-            self.with_spare_memory(most_bytes, size_of::<Term<u64>>()).rows::<u64>(search, level, progress)?
-        } else {
-            self.with_spare_memory(most_bytes, size_of::<Term<u128>>())
-                .rows::<u128>(search, level, progress)?
+        let rows = match search.dots() {
+            ..=64 => self.rows::<u64>(search, level, most_bytes, progress)?,
+            65..=128 => self.rows::<u128>(search, level, most_bytes, progress)?,
+            _ => self.rows::<U256>(search, level, most_bytes, progress)?,
         };
         Counts::from_rows(search, Rows::by_groups(search, 0, rows))
     }
@@ -104,7 +103,7 @@ impl Doubling {
     fn rows<S: Set>(
         &self,
         search: &Search,
-        level: Level,
+        level: Level, most_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<BigUint>>> {
         let (board, head_length) = (&Board::<S>::new(search), self.head_length);
@@ -129,7 +128,7 @@ impl Doubling {
                 // Each length takes about ten times as long as the one before it.
                 let by_length = stretches(&stretch, lengths.clone().map(|length| 10_f64.powi(length as i32)));
                 for (length, progress) in lengths.clone().zip(&by_length) {
-                    let (plan, done) = (self, 0.into());
+                    let (plan, done) = (&self.with_spare_memory(most_bytes, size_of::<Term<S>>()), 0.into());
                     let tails =
                         Tails { plan, search, board, openings, supersets, level, length, progress, done };
                     for &count in &tails.count(ends)?[row.len() - head_length..] {

@@ -13,7 +13,7 @@ use super::board::Board;
 use super::join::{Openings, join, join_over_a_step};
 use super::sets::Set;
 use super::supersets::Supersets;
-use super::terms::{FEWEST_SLOTS, Merger, PLANNED_LOAD, Part, Term};
+use super::terms::{Merger, PLANNED_LOAD, Part, Term, fewest_slots};
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::share_tasks;
@@ -144,7 +144,7 @@ impl<S: Set> Tails<'_, S> {
     /// Adds the patterns of `steps` steps and more to `counts`.
     fn finish_by_parts(&self, shorter: &[Piece<S>], steps: usize, counts: &mut [i128]) -> Result<()> {
         let tables = self.all_steps() - steps;
-        let most_slots = (self.plan.slots / tables).max(FEWEST_SLOTS);
+        let most_slots = (self.plan.slots / tables).max(fewest_slots(self.board.dots));
         let tasks = self.tasks(shorter, steps, most_slots);
         let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
         let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
@@ -202,13 +202,13 @@ impl<S: Set> Tails<'_, S> {
     fn tasks(&self, shorter: &[Piece<S>], steps: usize, most_slots: usize) -> Vec<Task> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
-        let most_slots = most_slots.min(for_each_thread).max(FEWEST_SLOTS) as f64;
+        let most_slots = most_slots.min(for_each_thread).max(fewest_slots(self.board.dots)) as f64;
         let mut tasks = Vec::new();
         for orbit in self.first_orbits(steps) {
             let share_of_orbit = self.board.orbits[orbit].size() as f64 / self.board.dots as f64;
             let parts = (all_slots * share_of_orbit / most_slots).ceil().max(1.0) as usize;
             let share = share_of_orbit / parts as f64;
-            let slots = ((all_slots * share) as usize).max(FEWEST_SLOTS);
+            let slots = ((all_slots * share) as usize).max(fewest_slots(self.board.dots));
             tasks.extend((0..parts).map(|nth| Task { part: Part { orbit, nth, parts }, slots, share }));
         }
         tasks.sort_by(|a, b| b.share.total_cmp(&a.share));

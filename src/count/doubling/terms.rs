@@ -14,8 +14,11 @@ pub const PLANNED_LOAD: f64 = 0.5;
 const FULL: f64 = 0.8;
 /// New terms are put into the table once there are this many, so that their cache misses overlap.
 const TERMS_PER_BATCH: usize = 64;
+
 /// Enough that a full table still has room for a batch, and for all that one more term can lead to.
-pub const FEWEST_SLOTS: usize = 2048;
+pub fn fewest_slots(dots: usize) -> usize {
+    16 * dots.max(128)
+}
 
 /// Some of the terms of the tails that begin on one orbit: those whose hash falls in one part of its range.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +52,9 @@ pub struct Merger<'a, S> {
 impl<'a, S: Set> Merger<'a, S> {
     /// `slots` must be all zeros.
     pub fn new(board: &'a Board<S>, part: Part, most_dots: usize, slots: &'a mut [Term<S>]) -> Self {
-        assert!(slots.len() >= FEWEST_SLOTS);
+        assert!(slots.len() >= fewest_slots(board.dots));
         let batch =
-            vec![Arrival { key: S::zero(), coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
+            vec![Arrival { key: S::EMPTY, coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
         Self { board, part, most_dots, slots, used: 0, images: board.room_for_images(), batch }
     }
 
@@ -81,13 +84,13 @@ impl<'a, S: Set> Merger<'a, S> {
     fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: Term<S>, mut waiting: usize) -> usize {
         let approaches = &self.board.approaches[orbit];
         let sources = approaches.sources(set, self.most_dots) & self.board.orbits[self.part.orbit];
-        if sources.is_zero() {
+        if sources == S::EMPTY {
             return waiting;
         }
         let (images, coefficient) = (self.board.images(set, &mut self.images), coefficient.to_signed());
         for source in sources.dots() {
             // Of the images that have the source on its leader, the least stands for all.
-            let (mut without_target, mut with_target) = (S::max_value(), S::max_value());
+            let (mut without_target, mut with_target) = (!S::EMPTY, !S::EMPTY);
             for step in &approaches.steps[source] {
                 let key = step.needs(images) | step.source;
                 (without_target, with_target) = (without_target.min(key), with_target.min(key | step.target));
@@ -109,11 +112,11 @@ impl<'a, S: Set> Merger<'a, S> {
             prefetch(self.slots, arrival.slot);
         }
         for &Arrival { key, coefficient, mut slot } in &self.batch[..waiting] {
-            while (self.slots[slot][0] != key) & !self.slots[slot][0].is_zero() {
+            while (self.slots[slot][0] != key) & (self.slots[slot][0] != S::EMPTY) {
                 slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
             }
             let [old_key, sum] = self.slots[slot];
-            self.used += usize::from(old_key.is_zero());
+            self.used += usize::from(old_key == S::EMPTY);
             self.slots[slot] = [key, S::from_signed(sum.to_signed() + coefficient)];
         }
     }
@@ -123,13 +126,13 @@ impl<'a, S: Set> Merger<'a, S> {
         let (own_dot, mut kept) = (S::of(self.board.leaders[self.part.orbit]), 0);
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
-            let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::zero(); 2]);
+            let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
             self.slots[kept] = [key & !own_dot, coefficient];
-            kept += usize::from(!coefficient.is_zero());
+            kept += usize::from((coefficient != S::EMPTY));
         }
         let taken = take(&self.slots[..kept]);
         // The slot after the last that was kept may hold a term that cancelled.
-        self.slots[..=kept].fill([S::zero(); 2]);
+        self.slots[..=kept].fill([S::EMPTY; 2]);
         self.used = 0;
         taken
     }
@@ -138,7 +141,7 @@ impl<'a, S: Set> Merger<'a, S> {
 #[inline(always)]
 fn hash<S: Set>(key: S) -> u64 {
     // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
-    let (low, high) = (key.as_() as u64, (key.as_() >> 64) as u64);
+    let (low, high) = (key.folded() as u64, (key.folded() >> 64) as u64);
     let product = u128::from(low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3)) * 0x9E37_79B9_7F4A_7C15;
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x243F_6A88_85A3_08D3)
 }
