@@ -183,8 +183,12 @@ fn approaches<S: Set>(
                     blockers: S::of_all(blockers.iter().map(image)),
                 });
             }
-            approaches.with_few_blockers[nth..].iter_mut().for_each(|sources| *sources = *sources | S::of(source));
-            blockers.iter().for_each(|&blocker| approaches.blocked_by[blocker] = approaches.blocked_by[blocker] | S::of(source));
+            approaches.with_few_blockers[nth..]
+                .iter_mut()
+                .for_each(|sources| *sources = *sources | S::of(source));
+            blockers.iter().for_each(|&blocker| {
+                approaches.blocked_by[blocker] = approaches.blocked_by[blocker] | S::of(source)
+            });
         }
     }
     approaches

@@ -103,7 +103,8 @@ impl Doubling {
     fn rows<S: Set>(
         &self,
         search: &Search,
-        level: Level, most_bytes: f64,
+        level: Level,
+        most_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<BigUint>>> {
         let (board, head_length) = (&Board::<S>::new(search), self.head_length);

@@ -5,7 +5,16 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use bytemuck::{Pod, Zeroable};
 
 /// A word with a bit for each dot: `u64`, `u128` or [`U256`]. Sets are ordered as numbers.
-pub trait Set: Pod + Ord + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self> {
+pub trait Set:
+    Pod
+    + Ord
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+{
     const EMPTY: Self;
     /// A small count for each dot that the word has room for.
     type ByDot: Pod + Sync + AsRef<[u16]> + AsMut<[u16]>;
@@ -154,8 +163,9 @@ impl<S: Set> Iterator for Dots<S> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         (self.0 != S::EMPTY).then(
-#[inline(always)]
-|| self.0.pop_lowest())
+            #[inline(always)]
+            || self.0.pop_lowest(),
+        )
     }
 }
 

@@ -10,7 +10,7 @@ use super::memory::{
 };
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{Recipe, Word, needs_plain};
+use super::{Recipe, Word};
 use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::{By, Search};
@@ -30,9 +30,10 @@ const SECONDS_PER_IMAGE: f64 = 5e-9;
 const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 /// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
 const BLOCKS_PER_THREAD: f64 = 32.0;
-/// How much slower the plain kernel is than the tuned one on 5×5, without weights and with them.
-const PLAIN_SLOWDOWN: f64 = 5.5;
+/// How much slower the plain kernel is than the tuned one on 5×5, with weights.
 const WEIGHTED_SLOWDOWN: f64 = 8.0;
+/// How much slower a kernel is if some position allows only some dots.
+const POSITION_SLOWDOWN: f64 = 1.5;
 /// Each orbit of a table by end adds this share to the time, as measured on 5×5.
 const SLOWDOWN_PER_END: f64 = 0.04;
 /// In the plain kernel, which is slower to begin with, each adds this much of the tuned kernel's time.
@@ -191,10 +192,9 @@ impl Workload {
                 ends if !search.features.is_empty() => {
                     WEIGHTED_SLOWDOWN + ends as f64 * PLAIN_SLOWDOWN_PER_END
                 }
-                _ if needs_plain(search) => PLAIN_SLOWDOWN,
                 ends if search.question.is_by(By::End) => 1.0 + SLOWDOWN_PER_END * ends as f64,
                 _ => 1.0,
-            },
+            } * if search.at.is_empty() { 1.0 } else { POSITION_SLOWDOWN },
             symmetries,
             pivots: pivots.round(),
             blocks: blocks * short_blocks,

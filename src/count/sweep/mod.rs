@@ -99,9 +99,9 @@ fn rounds(search: &Search) -> usize {
     Weights::of(search).map_or(1, |weights| weights.degree + 1) * search.start_groups().len()
 }
 
-/// Whether a search needs what only the plain kernel has: weights, or dots allowed by position.
+/// Whether a search needs what only the plain kernel has: weights.
 fn needs_plain(search: &Search) -> bool {
-    !search.features.is_empty() || !search.at.is_empty()
+    !search.features.is_empty()
 }
 
 /// The moduli that a sweep may take, unless it cannot run in this word.

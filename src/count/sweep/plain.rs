@@ -5,7 +5,7 @@
 //! ```
 //!
 //! It runs in the same blocks, buffers and lanes as the tuned kernel, which is tested against it.
-//! It alone has [weights](super::weights), and dots that are allowed by position.
+//! It alone has [weights](super::weights).
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};

@@ -159,7 +159,7 @@ impl<'a, S: Simd> Large<'a, S> {
         }
         assert!(far >> ORIGIN == 0, "the empty set is in no large tile");
 
-        let tile = self.tile.settle(&mut rows, far, blocked, ahead);
+        let tile = self.tile.settle(&mut rows, (far, size(visited)), blocked, ahead);
         self.tallies.add(simd, InLimbs, wiring, visited, &tile);
         for dot in members(inner & !visited & !span(0, TILE_DOTS)) {
             tile.arrivals(dot, result);

@@ -228,7 +228,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             }
 
             let far = outer_sources | first as u64 | u64::from(visited == 0) << ORIGIN;
-            let tile = self.tile.settle(&mut rows, far, blocked, &ahead);
+            let tile = self.tile.settle(&mut rows, (far, size(visited)), blocked, &ahead);
             self.tallies.add(simd, arithmetic, wiring, visited, &tile);
             for dot in members(inner & !visited & !span(0, Self::TILE_DOTS)) {
                 let row = slots[dot].take().expect("each far inner dot has a queue");

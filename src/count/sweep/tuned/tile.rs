@@ -28,6 +28,8 @@ const MOST_SETS: usize = 1 << MOST_TILE_DOTS;
 const MOST_PARTS: usize = 8;
 /// If a smaller share of the steps is legal, a target has fewer legal sources than blocked ones.
 const SPARSE_SHARE: f64 = 0.45;
+/// A bit for each number of corners that a lane can have.
+const CORNER_COUNTS: u64 = span(0, CORNERS + 1);
 const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
 
 /// For each set of a tile: all ones if a step is legal in it, and else zero.
@@ -62,6 +64,12 @@ struct Tables<const ROW: usize> {
     links: [u64; MOST_SETS],
     /// The row of the origin. Its only pattern is the empty one, in the first lane of the first set.
     origin: Rows<ROW>,
+    /// For each dot, bit n says that it may not follow n dots.
+    barred_after: [u64; 64],
+    /// The union of those.
+    any_barred_after: u64,
+    /// Each row begins with a mask for one set. Bit c of the row's index clears the lanes that have c corners.
+    lane_masks: Rows<ROW>,
 }
 
 /// Those of the `steady` dots that all sets lack in the part of a row that begins with `first_set`.
@@ -88,6 +96,9 @@ impl<const ROW: usize> Tables<ROW> {
             let in_some = wiring.hide([0; 64], span(0, dots) & !steady);
             std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
         };
+        let barred_after = std::array::from_fn(|dot| {
+            set_of((0..64).filter(|&position| wiring.allowed[position] >> dot & 1 == 0))
+        });
         let mut tables = Box::new(Self {
             hidden: std::array::from_fn(hidden_in),
             is_sparse: wiring.legal_share() < SPARSE_SHARE,
@@ -102,7 +113,15 @@ impl<const ROW: usize> Tables<ROW> {
                 set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
             }),
             origin: Rows::new(1),
+            barred_after,
+            any_barred_after: barred_after.iter().fold(0, |any, barred| any | barred),
+            lane_masks: Rows::new(CORNER_COUNTS as usize + 1),
         });
+        for (barred, row) in tables.lane_masks.get_mut().iter_mut().enumerate() {
+            for (lane, word) in (0..1 << CORNERS).cycle().zip(row.chunks_mut(word_bytes)) {
+                word.fill(if barred >> size(lane) & 1 == 1 { 0 } else { u8::MAX });
+            }
+        }
         for (blockers, row) in tables.lacking.get_mut().iter_mut().enumerate() {
             row.chunks_mut(set_bytes)
                 .enumerate()
@@ -111,6 +130,23 @@ impl<const ROW: usize> Tables<ROW> {
         }
         tables.origin.get_mut()[0][if cfg!(target_endian = "big") { word_bytes - 1 } else { 0 }] = 1;
         tables
+    }
+
+    /// The mask of the lanes in which `target` may follow a set with so many `dots` besides its corners.
+    #[inline(always)]
+    fn lane_mask(&self, target: usize, dots: usize) -> &[u8; ROW] {
+        &self.lane_masks.get()[(self.barred_after[target % 64] >> dots & CORNER_COUNTS) as usize]
+    }
+
+    /// Clears the patterns in a target's row that would have it at a position where it is not allowed.
+    #[inline(never)]
+    fn clear_barred(&self, target: usize, far_dots: usize, row: &mut [u8; ROW], set_bytes: usize) {
+        for (set, lanes) in (0..).zip(row.chunks_exact_mut(set_bytes)) {
+            lanes
+                .iter_mut()
+                .zip(self.lane_mask(target, far_dots + size(set)))
+                .for_each(|(byte, mask)| *byte &= mask);
+        }
     }
 }
 
@@ -132,6 +168,8 @@ pub struct Settled<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     sources: u64,
     total: &'a [u8; ROW],
     zero: &'a [u8; ROW],
+    /// The number of far dots, if some position within the tile's reach allows only some dots.
+    restricted: Option<usize>,
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
@@ -176,7 +214,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
     pub fn settle<'a>(
         &'a mut self,
         rows: &'a mut Sources<'a, ROW>,
-        far: u64,
+        (far, far_dots): (u64, usize),
         blocked: Blocked<'a>,
         meanwhile: &impl Prefetch,
     ) -> Settled<'a, S, A, ROW> {
@@ -187,13 +225,16 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         let (from_far, rest) = rest.split_first_chunk_mut::<MOST_NEAR>().expect("it was made so");
         let total = &mut rest[0];
         rows[ORIGIN] = &tables.origin.get()[0];
+        let restricted = (tables.any_barred_after >> far_dots & span(0, Self::DOTS + CORNERS + 1) != 0)
+            .then_some(far_dots);
 
         for at in (0..ROW).step_by(Sum::<S, A, ROW>::STEP) {
             let mut sum = Sum::new(simd, arithmetic, at, zero);
             sum.add(rows, far);
             sum.store(total);
         }
-        let by_far = Settled { simd, arithmetic, tables, blocked, rows, sources: far, total, zero };
+        let by_far =
+            Settled { simd, arithmetic, tables, blocked, rows, sources: far, total, zero, restricted: None };
         for (nth, row) in from_far.iter_mut().enumerate().take(Self::DOTS + CORNERS) {
             by_far.arrivals(Self::near_dot(nth), row);
         }
@@ -203,6 +244,8 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             arithmetic,
             near,
             from_far,
+            tables,
+            restricted,
             gates: [[&tables.gates[0]; MOST_TILE_DOTS]; MOST_NEAR],
         };
         let mut links = 0;
@@ -245,7 +288,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             sum.add(rows, near_dots & !Self::lacked_at(at));
             sum.store(total);
         }
-        Settled { simd, arithmetic, tables, blocked, rows, sources: far | near_dots, total, zero }
+        Settled { simd, arithmetic, tables, blocked, rows, sources: far | near_dots, total, zero, restricted }
     }
 }
 
@@ -260,6 +303,8 @@ struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     arithmetic: A,
     near: &'a mut [[u8; ROW]; MOST_NEAR],
     from_far: &'a [[u8; ROW]; MOST_NEAR],
+    tables: &'a Tables<ROW>,
+    restricted: Option<usize>,
     /// The gate between each near dot and each tile dot. A step and its reverse have the same blockers.
     gates: [[&'a Gate; MOST_TILE_DOTS]; MOST_NEAR],
 }
@@ -270,6 +315,13 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     #[inline(always)]
     fn value(&self, row: &[u8; ROW], set: usize) -> A::Set {
         A::Set::load(self.simd, &row[set * A::Set::BYTES..])
+    }
+
+    /// Those of the patterns on `set` that may have `target` as their next dot.
+    #[inline(always)]
+    fn allowed(&self, patterns: A::Set, target: usize, set: usize) -> A::Set {
+        let Some(far_dots) = self.restricted else { return patterns };
+        patterns.and(self.value(self.tables.lane_mask(target, far_dots + size(set as u64)), 0))
     }
 
     /// Adds `value` to `sum` if the step between a near dot and a tile dot is legal in `set`.
@@ -294,9 +346,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
                 *sum = self.plus(*sum, value, Self::DOTS + corner, dot, set);
             }
         }
-        unrolled!(corner in 0 1 2 3 => corners[corner] = self.arithmetic.carry(corners[corner]).onto(corner));
+        unrolled!(corner in 0 1 2 3 => corners[corner] = self.arithmetic.carry(self.allowed(corners[corner], FIRST_CORNER + corner, set)).onto(corner));
         if links != 0 {
-            corners = self.step_between_corners(corners, links);
+            corners = self.step_between_corners(corners, links, set);
         }
         for (corner, value) in corners.iter().enumerate() {
             value.store(&mut self.near[Self::DOTS + corner][set * A::Set::BYTES..]);
@@ -309,7 +361,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
             for (corner, &value) in corners.iter().enumerate() {
                 sum = self.plus(sum, value, Self::DOTS + corner, target, set);
             }
-            self.arithmetic.carry(sum).store(
+            self.arithmetic.carry(self.allowed(sum, target, set)).store(
                 &mut self.near[target][(set | 1 << target) % Tile::<S, A, ROW>::SETS * A::Set::BYTES..],
             );
         }
@@ -318,7 +370,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     /// A step from corner to corner reads a lane with one corner fewer, so each round adds one more
     /// such step. If no corner has two links, one round is all.
     #[inline(always)]
-    fn step_between_corners(&self, entered: [A::Set; CORNERS], links: u64) -> [A::Set; CORNERS] {
+    fn step_between_corners(&self, entered: [A::Set; CORNERS], links: u64, set: usize) -> [A::Set; CORNERS] {
         let arithmetic = self.arithmetic;
         let linked = size((links | links >> 4 | links >> 8 | links >> 12) & 15);
         let mut values = entered;
@@ -328,7 +380,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
                 arriving[a] = arithmetic.add_sets(arriving[a], values[b]);
                 arriving[b] = arithmetic.add_sets(arriving[b], values[a]);
             }));
-            unrolled!(corner in 0 1 2 3 => values[corner] = arithmetic.add_sets(entered[corner], arriving[corner].onto(corner)));
+            unrolled!(corner in 0 1 2 3 => values[corner] = arithmetic.add_sets(entered[corner], self.allowed(arriving[corner], FIRST_CORNER + corner, set).onto(corner)));
         }
         unrolled!(corner in 0 1 2 3 => values[corner] = arithmetic.carry(values[corner]));
         values
@@ -359,6 +411,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
             for part in 0..Tile::<S, A, ROW>::PARTS {
                 self.part_of_arrivals(part, target, open, row);
             }
+        }
+        if let Some(far_dots) = self.restricted {
+            self.tables.clear_barred(target, far_dots, row, A::Set::BYTES);
         }
     }
 
