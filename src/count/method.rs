@@ -9,7 +9,7 @@ use super::census::Census;
 use super::{Budget, Cost, Counts, Parameters};
 use crate::display::joined;
 use crate::error::Result;
-use crate::problem::Search;
+use crate::problem::{Question, Search};
 use crate::progress::Progress;
 
 /// A count that is quicker than this is over before a sampled size estimate could save any time.
@@ -17,6 +17,7 @@ pub const QUICK_SECONDS: f64 = 0.25;
 
 /// What the planner asks of each engine in turn.
 pub struct Request<'a> {
+    pub question: &'a Question,
     pub search: &'a Search,
     pub budget: &'a Budget,
     /// Whether the user chose this engine.

@@ -1,6 +1,6 @@
 //! The definition, walked depth first: one step for each pattern.
 //!
-//! It takes only the question from a search, and knows nothing of rays or symmetries, so that it can
+//! It counts without rays, symmetries or a search, so that it can
 //! catch their mistakes as well as those of the other engines.
 
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::census::Census;
-use super::method::{Method, Request};
+use super::method::{Method, QUICK_SECONDS, Request};
 use super::{Cost, Counts, Parameters};
 use crate::error::Result;
 use crate::geometry::Step;
@@ -19,17 +19,16 @@ use crate::progress::{Progress, report};
 const TABULATED_DOTS: usize = 256;
 
 #[derive(Debug)]
-pub struct Naive(Cost);
+pub struct Naive(Cost, Question);
 
 impl Method for Naive {
     fn plan(request: &Request) -> Result<Self, String> {
-        if !request.is_chosen {
+        if !request.is_chosen && request.avoid.is_none() || request.rival_seconds < QUICK_SECONDS {
             return Err("only checks the others".into());
         }
-        Ok(Self(cost(
-            &request.search.question,
-            &Census::without_conditions(request.search, 0, request.budget.care).patterns,
-        )))
+        let patterns =
+            Census::without_conditions(&Search::new(request.question), 0, request.budget.care).patterns;
+        Ok(Self(cost(request.question, &patterns), request.question.clone()))
     }
 
     fn cost(&self) -> Cost {
@@ -40,8 +39,8 @@ impl Method for Naive {
         Parameters::of_word("u128")
     }
 
-    fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
-        count(&search.question, progress)
+    fn count(&self, _: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
+        count(&self.1, progress)
     }
 }
 

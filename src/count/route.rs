@@ -23,6 +23,8 @@ pub struct Route {
     method: Arc<dyn Method>,
     /// The engine that made the plan.
     pub engine: Engine,
+    /// Whether it leaves the symmetries unused, to differ from a first route.
+    pub lacks_symmetries: bool,
     /// What it takes on this processor.
     pub cost: Cost,
 }
@@ -30,7 +32,7 @@ pub struct Route {
 impl Route {
     fn new(engine: Engine, search: &Search, method: Arc<dyn Method>) -> Self {
         let cost = Cost { seconds: method.cost().seconds * processor_slowdown(), ..method.cost() };
-        Self { search: search.clone(), method, engine, cost }
+        Self { search: search.clone(), method, engine, lacks_symmetries: false, cost }
     }
 
     /// The quickest route within the budget, or else the one that comes closest. It avoids the parameters of a
@@ -44,10 +46,12 @@ impl Route {
         if !question.features().is_empty() {
             question.problem.require_places()?;
         }
-        let (search, census, avoid) = (&Search::new(question), &OnceCell::new(), first.map(Self::parameters));
+        let (search, census, avoid) =
+            (&Search::reduced(question, true), &OnceCell::new(), first.map(Self::parameters));
         let (mut routes, mut lack, mut rival_seconds) = (Vec::new(), String::new(), f64::INFINITY);
         for engine in Engine::ALL.into_iter().filter(|&engine| chosen.is_none_or(|chosen| chosen == engine)) {
             let request = Request {
+                question,
                 search,
                 budget,
                 is_chosen: chosen.is_some(),
@@ -56,6 +60,23 @@ impl Route {
                 census,
             };
             match engine.plan(&request) {
+                // An engine with no other plan can still count again without symmetries, if it uses any.
+                Ok(method)
+                    if avoid == Some(method.parameters())
+                        && first.is_some_and(|first| first.engine == engine) =>
+                {
+                    let search = &Search::reduced(question, false);
+                    let other = engine
+                        .plan(&Request { search, ..request })
+                        .ok()
+                        .filter(|other| other.cost().seconds > method.cost().seconds);
+                    routes.extend(
+                        other.map(|method| Self {
+                            lacks_symmetries: true,
+                            ..Self::new(engine, search, method)
+                        }),
+                    );
+                }
                 Ok(method) => routes.push(Self::new(engine, search, method)),
                 Err(why) => lack = format!("the {engine} engine {why}"),
             }

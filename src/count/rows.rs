@@ -1,9 +1,10 @@
 //! The rows that an engine gives for a search, and how they become the counts of its question.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
+use num_traits::CheckedSub;
 
 use super::Counts;
 use crate::error::{Error, Result};
@@ -57,17 +58,24 @@ impl Rows {
 
     /// Gives each dot of an orbit an equal share of the orbit's row.
     fn spread_over_orbits(self, search: &Search) -> Result<Self> {
-        let (by, mut spread) = (search.question.by(), Self::default());
+        let (by, group, mut spread) = (search.question.by(), &search.table_symmetries, Self::default());
         for (key, row) in &self.0 {
-            for symmetry in &search.symmetries {
+            // Where only one start of each orbit was counted, its row stands for all of them.
+            let start =
+                by.iter().position(|&by| by == By::Start).filter(|_| group.len() > search.symmetries.len());
+            let starts = start.map_or(1, |nth| {
+                BTreeSet::from_iter(group.iter().map(|symmetry| search.image(symmetry, key[nth] as usize)))
+                    .len()
+            });
+            for symmetry in group {
                 let mut image = *key;
                 for (dot, _) in image.iter_mut().zip(&by).filter(|(_, by)| !by.is_feature()) {
                     *dot = search.image(symmetry, *dot as usize) as u64;
                 }
-                spread.add_row(image, row.iter().cloned());
+                spread.add_row(image, row.iter().map(|count| count * starts));
             }
         }
-        spread.scaled(1, search.symmetries.len())
+        spread.scaled(1, group.len())
     }
 
     /// Every count times a fraction, which symmetry says must leave it whole.
@@ -106,6 +114,25 @@ impl Counts {
                 1_u8.into();
         }
         Ok(Self::new(&search.question, from_zero, parts))
+    }
+
+    /// Takes away the counts of some of the same patterns.
+    pub(crate) fn subtract(&mut self, other: &Self) -> Result<()> {
+        let subtract = |own: &mut [BigUint], other: &[BigUint]| {
+            own.iter_mut()
+                .zip(other)
+                .try_for_each(|(own, other)| own.checked_sub(other).map(|rest| *own = rest))
+        };
+        let mut is_whole = subtract(&mut self.from_zero, &other.from_zero);
+        if let (Some(own), Some(other)) = (&mut self.distribution, &other.distribution) {
+            is_whole = is_whole
+                .and(other.parts.iter().try_for_each(|(key, row)| subtract(own.parts.get_mut(key)?, row)));
+            own.parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
+            own.stroke -= other.stroke;
+        }
+        is_whole.ok_or(Error::CheckFailed(
+            "a part of the patterns came out larger than all of them; this is a bug in lockcount".into(),
+        ))
     }
 
     /// The mean of several counts of one table, each taken some number of times. It must be whole.

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
 use crate::progress::Progress;
+use crate::study::{Options, Plan};
 
 pub fn grid(name: &str, rule: Rule) -> Problem {
     Problem::builder(name.parse().unwrap()).rule(rule).min_length(0).build().unwrap()
@@ -50,7 +51,8 @@ fn compare_with_naive(question: &Question) -> usize {
     let mut engines = vec![Engine::Layered, Engine::Walk];
     engines.extend((question.problem.layout().dots() < 30).then_some(Engine::Sweep));
     // Doubling has its own test on single axes.
-    engines.extend(question.second.map(|_| Engine::Doubling));
+    engines
+        .extend((question.second.is_some() || !question.features().is_empty()).then_some(Engine::Doubling));
     let routes =
         engines.into_iter().filter_map(|engine| Route::best(question, Some(engine), &budget(2), None).ok());
     let compare = |route: Route| {
@@ -102,6 +104,43 @@ fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
     let compared: usize =
         (0..1500).map(|seed| compare_with_naive(&random_question(seed, 7 + seed as usize % 2))).sum();
     assert!(compared > 2500, "only {compared} tables were compared");
+}
+
+#[test]
+fn forbidden_steps_and_their_opposites_agree_with_naive() {
+    // From five dots across, a step can pass over the target of a knight move.
+    let wide = ["3x5", "5x5", "4x7"].map(|name| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, 5)));
+    let holed = (0..60)
+        .map(|seed| random_problem(seed, 20))
+        .map(|problem| problem.with_lengths(0, problem.max_length().min(5)));
+    let small = (0..240).map(|seed| random_question(seed, 8).problem);
+    let mut compared = 0;
+    for (nth, problem) in wide
+        .into_iter()
+        .flatten()
+        .chain(holed)
+        .chain(small)
+        .enumerate()
+        .filter(|(_, problem)| problem.require_places().is_ok())
+    {
+        let policies = [
+            "knight-moves=0",
+            "overlaps=0",
+            "knight-moves=0 overlaps=0",
+            "knight-moves=1..",
+            "knight-moves=1.. overlaps=1..",
+        ];
+        let problem = policies[nth % 5]
+            .split(' ')
+            .fold(problem, |problem, condition| problem.with_condition(condition.parse().unwrap()));
+        let axes: [&[By]; 4] = [&[], &[By::End], &[By::Start, By::End], &[By::Stroke]];
+        let question = Question::new(&problem, axes[nth % 4]).unwrap();
+        compared += compare_with_naive(&question);
+        let [planned, expected] = [Options::default(), Options::default().engine(Engine::Naive)]
+            .map(|options| Plan::of(&question, &options).unwrap().run(&()).unwrap());
+        assert_same(&planned, &expected, &format!("{question:?}"));
+    }
+    assert!(compared > 700, "only {compared} tables were compared");
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
-use super::rule::{Passage, Rule};
+use super::rule::{Passage, Rule, StepLimits};
 
 /// What a step from one dot to another needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Layout {
                 Occupant::Wall => return Step::Never,
             }
         }
-        match rule.passage(&offset, max_step) {
+        match rule.passage(&offset, StepLimits { max_step, no_overlaps: false }) {
             Passage::Closed => Step::Never,
             Passage::IfEmpty if !blockers.is_empty() => Step::Never,
             Passage::IfVisited => Step::Blockers(blockers),

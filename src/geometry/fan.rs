@@ -16,6 +16,8 @@ pub struct Fan {
     /// The first dot of each ray, and of one empty ray for the dots that are on none.
     firsts: Vec<u16>,
     links: Vec<Link>,
+    /// See [`Rays::closed`].
+    closed: usize,
 }
 
 impl Fan {
@@ -30,32 +32,49 @@ impl Fan {
         }
         let mut firsts = Vec::with_capacity(rays.count() + 1);
         firsts.extend(rays.iter().map(|ray| ray[0]).chain([nowhere]));
-        Self { firsts, links }
+        Self { firsts, links, closed: rays.closed }
     }
 
+    #[inline]
     pub fn rays(&self) -> usize {
         self.firsts.len() - 1
     }
 
     /// The legal steps while nothing is visited.
+    #[inline]
     pub fn firsts(&self) -> &[u16] {
-        &self.firsts[..self.rays()]
+        &self.firsts[self.closed..self.rays()]
     }
 
+    /// The dots that are first on a ray, and to which the step is forbidden all the same.
+    #[inline]
+    pub fn forbidden(&self) -> &[u16] {
+        &self.firsts[..self.closed]
+    }
+
+    #[inline]
+    pub fn forbids(&self, dot: usize) -> bool {
+        self.forbidden().get(usize::from(self.links[dot].ray)) == Some(&(dot as u16))
+    }
+
+    #[inline]
     pub fn is_on_a_ray(&self, dot: usize) -> bool {
         usize::from(self.links[dot].ray) < self.rays()
     }
 
+    #[inline]
     pub fn share_a_ray(&self, dot: usize, other: usize) -> bool {
         self.links[dot].ray == self.links[other].ray
     }
 
     /// The dot behind `dot` on its ray.
+    #[inline]
     pub fn after(&self, dot: usize) -> usize {
         self.links[dot].after.into()
     }
 
     /// The first unvisited dot from `dot` outwards.
+    #[inline]
     pub fn unvisited_from(&self, mut dot: usize, visited: &[bool]) -> usize {
         while visited[dot] {
             dot = self.after(dot);
@@ -64,20 +83,42 @@ impl Fan {
     }
 
     /// The legal step along a ray. An index past the last ray leads nowhere.
+    #[inline]
     pub fn step_along(&self, ray: usize, visited: &[bool]) -> usize {
-        self.unvisited_from(self.firsts[ray.min(self.rays())].into(), visited)
+        let first = usize::from(self.firsts[ray.min(self.rays())]);
+        if ray < self.closed && !visited[first] {
+            self.links.len() - 1
+        } else {
+            self.unvisited_from(first, visited)
+        }
     }
 
+    #[inline]
     pub fn allows(&self, target: usize, visited: &[bool]) -> bool {
         self.step_along(self.links[target].ray.into(), visited) == target
     }
 
-    /// The step along each ray, given the visited dots both as a list and as flags. If they are few, it
-    /// takes the first dots, and mends only the rays that `set` touches.
+    /// The step along each ray, given the visited dots both as a list and as flags.
+    #[inline]
     pub fn steps<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a [u16] {
+        let steps = self.nearest(set, visited, steps);
+        for (step, _) in steps.iter_mut().zip(self.forbidden()).filter(|(step, first)| *step == *first) {
+            *step = self.firsts[self.rays()];
+        }
+        steps
+    }
+
+    /// The first unvisited dot of each ray, even if the step to it is forbidden. If few dots are visited, it
+    /// takes the first dots, and corrects only the rays that `set` touches.
+    #[inline]
+    pub fn nearest<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a mut [u16] {
         if set.len() > self.rays() {
             steps.clear();
-            steps.extend((0..self.rays()).map(|ray| self.step_along(ray, visited) as u16));
+            steps.extend(
+                self.firsts[..self.rays()]
+                    .iter()
+                    .map(|&first| self.unvisited_from(first.into(), visited) as u16),
+            );
             return steps;
         }
         steps.clone_from(&self.firsts);
@@ -87,6 +128,6 @@ impl Fan {
             let candidate = std::hint::select_unpredictable(first == dot, after, first);
             steps[usize::from(ray)] = self.unvisited_from(candidate.into(), visited) as u16;
         }
-        &steps[..self.rays()]
+        &mut steps[..self.rays()]
     }
 }

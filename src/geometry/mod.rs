@@ -15,5 +15,5 @@ pub use fan::Fan;
 pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
 pub use rays::Rays;
-pub use rule::Rule;
+pub use rule::{Rule, StepLimits};
 pub use symmetry::{MOVED_AXES, Permutation, orbits, symmetries};

@@ -5,13 +5,15 @@
 
 use super::blockers::measure;
 use super::layout::Layout;
-use super::rule::{Passage, Rule};
+use super::rule::{Passage, Rule, StepLimits};
 
 /// The rays from one dot. No dot is on two of them.
 #[derive(Clone, Debug, Default)]
 pub struct Rays {
     dots: Vec<u16>,
     ends: Vec<u16>,
+    /// On this many rays, which come first, the step to the nearest dot is forbidden. That dot only blocks.
+    pub closed: usize,
 }
 
 impl Rays {
@@ -53,7 +55,27 @@ impl Rays {
 
     /// The legal steps, one for each ray that still has an unvisited dot.
     pub fn steps<'a>(&'a self, visited: &'a [bool]) -> impl Iterator<Item = usize> + 'a {
-        self.iter().filter_map(|ray| ray.iter().map(|&dot| usize::from(dot)).find(|&dot| !visited[dot]))
+        self.iter().enumerate().filter_map(|(nth, ray)| {
+            let place = ray.iter().position(|&dot| !visited[usize::from(dot)])?;
+            self.allows(nth, place).then_some(ray[place].into())
+        })
+    }
+
+    /// Whether the dot at a place on the `nth` ray can ever be stepped to.
+    #[inline]
+    pub fn allows(&self, nth: usize, place: usize) -> bool {
+        place > 0 || nth >= self.closed
+    }
+
+    /// The same rays, without the steps to the nearest dots that are `forbidden`. A ray with no other dot
+    /// stays, since the engines rely on each dot seeing those that see it.
+    pub fn without(&self, forbidden: impl Fn(usize) -> bool) -> Self {
+        let (closed, open): (Vec<&[u16]>, _) = self.iter().partition(|ray| forbidden(ray[0].into()));
+        let mut rays = Self::default();
+        for ray in closed.into_iter().chain(open.iter().copied()) {
+            rays.push(ray.iter().map(|&dot| dot.into()));
+        }
+        Self { closed: rays.count() - open.len(), ..rays }
     }
 }
 
@@ -67,13 +89,13 @@ struct Sighting {
 
 impl Layout {
     /// The rays from one dot of this layout.
-    pub(crate) fn rays(&self, rule: Rule, max_step: Option<u64>, from: usize) -> Rays {
+    pub(crate) fn rays(&self, rule: Rule, limits: StepLimits, from: usize) -> Rays {
         let mut rays = Rays::default();
         let placed = self.points().len();
         if let Some(origin) = self.points().get(from) {
             match self.sides() {
-                Some(_) => self.push_grid_rays(rule, max_step, from, &mut rays),
-                None => self.push_sorted_rays(rule, max_step, origin, &mut rays),
+                Some(_) => self.push_grid_rays(rule, limits, from, &mut rays),
+                None => self.push_sorted_rays(rule, limits, origin, &mut rays),
             }
         }
         let first_unaligned = if from < placed { placed } else { 0 };
@@ -85,7 +107,7 @@ impl Layout {
 
     /// On a full grid, each line begins at a dot that is one lattice step away, and goes on at equal strides.
     /// That gives the same rays as sorting does, in the same order, and is several times as quick.
-    fn push_grid_rays(&self, rule: Rule, max_step: Option<u64>, from: usize, rays: &mut Rays) {
+    fn push_grid_rays(&self, rule: Rule, limits: StepLimits, from: usize, rays: &mut Rays) {
         let (points, origin) = (self.points(), &self.points()[from]);
         let (mut unit, mut offset) = (origin.clone(), origin.clone());
         for (first, point) in points.iter().enumerate() {
@@ -99,21 +121,21 @@ impl Layout {
                 // A stride that leaves the grid at one side comes back in at another, off the line.
                 let is_on_line =
                     points.get(dot)?.iter().zip(origin).zip(&offset).all(|((to, at), by)| to - at == *by);
-                (is_on_line && rule.passage(&offset, max_step) != Passage::Closed).then_some(dot)
+                (is_on_line && rule.passage(&offset, limits) != Passage::Closed).then_some(dot)
             });
-            rays.push_line(rule.passage(&unit, max_step), line);
+            rays.push_line(rule.passage(&unit, limits), line);
         }
     }
 
     /// Finds the lines of any layout, by sorting its points by their direction.
-    fn push_sorted_rays(&self, rule: Rule, max_step: Option<u64>, origin: &[i64], rays: &mut Rays) {
+    fn push_sorted_rays(&self, rule: Rule, limits: StepLimits, origin: &[i64], rays: &mut Rays) {
         let (placed, dimensions) = (self.points().len(), origin.len());
         let mut directions = vec![0; (placed + self.walls().len()) * dimensions];
         let mut sightings = Vec::new();
         let points = self.points().iter().chain(self.walls());
         for (index, (point, offset)) in points.zip(directions.chunks_mut(dimensions)).enumerate() {
             let distance = measure(origin, point, offset);
-            let passage = rule.passage(offset, max_step);
+            let passage = rule.passage(offset, limits);
             // What is closed hides nothing, since everything behind it is closed as well.
             if distance > 0 && passage != Passage::Closed {
                 // Most dots are one lattice step away, and a division is slow.

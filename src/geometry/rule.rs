@@ -41,6 +41,14 @@ pub(super) enum Passage {
     Open,
 }
 
+/// What constraints ask of every step, besides the rule.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StepLimits {
+    pub max_step: Option<u64>,
+    /// Whether it must not pass over a dot.
+    pub no_overlaps: bool,
+}
+
 impl Rule {
     /// Every rule. A later release may have more.
     pub fn all() -> &'static [Self] {
@@ -58,11 +66,11 @@ impl Rule {
         matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
     }
 
-    pub(super) fn passage(self, offset: &[i64], max_step: Option<u64>) -> Passage {
+    pub(super) fn passage(self, offset: &[i64], limits: StepLimits) -> Passage {
         let reach = offset.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0);
         let straight = || offset.iter().all(|x| *x == 0 || x.unsigned_abs() == reach);
-        match self {
-            _ if max_step.is_some_and(|limit| reach > limit) => Passage::Closed,
+        let passage = match self {
+            _ if limits.max_step.is_some_and(|limit| reach > limit) => Passage::Closed,
             Self::Gcd => Passage::IfVisited,
             Self::LineageOs | Self::Queen if straight() => Passage::IfVisited,
             Self::LineageOs | Self::AlwaysSkip => Passage::Open,
@@ -70,7 +78,8 @@ impl Rule {
             Self::King if reach == 1 => Passage::Open,
             Self::Rook if offset.iter().filter(|x| **x != 0).count() == 1 => Passage::IfVisited,
             Self::King | Self::Queen | Self::Rook => Passage::Closed,
-        }
+        };
+        if limits.no_overlaps && passage != Passage::Closed { Passage::IfEmpty } else { passage }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A grid against the same dots given as points.
 
-use super::{Layout, Rule};
+use super::{Layout, Rule, StepLimits};
 
 #[test]
 fn a_grid_has_the_rays_that_sorting_its_points_gives() {
@@ -10,8 +10,9 @@ fn a_grid_has_the_rays_that_sorting_its_points_gives() {
         for rule in Rule::ALL {
             for max_step in [None, Some(0), Some(1), Some(2), Some(4)] {
                 for from in 0..grid.dots() {
-                    let [by_strides, by_sorting] =
-                        [&grid, &points].map(|layout| layout.rays(rule, max_step, from));
+                    let [by_strides, by_sorting] = [&grid, &points].map(|layout| {
+                        layout.rays(rule, StepLimits { max_step, no_overlaps: from % 2 == 1 }, from)
+                    });
                     assert!(
                         by_strides.iter().eq(by_sorting.iter()),
                         "{name}, {rule}, {max_step:?}, from {from}"

@@ -44,7 +44,7 @@ impl Problem {
         let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);
-        let sorter = Sorter::new(&search.question, Meter::new);
+        let sorter = Sorter::new(&search.question, Meter::new).with_minimums(&search.question);
         Patterns {
             line: search.prefix().to_vec(),
             sums: vec![sorter.sums(search.prefix())],

@@ -62,6 +62,10 @@ impl ValueSet {
         Self::of(self.0.iter().flat_map(overlaps).collect())
     }
 
+    pub fn least(&self) -> Option<u64> {
+        self.0.first().map(|&(first, _)| first)
+    }
+
     /// A value above which it has none. No step lowers a feature, so a pattern that passes this is lost.
     pub fn ceiling(&self) -> Option<u64> {
         Some(self.0.last().map_or(0, |&(_, last)| last)).filter(|&last| last < u64::MAX)

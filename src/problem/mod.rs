@@ -41,7 +41,7 @@ pub use {
 
 use crate::display::joined;
 use crate::error::{Result, invalid};
-use crate::geometry::{Layout, Rays, Rule, Step};
+use crate::geometry::{Layout, Rule, Step};
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -170,10 +170,6 @@ impl Problem {
         })
     }
 
-    pub(crate) fn rays(&self, from: usize) -> Rays {
-        self.layout.rays(self.rule, self.constraints.max_step, from)
-    }
-
     /// The sides, if this asks about a full grid with no free point and no constraint.
     #[doc(hidden)]
     pub fn plain_grid(&self) -> Option<&[usize]> {
@@ -197,6 +193,12 @@ impl Problem {
     #[doc(hidden)]
     pub fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
+    }
+
+    pub(crate) fn with_condition(&self, condition: Condition) -> Self {
+        let mut problem = self.clone();
+        problem.constraints.require(condition);
+        problem
     }
 
     /// The number by which users know a dot.

@@ -7,15 +7,20 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{By, Problem, Question};
+use super::{By, Problem, Question, ValueSet};
 use crate::error::Result;
-use crate::geometry::{Fan, Permutation, Rays, Rule, orbits, symmetries};
+use crate::geometry::{Fan, Permutation, Rays, Rule, StepLimits, line, orbits, symmetries};
 use crate::machine::map_tasks;
 use crate::progress::Progress;
 
 #[derive(Clone, Debug)]
 pub struct Search {
+    /// It lacks the conditions that have become forbidden steps.
     pub question: Question,
+    limits: StepLimits,
+    pub forbids_knight_moves: bool,
+    /// Whether it differs from what [`Search::new`] gives for the same question.
+    pub is_reduced: bool,
     /// The features that must be measured.
     pub features: Vec<By>,
     /// The layout's index of each dot here.
@@ -35,6 +40,9 @@ pub struct Search {
     pub required: Vec<usize>,
     /// The group that preserves all of the above. The identity comes first.
     pub symmetries: Vec<Permutation>,
+    /// The group that fills the rest of a table by dot. It is larger than `symmetries` only in a table by both
+    /// start and end, where the patterns start on one dot of each orbit.
+    pub table_symmetries: Vec<Permutation>,
     /// The problem's counts are this fraction of the search's.
     pub share_of_orbit: (usize, usize),
 }
@@ -45,26 +53,86 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
     is_member
 }
 
+fn is_knight_move(problem: &Problem, from: usize, to: usize) -> bool {
+    line::is_knight_move([&problem.layout().points()[from], &problem.layout().points()[to]])
+}
+
 /// The number of dots in a set that has a flag for each dot.
 pub fn count_members(is_member: &[bool]) -> usize {
     is_member.iter().filter(|&&is_member| is_member).count()
 }
 
 impl Search {
+    /// The search that measures every feature, and starts on every dot. Older jobs were made for it.
     pub fn new(question: &Question) -> Self {
+        let mut search = Self::forbidding(question, false, false);
+        // A symmetry moves the first and the last dot together, so their orbits do not settle a table by both.
+        if question.is_by(By::Start) && question.is_by(By::End) {
+            search.drop_symmetries();
+        }
+        search
+    }
+
+    /// The search with least work. A condition of no overlaps or no knight moves only forbids steps, and a table by
+    /// start and end needs one start of each orbit.
+    pub fn reduced(question: &Question, with_symmetries: bool) -> Self {
+        let mut constraints = question.problem.constraints().clone();
+        let [no_overlaps, no_knight_moves] = [By::Overlaps, By::KnightMoves].map(|feature| {
+            let is_zero = !question.is_by(feature)
+                && constraints.conditions.get(&feature) == Some(&ValueSet::of_dots([0]));
+            is_zero && constraints.conditions.remove(&feature).is_some()
+        });
+        let mut search = Self::forbidding(
+            &question.about(question.problem.with_constraints(constraints)),
+            no_overlaps,
+            no_knight_moves,
+        );
+        if !with_symmetries {
+            search.drop_symmetries();
+        } else if question.is_by(By::Start) && question.is_by(By::End) && search.symmetries.len() > 1 {
+            search.is_reduced = true;
+            if search.prefix().is_empty() {
+                orbits(&search.symmetries)
+                    .iter()
+                    .flat_map(|orbit| &orbit[1..])
+                    .for_each(|&dot| search.starts[dot] = false);
+                search.symmetries.truncate(1);
+            }
+        }
+        search
+    }
+
+    fn drop_symmetries(&mut self) {
+        self.symmetries.truncate(1);
+        self.table_symmetries.truncate(1);
+    }
+
+    fn forbidding(question: &Question, no_overlaps: bool, forbids_knight_moves: bool) -> Self {
         let (problem, features) = (&question.problem, question.features());
+        let limits = StepLimits { max_step: problem.constraints().max_step, no_overlaps };
+        let is_forbidden = |step: &[usize]| {
+            no_overlaps && problem.layout().dots_between(step[0], step[1]) > 0
+                || forbids_knight_moves && is_knight_move(problem, step[0], step[1])
+        };
         let constraints = problem.constraints();
         let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
         let in_prefix = membership(all, prefix);
         let excluded = membership(all, &constraints.exclude);
         let included = membership(all, &constraints.include);
         let possible = problem.forbidden_dot(prefix).is_none()
+            && !prefix.windows(2).any(is_forbidden)
             && prefix.len() <= problem.max_length()
             && !constraints.include.iter().any(|&dot| excluded[dot]);
         let allowed =
             |set: &Option<Vec<usize>>| set.as_ref().map_or(vec![true; all], |set| membership(all, set));
         let mut starts = match prefix.last() {
-            Some(&last) => membership(all, &problem.rays(last).steps(&in_prefix).collect::<Vec<_>>()),
+            Some(&last) => {
+                let rays = problem.layout().rays(problem.rule(), limits, last);
+                membership(
+                    all,
+                    &Vec::from_iter(rays.steps(&in_prefix).filter(|&dot| !is_forbidden(&[last, dot]))),
+                )
+            }
             None => allowed(&constraints.start),
         };
         (0..all).for_each(|dot| starts[dot] &= constraints.allows_at(prefix.len(), dot));
@@ -115,13 +183,12 @@ impl Search {
         });
         group.sort_unstable();
         group.dedup();
-        // A symmetry moves the first and the last dot together, so their orbits do not settle a table by both.
-        if question.is_by(By::Start) && question.is_by(By::End) {
-            group.truncate(1);
-        }
 
         Self {
             question: question.clone(),
+            limits,
+            forbids_knight_moves,
+            is_reduced: no_overlaps || forbids_knight_moves,
             features,
             prefix_counts: possible && problem.unfinished(prefix).is_none(),
             max_length,
@@ -130,6 +197,7 @@ impl Search {
             starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
             required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
+            table_symmetries: group.clone(),
             symmetries: group,
             share_of_orbit: (1, 1),
             layout_dots,
@@ -152,8 +220,12 @@ impl Search {
                 By::End => constraints.end.take()?,
                 _ => return None,
             };
-            let symmetries =
-                Self::new(&self.question.about(self.problem().with_constraints(constraints))).symmetries;
+            let symmetries = Self::forbidding(
+                &self.question.about(self.problem().with_constraints(constraints)),
+                self.limits.no_overlaps,
+                self.forbids_knight_moves,
+            )
+            .symmetries;
             let mut search = Self { symmetries, ..self.clone() };
             let allowed = if axis == By::Start { &mut search.starts } else { &mut search.ends };
             let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
@@ -223,11 +295,17 @@ impl Search {
     /// have the same blockers.
     pub fn rays(&self, from: usize) -> Rays {
         let mut rays = Rays::default();
-        for ray in self.problem().rays(self.layout_dots[from]).iter() {
+        let (problem, from) = (self.problem(), self.layout_dots[from]);
+        for ray in problem.layout().rays(problem.rule(), self.limits, from).iter() {
             let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
             rays.push(unvisited.map_while(|dot| self.indices[dot]));
         }
-        rays
+        // A knight move passes over nothing, so it goes to the first dot of a ray.
+        if self.forbids_knight_moves {
+            rays.without(|dot| is_knight_move(problem, from, self.layout_dots[dot]))
+        } else {
+            rays
+        }
     }
 
     pub fn fan(&self, from: usize) -> Fan {
@@ -237,7 +315,7 @@ impl Search {
     /// The straight lines that leave a dot of the layout, whatever the rule allows on them.
     pub fn lines(&self, layout_dot: usize) -> Fan {
         let mut lines = Rays::default();
-        for line in self.problem().layout().rays(Rule::Gcd, None, layout_dot).iter() {
+        for line in self.problem().layout().rays(Rule::Gcd, StepLimits::default(), layout_dot).iter() {
             lines.push(line.iter().filter_map(|&dot| self.indices[usize::from(dot)]));
         }
         Fan::new(&lines, self.dots())

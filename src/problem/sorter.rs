@@ -20,8 +20,18 @@ struct Gauge {
     allowed: Option<ValueSet>,
     /// No pattern with a greater sum can meet the condition.
     most: u128,
+    /// A pattern is lost once its steps have fallen short of the most that each can add by more than this.
+    slack: Option<u128>,
+    most_per_step: u128,
     /// Where the feature's value stands in a key, if the table is by it.
     slot: Option<usize>,
+}
+
+impl Gauge {
+    #[inline]
+    fn shortfall(&self, steps: usize, sum: u128) -> u128 {
+        steps as u128 * self.most_per_step - sum
+    }
 }
 
 impl Sorter {
@@ -32,9 +42,35 @@ impl Sorter {
             let (meter, allowed) = (meter(problem.layout(), feature), problem.condition_on(feature));
             let most =
                 allowed.and_then(ValueSet::ceiling).map_or(u128::MAX, |value| meter.most_sum_of(value));
-            Gauge { meter, allowed: allowed.cloned(), most, slot: by.iter().position(|&by| by == feature) }
+            Gauge {
+                meter,
+                allowed: allowed.cloned(),
+                most,
+                slack: None,
+                most_per_step: 0,
+                slot: by.iter().position(|&by| by == feature),
+            }
         };
         Self { gauges: question.features().into_iter().map(gauge).collect(), by }
+    }
+
+    /// Also drops a pattern once the steps that are left cannot reach the least value of a condition.
+    pub fn with_minimums(mut self, question: &Question) -> Self {
+        let steps = question.problem.max_length().saturating_sub(1) as u128;
+        for (gauge, feature) in
+            self.gauges.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
+        {
+            let of_one_step = *question.problem.with_lengths(0, 2).possible_values(feature).end();
+            gauge.most_per_step = gauge.meter.most_sum_of(of_one_step.max(1));
+            // The steps of a stroke are rounded down, so its sum may be a little below its value.
+            let rounding = if feature == By::Stroke { steps } else { 0 };
+            let least =
+                gauge.allowed.as_ref().and_then(ValueSet::least).and_then(|least| least.checked_sub(1));
+            gauge.slack = least.map(|below| {
+                (steps * gauge.most_per_step + rounding).saturating_sub(gauge.meter.most_sum_of(below) + 1)
+            });
+        }
+        self
     }
 
     /// Whether it keeps every pattern, and puts them all in one place.
@@ -51,17 +87,27 @@ impl Sorter {
     pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
         for (gauge, sum) in self.gauges.iter().zip(&mut sums) {
             *sum += gauge.meter.gain(pattern, next);
-            if *sum > gauge.most {
+            if *sum > gauge.most
+                || gauge.slack.is_some_and(|slack| gauge.shortfall(pattern.len(), *sum) > slack)
+            {
                 return None;
             }
         }
         Some(sums)
     }
 
-    /// How much of the ceilings these sums have used up, in sixteenths of each.
-    pub fn spent(&self, sums: &Sums) -> usize {
-        let limited = self.gauges.iter().zip(sums).filter(|(gauge, _)| gauge.most < u128::MAX);
-        limited.map(|(gauge, &sum)| (16.0 * sum as f64 / (gauge.most as f64 + 1.0)) as usize).sum()
+    /// How much of the room within the conditions a pattern of so many steps has used up, in sixteenths of each.
+    pub fn spent(&self, sums: &Sums, steps: usize) -> usize {
+        let sixteenths = |used: u128, room: u128| (16.0 * used as f64 / (room as f64 + 1.0)) as usize;
+        let spent = |(gauge, &sum): (&Gauge, &u128)| {
+            sixteenths(sum, gauge.most)
+                + gauge.slack.map_or(0, |slack| sixteenths(gauge.shortfall(steps, sum), slack))
+        };
+        self.gauges.iter().zip(sums).map(spent).sum()
+    }
+
+    pub fn has_minimum(&self) -> bool {
+        self.gauges.iter().any(|gauge| gauge.slack.is_some())
     }
 
     /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.

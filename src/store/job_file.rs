@@ -25,7 +25,7 @@ pub struct JobFile {
 }
 
 impl Versioned for JobFile {
-    const VERSION: u64 = 3;
+    const VERSION: u64 = 4;
 }
 
 /// What a job was sized for. None of it changes a result.
@@ -50,6 +50,8 @@ struct Identity {
     by: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     whole_orbit: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    reduced: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,7 +141,7 @@ impl StoredProblem {
 
 impl JobFile {
     pub fn new(question: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
-        let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit } =
+        let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit, is_reduced } =
             recipe.clone();
         let identity = Identity {
             question: StoredProblem::of(&question.problem),
@@ -148,6 +150,7 @@ impl JobFile {
             split: StoredSplit { corners, inner, outer, cut },
             by: stored_axes(question),
             whole_orbit,
+            reduced: is_reduced,
         };
         let (id, program) = (digest(&identity), PROGRAM.to_owned());
         Self { format_version: Self::VERSION, program, id, identity, nodes }
@@ -202,13 +205,25 @@ impl JobFile {
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
-        let Identity { word, moduli, split: StoredSplit { corners, inner, outer, cut }, whole_orbit, .. } =
-            self.identity.clone();
+        let Identity {
+            word,
+            moduli,
+            split: StoredSplit { corners, inner, outer, cut },
+            whole_orbit,
+            reduced,
+            ..
+        } = self.identity.clone();
         let Some(word) = Word::named(&word) else {
             invalid!("the job's word '{word}' is not known; upgrade lockcount");
         };
         let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();
-        Ok(Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit })
+        Ok(Recipe {
+            word,
+            moduli,
+            split: Split { corners, inner, outer, cut },
+            whole_orbit,
+            is_reduced: reduced,
+        })
     }
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.

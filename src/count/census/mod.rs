@@ -63,6 +63,13 @@ impl Census {
         census
     }
 
+    /// The patterns that a walk reaches, if it also turns back where the least value of a condition is out of reach.
+    pub fn with_minimums(search: &Search, care: f64) -> Option<Self> {
+        let question = search.problem().by(By::Length);
+        let sorter = Sorter::new(&question, Meter::by_definition).with_minimums(&question);
+        sorter.has_minimum().then(|| Self::past_rare_positions(search, Some(&sorter), 0, care))
+    }
+
     pub fn without_conditions(search: &Search, largest: usize, care: f64) -> Self {
         Self::past_rare_positions(search, None, largest, care)
     }

@@ -145,7 +145,11 @@ impl<'a> Probe<'a> {
             self.effort += 30 + (search.dots() + 8 * length) / 64;
             steps.extend(choices.into_iter().filter_map(|to| {
                 let sums = sums_after(delegate, to)?;
-                Some(Step { spent: sorter.map_or(0, |sorter| sorter.spent(&sums)), to, delegate: nth })
+                Some(Step {
+                    spent: sorter.map_or(0, |sorter| sorter.spent(&sums, delegate.line.len())),
+                    to,
+                    delegate: nth,
+                })
             }));
         }
         steps.sort_by_key(|step| (step.spent, step.to));

@@ -4,7 +4,7 @@
 //! another dot is first turned by a symmetry that takes that dot to its leader.
 
 use super::sets::Set;
-use crate::geometry::orbits;
+use crate::geometry::{Rays, orbits};
 use crate::problem::Search;
 
 /// Images are made for this many symmetries at a time, in vector registers.
@@ -77,7 +77,7 @@ pub struct Board<S> {
     /// For each symmetry and orbit, the dot that the symmetry takes to the orbit's leader.
     pub becomes_leader: Vec<Vec<u8>>,
     /// For each dot, its rays.
-    pub rays: Vec<Vec<Vec<usize>>>,
+    pub rays: Vec<Rays>,
     /// For each orbit, the steps into its leader.
     pub approaches: Vec<Approaches<S>>,
     /// For each batch of symmetries and each dot, the dot's images.
@@ -108,9 +108,7 @@ impl<S: Set> Board<S> {
                 }
             }
         }
-        let as_indices = |ray: &[u16]| ray.iter().map(|&dot| usize::from(dot)).collect();
-        let rays: Vec<Vec<Vec<usize>>> =
-            (0..dots).map(|dot| search.rays(dot).iter().map(as_indices).collect()).collect();
+        let rays = Vec::from_iter((0..dots).map(|dot| search.rays(dot)));
         Self {
             dots,
             symmetries: group.len(),
@@ -161,17 +159,18 @@ impl<S: Set> Board<S> {
 fn approaches<S: Set>(
     search: &Search,
     target: usize,
-    rays: &[Vec<usize>],
+    rays: &Rays,
     to_leader: &[Vec<usize>],
 ) -> Approaches<S> {
-    let longest_ray = rays.iter().map(Vec::len).max().unwrap_or(1);
+    let longest_ray = rays.iter().map(<[u16]>::len).max().unwrap_or(1);
     let mut approaches = Approaches {
         steps: vec![Vec::new(); search.dots()],
         with_few_blockers: vec![S::EMPTY; longest_ray],
         blocked_by: vec![S::EMPTY; search.dots()],
     };
-    for ray in rays {
-        for (nth, &source) in ray.iter().enumerate() {
+    for (nth_ray, ray) in rays.iter().enumerate() {
+        let ray = Vec::from_iter(ray.iter().map(|&dot| usize::from(dot)));
+        for (nth, &source) in ray.iter().enumerate().filter(|&(place, _)| rays.allows(nth_ray, place)) {
             let blockers = &ray[..nth];
             approaches.steps[source].reserve_exact(to_leader[source].len());
             for &symmetry in &to_leader[source] {

@@ -12,6 +12,7 @@ use super::board::{Board, Images};
 use super::sets::{Set, binomial, rank};
 use crate::count::hardware::{LargeArray, prefetch, with_bit_instructions};
 use crate::error::Result;
+use crate::geometry::Rays;
 use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, stretches};
@@ -80,11 +81,12 @@ struct Exits<S: Set> {
 
 impl<S: Set> Exits<S> {
     fn of_every_dot(board: &Board<S>) -> Vec<Self> {
-        let exits = |rays: &Vec<Vec<usize>>| {
+        let exits = |rays: &Rays| {
             let mut exits =
                 Self { open: Zeroable::zeroed(), blockers: S::EMPTY, behind: vec![Vec::new(); board.dots] };
-            for ray in rays {
-                exits.open[ray[0]] = u16::MAX;
+            for (nth, ray) in rays.iter().enumerate() {
+                let ray = Vec::from_iter(ray.iter().map(|&dot| usize::from(dot)));
+                exits.open.as_mut()[ray[0]] = if rays.allows(nth, 0) { u16::MAX } else { 0 };
                 if ray.len() > 1 {
                     exits.blockers = exits.blockers | S::of(ray[0]);
                     exits.behind[ray[0]] = ray[1..].to_vec();

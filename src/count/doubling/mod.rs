@@ -108,7 +108,7 @@ impl Doubling {
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<BigUint>>> {
         let (board, head_length) = (&Board::<S>::new(search), self.head_length);
-        let most_steps = board.rays.iter().map(|rays| rays.iter().map(Vec::len).sum()).max().unwrap_or(0);
+        let most_steps = board.rays.iter().map(|rays| rays.iter().map(<[u16]>::len).sum()).max().unwrap_or(0);
         assert!(fits_its_words(search, head_length, most_steps), "the plan proves that no word overflows");
         let (openings, processor) = (&Openings::new(board), (self.cost.threads, level));
         let (starts, ends) = (search.start_groups(), search.end_groups());

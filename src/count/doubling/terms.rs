@@ -128,7 +128,7 @@ impl<'a, S: Set> Merger<'a, S> {
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
             let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
             self.slots[kept] = [key & !own_dot, coefficient];
-            kept += usize::from((coefficient != S::EMPTY));
+            kept += usize::from(coefficient != S::EMPTY);
         }
         let taken = take(&self.slots[..kept]);
         // The slot after the last that was kept may hold a term that cancelled.

@@ -41,7 +41,8 @@ fn every_head_agrees_with_naive_on_random_problems() {
 
 #[test]
 fn wide_sets_and_large_groups_agree_with_layered() {
-    for (name, longest) in [("8x8", 5), ("5x13", 5), ("8x16", 5), ("3x3x3", 7), ("2x2x2x2", 8), ("1x128", 6)]
+    for (name, longest) in
+        [("8x8", 5), ("5x13", 5), ("8x16", 5), ("9x15", 4), ("3x3x3", 7), ("2x2x2x2", 8), ("1x128", 6)]
     {
         for rule in Rule::ALL {
             let compared =

@@ -37,7 +37,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
     }
 
     /// Works out the arrivals from the given `sources` of a set. `notice` is called with each source, the
-    /// steps from it, and the visited dots. If some sources have the value zero, so may some targets.
+    /// nearest unvisited dots on its rays, and the visited dots. A target may have the value zero.
     pub fn enter_from<'v>(
         &mut self,
         set: &[u16],
@@ -49,13 +49,17 @@ impl<'a, T: Value> Arrivals<'a, T> {
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
         let mut found = 0;
         for (&source, value) in sources {
-            let steps = self.fans[usize::from(source)].steps(set, &self.visited, &mut self.steps);
+            let fan = &self.fans[usize::from(source)];
+            let steps = &*fan.nearest(set, &self.visited, &mut self.steps);
             self.targets.resize(self.targets.len().max(found + steps.len()), 0);
             for &target in steps {
                 // The target is written either way, and kept only if it is new. A branch could not be predicted.
                 self.targets[found] = target;
                 found += usize::from(!std::mem::replace(&mut self.is_target[usize::from(target)], true));
                 self.values[usize::from(target)].add_wrapping(value);
+            }
+            for target in dots(fan.forbidden()).filter(|&dot| !self.visited[dot]) {
+                self.values[target] -= value;
             }
             notice(source.into(), steps, &self.visited);
         }

@@ -30,7 +30,8 @@ impl Openings {
         for (from, fan) in fans.iter().enumerate() {
             openings.at_first[from] = fan.firsts().iter().map(|&dot| i32::from(is_end(dot.into()))).sum();
             for passed in (0..dots).filter(|&dot| fan.is_on_a_ray(dot)) {
-                openings.changes[passed][from] = is_end(fan.after(passed)) - is_end(passed);
+                openings.changes[passed][from] =
+                    is_end(fan.after(passed)) - is_end(passed) * i8::from(!fan.forbids(passed));
             }
         }
         openings
@@ -71,7 +72,10 @@ impl<'a, T: Value> Finisher<'a, T> {
             let (fan, changes) = (&fans[source], &openings.changes[source][..]);
             for target in dots(steps) {
                 last_steps[target] += i32::from(changes[target]);
-                through[target] += i32::from(changes[fan.unvisited_from(fan.after(target), visited)]);
+                let behind = fan.unvisited_from(fan.after(target), visited);
+                if !search.forbids_knight_moves || target < fans.len() && !fans[target].forbids(behind) {
+                    through[target] += i32::from(changes[behind]);
+                }
             }
         });
         let missing = arrivals.missing(search);

@@ -122,7 +122,8 @@ impl<'a, T: Value> DotFinisher<'a, T> {
         let [at_first, at_second] = [0, 1].map(|more| search.at.get(&(set.len() + more)));
         let may_be_first = |dot: &usize| at_first.is_none_or(|allowed| allowed[*dot]);
         let may_be_second = |dot: &usize| is_dot(dot) && at_second.is_none_or(|allowed| allowed[*dot]);
-        for first in dots(targets).filter(|dot| *beyond >= 1 && may_be_first(dot)) {
+        for first in dots(targets).filter(|dot| *beyond >= 1 && may_be_first(dot) && !values[*dot].is_zero())
+        {
             let value = &values[first];
             ended[1].add(first, value);
             if *beyond == 1 {
@@ -143,12 +144,17 @@ impl<'a, T: Value> DotFinisher<'a, T> {
         }
         for passed in dots(if *beyond == SHORTCUT { set } else { &[] }) {
             let fan = &fans[passed];
-            for seen in dots(fan.steps(set, visited, steps)).filter(is_dot) {
-                handed_on.0[passed] += &second.0[seen];
+            for seen in dots(fan.nearest(set, visited, steps)).filter(is_dot) {
+                if !fan.forbids(seen) {
+                    handed_on.0[passed] += &second.0[seen];
+                }
                 ended[SHORTCUT].0[behind.seen_from(seen, passed)] += &second.0[seen];
                 // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
                 let hidden = fan.unvisited_from(fan.after(seen), visited);
-                if may_be_first(&seen) && may_be_second(&hidden) {
+                if may_be_first(&seen)
+                    && may_be_second(&hidden)
+                    && !(search.forbids_knight_moves && fans[seen].forbids(hidden))
+                {
                     handed_on.add(passed, &values[seen]);
                     ended[SHORTCUT].add(behind.seen_from(hidden, passed), &values[seen]);
                 }

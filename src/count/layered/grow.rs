@@ -31,7 +31,9 @@ impl<'a, T: Value> Grower<'a, T> {
         self.sender.enter(set);
         let allowed = self.search.at.get(&set.len());
         for target in dots(&self.arrivals.targets).filter(|&dot| allowed.is_none_or(|allowed| allowed[dot])) {
-            self.sender.send(target, self.arrivals.values[target].clone())?;
+            if !self.arrivals.values[target].is_zero() {
+                self.sender.send(target, self.arrivals.values[target].clone())?;
+            }
         }
         self.arrivals.leave(set);
         Ok(())

@@ -61,7 +61,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
         let passes = moduli.len();
         let sweep = Sweep::new(
             &problem.by(By::Length),
-            Recipe { word, moduli, split: split.clone(), whole_orbit: false },
+            Recipe { word, moduli, split: split.clone(), whole_orbit: false, is_reduced: false },
         )?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;

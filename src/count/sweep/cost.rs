@@ -90,6 +90,7 @@ fn set_seconds(word: Word, dots: usize) -> f64 {
 pub struct Workload {
     pub split: Split,
     whole_orbit: bool,
+    is_reduced: bool,
     /// How many rounds the question needs, and how much slower it makes each pass.
     rounds: usize,
     slowdown: f64,
@@ -187,6 +188,7 @@ impl Workload {
         let buffers = (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive);
         Self {
             whole_orbit: search.share_of_orbit != (1, 1),
+            is_reduced: search.is_reduced,
             rounds,
             slowdown: match search.end_groups().len() {
                 ends if !search.features.is_empty() => {
@@ -265,7 +267,13 @@ impl Workload {
             shards: self.pivots * passes as f64,
             longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,
             cut_growth: self.cut_growth,
-            recipe: Recipe { word, moduli, split: self.split.clone(), whole_orbit: self.whole_orbit },
+            recipe: Recipe {
+                word,
+                moduli,
+                split: self.split.clone(),
+                whole_orbit: self.whole_orbit,
+                is_reduced: self.is_reduced,
+            },
         }
     }
 }

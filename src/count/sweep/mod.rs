@@ -61,6 +61,8 @@ pub struct Recipe {
     pub split: Split,
     /// Whether it counts the search that [`Search::of_whole_orbit`] gives.
     pub whole_orbit: bool,
+    /// Whether it starts from [`Search::reduced`].
+    pub is_reduced: bool,
 }
 
 /// One run through all sets of dots.
@@ -152,7 +154,7 @@ impl Method for Quote {
     }
 
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
-        Sweep::new(&search.question, self.recipe.clone())?.count(
+        Sweep::of(search.clone(), self.recipe.clone())?.count(
             self.cost.threads,
             Level::new(),
             most_bytes,
@@ -163,7 +165,13 @@ impl Method for Quote {
 
 impl Sweep {
     pub fn new(question: &Question, recipe: Recipe) -> Result<Self> {
-        let own = Search::new(question);
+        Self::of(
+            if recipe.is_reduced { Search::reduced(question, true) } else { Search::new(question) },
+            recipe,
+        )
+    }
+
+    fn of(own: Search, recipe: Recipe) -> Result<Self> {
         let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };

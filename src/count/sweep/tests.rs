@@ -19,8 +19,11 @@ fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<S
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
     Some(
-        Sweep::new(&search.problem().by(By::Length), Recipe { word, moduli, split, whole_orbit: false })
-            .unwrap(),
+        Sweep::new(
+            &search.problem().by(By::Length),
+            Recipe { word, moduli, split, whole_orbit: false, is_reduced: false },
+        )
+        .unwrap(),
     )
 }
 

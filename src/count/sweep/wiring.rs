@@ -118,8 +118,10 @@ impl Wiring {
         let mut never = [u64::MAX; 64];
         let mut hides = vec![[0; 64]; top];
         for (dot, &source) in bit_of.iter().enumerate() {
-            for ray in rays[dot].iter() {
-                for (nth, &target) in ray.iter().enumerate() {
+            for (nth_ray, ray) in rays[dot].iter().enumerate() {
+                for (nth, &target) in
+                    ray.iter().enumerate().filter(|&(place, _)| rays[dot].allows(nth_ray, place))
+                {
                     let target = bit_of[usize::from(target)];
                     never[target] &= !(1 << source);
                     for &blocker in &ray[..nth] {

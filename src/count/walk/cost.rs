@@ -37,15 +37,16 @@ impl Walk {
         fitting.fold(Self::one_by_one(search, census, search.max_length, budget), quicker)
     }
 
-    fn one_by_one(search: &Search, census: &Census, max_length: usize, budget: &Budget) -> Self {
+    pub fn one_by_one(search: &Search, census: &Census, max_length: usize, budget: &Budget) -> Self {
         let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
             let measure =
                 |&by: &_| Meter::seconds(problem.layout().dots(), by, search.prefix().len() + length);
             let measuring: f64 = search.features.iter().map(measure).sum();
-            // Under a ceiling most steps are measured only to be dropped.
-            let per_ray = SECONDS_PER_RAY + if problem.has_ceiling() { 2.0 * measuring } else { 0.0 };
+            // Under a condition most steps are measured only to be dropped.
+            let per_ray = SECONDS_PER_RAY
+                + if !problem.constraints().conditions.is_empty() { 2.0 * measuring } else { 0.0 };
             let looking = census.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
             let onward = if length < max_length { looking } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)

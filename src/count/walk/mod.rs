@@ -1,4 +1,4 @@
-//! Walks every pattern, for the features that depend on the whole line, and for conditions that leave few.
+//! Walks every pattern, for the features that depend on the whole line, and wherever there are few patterns.
 //!
 //! It takes one first dot for each orbit, and shares the pairs of first two dots among the threads.
 //! It turns back where a condition can no longer be met. Crossings alone go quicker in [`batches`].
@@ -49,13 +49,23 @@ struct Walker<'a> {
     walked: u32,
 }
 
+const YEAR_SECONDS: f64 = 3e7;
+
 impl Method for Walk {
     fn plan(request: &Request) -> Result<Self, String> {
         let Request { search, budget, rival_seconds, census, .. } = *request;
         if rival_seconds <= QUICK_SECONDS {
             return Err("is not needed".into());
         }
-        Ok(Self::best(search, census.get_or_init(|| Census::sampled(search, 0, budget.care)), budget))
+        let plan = Self::best(search, census.get_or_init(|| Census::sampled(search, 0, budget.care)), budget);
+        let pruned = Census::with_minimums(search, budget.care)
+            .map(|census| Self::one_by_one(search, &census, search.max_length, budget));
+        let best = pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan);
+        // The walk always fits in memory, and would hide that more memory is what another engine lacks.
+        if search.features.is_empty() && best.cost.seconds > budget.seconds.min(YEAR_SECONDS) {
+            return Err("is too slow".into());
+        }
+        Ok(best)
     }
 
     fn cost(&self) -> Cost {
@@ -68,7 +78,10 @@ impl Method for Walk {
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
         let (prefix, threads) = (search.prefix(), self.cost.threads);
-        let (fans, sorter) = (&search.fans(threads, &())?, &Sorter::new(&search.question, Meter::new));
+        let (fans, sorter) = (
+            &search.fans(threads, &())?,
+            &Sorter::new(&search.question, Meter::new).with_minimums(&search.question),
+        );
         let (mut rows, max_length, progress) = match self.head_length {
             Some(head) => {
                 (batches::count(search, fans, head, threads, progress)?, head, &() as &dyn Progress)

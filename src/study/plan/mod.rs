@@ -13,7 +13,7 @@ use crate::count::{Budget, Cost, Counts, Engine, Route};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
-use crate::problem::{By, Problem, Question};
+use crate::problem::{By, Condition, Constraints, Problem, Question};
 
 /// What the process takes beside the engine's tables.
 const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
@@ -40,6 +40,8 @@ pub struct Plan {
     pub memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
     legs: Vec<Leg>,
+    /// For a condition such as `overlaps=1..`, which the legs leave out: the patterns that fail it.
+    surplus: Vec<Plan>,
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
     fixed: Vec<(Plan, usize)>,
     /// For a share: the patterns without constraints, unless there are no constraints.
@@ -74,6 +76,7 @@ impl Plan {
             options: options.clone(),
             memory,
             legs: Vec::new(),
+            surplus: Vec::new(),
             fixed: Vec::new(),
             whole: None,
             refusal: None,
@@ -97,15 +100,44 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The question that engines are chosen for: the plan's own, but for patterns and never for classes.
-    fn patterns(&self) -> Question {
-        self.question.about(self.question.problem.up_to_symmetry(false))
+    /// The features that must be at least 1. It is quicker to count all patterns, and take away those with none.
+    fn subtracted_features(&self) -> Vec<By> {
+        let is_one_count = self.options.checkpoint.is_some() || self.options.engine == Some(Engine::Naive);
+        let is_subtracted = |&feature: &By| {
+            !is_one_count
+                && !self.question.is_by(feature)
+                && self.question.problem.condition_on(feature) == Some(&Condition::new(feature, 1..).values)
+        };
+        [By::KnightMoves, By::Overlaps].into_iter().filter(is_subtracted).collect()
     }
 
-    /// Plans the further counts that classes and a share take.
+    /// The question that engines are chosen for: that of patterns, never classes, and without the conditions that are met by subtracting.
+    fn patterns(&self) -> Question {
+        let mut constraints =
+            Constraints { up_to_symmetry: false, ..self.question.problem.constraints().clone() };
+        self.subtracted_features().iter().for_each(|feature| drop(constraints.conditions.remove(feature)));
+        Question {
+            has_share: false,
+            ..self.question.about(self.question.problem.with_constraints(constraints))
+        }
+    }
+
+    /// Plans the further counts that subtracted conditions, classes and a share take.
     fn add_other_counts(&mut self) -> Result<()> {
         let (problem, memory) = (&self.question.problem, self.memory);
         let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
+        // Each count that is taken away meets the conditions before it, so that no pattern is taken away twice.
+        let mut patterns = self.patterns();
+        for feature in self.subtracted_features() {
+            self.surplus.push(Self::within(
+                &patterns.about(patterns.problem.with_condition(Condition::new(feature, ..1))),
+                &options,
+                memory,
+            )?);
+            patterns.problem = patterns.problem.with_condition(Condition::new(feature, 1..));
+        }
+        self.refusal =
+            self.refusal.take().or_else(|| self.surplus.iter().find_map(|plan| plan.refusal.clone()));
         if problem.constraints().up_to_symmetry && self.refusal.is_none() {
             for (fixed, symmetries) in problem.fixed_patterns() {
                 self.fixed.push((
@@ -127,7 +159,7 @@ impl Plan {
     }
 
     fn others(&self) -> impl Iterator<Item = &Self> {
-        self.fixed.iter().map(|(plan, _)| plan).chain(self.whole.as_deref())
+        self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.whole.as_deref())
     }
 
     fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
@@ -164,22 +196,17 @@ impl Plan {
         (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
     }
 
-    /// Adds a route that shares as little as possible with the first: other moduli and another split
-    /// if that is a sweep, another head if it is doubling and one fits, and otherwise the quickest other engine.
+    /// Adds the cheapest route that differs from the first. With a checkpoint that is another sweep.
     fn add_second_route(&mut self, budget: &Budget) -> Result<()> {
-        let first = self.route().engine;
-        if first == Engine::Sweep {
-            let folder = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER));
-            return self.add_leg(Some(Engine::Sweep), budget, folder.as_deref());
+        if let Some(folder) = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER))
+        {
+            return self.add_leg(Some(Engine::Sweep), budget, Some(&folder));
         }
-        let fitting_route = |engine: Engine| {
-            let route = Route::best(&self.patterns(), Some(engine), budget, Some(self.route())).ok()?;
-            (route.cost.seconds <= budget.seconds && self.too_large(&route, budget).is_none())
-                .then_some(route)
-        };
-        let other_head = if first == Engine::Doubling { fitting_route(first) } else { None };
-        let others = Engine::ALL.into_iter().filter(|&engine| engine != first).filter_map(fitting_route);
-        match other_head.or_else(|| others.min_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds))) {
+        let (first, second) =
+            (self.route().engine, Route::best(&self.patterns(), None, budget, Some(self.route())).ok());
+        match second
+            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, budget).is_none())
+        {
             Some(route) => self.legs.push(Leg::without_checkpoint(route)),
             None if self.cost().seconds <= budget.seconds => {
                 self.refusal = Some(Refusal::NoSecondRoute(first))
@@ -220,6 +247,12 @@ impl Plan {
     #[doc(hidden)]
     pub fn route(&self) -> &Route {
         &self.legs[0].route
+    }
+
+    /// The route of the double check.
+    #[doc(hidden)]
+    pub fn second_route(&self) -> Option<&Route> {
+        self.legs.get(1).map(|leg| &leg.route).filter(|_| self.options.double_check)
     }
 
     /// What all legs and all further counts cost together.

@@ -19,10 +19,13 @@ impl Plan {
             [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
         );
         let mut counts = self.count_legs(&stretches[0])?;
+        for (plan, stretch) in self.surplus.iter().zip(&stretches[1..]) {
+            counts.subtract(&plan.run(stretch)?)?;
+        }
         if !self.fixed.is_empty() {
             let provenance = std::mem::take(&mut counts.provenance);
             let mut terms = vec![(counts, 1)];
-            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1..]) {
+            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1 + self.surplus.len()..]) {
                 terms.push((plan.run(stretch)?, *symmetries));
             }
             counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };

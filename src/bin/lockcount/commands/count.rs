@@ -148,8 +148,8 @@ impl Command {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.run(progress))?;
-        if let [_, second] = &counts.provenance[..] {
-            quiet.note(&format!("The double check agrees, by the {} engine.", second.engine));
+        if let Some(second) = plan.second_route() {
+            quiet.note(&format!("The double check agrees, by {}.", report::plan::describe(second)));
         }
         deliver(&question, &counts, destination, style, quiet)
     }

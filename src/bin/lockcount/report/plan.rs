@@ -12,7 +12,7 @@ fn whole(number: f64) -> Json {
 }
 
 /// An engine and its settings, in words.
-fn describe(route: &Route) -> String {
+pub fn describe(route: &Route) -> String {
     let settings = match (route.quote(), route.parameters().head_length) {
         (Some(quote), _) => {
             let values = match quote.recipe.word.name() {
@@ -29,6 +29,7 @@ fn describe(route: &Route) -> String {
         (_, Some(head_length)) => {
             format!(": the first {} of a pattern and the rest are counted apart", plural(head_length, "dot"))
         }
+        _ if route.lacks_symmetries => " without symmetries".to_owned(),
         _ => String::new(),
     };
     format!("{}{settings}", route.engine)
@@ -53,6 +54,7 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             "memory_bytes": whole(plan.process_bytes()),
             "seconds": cost.seconds.min(f64::MAX),
             "refusal": refusal,
+            "double_check": plan.second_route().map_or(serde_json::Value::Null.into(), |second| object! { "engine": second.engine.name(), "seconds": second.cost.seconds }),
         };
         let fields =
             symmetries.into_iter().fold(fields, |fields, count| fields.and(object! { "symmetries": count }));
@@ -75,6 +77,9 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             ),
         ));
     }
+    lines.extend(plan.second_route().map(|second| {
+        ("check", format!("{}; about {} of the time below", describe(second), duration(second.cost.seconds)))
+    }));
     lines.extend(symmetries.map(|count| ("classes", format!("under {count} symmetries"))));
     lines.push(("memory", format!("{} at the peak", bytes(plan.process_bytes()))));
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));
