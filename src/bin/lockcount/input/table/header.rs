@@ -3,7 +3,7 @@
 use lockcount::internal::{DELIMITERS, Separator, excerpt, invalid, is_number, split};
 use lockcount::{By, Result};
 
-use super::columns::{Column, column, read_cell};
+use super::columns::{Column, column, has_a_count, read_cell};
 use super::own;
 use crate::claims::field::{Field, has, is_one_of, is_total};
 use crate::claims::harmless::SMALL;
@@ -214,6 +214,12 @@ impl Header {
             let (Column::Counts(own), cell) = (column, cells.get(nth).copied().unwrap_or_default()) else {
                 continue;
             };
+            if cell.is_empty() && has_a_count(&self.names[nth]) {
+                invalid!(
+                    "the column '{}' is blank, and its name could be a count; remove it",
+                    excerpt(&self.names[nth])
+                );
+            }
             // A dash marks what cannot be, and so does a blank under a grid or a rule.
             if own.is_empty() || cell != "-" && (!cell.is_empty() || matches!(own[0].0, Field::On(_))) {
                 facts.truncate(shared);
