@@ -117,7 +117,7 @@ fn an_error_names_what_a_library_user_can_do() {
     let plan =
         Plan::new(&grid("4x5").build().unwrap(), &Options::default().checkpoint(folder.path())).unwrap();
     let error = plan.run(&RemovesAShard(folder.path().to_owned())).unwrap_err().to_string();
-    assert!(error.contains("incomplete") && error.contains("run a plan whose `checkpoint` is"), "{error}");
+    assert!(error.contains("incomplete") && error.contains("run the job in"), "{error}");
     let error = grid("3x3").max_length(2).build().unwrap_err().to_string();
-    assert!(error.starts_with("`max_length` 2 is below `min_length`"), "{error}");
+    assert!(error.starts_with("the maximum length 2 is below the minimum length"), "{error}");
 }

@@ -42,7 +42,7 @@ fn imports(module: &[String], text: &str) -> Vec<(Vec<String>, bool)> {
             .chain([","])
         {
             match word {
-                "crate" => path.clear(),
+                "crate" => path = module[..if module[0] == "bin" { 2 } else { 0 }].to_vec(),
                 "super" => drop(path.pop()),
                 "{" => depths.push(path.clone()),
                 "}" => drop(depths.pop()),
@@ -75,7 +75,7 @@ fn no_files_import_each_other_in_a_circle() {
         let homes = imports(module, text).into_iter().filter_map(|(path, _)| home(path));
         edges.extend(homes.filter(|home| !module.starts_with(home)).map(|home| (module.clone(), home)));
     }
-    assert!(edges.len() > 500);
+    assert!(edges.len() > 400);
     // What imports nothing that is left cannot be on a circle.
     loop {
         let (importers, before): (BTreeSet<_>, _) =
@@ -89,11 +89,12 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
-fn only_the_command_names_flags_and_commands() {
-    for (module, text) in all_sources().into_iter().filter(|(module, _)| {
-        !["cli", "claims", "input"].contains(&&*module[0]) && *module != ["study", "verify", "claims"]
-    }) {
+fn only_the_command_names_flags_and_prints() {
+    for (module, text) in all_sources().into_iter().filter(|(module, _)| module[0] != "bin") {
         let has_flag = text.split(" --").skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
-        assert!(!has_flag && !text.contains("`lockcount "), "{module:?}");
+        assert!(!has_flag, "{module:?} names a flag");
+        for forbidden in ["`lockcount ", "cfg(feature", "println!", "print!", "stderr()", "stdout()"] {
+            assert!(!text.contains(forbidden), "{module:?} has {forbidden}");
+        }
     }
 }

@@ -78,7 +78,7 @@ fn too_many_values_are_refused_with_the_mend() {
             .map(|nth| format!("{},{}\n", nth.pow(4) * 7, nth.pow(3) * 991 % 999_999_937))
             .collect::<String>(),
     );
-    sandbox.says("estimate --layout far --by stroke", 2, &["--bin"]);
+    sandbox.says("estimate --layout far --by stroke", 2, &["gather them in bins"]);
     sandbox.ok("estimate --layout far --by stroke --bin 1000000000 --samples 2000");
 }
 

@@ -73,7 +73,7 @@ fn what_is_out_of_reach_or_has_no_meaning_is_refused() {
     for command in ["3x3 --by turns", "estimate 3x3 --by stroke", "check 3x3 1-2-3-6 --features"] {
         sandbox.says(&format!("{command} --free-points 1"), 2, &["free points"]);
     }
-    sandbox.says("3x3 --by turns --engine sweep", 2, &["--engine", "turns"]);
+    sandbox.says("3x3 --by turns --engine sweep", 2, &["the sweep engine does not count by turns"]);
     sandbox.says("3x3 --at 0=1", 2, &["--at", "from 1"]);
     sandbox.says("3x3 --at 2", 2, &["--at", "2=5"]);
 }

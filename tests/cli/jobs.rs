@@ -114,8 +114,8 @@ fn another_question_is_refused_and_the_difference_named() {
     let (sandbox, expected) = finished_job();
     for (question, difference) in [
         ("5x4", "grid"),
-        ("4x5 --rule king", "--rule"),
-        ("4x5 --max-length 9", "--max-length"),
+        ("4x5 --rule king", "the rule"),
+        ("4x5 --max-length 9", "length"),
         ("4x5 --end 1", "constraints"),
     ] {
         sandbox.says(&format!("{question} --checkpoint job"), 2, &[difference]);
@@ -140,7 +140,7 @@ fn a_folder_that_cannot_be_written_is_refused_before_counting() {
 #[test]
 fn jobs_are_sweeps_sized_for_their_nodes() {
     let sandbox = Sandbox::new();
-    sandbox.says("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "--engine sweep"]);
+    sandbox.says("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "choose the sweep engine"]);
     sandbox.ok("job init 2x8 --dir strip --memory 1G --engine sweep");
     sandbox.says("job init 5x5 --dir none", 2, &["--memory"]);
     sandbox.ok("job init 5x6 --dir short --memory 8G --time-limit 2s");

@@ -92,7 +92,7 @@ fn check_says_why() {
         ("1258 --prefix 15", "--prefix"),
         ("1258 --include 9", "--include"),
         ("1258 --exclude 5", "--exclude"),
-        ("1258 --at 3=4,6", "dot 5 at position 3, which --at"),
+        ("1258 --at 3=4,6", "dot 5 at position 3, where that is not allowed (--at)"),
         ("1658 --max-step 1", "--max-step"),
         ("1369 --format svg", "stroke=\"#d50000\""),
     ] {

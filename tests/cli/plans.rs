@@ -66,10 +66,15 @@ fn a_question_with_few_patterns_is_quick_on_every_route() {
 }
 
 #[test]
-fn a_double_check_says_what_really_differed() {
+fn a_double_check_takes_the_cheapest_other_route_and_the_plan_shows_it() {
     let sandbox = Sandbox::new();
-    sandbox.says("2x2 --engine sweep --double-check", 0, &["other moduli and the same split"]);
-    sandbox.says("4x5 --double-check", 0, &["other moduli and another split"]);
+    sandbox.says("2x2 --engine sweep --double-check", 0, &["agrees, by strip"]);
+    sandbox.says("4x5 --double-check", 0, &["agrees, by sweep"]);
+    sandbox.prints("plan 4x4 --by turns --double-check", 0, &["check   layered without symmetries; about "]);
+    assert_eq!(
+        sandbox.json("plan 12x12 --max-length 6 --double-check")["double_check"]["engine"],
+        "doubling"
+    );
 }
 
 #[test]
@@ -101,7 +106,7 @@ fn a_table_by_dot_resumes() {
         sandbox.sh(&format!("rm {by}/shards/[13].json"));
         assert_eq!(sandbox.ok(&format!("4x5 --by {by} --checkpoint {by}")), expected);
         assert_eq!(sandbox.ok(&format!("job merge {by}")), expected);
-        sandbox.says(&format!("4x5 --checkpoint {by}"), 2, &["differs in --by"]);
+        sandbox.says(&format!("4x5 --checkpoint {by}"), 2, &["differs in the axes"]);
     }
 }
 
@@ -170,7 +175,7 @@ fn the_advised_length_is_accepted_and_the_next_is_not() {
     let sandbox = Sandbox::new();
     for question in [
         "8x8 --time-limit 50ms",
-        "5x10 --rule rook --max-step 1 --start 17 --memory 8M",
+        "9x10 --rule rook --max-step 1 --start 17 --memory 8M",
         "6x7 --rule queen --by knight-moves --share --memory 8M",
     ] {
         let refusal =

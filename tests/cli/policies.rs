@@ -171,7 +171,7 @@ fn classes_name_their_symmetries_and_have_no_dots() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("3x3 --up-to-symmetry --start 1")["symmetries"], 2);
     sandbox.prints("table 3x3 3x4 --up-to-symmetry", 0, &["classes", "under 8/4 symmetries, grid by grid"]);
-    sandbox.says("3x3 --up-to-symmetry --by length,end", 2, &["--up-to-symmetry", "--by end"]);
+    sandbox.says("3x3 --up-to-symmetry --by length,end", 2, &["different dots", "--by end"]);
     sandbox.says("2x2x2x2x2 --up-to-symmetry --max-length 4", 2, &["4 dimensions"]);
     sandbox.says("table 8x8 --up-to-symmetry --estimate", 2, &["--estimate"]);
     sandbox.sh("printf 'grid,count\\n3x3,48639\\n' | lockcount verify - --up-to-symmetry");
@@ -189,7 +189,7 @@ fn lists_and_samples_keep_to_the_conditions() {
     sandbox.prints(
         "check 3x3 1-2-3-6 --where knight-moves=1..",
         1,
-        &["knight-moves 0, which --where knight-moves=1.."],
+        &["knight-moves 0, which the condition knight-moves=1.."],
     );
     sandbox.says("sample 3x3 --where turns=0", 2, &["no patterns"]);
     // The first are drawn by rejection, and the second by their place in the list.
@@ -214,7 +214,7 @@ fn a_condition_resumes_from_a_checkpoint() {
     assert_eq!(sandbox.ok(&format!("{question} --engine sweep --checkpoint job")), expected);
     assert_eq!(sandbox.ok("job merge job"), expected);
     sandbox.says("3x4 --where overlaps=1 --by start,length --checkpoint job", 2, &["the constraints"]);
-    sandbox.says("3x4 --where turns=1 --checkpoint other", 2, &["no sweep counts by turns"]);
+    sandbox.says("3x4 --where turns=1 --checkpoint other", 2, &["checkpoints are sweeps"]);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn doubling_agrees_with_the_records_of_the_sweep() {
 #[test]
 fn a_double_check_of_doubling_takes_another_head() {
     let sandbox = Sandbox::new();
-    sandbox.says("7x7 --max-length 9 --double-check --results kept", 0, &["a head of another length"]);
+    sandbox.says("7x7 --max-length 9 --double-check --results kept", 0, &["agrees, by doubling"]);
     let record: Value = serde_json::from_str(&sandbox.read("kept/7x7-gcd.json")).unwrap();
     let head_length = |route: &Value| route["head_length"].as_u64().unwrap();
     assert_ne!(head_length(&record["obtained"]), head_length(&record["confirmed_by"][0]["route"]));

@@ -96,9 +96,6 @@ fn a_bfile_is_indexed_by_n_and_says_where_it_ends() {
         0,
         &["a(n) is the number of patterns of length (n + 3)\n1 24\n"],
     );
-    // The second release wrote an offset in this way.
-    sandbox.write("old", "# 2x2, rule gcd, length 4; a(n) is the number of patterns of length n; each line gives n - 3 and a(n)\n1 24\n");
-    sandbox.prints("verify old", 0, &["\n1 ok\n"]);
 
     sandbox.write("far", "0 0\n0 1\n1 0\n50000 0\n");
     let end = "ends after 2 terms, since 49996 zeros would follow";

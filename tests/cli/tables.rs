@@ -38,7 +38,7 @@ fn results_are_saved_once_for_both_orientations_and_then_used() {
     assert_eq!(sandbox.sh("ls -A kept"), "3x3-gcd.json\n3x4-gcd.json\n4x4-gcd.json\n");
     assert_eq!(
         sandbox.ok("table --rows 3..4 --cols 3..4 --by length --results kept --time-limit 0s"),
-        computed
+        computed + "The counts are from a folder of records, and were not recomputed.\n"
     );
 }
 
