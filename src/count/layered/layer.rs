@@ -155,6 +155,8 @@ struct Part<T> {
     values: Vec<T>,
     /// An open-addressing index of the sets.
     slots: Vec<u32>,
+    /// How many sets it has been counted for in the layer's memory.
+    charged_sets: usize,
 }
 
 impl<T: Entry> Part<T> {
@@ -224,6 +226,7 @@ impl<T: Entry> NextLayer<T> {
             dots: Vec::with_capacity(room),
             values: Vec::with_capacity(room),
             slots: vec![EMPTY; slots],
+            charged_sets: 0,
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
         let (most_bytes, set_bytes) = ((most_sets * set_bytes) as usize, set_bytes as usize);
@@ -239,6 +242,11 @@ impl<T: Entry> NextLayer<T> {
     pub fn add(&self, part: usize, batch: &mut Batch<T>) -> Result<()> {
         let size = self.size;
         let part = &mut *self.parts[part].lock().unwrap_or_else(PoisonError::into_inner);
+        let needed = part.dots.len() / size + batch.additions.len();
+        if needed * size > part.dots.capacity() {
+            // Room that is added may lie on pages that were used before, so all of it counts, and beforehand.
+            self.charge(part, needed + needed / 4, 0)?;
+        }
         part.make_room(size, batch.additions.len());
         // Every slot and value is touched first. These loads do not depend on each other, so their cache misses overlap.
         let homes =
@@ -250,7 +258,7 @@ impl<T: Entry> NextLayer<T> {
         };
         black_box(homes().fold(false, |sum, home| sum ^ touch(home)));
 
-        let (before, mut own_bytes) = (part.dots.len(), 0);
+        let mut own_bytes = 0;
         for ((hash, place, value), set) in batch.additions.drain(..).zip(batch.dots.chunks_exact(size)) {
             let slot = part.slot_for(set, hash);
             if part.slots[slot] == EMPTY {
@@ -262,7 +270,14 @@ impl<T: Entry> NextLayer<T> {
             part.values[part.slots[slot] as usize * size + place].absorb(value);
         }
         batch.dots.clear();
-        let added = (part.dots.len() - before) / size * self.set_bytes + own_bytes;
+        self.charge(part, part.dots.len() / size, own_bytes)
+    }
+
+    /// Counts the memory of a part that has room for `sets`, and fails if the layer would pass its limit.
+    fn charge(&self, part: &mut Part<T>, sets: usize, own_bytes: usize) -> Result<()> {
+        let (size, more_sets) = (self.size, sets.saturating_sub(part.charged_sets));
+        part.charged_sets += more_sets;
+        let added = more_sets * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
             let message = format!(
                 "the sets of {size} dots outgrew the memory limit; raise that, or lower the maximum length"
