@@ -18,7 +18,6 @@ pub fn levels() -> Vec<(&'static str, Level)> {
     let wider = [
         best.as_avx512().map(|level| ("AVX-512", Level::Avx512(level))),
         best.as_avx2().map(|level| ("AVX2", Level::Avx2(level))),
-        best.as_sse4_2().map(|level| ("SSE4.2", Level::Sse4_2(level))),
     ];
     #[cfg(not(target_arch = "x86_64"))]
     let wider = [Some(("best", best))];

@@ -13,7 +13,7 @@ use super::wiring::Wiring;
 use super::{Recipe, Word};
 use crate::count::{Budget, Cost};
 use crate::geometry::{Permutation, Rays};
-use crate::problem::{By, Search};
+use crate::problem::Search;
 
 /// The system takes this long to hand out fresh memory. `perf` shows 0.5 s for the 2 GiB of 5×6.
 const FIRST_TOUCH_SECONDS_PER_BYTE: f64 = 0.3e-9;
@@ -30,14 +30,10 @@ const SECONDS_PER_IMAGE: f64 = 5e-9;
 const BLOCK_SECONDS_PER_DOT: f64 = 300e-9;
 /// The first and last blocks wait on each other, so with fewer than this a thread is mostly idle, as on 4×5.
 const BLOCKS_PER_THREAD: f64 = 32.0;
-/// How much slower the plain kernel is than the tuned one on 5×5, with weights.
-const WEIGHTED_SLOWDOWN: f64 = 8.0;
 /// How much slower a kernel is if some position allows only some dots.
 const POSITION_SLOWDOWN: f64 = 1.5;
 /// Each orbit of a table by end adds this share to the time, as measured on 5×5.
 const SLOWDOWN_PER_END: f64 = 0.04;
-/// In the plain kernel, which is slower to begin with, each adds this much of the tuned kernel's time.
-const PLAIN_SLOWDOWN_PER_END: f64 = 0.2;
 /// Each shard takes this long to start its threads and to build their kernels' tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
@@ -59,13 +55,12 @@ pub struct Quote {
 fn slowdown() -> f64 {
     let level = Level::new();
     #[cfg(target_arch = "x86_64")]
-    match (level.as_avx512(), level.as_avx2(), level.as_sse4_2()) {
-        (Some(_), ..) => 0.8,
-        (_, Some(_), _) => 1.0,
-        (.., Some(_)) => 1.8,
+    match (level.as_avx512(), level.as_avx2()) {
+        (Some(_), _) => 0.8,
+        (_, Some(_)) => 1.0,
         _ => 4.0,
     }
-    // Other CPUs have 16-byte vectors, as SSE4.2 does.
+    // Other CPUs have 16-byte vectors, with shuffles that SSE2 lacks.
     #[cfg(not(target_arch = "x86_64"))]
     {
         let _ = level;
@@ -78,7 +73,7 @@ fn slowdown() -> f64 {
 fn set_seconds(word: Word, dots: usize) -> f64 {
     let at_30_dots = match word {
         Word::Exact | Word::U64 => 250e-9,
-        Word::U32 => 150e-9,
+        Word::U32 => 1200e-9,
         Word::U16 => 88e-9,
         Word::U8 => 68e-9,
     };
@@ -190,13 +185,8 @@ impl Workload {
             whole_orbit: search.share_of_orbit != (1, 1),
             is_reduced: search.is_reduced,
             rounds,
-            slowdown: match search.end_groups().len() {
-                ends if !search.features.is_empty() => {
-                    WEIGHTED_SLOWDOWN + ends as f64 * PLAIN_SLOWDOWN_PER_END
-                }
-                ends if search.question.is_by(By::End) => 1.0 + SLOWDOWN_PER_END * ends as f64,
-                _ => 1.0,
-            } * if search.at.is_empty() { 1.0 } else { POSITION_SLOWDOWN },
+            slowdown: (1.0 + SLOWDOWN_PER_END * (search.end_groups().len() - 1) as f64)
+                * if search.at.is_empty() { 1.0 } else { POSITION_SLOWDOWN },
             symmetries,
             pivots: pivots.round(),
             blocks: blocks * short_blocks,

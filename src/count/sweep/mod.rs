@@ -81,8 +81,6 @@ pub struct Sweep {
     pub recipe: Recipe,
     wiring: Wiring,
     bound: BigUint,
-    /// Whether the sweep needs the plain kernel, and not the tuned one.
-    is_plain: bool,
     /// The passes in order: by round, and within a round by modulus.
     passes: Vec<Pass>,
     /// Each pivot, with the number of pivots that it stands for.
@@ -101,14 +99,9 @@ fn rounds(search: &Search) -> usize {
     Weights::of(search).map_or(1, |weights| weights.degree + 1) * search.start_groups().len()
 }
 
-/// Whether a search needs what only the plain kernel has: weights.
-fn needs_plain(search: &Search) -> bool {
-    !search.features.is_empty()
-}
-
-/// The moduli that a sweep may take, unless it cannot run in this word.
+/// The moduli that a sweep may take, unless it cannot run in this word. Only the plain kernel, in u32, has weights.
 fn moduli_for(search: &Search, word: Word) -> Option<Moduli> {
-    (word == Word::U32 || !needs_plain(search))
+    (word == Word::U32 || search.features.is_empty())
         .then_some(Moduli { word, are_prime: !search.features.is_empty() })
 }
 
@@ -196,7 +189,7 @@ impl Sweep {
             let why = format!("the sweep has more than {MAX_SHARDS} shards; raise the memory limit");
             return Err(Error::Refused(why));
         }
-        Ok(Self { is_plain: needs_plain(&search), search, recipe, wiring, bound, passes, pivots })
+        Ok(Self { search, recipe, wiring, bound, passes, pivots })
     }
 
     pub fn passes(&self) -> usize {

@@ -1,12 +1,11 @@
 //! Runs shards: owns the buffers, starts the threads, and picks the kernel for the CPU and the word.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::bits::{members, size};
 use super::blocks::Blocks;
 use super::buffers::{Input, Kernel, Output};
 use super::memory::{buffer_stride, extra_buffers, table_bytes};
-use super::plain::Plain;
 use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::{Pass, Sweep, Tally, tuned};
@@ -91,11 +90,16 @@ impl Drop for StopOnExit<'_, '_> {
 
 /// The one point of dispatch on the CPU.
 fn kernel(sweep: &Sweep, level: Level, pass: Pass) -> Box<dyn Kernel + '_> {
-    let Sweep { wiring, recipe, is_plain, .. } = sweep;
-    dispatch!(level, simd => match is_plain {
-        true => Box::new(Plain::new(simd, wiring, pass)),
-        false => tuned::kernel(simd, wiring, recipe.word, pass),
-    })
+    let (wiring, word) = (&sweep.wiring, sweep.recipe.word);
+    // Few processors have SSE4.2 without AVX2, and a level of its own would add a third to the kernels' build.
+    #[cfg(target_arch = "x86_64")]
+    match (level.as_avx512(), level.as_avx2()) {
+        (Some(simd), _) => tuned::kernel(simd, wiring, word, pass),
+        (_, Some(simd)) => tuned::kernel(simd, wiring, word, pass),
+        _ => tuned::kernel(level.as_sse2().expect("every x86-64 has SSE2"), wiring, word, pass),
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    fearless_simd::dispatch!(level, simd => tuned::kernel(simd, wiring, word, pass))
 }
 
 impl Shard<'_> {

@@ -15,7 +15,6 @@ use crate::problem::{By, Problem, Search, tests::*};
 /// `None` if no union of orbits has `cut` dots.
 fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
     let (rays, bound) = rays_and_bound(search);
-    let word = if search.at.is_empty() { word } else { Word::U32 };
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
     Some(
@@ -167,9 +166,14 @@ fn the_tuned_kernel_gives_the_tallies_of_the_plain_one() {
     let (levels, mut compared) = (levels(), 0);
     for seed in 0..400 {
         let (search, nth) = (Search::new(&random_problem(seed, 17).by(By::Length)), seed as usize);
-        let Some(tuned) = sweep(&search, Word::U32, nth % 9, [0, 0, 2, 4][nth % 4]) else { continue };
         let level = levels[nth / 4 % levels.len()].1;
-        assert_eq!(tallies(&tuned, level), tallies(&Sweep { is_plain: true, ..tuned }, level), "seed {seed}");
+        let in_word = |word: Word| {
+            let mut sweep = sweep(&search, word, nth % 9, [0, 0, 2, 4][nth % 4])?;
+            sweep.passes = vec![Pass { modulus: 32749, ..sweep.passes[0] }];
+            Some(tallies(&sweep, level))
+        };
+        let Some(plain) = in_word(Word::U32) else { continue };
+        assert_eq!(in_word(Word::U16), Some(plain), "seed {seed}");
         compared += 1;
     }
     assert!(compared > 220, "only {compared} sweeps were compared");

@@ -1,6 +1,6 @@
 //! How each word adds and subtracts.
 //!
-//! In u8, u16 and u32 a value is always reduced, so no sum can overflow and nothing is widened.
+//! In u8 and u16 a value is always reduced, so no sum can overflow and nothing is widened.
 //! u64 has no quick minimum, so its sums just wrap, and carry once at the end.
 
 use std::ops::{Add, Sub};
@@ -104,24 +104,11 @@ reduced!(
     (x - y).min(x.saturating_add(p - y))
 );
 reduced!(
-    /// For a modulus of at most half the range, which saves one instruction in four.
+    /// For a modulus of at most half the range, or all of it, which saves one instruction in four.
     InHalfU16(u16, u16x32, u16x16),
     |x, y, p| (x + y).min(x + y - p),
     (x - y).min(x - y + p)
 );
-reduced!(
-    /// For the modulus 2^16 alone. That is one pass of each long count, so it earns a kernel of its own.
-    InWrappingU16(u16, u16x32, u16x16),
-    |x, y, _p| x + y,
-    x - y
-);
-reduced!(
-    /// For a modulus of at most half the range, since CPUs have no saturating sum for u32.
-    InU32(u32, u32x16, u32x16),
-    |x, y, p| (x + y).min(x + y - p),
-    (x - y).min(x - y + p)
-);
-
 /// Wraps at 2^64. With a modulus of 2^58 − gap instead, each unit that is carried out of a limb
 /// comes back in as the gap.
 #[derive(Clone, Copy)]

@@ -64,7 +64,7 @@ macro_rules! vectors {
     )*};
 }
 vectors!(
-    u8x16 as u8x16 and u32x4, u16x16 as u8x32 and u32x8, u32x16 as u8x64 and u32x16,
+    u8x16 as u8x16 and u32x4, u16x16 as u8x32 and u32x8,
     u8x64 as u8x64 and u32x16, u16x32 as u8x64 and u32x16, u64x8 as u8x64 and u32x16
 );
 
@@ -131,7 +131,7 @@ macro_rules! in_one_vector {
         }
     )*};
 }
-in_one_vector!(u8x16 as u8x16, u16x16 as u8x32, u32x16 as u8x64);
+in_one_vector!(u8x16 as u8x16, u16x16 as u8x32);
 
 /// 16 lanes of u64.
 pub type Wide<S> = [u64x8<S>; 2];

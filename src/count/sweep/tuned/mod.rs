@@ -50,10 +50,11 @@ use fearless_simd::Simd;
 use super::Pass;
 use super::bits::{members, size, span};
 use super::buffers::{Input, Kernel, Output};
+use super::plain::Plain;
 use super::split::MAX_INNER;
 use super::wiring::{ByTarget, ORIGIN, Reordering, Wiring};
 use super::word::Word;
-use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU32, InU64, InWrappingU16};
+use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64};
 use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
 use rows::Rows;
@@ -67,19 +68,16 @@ const LOOKED_UP_DOTS: usize = 4;
 const TILES_AHEAD: usize = 2;
 
 /// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the
-/// first-level cache.
+/// first-level cache. Each tuned kernel adds seconds to the build, so u32 has only the plain one, which features need anyway.
 pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) -> Box<dyn Kernel + 'a> {
     let Pass { modulus, starts, .. } = pass;
     match word {
         Word::U8 => Tuned::<S, _, 256>::boxed(simd, InU8::new(simd, modulus), wiring, starts, None),
-        Word::U16 if modulus == 1 << 16 => {
-            Tuned::<S, _, 512>::boxed(simd, InWrappingU16::new(simd, modulus), wiring, starts, None)
-        }
-        Word::U16 if modulus <= 1 << 15 => {
+        Word::U16 if modulus <= 1 << 15 || modulus == 1 << 16 => {
             Tuned::<S, _, 512>::boxed(simd, InHalfU16::new(simd, modulus), wiring, starts, None)
         }
         Word::U16 => Tuned::<S, _, 512>::boxed(simd, InU16::new(simd, modulus), wiring, starts, None),
-        Word::U32 => Tuned::<S, _, 512>::boxed(simd, InU32::new(simd, modulus), wiring, starts, None),
+        Word::U32 => Box::new(Plain::new(simd, wiring, pass)),
         Word::U64 => Tuned::<S, _, NARROW_ROW>::boxed(simd, InU64::new(modulus), wiring, starts, None),
         Word::Exact => {
             Tuned::<S, _, NARROW_ROW>::boxed(simd, InU64::WRAPPING, wiring, starts, Large::new(simd, wiring))
