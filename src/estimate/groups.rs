@@ -39,9 +39,10 @@ impl<'a> Groups<'a> {
         let counts =
             Vec::from_iter((0..=problem.max_length()).map(|length| mean(&|logs| logs.by_length[length])));
         let mut possible = problem.lengths().filter(|length| {
-            (prefix + search.required.len().max(1)..=prefix + search.max_length).contains(length)
+            problem.asks_for(*length)
+                && (prefix + search.required.len().max(1)..=prefix + search.max_length).contains(length)
         });
-        let has_conditions = !problem.constraints().conditions.is_empty();
+        let has_conditions = problem.has_feature_conditions();
         // A condition often rules out whole lengths. Where samples were still tried, their weight bounds what is missing.
         let is_partial = if has_conditions {
             let total = problem.lengths().map(|length| counts[length]).fold(NONE, add_logs);

@@ -152,7 +152,7 @@ pub fn estimate(
             (0..search.dots()).filter(|&dot| !allowed[dot]).for_each(|dot| insert(&mut barred, dot));
             barred
         });
-        let is_asked_for = search.prefix().len() + length >= search.problem().min_length();
+        let is_asked_for = search.problem().asks_for(search.prefix().len() + length);
         let (mut by_key, mut sum) = (FxHashMap::<Key, f64>::default(), 0.0);
         let (mut total, mut ended, mut tried, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for walker in walkers.iter_mut().filter(|walker| walker.weight > 0.0) {

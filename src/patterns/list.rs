@@ -49,7 +49,7 @@ impl Problem {
             line: search.prefix().to_vec(),
             sums: vec![sorter.sums(search.prefix())],
             sorter,
-            shortest: self.min_length().saturating_sub(prefix),
+            shortest: (0..=dots).find(|length| self.asks_for(prefix + length)).unwrap_or(dots + 1),
             is_required,
             visited: vec![false; dots + 1],
             path: Vec::new(),
@@ -147,7 +147,7 @@ impl Iterator for Patterns {
                 continue;
             }
             self.resume_at = 0;
-            if self.path.len() >= self.shortest
+            if self.search.problem().asks_for(self.line.len())
                 && self.required_left == 0
                 && self.search.ends[dot]
                 && self.sorter.key(&self.line, &self.sums[self.path.len()]).is_some()

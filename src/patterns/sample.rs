@@ -115,7 +115,7 @@ impl Problem {
                 1 => starts.len(),
                 _ => at[length - 1].as_ref().map_or(most_rays.min(dots - length + 1), Vec::len),
             };
-            let wanted = self.lengths().contains(&(self.constraints().prefix.len() + length));
+            let wanted = self.asks_for(self.constraints().prefix.len() + length);
             if wanted && (length > 0 || search.prefix_counts) { sequences.clone() } else { BigUint::ZERO }
         };
         Samples {

@@ -132,8 +132,9 @@ impl ProblemBuilder {
             problem.require_dot(dot)?;
         }
         for &by in problem.constraints.conditions.keys() {
-            problem.require_places()?;
-            if !by.is_feature() {
+            if by.is_feature() {
+                problem.require_places()?;
+            } else if by.is_dot() {
                 invalid!("{by} is no feature; it has a constraint of its own");
             }
         }

@@ -10,7 +10,7 @@ use crate::display::excerpt;
 use crate::display::joined;
 use crate::error::{Error, invalid};
 
-/// The values that a feature of a pattern may have. See [`ProblemBuilder::condition`](crate::ProblemBuilder::condition).
+/// The values that a feature of a pattern, or its length, may have. See [`ProblemBuilder::condition`](crate::ProblemBuilder::condition).
 ///
 /// It parses from text, and displays as it: `overlaps=0`, `turns=..4`, `knight-moves=1..` or `crossings=0,2..5`.
 /// A range in text includes both of its ends.
@@ -104,8 +104,8 @@ impl FromStr for Condition {
                 excerpt(text)
             );
         };
-        let Some(feature) = By::named(name.trim()).filter(|by| by.is_feature()) else {
-            let features = joined(By::ALL.into_iter().filter(|by| by.is_feature()), ", ");
+        let Some(feature) = By::named(name.trim()).filter(|by| !by.is_dot()) else {
+            let features = joined(By::ALL.into_iter().filter(|by| !by.is_dot()), ", ");
             invalid!("'{}' is not a feature; use one of {features}", excerpt(name));
         };
         let ranges = ranges_with_open_ends(set, [Some(0), Some(usize::MAX)])?;

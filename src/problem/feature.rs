@@ -179,6 +179,7 @@ impl Meter {
             By::Stroke => {
                 line::whole_length(pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1])))
             }
+            By::Length => pattern.len() as u64,
             _ => sum as u64,
         }
     }

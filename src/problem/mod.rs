@@ -152,13 +152,39 @@ impl Problem {
     }
 
     /// Whether the conditions allow this value of a feature.
-    pub(crate) fn allows(&self, feature: By, value: u64) -> bool {
+    #[doc(hidden)]
+    pub fn allows(&self, feature: By, value: u64) -> bool {
         self.condition_on(feature).is_none_or(|allowed| allowed.contains(value))
+    }
+
+    /// Whether the patterns of a length add to the total.
+    pub(crate) fn asks_for(&self, length: usize) -> bool {
+        self.lengths().contains(&length) && self.allows(By::Length, length as u64)
+    }
+
+    /// In values by length from 0, sets those to zero whose length a condition rules out.
+    #[doc(hidden)]
+    pub fn clear_other_lengths<T: Default>(&self, values: &mut [T]) {
+        for (_, value) in (0..).zip(values).filter(|&(length, _)| !self.allows(By::Length, length)) {
+            *value = T::default();
+        }
+    }
+
+    pub(crate) fn has_feature_conditions(&self) -> bool {
+        self.constraints.conditions.keys().any(|by| by.is_feature())
+    }
+
+    /// The same problem without its condition on one feature, or on the length.
+    #[doc(hidden)]
+    pub fn without_condition(&self, by: By) -> Self {
+        let mut problem = self.clone();
+        problem.constraints.conditions.remove(&by);
+        problem
     }
 
     /// Whether some condition rules out all that begins with a pattern, so that a walk can turn back early.
     pub(crate) fn has_ceiling(&self) -> bool {
-        self.constraints.conditions.values().any(|allowed| allowed.ceiling().is_some())
+        self.constraints.conditions.iter().any(|(by, allowed)| by.is_feature() && allowed.ceiling().is_some())
     }
 
     /// The same layout, rule and lengths without constraints, which a share is a share of.

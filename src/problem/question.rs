@@ -100,7 +100,7 @@ impl Question {
 
     /// Whether it is a table by feature of all the patterns that a far quicker count gives as well.
     pub fn sums_to_a_plain_count(&self) -> bool {
-        !self.features().is_empty() && self.problem.constraints().conditions.is_empty()
+        !self.features().is_empty() && !self.problem.has_feature_conditions()
     }
 
     /// The value from which on the question tells no values of a feature apart, and keeps them all.

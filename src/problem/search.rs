@@ -148,6 +148,9 @@ impl Search {
         layout_dots.iter().enumerate().for_each(|(index, &dot)| indices[dot] = Some(index));
 
         let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
+        if let Some(longest) = problem.condition_on(By::Length).and_then(ValueSet::ceiling) {
+            max_length = max_length.min((longest as usize).saturating_sub(prefix.len()));
+        }
         let mut at = BTreeMap::new();
         for (position, dots) in constraints
             .at
@@ -334,13 +337,15 @@ impl Search {
     }
 
     /// Turns a value for each length here into one for each of the problem's lengths, from 0.
-    /// The value for length 0 is replaced by `one` or by zero, as the prefix counts or not.
+    /// The value for length 0 is replaced by `one` or by zero, as the prefix counts or not. A length that
+    /// a condition rules out gets zero.
     pub fn by_problem_length<T: Clone + Default>(&self, mut values: Vec<T>, one: T) -> Vec<T> {
         values.resize(self.max_length + 1, T::default());
         values[0] = if self.prefix_counts { one } else { T::default() };
         let mut shifted = vec![T::default(); self.problem().constraints().prefix.len()];
         shifted.append(&mut values);
         shifted.resize(self.problem().max_length() + 1, T::default());
+        self.problem().clear_other_lengths(&mut shifted);
         shifted
     }
 

@@ -88,6 +88,10 @@ pub fn random_question(seed: u64, most_dots: usize) -> Question {
             [format!("{value}"), format!("..{value}"), format!("{value}.."), format!("0,{}..", value + 2)];
         constraints.require(format!("{feature}={}", sets.choose(random).unwrap()).parse().unwrap());
     }
+    if seed.is_multiple_of(5) {
+        constraints
+            .require(["length=3..", "length=..4", "length=0,2,5.."][seed as usize % 3].parse().unwrap());
+    }
     let how_many = random.random_range(1..=2);
     Question::new(
         &problem.with_constraints(constraints),

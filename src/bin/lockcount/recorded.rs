@@ -3,7 +3,7 @@
 //! Whatever shows one must say so. A count never takes one.
 
 use lockcount::internal::{Results, Subject, joined};
-use lockcount::{Counts, Problem, Question, Result};
+use lockcount::{By, Counts, Problem, Question, Result};
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -72,11 +72,14 @@ pub fn distribution(question: &Question) -> Option<Counts> {
 /// The built-in counts from length 0 for a problem, which may be none.
 pub fn carried(problem: &Problem) -> Vec<BigUint> {
     static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
-    let grid = Subject::of(problem).map_or(problem.layout().to_string(), |subject| subject.grid());
-    let (rule, constraints) = (problem.rule().name(), problem.clauses().to_string());
+    let at_any_length = &problem.without_condition(By::Length);
+    let grid = Subject::of(at_any_length).map_or(problem.layout().to_string(), |subject| subject.grid());
+    let (rule, constraints) = (problem.rule().name(), at_any_length.clauses().to_string());
     let own =
         ROWS.iter().filter(|row| row.grid == grid && row.rule == rule && row.constraints == constraints);
-    own.map_while(|row| row.count.parse().ok()).collect()
+    let mut counts: Vec<BigUint> = own.map_while(|row| row.count.parse().ok()).collect();
+    problem.clear_other_lengths(&mut counts);
+    counts
 }
 
 /// The counts from length 0 that the user's folder has. It fails if a check that needs no counting does.

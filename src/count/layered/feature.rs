@@ -196,7 +196,7 @@ impl Ended<'_> {
         let Steps { search, packing, .. } = self.steps;
         let (problem, stroke) = (search.problem(), packing.stroke(packed)?);
         if search.features.iter().all(|&feature| problem.allows(feature, packing.value(packed, feature))) {
-            if search.prefix().len() + length >= problem.min_length() {
+            if problem.asks_for(search.prefix().len() + length) {
                 self.stroke += stroke * patterns.to_f64().unwrap_or(f64::INFINITY);
             }
             let key = Rows::key(search, self.first, last, |feature| packing.value(packed, feature));

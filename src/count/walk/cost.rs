@@ -45,8 +45,8 @@ impl Walk {
                 |&by: &_| Meter::seconds(problem.layout().dots(), by, search.prefix().len() + length);
             let measuring: f64 = search.features.iter().map(measure).sum();
             // Under a condition most steps are measured only to be dropped.
-            let per_ray = SECONDS_PER_RAY
-                + if !problem.constraints().conditions.is_empty() { 2.0 * measuring } else { 0.0 };
+            let per_ray =
+                SECONDS_PER_RAY + if problem.has_feature_conditions() { 2.0 * measuring } else { 0.0 };
             let looking = census.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
             let onward = if length < max_length { looking } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)

@@ -167,7 +167,7 @@ impl Walker<'_> {
             && let Some(key) = self.sorter.key(&self.pattern, sums)
         {
             *self.ended.entry((key, length)).or_default() += self.weight;
-            if self.pattern.len() >= search.problem().min_length() {
+            if search.problem().asks_for(self.pattern.len()) {
                 self.sum += self.sorter.leading(sums) * u128::from(self.weight);
             }
         }

@@ -113,13 +113,22 @@ impl Plan {
 
     /// The question that engines are chosen for: that of patterns, never classes, and without the conditions that are met by subtracting.
     fn patterns(&self) -> Question {
-        let mut constraints =
-            Constraints { up_to_symmetry: false, ..self.question.problem.constraints().clone() };
-        self.subtracted_features().iter().for_each(|feature| drop(constraints.conditions.remove(feature)));
-        Question {
-            has_share: false,
-            ..self.question.about(self.question.problem.with_constraints(constraints))
+        let mut problem = self.question.problem.up_to_symmetry(false);
+        for by in
+            self.subtracted_features().into_iter().chain(self.is_part_of_baseline().then_some(By::Length))
+        {
+            problem = problem.without_condition(by);
         }
+        Question { has_share: false, ..self.question.about(problem) }
+    }
+
+    /// Whether it asks for the share of some lengths and nothing else, so that one count gives both.
+    fn is_part_of_baseline(&self) -> bool {
+        let Question { problem, has_share, .. } = &self.question;
+        *has_share
+            && self.question.by().is_empty()
+            && self.options.checkpoint.is_none()
+            && *problem.without_condition(By::Length).constraints() == Constraints::default()
     }
 
     /// Plans the further counts that subtracted conditions, classes and a share take.
@@ -151,7 +160,11 @@ impl Plan {
             }
             self.refusal = self.fixed.iter().find_map(|(plan, _)| plan.refusal.clone());
         }
-        if self.question.has_share && self.refusal.is_none() && problem.whole() != *problem {
+        if self.question.has_share
+            && self.refusal.is_none()
+            && problem.whole() != *problem
+            && !self.is_part_of_baseline()
+        {
             let whole = Self::within(&problem.whole().by(By::Length), &options, memory)?;
             (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
         }

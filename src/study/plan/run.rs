@@ -34,6 +34,7 @@ impl Plan {
             Some(whole) => Some(whole.run(&stretches[stretches.len() - 1])?.from_zero),
             None => self.question.has_share.then(|| counts.from_zero.clone()),
         };
+        self.question.problem.clear_other_lengths(&mut counts.from_zero);
         progress.reached(1.0);
         Ok(counts)
     }

@@ -182,7 +182,7 @@ pub struct QuestionFlags {
     /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
     #[arg(long, value_name = "N=SET")]
     at: Vec<String>,
-    /// Allow only these values of a feature, such as overlaps=0, turns=..4 or knight-moves=1..; may be given several times
+    /// Allow only these values of a feature or the length, such as overlaps=0, turns=..4 or length=6..; may be given several times
     #[arg(long = "where", value_name = "FEATURE=SET")]
     conditions: Vec<String>,
 }

@@ -43,7 +43,10 @@ impl Series {
     /// From the exact counts of the lengths from 0. Those past the end of `known` are unknown.
     pub fn known(question: &Question, known: &[BigUint]) -> Self {
         let problem = &question.problem;
-        let figure = |length: usize| known.get(length).cloned().map_or(Figure::Unknown, Figure::Exact);
+        let figure = |length: usize| match known.get(length) {
+            _ if !problem.allows(By::Length, length as u64) => Figure::Exact(BigUint::ZERO),
+            count => count.cloned().map_or(Figure::Unknown, Figure::Exact),
+        };
         let by_length: Cells = problem.lengths().map(|length| (length as u64, figure(length))).collect();
         let total: Option<BigUint> = by_length.values().map(Figure::exact).sum();
         let margin = |axis: Option<By>| {
