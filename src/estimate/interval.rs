@@ -83,10 +83,9 @@ impl Interval {
         self.bits
     }
 
-    /// Half the interval's width, as a share of the estimate. An interval that is not reliable may
-    /// reach much further up than down.
+    /// Half the interval's width, as a share of the estimate. It is infinite if the interval is not reliable.
     pub fn half_width(&self) -> f64 {
-        (self.below + (self.high_bits - self.bits).exp2() - 1.0).max(0.0) / 2.0
+        (self.below + (self.ends_in_bits().1 - self.bits).exp2() - 1.0).max(0.0) / 2.0
     }
 
     /// The interval's lower and upper end. They are infinite past the range of f64, where
@@ -96,9 +95,13 @@ impl Interval {
         (low.exp2(), high.exp2())
     }
 
-    /// The base-2 logarithms of the ends. The lower is minus infinity if the interval reaches 0.
+    /// The base-2 logarithms of the ends. The lower is minus infinity if the interval reaches 0. The upper is
+    /// infinite if it is not reliable, since nothing then bounds what the samples missed.
     pub fn ends_in_bits(&self) -> (f64, f64) {
-        (self.bits + (1.0 - self.below).max(0.0).log2(), self.high_bits)
+        (
+            self.bits + (1.0 - self.below).max(0.0).log2(),
+            if self.reliable { self.high_bits } else { f64::INFINITY },
+        )
     }
 
     /// Whether enough independent samples carry the estimate, and little enough could have been missed,
@@ -107,11 +110,15 @@ impl Interval {
         self.reliable
     }
 
-    /// The estimate and the interval's ends, which are rounded outwards.
+    /// The estimate and the interval's ends, which are rounded outwards. An end that it lacks is empty.
     #[doc(hidden)]
     pub fn texts(&self) -> [String; 3] {
         let (low, high) = self.ends_in_bits();
         let text = |bits, round| crate::display::scientific(bits, 6, round);
-        [text(self.bits, f64::round), text(low, f64::floor), text(high, f64::ceil)]
+        [
+            text(self.bits, f64::round),
+            text(low, f64::floor),
+            if self.reliable { text(high, f64::ceil) } else { String::new() },
+        ]
     }
 }

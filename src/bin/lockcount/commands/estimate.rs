@@ -63,15 +63,17 @@ impl Command {
         let whole =
             Some(question.problem.whole()).filter(|whole| self.table.share && *whole != question.problem);
         let share_of_time = if whole.is_some() { 0.5 } else { 1.0 };
-        let mut series = self.estimate(&question, share_of_time)?;
+        let mut series = self.estimate(&question, self.samples, share_of_time)?;
+        // With the same seed and number of samples, most of the error of the two cancels in the share.
+        let samples = series.sampling.map(|(_, samples)| samples);
         series.whole = match whole {
-            Some(whole) => Some(self.estimate(&whole.by(By::Length), share_of_time)?.into()),
+            Some(whole) => Some(self.estimate(&whole.by(By::Length), samples, share_of_time)?.into()),
             None => self.table.share.then(|| series.clone().into()),
         };
         print_sheet(&Sheet::of_one(series), style, self.quiet)
     }
 
-    fn estimate(&self, question: &Question, share_of_time: f64) -> Result<Series> {
+    fn estimate(&self, question: &Question, samples: Option<u64>, share_of_time: f64) -> Result<Series> {
         let threads = self.threads.unwrap_or_else(cores);
         let estimator = Estimator::of(question).seed(self.seed).threads(threads);
 
@@ -81,7 +83,7 @@ impl Command {
                 invalid!("an estimate needs an end; give --time-limit a time, or use --samples")
             }
             None => {
-                let samples = self.samples.unwrap_or_else(|| estimator.default_samples());
+                let samples = samples.unwrap_or_else(|| estimator.default_samples());
                 let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
                 if seconds > MOST_SECONDS {
                     let needed = duration(seconds);

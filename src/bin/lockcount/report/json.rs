@@ -193,7 +193,7 @@ fn cell(series: &Series, figure: &Figure, values: &[(By, u64)]) -> Json {
 
 fn interval(figure: &Figure) -> Json {
     let [estimate, low, high] = match figure {
-        Figure::Estimate(interval) => interval.texts().map(Some),
+        Figure::Estimate(interval) => interval.texts().map(|text| Some(text).filter(|text| !text.is_empty())),
         _ => [(); 3].map(|()| figure.exact().map(ToString::to_string)),
     };
     object! { "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() }

@@ -139,7 +139,9 @@ impl Table {
         if room == Room::Column
             && sheet.figures().any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
         {
-            self.captions.notes.push("An interval marked † is not reliable.".to_owned());
+            self.captions
+                .notes
+                .push("An estimate marked † is not reliable, and the count may be far higher.".to_owned());
         }
         self.remove_empty_columns();
     }
@@ -246,12 +248,11 @@ impl Table {
 pub fn remarks(figure: &Figure, digits: Digits, room: Room, is_total: bool) -> [String; 2] {
     if let Figure::Estimate(interval) = figure {
         let ([_, low, high], width) = (interval.texts(), format!("±{:.2}%", 100.0 * interval.half_width()));
-        // So wide an interval lies nearly all above its estimate.
-        let width = if interval.half_width() > 1.0 { "or more".to_owned() } else { width };
-        let (mark, doubt) = if interval.reliable() { ("", "") } else { ("†", ", not reliable") };
-        return match room {
-            Room::Column => [String::new(), width + mark],
-            Room::Page | Room::Terminal => [format!("{low} to {high}"), format!("estimate {width}{doubt}")],
+        return match (room, interval.reliable()) {
+            (Room::Column, true) => [String::new(), width],
+            (Room::Column, false) => [String::new(), "†".to_owned()],
+            (_, true) => [format!("{low} to {high}"), format!("estimate {width}")],
+            (_, false) => [format!("{low} or more"), "estimate, not reliable".to_owned()],
         };
     }
     let is_repeated = is_total

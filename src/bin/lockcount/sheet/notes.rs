@@ -47,7 +47,7 @@ named! {
         Reliable = "Estimated from # samples with seed #. The total's 95% interval is reliable.",
         Unreliable = "Estimated from # samples with seed #. The total's 95% interval is not reliable; take more samples.",
         AllReliable = "Counts marked ≈ are estimates, with seed #. The 95% intervals of the totals are at most ±#%.",
-        NotAllReliable = "Counts marked ≈ are estimates, with seed #. The 95% intervals of the totals are at most ±#%, and not all reliable.",
+        NotAllReliable = "Counts marked ≈ are estimates, with seed #. Their 95% intervals are not all reliable.",
         UnreachedLengths = "No sample reached the unknown lengths, and the total leaves them out.",
         UnreachedValues = "No sample reached any other value, and it may still have patterns.",
     }

@@ -53,7 +53,7 @@ pub fn title(line: &str) -> Option<(Vec<Fact<'static>>, Option<Indexing>)> {
 pub fn is_remark(cell: &str) -> bool {
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     in_brackets.is_some_and(|number| is_number(number) && number.contains('e'))
-        || ["estimate ±", "estimate or more"].iter().any(|start| cell.starts_with(start))
+        || ["estimate ±", "estimate, not reliable"].iter().any(|start| cell.starts_with(start))
 }
 
 /// Whether a line is andlock's last. Fails if that is about another number of dots than the rows are.
