@@ -1,14 +1,15 @@
 //! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, hash_map};
+use std::time::{Duration, Instant};
 
-use lockcount::internal::{Constraints, Subject};
+use lockcount::internal::{Constraints, Subject, joined};
 use lockcount::{By, Counts, Progress, Question, Result};
 
 use num_bigint::BigUint;
 
-use super::doctor::Doctor;
+use super::diagnosis::{Cause, Diagnosis, SMALL_DOTS};
 use super::{Finding, Verdict, Verifier, total};
 use crate::claims::number::Written;
 use crate::claims::{Allowance, Cell, Claim, Claims, Entry, ValueRange};
@@ -16,7 +17,9 @@ use crate::recorded;
 
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
 const DIAGNOSED_PER_CELL: usize = 4;
-const DIAGNOSED_PER_QUESTION: usize = 50;
+const DIAGNOSED_PER_QUESTION: usize = 100;
+/// After this much time in all, the wrong rows of small grids get no more causes.
+const SMALL_DIAGNOSIS_TIME: Duration = Duration::from_millis(1200);
 
 /// What a cell should hold, or why that is not known.
 type Truth = Result<Known, String>;
@@ -33,7 +36,8 @@ pub struct Judge<'a> {
     claims: &'a Claims,
     truths: Vec<Truth>,
     /// The likely causes of a cell's wrong count.
-    causes: HashMap<(usize, &'a str), String>,
+    causes: HashMap<(usize, &'a str), Vec<Cause>>,
+    diagnosis_time: Duration,
     memory: Allowance,
 }
 
@@ -102,12 +106,14 @@ impl Verifier<'_> {
             claims,
             truths: vec![Ok(zero); written.len()],
             causes: HashMap::new(),
+            diagnosis_time: Duration::ZERO,
             memory: claims.memory,
         };
         for (nth, (question, cells)) in (1..).zip(&sharing) {
             progress.started(&format!("{} ({nth} of {})", question.problem.layout(), sharing.len()));
             self.settle(question, cells, &written, &mut judge, progress)?;
         }
+        judge.keep_shared_causes();
         Ok(judge)
     }
 
@@ -128,7 +134,7 @@ impl Verifier<'_> {
         } else {
             recorded::all(problem, self.results)?
         };
-        let (mut doctor, mut diagnosed) = (Doctor::new(self.options, is_whole), 0);
+        let (mut diagnosis, mut diagnosed) = (Diagnosis::new(self.options, is_whole), 0);
         for &cell in cells {
             let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
@@ -154,12 +160,13 @@ impl Verifier<'_> {
             for &text in written[cell].iter().filter(|&&text| text != digits) {
                 let claimed = Written::parse(text)?;
                 if diagnosed < DIAGNOSED_PER_QUESTION
+                    && (judge.diagnosis_time < SMALL_DIAGNOSIS_TIME || problem.layout().dots() > SMALL_DOTS)
                     && !claimed.is_exactly(&right)
                     && !claimed.is_rounding_of(&right)
                 {
-                    judge
-                        .causes
-                        .insert((cell, text), doctor.causes(&problem, &claimed, counts).join(", or "));
+                    let started = Instant::now();
+                    judge.causes.insert((cell, text), diagnosis.causes(&problem, &claimed, counts));
+                    judge.diagnosis_time += started.elapsed();
                     diagnosed += 1;
                 }
             }
@@ -187,12 +194,47 @@ fn part_of(counts: &Counts, question: &Question, parts: [Option<ValueRange>; 2])
 }
 
 impl Judge<'_> {
+    /// If some causes fit every wrong count, drops those that fit only some.
+    fn keep_shared_causes(&mut self) {
+        let fits_all = |mistake: &String| {
+            self.causes.values().all(|causes| causes.iter().any(|cause| cause.mistake == *mistake))
+        };
+        let of_one = self.causes.values().take(1).flatten().map(|cause| cause.mistake.clone());
+        let shared = Vec::from_iter(of_one.filter(fits_all));
+        for causes in self.causes.values_mut().filter(|_| !shared.is_empty()) {
+            causes.retain(|cause| shared.contains(&cause.mistake));
+        }
+    }
+
+    /// The causes of a wrong count, in words. `first_lines` has where each list of causes was given first, which is not repeated.
+    fn explain(
+        &self,
+        cell: usize,
+        written: &str,
+        line: u32,
+        first_lines: &mut HashMap<String, u32>,
+    ) -> Option<String> {
+        let causes = self.causes.get(&(cell, written)).filter(|causes| !causes.is_empty())?;
+        match first_lines.entry(joined(causes.iter().map(|cause| &cause.mistake), "")) {
+            hash_map::Entry::Occupied(first) => {
+                return Some(format!("; for the same reason as line {}", first.get()));
+            }
+            hash_map::Entry::Vacant(first) => first.insert(line),
+        };
+        let in_words = |Cause { mistake, witness }: &Cause| {
+            witness.as_ref().map_or(mistake.clone(), |witness| format!("{mistake} ({witness})"))
+        };
+        Some(format!("; likely cause: {}", joined(causes.iter().map(in_words), ", or ")))
+    }
+
     /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        let mut last_title = (None, String::new());
+        let (mut last_title, mut first_lines) = ((None, String::new()), HashMap::new());
         self.claims.lines.iter().filter_map(move |&(line, entry)| {
             let (cell, (verdict, detail)) = match &self.claims.entries[entry as usize] {
-                Entry::Claim(claim) => self.judge_claim(claim),
+                Entry::Claim(claim) => {
+                    self.judge_claim(claim, |cell| self.explain(cell, &claim.written, line, &mut first_lines))
+                }
                 Entry::Text(nth) => (None, self.claims.texts[*nth].clone()?),
                 Entry::Unchecked(verdict, why) => (None, (*verdict, why.clone())),
             };
@@ -204,17 +246,20 @@ impl Judge<'_> {
     }
 
     /// The verdict on a claim, with the cell that it was held against if that was just one.
-    fn judge_claim(&self, Claim { written, cells, rows }: &Claim) -> (Option<usize>, (Verdict, String)) {
-        let of_cell = |&cell: &usize| {
-            (Some(cell), judge(&self.truths[cell], written, self.causes.get(&(cell, written))))
-        };
-        let as_a_sum = || judge(&self.sum(rows), written, None);
+    fn judge_claim(
+        &self,
+        Claim { written, cells, rows }: &Claim,
+        explain: impl FnOnce(usize) -> Option<String>,
+    ) -> (Option<usize>, (Verdict, String)) {
+        let of_cell = |&cell: &usize| (Some(cell), judge(&self.truths[cell], written));
+        let as_a_sum = || judge(&self.sum(rows), written);
         let is_right = |verdict| matches!(verdict, Verdict::Match | Verdict::MatchesRecord);
         let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
-        let (cell, (verdict, detail)) = best.unwrap_or_else(|| {
+        let (cell, (verdict, mut detail)) = best.unwrap_or_else(|| {
             let (verdict, detail) = as_a_sum();
             (None, (verdict, format!("as the sum of the rows above: {}", detail)))
         });
+        detail.extend(cell.filter(|_| verdict == Verdict::Mismatch).and_then(explain));
         let doubt = if !is_right(verdict) && !rows.is_empty() && is_right(as_a_sum().0) {
             "it is only the sum of its rows; if the lengths end with those, give --max-length"
         } else if verdict == Verdict::Mismatch && self.claims.is_doubted {
@@ -252,8 +297,8 @@ impl Judge<'_> {
     }
 }
 
-/// Holds a count as it is written against the truth. `causes` may explain why it is wrong.
-fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, String) {
+/// Holds a count as it is written against the truth.
+fn judge(truth: &Truth, text: &str) -> (Verdict, String) {
     let Known { digits, source } = match truth {
         Ok(known) => known,
         Err(why) => return (Verdict::Skipped, why.clone()),
@@ -270,13 +315,11 @@ fn judge(truth: &Truth, text: &str, causes: Option<&String>) -> (Verdict, String
     let right: BigUint = digits.parse().expect("it was written from a number");
     let claimed = Written::parse(text).expect("the reader has checked it");
     let both = format!("the file has {}, and the count is {shown}", claimed.text);
-    let (verdict, detail) = match causes.filter(|causes| !causes.is_empty()) {
-        _ if claimed.is_exactly(&right) => (matched, shown),
-        _ if claimed.is_rounding_of(&right) => {
-            (Verdict::Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
-        }
-        Some(causes) => (Verdict::Mismatch, format!("{both}; likely cause: {causes}")),
-        None => (Verdict::Mismatch, both),
-    };
-    (verdict, detail)
+    if claimed.is_exactly(&right) {
+        (matched, shown)
+    } else if claimed.is_rounding_of(&right) {
+        (Verdict::Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
+    } else {
+        (Verdict::Mismatch, both)
+    }
 }

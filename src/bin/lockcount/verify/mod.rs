@@ -1,7 +1,8 @@
 //! Checks counts by computing them again: published ones, records, and a user's own.
 
 mod claims;
-mod doctor;
+mod diagnosis;
+mod other_rules;
 mod published;
 mod records;
 
