@@ -13,6 +13,9 @@ use crate::sheet::{Series, Source};
 /// A cell's estimate takes at least this many samples, however short the time limit.
 const FEWEST_SAMPLES: u64 = 32;
 
+/// The series of the plain grids so far, by their lengths and axes.
+type Done = BTreeMap<(Subject, (usize, usize), String), Series>;
+
 pub struct Tabulation<'a> {
     pub options: &'a Options,
     pub results: Option<&'a Results>,
@@ -28,35 +31,59 @@ pub struct Tabulation<'a> {
 }
 
 impl Tabulation<'_> {
-    /// A series for each question. All must ask for the same constraints and lengths.
+    /// A series for each question.
     pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
         // A damaged record is reported before the first grid is counted.
         questions.iter().try_for_each(|question| self.stored(&question.problem).map(drop))?;
-        let (grids, mut all, mut first_of_subject) = (questions.len(), Vec::<Series>::new(), BTreeMap::new());
-        for (nth, question) in questions.into_iter().enumerate() {
-            progress.started(&format!("{} ({} of {grids})", question.problem.layout(), nth + 1));
-            // N×M and M×N have the same counts, but they number their dots differently.
-            let first = match Subject::of(&question.problem) {
-                Some(subject) if !question.axes().any(By::is_dot) => {
-                    *first_of_subject.entry(subject).or_insert(nth)
-                }
-                _ => nth,
-            };
-            all.push(match all.get(first) {
-                Some(transposed) => Series { question, ..transposed.clone() },
-                None => self.with_shares(self.series(&question, progress)?, progress)?,
-            });
+        let (mut all, mut done) = (Vec::new(), Done::new());
+        for (nth, question) in (1..).zip(&questions) {
+            progress.started(&format!("{} ({nth} of {})", question.problem.layout(), questions.len()));
+            all.push(self.with_shares(question, &mut done, progress)?);
         }
         Ok(all)
     }
 
-    fn with_shares(&self, series: Series, progress: &dyn Progress) -> Result<Series> {
-        let whole = match series.problem().whole() {
-            _ if !self.with_whole => return Ok(series),
-            whole if whole == *series.problem() => series.clone(),
-            whole => self.series(&whole.by(By::Length), progress)?,
+    fn with_shares(&self, question: &Question, done: &mut Done, progress: &dyn Progress) -> Result<Series> {
+        let (problem, whole) = (&question.problem, question.problem.whole().by(By::Length));
+        if !self.with_whole {
+            return self.once(question, None, done, progress);
+        }
+        // A condition on nothing but the length takes no count of its own.
+        if question.by().is_empty() && problem.without_condition(By::Length) == whole.problem {
+            let mut series = self.once(&whole, None, done, progress)?;
+            series.whole = Some(series.clone().into());
+            if series.total.exact().is_some() || *problem == whole.problem {
+                return Ok(series.narrowed_to(question));
+            }
+        }
+        let series = self.once(question, None, done, progress)?;
+        // With the same seed and number of samples, most of the error of two estimates cancels in the share.
+        let whole = match *problem == whole.problem {
+            true => series.clone(),
+            false => self.once(&whole, series.sampling.map(|(_, samples)| samples), done, progress)?,
         };
         Ok(Series { whole: Some(whole.into()), ..series })
+    }
+
+    /// The series of a question, or that of an earlier one with the same counts, such as M×N for N×M.
+    fn once(
+        &self,
+        question: &Question,
+        samples: Option<u64>,
+        done: &mut Done,
+        progress: &dyn Progress,
+    ) -> Result<Series> {
+        let Some(subject) = Subject::of(&question.problem).filter(|_| !question.axes().any(By::is_dot))
+        else {
+            return self.series(question, samples, progress);
+        };
+        let key = (subject, question.problem.lengths().into_inner(), question.axis_names());
+        let earlier = done
+            .get(&key)
+            .filter(|series| series.sampling.zip(samples).is_none_or(|((_, own), asked)| own == asked));
+        let series = earlier.cloned().map_or_else(|| self.series(question, samples, progress), Ok)?;
+        done.insert(key, series.clone());
+        Ok(Series { question: question.about(question.problem.clone().slim()), ..series })
     }
 
     /// Whether the records that the program carries would make one more figure of a series exact.
@@ -86,7 +113,7 @@ impl Tabulation<'_> {
         Ok(counts)
     }
 
-    fn series(&self, question: &Question, progress: &dyn Progress) -> Result<Series> {
+    fn series(&self, question: &Question, samples: Option<u64>, progress: &dyn Progress) -> Result<Series> {
         let problem = &question.problem;
         let stored = self.stored(problem)?;
         if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
@@ -121,10 +148,14 @@ impl Tabulation<'_> {
                 series = Series::known(question, &self.count(&shorter, progress)?.from_zero);
             }
         }
-        let (Some(seed), None) = (self.estimate_seed, series.total.exact()) else { return Ok(series) };
+        let (Some(seed), None) =
+            (self.estimate_seed.filter(|_| !problem.constraints().up_to_symmetry), series.total.exact())
+        else {
+            return Ok(series);
+        };
         let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
-        let samples = estimator.default_samples().min(affordable.max(FEWEST_SAMPLES));
+        let samples = samples.unwrap_or(estimator.default_samples().min(affordable.max(FEWEST_SAMPLES)));
         Ok(series.with_estimate(&estimator.run(samples, progress)?))
     }
 }

@@ -7,7 +7,7 @@ pub mod field;
 pub mod harmless;
 pub mod ledger;
 pub mod number;
-mod question;
+pub mod question;
 pub mod resolver;
 pub mod tokens;
 

@@ -62,10 +62,7 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
             }
             _ => {}
         }
-        clauses.push(match axis.filter(|axis| axis.is_feature()) {
-            Some(feature) => Clause::parse("where", &format!("{feature}={text}"))?,
-            None => Clause::parse(&name, &text)?,
-        });
+        clauses.push(clause(&name, &text)?);
     }
     let problem = Clauses(clauses).on(layout, "")?.rule(rule(facts)?).min_length(0).build()?;
     for range in ranges.iter_mut().filter(|range| range.axis.is_dot()) {
@@ -75,8 +72,16 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
     Ok((problem, [ranges.first().copied(), ranges.get(1).copied()]))
 }
 
+/// A constraint by its name. A value on the axis of a feature is a condition.
+pub fn clause(name: &str, text: &str) -> Result<Clause> {
+    match name.parse::<By>().ok().filter(|axis| axis.is_feature()) {
+        Some(feature) => Clause::parse("where", &format!("{feature}={text}")),
+        None => Clause::parse(name, text),
+    }
+}
+
 /// A table of ours, or the flag, may list several rules, of which each row then names one.
-fn rule(facts: &[Fact]) -> Result<Rule> {
+pub fn rule(facts: &[Fact]) -> Result<Rule> {
     let mut rules = Rule::all().to_vec();
     for list in texts_of(facts, Field::Rule) {
         let listed = list.split(',').map(str::parse).collect::<Result<Vec<Rule>, _>>()?;
@@ -89,7 +94,7 @@ fn rule(facts: &[Fact]) -> Result<Rule> {
 }
 
 /// Each value on an axis and each constraint, as a name and the text that its flag would take.
-fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
+pub fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
     let mut given = Vec::new();
     for (field, text) in facts {
         match *field {

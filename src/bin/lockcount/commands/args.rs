@@ -12,6 +12,7 @@ use super::console::say;
 
 use crate::input::text;
 use crate::report::Format;
+use crate::sheet::Policy;
 
 /// A parser for one of several named values. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
@@ -207,6 +208,27 @@ pub struct TableFlags {
     pub share: bool,
 }
 
+/// What may stand in for a count.
+#[derive(Args)]
+pub struct Fallbacks {
+    /// Take counts from the built-in records, where they have them
+    #[arg(long)]
+    pub recorded: bool,
+    /// Estimate what cannot be counted within the limits
+    #[arg(long, conflicts_with = "up_to_symmetry")]
+    pub estimate: bool,
+    /// The seed for --estimate [default: 1]
+    #[arg(long, requires = "estimate")]
+    seed: Option<u64>,
+}
+
+impl Fallbacks {
+    /// The seed, if estimates were asked for.
+    pub fn seed(&self) -> Option<u64> {
+        self.estimate.then(|| self.seed.unwrap_or(1))
+    }
+}
+
 /// Names the flag in an error about its value.
 pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
     result.map_err(|cause| cause.at(flag))
@@ -214,7 +236,7 @@ pub fn of_flag<T>(flag: &str, result: Result<T>) -> Result<T> {
 
 impl QuestionFlags {
     pub fn about(&self, layout: Layout) -> Result<Problem> {
-        self.under(self.steps.rule()?, layout)
+        self.under(self.steps.rule()?)?.on(layout)
     }
 
     pub fn clauses(&self) -> Result<Clauses> {
@@ -232,14 +254,9 @@ impl QuestionFlags {
         parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
     }
 
-    pub fn under(&self, rule: Rule, layout: Layout) -> Result<Problem> {
-        let mut builder = self.clauses()?.on(layout, "--")?.rule(rule);
-        if let Some(fewest) = self.min_length.map(|min_length| min_length.on(builder.draft.layout().dots())) {
-            builder = builder.min_length(fewest);
-        }
-        let lengths = builder.draft.min_length()..=self.max_length.unwrap_or(usize::MAX);
-        let problem = builder.max_length(*lengths.end()).build();
-        if lengths.is_empty() { of_flag("--min-length and --max-length", problem) } else { problem }
+    pub fn under(&self, rule: Rule) -> Result<Policy> {
+        let (min_length, max_length) = (self.min_length.unwrap_or_default(), self.max_length);
+        Ok(Policy { name: String::new(), rule, min_length, max_length, clauses: self.clauses()? })
     }
 }
 

@@ -4,18 +4,22 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::internal::{Clause, GridSequence, MAX_DOTS, invalid, sets};
+use lockcount::internal::{Clause, GridSequence, MAX_DOTS, excerpt, invalid, sets};
 use lockcount::{By, Layout, Question, Result};
 
-use super::args::{Classes, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at};
-use super::console::Quiet;
+use super::args::{
+    Classes, Fallbacks, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at,
+};
+use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_sheet};
+use crate::input::{policies, text};
 
 use crate::report::Format;
-use crate::sheet::{Grids, Order, Sheet};
+use crate::sheet::{Grids, Order, Policy, Sheet};
 use crate::tabulate::Tabulation;
 
 const CELL_SECONDS: u64 = 60;
+const POLICIES_MEBIBYTES: u64 = 1;
 
 /// Tabulate several grids, for a paper or the OEIS
 #[derive(Args)]
@@ -29,6 +33,7 @@ Examples:
   lockcount table --rows 1..5 --cols 1..6 --max-dots 25 --results results
   lockcount table 3x3 4x4 --by start
   lockcount table 3x3 4x4 5x5 --where knight-moves=1.. --share
+  lockcount table 3x3 4x4 5x5 --policies policies.csv --share
   lockcount table NxN --max-dots 25 --min-length all --format bfile
   lockcount table 3x3 7x7 --estimate")]
 pub struct Command {
@@ -44,6 +49,9 @@ pub struct Command {
     /// The numbers of columns
     #[arg(long, value_name = "SET", requires = "rows", conflicts_with_all = ["grids", "layout"])]
     cols: Option<String>,
+    /// Give a row for each policy of a CSV file, which has the column `policy` and others such as `where` or `start`
+    #[arg(long, value_name = "FILE")]
+    policies: Option<PathBuf>,
     /// Leave out what has more than N dots
     #[arg(long, value_name = "N")]
     max_dots: Option<usize>,
@@ -56,15 +64,8 @@ pub struct Command {
     /// Set the grids across with --by, or the columns across with --rows and --cols
     #[arg(long)]
     wide: bool,
-    /// Take cells from the records that the program carries
-    #[arg(long)]
-    recorded: bool,
-    /// Estimate the cells that cannot be counted within the limits
-    #[arg(long)]
-    estimate: bool,
-    /// The seed for --estimate [default: 1]
-    #[arg(long, requires = "estimate")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    fallbacks: Fallbacks,
     /// Take cells from the records in DIR, and save new ones there
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
@@ -91,49 +92,65 @@ impl Command {
     }
 
     pub fn run(self) -> Result<()> {
-        let (order, layouts) = match self.rows.as_deref().zip(self.cols.as_deref()) {
+        let (mut order, layouts) = match self.rows.as_deref().zip(self.cols.as_deref()) {
             Some((rows, columns)) => self.array(rows, columns)?,
             None => self.listed()?,
         };
-        let (style, rules) = (self.style.style(self.wide)?, self.question.steps.rules());
+        let (style, policies) = (self.style.style(self.wide)?, self.policies()?);
         self.refuse_what_does_not_apply(style.format, &order, &layouts)?;
         let mut questions = Vec::new();
         for layout in &layouts {
-            for &rule in rules {
-                let problem = self
-                    .question
-                    .under(rule, layout.clone())?
-                    .up_to_symmetry(self.classes.up_to_symmetry)
-                    .slim();
-                questions.push(self.style.binned(&Question::new(&problem, &self.axes())?)?);
+            for policy in &policies {
+                let mut problem = policy.on(layout.clone());
+                if !policy.name.is_empty() {
+                    problem = of_flag(&format!("the policy '{}'", excerpt(&policy.name)), problem);
+                }
+                questions.push(self.style.binned(&Question::new(&problem?.slim(), &self.axes())?)?);
             }
+        }
+        if style.format == Format::Bfile && policies.len() > 1 {
+            order = Order::Listed;
         }
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
             options: &self.means.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
-            takes_recorded: self.recorded,
+            takes_recorded: self.fallbacks.recorded,
             wants_short_lengths: self.axes() == [By::Length],
             with_whole: self.share,
-            estimate_seed: self.estimate.then(|| self.seed.unwrap_or(1)),
+            estimate_seed: self.fallbacks.seed(),
         };
-        let series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
+        let mut series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
         let wholes = series.iter().filter_map(|series| series.whole.as_deref());
         if series.iter().chain(wholes).any(|series| tabulation.record_has_more(series)) {
             self.quiet
                 .note("The exact count is on record for some of these; --recorded takes it from there.");
         }
-        let mut clauses = self.question.clauses()?;
-        clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
-        let grids = Grids {
-            order,
-            rules: rules.to_vec(),
-            min_length: self.question.min_length.unwrap_or_default(),
-            max_length: self.question.max_length,
-            clauses,
-            totals_only: self.axes().is_empty(),
-        };
+        for (series, policy) in series.iter_mut().zip(policies.iter().cycle()) {
+            series.policy = self.policies.is_some().then(|| policy.name.clone());
+        }
+        let grids = Grids { order, policies, totals_only: self.axes().is_empty() };
         print_sheet(&Sheet::of_grids(series, grids), style, self.quiet)
+    }
+
+    /// What the flags ask under each rule, or the policies of the file, to which the flags add.
+    fn policies(&self) -> Result<Vec<Policy>> {
+        let mut by_rule = Vec::new();
+        for &rule in self.question.steps.rules() {
+            let mut policy = self.question.under(rule)?;
+            policy.clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+            by_rule.push(policy);
+        }
+        let Some(path) = &self.policies else { return Ok(by_rule) };
+        let [base] = &by_rule[..] else {
+            invalid!("--policies takes one --rule; give the others in a column rule")
+        };
+        let (policies, skipped) =
+            of_flag(&text::name(path), policies::read(&text::read(path, POLICIES_MEBIBYTES)?, base))?;
+        if !skipped.is_empty() {
+            say(&format!("skipped in {}: {}", text::name(path), skipped.join(", ")));
+        }
+        Ok(policies)
     }
 
     fn refuse_what_does_not_apply(&self, format: Format, order: &Order, layouts: &[Layout]) -> Result<()> {
@@ -152,9 +169,6 @@ impl Command {
         if let (Some(by), Some(_)) = (self.axes().into_iter().find(|&axis| axis != By::Length), &self.results)
         {
             invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
-        }
-        if self.classes.up_to_symmetry && self.estimate {
-            invalid!("classes are only counted exactly; drop --estimate or --up-to-symmetry");
         }
         self.style.admit_shares(self.share)?;
         if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) {

@@ -4,5 +4,6 @@
 
 mod json;
 pub mod patterns;
+pub mod policies;
 pub mod table;
 pub mod text;

@@ -39,7 +39,7 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         ' '..='~' => character.to_string(),
         _ => character.escape_unicode().to_string(),
     };
-    let comments = sheet.sources().into_iter().chain([comment]);
+    let comments = sheet.sources().into_iter().chain(sheet.policy_notes()).chain([comment]);
     let mut text = String::new();
     for comment in comments {
         let comment: String = comment.chars().map(ascii).collect();

@@ -25,9 +25,15 @@ impl Captions {
     }
 
     /// The notes for readers to see, and those for the file's comments.
-    pub fn shown_and_hidden(&self) -> (Vec<&str>, Vec<&str>) {
-        let notes = self.sources.iter().chain(&self.notes).map(String::as_str).collect();
-        if self.title.is_some() { (notes, Vec::new()) } else { (Vec::new(), notes) }
+    pub fn shown_and_hidden(&self) -> (Vec<&str>, Vec<String>) {
+        let notes = self.sources.iter().chain(&self.notes).map(String::as_str);
+        // Two hyphens in the name of a policy would end a comment in Markdown or SVG.
+        let in_comment = |note: &str| note.replace("--", "- -").replace("--", "- -");
+        if self.title.is_some() {
+            (notes.collect(), Vec::new())
+        } else {
+            (Vec::new(), notes.map(in_comment).collect())
+        }
     }
 
     pub fn output(self, text: String) -> Output {

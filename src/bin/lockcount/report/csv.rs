@@ -32,10 +32,11 @@ pub fn render(sheet: &Sheet) -> Output {
     let first = &sheet.series[0].question;
     let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
     let mut text = format!(
-        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}\n",
+        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },
         ["", ",by,value", ",by,value,by2,value2"][named_axes.len()],
         if sheet.has_shares() { ",share" } else { "" },
+        if sheet.named_policies().is_some() { ",policy" } else { "" },
     );
     for series in &sheet.series {
         let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
@@ -53,6 +54,7 @@ pub fn render(sheet: &Sheet) -> Output {
                 cells.extend([axis.to_string(), value.unwrap_or_default()]);
             }
             cells.extend(series.whole_of(values).map(|whole| share(figure, whole)));
+            cells.extend(series.policy.as_deref().map(as_text));
             text += &line(&cells);
         };
         let cells = match (sheet.axis(), series.question.second) {

@@ -3,11 +3,12 @@
 use lockcount::internal::{MinLength, joined};
 use lockcount::{By, Problem};
 
+use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::captions::Output;
-use crate::sheet::{Figure, Series, Sheet};
+use crate::sheet::{Figure, Grids, Series, Sheet};
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
 pub enum Json {
@@ -90,13 +91,25 @@ pub fn about(problem: &Problem) -> Json {
 pub fn render(sheet: &Sheet) -> Output {
     let json = match &sheet.grids {
         None => series(&sheet.series[0]),
-        Some(grids) => object! {
-            "rule": joined(&grids.rules, ","),
-            "constraints": sheet.clauses().to_string(),
-            "min_length": if let MinLength::Dots(fewest) = grids.min_length { Value::from(fewest) } else { "all".into() },
-            "max_length": grids.max_length,
-            "cells": sheet.series.iter().map(series).collect::<Json>(),
-        },
+        Some(Grids { policies, .. }) => {
+            let rules = IndexSet::<_>::from_iter(policies.iter().map(|policy| policy.rule));
+            // Each policy of a file has its own lengths, which its cells give.
+            let shared = policies.first().filter(|first| first.name.is_empty());
+            let min_length = shared.map(|policy| {
+                if let MinLength::Dots(fewest) = policy.min_length {
+                    Value::from(fewest)
+                } else {
+                    "all".into()
+                }
+            });
+            object! {
+                "rule": joined(rules, ","),
+                "constraints": sheet.clauses().to_string(),
+                "min_length": min_length,
+                "max_length": shared.and_then(|policy| policy.max_length),
+                "cells": sheet.series.iter().map(series).collect::<Json>(),
+            }
+        }
     };
     Output { text: json.render(), ..Output::default() }
 }
@@ -112,6 +125,9 @@ fn series(series: &Series) -> Json {
         "total": total_of(series),
     "bits": two_places(total.bits()),
     });
+    if let Some(name) = &series.policy {
+        fields = fields.and(object! { "policy": name.as_str() });
+    }
     if let Some((seed, samples)) = series.sampling {
         fields = fields.and(object! { "seed": seed, "samples": samples, "reliable": total.is_reliable() });
     }

@@ -7,7 +7,7 @@ use lockcount::internal::scientific;
 
 use super::captions::Captions;
 use super::style::{Digits, Style, percent, share_left};
-use crate::sheet::{Figure, Note, Series, Sheet};
+use crate::sheet::{Figure, Note, Policy, Series, Sheet};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
@@ -15,7 +15,7 @@ const LONG_DIGITS: usize = 9;
 const FIGURE_COLUMNS: [&str; 7] =
     ["bits", "share", "running share", "share left", "bits lost", "95% interval", ""];
 /// The only columns that hold words, and so are aligned left.
-const WORD_COLUMNS: [&str; 3] = ["grid", "95% interval", ""];
+const WORD_COLUMNS: [&str; 4] = ["grid", "policy", "95% interval", ""];
 
 /// How much a format has room for beside the counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,10 +61,15 @@ impl Table {
         match (sheet.axis(), sheet.two_axes()) {
             (_, Some(axes)) => table.set_two_ways(sheet, axes, style.digits),
             (None, _) if style.is_wide => table.set_array(sheet, style.digits),
+            (None, _) if let Some(policies) = sheet.named_policies() => {
+                table.set_policies_down(sheet, policies, style.digits)
+            }
             (Some(axis), _) if style.is_wide || axis.is_feature() && sheet.grids.is_some() => {
                 table.set_series_across(sheet, axis, style.digits)
             }
-            _ if sheet.rules() > 1 && !sheet.has_shares() => table.set_rules_across(sheet, style.digits),
+            _ if sheet.per_grid() > 1 && !sheet.has_shares() && sheet.named_policies().is_none() => {
+                table.set_rules_across(sheet, style.digits)
+            }
             _ => table.set_down(sheet, style.digits, room),
         }
         if let Digits::Significant(kept) = style.digits
@@ -207,9 +212,9 @@ impl Table {
 
     /// A column for each rule, and a row for each grid, or for each grid and value.
     fn set_rules_across(&mut self, sheet: &Sheet, digits: Digits) {
-        let rules = sheet.series[..sheet.rules()].iter().map(|series| series.problem().rule().to_string());
+        let rules = sheet.series[..sheet.per_grid()].iter().map(|series| sheet.with_policy("", series));
         self.header = row(["grid", sheet.axis().map_or("dots", By::name)], rules);
-        for of_grid in sheet.series.chunks(sheet.rules()) {
+        for of_grid in sheet.series.chunks(sheet.per_grid()) {
             let layout = of_grid[0].problem().layout();
             let mut add = |number: u64, figure: &dyn Fn(&Series) -> Figure| {
                 let cells = of_grid.iter().map(|series| digits.write(&figure(series)));
@@ -225,13 +230,25 @@ impl Table {
         }
     }
 
+    /// A row for each policy, and a column for each grid.
+    fn set_policies_down(&mut self, sheet: &Sheet, policies: &[Policy], digits: Digits) {
+        let of_policy = |nth: usize| sheet.series.iter().skip(nth).step_by(policies.len());
+        self.header = row(["policy"], of_policy(0).map(|series| series.problem().layout().to_string()));
+        for (nth, policy) in policies.iter().enumerate() {
+            self.rows.push(row(
+                [&policy.name],
+                of_policy(nth).map(|series| sole(series, &series.total, &[], digits)),
+            ));
+        }
+    }
+
     /// The totals of an array of grids: a row for each number of rows, and a column for each number of columns.
     fn set_array(&mut self, sheet: &Sheet, digits: Digits) {
         let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::<usize, BTreeMap<_, String>>::new());
         for (nth, series) in sheet.series.iter().enumerate() {
             let Some(&[height, width]) = series.problem().layout().sides() else { continue };
-            let column = (width, nth % sheet.rules());
-            columns.insert(column, sheet.with_rule(format!("Nx{width}"), series));
+            let column = (width, nth % sheet.per_grid());
+            columns.insert(column, sheet.with_policy(format!("Nx{width}"), series));
             rows.entry(height).or_default().insert(column, sole(series, &series.total, &[], digits));
         }
         for (height, mut cells) in rows {

@@ -4,6 +4,7 @@
 
 mod figure;
 mod notes;
+mod policy;
 mod sequence;
 mod series;
 
@@ -11,26 +12,25 @@ use std::collections::BTreeSet;
 
 pub use figure::Figure;
 pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
+pub use policy::Policy;
 pub use sequence::{CONTINUED, Indexing, Sequence, Subject};
 pub use series::{Series, Source};
 
-use lockcount::internal::{Clauses, GridSequence, MinLength, Title, joined};
-use lockcount::{By, Rule};
+use lockcount::By;
+use lockcount::internal::{Clauses, GridSequence, Title, joined};
 
 pub struct Sheet {
-    /// At least one: by grid, and within that by rule.
+    /// At least one: by grid, and within that by policy.
     pub series: Vec<Series>,
     /// `None` for a count or an estimate.
     pub grids: Option<Grids>,
 }
 
-/// What a table asked of all its grids, before each clamped the lengths and numbered the dots.
+/// What a table asked of all its grids.
 pub struct Grids {
     pub order: Order,
-    pub rules: Vec<Rule>,
-    pub min_length: MinLength,
-    pub max_length: Option<usize>,
-    pub clauses: Clauses,
+    /// One for each rule, or those of a file.
+    pub policies: Vec<Policy>,
     /// Whether each grid shows nothing but its total.
     pub totals_only: bool,
 }
@@ -96,41 +96,61 @@ impl Sheet {
             .flat_map(|series| series.cells().values().chain(series.pairs.values()).chain([&series.total]))
     }
 
-    /// How many rules stand side by side.
-    pub fn rules(&self) -> usize {
-        self.grids.as_ref().map_or(1, |grids| grids.rules.len())
+    /// How many rules or policies stand side by side.
+    pub fn per_grid(&self) -> usize {
+        self.grids.as_ref().map_or(1, |grids| grids.policies.len())
     }
 
-    /// `name`, and the series' rule if the sheet has several.
-    pub fn with_rule(&self, name: impl ToString, series: &Series) -> String {
-        let name = name.to_string();
-        if self.rules() > 1 { format!("{name} {}", series.problem().rule()).trim().to_owned() } else { name }
+    /// The policies, if they come from a file.
+    pub fn named_policies(&self) -> Option<&[Policy]> {
+        Some(&self.grids.as_ref()?.policies[..]).filter(|policies| !policies[0].name.is_empty())
+    }
+
+    /// `name`, and what tells the series from the others of its grid.
+    pub fn with_policy(&self, name: impl ToString, series: &Series) -> String {
+        let label =
+            series.policy.as_deref().or((self.per_grid() > 1).then(|| series.problem().rule().name()));
+        format!("{} {}", name.to_string(), label.unwrap_or_default()).trim().to_owned()
     }
 
     /// What tells a series from the others.
     pub fn name_of(&self, series: &Series) -> String {
-        self.with_rule(series.problem().layout(), series)
+        self.with_policy(series.problem().layout(), series)
     }
 
     /// The clauses of every series. A named set, such as the corners, has other numbers on each grid, and then stays a name.
     pub fn clauses(&self) -> Clauses {
         let first = self.series[0].clauses();
         match &self.grids {
+            _ if self.named_policies().is_some() => Clauses::default(),
             Some(grids) if self.series.iter().any(|series| series.clauses() != first) => {
-                grids.clauses.clone()
+                grids.policies[0].clauses.clone()
             }
             _ => first,
         }
     }
 
     pub fn title(&self) -> String {
+        if self.named_policies().is_some() {
+            return "Patterns by policy".to_owned();
+        }
         let (Some(grids), [_, _, ..]) = (&self.grids, &self.series[..]) else {
             return self.series[0].problem().title(&self.clauses()).to_string();
         };
-        let min_length = if let MinLength::Dots(fewest) = grids.min_length { Some(fewest) } else { None };
-        let (rules, max_length, clauses) =
-            (grids.rules.clone(), grids.max_length, self.clauses().to_string());
-        Title { grid: None, rules, min_length, max_length, clauses }.to_string()
+        let rules = grids.policies.iter().map(|policy| policy.rule).collect();
+        Title { rules, clauses: self.clauses().to_string(), ..grids.policies[0].title() }.to_string()
+    }
+
+    /// What each policy stands for.
+    pub fn policy_notes(&self) -> Vec<String> {
+        let note = |policy: &Policy| {
+            format!(
+                "{}: {}.",
+                policy.name,
+                policy.title().to_string().trim_start_matches("Patterns under the ")
+            )
+        };
+        self.named_policies().unwrap_or_default().iter().map(note).collect()
     }
 
     /// The sentences that must go with counts which were not computed now.
@@ -142,7 +162,14 @@ impl Sheet {
         ] {
             let is_from_there = |series: &Series| series.source == Some(source);
             if self.with_wholes().any(is_from_there) {
-                notes.push(if self.series.iter().all(is_from_there) { all } else { some }.to_string());
+                notes.push(
+                    if self.series.iter().all(|series| is_from_there(series) && series.sampling.is_none()) {
+                        all
+                    } else {
+                        some
+                    }
+                    .to_string(),
+                );
             }
         }
         notes
@@ -155,7 +182,7 @@ impl Sheet {
 
     /// What a reader needs to know beside the cells and their source.
     pub fn notes(&self) -> Vec<String> {
-        let (first, mut notes) = (&self.series[0], Vec::new());
+        let (first, mut notes) = (&self.series[0], self.policy_notes());
         let any = |test: fn(&Series) -> bool| self.with_wholes().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
             let note = match (first.sampling.is_some(), first.question.axis == By::Stroke) {
@@ -187,7 +214,7 @@ impl Sheet {
 
     fn symmetries_note(&self) -> Option<String> {
         let by_grid: Vec<usize> =
-            self.series.iter().step_by(self.rules()).map(Series::symmetries).collect::<Option<_>>()?;
+            self.series.iter().step_by(self.per_grid()).map(Series::symmetries).collect::<Option<_>>()?;
         Some(match by_grid[0] {
             first if by_grid.iter().any(|&other| other != first) => {
                 Note::SymmetriesByGrid.with([joined(by_grid, "/")])

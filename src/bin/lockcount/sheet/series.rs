@@ -22,6 +22,8 @@ pub enum Source {
 #[derive(Clone, Debug)]
 pub struct Series {
     pub question: Question,
+    /// The name of its policy, in a table of those.
+    pub policy: Option<String>,
     pub by_length: Cells,
     /// For each axis but the length: every dot, or the values of a feature that are known to have
     /// patterns or to be impossible.
@@ -59,6 +61,7 @@ impl Series {
             margins: [Some(question.axis), question.second].map(margin),
             pairs: BTreeMap::new(),
             total: total.map_or(Figure::Unknown, Figure::Exact),
+            policy: None,
             mean: None,
             sampling: None,
             source: None,
@@ -92,6 +95,17 @@ impl Series {
             }
         }
         Self { mean: table.mean().filter(|_| question.second.is_none()), ..series }
+    }
+
+    /// The series of a question that differs from this one's only by a condition on the length.
+    pub fn narrowed_to(self, question: &Question) -> Self {
+        if self.total.exact().is_none() {
+            return self;
+        }
+        let mut counts =
+            vec![BigUint::ZERO; question.problem.min_length().min(question.problem.max_length())];
+        counts.extend(self.by_length.values().filter_map(Figure::exact).cloned());
+        Self { source: self.source, whole: self.whole, ..Self::known(question, &counts) }
     }
 
     /// Fills what is unknown from an estimate.

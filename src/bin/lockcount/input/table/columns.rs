@@ -48,6 +48,8 @@ pub fn column(name: &str, names: &[&str], ledger: &Ledger) -> Column {
         None if FRACTION_COLUMNS.iter().chain(&SAMPLING_COLUMNS).any(|known| same_name(known, name)) => {
             Column::Remarks
         }
+        // The name of a policy is only a label, where the row says in full what it stands for.
+        None if same_name(name, "policy") && has("rule") && has("constraints") => Column::Remarks,
         None => subject(name).map_or(Column::Unknown, Column::Counts),
     }
 }

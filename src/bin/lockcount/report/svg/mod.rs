@@ -96,12 +96,12 @@ fn plot_of_bits(sheet: &Sheet) -> Plot {
     let is_array = matches!(sheet.grids, Some(Grids { order: Order::Array, .. }));
     let mut lines = BTreeMap::new();
     for (nth, series) in sheet.series.iter().enumerate() {
-        let (layout, rule) = (series.problem().layout(), nth % sheet.rules());
+        let (layout, rule) = (series.problem().layout(), nth % sheet.per_grid());
         let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
-        let name = sheet.with_rule(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
+        let name = sheet.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
         let line = lines.entry((rows, rule)).or_insert(Line { name, marks: Vec::new() });
         let name =
-            (sheet.series.len() <= NAMED_MARKS * sheet.rules() && rule == 0).then(|| layout.to_string());
+            (sheet.series.len() <= NAMED_MARKS * sheet.per_grid() && rule == 0).then(|| layout.to_string());
         let is_estimate = series.total.exact().is_none();
         line.marks.extend(series.total.bits().map(|y| Mark {
             x: layout.dots() as f64,
