@@ -57,7 +57,7 @@ def covers_enough(program: str, table: str, exact: dict[str, int], samples: int)
         for value, cell in cells(program, f"estimate {table} --samples {samples} --seed {seed}").items():
             if cell["reliable"]:
                 reliable[value] += 1
-                covering[value] += float(cell["low"]) <= exact[value] <= float(cell["high"])
+                covering[value] += float(cell["low"]) <= exact[value] <= float(cell["high"] or "inf")
     together = covering.total() / reliable.total() if reliable.total() >= FEWEST_INTERVALS else 1.0
     worst, value = min(((covering[value] / many, value) for value, many in reliable.items() if many >= FEWEST_INTERVALS), default=(1.0, "none"))
     passed = together >= 0.92 and worst >= 0.85

@@ -32,6 +32,9 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     #[doc(hidden)]
     pub checkpoint: Option<PathBuf>,
+    /// How many threads can run at once.
+    #[doc(hidden)]
+    pub cores: usize,
     pub(crate) double_check: bool,
     /// Whether a feature's table is held against the plain count.
     pub(crate) checks_the_sum: bool,
@@ -51,6 +54,7 @@ impl Default for Options {
             memory: None,
             time_limit: Some(Duration::from_secs(24 * 3600)),
             checkpoint: None,
+            cores: machine::cores(),
             double_check: false,
             checks_the_sum: true,
             is_for_nodes: false,
@@ -104,7 +108,7 @@ impl Options {
             bytes: self.memory.map_or(default_bytes, |bytes| bytes as f64),
             seconds: self.limit_seconds(),
             threads: self.threads,
-            cores: machine::cores(),
+            cores: self.cores,
             shard_seconds: f64::INFINITY,
             spare_modulus: self.checkpoint.is_some(),
             care: if self.is_rough { ROUGH_CARE } else { 1.0 },

@@ -1,7 +1,9 @@
 //! Words a refusal, with what would work instead. Every piece of advice is itself planned before it is given.
 
+use std::time::Duration;
+
 use lockcount::internal::{MOST_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
-use lockcount::{Options, Plan, Refusal};
+use lockcount::{Estimator, Options, Plan, Refusal};
 
 /// No machine is advised that has more memory than this.
 const MAX_ADVISED_BYTES: u64 = 1 << 42;
@@ -30,23 +32,57 @@ pub fn name_of_the_machines_limit(memory: Memory) -> &'static str {
     }
 }
 
-/// The refusal of a plan, with a list of what would work.
+/// Whether the plan is refused for its size alone.
+pub fn is_too_large(plan: &Plan) -> bool {
+    matches!(plan.refusal(), Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. }))
+}
+
+/// The refusal of a plan, with a list of what would work. The quickest ways come first.
 pub fn explain(plan: &Plan) -> Option<String> {
     let cause = format!("cannot count {}: {}.", plan.question.describe(), obstacle(plan)?);
-    let is_too_large =
-        matches!(plan.refusal()?, Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. });
-    let advisers = [with_fewer_dots, with_more_memory, with_this_machine, by_estimate, as_a_job];
-    let advisers = &advisers[..if is_too_large { advisers.len() } else { 1 }];
+    let advisers =
+        [within_a_minute, by_estimate, with_fewer_dots, with_more_memory, with_this_machine, as_a_job];
+    let advisers = if is_too_large(plan) { &advisers } else { &advisers[2..3] };
     // Each piece of advice takes several plans, so they are found side by side.
     let ways = map_tasks(cores(), advisers.len(), &(), |nth| Ok(advisers[nth](plan))).unwrap_or_default();
-    let ways = joined(ways.iter().flatten(), "\n  ");
+    let mut ways = Vec::from_iter(ways.into_iter().flatten());
+    // The longest that fits may be the same as the longest within a minute.
+    if let Some(twin) = (1..ways.len()).find(|&nth| ways[nth].starts_with(&ways[0])) {
+        ways[0] = ways.remove(twin);
+    }
+    let ways = joined(ways, "\n  ");
     Some(if ways.is_empty() { cause } else { format!("{cause}\nWhat would work:\n  {ways}") })
 }
 
+/// The time and the memory of a plan that is not refused.
+fn cost_of(plan: &Plan) -> Option<String> {
+    plan.refusal()
+        .is_none()
+        .then(|| format!("about {} in {}", duration(plan.cost().seconds), bytes(plan.process_bytes())))
+}
+
+/// The longest patterns that can be counted with these options.
+fn shortened(plan: &Plan, options: &Options) -> Option<String> {
+    let mut plan = plan.clone();
+    plan.options = options.clone();
+    let (length, min_length) = (plan.longest_that_fits()?, plan.question.problem.min_length());
+    let shorter =
+        Plan::within(&plan.question.with_lengths(min_length.min(length), length), options, plan.memory)
+            .ok()?;
+    let also = if length < min_length { " --min-length 1" } else { "" };
+    Some(format!("--max-length {length}{also} takes {}", cost_of(&shorter)?))
+}
+
+fn within_a_minute(plan: &Plan) -> Option<String> {
+    let options = plan
+        .options
+        .clone()
+        .time_limit(Some(Duration::from_secs_f64(plan.options.limit_seconds().min(60.0))));
+    (!options.is_for_nodes).then(|| shortened(plan, &options))?
+}
+
 fn with_fewer_dots(plan: &Plan) -> Option<String> {
-    let length = plan.longest_that_fits()?;
-    let also = if length < plan.question.problem.min_length() { " --min-length 1" } else { "" };
-    Some(format!("--max-length {length}{also} is the longest that fits"))
+    Some(shortened(plan, &plan.options)? + ", and is the longest that fits")
 }
 
 /// The memory in which the count would be within the time limit, if more memory is what it lacks.
@@ -75,9 +111,15 @@ fn with_more_memory(plan: &Plan) -> Option<String> {
 }
 
 fn with_this_machine(plan: &Plan) -> Option<String> {
-    let is_above_the_machine = plan.options.memory.is_some()
-        && matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. }));
-    is_above_the_machine.then(|| "a lower --memory, or none, plans for this machine".to_owned())
+    let mut options = plan.options.clone();
+    options
+        .memory
+        .take()
+        .filter(|_| matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. })))?;
+    Some(format!(
+        "without --memory, it takes {}",
+        cost_of(&Plan::within(&plan.question, &options, plan.memory).ok()?)?
+    ))
 }
 
 fn by_estimate(plan: &Plan) -> Option<String> {
@@ -87,7 +129,11 @@ fn by_estimate(plan: &Plan) -> Option<String> {
     (!question.problem.constraints().up_to_symmetry
         && places <= MOST_PLACES as f64
         && !plan.options.is_for_nodes)
-        .then(|| format!("`lockcount estimate{flag}` gives each figure, with an interval"))
+        .then(|| {
+        let estimator = Estimator::of(question);
+        let seconds = estimator.default_samples() as f64 * estimator.sample_seconds() / cores() as f64;
+        format!("`lockcount estimate{flag}` gives each figure with an interval, in about {} and under 200 MiB", duration(seconds))
+    })
 }
 
 fn as_a_job(plan: &Plan) -> Option<String> {

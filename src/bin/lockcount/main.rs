@@ -6,6 +6,7 @@ mod claims;
 mod commands;
 mod consistency;
 mod input;
+mod known;
 mod recorded;
 mod report;
 mod sheet;
@@ -28,6 +29,8 @@ fn main() -> ExitCode {
     let Err(error) = commands::run() else { return ExitCode::SUCCESS };
     let exit_code = match &error {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return EXIT_CLOSED_PIPE.into(),
+        // The command has printed its own summary.
+        Error::CheckFailed(message) if message.is_empty() => return EXIT_CHECK_FAILED.into(),
         Error::CheckFailed(_) => EXIT_CHECK_FAILED,
         _ => EXIT_BAD_INPUT,
     };

@@ -101,6 +101,9 @@ impl Command {
                 )
             }
             Some(first) => invalid!("{summary}; the first unread is {first}"),
+            None if self.complete && self.format == Format::Text && !audit.is_complete() => {
+                return Err(Error::CheckFailed(String::new()));
+            }
             None if !audit.is_complete() => return Err(Error::CheckFailed(summary)),
             None => self.quiet.note(&summary),
         }

@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Results, Subject, duration, invalid};
+use lockcount::internal::{Memory, Results, Subject, duration, invalid};
 use lockcount::{Counts, Engine, Error, Plan, Question, Result};
 
-use super::args::{Classes, Means, Place, QuestionFlags, TableFlags, formats, results_at};
-use super::console::{Quiet, print};
+use super::args::{Classes, Fallbacks, Means, Place, QuestionFlags, TableFlags, formats, results_at};
+use super::console::{Quiet, print, say};
 use super::style::{StyleFlags, print_sheet};
 use super::submit;
-use crate::advice;
+use crate::tabulate::Tabulation;
+use crate::{advice, known};
 
 use crate::report::{self, Format, Style};
 use crate::sheet::{Series, Sheet};
 
 const DAY: u64 = 24 * 3600;
-const ANNOUNCE_SECONDS: f64 = 5.0;
+const ANNOUNCE_SECONDS: f64 = 3.0;
 const SUGGEST_CHECKPOINT_SECONDS: f64 = 600.0;
 
 /// The flags that `count` and `plan` share.
@@ -46,7 +47,8 @@ struct CountFlags {
 }
 
 impl CountFlags {
-    fn plan(&self) -> Result<Plan> {
+    /// With `is_anywhere`, more memory or threads than this machine has describe another machine.
+    fn plan(&self, is_anywhere: bool) -> Result<Plan> {
         let problem = self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
         let question = Question { has_share: self.table.share, ..Question::new(&problem, &self.table.by)? };
         if self.results.is_some() {
@@ -54,7 +56,31 @@ impl CountFlags {
         }
         let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
         options.checkpoint = self.checkpoint.clone();
-        Plan::of(&question, &options)
+        let mut memory = Memory::now();
+        if is_anywhere
+            && options
+                .memory
+                .is_some_and(|bytes| bytes as f64 > memory.free || options.threads > options.cores)
+        {
+            (memory, options.cores) = (Memory::BOUNDLESS, options.threads);
+        }
+        Plan::within(&question, &options, memory)
+    }
+
+    /// The answer as a cell of a table would have it: from the records, or by estimate.
+    fn as_in_a_table(&self, question: &Question, fallbacks: &Fallbacks) -> Result<Sheet> {
+        let results = self.results.as_deref().map(results_at);
+        let tabulation = Tabulation {
+            options: &self.means.options(Some(DAY)).double_check(self.double_check),
+            results: results.as_ref(),
+            takes_recorded: fallbacks.recorded,
+            wants_short_lengths: false,
+            with_whole: question.has_share,
+            estimate_seed: fallbacks.seed(),
+        };
+        let question = Question { has_share: false, ..question.clone() };
+        let series = self.quiet.watch("counting", |progress| tabulation.run(vec![question], progress))?;
+        Ok(Sheet { series, grids: None })
     }
 
     /// Why the count would not start, and what would work instead.
@@ -73,6 +99,7 @@ impl CountFlags {
 
 Examples:
   lockcount 3x3
+  lockcount 7x7 --recorded --estimate
   lockcount count 10x10 --max-length 6 --format json
   lockcount count 4x4 --prefix 1-2-3 --by end
   lockcount count 4x4 --by length,turns
@@ -81,6 +108,8 @@ Examples:
 pub struct Command {
     #[command(flatten)]
     flags: CountFlags,
+    #[command(flatten)]
+    fallbacks: Fallbacks,
     #[command(flatten)]
     style: StyleFlags,
 }
@@ -126,10 +155,21 @@ impl Command {
     pub fn run(self) -> Result<()> {
         let (flags, style) = (self.flags, self.style.style(false)?);
         self.style.admit_shares(flags.table.share)?;
-        let (plan, quiet) = (flags.plan()?, flags.quiet);
+        let (plan, quiet) = (flags.plan(false)?, flags.quiet);
         let question = self.style.binned(&plan.question)?;
+        let record = known::recorded(&question);
+        let is_on_record = record.as_ref().is_some_and(|series| series.total.exact().is_some());
+        let takes_record = self.fallbacks.recorded && record.is_some();
+        if takes_record && is_on_record && !flags.double_check
+            || advice::is_too_large(&plan) && (takes_record || self.fallbacks.estimate)
+        {
+            return print_sheet(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
+        }
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {
+            if advice::is_too_large(&plan) {
+                known::describe(&question, record.as_ref()).inspect(|known| say(known));
+            }
             return Err(Error::Refused(refusal));
         }
         for job in plan.open_jobs()?.into_iter().flatten() {
@@ -137,6 +177,9 @@ impl Command {
         }
         if plan.cost().seconds > ANNOUNCE_SECONDS {
             quiet.note(&format!("This is planned to take about {}.", duration(plan.cost().seconds)));
+            if is_on_record {
+                quiet.note("The answer is on record, and --recorded prints it at once.");
+            }
         }
         if flags.checkpoint.is_none()
             && plan.engine() == Engine::Sweep
@@ -158,7 +201,7 @@ impl Command {
 /// Show how a count would run, and what it would cost, without counting
 #[derive(Args)]
 #[command(after_help = "\
-It takes the flags of `count`, and --memory as given, so it can plan for another machine. Times are rough.
+It takes the flags of `count`. More --memory or --threads than this machine has describe another machine. Times are rough.
 
 Examples:
   lockcount plan 6x6
@@ -174,7 +217,7 @@ pub struct PlanCommand {
 
 impl PlanCommand {
     pub fn run(self) -> Result<()> {
-        let plan = self.flags.plan()?;
+        let plan = self.flags.plan(true)?;
         let refusal = self.flags.refusal(&plan);
         print(&report::plan::render(&plan, refusal, self.format))
     }

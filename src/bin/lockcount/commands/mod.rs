@@ -18,8 +18,10 @@ mod verify;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use lockcount::Result;
+use lockcount::internal::invalid;
 
 /// Counts Android-style unlock patterns exactly, on any N×M grid
 #[derive(Parser)]
@@ -89,9 +91,28 @@ fn with_short_form(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
+/// The grid that was meant by `4 4` or `4 x 4` after the command's name.
+fn grid_in_pieces(arguments: &[OsString]) -> Option<String> {
+    let words = arguments.iter().skip(2).filter(|word| !word.eq_ignore_ascii_case("x"));
+    let sides =
+        Vec::from_iter(words.map_while(|word| word.to_str().filter(|side| side.parse::<usize>().is_ok())));
+    (sides.len() > 1).then(|| sides.join("x"))
+}
+
 /// Runs the command that the arguments of the process name.
 pub fn run() -> Result<()> {
-    match Cli::parse_from(with_short_form(std::env::args_os().collect())).command {
+    let arguments = with_short_form(std::env::args_os().collect());
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(cause)
+            if cause.kind() == ErrorKind::UnknownArgument
+                && let Some(grid) = grid_in_pieces(&arguments) =>
+        {
+            invalid!("a grid is one word; write it as {grid}")
+        }
+        Err(cause) => cause.exit(),
+    };
+    match cli.command {
         None => console::print(&Cli::command().render_help().to_string()),
         Some(Command::Count(command)) => command.run(),
         Some(Command::Estimate(command)) => command.run(),

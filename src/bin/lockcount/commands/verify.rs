@@ -166,12 +166,13 @@ impl Command {
             Verdict::Match if recorded > 0 => format!("{count} ok ({recorded} recorded, not recomputed)"),
             _ => format!("{count} {}", verdict.name()),
         };
-        let summary = tallies.iter().map(describe).collect::<Vec<_>>().join(", ");
+        let mut summary = tallies.iter().map(describe).collect::<Vec<_>>().join(", ");
+        // Text ends with the summary. JSON has no place for it, so there it goes into the error.
         if self.format == Format::Text && !tallies.is_empty() {
-            print(&format!("{summary}\n"))?;
+            print(&(std::mem::take(&mut summary) + "\n"))?;
         }
         if let Some((_, first)) = tallies.get(&Verdict::Unread) {
-            invalid!("not every row was read ({summary}); {first}");
+            invalid!("not every row was read; {first}");
         } else if tallies.keys().any(|verdict| verdict.is_failure()) {
             return Err(Error::CheckFailed(summary));
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
@@ -179,7 +180,7 @@ impl Command {
                 "there was nothing to check: no record, and no row with an exact count. A table needs a header with the column count, or lines such as '4 dots: 1624'"
             );
         } else if let Some((_, first)) = tallies.get(&Verdict::Ignored).filter(|_| self.strict) {
-            invalid!("with --strict, every part of the file must be used ({summary}); {first}");
+            invalid!("with --strict, every part of the file must be used; {first}");
         }
         Ok(tallies.remove(&Verdict::Skipped).map(|(_, first)| first))
     }

@@ -81,9 +81,15 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
         ("check", format!("{}; about {} of the time below", describe(second), duration(second.cost.seconds)))
     }));
     lines.extend(symmetries.map(|count| ("classes", format!("under {count} symmetries"))));
+    if let Some(memory) = plan.options.memory.filter(|_| plan.memory.free.is_infinite()) {
+        lines.push((
+            "machine",
+            format!("as described, with {} and {}", bytes(memory as f64), plural(plan.options.cores, "core")),
+        ));
+    }
     lines.push(("memory", format!("{} at the peak", bytes(plan.process_bytes()))));
     lines.push(("time", format!("about {} on {}", duration(cost.seconds), plural(cost.threads, "thread"))));
     let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();
-    let refusal = refusal.map(|refusal| format!("\nThe count would be refused here:\n{refusal}\n"));
+    let refusal = refusal.map(|refusal| format!("\nThe count would be refused:\n{refusal}\n"));
     format!("{}\n{lines}{}", question.describe(), refusal.unwrap_or_default())
 }

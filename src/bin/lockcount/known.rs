@@ -1,0 +1,61 @@
+//! What can be said at once about a count that is out of reach: its record, and a quick estimate.
+
+use lockcount::internal::{joined, scientific};
+use lockcount::{By, Estimator, Question};
+
+use crate::recorded;
+use crate::sheet::Series;
+
+/// The planned core-seconds of the quick estimate.
+const ESTIMATE_SECONDS: f64 = 0.25;
+const MIN_SAMPLES: u64 = 8;
+
+/// What the built-in records have of a question, if they have any length that it asks for.
+pub fn recorded(question: &Question) -> Option<Series> {
+    if !question.by().is_empty() {
+        return recorded::distribution(question).map(|counts| Series::exact(question, &counts));
+    }
+    let counts = recorded::carried(&question.problem);
+    (counts.len() > question.problem.min_length()).then(|| Series::known(question, &counts))
+}
+
+/// A line for the `record` and one for an estimate, each with the command that prints it in full.
+pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> {
+    let mut lines = Vec::new();
+    if let Some(series) = record {
+        let exact = series.by_length.iter().take_while(|(_, figure)| figure.exact().is_some());
+        let what = match series.total.exact() {
+            Some(total) => format!("the recorded total is {total}"),
+            None => format!("lengths {} to {} are on record", question.problem.min_length(), exact.last()?.0),
+        };
+        lines.push(format!("{what}: {}", this_command_with("--recorded")));
+    }
+    if record.is_none_or(|series| series.total.exact().is_none()) {
+        lines.extend(estimate(question).map(|what| format!("{what}: {}", this_command_with("--estimate"))));
+    }
+    (!lines.is_empty()).then(|| format!("What is known:\n  {}", lines.join("\n  ")))
+}
+
+fn estimate(question: &Question) -> Option<String> {
+    let estimator = Estimator::of(&question.problem.by(By::Length));
+    let samples = (ESTIMATE_SECONDS / estimator.sample_seconds()) as u64;
+    if samples < MIN_SAMPLES || question.problem.constraints().up_to_symmetry {
+        return None;
+    }
+    let total = estimator.run(samples.min(estimator.default_samples()), &()).ok()?.total()?;
+    let doubt = match total.reliable() {
+        true => format!("±{:.1}%", 100.0 * total.half_width()),
+        false => "not reliable, and likely too low".to_owned(),
+    };
+    Some(format!("a quick estimate of the total is ≈{} ({doubt})", scientific(total.bits(), 3, f64::round)))
+}
+
+/// The command line of this process with one more flag, quoted for a shell.
+fn this_command_with(flag: &str) -> String {
+    let quoted = |word: std::ffi::OsString| {
+        let word = word.to_string_lossy().into_owned();
+        let is_plain = word.chars().all(|symbol| symbol.is_alphanumeric() || "-_.,=/".contains(symbol));
+        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    format!("lockcount {} {flag}", joined(std::env::args_os().skip(1).map(quoted), " "))
+}
