@@ -1,7 +1,7 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
 use super::captions::Output;
-use super::style::{SUPERSCRIPTS, Style, groups};
+use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
 use crate::sheet::Sheet;
 
@@ -26,7 +26,14 @@ fn escape(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
     let digit_at = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
     let power = |at: usize| {
-        characters.get(at).and_then(|raised| SUPERSCRIPTS.iter().position(|digit| digit == raised))
+        characters.get(at).and_then(|raised| {
+            SUPERSCRIPTS
+                .iter()
+                .chain(&['⁻'])
+                .zip("0123456789-".chars())
+                .find(|(symbol, _)| *symbol == raised)
+                .map(|(_, plain)| plain)
+        })
     };
     let escape = |(at, &character): (usize, &char)| match character {
         'x' if (digit_at(at.wrapping_sub(1)) || at == 1 && characters[0] == 'N') && digit_at(at + 1) => {
@@ -53,11 +60,25 @@ fn escape(text: &str) -> String {
     characters.iter().enumerate().map(escape).collect()
 }
 
+/// A cell with a power of ten for `9.11e-7`, and a dash for `0..2`.
+fn typeset(cell: &str) -> String {
+    let number = cell.trim_start_matches('≈').trim_end_matches('%');
+    match (number.split_once('e'), number.split_once("..")) {
+        (Some((digits, exponent)), _) if digits.parse::<f64>().is_ok() && exponent.parse::<i32>().is_ok() => {
+            cell.replace(number, &format!("{digits}×10{}", raised(exponent)))
+        }
+        (_, Some((first, last))) if first.parse::<u64>().is_ok() && last.parse::<u64>().is_ok() => {
+            format!("{first}--{last}")
+        }
+        _ => cell.to_owned(),
+    }
+}
+
 /// The lines of one row: more than one if a count is too long for the page.
 fn lines(row: &[String]) -> Vec<String> {
     let pieces = |cell: &String| {
         let is_count = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-        if is_count { groups(cell, DIGITS_PER_LINE) } else { vec![escape(cell)] }
+        if is_count { groups(cell, DIGITS_PER_LINE) } else { vec![escape(&typeset(cell))] }
     };
     let cells: Vec<Vec<String>> = row.iter().map(pieces).collect();
     let line = |nth: usize| {

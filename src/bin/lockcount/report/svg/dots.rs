@@ -130,5 +130,5 @@ pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, capti
         );
         body.extend(has_numbers.then(|| label(x, y, "middle", ink, &problem.number(dot).to_string())));
     }
-    document(captions, canvas.bottom(), &body)
+    document(captions, (PAGE_WIDTH, canvas.bottom()), &body, &[])
 }

@@ -34,19 +34,22 @@ pub fn key(top: f64, [coldest, hottest]: [String; 2]) -> (String, f64) {
     (body + &label(left + 106.0, y, "start", INK, &hottest), y + LINE_HEIGHT)
 }
 
-/// A map for each series, one below the other, and their height.
-pub fn stacked(sheet: &Sheet, map: impl Fn(&Series) -> (String, f64)) -> (String, f64) {
-    let (mut body, mut top) = (String::new(), 0.0);
-    for series in &sheet.series {
-        if sheet.series.len() > 1 {
-            body += &label(PAGE_WIDTH / 2.0, top + 10.0, "middle", INK, &sheet.name_of(series));
-            top += LINE_HEIGHT + 2.0;
+/// A map for each series, side by side in about as many columns as rows, and the size of them all.
+pub fn panels(sheet: &Sheet, map: impl Fn(&Series) -> (String, f64)) -> (String, (f64, f64)) {
+    let columns = (sheet.series.len() - 1).isqrt() + 1;
+    let (mut body, mut bottom) = (String::new(), 0.0_f64);
+    for row in sheet.series.chunks(columns) {
+        let top = bottom + if columns > 1 { LINE_HEIGHT + 2.0 } else { 0.0 };
+        for (column, series) in row.iter().enumerate() {
+            let (left, (map, height)) = (PAGE_WIDTH * column as f64, map(series));
+            if columns > 1 {
+                body += &label(left + PAGE_WIDTH / 2.0, top - 11.0, "middle", INK, &sheet.name_of(series));
+            }
+            body += &format!("<g transform=\"translate({left} {top:.1})\">\n{map}</g>\n");
+            bottom = bottom.max(top + height);
         }
-        let (map, height) = map(series);
-        body += &format!("<g transform=\"translate(0 {top:.1})\">\n{map}</g>\n");
-        top += height;
     }
-    (body, top)
+    (body, (PAGE_WIDTH * columns as f64, bottom))
 }
 
 /// Each pair of values that has patterns as a cell, which is darker the more bits it has.

@@ -14,7 +14,7 @@ use lockcount::By;
 
 use super::Style;
 use super::captions::{Captions, Output};
-use crate::sheet::{Figure, Grids, Order, Series, Sheet};
+use crate::sheet::{Figure, Grids, Note, Order, Series, Sheet};
 use plot::{Line, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.
@@ -23,14 +23,14 @@ const NAMED_MARKS: usize = 12;
 pub fn render(sheet: &Sheet, style: Style) -> Output {
     let mut captions = Captions::of(sheet, style);
     let mut subject = None;
-    let (body, height) = match sheet.axis() {
-        _ if let Some(axes) = sheet.two_axes() => heat::stacked(sheet, |series| heat::two_ways(series, axes)),
+    let (body, size) = match sheet.axis() {
+        _ if let Some(axes) = sheet.two_axes() => heat::panels(sheet, |series| heat::two_ways(series, axes)),
         None => plot_of_bits(sheet).render(),
         Some(By::Length) => plot_by_length(sheet).render(),
         Some(feature) if feature.is_feature() => plot_of_shares(sheet, feature).render(),
         Some(axis) => {
             subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
-            heat::stacked(sheet, dots::heat_map)
+            heat::panels(sheet, dots::heat_map)
         }
     };
     if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
@@ -38,10 +38,26 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         captions.notes.push("No count is known to be above 0.".to_owned());
     }
     let (shown, hidden) = captions.shown_and_hidden();
-    let shown: Vec<&str> = captions.title.iter().chain(&subject).map(String::as_str).chain(shown).collect();
+    let titles = Vec::from_iter(captions.title.iter().chain(&subject).map(String::as_str));
+    let notes = Vec::from_iter(shown.into_iter().filter_map(shortened));
     let comments: String = hidden.into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
-    let text = page::document(&shown, height, &(comments + &body));
+    let text = page::document(&titles, size, &(comments + &body), &notes);
     captions.output(text)
+}
+
+/// What a figure keeps of a note. The intervals and the values without a mark are not drawn, so they need no word.
+fn shortened(note: &str) -> Option<&str> {
+    match Note::parse(note) {
+        Some(Note::UnreachedValues) => None,
+        Some(Note::Reliable | Note::AllReliable) => note.split_inclusive(". ").next().map(str::trim_end),
+        Some(Note::AllRecorded | Note::AllFromFolder) => {
+            Some("The counts are recorded, and were not recomputed.")
+        }
+        Some(Note::SomeRecorded | Note::SomeFromFolder) => {
+            Some("Some counts are recorded, and were not recomputed.")
+        }
+        _ => Some(note),
+    }
 }
 
 /// A line for each series, with a mark for each cell that `y` gives a height.

@@ -1,6 +1,6 @@
 //! The page that every picture is drawn on: its size, its text and its captions.
 
-/// Every picture has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
+/// Every panel has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
 pub const PAGE_WIDTH: f64 = 470.0;
 /// The width of a character of that font, on the wide side.
 pub const CHARACTER_WIDTH: f64 = 8.2;
@@ -18,9 +18,9 @@ pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
 }
 
 /// The lines of a caption, each within the page. A very long caption is cut.
-fn wrapped(caption: &str) -> Vec<String> {
+fn wrapped(caption: &str, width: f64) -> Vec<String> {
     const MOST_LINES: usize = 4;
-    let room = (PAGE_WIDTH / CHARACTER_WIDTH) as usize;
+    let room = (width / CHARACTER_WIDTH) as usize;
     let mut lines: Vec<String> = Vec::new();
     for word in caption.split(' ') {
         for piece in word.chars().collect::<Vec<_>>().chunks(room) {
@@ -36,20 +36,23 @@ fn wrapped(caption: &str) -> Vec<String> {
     lines
 }
 
-/// A whole picture: `captions` on top, and below them `body`, which fills the page's width.
-pub fn document(captions: &[&str], height: f64, body: &str) -> String {
-    let lines: Vec<String> = captions.iter().flat_map(|caption| wrapped(caption)).collect();
-    let top = 6.0 + LINE_HEIGHT * lines.len() as f64;
-    let line = |(nth, line): (usize, &String)| {
-        label(PAGE_WIDTH / 2.0, 12.0 + LINE_HEIGHT * nth as f64, "middle", INK, line)
+/// A whole picture: `titles` on top, then `body`, which has this size, and `notes` below.
+pub fn document(titles: &[&str], (width, height): (f64, f64), body: &str, notes: &[&str]) -> String {
+    let lines = |captions: &[&str], top: f64| {
+        let (mut text, mut bottom) = (String::new(), top);
+        for line in captions.iter().flat_map(|caption| wrapped(caption, width)) {
+            text += &label(width / 2.0, bottom + 6.0, "middle", INK, &line);
+            bottom += LINE_HEIGHT;
+        }
+        (text, bottom)
     };
+    let (above, top) = lines(titles, 6.0);
+    let (below, bottom) = lines(notes, top + height + if notes.is_empty() { 0.0 } else { 8.0 });
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PAGE_WIDTH}\" height=\"{0:.0}\" \
-         viewBox=\"0 0 {PAGE_WIDTH} {0:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
-         <title>{1}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}\
-         <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n</svg>\n",
-        top + height,
-        escape(&captions.join(". ")),
-        lines.iter().enumerate().map(line).collect::<String>()
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{bottom:.0}\" \
+         viewBox=\"0 0 {width} {bottom:.0}\" font-family=\"sans-serif\" font-size=\"14\">\n\
+         <title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{above}\
+         <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n{below}</svg>\n",
+        escape(&titles.join(". "))
     )
 }

@@ -36,6 +36,12 @@ pub struct Line {
     pub marks: Vec<Mark>,
 }
 
+impl Line {
+    fn is_estimate(&self) -> bool {
+        !self.marks.is_empty() && self.marks.iter().all(|mark| mark.is_estimate)
+    }
+}
+
 pub struct Plot {
     pub x_label: &'static str,
     pub y_label: String,
@@ -75,8 +81,8 @@ fn look(nth: usize) -> (String, impl Fn(f64, f64, bool) -> String) {
 }
 
 impl Plot {
-    /// The plot with its legend, and their height.
-    pub fn render(&self) -> (String, f64) {
+    /// The plot with its legend, and their size.
+    pub fn render(&self) -> (String, (f64, f64)) {
         let marks = || self.lines.iter().flat_map(|line| &line.marks);
         let x_ticks = ticks(marks().map(|mark| mark.x));
         let y_ticks = ticks(marks().map(|mark| mark.y).chain(self.bar_width.map(|_| 0.0)));
@@ -131,30 +137,40 @@ impl Plot {
             bottom = self.add_legend(&mut body, bottom);
         }
         if marks().any(|mark| mark.is_estimate) {
-            let (x, y) = (PAGE_WIDTH / 2.0 - 44.0, bottom + 10.0);
-            body += &if self.bar_width.is_some() {
-                bar(x, y - 5.0, 10.0, 10.0, true)
-            } else {
-                look(2).1(x, y, true)
-            };
-            body += &label(x + 12.0, y, "start", INK, "≈ estimate");
+            let shapes = if self.bar_width.is_some() { "bars" } else { "marks" };
+            body += &label(
+                PAGE_WIDTH / 2.0,
+                bottom + 10.0,
+                "middle",
+                INK,
+                &format!("Hollow {shapes} are estimates (≈)."),
+            );
             bottom += 4.0 + LINE_HEIGHT;
         }
-        (body, bottom)
+        (body, (PAGE_WIDTH, bottom))
     }
 
     /// Names the lines, from `top` down, and returns where that ends.
     fn add_legend(&self, body: &mut String, top: f64) -> f64 {
         let longest = self.lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
-        let width = 52.0 + longest as f64 * CHARACTER_WIDTH;
+        let width = 68.0 + longest as f64 * CHARACTER_WIDTH;
         let columns = ((PAGE_WIDTH / width) as usize).clamp(1, self.lines.len());
         let left = ((PAGE_WIDTH - width * columns as f64) / 2.0).max(0.0) + 6.0;
         for (nth, line) in self.lines.iter().enumerate() {
             let (x, y) =
                 (left + width * (nth % columns) as f64, top + 10.0 + LINE_HEIGHT * (nth / columns) as f64);
             let (stroke, draw) = look(nth);
-            *body += &format!("<path d=\"M{x:.1} {y:.1}h34\" {stroke}/>\n{}", draw(x + 17.0, y, false));
-            *body += &label(x + 39.0, y, "start", INK, &line.name);
+            *body += &format!(
+                "<path d=\"M{x:.1} {y:.1}h34\" {stroke}/>\n{}",
+                draw(x + 17.0, y, line.is_estimate())
+            );
+            *body += &label(
+                x + 39.0,
+                y,
+                "start",
+                INK,
+                &format!("{}{}", line.name, if line.is_estimate() { " ≈" } else { "" }),
+            );
         }
         top + 4.0 + LINE_HEIGHT * self.lines.len().div_ceil(columns) as f64
     }
