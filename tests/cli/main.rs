@@ -1,10 +1,13 @@
 //! Tests of the `lockcount` command, as its users run it.
 
+mod answers;
 mod cases;
 mod count;
 mod docs;
 mod estimate;
 mod features;
+mod fields;
+mod figures;
 mod grammar;
 #[cfg(unix)]
 mod jobs;
@@ -13,7 +16,6 @@ mod mutations;
 mod patterns;
 mod plans;
 mod policies;
-mod promised;
 mod readers;
 mod records;
 mod sandbox;

@@ -181,8 +181,8 @@ fn the_advised_length_is_accepted_and_the_next_is_not() {
         let refusal =
             |more: &str| sandbox.json(&format!("plan {question} --min-length 1 {more}"))["refusal"].clone();
         let advice = refusal("").as_str().unwrap().to_owned();
-        let longest: usize =
-            advice.split("--max-length ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        let way = advice.lines().find(|way| way.ends_with("longest that fits")).unwrap();
+        let longest: usize = way.split_whitespace().nth(1).unwrap().parse().unwrap();
         assert!(refusal(&format!("--max-length {longest}")).is_null(), "{advice}");
         assert!(!refusal(&format!("--max-length {}", longest + 1)).is_null(), "{advice}");
     }

@@ -1,4 +1,4 @@
-//! The JSON and CSV of released versions. Later output may have more fields and columns, and no fewer.
+//! The documented fields of JSON and CSV. Later output may have more fields and columns, and no fewer.
 
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ fn keeps(released: &Value, now: &Value, same_values: bool) -> bool {
 }
 
 #[test]
-fn released_json_and_csv_keep_every_field() {
+fn json_and_csv_keep_every_field() {
     let sandbox = Sandbox::new();
     sandbox.write("ring", "ooo\no#o\n.oo\n");
     sandbox.write("mine", "grid,count\n3x3,389112\n2x3,1269\n5x5,2.36058E+23\n2x2,\n");
