@@ -20,7 +20,7 @@ pub struct Counts {
     pub(crate) distribution: Option<Distribution>,
     /// The counts from length 0 without constraints, if a share was asked for.
     #[doc(hidden)]
-    pub whole: Option<Vec<BigUint>>,
+    pub baseline: Option<Vec<BigUint>>,
     /// How the first route obtained them, and then the double check if there was one.
     #[doc(hidden)]
     pub provenance: Vec<Provenance>,
@@ -79,7 +79,7 @@ impl Counts {
             from_zero,
             min_length: problem.min_length(),
             distribution,
-            whole: None,
+            baseline: None,
             provenance: Vec::new(),
         }
     }
@@ -108,12 +108,12 @@ impl Counts {
 
     /// The counts of the same lengths without constraints, if [a share](crate::Question::with_share) was asked for.
     pub fn baseline(&self) -> Option<Self> {
-        let from_zero = self.whole.clone()?;
+        let from_zero = self.baseline.clone()?;
         Some(Self {
             from_zero,
             min_length: self.min_length,
             distribution: None,
-            whole: None,
+            baseline: None,
             provenance: Vec::new(),
         })
     }
@@ -198,7 +198,8 @@ impl PartialEq for Distribution {
 
 impl Eq for Distribution {}
 
-/// A line for each length at which two lists of counts differ, with what the lists are called. It is empty if they agree.
+/// A line for each length at which two lists of counts differ, with what the lists are called. It is empty if they
+/// agree.
 pub fn differences(lists: [(&str, &[BigUint]); 2]) -> String {
     let [(first_name, first), (second_name, second)] = lists;
     let differing = first.iter().zip(second).enumerate().filter(|(_, (a, b))| a != b);

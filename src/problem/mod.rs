@@ -65,7 +65,8 @@ pub struct Constraints {
     pub include: Vec<usize>,
     pub exclude: Vec<usize>,
     pub max_step: Option<u64>,
-    /// The dots that are allowed at some positions, from 0. They are ranges, since there may be thousands of long lists.
+    /// The dots that are allowed at some positions, from 0. They are ranges, since there may be thousands of long
+    /// lists.
     pub at: BTreeMap<usize, ValueSet>,
     /// The values that are allowed for some features.
     pub conditions: BTreeMap<By, ValueSet>,
@@ -189,7 +190,7 @@ impl Problem {
 
     /// The same layout, rule and lengths without constraints, which a share is a share of.
     #[doc(hidden)]
-    pub fn whole(&self) -> Self {
+    pub fn baseline(&self) -> Self {
         self.with_constraints(Constraints {
             up_to_symmetry: self.constraints.up_to_symmetry,
             ..Constraints::default()

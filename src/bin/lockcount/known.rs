@@ -4,7 +4,7 @@ use lockcount::internal::{joined, scientific};
 use lockcount::{By, Estimator, Question};
 
 use crate::recorded;
-use crate::sheet::Series;
+use crate::result_table::Series;
 
 /// The planned core-seconds of the quick estimate.
 const ESTIMATE_SECONDS: f64 = 0.25;

@@ -9,7 +9,7 @@ mod input;
 mod known;
 mod recorded;
 mod report;
-mod sheet;
+mod result_table;
 mod tabulate;
 mod verify;
 

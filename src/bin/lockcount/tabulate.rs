@@ -8,7 +8,7 @@ use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Questio
 use num_bigint::BigUint;
 
 use crate::recorded;
-use crate::sheet::{Series, Source};
+use crate::result_table::{Series, Source};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
 const FEWEST_SAMPLES: u64 = 32;
@@ -24,7 +24,7 @@ pub struct Tabulation<'a> {
     /// Whether a grid that is too large still gets the short lengths that fit.
     pub wants_short_lengths: bool,
     /// Whether each series gets the counts without constraints, for its shares.
-    pub with_whole: bool,
+    pub with_baseline: bool,
 
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
@@ -44,25 +44,25 @@ impl Tabulation<'_> {
     }
 
     fn with_shares(&self, question: &Question, done: &mut Done, progress: &dyn Progress) -> Result<Series> {
-        let (problem, whole) = (&question.problem, question.problem.whole().by(By::Length));
-        if !self.with_whole {
+        let (problem, baseline) = (&question.problem, question.problem.baseline().by(By::Length));
+        if !self.with_baseline {
             return self.once(question, None, done, progress);
         }
         // A condition on nothing but the length takes no count of its own.
-        if question.by().is_empty() && problem.without_condition(By::Length) == whole.problem {
-            let mut series = self.once(&whole, None, done, progress)?;
-            series.whole = Some(series.clone().into());
-            if series.total.exact().is_some() || *problem == whole.problem {
+        if question.by().is_empty() && problem.without_condition(By::Length) == baseline.problem {
+            let mut series = self.once(&baseline, None, done, progress)?;
+            series.baseline = Some(series.clone().into());
+            if series.total.exact().is_some() || *problem == baseline.problem {
                 return Ok(series.narrowed_to(question));
             }
         }
         let series = self.once(question, None, done, progress)?;
         // With the same seed and number of samples, most of the error of two estimates cancels in the share.
-        let whole = match *problem == whole.problem {
+        let baseline = match *problem == baseline.problem {
             true => series.clone(),
-            false => self.once(&whole, series.sampling.map(|(_, samples)| samples), done, progress)?,
+            false => self.once(&baseline, series.sampling.map(|(_, samples)| samples), done, progress)?,
         };
-        Ok(Series { whole: Some(whole.into()), ..series })
+        Ok(Series { baseline: Some(baseline.into()), ..series })
     }
 
     /// The series of a question, or that of an earlier one with the same counts, such as M×N for N×M.

@@ -72,7 +72,7 @@ impl Method for Layered {
             true => seconds > SAMPLING_SECONDS,
             false => {
                 seconds > QUICK_SECONDS
-                    && (search.features.is_empty() || *search.problem() != search.problem().whole())
+                    && (search.features.is_empty() || *search.problem() != search.problem().baseline())
             }
         };
         Ok(if is_worth_sampling {

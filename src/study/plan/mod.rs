@@ -45,7 +45,7 @@ pub struct Plan {
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
     fixed: Vec<(Plan, usize)>,
     /// For a share: the patterns without constraints, unless there are no constraints.
-    whole: Option<Box<Plan>>,
+    baseline: Option<Box<Plan>>,
     refusal: Option<Refusal>,
 }
 
@@ -78,7 +78,7 @@ impl Plan {
             legs: Vec::new(),
             surplus: Vec::new(),
             fixed: Vec::new(),
-            whole: None,
+            baseline: None,
             refusal: None,
         };
         plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
@@ -111,7 +111,8 @@ impl Plan {
         [By::KnightMoves, By::Overlaps].into_iter().filter(is_subtracted).collect()
     }
 
-    /// The question that engines are chosen for: that of patterns, never classes, and without the conditions that are met by subtracting.
+    /// The question that engines are chosen for: that of patterns, never classes, and without the conditions that
+    /// are met by subtracting.
     fn patterns(&self) -> Question {
         let mut problem = self.question.problem.up_to_symmetry(false);
         for by in
@@ -162,17 +163,17 @@ impl Plan {
         }
         if self.question.has_share
             && self.refusal.is_none()
-            && problem.whole() != *problem
+            && problem.baseline() != *problem
             && !self.is_part_of_baseline()
         {
-            let whole = Self::within(&problem.whole().by(By::Length), &options, memory)?;
-            (self.refusal, self.whole) = (whole.refusal.clone(), Some(whole.into()));
+            let baseline = Self::within(&problem.baseline().by(By::Length), &options, memory)?;
+            (self.refusal, self.baseline) = (baseline.refusal.clone(), Some(baseline.into()));
         }
         Ok(())
     }
 
     fn others(&self) -> impl Iterator<Item = &Self> {
-        self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.whole.as_deref())
+        self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.baseline.as_deref())
     }
 
     fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
@@ -253,7 +254,7 @@ impl Plan {
     /// Whether only the count without constraints, which a share needs, is refused.
     #[doc(hidden)]
     pub fn is_baseline_refused(&self) -> bool {
-        self.whole.as_ref().is_some_and(|whole| whole.refusal.is_some())
+        self.baseline.as_ref().is_some_and(|baseline| baseline.refusal.is_some())
     }
 
     /// The first route.

@@ -30,8 +30,8 @@ impl Plan {
             }
             counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
         }
-        counts.whole = match &self.whole {
-            Some(whole) => Some(whole.run(&stretches[stretches.len() - 1])?.from_zero),
+        counts.baseline = match &self.baseline {
+            Some(baseline) => Some(baseline.run(&stretches[stretches.len() - 1])?.from_zero),
             None => self.question.has_share.then(|| counts.from_zero.clone()),
         };
         self.question.problem.clear_other_lengths(&mut counts.from_zero);

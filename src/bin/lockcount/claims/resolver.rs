@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::field::{Fact, Field, has, same_name, texts_of};
 use super::number::whole_number;
 use super::{Cell, Claims, Flags, IndexSet, question};
-use crate::sheet::{Indexing, Sequence, Subject};
+use crate::result_table::{Indexing, Sequence, Subject};
 
 pub const MISSING_LAYOUT: &str =
     "it is about a layout file, whose dots it does not give; name that with --layout";
@@ -232,7 +232,8 @@ impl<'a> Resolver<'a> {
         Ok(index)
     }
 
-    /// The cells that a total may be the count of, and the rows that it may only be the sum of. Those leave `open_rows`.
+    /// The cells that a total may be the count of, and the rows that it may only be the sum of. Those leave
+    /// `open_rows`.
     pub fn total(
         &mut self,
         mut own: Vec<Fact>,

@@ -12,7 +12,7 @@ use super::console::say;
 
 use crate::input::text;
 use crate::report::Format;
-use crate::sheet::Policy;
+use crate::result_table::Policy;
 
 /// A parser for one of several named values. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
@@ -183,7 +183,8 @@ pub struct QuestionFlags {
     /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
     #[arg(long, value_name = "N=SET")]
     at: Vec<String>,
-    /// Allow only these values of a feature or the length, such as overlaps=0, turns=..4 or length=6..; may be given several times
+    /// Allow only these values of a feature or the length, such as overlaps=0, turns=..4 or length=6..; may be
+    /// given several times
     #[arg(long = "where", value_name = "FEATURE=SET")]
     conditions: Vec<String>,
 }

@@ -8,13 +8,13 @@ use lockcount::{Counts, Engine, Error, Plan, Question, Result};
 
 use super::args::{Classes, Fallbacks, Means, Place, QuestionFlags, TableFlags, formats, results_at};
 use super::console::{Quiet, print, say};
-use super::style::{StyleFlags, print_sheet};
+use super::style::{StyleFlags, print_table};
 use super::submit;
 use crate::tabulate::Tabulation;
 use crate::{advice, known};
 
 use crate::report::{self, Format, Style};
-use crate::sheet::{Series, Sheet};
+use crate::result_table::{ResultTable, Series};
 
 const DAY: u64 = 24 * 3600;
 const ANNOUNCE_SECONDS: f64 = 3.0;
@@ -68,19 +68,19 @@ impl CountFlags {
     }
 
     /// The answer as a cell of a table would have it: from the records, or by estimate.
-    fn as_in_a_table(&self, question: &Question, fallbacks: &Fallbacks) -> Result<Sheet> {
+    fn as_in_a_table(&self, question: &Question, fallbacks: &Fallbacks) -> Result<ResultTable> {
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
             options: &self.means.options(Some(DAY)).double_check(self.double_check),
             results: results.as_ref(),
             takes_recorded: fallbacks.recorded,
             wants_short_lengths: false,
-            with_whole: question.has_share,
+            with_baseline: question.has_share,
             estimate_seed: fallbacks.seed(),
         };
         let question = Question { has_share: false, ..question.clone() };
         let series = self.quiet.watch("counting", |progress| tabulation.run(vec![question], progress))?;
-        Ok(Sheet { series, grids: None })
+        Ok(ResultTable { series, grids: None })
     }
 
     /// Why the count would not start, and what would work instead.
@@ -146,7 +146,7 @@ pub fn deliver(
 ) -> Result<()> {
     let saved = destination.map_or(Ok(()), |Destination(results, subject)| results.save(&subject, counts));
     if !saved.as_ref().is_err_and(|cause| matches!(cause, Error::CheckFailed(_))) {
-        print_sheet(&Sheet::of_one(Series::exact(question, counts)), style, quiet)?;
+        print_table(&ResultTable::of_one(Series::exact(question, counts)), style, quiet)?;
     }
     saved
 }
@@ -163,7 +163,7 @@ impl Command {
         if takes_record && is_on_record && !flags.double_check
             || advice::is_too_large(&plan) && (takes_record || self.fallbacks.estimate)
         {
-            return print_sheet(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
+            return print_table(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
         }
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {

@@ -8,9 +8,9 @@ use lockcount::{By, Error, Estimator, Question, Result};
 
 use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;
-use super::style::{StyleFlags, print_sheet};
+use super::style::{StyleFlags, print_table};
 use crate::report::Format;
-use crate::sheet::{Series, Sheet};
+use crate::result_table::{ResultTable, Series};
 
 /// More samples than this many seconds allow are refused.
 const MOST_SECONDS: f64 = 24.0 * 3600.0;
@@ -60,17 +60,17 @@ impl Command {
         if style.format == Format::Bfile {
             invalid!("a b-file holds only exact terms; choose another --format");
         }
-        let whole =
-            Some(question.problem.whole()).filter(|whole| self.table.share && *whole != question.problem);
-        let share_of_time = if whole.is_some() { 0.5 } else { 1.0 };
+        let baseline = Some(question.problem.baseline())
+            .filter(|baseline| self.table.share && *baseline != question.problem);
+        let share_of_time = if baseline.is_some() { 0.5 } else { 1.0 };
         let mut series = self.estimate(&question, self.samples, share_of_time)?;
         // With the same seed and number of samples, most of the error of the two cancels in the share.
         let samples = series.sampling.map(|(_, samples)| samples);
-        series.whole = match whole {
-            Some(whole) => Some(self.estimate(&whole.by(By::Length), samples, share_of_time)?.into()),
+        series.baseline = match baseline {
+            Some(baseline) => Some(self.estimate(&baseline.by(By::Length), samples, share_of_time)?.into()),
             None => self.table.share.then(|| series.clone().into()),
         };
-        print_sheet(&Sheet::of_one(series), style, self.quiet)
+        print_table(&ResultTable::of_one(series), style, self.quiet)
     }
 
     fn estimate(&self, question: &Question, samples: Option<u64>, share_of_time: f64) -> Result<Series> {

@@ -1,4 +1,4 @@
-//! The flags that say how a sheet is written. `count`, `estimate`, `table` and `job merge` share them.
+//! The flags that say how a result table is written. `count`, `estimate`, `table` and `job merge` share them.
 
 use clap::Args;
 use lockcount::internal::invalid;
@@ -7,7 +7,7 @@ use lockcount::{Question, Result};
 use super::args::formats;
 use super::console::{Quiet, print, say};
 use crate::report::{self, Digits, Format, Style};
-use crate::sheet::Sheet;
+use crate::result_table::ResultTable;
 
 #[derive(Args)]
 #[command(next_help_heading = "Style")]
@@ -81,8 +81,8 @@ impl StyleFlags {
     }
 }
 
-pub fn print_sheet(sheet: &Sheet, style: Style, quiet: Quiet) -> Result<()> {
-    let output = report::render(sheet, style);
+pub fn print_table(result_table: &ResultTable, style: Style, quiet: Quiet) -> Result<()> {
+    let output = report::render(result_table, style);
     output.warnings.iter().for_each(|warning| say(warning));
     output.notes.iter().for_each(|note| quiet.note(note));
     print(&output.text)

@@ -11,11 +11,11 @@ use super::args::{
     Classes, Fallbacks, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at,
 };
 use super::console::{Quiet, say};
-use super::style::{StyleFlags, print_sheet};
+use super::style::{StyleFlags, print_table};
 use crate::input::{policies, text};
 
 use crate::report::Format;
-use crate::sheet::{Grids, Order, Policy, Sheet};
+use crate::result_table::{Grids, Order, Policy, ResultTable};
 use crate::tabulate::Tabulation;
 
 const CELL_SECONDS: u64 = 60;
@@ -117,12 +117,12 @@ impl Command {
             results: results.as_ref(),
             takes_recorded: self.fallbacks.recorded,
             wants_short_lengths: self.axes() == [By::Length],
-            with_whole: self.share,
+            with_baseline: self.share,
             estimate_seed: self.fallbacks.seed(),
         };
         let mut series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
-        let wholes = series.iter().filter_map(|series| series.whole.as_deref());
-        if series.iter().chain(wholes).any(|series| tabulation.record_has_more(series)) {
+        let baselines = series.iter().filter_map(|series| series.baseline.as_deref());
+        if series.iter().chain(baselines).any(|series| tabulation.record_has_more(series)) {
             self.quiet
                 .note("The exact count is on record for some of these; --recorded takes it from there.");
         }
@@ -130,7 +130,7 @@ impl Command {
             series.policy = self.policies.is_some().then(|| policy.name.clone());
         }
         let grids = Grids { order, policies, totals_only: self.axes().is_empty() };
-        print_sheet(&Sheet::of_grids(series, grids), style, self.quiet)
+        print_table(&ResultTable::of_grids(series, grids), style, self.quiet)
     }
 
     /// What the flags ask under each rule, or the policies of the file, to which the flags add.

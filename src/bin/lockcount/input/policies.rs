@@ -8,7 +8,7 @@ use lockcount::{Result, Rule};
 use crate::claims::field::{Fact, Field, is_one_of, same_name, texts_of};
 use crate::claims::question;
 use crate::claims::tokens::{Token, tokens};
-use crate::sheet::Policy;
+use crate::result_table::Policy;
 
 const COLUMNS: &str =
     "rule, length, min_length, max_length, start, end, prefix, include, exclude, at, where or max_step";

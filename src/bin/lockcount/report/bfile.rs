@@ -7,7 +7,7 @@ use lockcount::internal::{joined, plural};
 use super::Style;
 use super::captions::Output;
 
-use crate::sheet::{CONTINUED, Figure, Indexing, Order, Sequence, Series, Sheet};
+use crate::result_table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
 const MOST_ZEROS: u64 = 10_000;
@@ -17,12 +17,12 @@ const OEIS_CHARACTERS: usize = 1000;
 /// The digits of a term, or why the file must end before it.
 type Term = Result<String, String>;
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let (first_n, sequence, terms) = sequence(sheet);
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
+    let (first_n, sequence, terms) = sequence(result_table);
     let offset = style.offset.unwrap_or(first_n);
     let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
     let exact: Vec<&String> = terms.iter().map_while(|term| term.as_ref().ok()).collect();
-    let (mut comment, mut warnings) = (format!("{}; {meaning}", sheet.title()), Vec::new());
+    let (mut comment, mut warnings) = (format!("{}; {meaning}", result_table.title()), Vec::new());
     if let Some(Err(why)) = terms.get(exact.len()) {
         let end = format!("ends after {}, since {why}", plural(exact.len(), "term"));
         comment += &format!("; it {end}");
@@ -39,7 +39,7 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
         ' '..='~' => character.to_string(),
         _ => character.escape_unicode().to_string(),
     };
-    let comments = sheet.sources().into_iter().chain(sheet.policy_notes()).chain([comment]);
+    let comments = result_table.sources().into_iter().chain(result_table.policy_notes()).chain([comment]);
     let mut text = String::new();
     for comment in comments {
         let comment: String = comment.chars().map(ascii).collect();
@@ -56,28 +56,32 @@ pub fn render(sheet: &Sheet, style: Style) -> Output {
 }
 
 /// The first n, what n stands for, and the terms.
-fn sequence(sheet: &Sheet) -> (usize, Sequence, Vec<Term>) {
+fn sequence(result_table: &ResultTable) -> (usize, Sequence, Vec<Term>) {
     let values = |series: &Series| {
         Some(*series.cells().keys().next()? as usize..=*series.cells().keys().next_back()? as usize)
     };
-    match (sheet.axis(), &sheet.series[..], sheet.grids.as_ref().map(|grids| &grids.order)) {
+    match (
+        result_table.axis(),
+        &result_table.series[..],
+        result_table.grids.as_ref().map(|grids| &grids.order),
+    ) {
         (Some(axis), [series], _) => {
             let least = values(series).map_or(series.problem().min_length(), |values| *values.start());
             (least, Sequence::Values(axis), terms_of(series))
         }
         (Some(axis), all, _) => {
-            let rows = all.iter().filter_map(|series| Some((sheet.name_of(series), values(series)?)));
+            let rows = all.iter().filter_map(|series| Some((result_table.name_of(series), values(series)?)));
             (1, Sequence::Triangle(axis, rows.collect()), all.iter().flat_map(terms_of).collect())
         }
         (None, _, Some(Order::Sequence(grids, least))) => {
-            (*least, Sequence::Sides(grids.clone()), totals(sheet, (*least..).map(|n| grids.sides(n))))
+            (*least, Sequence::Sides(grids.clone()), totals(result_table, (*least..).map(|n| grids.sides(n))))
         }
         (None, _, Some(Order::Array)) => {
             let sides = (2..).flat_map(|sum| (1..sum).map(move |rows| vec![rows, sum - rows]));
-            (1, Sequence::Antidiagonals, totals(sheet, sides))
+            (1, Sequence::Antidiagonals, totals(result_table, sides))
         }
         (None, all, _) => {
-            let names = all.iter().map(|series| sheet.name_of(series)).collect();
+            let names = all.iter().map(|series| result_table.name_of(series)).collect();
             (1, Sequence::Listed(names), all.iter().map(|series| term(series, &series.total)).collect())
         }
     }
@@ -111,13 +115,13 @@ fn terms_of(series: &Series) -> Vec<Term> {
     terms
 }
 
-/// The totals of the grids with these sides, for as many as the sheet has grids.
-fn totals(sheet: &Sheet, sides: impl Iterator<Item = Vec<usize>>) -> Vec<Term> {
+/// The totals of the grids with these sides, for as many as the result table has grids.
+fn totals(result_table: &ResultTable, sides: impl Iterator<Item = Vec<usize>>) -> Vec<Term> {
     let by_sides: HashMap<_, _> =
-        sheet.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
+        result_table.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
     let total = |sides: Vec<usize>| match by_sides.get(&Some(&sides[..])) {
         Some(series) => term(series, &series.total),
         None => Err(format!("the next grid is {}, which was not asked for", joined(&sides, "x"))),
     };
-    sides.take(sheet.series.len()).map(total).collect()
+    sides.take(result_table.series.len()).map(total).collect()
 }

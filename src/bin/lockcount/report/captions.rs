@@ -1,9 +1,9 @@
-//! Where the sentences of a sheet go: beside its cells, or into comments and to stderr.
+//! Where the sentences of a result table go: beside its cells, or into comments and to stderr.
 
 use super::Style;
-use crate::sheet::Sheet;
+use crate::result_table::ResultTable;
 
-/// A rendered sheet, and what it had no place for.
+/// A rendered result table, and what it had no place for.
 #[derive(Default)]
 pub struct Output {
     pub text: String,
@@ -20,8 +20,12 @@ pub struct Captions {
 }
 
 impl Captions {
-    pub fn of(sheet: &Sheet, style: Style) -> Self {
-        Self { title: style.has_title.then(|| sheet.title()), notes: sheet.notes(), sources: sheet.sources() }
+    pub fn of(result_table: &ResultTable, style: Style) -> Self {
+        Self {
+            title: style.has_title.then(|| result_table.title()),
+            notes: result_table.notes(),
+            sources: result_table.sources(),
+        }
     }
 
     /// The notes for readers to see, and those for the file's comments.

@@ -4,7 +4,7 @@ use lockcount::internal::{Clause, Clauses, DotSet};
 use lockcount::{By, Problem};
 
 use super::captions::Output;
-use crate::sheet::{Figure, Series, Sheet};
+use crate::result_table::{Figure, ResultTable, Series};
 
 /// The columns that state a problem, and that [`problem_cells`] fills.
 pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";
@@ -26,19 +26,19 @@ pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any line")).into_owned()
 }
 
-pub fn render(sheet: &Sheet) -> Output {
+pub fn render(result_table: &ResultTable) -> Output {
     // The grids of a table have no columns for their samples.
-    let sampling = if sheet.grids.is_none() { sheet.series[0].sampling } else { None };
-    let first = &sheet.series[0].question;
+    let sampling = if result_table.grids.is_none() { result_table.series[0].sampling } else { None };
+    let first = &result_table.series[0].question;
     let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
     let mut text = format!(
         "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },
         ["", ",by,value", ",by,value,by2,value2"][named_axes.len()],
-        if sheet.has_shares() { ",share" } else { "" },
-        if sheet.named_policies().is_some() { ",policy" } else { "" },
+        if result_table.has_shares() { ",share" } else { "" },
+        if result_table.named_policies().is_some() { ",policy" } else { "" },
     );
-    for series in &sheet.series {
+    for series in &result_table.series {
         let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
         let mut add_row = |figure: &Figure, values: &[(By, u64)]| {
             let mut cells = Vec::from(narrowed(problem.clone(), series, values));
@@ -53,11 +53,11 @@ pub fn render(sheet: &Sheet) -> Output {
                 let value = values.get(nth).map(|&(axis, value)| series.label(axis, value));
                 cells.extend([axis.to_string(), value.unwrap_or_default()]);
             }
-            cells.extend(series.whole_of(values).map(|whole| share(figure, whole)));
+            cells.extend(series.baseline_of(values).map(|baseline| share(figure, baseline)));
             cells.extend(series.policy.as_deref().map(as_text));
             text += &line(&cells);
         };
-        let cells = match (sheet.axis(), series.question.second) {
+        let cells = match (result_table.axis(), series.question.second) {
             (None, _) => 0,
             (_, Some(second)) => {
                 series
@@ -76,13 +76,13 @@ pub fn render(sheet: &Sheet) -> Output {
             add_row(&series.total, &[]);
         }
     }
-    Output { text, notes: Vec::new(), warnings: sheet.sources() }
+    Output { text, notes: Vec::new(), warnings: result_table.sources() }
 }
 
 /// A share is as exact as its row's status says, unless it is marked as taken of an estimate.
-fn share(figure: &Figure, whole: &Figure) -> String {
-    let about = if figure.exact().is_some() && whole.exact().is_none() { "≈" } else { "" };
-    figure.share_of(whole).map(|share| format!("{about}{share:?}")).unwrap_or_default()
+fn share(figure: &Figure, baseline: &Figure) -> String {
+    let about = if figure.exact().is_some() && baseline.exact().is_none() { "≈" } else { "" };
+    figure.share_of(baseline).map(|share| format!("{about}{share:?}")).unwrap_or_default()
 }
 
 /// The problem of one cell. A length and a dot are part of it, and a feature's value is not.

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::captions::Output;
-use crate::sheet::{Figure, Grids, Series, Sheet};
+use crate::result_table::{Figure, Grids, ResultTable, Series};
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
 pub enum Json {
@@ -88,9 +88,9 @@ pub fn about(problem: &Problem) -> Json {
     }
 }
 
-pub fn render(sheet: &Sheet) -> Output {
-    let json = match &sheet.grids {
-        None => series(&sheet.series[0]),
+pub fn render(result_table: &ResultTable) -> Output {
+    let json = match &result_table.grids {
+        None => series(&result_table.series[0]),
         Some(Grids { policies, .. }) => {
             let rules = IndexSet::<_>::from_iter(policies.iter().map(|policy| policy.rule));
             // Each policy of a file has its own lengths, which its cells give.
@@ -104,10 +104,10 @@ pub fn render(sheet: &Sheet) -> Output {
             });
             object! {
                 "rule": joined(rules, ","),
-                "constraints": sheet.clauses().to_string(),
+                "constraints": result_table.clauses().to_string(),
                 "min_length": min_length,
                 "max_length": shared.and_then(|policy| policy.max_length),
-                "cells": sheet.series.iter().map(series).collect::<Json>(),
+                "cells": result_table.series.iter().map(series).collect::<Json>(),
             }
         }
     };
@@ -137,10 +137,10 @@ fn series(series: &Series) -> Json {
     if let Some(symmetries) = series.symmetries() {
         fields = fields.and(object! { "symmetries": symmetries });
     }
-    if let Some(whole) = &series.whole {
-        let (share, lost) = (total.share_of(&whole.total), two_places(total.bits_lost(&whole.total)));
-        fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(whole) });
-        if whole.source.is_some() {
+    if let Some(baseline) = &series.baseline {
+        let (share, lost) = (total.share_of(&baseline.total), two_places(total.bits_lost(&baseline.total)));
+        fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(baseline) });
+        if baseline.source.is_some() {
             fields = fields.and(object! { "whole_recorded": true });
         }
     }
@@ -201,8 +201,8 @@ fn distribution(series: &Series) -> Json {
 fn cell(series: &Series, figure: &Figure, values: &[(By, u64)]) -> Json {
     let fields =
         figure.exact().map_or_else(|| interval(figure), |count| object! { "count": count.to_string() });
-    match series.whole_of(values) {
-        Some(whole) => fields.and(object! { "share": figure.share_of(whole) }),
+    match series.baseline_of(values) {
+        Some(baseline) => fields.and(object! { "share": figure.share_of(baseline) }),
         None => fields,
     }
 }

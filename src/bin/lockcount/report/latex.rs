@@ -3,7 +3,7 @@
 use super::captions::Output;
 use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
-use crate::sheet::Sheet;
+use crate::result_table::ResultTable;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;
@@ -87,8 +87,8 @@ fn lines(row: &[String]) -> Vec<String> {
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| format!("{} \\\\\n", line(nth))).collect()
 }
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let mut table = Table::of(sheet, style, Room::Column);
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
+    let mut table = Table::of(result_table, style, Room::Column);
     let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
     let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row)).collect();
     if let Some(first) = footer.first_mut() {

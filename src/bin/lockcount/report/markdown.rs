@@ -3,7 +3,7 @@
 use super::Style;
 use super::captions::Output;
 use super::table::{Room, Table};
-use crate::sheet::Sheet;
+use crate::result_table::ResultTable;
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -16,8 +16,8 @@ fn escape(text: &str) -> String {
     escaped
 }
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let table = Table::of(sheet, style, Room::Page);
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
+    let table = Table::of(result_table, style, Room::Page);
     let line = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };

@@ -1,4 +1,4 @@
-//! Turns results into text. Counts, estimates and tables are all a [`Sheet`], and each format has one
+//! Turns results into text. Counts, estimates and tables are all a [`ResultTable`], and each format has one
 //! function for it. The other commands each have a file.
 
 mod bfile;
@@ -23,16 +23,16 @@ mod text;
 pub use captions::Output;
 pub use style::{Digits, Format, Style};
 
-use crate::sheet::Sheet;
+use crate::result_table::ResultTable;
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
     match style.format {
-        Format::Text => text::render(sheet, style),
-        Format::Markdown => markdown::render(sheet, style),
-        Format::Latex => latex::render(sheet, style),
-        Format::Svg => svg::render(sheet, style),
-        Format::Json => json::render(sheet),
-        Format::Csv => csv::render(sheet),
-        Format::Bfile => bfile::render(sheet, style),
+        Format::Text => text::render(result_table, style),
+        Format::Markdown => markdown::render(result_table, style),
+        Format::Latex => latex::render(result_table, style),
+        Format::Svg => svg::render(result_table, style),
+        Format::Json => json::render(result_table),
+        Format::Csv => csv::render(result_table),
+        Format::Bfile => bfile::render(result_table, style),
     }
 }

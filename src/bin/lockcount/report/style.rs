@@ -4,7 +4,7 @@ use lockcount::internal::{named, scientific};
 
 use num_bigint::BigUint;
 
-use crate::sheet::Figure;
+use crate::result_table::Figure;
 
 named! {
     /// An output format. Each command takes those that apply to it.
@@ -90,14 +90,14 @@ pub fn percent(share: Option<f64>) -> String {
 }
 
 /// The share that a figure is of a whole. A tiny one keeps three digits, as in `5.37e-5%`.
-pub fn share_left(figure: &Figure, whole: &Figure) -> String {
-    let about = if figure.exact().and(whole.exact()).is_some() { "" } else { "≈" };
-    match (figure.bits_lost(whole), figure.share_of(whole)) {
+pub fn share_left(figure: &Figure, baseline: &Figure) -> String {
+    let about = if figure.exact().and(baseline.exact()).is_some() { "" } else { "≈" };
+    match (figure.bits_lost(baseline), figure.share_of(baseline)) {
         (Some(lost), Some(..0.0001)) => {
             format!("{about}{}%", scientific(100_f64.log2() - lost, 3, f64::round))
         }
         (_, share @ Some(_)) => format!("{about}{}", percent(share)),
-        _ if matches!(figure, Figure::Unknown) || matches!(whole, Figure::Unknown) => "unknown".to_owned(),
+        _ if matches!(figure, Figure::Unknown) || matches!(baseline, Figure::Unknown) => "unknown".to_owned(),
         _ => "-".to_owned(),
     }
 }

@@ -1,4 +1,4 @@
-//! A sheet set out in rows and columns of plain text. Text, Markdown and LaTeX each escape and align that.
+//! A result table set out in rows and columns of plain text. Text, Markdown and LaTeX each escape and align that.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use lockcount::internal::scientific;
 
 use super::captions::Captions;
 use super::style::{Digits, Style, percent, share_left};
-use crate::sheet::{Figure, Note, Policy, Series, Sheet};
+use crate::result_table::{Figure, Note, Policy, ResultTable, Series};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
@@ -44,36 +44,42 @@ fn row(names: impl IntoIterator<Item = impl ToString>, cells: impl IntoIterator<
 
 /// A cell that has room for one number: the count with these values, or its share if shares were asked for.
 fn sole(series: &Series, figure: &Figure, values: &[(By, u64)], digits: Digits) -> String {
-    match series.whole_of(values) {
-        Some(whole) if !matches!(figure, Figure::Impossible) => share_left(figure, whole),
+    match series.baseline_of(values) {
+        Some(baseline) if !matches!(figure, Figure::Impossible) => share_left(figure, baseline),
         _ => digits.write(figure),
     }
 }
 
 impl Table {
-    pub fn of(sheet: &Sheet, style: Style, room: Room) -> Self {
+    pub fn of(result_table: &ResultTable, style: Style, room: Room) -> Self {
         let mut table = Self {
             header: Vec::new(),
             rows: Vec::new(),
             footer: Vec::new(),
-            captions: Captions::of(sheet, style),
+            captions: Captions::of(result_table, style),
         };
-        match (sheet.axis(), sheet.two_axes()) {
-            (_, Some(axes)) => table.set_two_ways(sheet, axes, style.digits),
-            (None, _) if style.is_wide => table.set_array(sheet, style.digits),
-            (None, _) if let Some(policies) = sheet.named_policies() => {
-                table.set_policies_down(sheet, policies, style.digits)
+        match (result_table.axis(), result_table.two_axes()) {
+            (_, Some(axes)) => table.set_two_ways(result_table, axes, style.digits),
+            (None, _) if style.is_wide => table.set_array(result_table, style.digits),
+            (None, _) if let Some(policies) = result_table.named_policies() => {
+                table.set_policies_down(result_table, policies, style.digits)
             }
-            (Some(axis), _) if style.is_wide || axis.is_feature() && sheet.grids.is_some() => {
-                table.set_series_across(sheet, axis, style.digits)
+            (Some(axis), _) if style.is_wide || axis.is_feature() && result_table.grids.is_some() => {
+                table.set_series_across(result_table, axis, style.digits)
             }
-            _ if sheet.per_grid() > 1 && !sheet.has_shares() && sheet.named_policies().is_none() => {
-                table.set_rules_across(sheet, style.digits)
+            _ if result_table.per_grid() > 1
+                && !result_table.has_shares()
+                && result_table.named_policies().is_none() =>
+            {
+                table.set_rules_across(result_table, style.digits)
             }
-            _ => table.set_down(sheet, style.digits, room),
+            _ => table.set_down(result_table, style.digits, room),
         }
         if let Digits::Significant(kept) = style.digits
-            && sheet.figures().filter_map(Figure::exact).any(|count| style.digits.rounded(count).is_some())
+            && result_table
+                .figures()
+                .filter_map(Figure::exact)
+                .any(|count| style.digits.rounded(count).is_some())
         {
             table
                 .captions
@@ -88,8 +94,8 @@ impl Table {
     }
 
     /// A row for each figure, with all that is known about it.
-    fn set_down(&mut self, sheet: &Sheet, digits: Digits, room: Room) {
-        let axis = sheet.axis();
+    fn set_down(&mut self, result_table: &ResultTable, digits: Digits, room: Room) {
+        let axis = result_table.axis();
         let has_shares = axis.is_some_and(|axis| axis != By::Length);
         let two_places =
             |number: Option<f64>| number.map(|number| format!("{number:.2}")).unwrap_or_default();
@@ -99,22 +105,27 @@ impl Table {
                         figure: &Figure,
                         values: &[(By, u64)],
                         shares: [Option<f64>; 2]| {
-            let grid = if sheet.grids.is_some() { sheet.name_of(series) } else { String::new() };
+            let grid =
+                if result_table.grids.is_some() { result_table.name_of(series) } else { String::new() };
             let [bits, share, running] = if has_shares {
                 [String::new(), percent(shares[0]), percent(shares[1])]
             } else {
                 [two_places(figure.bits()), String::new(), String::new()]
             };
             let [left, lost] = series
-                .whole_of(values)
-                .map(|whole| {
-                    let about =
-                        if figure.bits_lost(whole).is_some() && figure.exact().and(whole.exact()).is_none() {
-                            "≈"
-                        } else {
-                            ""
-                        };
-                    [share_left(figure, whole), format!("{about}{}", two_places(figure.bits_lost(whole)))]
+                .baseline_of(values)
+                .map(|baseline| {
+                    let about = if figure.bits_lost(baseline).is_some()
+                        && figure.exact().and(baseline.exact()).is_none()
+                    {
+                        "≈"
+                    } else {
+                        ""
+                    };
+                    [
+                        share_left(figure, baseline),
+                        format!("{about}{}", two_places(figure.bits_lost(baseline))),
+                    ]
                 })
                 .unwrap_or_default();
             row(
@@ -122,9 +133,11 @@ impl Table {
                 remarks(figure, digits, room, values.is_empty() && !has_shares),
             )
         };
-        self.header =
-            row(["grid", axis.map_or("dots", By::name), sheet.unit()], FIGURE_COLUMNS.map(String::from));
-        for series in &sheet.series {
+        self.header = row(
+            ["grid", axis.map_or("dots", By::name), result_table.unit()],
+            FIGURE_COLUMNS.map(String::from),
+        );
+        for series in &result_table.series {
             let total = |name: String| full_row(series, name, &series.total, &[], [None; 2]);
             let Some(axis) = axis else {
                 self.rows.push(total(series.problem().layout().dots().to_string()));
@@ -135,14 +148,16 @@ impl Table {
                 let shares = [share, axis.is_feature().then_some(running)];
                 self.rows.push(full_row(series, series.label(axis, value), figure, &[(axis, value)], shares));
             }
-            if sheet.grids.is_none() {
+            if result_table.grids.is_none() {
                 self.footer.push(total("total".to_owned()));
             } else if series.cells().is_empty() {
                 self.rows.push(total("none".to_owned()));
             }
         }
         if room == Room::Column
-            && sheet.figures().any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
+            && result_table
+                .figures()
+                .any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
         {
             self.captions
                 .notes
@@ -161,13 +176,13 @@ impl Table {
     }
 
     /// A column for each series, and a row for each value.
-    fn set_series_across(&mut self, sheet: &Sheet, axis: By, digits: Digits) {
+    fn set_series_across(&mut self, result_table: &ResultTable, axis: By, digits: Digits) {
         let across =
-            |name: &str, cell: &dyn Fn(&Series) -> String| row([name], sheet.series.iter().map(cell));
-        self.header = across(axis.name(), &|series| sheet.name_of(series));
-        for value in sheet.values(axis) {
+            |name: &str, cell: &dyn Fn(&Series) -> String| row([name], result_table.series.iter().map(cell));
+        self.header = across(axis.name(), &|series| result_table.name_of(series));
+        for value in result_table.values(axis) {
             let cell = |series: &Series| sole(series, &series.cell(axis, value), &[(axis, value)], digits);
-            self.rows.push(across(&sheet.series[0].label(axis, value), &cell));
+            self.rows.push(across(&result_table.series[0].label(axis, value), &cell));
         }
         self.footer.push(across("total", &|series| sole(series, &series.total, &[], digits)));
         if axis.is_feature() {
@@ -180,17 +195,17 @@ impl Table {
     }
 
     /// A row for each value on the first axis and a column for each on the second, with their totals.
-    fn set_two_ways(&mut self, sheet: &Sheet, [down, across]: [By; 2], digits: Digits) {
-        let (columns, skipped) = (sheet.values(across), usize::from(sheet.grids.is_none()));
-        let labels = columns.iter().map(|&value| sheet.series[0].label(across, value));
+    fn set_two_ways(&mut self, result_table: &ResultTable, [down, across]: [By; 2], digits: Digits) {
+        let (columns, skipped) = (result_table.values(across), usize::from(result_table.grids.is_none()));
+        let labels = columns.iter().map(|&value| result_table.series[0].label(across, value));
         self.header = row(
             &["grid".to_owned(), format!("{down}/{across}")][skipped..],
             labels.chain(["total".to_owned()]),
         );
-        for series in &sheet.series {
+        for series in &result_table.series {
             let line = |name: String, cell: &dyn Fn(u64) -> String, last: String| {
                 row(
-                    &[sheet.name_of(series), name][skipped..],
+                    &[result_table.name_of(series), name][skipped..],
                     columns.iter().map(|&value| cell(value)).chain([last]),
                 )
             };
@@ -206,21 +221,23 @@ impl Table {
             }
             let cell = |second| sole(series, &series.cell(across, second), &[(across, second)], digits);
             let totals = line("total".to_owned(), &cell, sole(series, &series.total, &[], digits));
-            if sheet.grids.is_none() { self.footer.push(totals) } else { self.rows.push(totals) }
+            if result_table.grids.is_none() { self.footer.push(totals) } else { self.rows.push(totals) }
         }
     }
 
     /// A column for each rule, and a row for each grid, or for each grid and value.
-    fn set_rules_across(&mut self, sheet: &Sheet, digits: Digits) {
-        let rules = sheet.series[..sheet.per_grid()].iter().map(|series| sheet.with_policy("", series));
-        self.header = row(["grid", sheet.axis().map_or("dots", By::name)], rules);
-        for of_grid in sheet.series.chunks(sheet.per_grid()) {
+    fn set_rules_across(&mut self, result_table: &ResultTable, digits: Digits) {
+        let rules = result_table.series[..result_table.per_grid()]
+            .iter()
+            .map(|series| result_table.with_policy("", series));
+        self.header = row(["grid", result_table.axis().map_or("dots", By::name)], rules);
+        for of_grid in result_table.series.chunks(result_table.per_grid()) {
             let layout = of_grid[0].problem().layout();
             let mut add = |number: u64, figure: &dyn Fn(&Series) -> Figure| {
                 let cells = of_grid.iter().map(|series| digits.write(&figure(series)));
                 self.rows.push(row([layout.to_string(), number.to_string()], cells));
             };
-            match sheet.axis() {
+            match result_table.axis() {
                 Some(axis) => of_grid[0]
                     .cells()
                     .keys()
@@ -231,8 +248,8 @@ impl Table {
     }
 
     /// A row for each policy, and a column for each grid.
-    fn set_policies_down(&mut self, sheet: &Sheet, policies: &[Policy], digits: Digits) {
-        let of_policy = |nth: usize| sheet.series.iter().skip(nth).step_by(policies.len());
+    fn set_policies_down(&mut self, result_table: &ResultTable, policies: &[Policy], digits: Digits) {
+        let of_policy = |nth: usize| result_table.series.iter().skip(nth).step_by(policies.len());
         self.header = row(["policy"], of_policy(0).map(|series| series.problem().layout().to_string()));
         for (nth, policy) in policies.iter().enumerate() {
             self.rows.push(row(
@@ -243,12 +260,12 @@ impl Table {
     }
 
     /// The totals of an array of grids: a row for each number of rows, and a column for each number of columns.
-    fn set_array(&mut self, sheet: &Sheet, digits: Digits) {
+    fn set_array(&mut self, result_table: &ResultTable, digits: Digits) {
         let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::<usize, BTreeMap<_, String>>::new());
-        for (nth, series) in sheet.series.iter().enumerate() {
+        for (nth, series) in result_table.series.iter().enumerate() {
             let Some(&[height, width]) = series.problem().layout().sides() else { continue };
-            let column = (width, nth % sheet.per_grid());
-            columns.insert(column, sheet.with_policy(format!("Nx{width}"), series));
+            let column = (width, nth % result_table.per_grid());
+            columns.insert(column, result_table.with_policy(format!("Nx{width}"), series));
             rows.entry(height).or_default().insert(column, sole(series, &series.total, &[], digits));
         }
         for (height, mut cells) in rows {

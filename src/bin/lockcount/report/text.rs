@@ -6,18 +6,18 @@ use super::captions::Output;
 use super::drawing;
 use super::style::{Digits, Style, percent};
 use super::table::{Room, Table, remarks};
-use crate::sheet::{Note, Series, Sheet};
+use crate::result_table::{Note, ResultTable, Series};
 
 /// A longer cell sticks out, so that thousands of digits do not pad every other row.
 const WIDEST_COLUMN: usize = 100;
 /// A picture of counts that is wider than this gives way to a table.
 const WIDEST_PICTURE: usize = 80;
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let (table, mut text) = (Table::of(sheet, style, Room::Terminal), String::new());
-    match (&table.captions.title, &sheet.grids) {
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
+    let (table, mut text) = (Table::of(result_table, style, Room::Terminal), String::new());
+    match (&table.captions.title, &result_table.grids) {
         (Some(title), None) => {
-            let series = &sheet.series[0];
+            let series = &result_table.series[0];
             text += &format!("{}{title}\n", drawing::numbered_dots(series.problem()));
             text += &picture(series, style.digits).unwrap_or_else(|| aligned(&table));
         }
@@ -46,7 +46,7 @@ fn aligned(table: &Table) -> String {
 fn picture(series: &Series, digits: Digits) -> Option<String> {
     let (layout, axis) = (series.problem().layout(), series.question.axis);
     let has_more_to_show =
-        series.sampling.is_some() || series.whole.is_some() || series.question.second.is_some();
+        series.sampling.is_some() || series.baseline.is_some() || series.question.second.is_some();
     if !axis.is_dot() || has_more_to_show || layout.dimensions() > 2 {
         return None;
     }

@@ -6,7 +6,7 @@ use lockcount::{By, Result};
 use crate::claims::field::{Fact, Field, is_one_of, same_name, subject};
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
-use crate::sheet::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
+use crate::result_table::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
 
 #[derive(Clone, PartialEq)]
 pub enum Column {

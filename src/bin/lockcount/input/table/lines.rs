@@ -12,7 +12,7 @@ use crate::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
 use crate::claims::harmless::Place;
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
-use crate::sheet::CONTINUED;
+use crate::result_table::CONTINUED;
 
 /// A file's first header is looked for in this many lines.
 const LINES_ABOVE_A_HEADER: usize = 1000;

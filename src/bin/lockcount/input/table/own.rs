@@ -5,7 +5,7 @@ use lockcount::{By, Result};
 
 use crate::claims::field::{Fact, Field, is_total};
 use crate::claims::ledger::Ledger;
-use crate::sheet::{CONTINUED, Indexing, Note};
+use crate::result_table::{CONTINUED, Indexing, Note};
 
 /// A line without what makes it a comment, a heading, or a cell of a spreadsheet.
 fn sentence(line: &str) -> String {

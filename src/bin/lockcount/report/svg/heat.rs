@@ -4,7 +4,7 @@ use lockcount::By;
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use crate::report::style::Digits;
-use crate::sheet::{Figure, Series, Sheet};
+use crate::result_table::{Figure, ResultTable, Series};
 
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = PAGE_WIDTH - LEFT - 18.0;
@@ -35,15 +35,16 @@ pub fn key(top: f64, [coldest, hottest]: [String; 2]) -> (String, f64) {
 }
 
 /// A map for each series, side by side in about as many columns as rows, and the size of them all.
-pub fn panels(sheet: &Sheet, map: impl Fn(&Series) -> (String, f64)) -> (String, (f64, f64)) {
-    let columns = (sheet.series.len() - 1).isqrt() + 1;
+pub fn panels(result_table: &ResultTable, map: impl Fn(&Series) -> (String, f64)) -> (String, (f64, f64)) {
+    let columns = (result_table.series.len() - 1).isqrt() + 1;
     let (mut body, mut bottom) = (String::new(), 0.0_f64);
-    for row in sheet.series.chunks(columns) {
+    for row in result_table.series.chunks(columns) {
         let top = bottom + if columns > 1 { LINE_HEIGHT + 2.0 } else { 0.0 };
         for (column, series) in row.iter().enumerate() {
             let (left, (map, height)) = (PAGE_WIDTH * column as f64, map(series));
             if columns > 1 {
-                body += &label(left + PAGE_WIDTH / 2.0, top - 11.0, "middle", INK, &sheet.name_of(series));
+                body +=
+                    &label(left + PAGE_WIDTH / 2.0, top - 11.0, "middle", INK, &result_table.name_of(series));
             }
             body += &format!("<g transform=\"translate({left} {top:.1})\">\n{map}</g>\n");
             bottom = bottom.max(top + height);

@@ -14,26 +14,32 @@ use lockcount::By;
 
 use super::Style;
 use super::captions::{Captions, Output};
-use crate::sheet::{Figure, Grids, Note, Order, Series, Sheet};
+use crate::result_table::{Figure, Grids, Note, Order, ResultTable, Series};
 use plot::{Line, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.
 const NAMED_MARKS: usize = 12;
 
-pub fn render(sheet: &Sheet, style: Style) -> Output {
-    let mut captions = Captions::of(sheet, style);
+pub fn render(result_table: &ResultTable, style: Style) -> Output {
+    let mut captions = Captions::of(result_table, style);
     let mut subject = None;
-    let (body, size) = match sheet.axis() {
-        _ if let Some(axes) = sheet.two_axes() => heat::panels(sheet, |series| heat::two_ways(series, axes)),
-        None => plot_of_bits(sheet).render(),
-        Some(By::Length) => plot_by_length(sheet).render(),
-        Some(feature) if feature.is_feature() => plot_of_shares(sheet, feature).render(),
+    let (body, size) = match result_table.axis() {
+        _ if let Some(axes) = result_table.two_axes() => {
+            heat::panels(result_table, |series| heat::two_ways(series, axes))
+        }
+        None => plot_of_bits(result_table).render(),
+        Some(By::Length) => plot_by_length(result_table).render(),
+        Some(feature) if feature.is_feature() => plot_of_shares(result_table, feature).render(),
         Some(axis) => {
             subject = style.has_title.then(|| format!("Patterns by the dot that they {axis} on"));
-            heat::panels(sheet, dots::heat_map)
+            heat::panels(result_table, dots::heat_map)
         }
     };
-    if sheet.series.iter().flat_map(|series| series.by_length.values()).all(|figure| figure.bits().is_none())
+    if result_table
+        .series
+        .iter()
+        .flat_map(|series| series.by_length.values())
+        .all(|figure| figure.bits().is_none())
     {
         captions.notes.push("No count is known to be above 0.".to_owned());
     }
@@ -61,7 +67,7 @@ fn shortened(note: &str) -> Option<&str> {
 }
 
 /// A line for each series, with a mark for each cell that `y` gives a height.
-fn lines(sheet: &Sheet, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
+fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
     let line = |series: &Series| {
         let middle = (series.question.bin - 1) as f64 / 2.0;
         let mark = |(&value, figure): (&u64, &Figure)| {
@@ -72,16 +78,16 @@ fn lines(sheet: &Sheet, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
                 name: None,
             })
         };
-        Line { name: sheet.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
+        Line { name: result_table.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
     };
-    sheet.series.iter().map(line).collect()
+    result_table.series.iter().map(line).collect()
 }
 
-fn plot_by_length(sheet: &Sheet) -> Plot {
-    let lines = lines(sheet, |figure, _| Some(figure.bits()? * LOG10_2));
+fn plot_by_length(result_table: &ResultTable) -> Plot {
+    let lines = lines(result_table, |figure, _| Some(figure.bits()? * LOG10_2));
     Plot {
         x_label: "length (dots)",
-        y_label: format!("{} (log scale)", sheet.unit()),
+        y_label: format!("{} (log scale)", result_table.unit()),
         y_is_exponent: true,
         bar_width: None,
         lines,
@@ -89,18 +95,19 @@ fn plot_by_length(sheet: &Sheet) -> Plot {
 }
 
 /// Bars for one series, and lines for several.
-fn plot_of_shares(sheet: &Sheet, feature: By) -> Plot {
+fn plot_of_shares(result_table: &ResultTable, feature: By) -> Plot {
     let x_label = match feature {
         By::KnightMoves => "knight moves",
         By::Stroke => "stroke (whole part)",
         _ => feature.name(),
     };
-    let lines =
-        lines(sheet, |figure, series| Some(100.0 * figure.bits().and(figure.share_of(&series.total))?));
-    let bar_width = (lines.len() == 1).then_some(sheet.series[0].question.bin as f64);
+    let lines = lines(result_table, |figure, series| {
+        Some(100.0 * figure.bits().and(figure.share_of(&series.total))?)
+    });
+    let bar_width = (lines.len() == 1).then_some(result_table.series[0].question.bin as f64);
     Plot {
         x_label,
-        y_label: format!("share of the {} (%)", sheet.unit()),
+        y_label: format!("share of the {} (%)", result_table.unit()),
         y_is_exponent: false,
         bar_width,
         lines,
@@ -108,16 +115,16 @@ fn plot_of_shares(sheet: &Sheet, feature: By) -> Plot {
 }
 
 /// Totals against dots, with a line for each rule, and in an array for each number of rows.
-fn plot_of_bits(sheet: &Sheet) -> Plot {
-    let is_array = matches!(sheet.grids, Some(Grids { order: Order::Array, .. }));
+fn plot_of_bits(result_table: &ResultTable) -> Plot {
+    let is_array = matches!(result_table.grids, Some(Grids { order: Order::Array, .. }));
     let mut lines = BTreeMap::new();
-    for (nth, series) in sheet.series.iter().enumerate() {
-        let (layout, rule) = (series.problem().layout(), nth % sheet.per_grid());
+    for (nth, series) in result_table.series.iter().enumerate() {
+        let (layout, rule) = (series.problem().layout(), nth % result_table.per_grid());
         let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
-        let name = sheet.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
+        let name = result_table.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
         let line = lines.entry((rows, rule)).or_insert(Line { name, marks: Vec::new() });
-        let name =
-            (sheet.series.len() <= NAMED_MARKS * sheet.per_grid() && rule == 0).then(|| layout.to_string());
+        let name = (result_table.series.len() <= NAMED_MARKS * result_table.per_grid() && rule == 0)
+            .then(|| layout.to_string());
         let is_estimate = series.total.exact().is_none();
         line.marks.extend(series.total.bits().map(|y| Mark {
             x: layout.dots() as f64,

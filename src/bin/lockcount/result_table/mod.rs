@@ -1,6 +1,6 @@
-//! A sheet: all that a count, an estimate or a table has to say, before any format is chosen.
+//! A result table: all that a count, an estimate or a table has to say, before any format is chosen.
 //!
-//! It has a series for each question. A count or an estimate is a sheet with one series.
+//! It has a series for each question. A count or an estimate is a result table with one series.
 
 mod figure;
 mod notes;
@@ -19,7 +19,7 @@ pub use series::{Series, Source};
 use lockcount::By;
 use lockcount::internal::{Clauses, GridSequence, Title, joined};
 
-pub struct Sheet {
+pub struct ResultTable {
     /// At least one: by grid, and within that by policy.
     pub series: Vec<Series>,
     /// `None` for a count or an estimate.
@@ -44,23 +44,25 @@ pub enum Order {
     Array,
 }
 
-impl Sheet {
+impl ResultTable {
     pub fn of_one(series: Series) -> Self {
         Self { series: vec![series], grids: None }
     }
 
     pub fn of_grids(series: Vec<Series>, grids: Grids) -> Self {
-        let mut sheet = Self { series, grids: Some(grids) };
+        let mut result_table = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
-        let (axis, values) = (sheet.series[0].question.axis, sheet.values(sheet.series[0].question.axis));
-        for series in sheet.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
+        let (axis, values) =
+            (result_table.series[0].question.axis, result_table.values(result_table.series[0].question.axis));
+        for series in
+            result_table.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
         {
             let impossible =
                 values.iter().filter(|&&value| matches!(series.cell(axis, value), Figure::Impossible));
             let cells: Vec<_> = impossible.map(|&value| (value, Figure::Impossible)).collect();
             series.margins[0].extend(cells);
         }
-        sheet
+        result_table
     }
 
     /// What the cells are told apart by, or `None` if only totals are shown.
@@ -76,7 +78,7 @@ impl Sheet {
     }
 
     pub fn has_shares(&self) -> bool {
-        self.series[0].whole.is_some()
+        self.series[0].baseline.is_some()
     }
 
     /// What is counted.
@@ -118,7 +120,8 @@ impl Sheet {
         self.with_policy(series.problem().layout(), series)
     }
 
-    /// The clauses of every series. A named set, such as the corners, has other numbers on each grid, and then stays a name.
+    /// The clauses of every series. A named set, such as the corners, has other numbers on each grid, and then
+    /// stays a name.
     pub fn clauses(&self) -> Clauses {
         let first = self.series[0].clauses();
         match &self.grids {
@@ -161,7 +164,7 @@ impl Sheet {
             (Source::Folder, Note::AllFromFolder, Note::SomeFromFolder),
         ] {
             let is_from_there = |series: &Series| series.source == Some(source);
-            if self.with_wholes().any(is_from_there) {
+            if self.with_baselines().any(is_from_there) {
                 notes.push(
                     if self.series.iter().all(|series| is_from_there(series) && series.sampling.is_none()) {
                         all
@@ -176,14 +179,14 @@ impl Sheet {
     }
 
     /// Every series, and those that their shares are taken of.
-    fn with_wholes(&self) -> impl Iterator<Item = &Series> {
-        self.series.iter().chain(self.series.iter().filter_map(|series| series.whole.as_deref()))
+    fn with_baselines(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().chain(self.series.iter().filter_map(|series| series.baseline.as_deref()))
     }
 
     /// What a reader needs to know beside the cells and their source.
     pub fn notes(&self) -> Vec<String> {
         let (first, mut notes) = (&self.series[0], self.policy_notes());
-        let any = |test: fn(&Series) -> bool| self.with_wholes().any(test);
+        let any = |test: fn(&Series) -> bool| self.with_baselines().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
             let note = match (first.sampling.is_some(), first.question.axis == By::Stroke) {
                 (false, false) => Note::Mean,
@@ -203,7 +206,7 @@ impl Sheet {
             (Note::Unknown, any(|series| series.sampling.is_none() && series.total.exact().is_none())),
             (
                 Note::UnreachedLengths,
-                self.with_wholes().any(|series| series.sampling.is_some() && lacks_lengths(series)),
+                self.with_baselines().any(|series| series.sampling.is_some() && lacks_lengths(series)),
             ),
             (Note::UnreachedValues, has_gaps && self.series.iter().any(|series| series.sampling.is_some())),
             (if has_classes { Note::ClassesLeft } else { Note::PatternsLeft }, self.has_shares()),
@@ -225,9 +228,9 @@ impl Sheet {
     }
 
     fn sampling_note(&self) -> Option<String> {
-        let (seed, samples) = self.with_wholes().find_map(|series| series.sampling)?;
+        let (seed, samples) = self.with_baselines().find_map(|series| series.sampling)?;
         let totals =
-            || self.with_wholes().filter(|series| series.sampling.is_some()).map(|series| &series.total);
+            || self.with_baselines().filter(|series| series.sampling.is_some()).map(|series| &series.total);
         let are_reliable = totals().all(Figure::is_reliable);
         if self.grids.is_none() {
             return Some(if are_reliable { Note::Reliable } else { Note::Unreliable }.with([samples, seed]));

@@ -38,7 +38,7 @@ pub struct Series {
     /// Where its counts were recorded, if they were not computed now.
     pub source: Option<Source>,
     /// For shares, the same lengths without constraints.
-    pub whole: Option<Box<Self>>,
+    pub baseline: Option<Box<Self>>,
 }
 
 impl Series {
@@ -65,15 +65,15 @@ impl Series {
             mean: None,
             sampling: None,
             source: None,
-            whole: None,
+            baseline: None,
         }
     }
 
     pub fn exact(question: &Question, counts: &Counts) -> Self {
         let mut series = Self::known(question, &counts.from_zero);
-        let whole =
-            |counts: &Vec<BigUint>| Self::known(&question.problem.whole().by(By::Length), counts).into();
-        series.whole = counts.whole.as_ref().map(whole);
+        let baseline =
+            |counts: &Vec<BigUint>| Self::known(&question.problem.baseline().by(By::Length), counts).into();
+        series.baseline = counts.baseline.as_ref().map(baseline);
         let Some(table) = counts.distribution() else { return series };
         series
             .margins
@@ -105,7 +105,7 @@ impl Series {
         let mut counts =
             vec![BigUint::ZERO; question.problem.min_length().min(question.problem.max_length())];
         counts.extend(self.by_length.values().filter_map(Figure::exact).cloned());
-        Self { source: self.source, whole: self.whole, ..Self::known(question, &counts) }
+        Self { source: self.source, baseline: self.baseline, ..Self::known(question, &counts) }
     }
 
     /// Fills what is unknown from an estimate.
@@ -217,11 +217,11 @@ impl Series {
     }
 
     /// What a cell with these values is a share of: the same lengths without constraints. `None` without shares.
-    pub fn whole_of(&self, values: &[(By, u64)]) -> Option<&Figure> {
-        let whole = self.whole.as_ref()?;
+    pub fn baseline_of(&self, values: &[(By, u64)]) -> Option<&Figure> {
+        let baseline = self.baseline.as_ref()?;
         match values.iter().find(|(axis, _)| *axis == By::Length) {
-            Some((_, length)) => whole.by_length.get(length),
-            None => Some(&whole.total),
+            Some((_, length)) => baseline.by_length.get(length),
+            None => Some(&baseline.total),
         }
     }
 

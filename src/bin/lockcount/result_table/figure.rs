@@ -1,4 +1,4 @@
-//! One cell of a sheet.
+//! One cell of a result table.
 
 use lockcount::Interval;
 use lockcount::internal::log2;
@@ -42,15 +42,15 @@ impl Figure {
         self.exact().is_some() || self.interval().is_some_and(Interval::reliable)
     }
 
-    /// Its share of `whole`, unless one of them is unknown or the whole is zero. The error of an estimate
+    /// Its share of `baseline`, unless one of them is unknown or the whole is zero. The error of an estimate
     /// cannot take it above 1.
-    pub fn share_of(&self, whole: &Self) -> Option<f64> {
-        Some((self.log2()? - whole.bits()?).exp2().min(1.0))
+    pub fn share_of(&self, baseline: &Self) -> Option<f64> {
+        Some((self.log2()? - baseline.bits()?).exp2().min(1.0))
     }
 
-    /// How many bits fewer it has than `whole`, unless one of them is zero or unknown.
-    pub fn bits_lost(&self, whole: &Self) -> Option<f64> {
-        Some((whole.bits()? - self.bits()?).max(0.0))
+    /// How many bits fewer it has than `baseline`, unless one of them is zero or unknown.
+    pub fn bits_lost(&self, baseline: &Self) -> Option<f64> {
+        Some((baseline.bits()? - self.bits()?).max(0.0))
     }
 
     /// The base-2 logarithm, unless the count is zero or unknown.
