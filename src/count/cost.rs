@@ -1,6 +1,6 @@
 //! What a route may cost, and what it does.
 
-/// The threads may take this much memory of their own outside the budget. It is part of what the
+/// The threads may take this much memory of their own outside the resources. It is part of what the
 /// process is allowed beside the engine's tables.
 const FREE_THREAD_BYTES: f64 = 3.0 * 1024.0 * 1024.0;
 /// The pages of its stack that a thread touches, and its share of the allocator's caches.
@@ -8,7 +8,7 @@ const STACK_BYTES: f64 = 96.0 * 1024.0;
 
 /// What a route must fit into.
 #[derive(Clone, Debug)]
-pub struct Budget {
+pub struct Resources {
     pub bytes: f64,
     /// The time limit. The planner spends no dry run on a sweep that would take longer.
     pub seconds: f64,
@@ -37,7 +37,7 @@ pub fn thread_bytes(threads: usize, scratch: f64) -> f64 {
     (threads as f64 * (scratch + STACK_BYTES) - FREE_THREAD_BYTES).max(0.0)
 }
 
-impl Budget {
+impl Resources {
     pub fn allows(&self, cost: Cost) -> bool {
         cost.bytes <= self.bytes && cost.seconds <= self.seconds
     }

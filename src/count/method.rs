@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
 use super::census::Census;
-use super::{Budget, Cost, Counts, Parameters};
+use super::{Cost, Counts, Parameters, Resources};
 use crate::display::joined;
 use crate::error::Result;
 use crate::problem::{Question, Search};
@@ -19,7 +19,7 @@ pub const QUICK_SECONDS: f64 = 0.25;
 pub struct Request<'a> {
     pub question: &'a Question,
     pub search: &'a Search,
-    pub budget: &'a Budget,
+    pub resources: &'a Resources,
     /// Whether the user chose this engine.
     pub is_chosen: bool,
     /// The time of the best plan so far that fits in memory. An engine need not take care over a plan that would lose.
@@ -32,7 +32,7 @@ pub struct Request<'a> {
 
 /// An engine, with all that it has settled before it starts.
 pub trait Method: Any + Debug + Send + Sync + RefUnwindSafe {
-    /// The quickest plan within the budget, or else the one that comes closest. An error says what the engine lacks.
+    /// The quickest plan within the resources, or else the one that comes closest. An error says what the engine lacks.
     fn plan(request: &Request) -> Result<Self, String>
     where
         Self: Sized;

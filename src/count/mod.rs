@@ -18,7 +18,7 @@ pub mod tests;
 mod walk;
 
 pub use census::Census;
-pub use cost::{Budget, Cost};
+pub use cost::{Cost, Resources};
 pub use counts::{Counts, Distribution, Parameters, Provenance, differences};
 pub use engine::Engine;
 pub use route::Route;

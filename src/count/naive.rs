@@ -27,7 +27,7 @@ impl Method for Naive {
             return Err("only checks the others".into());
         }
         let patterns =
-            Census::without_conditions(&Search::new(request.question), 0, request.budget.care).patterns;
+            Census::without_conditions(&Search::new(request.question), 0, request.resources.care).patterns;
         Ok(Self(cost(request.question, &patterns), request.question.clone()))
     }
 

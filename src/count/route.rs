@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::hardware::processor_slowdown;
 use super::method::{Method, Request};
 use super::sweep::{self, Quote, Sweep};
-use super::{Budget, Cost, Counts, Engine, Parameters, Provenance};
+use super::{Cost, Counts, Engine, Parameters, Provenance, Resources};
 use crate::error::{Result, invalid};
 use crate::problem::{Question, Search};
 use crate::progress::Progress;
@@ -35,12 +35,12 @@ impl Route {
         Self { search: search.clone(), method, engine, lacks_symmetries: false, cost }
     }
 
-    /// The quickest route within the budget, or else the one that comes closest. It avoids the parameters of a
+    /// The quickest route within the resources, or else the one that comes closest. It avoids the parameters of a
     /// `first` route. Fails only if `chosen` cannot serve the question at any cost.
     pub fn best(
         question: &Question,
         chosen: Option<Engine>,
-        budget: &Budget,
+        resources: &Resources,
         first: Option<&Self>,
     ) -> Result<Self> {
         if !question.features().is_empty() {
@@ -53,7 +53,7 @@ impl Route {
             let request = Request {
                 question,
                 search,
-                budget,
+                resources,
                 is_chosen: chosen.is_some(),
                 rival_seconds,
                 avoid: avoid.as_ref(),
@@ -80,21 +80,21 @@ impl Route {
                 Ok(method) => routes.push(Self::new(engine, search, method)),
                 Err(why) => lack = format!("the {engine} engine {why}"),
             }
-            let fitting = routes.iter().filter(|route| route.cost.bytes <= budget.bytes);
+            let fitting = routes.iter().filter(|route| route.cost.bytes <= resources.bytes);
             rival_seconds = fitting.map(|route| route.cost.seconds).fold(f64::INFINITY, f64::min);
             if rival_seconds < INSTANT_SECONDS {
                 break;
             }
         }
-        let Some(best) = routes.into_iter().min_by(|a, b| budget.compare(a.cost, b.cost)) else {
+        let Some(best) = routes.into_iter().min_by(|a, b| resources.compare(a.cost, b.cost)) else {
             invalid!("{lack}; choose another engine, or none");
         };
         Ok(best)
     }
 
     /// The route of a sweep whose recipe is already settled.
-    pub fn of_sweep(sweep: &Sweep, budget: &Budget) -> Self {
-        Self::new(Engine::Sweep, &sweep.search, Arc::new(sweep::quote_for(sweep, budget)))
+    pub fn of_sweep(sweep: &Sweep, resources: &Resources) -> Self {
+        Self::new(Engine::Sweep, &sweep.search, Arc::new(sweep::quote_for(sweep, resources)))
     }
 
     /// What tells this route from another of the same engine.

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::method::Method;
 use super::walk::Walk;
-use super::{Budget, Census, Counts, Engine, Route};
+use super::{Census, Counts, Engine, Resources, Route};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
@@ -15,9 +15,9 @@ pub fn grid(name: &str, rule: Rule) -> Problem {
     Problem::builder(name.parse().unwrap()).rule(rule).min_length(0).build().unwrap()
 }
 
-pub fn budget(threads: usize) -> Budget {
+pub fn resources(threads: usize) -> Resources {
     let unlimited = f64::INFINITY;
-    Budget {
+    Resources {
         bytes: unlimited,
         seconds: unlimited,
         threads,
@@ -29,7 +29,7 @@ pub fn budget(threads: usize) -> Budget {
 }
 
 pub fn route(question: &Question, engine: Engine, threads: usize) -> Route {
-    Route::best(question, Some(engine), &budget(threads), None).unwrap()
+    Route::best(question, Some(engine), &resources(threads), None).unwrap()
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
@@ -53,8 +53,9 @@ fn compare_with_naive(question: &Question) -> usize {
     // Doubling has its own test on single axes.
     engines
         .extend((question.second.is_some() || !question.features().is_empty()).then_some(Engine::Doubling));
-    let routes =
-        engines.into_iter().filter_map(|engine| Route::best(question, Some(engine), &budget(2), None).ok());
+    let routes = engines
+        .into_iter()
+        .filter_map(|engine| Route::best(question, Some(engine), &resources(2), None).ok());
     let compare = |route: Route| {
         assert_same(
             &route.run(f64::INFINITY, &()).unwrap(),
@@ -158,7 +159,7 @@ fn batches_of_every_head_agree_with_naive() {
             for head in 2..search.max_length {
                 let walk = Walk {
                     head_length: Some(head),
-                    ..Walk::best(&search, &Census::crude(&search), &budget(2))
+                    ..Walk::best(&search, &Census::crude(&search), &resources(2))
                 };
                 assert_same(
                     &walk.count(&search, f64::INFINITY, &()).unwrap(),

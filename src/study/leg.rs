@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::job::Job;
-use crate::count::{Budget, Counts, Engine, Route, differences};
+use crate::count::{Counts, Engine, Resources, Route, differences};
 use crate::error::{Error, Result, invalid};
 use crate::problem::Question;
 use crate::store::JobFolder;
@@ -27,7 +27,7 @@ impl Leg {
         folder: &Path,
         question: &Question,
         engine: Option<Engine>,
-        budget: &Budget,
+        resources: &Resources,
         first: Option<&Route>,
     ) -> Result<Self> {
         if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
@@ -37,8 +37,8 @@ impl Leg {
         }
         let job = Job::open(JobFolder::at(folder))?;
         let route = match &job {
-            Some(job) => rest_of(job, question, budget, first)?,
-            None => new_sweep(question, engine, budget, first)?,
+            Some(job) => rest_of(job, question, resources, first)?,
+            None => new_sweep(question, engine, resources, first)?,
         };
         Ok(Self { route, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
     }
@@ -47,21 +47,21 @@ impl Leg {
 pub fn new_sweep(
     question: &Question,
     engine: Option<Engine>,
-    budget: &Budget,
+    resources: &Resources,
     first: Option<&Route>,
 ) -> Result<Route> {
     // The engines are compared before the sweep is cut into short shards, which adds work.
-    let uncut = Budget { shard_seconds: f64::INFINITY, ..*budget };
+    let uncut = Resources { shard_seconds: f64::INFINITY, ..*resources };
     let mut best = Route::best(question, engine, &uncut, first)?;
     // Doubling needs no checkpoint, but whoever asks for one gets the sweep if that is the next best.
     if best.engine == Engine::Doubling
         && let Ok(sweep) = Route::best(question, Some(Engine::Sweep), &uncut, first)
         && let layered = Route::best(question, Some(Engine::Layered), &uncut, None)?.cost
-        && (!budget.allows(layered) || sweep.cost.seconds <= layered.seconds)
+        && (!resources.allows(layered) || sweep.cost.seconds <= layered.seconds)
     {
         best = sweep;
     }
-    if best.engine != Engine::Sweep && budget.allows(best.cost) {
+    if best.engine != Engine::Sweep && resources.allows(best.cost) {
         let better = best.engine;
         invalid!(
             "jobs and checkpoints are sweeps, and the {better} engine serves this question better; \
@@ -72,25 +72,26 @@ pub fn new_sweep(
         best = Route::best(question, Some(Engine::Sweep), &uncut, first)
             .map_err(|cause| cause.at("jobs and checkpoints are sweeps"))?;
     }
-    let is_too_long =
-        |route: &Route| route.quote().is_some_and(|quote| quote.longest_shard_seconds > budget.shard_seconds);
+    let is_too_long = |route: &Route| {
+        route.quote().is_some_and(|quote| quote.longest_shard_seconds > resources.shard_seconds)
+    };
     if !is_too_long(&best) {
         return Ok(best);
     }
-    let cut = Route::best(question, Some(Engine::Sweep), budget, first)?;
-    if is_too_long(&cut) && cut.cost.bytes <= budget.bytes {
+    let cut = Route::best(question, Some(Engine::Sweep), resources, first)?;
+    if is_too_long(&cut) && cut.cost.bytes <= resources.bytes {
         invalid!("no cut makes its shards short enough for the time limit in this memory; raise one of them");
     }
     Ok(cut)
 }
 
-fn rest_of(job: &Job, question: &Question, budget: &Budget, first: Option<&Route>) -> Result<Route> {
+fn rest_of(job: &Job, question: &Question, resources: &Resources, first: Option<&Route>) -> Result<Route> {
     job.require_question(question)?;
     let first_moduli = first.and_then(Route::quote).map_or(&[][..], |first| &first.recipe.moduli);
     if job.sweep.recipe.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
         invalid!("{} shares moduli with the first route; remove that folder", job.folder.path.display());
     }
-    let (mut route, left) = (Route::of_sweep(&job.sweep, budget), 1.0 - job.survey(&())?.share_done);
+    let (mut route, left) = (Route::of_sweep(&job.sweep, resources), 1.0 - job.survey(&())?.share_done);
     route.cost.seconds *= left;
     // The job was accepted with this much memory, and the options that made it must also resume it.
     route.cost.bytes =

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::count::{Budget, Engine};
+use crate::count::{Engine, Resources};
 use crate::machine::{self, Memory};
 
 /// The most threads of a count.
@@ -17,7 +17,7 @@ const ASSUMED_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 /// The share of the usual effort that goes into a rough plan.
 const ROUGH_CARE: f64 = 0.1;
 
-/// The means and limits of a count. By default: the quickest engine that fits, all cores, 90% of
+/// The resources and limits of a count. By default: the quickest engine that fits, all cores, 90% of
 /// the memory that the process may use, and 24 hours.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -102,9 +102,9 @@ impl Options {
     }
 
     #[doc(hidden)]
-    pub fn budget(&self, memory: Memory) -> Budget {
+    pub fn resources(&self, memory: Memory) -> Resources {
         let default_bytes = if memory.free.is_finite() { USABLE_SHARE * memory.free } else { ASSUMED_BYTES };
-        let here = Budget {
+        let here = Resources {
             bytes: self.memory.map_or(default_bytes, |bytes| bytes as f64),
             seconds: self.limit_seconds(),
             threads: self.threads,
@@ -114,7 +114,7 @@ impl Options {
             care: if self.is_rough { ROUGH_CARE } else { 1.0 },
         };
         if self.is_for_nodes {
-            Budget {
+            Resources {
                 cores: self.threads,
                 seconds: f64::INFINITY,
                 shard_seconds: here.seconds / TIME_MARGIN,

@@ -137,7 +137,7 @@ fn by_estimate(plan: &Plan) -> Option<String> {
 }
 
 fn as_a_job(plan: &Plan) -> Option<String> {
-    let mebibytes = (plan.options.budget(plan.memory).bytes as u64 >> 20).max(1);
+    let mebibytes = (plan.options.resources(plan.memory).bytes as u64 >> 20).max(1);
     let route =
         plan.as_a_job(mebibytes << 20).filter(|_| !plan.question.has_share && !plan.options.is_for_nodes)?;
     let (time, size) = (duration(route.cost.seconds), bytes(route.cost.bytes));

@@ -7,7 +7,7 @@ use super::heads::{ROWS_PER_LOCK, STRIPES};
 use super::sets::{MOST_DOTS, binomial};
 use super::terms::{PLANNED_LOAD, fewest_slots};
 use crate::count::cost::thread_bytes;
-use crate::count::{Budget, Cost};
+use crate::count::{Cost, Resources};
 use crate::geometry::orbits;
 use crate::problem::{Search, count_members};
 
@@ -93,7 +93,7 @@ impl Doubling {
     }
 
     /// A plan for each length of head that can serve the search.
-    pub(super) fn all(search: &Search, budget: &Budget) -> Vec<Self> {
+    pub(super) fn all(search: &Search, resources: &Resources) -> Vec<Self> {
         // Even with the longest head, the tails of patterns any longer than this pass their words.
         if search.dots() > MOST_DOTS || search.max_length > LONGEST_HEAD + 62 {
             return Vec::new();
@@ -104,8 +104,9 @@ impl Doubling {
         head_lengths
             .filter(|&head_length| fits_its_words(search, head_length, model.most_steps))
             .map(|head_length| {
-                let cost = budget.on_most_threads(|threads| model.plan(head_length, threads, budget).cost);
-                model.plan(head_length, cost.threads, budget)
+                let cost =
+                    resources.on_most_threads(|threads| model.plan(head_length, threads, resources).cost);
+                model.plan(head_length, cost.threads, resources)
             })
             .collect()
     }
@@ -166,7 +167,7 @@ impl<'a> Model<'a> {
         (0..size).map(|nth| (self.dots - nth as f64).max(0.0) / (nth + 1) as f64).product()
     }
 
-    fn plan(&self, head_length: usize, threads: usize, budget: &Budget) -> Doubling {
+    fn plan(&self, head_length: usize, threads: usize, resources: &Resources) -> Doubling {
         let search = self.search;
         let all_steps = search.max_length.saturating_sub(head_length);
         let generations = self.generations(all_steps);
@@ -181,7 +182,7 @@ impl<'a> Model<'a> {
         // The memory that F leaves goes first to the stored terms, and then to the threads' tables.
         let fixed_bytes = self.fixed_bytes(head_length, threads);
         let fewest_slots = (fewest_slots(search.dots()) * all_steps) as f64;
-        let room = ((budget.bytes - fixed_bytes) / term_bytes - threads as f64 * fewest_slots).max(0.0);
+        let room = ((resources.bytes - fixed_bytes) / term_bytes - threads as f64 * fewest_slots).max(0.0);
         let to_store = |steps: usize| terms(steps) + terms(steps - 1);
         let first_unstored =
             (1..all_steps).find(|&steps| steps + 1 == all_steps || to_store(steps) > 0.7 * room);
@@ -198,7 +199,7 @@ impl<'a> Model<'a> {
 
         let tail_seconds = self.tail_seconds(&generations, head_length, first_unstored, slots);
         let all_tail_seconds: f64 = tail_seconds.iter().sum();
-        let cores = threads.min(budget.cores) as f64;
+        let cores = threads.min(resources.cores) as f64;
         let stage_seconds = [
             self.head_seconds(head_length) * slowdown,
             self.superset_seconds(head_length),

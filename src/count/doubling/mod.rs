@@ -52,15 +52,15 @@ use terms::Term;
 
 impl Method for Doubling {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, budget, avoid, .. } = *request;
+        let Request { search, resources, avoid, .. } = *request;
         if !search.features.is_empty() {
             return Err(lacks_features(search));
         }
-        let plans = Self::all(search, budget)
+        let plans = Self::all(search, resources)
             .into_iter()
             .filter(|plan| avoid.is_none_or(|first| *first != plan.parameters()));
         plans
-            .min_by(|a, b| budget.compare(a.cost, b.cost))
+            .min_by(|a, b| resources.compare(a.cost, b.cost))
             .ok_or(format!("counts only short patterns, on at most {MOST_DOTS} dots"))
     }
 

@@ -6,7 +6,7 @@ use super::Doubling;
 use super::cost::fits_its_words;
 use super::sets::{binomial, rank};
 use crate::count::Engine;
-use crate::count::tests::{budget, counts, grid, route};
+use crate::count::tests::{counts, grid, resources, route};
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Search, tests::*};
 
@@ -14,7 +14,7 @@ use crate::problem::{By, Problem, Search, tests::*};
 fn compare(problem: &Problem, axis: By, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
     let expected = route(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
     let search = Search::new(&problem.by(axis));
-    let mut plans = Doubling::all(&search, &budget(2));
+    let mut plans = Doubling::all(&search, &resources(2));
     plans.retain(|plan| plan.cost.seconds < 0.5);
     for plan in &mut plans {
         change(plan);
@@ -72,7 +72,7 @@ fn the_largest_values_fit_their_words() {
     // With no blockers every order of a set is a pattern, so the longest head reaches 8! in its `u16`.
     let problem = grid("3x5", Rule::AlwaysSkip);
     let search = Search::new(&problem.by(By::Length));
-    let plans = Doubling::all(&search, &budget(2));
+    let plans = Doubling::all(&search, &resources(2));
     assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
     let falling_factorials = (0..=15).map(|length| (16 - length..16).product::<u64>().into());
     let expected = Vec::from_iter(falling_factorials);

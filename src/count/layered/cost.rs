@@ -8,7 +8,7 @@ use super::sender::BATCH_SIZE;
 use super::spread::Spread;
 use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
-use crate::count::{Budget, Cost};
+use crate::count::{Cost, Resources};
 use crate::problem::{By, Search};
 
 /// The time to find and sort the rays, for each pair of dots.
@@ -50,10 +50,10 @@ impl Layered {
         Census::sampled(search, largest_sets(search), care)
     }
 
-    pub fn new(search: &Search, census: &Census, budget: &Budget) -> Self {
+    pub fn new(search: &Search, census: &Census, resources: &Resources) -> Self {
         let model = Model::new(search, census);
-        let cores = |threads: usize| threads.min(budget.cores) as f64;
-        let cost = budget.on_most_threads(|threads| Cost {
+        let cores = |threads: usize| threads.min(resources.cores) as f64;
+        let cost = resources.on_most_threads(|threads| Cost {
             bytes: model.layer_bytes() + model.fixed_bytes(threads),
             seconds: model.layer_seconds(cores(threads)).sum::<f64>() + model.fan_seconds() / cores(threads),
             threads,
@@ -150,7 +150,8 @@ impl<'a> Model<'a> {
         (1..=self.largest).map(two_layers).fold(0.0, f64::max)
     }
 
-    /// The fans and the shortcut's table, a table by dot that is held up to three times over, and each thread's batches.
+    /// The fans and the shortcut's table, a table by dot that is held up to three times over, and each thread's
+    /// batches.
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let Self { dots, symmetries, largest, .. } = *self;
         let rows = if self.runs > 1.0 || self.has_several_ends { 3.0 * dots } else { 0.0 };

@@ -38,7 +38,7 @@ impl Openings {
     }
 }
 
-/// One thread's means to count the last layer and the lengths after it.
+/// One thread's state, to count the last layer and the lengths after it.
 pub struct Finisher<'a, T: Value> {
     search: &'a Search,
     fans: &'a [Fan],

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geometry::Fan;
 use crate::problem::Search;
 
-/// One thread's means to extend sets, and the patterns that it has seen end.
+/// One thread's state, to extend sets, and the patterns that it has seen end.
 pub struct Grower<'a, T: Value> {
     search: &'a Search,
     arrivals: Arrivals<'a, T>,

@@ -54,15 +54,15 @@ enum Shortcut {
 
 impl Method for Layered {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, budget, rival_seconds, census, .. } = *request;
+        let Request { search, resources, rival_seconds, census, .. } = *request;
         if search.features.contains(&By::Crossings) {
             return Err(lacks_features(search));
         } else if packing::Packing::new(search).is_none() {
             return Err("has no room for the strokes of so large a layout".into());
         }
         let crude = Census::crude(search);
-        let plan = Self::new(search, &crude, budget);
-        let seconds = if plan.cost.bytes <= budget.bytes {
+        let plan = Self::new(search, &crude, resources);
+        let seconds = if plan.cost.bytes <= resources.bytes {
             plan.cost.seconds.min(rival_seconds)
         } else {
             rival_seconds
@@ -76,7 +76,7 @@ impl Method for Layered {
             }
         };
         Ok(if is_worth_sampling {
-            Self::new(search, census.get_or_init(|| Self::census(search, budget.care)), budget)
+            Self::new(search, census.get_or_init(|| Self::census(search, resources.care)), resources)
         } else {
             plan
         })

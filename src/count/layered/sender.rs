@@ -7,7 +7,7 @@ use crate::problem::Search;
 /// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;
 
-/// One thread's means to fill a layer.
+/// One thread's state, to fill a layer.
 pub struct Sender<'a, T: Entry> {
     search: &'a Search,
     next: &'a NextLayer<T>,

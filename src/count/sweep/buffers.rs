@@ -29,7 +29,7 @@ pub struct Output<'a> {
     pub upper: &'a mut Vec<u8>,
 }
 
-/// One thread's means to compute blocks.
+/// One thread's state, to compute blocks.
 pub trait Kernel {
     /// Fills the outputs, and adds the block's patterns to `ended`: for each of the wiring's `ends`,
     /// by length, numbers that are congruent to their counts.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cost::{Quote, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
 use super::{MAX_SWEPT_DOTS, Sweep, Word, moduli_for, rays_and_bound, rounds};
-use crate::count::{Budget, Parameters};
+use crate::count::{Parameters, Resources};
 use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a spare modulus.
@@ -17,7 +17,7 @@ const DRY_RUN_SETS: f64 = 3e6;
 const ALL_DRY_RUN_SETS: f64 = 6e6;
 
 /// What a sweep costs whose recipe is settled.
-pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
+pub fn quote_for(sweep: &Sweep, resources: &Resources) -> Quote {
     let Sweep { search, recipe, .. } = sweep;
     let mut workload = Workload::new(search, rounds(search), recipe.split.clone());
     workload.slack_bytes = 0.0;
@@ -26,13 +26,13 @@ pub fn quote_for(sweep: &Sweep, budget: &Budget) -> Quote {
     }
     Quote {
         spare_modulus: sweep.has_spare_modulus(),
-        ..workload.quote(recipe.word, recipe.moduli.clone(), budget)
+        ..workload.quote(recipe.word, recipe.moduli.clone(), resources)
     }
 }
 
-/// The quickest sweep within the budget. If there is none, the one that needs the least memory,
+/// The quickest sweep within the resources. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
-pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Parameters>) -> Option<Quote> {
+pub fn quote(search: &Search, resources: &Resources, avoid: Option<&Parameters>) -> Option<Quote> {
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
@@ -47,10 +47,10 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Parameters>) -> Op
     let price = |workload: &Workload, nth_word: usize| {
         let with = |spare_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, budget) })
+            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, resources) })
         };
         let without = with(false)?;
-        if budget.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
+        if resources.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
             with(true)
         } else {
             Some(without)
@@ -69,26 +69,27 @@ pub fn quote(search: &Search, budget: &Budget, avoid: Option<&Parameters>) -> Op
         }
         quotes.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
         // A rough plan only asks whether something fits, and no cut makes a sweep quicker.
-        let is_too_slow = quotes.first().is_some_and(|(.., quickest)| quickest.cost.seconds > budget.seconds);
-        if is_too_slow && budget.care < 1.0 {
+        let is_too_slow =
+            quotes.first().is_some_and(|(.., quickest)| quickest.cost.seconds > resources.seconds);
+        if is_too_slow && resources.care < 1.0 {
             return Some(quotes.swap_remove(0).2);
         }
         // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
         for (nth, word, estimate) in quotes {
             let workload = &mut workloads[nth];
-            let quick_enough = estimate.longest_shard_seconds <= budget.shard_seconds;
+            let quick_enough = estimate.longest_shard_seconds <= resources.shard_seconds;
             let hopeful = quick_enough
-                && estimate.cost.seconds <= budget.seconds
-                && estimate.cost.bytes * least_share_of_estimate(workload, search) <= budget.bytes;
+                && estimate.cost.seconds <= resources.seconds
+                && estimate.cost.bytes * least_share_of_estimate(workload, search) <= resources.bytes;
             if hopeful
                 && !workload.dry_run_done
-                && workload.walked <= DRY_RUN_SETS.min(budget.care * ALL_DRY_RUN_SETS - walked)
+                && workload.walked <= DRY_RUN_SETS.min(resources.care * ALL_DRY_RUN_SETS - walked)
             {
                 walked += workload.walked;
                 workload.dry_run(search, &rays);
             }
             let quote = price(workload, word)?;
-            if quick_enough && quote.cost.bytes <= budget.bytes {
+            if quick_enough && quote.cost.bytes <= resources.bytes {
                 return Some(quote);
             }
             smallest = Some(smallest.filter(|other| other.cost.bytes <= quote.cost.bytes).unwrap_or(quote));

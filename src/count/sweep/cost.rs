@@ -11,7 +11,7 @@ use super::memory::{
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
 use super::{Recipe, Word};
-use crate::count::{Budget, Cost};
+use crate::count::{Cost, Resources};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
 
@@ -238,10 +238,10 @@ impl Workload {
         (computing / busy).max(self.blocks * handing_out) + self.pivots * SHARD_SECONDS
     }
 
-    pub fn quote(&self, word: Word, moduli: Vec<u128>, budget: &Budget) -> Quote {
+    pub fn quote(&self, word: Word, moduli: Vec<u128>, resources: &Resources) -> Quote {
         let passes = moduli.len() * self.rounds;
-        let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(budget.cores));
-        let cost = budget.on_most_threads(|threads| {
+        let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(resources.cores));
+        let cost = resources.on_most_threads(|threads| {
             let bytes =
                 table_bytes(word, &self.split, self.peak, threads) + self.peak.buffers * self.slack_bytes;
             Cost {

@@ -35,7 +35,7 @@ pub use split::Split;
 pub use word::Word;
 
 use super::method::{Method, Request, lacks_features};
-use super::{Budget, Cost, Counts, Parameters};
+use super::{Cost, Counts, Parameters, Resources};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
 use crate::problem::{By, Question, Search};
@@ -125,13 +125,16 @@ impl Recipe {
 
 impl Method for Quote {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, budget, rival_seconds, avoid, .. } = *request;
+        let Request { search, resources, rival_seconds, avoid, .. } = *request;
         if !has_weights_for(search) {
             return Err(lacks_features(search));
         }
         // A dry run can take as long as all of a short count, so it is told what it has to beat.
-        let quote =
-            choice::quote(search, &Budget { seconds: budget.seconds.min(rival_seconds), ..*budget }, avoid);
+        let quote = choice::quote(
+            search,
+            &Resources { seconds: resources.seconds.min(rival_seconds), ..*resources },
+            avoid,
+        );
         quote.ok_or(format!(
             "takes at most {MAX_SWEPT_DOTS} dots, four of which must block nothing, and this has {}",
             search.dots()

@@ -116,7 +116,7 @@ fn leading_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
     std::iter::successors(Some((1 << size) - 1), next).filter_map(if_least).collect()
 }
 
-/// One thread's means to count batches.
+/// One thread's state, to count batches.
 struct Batcher<'a> {
     search: &'a Search,
     fans: &'a [Fan],

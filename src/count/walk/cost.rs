@@ -5,7 +5,7 @@ use num_integer::binomial;
 use super::{batches, first_orbits};
 use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
-use crate::count::{Budget, Cost};
+use crate::count::{Cost, Resources};
 use crate::problem::{Meter, Search};
 
 /// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
@@ -28,16 +28,16 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn best(search: &Search, census: &Census, budget: &Budget) -> Self {
+    pub fn best(search: &Search, census: &Census, resources: &Resources) -> Self {
         let in_batches =
-            batches::head_lengths(search).map(|head| Self::in_batches(search, census, head, budget));
-        let fitting = in_batches.filter(|walk| walk.cost.bytes <= budget.bytes);
+            batches::head_lengths(search).map(|head| Self::in_batches(search, census, head, resources));
+        let fitting = in_batches.filter(|walk| walk.cost.bytes <= resources.bytes);
         let quicker =
             |best: Self, walk: Self| if walk.cost.seconds < best.cost.seconds { walk } else { best };
-        fitting.fold(Self::one_by_one(search, census, search.max_length, budget), quicker)
+        fitting.fold(Self::one_by_one(search, census, search.max_length, resources), quicker)
     }
 
-    pub fn one_by_one(search: &Search, census: &Census, max_length: usize, budget: &Budget) -> Self {
+    pub fn one_by_one(search: &Search, census: &Census, max_length: usize, resources: &Resources) -> Self {
         let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
@@ -59,15 +59,15 @@ impl Walk {
         let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
         // One of a few tasks may hold nearly all the work.
         let most_busy = (orbits.len() as f64 * census.rays / 4.0).max(1.0);
-        let cost = budget.on_most_threads(|threads| Cost {
+        let cost = resources.on_most_threads(|threads| Cost {
             bytes: dots * (4.0 * dots + 2.0 * census.rays) + cells + thread_bytes(threads, cells / 4.0),
-            seconds: seconds.min(1e300) / most_busy.min(threads.min(budget.cores) as f64),
+            seconds: seconds.min(1e300) / most_busy.min(threads.min(resources.cores) as f64),
             threads,
         });
         Self { head_length: None, cost }
     }
 
-    fn in_batches(search: &Search, census: &Census, head: usize, budget: &Budget) -> Self {
+    fn in_batches(search: &Search, census: &Census, head: usize, resources: &Resources) -> Self {
         let (dots, symmetries) = (search.dots(), search.symmetries.len() as f64);
         let (sets, heads) = (binomial(dots, head) as f64, census.patterns[head]);
         let heads_per_batch = (heads / sets / head as f64).max(1.0);
@@ -76,14 +76,14 @@ impl Walk {
         let tests = heads * ((dots - head + 1).pow(2) * (search.prefix().len() + head + 2)) as f64;
         let seconds = (longer * (SECONDS_PER_LANE + per_tail / heads_per_batch) + tests * SECONDS_PER_TEST)
             / symmetries;
-        let short = Self::one_by_one(search, census, head, budget).cost;
-        let cost = budget.on_most_threads(|threads| Cost {
+        let short = Self::one_by_one(search, census, head, resources).cost;
+        let cost = resources.on_most_threads(|threads| Cost {
             bytes: short.bytes
                 + 16.0 * sets / symmetries
                 + thread_bytes(threads, batches::scratch_bytes(search, head)),
             seconds: short.seconds
                 + sets * (100e-9 + head as f64 * 10e-9)
-                + seconds / threads.min(budget.cores) as f64,
+                + seconds / threads.min(resources.cores) as f64,
             threads,
         });
         Self { head_length: Some(head), cost }

@@ -53,16 +53,17 @@ const YEAR_SECONDS: f64 = 3e7;
 
 impl Method for Walk {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, budget, rival_seconds, census, .. } = *request;
+        let Request { search, resources, rival_seconds, census, .. } = *request;
         if rival_seconds <= QUICK_SECONDS {
             return Err("is not needed".into());
         }
-        let plan = Self::best(search, census.get_or_init(|| Census::sampled(search, 0, budget.care)), budget);
-        let pruned = Census::with_minimums(search, budget.care)
-            .map(|census| Self::one_by_one(search, &census, search.max_length, budget));
+        let plan =
+            Self::best(search, census.get_or_init(|| Census::sampled(search, 0, resources.care)), resources);
+        let pruned = Census::with_minimums(search, resources.care)
+            .map(|census| Self::one_by_one(search, &census, search.max_length, resources));
         let best = pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan);
         // The walk always fits in memory, and would hide that more memory is what another engine lacks.
-        if search.features.is_empty() && best.cost.seconds > budget.seconds.min(YEAR_SECONDS) {
+        if search.features.is_empty() && best.cost.seconds > resources.seconds.min(YEAR_SECONDS) {
             return Err("is too slow".into());
         }
         Ok(best)

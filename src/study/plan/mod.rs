@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::leg::Leg;
 use super::options::USABLE_SHARE;
 use super::{Options, Refusal};
-use crate::count::{Budget, Cost, Counts, Engine, Route};
+use crate::count::{Cost, Counts, Engine, Resources, Route};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
@@ -67,7 +67,7 @@ impl Plan {
 
     #[doc(hidden)]
     pub fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
-        let (question, budget) = (question.clone(), options.budget(memory));
+        let (question, resources) = (question.clone(), options.resources(memory));
         if question.problem.constraints().up_to_symmetry {
             require_classes(&question)?;
         }
@@ -81,21 +81,21 @@ impl Plan {
             baseline: None,
             refusal: None,
         };
-        plan.add_leg(options.engine, &budget, options.checkpoint.as_deref())?;
+        plan.add_leg(options.engine, &resources, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
-            plan.add_second_route(&budget)?;
+            plan.add_second_route(&resources)?;
         }
         let patterns = plan.patterns();
         if options.checks_the_sum && patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
-            let plain = Route::best(&patterns.problem.by(By::Length), None, &budget, None)?;
-            plan.refusal = plan.too_large(&plain, &budget);
+            let plain = Route::best(&patterns.problem.by(By::Length), None, &resources, None)?;
+            plan.refusal = plan.too_large(&plain, &resources);
             plan.legs.push(Leg::without_checkpoint(plain));
         }
         plan.add_other_counts()?;
         let Cost { bytes: needed_bytes, seconds: needed_seconds, .. } = plan.cost();
-        if needed_seconds > budget.seconds && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
+        if needed_seconds > resources.seconds && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
             plan.refusal =
-                Some(Refusal::Time { needed_seconds, allowed_seconds: budget.seconds, needed_bytes });
+                Some(Refusal::Time { needed_seconds, allowed_seconds: resources.seconds, needed_bytes });
         }
         Ok(plan)
     }
@@ -176,28 +176,34 @@ impl Plan {
         self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.baseline.as_deref())
     }
 
-    fn add_leg(&mut self, engine: Option<Engine>, budget: &Budget, folder: Option<&Path>) -> Result<()> {
+    fn add_leg(
+        &mut self,
+        engine: Option<Engine>,
+        resources: &Resources,
+        folder: Option<&Path>,
+    ) -> Result<()> {
         let (question, first) = (&self.patterns(), self.legs.first().map(|leg| &leg.route));
-        let leg =
-            match folder.map(|folder| Leg::with_checkpoint(folder, &self.question, engine, budget, first)) {
-                Some(Ok(leg)) => leg,
-                // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
-                unusable => {
-                    self.refusal =
-                        unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
-                    Leg::without_checkpoint(Route::best(question, engine, budget, first)?)
-                }
-            };
+        let leg = match folder
+            .map(|folder| Leg::with_checkpoint(folder, &self.question, engine, resources, first))
+        {
+            Some(Ok(leg)) => leg,
+            // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
+            unusable => {
+                self.refusal =
+                    unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
+                Leg::without_checkpoint(Route::best(question, engine, resources, first)?)
+            }
+        };
         // A job that exists stays sized for the nodes that it was made for.
         if self.refusal.is_none() && !(leg.is_resumed && self.options.is_for_nodes) {
-            self.refusal = self.too_large(&leg.route, budget);
+            self.refusal = self.too_large(&leg.route, resources);
         }
         self.legs.push(leg);
         Ok(())
     }
 
-    fn too_large(&self, route: &Route, budget: &Budget) -> Option<Refusal> {
-        let by_options = Refusal::by_size(route, budget.bytes, self.options.memory.is_none());
+    fn too_large(&self, route: &Route, resources: &Resources) -> Option<Refusal> {
+        let by_options = Refusal::by_size(route, resources.bytes, self.options.memory.is_none());
         if self.options.is_for_nodes {
             return by_options;
         }
@@ -211,18 +217,18 @@ impl Plan {
     }
 
     /// Adds the cheapest route that differs from the first. With a checkpoint that is another sweep.
-    fn add_second_route(&mut self, budget: &Budget) -> Result<()> {
+    fn add_second_route(&mut self, resources: &Resources) -> Result<()> {
         if let Some(folder) = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER))
         {
-            return self.add_leg(Some(Engine::Sweep), budget, Some(&folder));
+            return self.add_leg(Some(Engine::Sweep), resources, Some(&folder));
         }
         let (first, second) =
-            (self.route().engine, Route::best(&self.patterns(), None, budget, Some(self.route())).ok());
-        match second
-            .filter(|route| route.cost.seconds <= budget.seconds && self.too_large(route, budget).is_none())
-        {
+            (self.route().engine, Route::best(&self.patterns(), None, resources, Some(self.route())).ok());
+        match second.filter(|route| {
+            route.cost.seconds <= resources.seconds && self.too_large(route, resources).is_none()
+        }) {
             Some(route) => self.legs.push(Leg::without_checkpoint(route)),
-            None if self.cost().seconds <= budget.seconds => {
+            None if self.cost().seconds <= resources.seconds => {
                 self.refusal = Some(Refusal::NoSecondRoute(first))
             }
             // The first route alone takes too long, which is the better reason to give.

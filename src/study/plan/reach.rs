@@ -33,9 +33,9 @@ impl Plan {
     #[doc(hidden)]
     pub fn as_a_job(&self, bytes: u64) -> Option<Route> {
         let options = self.options.clone().threads(1).memory(bytes).time_limit(None).checkpoint("");
-        let budget = options.for_nodes().budget(self.memory);
-        let route = new_sweep(&self.question, self.options.engine, &budget, None).ok()?;
-        Refusal::by_size(&route, budget.bytes, false).is_none().then_some(route)
+        let resources = options.for_nodes().resources(self.memory);
+        let route = new_sweep(&self.question, self.options.engine, &resources, None).ok()?;
+        Refusal::by_size(&route, resources.bytes, false).is_none().then_some(route)
     }
 }
 

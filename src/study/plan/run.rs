@@ -45,7 +45,7 @@ impl Plan {
         for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
             // Where the planned memory was only an estimate, the engine stops at this.
             let most_bytes =
-                self.options.budget(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
+                self.options.resources(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
             let counts = match job {
                 Some(job) => {
                     job.run(&Vec::from_iter(0..job.sweep.shards()), route.cost.threads, most_bytes, stretch)?;

@@ -261,10 +261,10 @@ impl QuestionFlags {
     }
 }
 
-/// The means of counting.
+/// What a count may use.
 #[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "Means")]
-pub struct Means {
+#[command(next_help_heading = "Resources")]
+pub struct ResourceFlags {
     /// The method of counting
     #[arg(long, default_value = "auto", value_parser = engines(), ignore_case = true)]
     engine: OrNone<Engine>,
@@ -279,7 +279,7 @@ pub struct Means {
     time_limit: Option<OrNone<Duration>>,
 }
 
-impl Means {
+impl ResourceFlags {
     /// `default_seconds` is the command's time limit, unless one is given.
     pub fn options(&self, default_seconds: Option<u64>) -> Options {
         let mut options = Options::default()

@@ -6,7 +6,7 @@ use clap::Args;
 use lockcount::internal::{Memory, Results, Subject, duration, invalid};
 use lockcount::{Counts, Engine, Error, Plan, Question, Result};
 
-use super::args::{Classes, Fallbacks, Means, Place, QuestionFlags, TableFlags, formats, results_at};
+use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats, results_at};
 use super::console::{Quiet, print, say};
 use super::style::{StyleFlags, print_table};
 use super::submit;
@@ -43,7 +43,7 @@ struct CountFlags {
     #[command(flatten)]
     classes: Classes,
     #[command(flatten)]
-    means: Means,
+    resources: ResourceFlags,
 }
 
 impl CountFlags {
@@ -54,7 +54,7 @@ impl CountFlags {
         if self.results.is_some() {
             Destination::subject(&question)?;
         }
-        let mut options = self.means.options(Some(DAY)).double_check(self.double_check);
+        let mut options = self.resources.options(Some(DAY)).double_check(self.double_check);
         options.checkpoint = self.checkpoint.clone();
         let mut memory = Memory::now();
         if is_anywhere
@@ -71,7 +71,7 @@ impl CountFlags {
     fn as_in_a_table(&self, question: &Question, fallbacks: &Fallbacks) -> Result<ResultTable> {
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
-            options: &self.means.options(Some(DAY)).double_check(self.double_check),
+            options: &self.resources.options(Some(DAY)).double_check(self.double_check),
             results: results.as_ref(),
             takes_recorded: fallbacks.recorded,
             wants_short_lengths: false,

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use lockcount::internal::{Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
 use lockcount::{By, Error, Plan, Question, Result};
 
-use super::args::{Classes, Means, Place, QuestionFlags, axes, formats, of_flag, size, threads};
+use super::args::{Classes, Place, QuestionFlags, ResourceFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
 use super::style::StyleFlags;
@@ -117,7 +117,7 @@ struct Init {
     #[command(flatten)]
     classes: Classes,
     #[command(flatten)]
-    means: Means,
+    resources: ResourceFlags,
 }
 
 fn open(folder: &Path) -> Result<Job> {
@@ -186,20 +186,23 @@ impl Init {
         if self.place != Place::default() {
             let problem =
                 self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
-            if self.means.memory.is_none() {
+            if self.resources.memory.is_none() {
                 invalid!(
                     "a job is sized for the nodes that will run it; give their --memory, such as --memory 8G"
                 );
             }
-            let options =
-                self.means.options(None).threads(self.means.threads.unwrap_or(1)).checkpoint(&self.dir);
+            let options = self
+                .resources
+                .options(None)
+                .threads(self.resources.threads.unwrap_or(1))
+                .checkpoint(&self.dir);
             let plan = Plan::of(&Question::new(&problem, &self.by)?, &options.for_nodes())?;
             if let Some(refusal) = advice::explain(&plan) {
                 return Err(Error::Refused(refusal));
             }
             plan.open_jobs()?;
         } else if self.question != QuestionFlags::default()
-            || self.means != Means::default()
+            || self.resources != ResourceFlags::default()
             || !self.by.is_empty()
             || self.classes.up_to_symmetry
         {

@@ -8,7 +8,7 @@ use lockcount::internal::{Clause, GridSequence, MAX_DOTS, excerpt, invalid, sets
 use lockcount::{By, Layout, Question, Result};
 
 use super::args::{
-    Classes, Fallbacks, Means, OrNone, QuestionFlags, layout_file, of_flag, one_of, results_at,
+    Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of, results_at,
 };
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
@@ -76,7 +76,7 @@ pub struct Command {
     #[command(flatten)]
     classes: Classes,
     #[command(flatten)]
-    means: Means,
+    resources: ResourceFlags,
     #[command(flatten)]
     style: StyleFlags,
 }
@@ -113,7 +113,7 @@ impl Command {
         }
         let results = self.results.as_deref().map(results_at);
         let tabulation = Tabulation {
-            options: &self.means.options(Some(CELL_SECONDS)),
+            options: &self.resources.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
             takes_recorded: self.fallbacks.recorded,
             wants_short_lengths: self.axes() == [By::Length],

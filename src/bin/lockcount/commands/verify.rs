@@ -7,7 +7,7 @@ use clap::Args;
 use lockcount::internal::{Clause, GridSequence, Record, Results, invalid, joined};
 use lockcount::{By, Error, Layout, Progress, Result};
 
-use super::args::{Classes, Means, QuestionFlags, axes, formats, layout_file, of_flag};
+use super::args::{Classes, QuestionFlags, ResourceFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, print, print_all};
 
 use crate::claims::Flags;
@@ -50,7 +50,7 @@ pub struct Command {
     #[command(flatten)]
     unsaid: Unsaid,
     #[command(flatten)]
-    means: Means,
+    resources: ResourceFlags,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -111,7 +111,8 @@ impl Command {
             invalid!("--results: there is no folder {}", text::name(folder));
         }
         let results = self.results.as_deref().map(Results::at);
-        let quick = Verifier { options: &self.means.options(Some(QUICK_SECONDS)), results: results.as_ref() };
+        let quick =
+            Verifier { options: &self.resources.options(Some(QUICK_SECONDS)), results: results.as_ref() };
         let mut record = None;
         if let Some(path) = self.path.as_deref().filter(|path| !path.is_dir()) {
             let text = text::read(path, MOST_MEBIBYTES)?;
@@ -137,7 +138,7 @@ impl Command {
         let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &flags));
         let claims = self.quiet.watch("reading", parse)?;
         drop(text);
-        let verifier = Verifier { options: &self.means.options(Some(USERS_TABLE_SECONDS)), results };
+        let verifier = Verifier { options: &self.resources.options(Some(USERS_TABLE_SECONDS)), results };
         let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
         let title = match claims.assumed.is_empty() {
             true => "Each row gives its rule and lengths, so nothing is assumed".to_owned(),

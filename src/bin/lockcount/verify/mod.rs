@@ -53,7 +53,7 @@ fn total(counts: &[BigUint], problem: &Problem) -> BigUint {
     problem.lengths().map(|length| &counts[length]).sum()
 }
 
-/// The means of checking.
+/// What a check may use.
 pub struct Verifier<'a> {
     pub options: &'a Options,
     /// The user's own records, for what is too large to recompute.
