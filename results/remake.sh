@@ -191,9 +191,9 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 
 ## How they were confirmed
 
-Each record of a sweep was counted again by a second route, with no modulus in common and another
-[split](../docs/method.md#which-bits-are-which-dots) of the dots. A route is given by its [word](../docs/method.md#words),
-its moduli, and its inner dots from the lowest bit up. The record has all moduli, and any further routes.
+Each record of a sweep was counted again by a second configuration, with no modulus in common and another
+[split](../docs/method.md#which-bits-are-which-dots) of the dots. A configuration is given by its [word](../docs/method.md#words),
+its moduli, and its inner dots from the lowest bit up. The record has all moduli, and any further configurations.
 
 | grid | rule | obtained by | confirmed by |
 |---|---|---|---|

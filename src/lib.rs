@@ -60,10 +60,11 @@ pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBui
 pub use progress::Progress;
 pub use study::{Options, Plan, Refusal, count};
 
-/// What only the command and the benchmarks need. It is no part of the API, and neither are the hidden methods of public types.
+/// What only the command and the benchmarks need. It is no part of the API, and neither are the hidden methods of
+/// public types.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::count::{Route, differences, sweep::bench};
+    pub use crate::count::{EngineConfig, differences, sweep::bench};
     pub use crate::display::*;
     pub use crate::estimate::MOST_PLACES;
     pub use crate::geometry::{MAX_DOTS, Point, symmetries};

@@ -1,4 +1,4 @@
-//! What a route may cost, and what it does.
+//! What a configuration may cost, and what it does.
 
 /// The threads may take this much memory of their own outside the resources. It is part of what the
 /// process is allowed beside the engine's tables.
@@ -6,7 +6,7 @@ const FREE_THREAD_BYTES: f64 = 3.0 * 1024.0 * 1024.0;
 /// The pages of its stack that a thread touches, and its share of the allocator's caches.
 const STACK_BYTES: f64 = 96.0 * 1024.0;
 
-/// What a route must fit into.
+/// What a configuration must fit into.
 #[derive(Clone, Debug)]
 pub struct Resources {
     pub bytes: f64,
@@ -23,7 +23,7 @@ pub struct Resources {
     pub care: f64,
 }
 
-/// What a route is expected to take.
+/// What a configuration is expected to take.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     /// The engine's tables at their peak.
@@ -53,7 +53,7 @@ impl Resources {
     /// The cost on as many threads as the memory has room for, and at least on one.
     pub fn on_most_threads(&self, cost: impl Fn(usize) -> Cost) -> Cost {
         let on_all = cost(self.threads);
-        // If even one thread does not fit, the cost is quoted for all, on which a larger machine would run it.
+        // If even one thread does not fit, the cost is given for all, on which a larger machine would run it.
         if cost(1).bytes > self.bytes {
             return on_all;
         }

@@ -21,22 +21,22 @@ pub struct Counts {
     /// The counts from length 0 without constraints, if a share was asked for.
     #[doc(hidden)]
     pub baseline: Option<Vec<BigUint>>,
-    /// How the first route obtained them, and then the double check if there was one.
+    /// How the first configuration obtained them, and then the double check if there was one.
     #[doc(hidden)]
     pub provenance: Vec<Provenance>,
 }
 
-/// How one route computed its counts.
+/// How one configuration computed its counts.
 #[derive(Clone, Debug)]
 pub struct Provenance {
     pub engine: &'static str,
-    pub parameters: Parameters,
+    pub settings: Settings,
     pub seconds: f64,
 }
 
 /// What tells two plans of one engine apart.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Parameters {
+pub struct Settings {
     /// What the engine stores its values in.
     pub word: &'static str,
     /// The moduli and the inner dots of a sweep.
@@ -47,7 +47,7 @@ pub struct Parameters {
     pub head_length: Option<usize>,
 }
 
-impl Parameters {
+impl Settings {
     pub fn of_word(word: &'static str) -> Self {
         Self { word, ..Self::default() }
     }

@@ -32,10 +32,11 @@ engines! {
     /// Joins the heads of patterns to their tails. Best from about length 7, on 37 to 256 dots.
     Doubling = "doubling" => doubling::Doubling,
     /// Visits all sets in counting order. Best for all lengths on up to about 36 dots.
-    Sweep = "sweep" => sweep::Quote,
+    Sweep = "sweep" => sweep::SweepPlan,
     /// Keeps the visited sets of one size at a time. Best for very short patterns, and under sparse rules.
     Layered = "layered" => layered::Layered,
-    /// Walks every pattern from one dot of each orbit, on all threads. Best for crossings, and where there are few patterns.
+    /// Walks every pattern from one dot of each orbit, on all threads. Best for crossings, and where there are few
+    /// patterns.
     Walk = "walk" => walk::Walk,
     /// Walks every pattern by the definition. It is the oracle for the others, and is never chosen for a first count.
     Naive = "naive" => naive::Naive,

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
 use super::census::Census;
-use super::{Cost, Counts, Parameters, Resources};
+use super::{Cost, Counts, Resources, Settings};
 use crate::display::joined;
 use crate::error::Result;
 use crate::problem::{Question, Search};
@@ -24,8 +24,8 @@ pub struct Request<'a> {
     pub is_chosen: bool,
     /// The time of the best plan so far that fits in memory. An engine need not take care over a plan that would lose.
     pub rival_seconds: f64,
-    /// For a double check, the parameters of the first count.
-    pub avoid: Option<&'a Parameters>,
+    /// For a double check, the settings of the first count.
+    pub avoid: Option<&'a Settings>,
     /// The sampled size estimate, once an engine has needed one.
     pub census: &'a OnceCell<Census>,
 }
@@ -40,7 +40,7 @@ pub trait Method: Any + Debug + Send + Sync + RefUnwindSafe {
     fn cost(&self) -> Cost;
 
     /// What tells this plan from another of the same engine.
-    fn parameters(&self) -> Parameters;
+    fn settings(&self) -> Settings;
 
     /// Counts. It fails rather than take more than `most_bytes`.
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts>;

@@ -1,6 +1,7 @@
-//! Exact counting: the engines, and the choice of a route through one of them.
+//! Exact counting: the engines, and the choice of a configuration through one of them.
 
 mod census;
+mod config;
 mod cost;
 mod counts;
 mod doubling;
@@ -9,7 +10,6 @@ mod hardware;
 mod layered;
 mod method;
 mod naive;
-mod route;
 mod rows;
 mod strip;
 pub mod sweep;
@@ -18,7 +18,7 @@ pub mod tests;
 mod walk;
 
 pub use census::Census;
+pub use config::EngineConfig;
 pub use cost::{Cost, Resources};
-pub use counts::{Counts, Distribution, Parameters, Provenance, differences};
+pub use counts::{Counts, Distribution, Provenance, Settings, differences};
 pub use engine::Engine;
-pub use route::Route;

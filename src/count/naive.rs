@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request};
-use super::{Cost, Counts, Parameters};
+use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Step;
 use crate::problem::{Key, Meter, Problem, Question, Search, Sorter};
@@ -35,8 +35,8 @@ impl Method for Naive {
         self.0
     }
 
-    fn parameters(&self) -> Parameters {
-        Parameters::of_word("u128")
+    fn settings(&self) -> Settings {
+        Settings::of_word("u128")
     }
 
     fn count(&self, _: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {

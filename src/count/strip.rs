@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::method::{Method, Request};
 use super::rows::Rows;
-use super::{Cost, Counts, Parameters};
+use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Rule;
 use crate::problem::{Problem, Search};
@@ -35,8 +35,8 @@ impl Method for Strip {
         Cost { bytes: 6.5 * counts, seconds: self.work() * 4e-10, threads: 1 }
     }
 
-    fn parameters(&self) -> Parameters {
-        Parameters::of_word("big integer")
+    fn settings(&self) -> Settings {
+        Settings::of_word("big integer")
     }
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {

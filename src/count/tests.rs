@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::method::Method;
 use super::walk::Walk;
-use super::{Census, Counts, Engine, Resources, Route};
+use super::{Census, Counts, Engine, EngineConfig, Resources};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
@@ -28,12 +28,12 @@ pub fn resources(threads: usize) -> Resources {
     }
 }
 
-pub fn route(question: &Question, engine: Engine, threads: usize) -> Route {
-    Route::best(question, Some(engine), &resources(threads), None).unwrap()
+pub fn config(question: &Question, engine: Engine, threads: usize) -> EngineConfig {
+    EngineConfig::best(question, Some(engine), &resources(threads), None).unwrap()
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    route(&problem.by(By::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+    config(&problem.by(By::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
 }
 
 fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
@@ -47,23 +47,23 @@ fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
 
 /// Holds every engine that serves the question against `naive`, and returns how many that were.
 fn compare_with_naive(question: &Question) -> usize {
-    let expected = route(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap();
+    let expected = config(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap();
     let mut engines = vec![Engine::Layered, Engine::Walk];
     engines.extend((question.problem.layout().dots() < 30).then_some(Engine::Sweep));
     // Doubling has its own test on single axes.
     engines
         .extend((question.second.is_some() || !question.features().is_empty()).then_some(Engine::Doubling));
-    let routes = engines
+    let configs = engines
         .into_iter()
-        .filter_map(|engine| Route::best(question, Some(engine), &resources(2), None).ok());
-    let compare = |route: Route| {
+        .filter_map(|engine| EngineConfig::best(question, Some(engine), &resources(2), None).ok());
+    let compare = |config: EngineConfig| {
         assert_same(
-            &route.run(f64::INFINITY, &()).unwrap(),
+            &config.run(f64::INFINITY, &()).unwrap(),
             &expected,
-            &format!("{}: {question:?}", route.engine),
+            &format!("{}: {question:?}", config.engine),
         )
     };
-    routes.map(compare).count()
+    configs.map(compare).count()
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn batches_of_every_head_agree_with_naive() {
         }
         let question = random_problem(seed, 8).with_constraints(constraints).by(By::Crossings);
         if question.problem.require_places().is_ok() {
-            let (search, expected) = (Search::new(&question), route(&question, Engine::Naive, 1));
+            let (search, expected) = (Search::new(&question), config(&question, Engine::Naive, 1));
             let expected = expected.run(f64::INFINITY, &()).unwrap();
             for head in 2..search.max_length {
                 let walk = Walk {
@@ -176,7 +176,7 @@ fn batches_of_every_head_agree_with_naive() {
 #[test]
 fn features_go_on_in_big_integers() {
     let question = Question::new(&grid("1x70", Rule::Gcd), &[By::Turns, By::Length]).unwrap();
-    let by_turns = route(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
+    let by_turns = config(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
     assert_eq!(by_turns.from_zero, counts(&question.problem, Engine::Strip, 1));
     // A pattern on all dots is settled by its first direction, and by which of its 68 later steps turn back.
     let on_all_dots = |turns: u64| &by_turns.distribution().unwrap().parts[&[turns, 0]][70];
@@ -209,7 +209,7 @@ fn classes_are_the_least_images_of_the_patterns() {
 #[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
     for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
-        let refused = route(&grid("4x5", Rule::Gcd).by(By::Length), engine, 2).run(50e3, &());
+        let refused = config(&grid("4x5", Rule::Gcd).by(By::Length), engine, 2).run(50e3, &());
         assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
     }
 }
@@ -250,7 +250,7 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
-        let plan = route(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
+        let plan = config(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
         assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PROGRAM;
 use super::files::{Decimal, Versioned, digest};
-use crate::count::sweep::{Recipe, Split, Word};
+use crate::count::sweep::{Split, SweepParameters, Word};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::problem::{By, Condition, Constraints, Problem, Question};
@@ -140,9 +140,14 @@ impl StoredProblem {
 }
 
 impl JobFile {
-    pub fn new(question: &Question, recipe: &Recipe, nodes: Nodes) -> Self {
-        let Recipe { word, moduli, split: Split { corners, inner, outer, cut }, whole_orbit, is_reduced } =
-            recipe.clone();
+    pub fn new(question: &Question, parameters: &SweepParameters, nodes: Nodes) -> Self {
+        let SweepParameters {
+            word,
+            moduli,
+            split: Split { corners, inner, outer, cut },
+            whole_orbit,
+            is_reduced,
+        } = parameters.clone();
         let identity = Identity {
             question: StoredProblem::of(&question.problem),
             word: word.to_string(),
@@ -204,7 +209,7 @@ impl JobFile {
         Question::new(&problem, &axes.collect::<Result<Vec<By>, _>>()?)
     }
 
-    pub fn recipe(&self) -> Result<Recipe> {
+    pub fn parameters(&self) -> Result<SweepParameters> {
         let Identity {
             word,
             moduli,
@@ -217,7 +222,7 @@ impl JobFile {
             invalid!("the job's word '{word}' is not known; upgrade lockcount");
         };
         let moduli = moduli.into_iter().map(|modulus| modulus.0).collect();
-        Ok(Recipe {
+        Ok(SweepParameters {
             word,
             moduli,
             split: Split { corners, inner, outer, cut },

@@ -14,13 +14,13 @@ use super::files::{
 use super::lock::FolderLock;
 
 use crate::count::sweep::Word;
-use crate::count::{Counts, Parameters, Provenance, differences};
+use crate::count::{Counts, Provenance, Settings, differences};
 use crate::display::joined;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
 use crate::problem::Problem;
 
-/// The modulus in records from routes that have none: the prime 2^61 − 1.
+/// The modulus in records from configurations that have none: the prime 2^61 − 1.
 const FIXED_PRIME: u128 = (1 << 61) - 1;
 
 /// What a record is about. The sides ascend, so N×M and M×N are one subject.
@@ -54,7 +54,7 @@ impl Subject {
 
 /// One way in which counts were computed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct StoredRoute {
+struct StoredConfig {
     program: String,
     engine: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,16 +65,16 @@ struct StoredRoute {
     /// The dots that a sweep took as inner dots, from 0: what tells two splits apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     inner_dots: Option<Vec<usize>>,
-    /// The dots in the head of the doubling engine: what tells two of its routes apart.
+    /// The dots in the head of the doubling engine: what tells two of its configurations apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     head_length: Option<usize>,
     seconds: f64,
 }
 
-impl StoredRoute {
+impl StoredConfig {
     fn of(provenance: &Provenance) -> Self {
-        let Provenance { engine, parameters, seconds } = provenance.clone();
-        let Parameters { word, moduli, inner_dots, spare_modulus, head_length } = parameters;
+        let Provenance { engine, settings, seconds } = provenance.clone();
+        let Settings { word, moduli, inner_dots, spare_modulus, head_length } = settings;
         let moduli = if moduli.is_empty() || word == Word::Exact.name() { vec![FIXED_PRIME] } else { moduli };
         Self {
             program: PROGRAM.to_owned(),
@@ -94,12 +94,12 @@ impl StoredRoute {
     }
 }
 
-/// Another route that gave the same counts.
+/// Another configuration that gave the same counts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Confirmation {
     how: String,
     max_length: usize,
-    route: StoredRoute,
+    route: StoredConfig,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ pub struct Record {
     grid: String,
     rule: String,
     max_length: usize,
-    obtained: StoredRoute,
+    obtained: StoredConfig,
     confirmed_by: Vec<Confirmation>,
     counts: Vec<Line>,
 }
@@ -127,7 +127,7 @@ impl Versioned for Record {
 
 impl Record {
     fn new(subject: &Subject, counts: &Counts) -> Self {
-        let obtained = StoredRoute::of(&counts.provenance[0]);
+        let obtained = StoredConfig::of(&counts.provenance[0]);
         let line = |(length, count): (usize, &BigUint)| Line {
             length,
             count: Decimal(count.clone()),
@@ -208,7 +208,7 @@ impl Record {
     }
 
     /// Notes that `route` gave the same counts up to `max_length`, unless that says nothing new.
-    fn confirm(&mut self, how: &str, max_length: usize, route: StoredRoute) {
+    fn confirm(&mut self, how: &str, max_length: usize, route: StoredConfig) {
         let known =
             |earlier: &Confirmation| earlier.route.same_method(&route) && earlier.max_length >= max_length;
         if !self.obtained.same_method(&route) && !self.confirmed_by.iter().any(known) {
@@ -312,7 +312,7 @@ impl Results {
             record.confirmed_by.append(&mut earlier.confirmed_by);
             record.confirm("another run", earlier.max_length, earlier.obtained);
         }
-        if let Some(route) = counts.provenance.get(1).map(StoredRoute::of) {
+        if let Some(route) = counts.provenance.get(1).map(StoredConfig::of) {
             record.confirm("double check", new_length, route);
         }
         if unchanged_if == Some(record.confirmed_by.len()) { Ok(()) } else { write_json(&path, &record) }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use fearless_simd::Level;
 
 use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
-use crate::count::{Counts, Engine, Provenance, Route};
+use crate::count::{Counts, Engine, EngineConfig, Provenance};
 use crate::error::{Error, Result, invalid};
 
 use crate::display::ranges;
@@ -52,24 +52,24 @@ impl Job {
         folder.read_job()?.map(|file| Self::of(folder, file)).transpose()
     }
 
-    /// Opens the folder's job for this question, or makes one that takes `route`.
+    /// Opens the folder's job for this question, or makes one that takes `config`.
     pub(super) fn open_or_create(
         folder: JobFolder,
         question: &Question,
-        route: &Route,
+        config: &EngineConfig,
         time_limit: Option<Duration>,
     ) -> Result<Self> {
         let nodes = Nodes {
-            threads: route.cost.threads,
-            memory_bytes: route.cost.bytes as u64,
+            threads: config.cost.threads,
+            memory_bytes: config.cost.bytes as u64,
             time_limit_seconds: time_limit.map(|limit| limit.as_secs()),
-            planned_seconds: (route.cost.seconds * 1000.0).round() / 1000.0,
+            planned_seconds: (config.cost.seconds * 1000.0).round() / 1000.0,
         };
         let file = match folder.read_job()? {
             Some(file) => file,
             None => folder.create(JobFile::new(
                 question,
-                &route.quote().expect("a job is a sweep").recipe,
+                &config.sweep_plan().expect("a job is a sweep").parameters,
                 nodes,
             ))?,
         };
@@ -80,7 +80,7 @@ impl Job {
 
     fn of(folder: JobFolder, file: JobFile) -> Result<Self> {
         let question = file.question()?;
-        Ok(Self { sweep: Sweep::new(&question, file.recipe()?)?, question, folder, file })
+        Ok(Self { sweep: Sweep::new(&question, file.parameters()?)?, question, folder, file })
     }
 
     pub(super) fn require_question(&self, asked: &Question) -> Result<()> {
@@ -195,11 +195,11 @@ impl Job {
                 finish
             ))
         })?;
-        let parameters = self.sweep.recipe.parameters(self.sweep.has_spare_modulus());
+        let settings = self.sweep.parameters.settings(self.sweep.has_spare_modulus());
         Ok(Counts {
             provenance: vec![Provenance {
                 engine: Engine::Sweep.name(),
-                parameters,
+                settings,
                 seconds: survey.seconds_spent,
             }],
             ..counts

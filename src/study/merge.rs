@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::job::Job;
-use super::leg::confirm;
+use super::run::confirm;
 use super::{Options, Plan};
 use crate::count::Counts;
 use crate::error::Result;

@@ -2,11 +2,11 @@
 
 #[allow(missing_docs, reason = "only `internal` exports it")]
 mod job;
-mod leg;
 mod merge;
 mod options;
 mod plan;
 mod refusal;
+mod run;
 
 pub use job::{Job, Survey};
 pub use merge::{MERGE_BYTES, merge};

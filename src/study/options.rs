@@ -90,7 +90,7 @@ impl Options {
         Self { checkpoint: Some(folder.into()), ..self }
     }
 
-    /// Counts a second time by another route, and fails with
+    /// Counts a second time with another engine or other settings, and fails with
     /// [`Error::CheckFailed`](crate::Error::CheckFailed) unless the two agree.
     pub fn double_check(self, double_check: bool) -> Self {
         Self { double_check, ..self }

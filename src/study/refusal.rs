@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::count::sweep::MAX_SHARDS;
-use crate::count::{Engine, Route};
+use crate::count::{Engine, EngineConfig};
 use crate::display::{bytes, duration};
 
 /// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
@@ -44,12 +44,12 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// The refusal of a route that takes more than `allowed_bytes`, or has too many shards.
-    pub(crate) fn by_size(route: &Route, allowed_bytes: f64, is_machines: bool) -> Option<Self> {
-        if route.cost.bytes > allowed_bytes {
-            return Some(Self::Memory { needed_bytes: route.cost.bytes, allowed_bytes, is_machines });
+    /// The refusal of a configuration that takes more than `allowed_bytes`, or has too many shards.
+    pub(crate) fn by_size(config: &EngineConfig, allowed_bytes: f64, is_machines: bool) -> Option<Self> {
+        if config.cost.bytes > allowed_bytes {
+            return Some(Self::Memory { needed_bytes: config.cost.bytes, allowed_bytes, is_machines });
         }
-        let shards = route.quote()?.shards;
+        let shards = config.sweep_plan()?.shards;
         (shards > MAX_SHARDS as f64).then_some(Self::Shards { shards })
     }
 }

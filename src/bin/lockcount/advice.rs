@@ -138,9 +138,9 @@ fn by_estimate(plan: &Plan) -> Option<String> {
 
 fn as_a_job(plan: &Plan) -> Option<String> {
     let mebibytes = (plan.options.resources(plan.memory).bytes as u64 >> 20).max(1);
-    let route =
+    let config =
         plan.as_a_job(mebibytes << 20).filter(|_| !plan.question.has_share && !plan.options.is_for_nodes)?;
-    let (time, size) = (duration(route.cost.seconds), bytes(route.cost.bytes));
+    let (time, size) = (duration(config.cost.seconds), bytes(config.cost.bytes));
     Some(format!(
         "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"
     ))

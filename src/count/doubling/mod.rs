@@ -37,7 +37,7 @@ pub use cost::Doubling;
 
 use super::method::{Method, Request, lacks_features};
 use super::rows::Rows;
-use super::{Cost, Counts, Parameters};
+use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::problem::Search;
 use crate::progress::{Progress, stretches};
@@ -58,7 +58,7 @@ impl Method for Doubling {
         }
         let plans = Self::all(search, resources)
             .into_iter()
-            .filter(|plan| avoid.is_none_or(|first| *first != plan.parameters()));
+            .filter(|plan| avoid.is_none_or(|first| *first != plan.settings()));
         plans
             .min_by(|a, b| resources.compare(a.cost, b.cost))
             .ok_or(format!("counts only short patterns, on at most {MOST_DOTS} dots"))
@@ -68,8 +68,8 @@ impl Method for Doubling {
         self.cost
     }
 
-    fn parameters(&self) -> Parameters {
-        Parameters { head_length: Some(self.head_length), ..Parameters::of_word("u16") }
+    fn settings(&self) -> Settings {
+        Settings { head_length: Some(self.head_length), ..Settings::of_word("u16") }
     }
 
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {

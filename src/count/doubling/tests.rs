@@ -6,13 +6,13 @@ use super::Doubling;
 use super::cost::fits_its_words;
 use super::sets::{binomial, rank};
 use crate::count::Engine;
-use crate::count::tests::{counts, grid, resources, route};
+use crate::count::tests::{config, counts, grid, resources};
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Search, tests::*};
 
 /// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
 fn compare(problem: &Problem, axis: By, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
-    let expected = route(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
+    let expected = config(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
     let search = Search::new(&problem.by(axis));
     let mut plans = Doubling::all(&search, &resources(2));
     plans.retain(|plan| plan.cost.seconds < 0.5);

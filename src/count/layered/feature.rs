@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::Run;
+use super::LayeredCount;
 use super::arrivals::dots;
 use super::layer::{Entry, Layer, Value, largest_narrow_sets};
 use super::packing::{Packing, heading_mask};
@@ -206,11 +206,11 @@ impl Ended<'_> {
     }
 }
 
-impl Run<'_> {
+impl LayeredCount<'_> {
     pub(super) fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
         let Self { layered, search, fans, .. } = *self;
         let (dots, threads) = (search.dots(), layered.cost.threads);
-        let packing = Packing::new(search).expect("the route was chosen because the features can be packed");
+        let packing = Packing::new(search).expect("the engine was chosen because the features can be packed");
         let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
         let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
         let mut steps = Steps { search, fans, packing, gains: Vec::new(), lines };

@@ -23,7 +23,7 @@ pub use cost::Layered;
 use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request, lacks_features};
 use super::rows::Rows;
-use super::{Cost, Counts, Parameters};
+use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
@@ -39,7 +39,7 @@ use sender::Sender;
 const SAMPLING_SECONDS: f64 = 0.04;
 
 /// One count in progress. The rows of a table by start share it.
-struct Run<'a> {
+struct LayeredCount<'a> {
     layered: &'a Layered,
     search: &'a Search,
     fans: &'a [Fan],
@@ -86,8 +86,8 @@ impl Method for Layered {
         self.cost
     }
 
-    fn parameters(&self) -> Parameters {
-        Parameters::of_word(self.width.name())
+    fn settings(&self) -> Settings {
+        Settings::of_word(self.width.name())
     }
 
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
@@ -99,7 +99,8 @@ impl Method for Layered {
         }
         let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
         let fans = search.fans(self.cost.threads, &stretches[0])?;
-        let run = Run { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
+        let run =
+            LayeredCount { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
         if !search.features.is_empty() {
             return run.by_features(&stretches[1]);
         }
@@ -119,7 +120,7 @@ fn add_up(by_thread: impl Iterator<Item = Vec<BigUint>>) -> Vec<BigUint> {
         .unwrap_or_default()
 }
 
-impl Run<'_> {
+impl LayeredCount<'_> {
     fn rows<T: Value>(&self, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
         let (starts, ends) = (&search.start_groups(), &search.end_groups());

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::buffers::LANES;
 use super::split::{MAX_INNER, Splitter};
 use super::word::Moduli;
-use super::{Recipe, Runner, Sweep, Word, rays_and_bound};
+use super::{Runner, Sweep, SweepParameters, Word, rays_and_bound};
 use crate::error::Result;
 use crate::problem::{By, Problem, Search};
 
@@ -60,7 +60,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
         let passes = moduli.len();
         let sweep = Sweep::new(
             &problem.by(By::Length),
-            Recipe { word, moduli, split: split.clone(), whole_orbit: false, is_reduced: false },
+            SweepParameters { word, moduli, split: split.clone(), whole_orbit: false, is_reduced: false },
         )?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;

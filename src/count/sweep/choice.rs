@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::cost::{Quote, Workload};
+use super::cost::{SweepPlan, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
 use super::{MAX_SWEPT_DOTS, Sweep, Word, moduli_for, rays_and_bound, rounds};
-use crate::count::{Parameters, Resources};
+use crate::count::{Resources, Settings};
 use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a spare modulus.
@@ -16,23 +16,23 @@ const REORDERED_HANDICAP: f64 = 1.03;
 const DRY_RUN_SETS: f64 = 3e6;
 const ALL_DRY_RUN_SETS: f64 = 6e6;
 
-/// What a sweep costs whose recipe is settled.
-pub fn quote_for(sweep: &Sweep, resources: &Resources) -> Quote {
-    let Sweep { search, recipe, .. } = sweep;
-    let mut workload = Workload::new(search, rounds(search), recipe.split.clone());
+/// What a sweep costs whose parameters are settled.
+pub fn plan_for(sweep: &Sweep, resources: &Resources) -> SweepPlan {
+    let Sweep { search, parameters, .. } = sweep;
+    let mut workload = Workload::new(search, rounds(search), parameters.split.clone());
     workload.slack_bytes = 0.0;
     if workload.walked <= ALL_DRY_RUN_SETS {
         workload.dry_run(search, &rays_and_bound(search).0);
     }
-    Quote {
+    SweepPlan {
         spare_modulus: sweep.has_spare_modulus(),
-        ..workload.quote(recipe.word, recipe.moduli.clone(), resources)
+        ..workload.sweep_plan(parameters.word, parameters.moduli.clone(), resources)
     }
 }
 
 /// The quickest sweep within the resources. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
-pub fn quote(search: &Search, resources: &Resources, avoid: Option<&Parameters>) -> Option<Quote> {
+pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Settings>) -> Option<SweepPlan> {
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
@@ -47,7 +47,7 @@ pub fn quote(search: &Search, resources: &Resources, avoid: Option<&Parameters>)
     let price = |workload: &Workload, nth_word: usize| {
         let with = |spare_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(Quote { spare_modulus, ..workload.quote(Word::ALL[nth_word], moduli, resources) })
+            Some(SweepPlan { spare_modulus, ..workload.sweep_plan(Word::ALL[nth_word], moduli, resources) })
         };
         let without = with(false)?;
         if resources.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
@@ -58,24 +58,24 @@ pub fn quote(search: &Search, resources: &Resources, avoid: Option<&Parameters>)
     };
 
     let mut walked = 0.0;
-    let mut smallest: Option<Quote> = None;
+    let mut smallest: Option<SweepPlan> = None;
     // A cut only ever adds work, so it is the last resort.
     let for_cuts = &splitters[usize::from(avoid.is_some())..][..1];
     for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
         let mut workloads = workloads(search, splitters, cut_sizes, avoid);
-        let mut quotes = Vec::new();
+        let mut plans = Vec::new();
         for (nth, workload) in workloads.iter().enumerate() {
-            quotes.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
+            plans.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
         }
-        quotes.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
+        plans.sort_by(|a, b| a.2.cost.seconds.total_cmp(&b.2.cost.seconds));
         // A rough plan only asks whether something fits, and no cut makes a sweep quicker.
         let is_too_slow =
-            quotes.first().is_some_and(|(.., quickest)| quickest.cost.seconds > resources.seconds);
+            plans.first().is_some_and(|(.., quickest)| quickest.cost.seconds > resources.seconds);
         if is_too_slow && resources.care < 1.0 {
-            return Some(quotes.swap_remove(0).2);
+            return Some(plans.swap_remove(0).2);
         }
         // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
-        for (nth, word, estimate) in quotes {
+        for (nth, word, estimate) in plans {
             let workload = &mut workloads[nth];
             let quick_enough = estimate.longest_shard_seconds <= resources.shard_seconds;
             let hopeful = quick_enough
@@ -88,11 +88,13 @@ pub fn quote(search: &Search, resources: &Resources, avoid: Option<&Parameters>)
                 walked += workload.walked;
                 workload.dry_run(search, &rays);
             }
-            let quote = price(workload, word)?;
-            if quick_enough && quote.cost.bytes <= resources.bytes {
-                return Some(quote);
+            let sweep_plan = price(workload, word)?;
+            if quick_enough && sweep_plan.cost.bytes <= resources.bytes {
+                return Some(sweep_plan);
             }
-            smallest = Some(smallest.filter(|other| other.cost.bytes <= quote.cost.bytes).unwrap_or(quote));
+            smallest = Some(
+                smallest.filter(|other| other.cost.bytes <= sweep_plan.cost.bytes).unwrap_or(sweep_plan),
+            );
         }
     }
     smallest
@@ -113,7 +115,7 @@ fn workloads(
     search: &Search,
     splitters: &[Splitter],
     cut_sizes: Range<usize>,
-    avoid: Option<&Parameters>,
+    avoid: Option<&Settings>,
 ) -> Vec<Workload> {
     let (mut workloads, rounds) = (Vec::new(), rounds(search));
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {

@@ -10,7 +10,7 @@ use super::memory::{
 };
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{Recipe, Word};
+use super::{SweepParameters, Word};
 use crate::count::{Cost, Resources};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
@@ -37,10 +37,10 @@ const SLOWDOWN_PER_END: f64 = 0.04;
 /// Each shard takes this long to start its threads and to build their kernels' tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
-/// A recipe, and what it costs.
+/// A set of parameters, and what it costs.
 #[derive(Clone, Debug)]
-pub struct Quote {
-    pub recipe: Recipe,
+pub struct SweepPlan {
+    pub parameters: SweepParameters,
     pub cost: Cost,
     pub spare_modulus: bool,
     pub passes: usize,
@@ -238,7 +238,7 @@ impl Workload {
         (computing / busy).max(self.blocks * handing_out) + self.pivots * SHARD_SECONDS
     }
 
-    pub fn quote(&self, word: Word, moduli: Vec<u128>, resources: &Resources) -> Quote {
+    pub fn sweep_plan(&self, word: Word, moduli: Vec<u128>, resources: &Resources) -> SweepPlan {
         let passes = moduli.len() * self.rounds;
         let pass_seconds = |threads: usize| self.pass_seconds(word, threads.min(resources.cores));
         let cost = resources.on_most_threads(|threads| {
@@ -250,14 +250,14 @@ impl Workload {
                 threads,
             }
         });
-        Quote {
+        SweepPlan {
             cost,
             spare_modulus: false,
             passes,
             shards: self.pivots * passes as f64,
             longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,
             cut_growth: self.cut_growth,
-            recipe: Recipe {
+            parameters: SweepParameters {
                 word,
                 moduli,
                 split: self.split.clone(),

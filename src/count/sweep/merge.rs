@@ -60,8 +60,8 @@ pub struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
-        let remainders = Remainders::new(&sweep.recipe.moduli);
-        let sums = vec![vec![BigUint::zero(); cells]; sweep.passes() / sweep.recipe.moduli.len()];
+        let remainders = Remainders::new(&sweep.parameters.moduli);
+        let sums = vec![vec![BigUint::zero(); cells]; sweep.passes() / sweep.parameters.moduli.len()];
         Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
     }
 
@@ -70,9 +70,9 @@ impl<'a> Merger<'a> {
         if self.waiting.len() < self.sweep.passes() {
             return;
         }
-        let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.recipe.moduli.len());
+        let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.parameters.moduli.len());
         if !self.sweep.search.features.is_empty() {
-            to_coefficients(&mut waiting, &self.sweep.recipe.moduli, self.sweep.wiring.starts.len());
+            to_coefficients(&mut waiting, &self.sweep.parameters.moduli, self.sweep.wiring.starts.len());
         }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
         for (round, tallies) in waiting.chunks(moduli).enumerate() {
@@ -94,7 +94,7 @@ impl<'a> Merger<'a> {
         }
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
         let (cut, ends, lengths) =
-            (sweep.recipe.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
+            (sweep.parameters.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
         let first_value = Weights::of(&sweep.search).map_or(0, |weights| weights.of_prefix);
         let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
         for (round, sums) in sums.iter().enumerate() {
@@ -112,7 +112,8 @@ impl<'a> Merger<'a> {
             .map_err(|cause| of_all(cause.to_string()))
     }
 
-    /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above the bound.
+    /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above
+    /// the bound.
     fn rebuild(&self, remainders: &Remainders, tallies: &[&Tally]) -> Option<Vec<BigUint>> {
         let lengths = self.sweep.wiring.max_length + 1;
         let count =
@@ -125,7 +126,7 @@ impl<'a> Merger<'a> {
     /// The moduli whose tally may be wrong: those without which the others agree, or else all of them.
     fn suspect_moduli(&self, tallies: &[Tally]) -> Vec<usize> {
         let explains = |&nth: &usize| {
-            let (mut moduli, mut others) = (self.sweep.recipe.moduli.clone(), Vec::from_iter(tallies));
+            let (mut moduli, mut others) = (self.sweep.parameters.moduli.clone(), Vec::from_iter(tallies));
             moduli.remove(nth);
             others.remove(nth);
             self.rebuild(&Remainders::new(&moduli), &others).is_some()
@@ -152,7 +153,7 @@ fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) 
 impl Sweep {
     /// Whether the moduli would still exceed the bound without the largest.
     pub fn has_spare_modulus(&self) -> bool {
-        let mut moduli = self.recipe.moduli.clone();
+        let mut moduli = self.parameters.moduli.clone();
         moduli.sort_unstable();
         moduli.pop();
         exceed(&moduli, &self.bound)

@@ -27,15 +27,15 @@ mod word;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-pub use choice::quote_for;
-pub use cost::Quote;
+pub use choice::plan_for;
+pub use cost::SweepPlan;
 pub use merge::{Inconsistency, Merger};
 pub use runner::Runner;
 pub use split::Split;
 pub use word::Word;
 
 use super::method::{Method, Request, lacks_features};
-use super::{Cost, Counts, Parameters, Resources};
+use super::{Cost, Counts, Resources, Settings};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
 use crate::problem::{By, Question, Search};
@@ -55,7 +55,7 @@ pub type Tally = Vec<Vec<u128>>;
 
 /// All that decides, besides the question, what each shard of a sweep computes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Recipe {
+pub struct SweepParameters {
     pub word: Word,
     pub moduli: Vec<u128>,
     pub split: Split,
@@ -78,7 +78,7 @@ struct Pass {
 /// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
 pub struct Sweep {
     pub search: Search,
-    pub recipe: Recipe,
+    pub parameters: SweepParameters,
     wiring: Wiring,
     bound: BigUint,
     /// The passes in order: by round, and within a round by modulus.
@@ -110,10 +110,10 @@ fn has_weights_for(search: &Search) -> bool {
     matches!(search.features[..], [] | [By::KnightMoves | By::Overlaps])
 }
 
-impl Recipe {
-    pub fn parameters(&self, spare_modulus: bool) -> Parameters {
+impl SweepParameters {
+    pub fn settings(&self, spare_modulus: bool) -> Settings {
         let inner_dots = Some(self.split.inner.clone());
-        Parameters {
+        Settings {
             word: self.word.name(),
             moduli: self.moduli.clone(),
             inner_dots,
@@ -123,19 +123,19 @@ impl Recipe {
     }
 }
 
-impl Method for Quote {
+impl Method for SweepPlan {
     fn plan(request: &Request) -> Result<Self, String> {
         let Request { search, resources, rival_seconds, avoid, .. } = *request;
         if !has_weights_for(search) {
             return Err(lacks_features(search));
         }
         // A dry run can take as long as all of a short count, so it is told what it has to beat.
-        let quote = choice::quote(
+        let sweep_plan = choice::sweep_plan(
             search,
             &Resources { seconds: resources.seconds.min(rival_seconds), ..*resources },
             avoid,
         );
-        quote.ok_or(format!(
+        sweep_plan.ok_or(format!(
             "takes at most {MAX_SWEPT_DOTS} dots, four of which must block nothing, and this has {}",
             search.dots()
         ))
@@ -145,12 +145,12 @@ impl Method for Quote {
         self.cost
     }
 
-    fn parameters(&self) -> Parameters {
-        self.recipe.parameters(self.spare_modulus)
+    fn settings(&self) -> Settings {
+        self.parameters.settings(self.spare_modulus)
     }
 
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
-        Sweep::of(search.clone(), self.recipe.clone())?.count(
+        Sweep::of(search.clone(), self.parameters.clone())?.count(
             self.cost.threads,
             Level::new(),
             most_bytes,
@@ -160,31 +160,32 @@ impl Method for Quote {
 }
 
 impl Sweep {
-    pub fn new(question: &Question, recipe: Recipe) -> Result<Self> {
+    pub fn new(question: &Question, parameters: SweepParameters) -> Result<Self> {
         Self::of(
-            if recipe.is_reduced { Search::reduced(question, true) } else { Search::new(question) },
-            recipe,
+            if parameters.is_reduced { Search::reduced(question, true) } else { Search::new(question) },
+            parameters,
         )
     }
 
-    fn of(own: Search, recipe: Recipe) -> Result<Self> {
-        let Some(search) = (if recipe.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
+    fn of(own: Search, parameters: SweepParameters) -> Result<Self> {
+        let Some(search) = (if parameters.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
         if search.dots() > MAX_SWEPT_DOTS || !has_weights_for(&search) {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots, and measures only knight moves or overlaps");
         }
         let (rays, bound) = rays_and_bound(&search);
-        if !recipe.split.suits(&search, &rays)
-            || !moduli_for(&search, recipe.word).is_some_and(|moduli| moduli.accept(&recipe.moduli, &bound))
+        if !parameters.split.suits(&search, &rays)
+            || !moduli_for(&search, parameters.word)
+                .is_some_and(|moduli| moduli.accept(&parameters.moduli, &bound))
         {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
-        let wiring = Wiring::new(&search, &rays, &recipe.split, recipe.word);
+        let wiring = Wiring::new(&search, &rays, &parameters.split, parameters.word);
         let of_round = |round: usize| {
             let (starts, point) =
                 (wiring.starts[round % wiring.starts.len()], (round / wiring.starts.len()) as u32);
-            recipe.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
+            parameters.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
         };
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
@@ -192,7 +193,7 @@ impl Sweep {
             let why = format!("the sweep has more than {MAX_SHARDS} shards; raise the memory limit");
             return Err(Error::Refused(why));
         }
-        Ok(Self { search, recipe, wiring, bound, passes, pivots })
+        Ok(Self { search, parameters, wiring, bound, passes, pivots })
     }
 
     pub fn passes(&self) -> usize {
@@ -214,13 +215,13 @@ impl Sweep {
     }
 
     fn tally_rows(&self) -> usize {
-        (self.recipe.split.cut.len() / 2 + 1) * self.wiring.ends.len()
+        (self.parameters.split.cut.len() / 2 + 1) * self.wiring.ends.len()
     }
 
     /// About what a merge holds: the tallies of one pivot, and for each round their sums and the counts made of those.
     pub fn merge_bytes(&self) -> u64 {
         let (cells, rounds) =
-            (self.tally_rows() * (self.wiring.max_length + 1), self.passes() / self.recipe.moduli.len());
+            (self.tally_rows() * (self.wiring.max_length + 1), self.passes() / self.parameters.moduli.len());
         (cells * (24 * self.passes() + 400 * rounds)) as u64
     }
 

@@ -36,17 +36,21 @@ struct Shard<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(sweep: &'a Sweep, threads: usize, level: Level, most_bytes: f64) -> Self {
-        let reorderings =
-            sweep.wiring.symmetries.iter().map(|symmetry| symmetry.reordering(sweep.recipe.word)).collect();
+        let reorderings = sweep
+            .wiring
+            .symmetries
+            .iter()
+            .map(|symmetry| symmetry.reordering(sweep.parameters.word))
+            .collect();
         Self { sweep, threads, level, most_bytes, reorderings, arena: None }
     }
 
     pub fn run(&mut self, shard: usize, progress: &dyn Progress) -> Result<Tally> {
-        let Sweep { recipe, wiring, .. } = self.sweep;
+        let Sweep { parameters, wiring, .. } = self.sweep;
         let (pivot, pass @ Pass { modulus, .. }) = self.sweep.shard(shard);
         let blocks = Blocks::new(wiring, pivot);
         let dry_run = blocks.dry_run();
-        let needed = |threads| table_bytes(recipe.word, &recipe.split, dry_run.peak, threads);
+        let needed = |threads| table_bytes(parameters.word, &parameters.split, dry_run.peak, threads);
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
             let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
@@ -54,8 +58,8 @@ impl<'a> Runner<'a> {
                 "shard {shard} needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
             )));
         };
-        let extra = extra_buffers(dry_run.peak.buffers as usize, recipe.split.outer_bits(), threads);
-        let stride = buffer_stride(recipe.word, wiring.inner_bits);
+        let extra = extra_buffers(dry_run.peak.buffers as usize, parameters.split.outer_bits(), threads);
+        let stride = buffer_stride(parameters.word, wiring.inner_bits);
         let arena =
             LargeArray::reuse(&mut self.arena, (dry_run.peak.buffers as usize + extra).max(1) * stride)?;
         let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), extra);
@@ -90,7 +94,7 @@ impl Drop for StopOnExit<'_, '_> {
 
 /// The one point of dispatch on the CPU.
 fn kernel(sweep: &Sweep, level: Level, pass: Pass) -> Box<dyn Kernel + '_> {
-    let (wiring, word) = (&sweep.wiring, sweep.recipe.word);
+    let (wiring, word) = (&sweep.wiring, sweep.parameters.word);
     // Few processors have SSE4.2 without AVX2, and a level of its own would add a third to the kernels' build.
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2()) {

@@ -6,9 +6,9 @@ use num_bigint::BigUint;
 use super::bench::levels;
 use super::split::Splitter;
 use super::word::Moduli;
-use super::{MAX_SWEPT_DOTS, Merger, Pass, Recipe, Runner, Sweep, Tally, Word, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Merger, Pass, Runner, Sweep, SweepParameters, Tally, Word, rays_and_bound};
 use crate::count::Engine;
-use crate::count::tests::{counts, grid, route};
+use crate::count::tests::{config, counts, grid};
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Search, tests::*};
 
@@ -20,7 +20,7 @@ fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<S
     Some(
         Sweep::new(
             &search.problem().by(By::Length),
-            Recipe { word, moduli, split, whole_orbit: false, is_reduced: false },
+            SweepParameters { word, moduli, split, whole_orbit: false, is_reduced: false },
         )
         .unwrap(),
     )
@@ -262,9 +262,9 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
     {
         let problem = problem.build().unwrap();
-        let route = route(&problem.by(By::Length), Engine::Sweep, 2);
+        let config = config(&problem.by(By::Length), Engine::Sweep, 2);
         assert_eq!(
-            Sweep::new(&problem.by(By::Length), route.quote().unwrap().recipe.clone())
+            Sweep::new(&problem.by(By::Length), config.sweep_plan().unwrap().parameters.clone())
                 .unwrap()
                 .wiring
                 .symmetries

@@ -13,7 +13,7 @@ pub use cost::Walk;
 use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request};
 use super::rows::Rows;
-use super::{Cost, Counts, Parameters};
+use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
@@ -73,8 +73,8 @@ impl Method for Walk {
         self.cost
     }
 
-    fn parameters(&self) -> Parameters {
-        Parameters::of_word("u64")
+    fn settings(&self) -> Settings {
+        Settings::of_word("u64")
     }
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {

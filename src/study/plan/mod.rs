@@ -6,10 +6,10 @@ mod run;
 use std::path::Path;
 use std::time::Duration;
 
-use super::leg::Leg;
 use super::options::USABLE_SHARE;
+use super::run::Run;
 use super::{Options, Refusal};
-use crate::count::{Cost, Counts, Engine, Resources, Route};
+use crate::count::{Cost, Counts, Engine, EngineConfig, Resources};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
@@ -20,8 +20,8 @@ const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
 /// Tables that grow as they fill reserve more addresses than they use, so they get only this share
 /// of a limited address space.
 const GROWING_SHARE: f64 = 0.55;
-/// Where a checkpoint keeps the second route, which is a job of its own.
-const SECOND_ROUTE_FOLDER: &str = "double-check";
+/// Where a checkpoint keeps the second configuration, which is a job of its own.
+const DOUBLE_CHECK_FOLDER: &str = "double-check";
 
 /// Counts a problem's patterns exactly, with the default [`Options`].
 pub fn count(problem: &Problem) -> Result<Counts> {
@@ -39,8 +39,8 @@ pub struct Plan {
     #[doc(hidden)]
     pub memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
-    legs: Vec<Leg>,
-    /// For a condition such as `overlaps=1..`, which the legs leave out: the patterns that fail it.
+    runs: Vec<Run>,
+    /// For a condition such as `overlaps=1..`, which the runs leave out: the patterns that fail it.
     surplus: Vec<Plan>,
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
     fixed: Vec<(Plan, usize)>,
@@ -75,21 +75,21 @@ impl Plan {
             question,
             options: options.clone(),
             memory,
-            legs: Vec::new(),
+            runs: Vec::new(),
             surplus: Vec::new(),
             fixed: Vec::new(),
             baseline: None,
             refusal: None,
         };
-        plan.add_leg(options.engine, &resources, options.checkpoint.as_deref())?;
+        plan.add_run(options.engine, &resources, options.checkpoint.as_deref())?;
         if options.double_check && plan.refusal.is_none() {
-            plan.add_second_route(&resources)?;
+            plan.add_double_check(&resources)?;
         }
         let patterns = plan.patterns();
         if options.checks_the_sum && patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
-            let plain = Route::best(&patterns.problem.by(By::Length), None, &resources, None)?;
+            let plain = EngineConfig::best(&patterns.problem.by(By::Length), None, &resources, None)?;
             plan.refusal = plan.too_large(&plain, &resources);
-            plan.legs.push(Leg::without_checkpoint(plain));
+            plan.runs.push(Run::without_checkpoint(plain));
         }
         plan.add_other_counts()?;
         let Cost { bytes: needed_bytes, seconds: needed_seconds, .. } = plan.cost();
@@ -176,62 +176,64 @@ impl Plan {
         self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.baseline.as_deref())
     }
 
-    fn add_leg(
+    fn add_run(
         &mut self,
         engine: Option<Engine>,
         resources: &Resources,
         folder: Option<&Path>,
     ) -> Result<()> {
-        let (question, first) = (&self.patterns(), self.legs.first().map(|leg| &leg.route));
-        let leg = match folder
-            .map(|folder| Leg::with_checkpoint(folder, &self.question, engine, resources, first))
+        let (question, first) = (&self.patterns(), self.runs.first().map(|run| &run.config));
+        let run = match folder
+            .map(|folder| Run::with_checkpoint(folder, &self.question, engine, resources, first))
         {
-            Some(Ok(leg)) => leg,
+            Some(Ok(run)) => run,
             // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
             unusable => {
                 self.refusal =
                     unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
-                Leg::without_checkpoint(Route::best(question, engine, resources, first)?)
+                Run::without_checkpoint(EngineConfig::best(question, engine, resources, first)?)
             }
         };
         // A job that exists stays sized for the nodes that it was made for.
-        if self.refusal.is_none() && !(leg.is_resumed && self.options.is_for_nodes) {
-            self.refusal = self.too_large(&leg.route, resources);
+        if self.refusal.is_none() && !(run.is_resumed && self.options.is_for_nodes) {
+            self.refusal = self.too_large(&run.config, resources);
         }
-        self.legs.push(leg);
+        self.runs.push(run);
         Ok(())
     }
 
-    fn too_large(&self, route: &Route, resources: &Resources) -> Option<Refusal> {
-        let by_options = Refusal::by_size(route, resources.bytes, self.options.memory.is_none());
+    fn too_large(&self, config: &EngineConfig, resources: &Resources) -> Option<Refusal> {
+        let by_options = Refusal::by_size(config, resources.bytes, self.options.memory.is_none());
         if self.options.is_for_nodes {
             return by_options;
         }
-        by_options.or_else(|| Refusal::by_size(route, self.machine_bytes(route), true))
+        by_options.or_else(|| Refusal::by_size(config, self.machine_bytes(config), true))
     }
 
-    fn machine_bytes(&self, route: &Route) -> f64 {
+    fn machine_bytes(&self, config: &EngineConfig) -> f64 {
         let share =
-            if matches!(route.engine, Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
+            if matches!(config.engine, Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
         (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
     }
 
-    /// Adds the cheapest route that differs from the first. With a checkpoint that is another sweep.
-    fn add_second_route(&mut self, resources: &Resources) -> Result<()> {
-        if let Some(folder) = self.options.checkpoint.as_ref().map(|folder| folder.join(SECOND_ROUTE_FOLDER))
+    /// Adds the cheapest configuration that differs from the first. With a checkpoint that is another sweep.
+    fn add_double_check(&mut self, resources: &Resources) -> Result<()> {
+        if let Some(folder) = self.options.checkpoint.as_ref().map(|folder| folder.join(DOUBLE_CHECK_FOLDER))
         {
-            return self.add_leg(Some(Engine::Sweep), resources, Some(&folder));
+            return self.add_run(Some(Engine::Sweep), resources, Some(&folder));
         }
-        let (first, second) =
-            (self.route().engine, Route::best(&self.patterns(), None, resources, Some(self.route())).ok());
-        match second.filter(|route| {
-            route.cost.seconds <= resources.seconds && self.too_large(route, resources).is_none()
+        let (first, second) = (
+            self.config().engine,
+            EngineConfig::best(&self.patterns(), None, resources, Some(self.config())).ok(),
+        );
+        match second.filter(|config| {
+            config.cost.seconds <= resources.seconds && self.too_large(config, resources).is_none()
         }) {
-            Some(route) => self.legs.push(Leg::without_checkpoint(route)),
+            Some(config) => self.runs.push(Run::without_checkpoint(config)),
             None if self.cost().seconds <= resources.seconds => {
                 self.refusal = Some(Refusal::NoSecondRoute(first))
             }
-            // The first route alone takes too long, which is the better reason to give.
+            // The first configuration alone takes too long, which is the better reason to give.
             None => {}
         }
         Ok(())
@@ -239,7 +241,7 @@ impl Plan {
 
     /// The engine that would run, or with a double check, run first.
     pub fn engine(&self) -> Engine {
-        self.route().engine
+        self.config().engine
     }
 
     /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
@@ -263,27 +265,27 @@ impl Plan {
         self.baseline.as_ref().is_some_and(|baseline| baseline.refusal.is_some())
     }
 
-    /// The first route.
+    /// The first configuration.
     #[doc(hidden)]
-    pub fn route(&self) -> &Route {
-        &self.legs[0].route
+    pub fn config(&self) -> &EngineConfig {
+        &self.runs[0].config
     }
 
-    /// The route of the double check.
+    /// The configuration of the double check.
     #[doc(hidden)]
-    pub fn second_route(&self) -> Option<&Route> {
-        self.legs.get(1).map(|leg| &leg.route).filter(|_| self.options.double_check)
+    pub fn second_config(&self) -> Option<&EngineConfig> {
+        self.runs.get(1).map(|run| &run.config).filter(|_| self.options.double_check)
     }
 
-    /// What all legs and all further counts cost together.
+    /// What all runs and all further counts cost together.
     #[doc(hidden)]
     pub fn cost(&self) -> Cost {
         let costs: Vec<Cost> =
-            self.legs.iter().map(|leg| leg.route.cost).chain(self.others().map(Self::cost)).collect();
+            self.runs.iter().map(|run| run.config.cost).chain(self.others().map(Self::cost)).collect();
         Cost {
             bytes: costs.iter().map(|cost| cost.bytes).fold(0.0, f64::max),
             seconds: costs.iter().map(|cost| cost.seconds).sum(),
-            ..self.route().cost
+            ..self.config().cost
         }
     }
 

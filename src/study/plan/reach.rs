@@ -1,8 +1,8 @@
 //! The longest patterns that a refused plan could still count.
 
 use super::Plan;
-use crate::count::Route;
-use crate::study::leg::new_sweep;
+use crate::count::EngineConfig;
+use crate::study::run::new_sweep;
 use crate::study::{Options, Refusal};
 
 /// The search for a length that fits begins here, since short lengths are quick to plan.
@@ -29,13 +29,13 @@ impl Plan {
         (longest > 0).then_some(longest)
     }
 
-    /// The route that a job would take on nodes of one core and this much memory, if it can be made.
+    /// The configuration that a job would take on nodes of one core and this much memory, if it can be made.
     #[doc(hidden)]
-    pub fn as_a_job(&self, bytes: u64) -> Option<Route> {
+    pub fn as_a_job(&self, bytes: u64) -> Option<EngineConfig> {
         let options = self.options.clone().threads(1).memory(bytes).time_limit(None).checkpoint("");
         let resources = options.for_nodes().resources(self.memory);
-        let route = new_sweep(&self.question, self.options.engine, &resources, None).ok()?;
-        Refusal::by_size(&route, resources.bytes, false).is_none().then_some(route)
+        let config = new_sweep(&self.question, self.options.engine, &resources, None).ok()?;
+        Refusal::by_size(&config, resources.bytes, false).is_none().then_some(config)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Runs a plan: its legs, which must agree, and the further counts that classes and a share take.
+//! Runs a plan: its runs, which must agree, and the further counts that classes and a share take.
 
 use std::path::PathBuf;
 
@@ -8,17 +8,17 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, stretches};
 use crate::store::JobFolder;
 use crate::study::job::Job;
-use crate::study::leg::{Leg, confirm};
+use crate::study::run::{Run, confirm};
 
 impl Plan {
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
     pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
-        let own_seconds = self.legs.iter().map(|leg| leg.route.cost.seconds).sum();
+        let own_seconds = self.runs.iter().map(|run| run.config.cost.seconds).sum();
         let stretches = stretches(
             progress,
             [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
         );
-        let mut counts = self.count_legs(&stretches[0])?;
+        let mut counts = self.count_runs(&stretches[0])?;
         for (plan, stretch) in self.surplus.iter().zip(&stretches[1..]) {
             counts.subtract(&plan.run(stretch)?)?;
         }
@@ -39,41 +39,46 @@ impl Plan {
         Ok(counts)
     }
 
-    fn count_legs(&self, progress: &dyn Progress) -> Result<Counts> {
-        let stretches = stretches(progress, self.legs.iter().map(|leg| leg.route.cost.seconds));
+    fn count_runs(&self, progress: &dyn Progress) -> Result<Counts> {
+        let stretches = stretches(progress, self.runs.iter().map(|run| run.config.cost.seconds));
         let mut agreed: Option<Counts> = None;
-        for ((Leg { route, .. }, job), stretch) in self.legs.iter().zip(self.open_jobs()?).zip(&stretches) {
+        for ((Run { config, .. }, job), stretch) in self.runs.iter().zip(self.open_jobs()?).zip(&stretches) {
             // Where the planned memory was only an estimate, the engine stops at this.
             let most_bytes =
-                self.options.resources(self.memory).bytes.min(self.machine_bytes(route)) + PROCESS_BYTES;
+                self.options.resources(self.memory).bytes.min(self.machine_bytes(config)) + PROCESS_BYTES;
             let counts = match job {
                 Some(job) => {
-                    job.run(&Vec::from_iter(0..job.sweep.shards()), route.cost.threads, most_bytes, stretch)?;
+                    job.run(
+                        &Vec::from_iter(0..job.sweep.shards()),
+                        config.cost.threads,
+                        most_bytes,
+                        stretch,
+                    )?;
                     job.merge(&())?
                 }
-                None => route.run(most_bytes, stretch)?,
+                None => config.run(most_bytes, stretch)?,
             };
             match &mut agreed {
                 Some(first) => confirm(first, counts)?,
                 None => agreed = Some(counts),
             }
         }
-        Ok(agreed.expect("a plan has a route"))
+        Ok(agreed.expect("a plan has a run"))
     }
 
-    /// The job of each route that has a checkpoint. Those that are new are written.
+    /// The job of each configuration that has a checkpoint. Those that are new are written.
     #[doc(hidden)]
     pub fn open_jobs(&self) -> Result<Vec<Option<Job>>> {
         if let Some(refusal) = &self.refusal {
             return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question.describe())));
         }
         let shard_limit = if self.options.is_for_nodes { self.options.time_limit } else { None };
-        let open = |Leg { route, folder, .. }: &Leg| {
+        let open = |Run { config, folder, .. }: &Run| {
             let open = |folder: &PathBuf| {
-                Job::open_or_create(JobFolder::at(folder), &self.question, route, shard_limit)
+                Job::open_or_create(JobFolder::at(folder), &self.question, config, shard_limit)
             };
             folder.as_ref().map(open).transpose()
         };
-        self.legs.iter().map(open).collect()
+        self.runs.iter().map(open).collect()
     }
 }

@@ -33,7 +33,7 @@ struct CountFlags {
     /// Save the counts as a record in DIR, or compare them with the record there
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Count a second time by another route, and compare
+    /// Count a second time with another engine or other settings, and compare
     #[arg(long)]
     double_check: bool,
     #[command(flatten)]
@@ -191,7 +191,7 @@ impl Command {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.run(progress))?;
-        if let Some(second) = plan.second_route() {
+        if let Some(second) = plan.second_config() {
             quiet.note(&format!("The double check agrees, by {}.", report::plan::describe(second)));
         }
         deliver(&question, &counts, destination, style, quiet)

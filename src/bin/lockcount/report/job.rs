@@ -6,8 +6,8 @@ use super::Format;
 use super::json::{self, object};
 
 pub fn status(job: &Job, survey: Survey, format: Format) -> String {
-    let (recipe, nodes, shards) = (&job.sweep.recipe, job.file.nodes, job.sweep.shards());
-    let (word, passes, cut) = (recipe.word.to_string(), job.sweep.passes(), recipe.split.cut.len());
+    let (parameters, nodes, shards) = (&job.sweep.parameters, job.file.nodes, job.sweep.shards());
+    let (word, passes, cut) = (parameters.word.to_string(), job.sweep.passes(), parameters.split.cut.len());
     let finished = shards - survey.pending().len();
     if format == Format::Json {
         let fields = object! {

@@ -1,7 +1,7 @@
 //! What a count would cost.
 
 use lockcount::Plan;
-use lockcount::internal::{Route, bytes, duration, plural};
+use lockcount::internal::{EngineConfig, bytes, duration, plural};
 
 use super::Format;
 use super::json::{self, Json, object};
@@ -12,15 +12,17 @@ fn whole(number: f64) -> Json {
 }
 
 /// An engine and its settings, in words.
-pub fn describe(route: &Route) -> String {
-    let settings = match (route.quote(), route.parameters().head_length) {
-        (Some(quote), _) => {
-            let values = match quote.recipe.word.name() {
+pub fn describe(config: &EngineConfig) -> String {
+    let settings = match (config.sweep_plan(), config.settings().head_length) {
+        (Some(sweep_plan), _) => {
+            let values = match sweep_plan.parameters.word.name() {
                 "exact" => "whole counts".to_owned(),
-                _ => format!("{}-bit remainders of the counts", 8 * quote.recipe.word.bytes()),
+                _ => format!("{}-bit remainders of the counts", 8 * sweep_plan.parameters.word.bytes()),
             };
-            let (passes, check) =
-                (quote.passes, if quote.spare_modulus { ", with a modulus to check the others" } else { "" });
+            let (passes, check) = (
+                sweep_plan.passes,
+                if sweep_plan.spare_modulus { ", with a modulus to check the others" } else { "" },
+            );
             format!(
                 ": {passes} {} over all sets of dots, in {values}{check}",
                 if passes == 1 { "pass" } else { "passes" }
@@ -29,55 +31,59 @@ pub fn describe(route: &Route) -> String {
         (_, Some(head_length)) => {
             format!(": the first {} of a pattern and the rest are counted apart", plural(head_length, "dot"))
         }
-        _ if route.lacks_symmetries => " without symmetries".to_owned(),
+        _ if config.lacks_symmetries => " without symmetries".to_owned(),
         _ => String::new(),
     };
-    format!("{}{settings}", route.engine)
+    format!("{}{settings}", config.engine)
 }
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
-    let (question, route, cost) = (&plan.question, plan.route(), plan.cost());
-    let (quote, passes) = (route.quote(), route.quote().map_or(1, |quote| quote.passes));
+    let (question, config, cost) = (&plan.question, plan.config(), plan.cost());
+    let (sweep_plan, passes) =
+        (config.sweep_plan(), config.sweep_plan().map_or(1, |sweep_plan| sweep_plan.passes));
     let symmetries =
         question.problem.constraints().up_to_symmetry.then(|| question.problem.symmetries().len());
     if format == Format::Json {
         let fields = object! {
-            "engine": route.engine.name(),
-            "word": route.parameters().word,
-            "head_length": route.parameters().head_length,
+            "engine": config.engine.name(),
+            "word": config.settings().word,
+            "head_length": config.settings().head_length,
             "passes": passes,
-            "spare_modulus": quote.is_some_and(|quote| quote.spare_modulus),
-            "cut": quote.map_or(0, |quote| quote.recipe.split.cut.len()),
-            "cut_work_factor": quote.map_or(1.0, |quote| quote.cut_growth),
-            "shards": whole(quote.map_or(1.0, |quote| quote.shards)),
+            "spare_modulus": sweep_plan.is_some_and(|sweep_plan| sweep_plan.spare_modulus),
+            "cut": sweep_plan.map_or(0, |sweep_plan| sweep_plan.parameters.split.cut.len()),
+            "cut_work_factor": sweep_plan.map_or(1.0, |sweep_plan| sweep_plan.cut_growth),
+            "shards": whole(sweep_plan.map_or(1.0, |sweep_plan| sweep_plan.shards)),
             "threads": cost.threads,
             "memory_bytes": whole(plan.process_bytes()),
             "seconds": cost.seconds.min(f64::MAX),
             "refusal": refusal,
-            "double_check": plan.second_route().map_or(serde_json::Value::Null.into(), |second| object! { "engine": second.engine.name(), "seconds": second.cost.seconds }),
+            "double_check": plan.second_config().map_or(serde_json::Value::Null.into(), |second| object! { "engine": second.engine.name(), "seconds": second.cost.seconds }),
         };
         let fields =
             symmetries.into_iter().fold(fields, |fields, count| fields.and(object! { "symmetries": count }));
         return json::about(&question.problem).and(fields).render();
     }
-    let mut lines = vec![("engine", describe(route))];
-    if let Some(quote) = quote {
-        let pieces = match quote.recipe.split.cut.len() {
+    let mut lines = vec![("engine", describe(config))];
+    if let Some(sweep_plan) = sweep_plan {
+        let pieces = match sweep_plan.parameters.split.cut.len() {
             0 => "one for each pass".to_owned(),
             dots => {
-                format!("by dividing each pass on {dots} dots, at {:.1} times the work", quote.cut_growth)
+                format!(
+                    "by dividing each pass on {dots} dots, at {:.1} times the work",
+                    sweep_plan.cut_growth
+                )
             }
         };
         lines.push((
             "shards",
             format!(
                 "{:.0}, {pieces}; the longest takes about {}",
-                quote.shards,
-                duration(quote.longest_shard_seconds)
+                sweep_plan.shards,
+                duration(sweep_plan.longest_shard_seconds)
             ),
         ));
     }
-    lines.extend(plan.second_route().map(|second| {
+    lines.extend(plan.second_config().map(|second| {
         ("check", format!("{}; about {} of the time below", describe(second), duration(second.cost.seconds)))
     }));
     lines.extend(symmetries.map(|count| ("classes", format!("under {count} symmetries"))));

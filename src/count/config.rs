@@ -1,4 +1,4 @@
-//! A route: one engine's way to count one question, chosen by its cost.
+//! A configuration: one engine's way to count one question, chosen by its cost.
 
 use std::any::Any;
 use std::cell::OnceCell;
@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use super::hardware::processor_slowdown;
 use super::method::{Method, Request};
-use super::sweep::{self, Quote, Sweep};
-use super::{Cost, Counts, Engine, Parameters, Provenance, Resources};
+use super::sweep::{self, Sweep, SweepPlan};
+use super::{Cost, Counts, Engine, Provenance, Resources, Settings};
 use crate::error::{Result, invalid};
 use crate::problem::{Question, Search};
 use crate::progress::Progress;
@@ -18,25 +18,25 @@ const INSTANT_SECONDS: f64 = 1e-4;
 
 /// An engine with its plan for a search.
 #[derive(Clone, Debug)]
-pub struct Route {
+pub struct EngineConfig {
     search: Search,
     method: Arc<dyn Method>,
     /// The engine that made the plan.
     pub engine: Engine,
-    /// Whether it leaves the symmetries unused, to differ from a first route.
+    /// Whether it leaves the symmetries unused, to differ from a first configuration.
     pub lacks_symmetries: bool,
     /// What it takes on this processor.
     pub cost: Cost,
 }
 
-impl Route {
+impl EngineConfig {
     fn new(engine: Engine, search: &Search, method: Arc<dyn Method>) -> Self {
         let cost = Cost { seconds: method.cost().seconds * processor_slowdown(), ..method.cost() };
         Self { search: search.clone(), method, engine, lacks_symmetries: false, cost }
     }
 
-    /// The quickest route within the resources, or else the one that comes closest. It avoids the parameters of a
-    /// `first` route. Fails only if `chosen` cannot serve the question at any cost.
+    /// The quickest configuration within the resources, or else the one that comes closest. It avoids the settings of a
+    /// `first` configuration. Fails only if `chosen` cannot serve the question at any cost.
     pub fn best(
         question: &Question,
         chosen: Option<Engine>,
@@ -47,8 +47,8 @@ impl Route {
             question.problem.require_places()?;
         }
         let (search, census, avoid) =
-            (&Search::reduced(question, true), &OnceCell::new(), first.map(Self::parameters));
-        let (mut routes, mut lack, mut rival_seconds) = (Vec::new(), String::new(), f64::INFINITY);
+            (&Search::reduced(question, true), &OnceCell::new(), first.map(Self::settings));
+        let (mut configs, mut lack, mut rival_seconds) = (Vec::new(), String::new(), f64::INFINITY);
         for engine in Engine::ALL.into_iter().filter(|&engine| chosen.is_none_or(|chosen| chosen == engine)) {
             let request = Request {
                 question,
@@ -62,7 +62,7 @@ impl Route {
             match engine.plan(&request) {
                 // An engine with no other plan can still count again without symmetries, if it uses any.
                 Ok(method)
-                    if avoid == Some(method.parameters())
+                    if avoid == Some(method.settings())
                         && first.is_some_and(|first| first.engine == engine) =>
                 {
                     let search = &Search::reduced(question, false);
@@ -70,40 +70,40 @@ impl Route {
                         .plan(&Request { search, ..request })
                         .ok()
                         .filter(|other| other.cost().seconds > method.cost().seconds);
-                    routes.extend(
+                    configs.extend(
                         other.map(|method| Self {
                             lacks_symmetries: true,
                             ..Self::new(engine, search, method)
                         }),
                     );
                 }
-                Ok(method) => routes.push(Self::new(engine, search, method)),
+                Ok(method) => configs.push(Self::new(engine, search, method)),
                 Err(why) => lack = format!("the {engine} engine {why}"),
             }
-            let fitting = routes.iter().filter(|route| route.cost.bytes <= resources.bytes);
-            rival_seconds = fitting.map(|route| route.cost.seconds).fold(f64::INFINITY, f64::min);
+            let fitting = configs.iter().filter(|config| config.cost.bytes <= resources.bytes);
+            rival_seconds = fitting.map(|config| config.cost.seconds).fold(f64::INFINITY, f64::min);
             if rival_seconds < INSTANT_SECONDS {
                 break;
             }
         }
-        let Some(best) = routes.into_iter().min_by(|a, b| resources.compare(a.cost, b.cost)) else {
+        let Some(best) = configs.into_iter().min_by(|a, b| resources.compare(a.cost, b.cost)) else {
             invalid!("{lack}; choose another engine, or none");
         };
         Ok(best)
     }
 
-    /// The route of a sweep whose recipe is already settled.
+    /// The configuration of a sweep whose parameters are already settled.
     pub fn of_sweep(sweep: &Sweep, resources: &Resources) -> Self {
-        Self::new(Engine::Sweep, &sweep.search, Arc::new(sweep::quote_for(sweep, resources)))
+        Self::new(Engine::Sweep, &sweep.search, Arc::new(sweep::plan_for(sweep, resources)))
     }
 
-    /// What tells this route from another of the same engine.
-    pub fn parameters(&self) -> Parameters {
-        self.method.parameters()
+    /// What tells this configuration from another of the same engine.
+    pub fn settings(&self) -> Settings {
+        self.method.settings()
     }
 
     /// The plan of a sweep, which alone can be divided into the shards of a job.
-    pub fn quote(&self) -> Option<&Quote> {
+    pub fn sweep_plan(&self) -> Option<&SweepPlan> {
         (&*self.method as &dyn Any).downcast_ref()
     }
 
@@ -113,7 +113,7 @@ impl Route {
         let counts = self.method.count(&self.search, most_bytes, progress)?;
         let provenance = Provenance {
             engine: self.engine.name(),
-            parameters: self.parameters(),
+            settings: self.settings(),
             seconds: started.elapsed().as_secs_f64(),
         };
         Ok(Counts { provenance: vec![provenance], ..counts })

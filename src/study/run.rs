@@ -1,34 +1,34 @@
-//! One leg of a plan: a route, and the folder that keeps its shards if there is a checkpoint.
+//! One run of a plan: a configuration, and the folder that keeps its shards if there is a checkpoint.
 
 use std::path::{Path, PathBuf};
 
 use super::job::Job;
-use crate::count::{Counts, Engine, Resources, Route, differences};
+use crate::count::{Counts, Engine, EngineConfig, Resources, differences};
 use crate::error::{Error, Result, invalid};
 use crate::problem::Question;
 use crate::store::JobFolder;
 
 #[derive(Clone, Debug)]
-pub struct Leg {
-    pub route: Route,
+pub struct Run {
+    pub config: EngineConfig,
     pub folder: Option<PathBuf>,
     /// Whether the folder holds the job already.
     pub is_resumed: bool,
 }
 
-impl Leg {
-    pub fn without_checkpoint(route: Route) -> Self {
-        Self { route, folder: None, is_resumed: false }
+impl Run {
+    pub fn without_checkpoint(config: EngineConfig) -> Self {
+        Self { config, folder: None, is_resumed: false }
     }
 
     /// What is left of the job in `folder`, or else a new one. It shares no modulus with a `first`
-    /// route. An error says why the question cannot have its checkpoint there.
+    /// configuration. An error says why the question cannot have its checkpoint there.
     pub fn with_checkpoint(
         folder: &Path,
         question: &Question,
         engine: Option<Engine>,
         resources: &Resources,
-        first: Option<&Route>,
+        first: Option<&EngineConfig>,
     ) -> Result<Self> {
         if let Some(other) = engine.filter(|&engine| engine != Engine::Sweep) {
             invalid!(
@@ -36,11 +36,11 @@ impl Leg {
             );
         }
         let job = Job::open(JobFolder::at(folder))?;
-        let route = match &job {
+        let config = match &job {
             Some(job) => rest_of(job, question, resources, first)?,
             None => new_sweep(question, engine, resources, first)?,
         };
-        Ok(Self { route, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
+        Ok(Self { config, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
     }
 }
 
@@ -48,15 +48,15 @@ pub fn new_sweep(
     question: &Question,
     engine: Option<Engine>,
     resources: &Resources,
-    first: Option<&Route>,
-) -> Result<Route> {
+    first: Option<&EngineConfig>,
+) -> Result<EngineConfig> {
     // The engines are compared before the sweep is cut into short shards, which adds work.
     let uncut = Resources { shard_seconds: f64::INFINITY, ..*resources };
-    let mut best = Route::best(question, engine, &uncut, first)?;
+    let mut best = EngineConfig::best(question, engine, &uncut, first)?;
     // Doubling needs no checkpoint, but whoever asks for one gets the sweep if that is the next best.
     if best.engine == Engine::Doubling
-        && let Ok(sweep) = Route::best(question, Some(Engine::Sweep), &uncut, first)
-        && let layered = Route::best(question, Some(Engine::Layered), &uncut, None)?.cost
+        && let Ok(sweep) = EngineConfig::best(question, Some(Engine::Sweep), &uncut, first)
+        && let layered = EngineConfig::best(question, Some(Engine::Layered), &uncut, None)?.cost
         && (!resources.allows(layered) || sweep.cost.seconds <= layered.seconds)
     {
         best = sweep;
@@ -69,37 +69,46 @@ pub fn new_sweep(
         );
     }
     if best.engine != Engine::Sweep {
-        best = Route::best(question, Some(Engine::Sweep), &uncut, first)
+        best = EngineConfig::best(question, Some(Engine::Sweep), &uncut, first)
             .map_err(|cause| cause.at("jobs and checkpoints are sweeps"))?;
     }
-    let is_too_long = |route: &Route| {
-        route.quote().is_some_and(|quote| quote.longest_shard_seconds > resources.shard_seconds)
+    let is_too_long = |config: &EngineConfig| {
+        config
+            .sweep_plan()
+            .is_some_and(|sweep_plan| sweep_plan.longest_shard_seconds > resources.shard_seconds)
     };
     if !is_too_long(&best) {
         return Ok(best);
     }
-    let cut = Route::best(question, Some(Engine::Sweep), resources, first)?;
+    let cut = EngineConfig::best(question, Some(Engine::Sweep), resources, first)?;
     if is_too_long(&cut) && cut.cost.bytes <= resources.bytes {
         invalid!("no cut makes its shards short enough for the time limit in this memory; raise one of them");
     }
     Ok(cut)
 }
 
-fn rest_of(job: &Job, question: &Question, resources: &Resources, first: Option<&Route>) -> Result<Route> {
+fn rest_of(
+    job: &Job,
+    question: &Question,
+    resources: &Resources,
+    first: Option<&EngineConfig>,
+) -> Result<EngineConfig> {
     job.require_question(question)?;
-    let first_moduli = first.and_then(Route::quote).map_or(&[][..], |first| &first.recipe.moduli);
-    if job.sweep.recipe.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
-        invalid!("{} shares moduli with the first route; remove that folder", job.folder.path.display());
+    let first_moduli =
+        first.and_then(EngineConfig::sweep_plan).map_or(&[][..], |first| &first.parameters.moduli);
+    if job.sweep.parameters.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
+        invalid!("{} shares moduli with the first count; remove that folder", job.folder.path.display());
     }
-    let (mut route, left) = (Route::of_sweep(&job.sweep, resources), 1.0 - job.survey(&())?.share_done);
-    route.cost.seconds *= left;
+    let (mut config, left) =
+        (EngineConfig::of_sweep(&job.sweep, resources), 1.0 - job.survey(&())?.share_done);
+    config.cost.seconds *= left;
     // The job was accepted with this much memory, and the options that made it must also resume it.
-    route.cost.bytes =
-        if left > 0.0 { route.cost.bytes.min(job.file.nodes.memory_bytes as f64) } else { 0.0 };
-    Ok(route)
+    config.cost.bytes =
+        if left > 0.0 { config.cost.bytes.min(job.file.nodes.memory_bytes as f64) } else { 0.0 };
+    Ok(config)
 }
 
-/// Fails unless a later leg gave the same counts as the first.
+/// Fails unless a later run gave the same counts as the first.
 pub fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
     let is_double_check = first.distribution.is_some() == later.distribution.is_some();
     let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
