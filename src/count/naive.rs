@@ -12,7 +12,7 @@ use super::method::{Method, QUICK_SECONDS, Request};
 use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Step;
-use crate::problem::{Key, Meter, Problem, Question, Search, Sorter};
+use crate::problem::{FeatureCalculator, FeatureTracker, Key, Problem, Question, Search};
 use crate::progress::{Progress, report};
 
 /// Up to this many dots, every step is worked out once beforehand.
@@ -66,7 +66,7 @@ fn cost(question: &Question, patterns: &[f64]) -> Cost {
     let measuring = |(length, patterns): (usize, &f64)| {
         patterns
             * length as f64
-            * features.iter().map(|&by| Meter::seconds(usize::MAX, by, length)).sum::<f64>()
+            * features.iter().map(|&by| FeatureCalculator::seconds(usize::MAX, by, length)).sum::<f64>()
     };
     Cost { bytes, seconds: seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), threads: 1 }
 }
@@ -77,7 +77,7 @@ struct Definition<'a> {
     visited: Vec<bool>,
     pattern: Vec<usize>,
     counts: Vec<u128>,
-    sorter: Sorter,
+    tracker: FeatureTracker,
     /// The sum of the leading feature over the patterns that are asked for.
     sum: u128,
     parts: BTreeMap<Key, Vec<u128>>,
@@ -95,7 +95,7 @@ fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
         visited: vec![false; dots],
         pattern: Vec::new(),
         counts: vec![0; problem.max_length() + 1],
-        sorter: Sorter::new(question, Meter::by_definition),
+        tracker: FeatureTracker::new(question, FeatureCalculator::by_definition),
         sum: 0,
         parts: BTreeMap::new(),
         progress,
@@ -121,7 +121,7 @@ fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
     }
     let big = |counts: Vec<u128>| counts.into_iter().map(BigUint::from).collect();
     let parts = walk.parts.into_iter().map(|(key, counts)| (key, big(counts))).collect();
-    Ok(Counts::new(question, big(walk.counts), parts).with_stroke(walk.sorter.real(walk.sum)))
+    Ok(Counts::new(question, big(walk.counts), parts).with_stroke(walk.tracker.real(walk.sum)))
 }
 
 impl Definition<'_> {
@@ -159,19 +159,19 @@ impl Definition<'_> {
     fn count_if_it_meets_the_conditions(&mut self) {
         let (problem, pattern) = (self.problem, &self.pattern);
         let meets = |&feature: &_| {
-            let meter = Meter::by_definition(problem.layout(), feature);
-            problem.allows(feature, meter.value(pattern, meter.sum(pattern)))
+            let calculator = FeatureCalculator::by_definition(problem.layout(), feature);
+            problem.allows(feature, calculator.value(pattern, calculator.sum(pattern)))
         };
         if !problem.constraints().conditions.keys().all(meets) {
             return;
         }
         self.counts[pattern.len()] += 1;
-        if self.sorter.is_idle() {
+        if self.tracker.is_idle() {
             return;
         }
-        let sums = self.sorter.sums(pattern);
-        self.sum += self.sorter.leading(&sums) * u128::from(pattern.len() >= problem.min_length());
-        if let Some(key) = self.sorter.key(pattern, &sums) {
+        let sums = self.tracker.sums(pattern);
+        self.sum += self.tracker.leading(&sums) * u128::from(pattern.len() >= problem.min_length());
+        if let Some(key) = self.tracker.key(pattern, &sums) {
             self.parts.entry(key).or_insert_with(|| vec![0; self.counts.len()])[pattern.len()] += 1;
         }
     }

@@ -8,7 +8,7 @@ use num_traits::CheckedSub;
 
 use super::Counts;
 use crate::error::{Error, Result};
-use crate::problem::{By, Key, Meter, Question, Search, Sorter};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Key, Question, Search};
 
 /// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
 /// dot stands for its whole orbit.
@@ -106,9 +106,10 @@ impl Counts {
         let from_zero = search.by_problem_length((0..=search.max_length).map(sum).collect(), 1_u8.into());
         let after_prefix = |(key, row)| (key, search.by_problem_length(row, BigUint::ZERO));
         let mut parts: BTreeMap<Key, Vec<BigUint>> = rows.0.into_iter().map(after_prefix).collect();
-        let (sorter, prefix) = (Sorter::new(&search.question, Meter::by_definition), search.prefix());
+        let (tracker, prefix) =
+            (FeatureTracker::new(&search.question, FeatureCalculator::by_definition), search.prefix());
         if search.prefix_counts
-            && let Some(key) = sorter.key(prefix, &sorter.sums(prefix))
+            && let Some(key) = tracker.key(prefix, &tracker.sums(prefix))
         {
             parts.entry(key).or_insert_with(|| vec![BigUint::ZERO; from_zero.len()])[prefix.len()] =
                 1_u8.into();

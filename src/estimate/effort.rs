@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Estimate, Estimator, FEWEST_GROUPS};
 use crate::error::Result;
-use crate::problem::Meter;
+use crate::problem::FeatureCalculator;
 use crate::progress::Progress;
 
 /// The planned core-seconds of an estimate that is given no number of samples and no time.
@@ -35,7 +35,8 @@ impl Estimator {
     /// The planned core-seconds of one sample.
     #[doc(hidden)]
     pub fn sample_seconds(&self) -> f64 {
-        let seconds = |by| 20e-9 + Meter::seconds(self.search.dots(), by, self.search.max_length / 2);
+        let seconds =
+            |by| 20e-9 + FeatureCalculator::seconds(self.search.dots(), by, self.search.max_length / 2);
         let dots = self.question.by().into_iter().filter(|by| !by.is_feature());
         let measuring: f64 = dots.chain(self.question.features()).map(seconds).sum();
         (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)

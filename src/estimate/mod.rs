@@ -18,7 +18,7 @@ pub use interval::Interval;
 
 use crate::error::{Error, Result, invalid};
 use crate::machine;
-use crate::problem::{By, Key, Meter, Problem, Question, Search, Sorter};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Key, Problem, Question, Search};
 use crate::progress::{Progress, report};
 use groups::Groups;
 use population::{Choices, Logs};
@@ -139,7 +139,7 @@ impl Estimator {
         if !question.features().is_empty() {
             search.problem().require_places()?;
         }
-        let sorter = &Sorter::new(question, Meter::new);
+        let tracker = &FeatureTracker::new(question, FeatureCalculator::new);
         let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let (done, places) = (AtomicU64::new(0), AtomicU64::new(0));
@@ -148,7 +148,7 @@ impl Estimator {
             random.set_stream(group as u64);
             let in_group = share(samples, groups, group as u64);
             let populations = in_group.div_ceil(LARGEST_POPULATION);
-            let mut mean = self.of_prefix(sorter);
+            let mut mean = self.of_prefix(tracker);
             for population in 0..populations {
                 let size = share(in_group, populations, population);
                 let go_on = || {
@@ -158,7 +158,7 @@ impl Estimator {
                 let logs = population::estimate(
                     (question, search),
                     choices,
-                    sorter,
+                    tracker,
                     size as usize,
                     &mut random,
                     go_on,
@@ -200,16 +200,16 @@ impl Estimator {
     }
 
     /// What the prefix alone adds to a table. It takes no sample.
-    fn of_prefix(&self, sorter: &Sorter) -> Logs {
+    fn of_prefix(&self, tracker: &FeatureTracker) -> Logs {
         let (search, prefix, mut logs) = (&self.search, self.search.prefix(), Logs::zero(&self.search));
         if search.prefix_is_asked_for() && !self.question.by().is_empty() {
-            let sums = sorter.sums(prefix);
+            let sums = tracker.sums(prefix);
             logs.by_place.extend(
-                sorter
+                tracker
                     .key(prefix, &sums)
                     .map(|key| (self.question.binned(self.question.place(key, prefix.len())), 0.0)),
             );
-            logs.sum = sorter.real(sorter.leading(&sums)).log2();
+            logs.sum = tracker.real(tracker.leading(&sums)).log2();
         }
         logs
     }

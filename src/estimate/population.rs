@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::interval::add_logs;
 use crate::error::Result;
 use crate::geometry::Rays;
-use crate::problem::{Key, Question, Search, Sorter, Sums};
+use crate::problem::{FeatureTracker, Key, Question, Search, Sums};
 
 fn contains(set: &[u64], dot: usize) -> bool {
     set[dot / 64] >> (dot % 64) & 1 == 1
@@ -133,13 +133,13 @@ impl Logs {
 pub fn estimate(
     (question, search): (&Question, &Search),
     steps: &[Choices],
-    sorter: &Sorter,
+    tracker: &FeatureTracker,
     size: usize,
     random: &mut ChaCha8Rng,
     go_on: impl Fn() -> Result<()>,
 ) -> Result<Logs> {
     let nothing = vec![0; search.dots().div_ceil(64)];
-    let (pattern, sums) = (search.prefix().to_vec(), sorter.sums(search.prefix()));
+    let (pattern, sums) = (search.prefix().to_vec(), tracker.sums(search.prefix()));
     let newborn = Walker { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
     let is_table = !question.by().is_empty();
     let mut walkers = vec![newborn; size];
@@ -164,8 +164,8 @@ pub fn estimate(
             };
             walker.weight *= choices as f64;
             (tried, squares) = (tried + walker.weight, squares + walker.weight.powi(2));
-            if !sorter.is_idle() {
-                let Some(sums) = sorter.step(&walker.pattern, search.layout_dot(dot), walker.sums) else {
+            if !tracker.is_idle() {
+                let Some(sums) = tracker.step(&walker.pattern, search.layout_dot(dot), walker.sums) else {
                     walker.weight = 0.0;
                     continue;
                 };
@@ -177,12 +177,12 @@ pub fn estimate(
             total += walker.weight;
             if search.ends[dot]
                 && search.required.iter().all(|&dot| contains(&walker.visited, dot))
-                && let Some(key) = sorter.key(&walker.pattern, &walker.sums)
+                && let Some(key) = tracker.key(&walker.pattern, &walker.sums)
             {
                 ended += walker.weight;
                 if is_asked_for && is_table {
                     *by_key.entry(key).or_default() += walker.weight;
-                    sum += walker.weight * sorter.real(sorter.leading(&walker.sums));
+                    sum += walker.weight * tracker.real(tracker.leading(&walker.sums));
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::error::{Error, Result};
 use crate::geometry::Fan;
-use crate::problem::{By, Meter, Problem, Search, Sorter, Sums, count_members};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MOST_TRIES: u64 = 1_000_000_000;
@@ -23,7 +23,7 @@ pub struct Patterns {
     is_required: Vec<bool>,
     visited: Vec<bool>,
     path: Vec<usize>,
-    sorter: Sorter,
+    tracker: FeatureTracker,
     /// The prefix and the path as the layout's dots, and the sums of features after the prefix and each later dot.
     line: Vec<usize>,
     sums: Vec<Sums>,
@@ -44,11 +44,12 @@ impl Problem {
         let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);
-        let sorter = Sorter::new(&search.question, Meter::new).with_minimums(&search.question);
+        let tracker =
+            FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question);
         Patterns {
             line: search.prefix().to_vec(),
-            sums: vec![sorter.sums(search.prefix())],
-            sorter,
+            sums: vec![tracker.sums(search.prefix())],
+            tracker,
             shortest: (0..=dots).find(|length| self.asks_for(prefix + length)).unwrap_or(dots + 1),
             is_required,
             visited: vec![false; dots + 1],
@@ -67,7 +68,9 @@ impl Patterns {
     /// Adds a dot to the path, unless that passes the ceiling of a condition.
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
-        let Some(sums) = self.sorter.step(&self.line, next, self.sums[self.path.len()]) else { return false };
+        let Some(sums) = self.tracker.step(&self.line, next, self.sums[self.path.len()]) else {
+            return false;
+        };
         self.path.push(dot);
         self.line.push(next);
         self.sums.push(sums);
@@ -150,7 +153,7 @@ impl Iterator for Patterns {
             if self.search.problem().asks_for(self.line.len())
                 && self.required_left == 0
                 && self.search.ends[dot]
-                && self.sorter.key(&self.line, &self.sums[self.path.len()]).is_some()
+                && self.tracker.key(&self.line, &self.sums[self.path.len()]).is_some()
             {
                 return Some(Ok(self.line.clone()));
             }

@@ -16,7 +16,7 @@ use super::index::Index;
 use crate::error::{Error, Result};
 use crate::geometry::Fan;
 use crate::machine;
-use crate::problem::{By, Meter, Problem, Search, Sorter};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
@@ -85,7 +85,7 @@ pub struct Samples {
     order: Vec<usize>,
     places: Vec<usize>,
     visited: Vec<bool>,
-    sorter: Sorter,
+    tracker: FeatureTracker,
     /// The prefix and the current try as the layout's dots, if there are conditions.
     line: Vec<usize>,
     /// Whether an index may help, and has not been tried.
@@ -128,7 +128,7 @@ impl Problem {
             places: (0..dots).collect(),
             visited: vec![false; dots + 1],
             most_steps: MOST_STEPS,
-            sorter: Sorter::new(&search.question, Meter::new),
+            tracker: FeatureTracker::new(&search.question, FeatureCalculator::new),
             line: search.prefix().to_vec(),
             may_index: !search.features.is_empty(),
             index: None,
@@ -158,10 +158,10 @@ impl Samples {
     /// One try. Returns how many dots it drew, and whether they are a pattern.
     fn try_length(&mut self, length: usize) -> (usize, bool) {
         self.line.truncate(self.search.prefix().len());
-        let (mut done, mut sums) = (0, self.sorter.sums(&self.line));
+        let (mut done, mut sums) = (0, self.tracker.sums(&self.line));
         while let Some(dot) = (done < length).then(|| self.draw_step(done)).flatten() {
-            if !self.sorter.is_idle() {
-                let Some(more) = self.sorter.step(&self.line, self.search.layout_dot(dot), sums) else {
+            if !self.tracker.is_idle() {
+                let Some(more) = self.tracker.step(&self.line, self.search.layout_dot(dot), sums) else {
                     break;
                 };
                 self.line.push(self.search.layout_dot(dot));
@@ -177,7 +177,7 @@ impl Samples {
         let legal = done == length
             && drawn.last().is_none_or(|&last| search.ends[last])
             && search.required.iter().all(|&dot| self.visited[dot])
-            && self.sorter.key(&self.line, &sums).is_some();
+            && self.tracker.key(&self.line, &sums).is_some();
         drawn.iter().for_each(|&dot| self.visited[dot] = false);
         (done, legal)
     }

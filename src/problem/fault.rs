@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Condition, Constraints, Meter, Problem};
+use super::{Condition, Constraints, FeatureCalculator, Problem};
 use crate::error::Result;
 use crate::geometry::{Rule, Step};
 use FaultKind::*;
@@ -158,9 +158,9 @@ impl Problem {
 
     fn wrong_feature(&self, pattern: &[usize]) -> Option<Fault> {
         self.constraints.conditions.iter().find_map(|(&feature, allowed)| {
-            let meter = Meter::by_definition(&self.layout, feature);
-            let value =
-                Some(meter.value(pattern, meter.sum(pattern))).filter(|&value| !allowed.contains(value))?;
+            let calculator = FeatureCalculator::by_definition(&self.layout, feature);
+            let value = Some(calculator.value(pattern, calculator.sum(pattern)))
+                .filter(|&value| !allowed.contains(value))?;
             let condition = Condition { feature, values: allowed.clone() };
             WrongFeature
                 .at(None, format!("it has {feature} {value}, which the condition {condition} does not allow"))

@@ -34,7 +34,7 @@ impl Problem {
     pub fn features(&self, pattern: &[usize]) -> Result<Features> {
         self.require_places()?;
         pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
-        let count = |by: By| Meter::by_definition(&self.layout, by).sum(pattern) as u64;
+        let count = |by: By| FeatureCalculator::by_definition(&self.layout, by).sum(pattern) as u64;
         Ok(Features {
             knight_moves: count(By::KnightMoves),
             overlaps: count(By::Overlaps),
@@ -85,7 +85,7 @@ fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
 
 /// Measures one feature step by step. Dots are the layout's.
 #[derive(Debug)]
-pub struct Meter {
+pub struct FeatureCalculator {
     layout: Layout,
     by: By,
     /// What each step adds, if that depends on nothing before it.
@@ -94,18 +94,18 @@ pub struct Meter {
     crossed: Vec<u32>,
 }
 
-impl Meter {
+impl FeatureCalculator {
     /// One that looks nothing up.
     pub fn by_definition(layout: &Layout, by: By) -> Self {
         Self { layout: layout.clone(), by, gains: Vec::new(), crossed: Vec::new() }
     }
 
     pub fn new(layout: &Layout, by: By) -> Self {
-        let (meter, dots) = (Self::by_definition(layout, by), layout.dots());
+        let (calculator, dots) = (Self::by_definition(layout, by), layout.dots());
         match by {
             By::KnightMoves | By::Overlaps | By::Stroke if dots <= TABULATED_DOTS => Self {
-                gains: (0..dots * dots).map(|step| meter.gain(&[step / dots], step % dots)).collect(),
-                ..meter
+                gains: (0..dots * dots).map(|step| calculator.gain(&[step / dots], step % dots)).collect(),
+                ..calculator
             },
             By::Crossings if dots <= TABULATED_CROSSING_DOTS => {
                 let crossed = |nth: usize| {
@@ -114,13 +114,13 @@ impl Meter {
                         .map(|to| u32::from(line::cross(step, segment(layout, nth % dots, to))) << to)
                         .sum()
                 };
-                Self { crossed: (0..dots.pow(3)).map(crossed).collect(), ..meter }
+                Self { crossed: (0..dots.pow(3)).map(crossed).collect(), ..calculator }
             }
-            _ => meter,
+            _ => calculator,
         }
     }
 
-    /// About how long [`Meter::gain`] takes for a pattern of `length` dots, by a profile of the walk.
+    /// About how long [`FeatureCalculator::gain`] takes for a pattern of `length` dots, by a profile of the walk.
     pub fn seconds(dots: usize, by: By, length: usize) -> f64 {
         match by {
             By::Crossings => length as f64 * if dots <= TABULATED_CROSSING_DOTS { 1e-9 } else { 25e-9 },

@@ -15,11 +15,11 @@ mod numbering;
 mod question;
 mod search;
 pub mod sets;
-mod sorter;
 #[cfg(test)]
 pub mod tests;
 #[allow(missing_docs, reason = "only `internal` exports it")]
 mod title;
+mod tracker;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -28,10 +28,10 @@ pub use builder::ProblemBuilder;
 pub use by::By;
 pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
-pub use feature::{Features, Meter, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
+pub use feature::{FeatureCalculator, Features, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
 pub use question::{Key, Question};
 pub use search::{Search, count_members};
-pub use sorter::{Sorter, Sums};
+pub use tracker::{FeatureTracker, Sums};
 pub use {
     clauses::{Clause, Clauses},
     family::{GridSequence, MinLength},

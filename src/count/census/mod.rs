@@ -10,7 +10,7 @@ use std::cell::LazyCell;
 
 use probe::{Probe, SetsFound};
 
-use crate::problem::{By, Meter, Search, Sorter, count_members};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Search, count_members};
 
 /// The rays of more dots than this take too long to follow for each position.
 const MOST_SOURCES: usize = 64;
@@ -55,8 +55,8 @@ impl Census {
         if !search.problem().has_ceiling() {
             return Self::without_conditions(search, largest, care);
         }
-        let sorter = Sorter::new(&search.problem().by(By::Length), Meter::by_definition);
-        let mut census = Self::past_rare_positions(search, Some(&sorter), largest, care);
+        let tracker = FeatureTracker::new(&search.problem().by(By::Length), FeatureCalculator::by_definition);
+        let mut census = Self::past_rare_positions(search, Some(&tracker), largest, care);
         for (sets, patterns) in census.sets.iter_mut().zip(&census.patterns) {
             *sets = sets.min(patterns.max(1.0));
         }
@@ -66,8 +66,9 @@ impl Census {
     /// The patterns that a walk reaches, if it also turns back where the least value of a condition is out of reach.
     pub fn with_minimums(search: &Search, care: f64) -> Option<Self> {
         let question = search.problem().by(By::Length);
-        let sorter = Sorter::new(&question, Meter::by_definition).with_minimums(&question);
-        sorter.has_minimum().then(|| Self::past_rare_positions(search, Some(&sorter), 0, care))
+        let tracker =
+            FeatureTracker::new(&question, FeatureCalculator::by_definition).with_minimums(&question);
+        tracker.has_minimum().then(|| Self::past_rare_positions(search, Some(&tracker), 0, care))
     }
 
     pub fn without_conditions(search: &Search, largest: usize, care: f64) -> Self {
@@ -75,12 +76,17 @@ impl Census {
     }
 
     /// A census that does not take a position which the probe has missed for one that no pattern meets.
-    fn past_rare_positions(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> Self {
-        let (mut census, descents) = Self::probed_near_positions(search, sorter, largest, care);
+    fn past_rare_positions(
+        search: &Search,
+        tracker: Option<&FeatureTracker>,
+        largest: usize,
+        care: f64,
+    ) -> Self {
+        let (mut census, descents) = Self::probed_near_positions(search, tracker, largest, care);
         let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
-            Self::probed(&free, sorter, largest, care).0
+            Self::probed(&free, tracker, largest, care).0
         });
         let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         let is_missed =
@@ -102,26 +108,26 @@ impl Census {
     /// dots, so the patterns beyond it are probed only from the starts that lie near enough.
     fn probed_near_positions(
         search: &Search,
-        sorter: Option<&Sorter>,
+        tracker: Option<&FeatureTracker>,
         largest: usize,
         care: f64,
     ) -> (Self, usize) {
         let Some((position, starts)) = starts_near_narrowest_position(search) else {
-            return Self::probed(search, sorter, largest, care);
+            return Self::probed(search, tracker, largest, care);
         };
         let (mut near, mut short) = (search.clone(), search.clone());
         (near.starts, short.max_length) = (starts, position);
-        let (mut census, descents) = Self::probed(&near, sorter, largest, care);
-        let before = Self::probed(&short, sorter, largest.min(position), care).0;
+        let (mut census, descents) = Self::probed(&near, tracker, largest, care);
+        let before = Self::probed(&short, tracker, largest.min(position), care).0;
         census.sets[..=position].copy_from_slice(&before.sets);
         census.patterns[..=position].copy_from_slice(&before.patterns);
         (census, descents)
     }
 
     /// The census that a probe gives, and the number of descents behind its patterns.
-    fn probed(search: &Search, sorter: Option<&Sorter>, largest: usize, care: f64) -> (Self, usize) {
+    fn probed(search: &Search, tracker: Option<&FeatureTracker>, largest: usize, care: f64) -> (Self, usize) {
         let mut probe = Probe::new(search, care);
-        let (patterns, descents) = probe.patterns(sorter);
+        let (patterns, descents) = probe.patterns(tracker);
         let Self { sets: most_sets, rays, .. } = Self::crude(search);
         let found = runs_of_a_row(search, rays).unwrap_or_else(|| probe.sets(largest));
         let mut sets = most_sets.clone();

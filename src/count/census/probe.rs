@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::geometry::Rays;
-use crate::problem::{Meter, Search, Sorter, Sums};
+use crate::problem::{FeatureCalculator, FeatureTracker, Search, Sums};
 
 /// The effort that an estimate of patterns may take, which is about 20 ms of work.
 const EFFORT: usize = 5_000_000;
@@ -93,13 +93,13 @@ impl<'a> Probe<'a> {
         rays.steps(visited).filter(|&dot| search.allows(length, dot)).collect()
     }
 
-    /// The patterns of each length from 0, without those that `sorter` drops, and the number of descents.
-    pub fn patterns(&mut self, sorter: Option<&Sorter>) -> (Vec<f64>, usize) {
+    /// The patterns of each length from 0, without those that `tracker` drops, and the number of descents.
+    pub fn patterns(&mut self, tracker: Option<&FeatureTracker>) -> (Vec<f64>, usize) {
         let mut descents = Trials::of(self.search.max_length);
         // Under a ceiling, descents differ far more.
-        let effort = if sorter.is_some() { EFFORT } else { EFFORT / 4 };
+        let effort = if tracker.is_some() { EFFORT } else { EFFORT / 4 };
         while !self.has_spent(effort) && !descents.suffice(DESCENTS) {
-            descents.add(self.descend(sorter));
+            descents.add(self.descend(tracker));
         }
         (descents.means(), descents.count)
     }
@@ -108,17 +108,17 @@ impl<'a> Probe<'a> {
     ///
     /// A single random pattern would soon use up a ceiling, or run into the edge, and so miss the few
     /// patterns that most longer ones begin with. So each kind of pattern keeps a delegate at every length.
-    fn descend(&mut self, sorter: Option<&Sorter>) -> Vec<f64> {
+    fn descend(&mut self, tracker: Option<&FeatureTracker>) -> Vec<f64> {
         let (search, mut patterns) = (self.search, Vec::<f64>::new());
         let (line, visited) = (search.prefix().to_vec(), vec![false; search.dots()]);
-        let sums = sorter.map(|sorter| sorter.sums(&line)).unwrap_or_default();
+        let sums = tracker.map(|tracker| tracker.sums(&line)).unwrap_or_default();
         let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
         while patterns.len() < search.max_length && !delegates.is_empty() {
             let is_overflowing = patterns.last().is_some_and(|&patterns| patterns > 1e300);
             if is_overflowing || self.has_spent(MOST_EFFORT) && patterns.len() >= 2 {
                 return continued(patterns, search.max_length);
             }
-            delegates = self.longer_delegates(&delegates, patterns.len(), sorter);
+            delegates = self.longer_delegates(&delegates, patterns.len(), tracker);
             patterns.push(delegates.iter().map(|delegate| delegate.weight).sum());
         }
         patterns
@@ -129,15 +129,15 @@ impl<'a> Probe<'a> {
         &mut self,
         delegates: &[Delegate],
         length: usize,
-        sorter: Option<&Sorter>,
+        tracker: Option<&FeatureTracker>,
     ) -> Vec<Delegate> {
         let search = self.search;
         let sums_after = |Delegate { line, sums, .. }: &Delegate, to: usize| {
-            sorter.map_or(Some(*sums), |sorter| sorter.step(line, search.layout_dot(to), *sums))
+            tracker.map_or(Some(*sums), |tracker| tracker.step(line, search.layout_dot(to), *sums))
         };
-        let measuring = search.features.iter().filter(|_| sorter.is_some());
+        let measuring = search.features.iter().filter(|_| tracker.is_some());
         let measuring: f64 =
-            measuring.map(|&by| Meter::seconds(usize::MAX, by, delegates[0].line.len())).sum();
+            measuring.map(|&by| FeatureCalculator::seconds(usize::MAX, by, delegates[0].line.len())).sum();
         let mut steps = Vec::new();
         for (nth, delegate) in delegates.iter().enumerate() {
             let choices = self.choices(delegate.last, &delegate.visited, length);
@@ -146,7 +146,7 @@ impl<'a> Probe<'a> {
             steps.extend(choices.into_iter().filter_map(|to| {
                 let sums = sums_after(delegate, to)?;
                 Some(Step {
-                    spent: sorter.map_or(0, |sorter| sorter.spent(&sums, delegate.line.len())),
+                    spent: tracker.map_or(0, |tracker| tracker.spent(&sums, delegate.line.len())),
                     to,
                     delegate: nth,
                 })
@@ -171,7 +171,8 @@ impl<'a> Probe<'a> {
 
     /// The sets of each size from 0, up to `largest` or as far as their orders can be followed.
     ///
-    /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased estimate W / P.
+    /// A random walk whose choices multiply to W, and whose set can be drawn in P orders, gives the unbiased
+    /// estimate W / P.
     pub fn sets(&mut self, largest: usize) -> Vec<SetsFound> {
         let mut walks = Trials::of(largest.min(u64::BITS as usize));
         let mut starts = self.choices(None, &[], 0);
@@ -194,7 +195,8 @@ impl<'a> Probe<'a> {
         walks.means().into_iter().zip(errors).map(estimate).collect()
     }
 
-    /// A random pattern from `start`, which is one of so many `starts`, and the product of the choices up to each of its dots.
+    /// A random pattern from `start`, which is one of so many `starts`, and the product of the choices up to each
+    /// of its dots.
     fn walk(&mut self, start: usize, starts: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
         let (mut pattern, mut weights, mut visited) =
             (Vec::new(), Vec::new(), vec![false; self.search.dots()]);

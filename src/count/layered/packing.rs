@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
 use crate::geometry::line;
-use crate::problem::{By, Meter, Search, TABULATED_DOTS, ValueSet};
+use crate::problem::{By, FeatureCalculator, Search, TABULATED_DOTS, ValueSet};
 
 /// A stroke is packed only if its rounding error is below 2 to the minus this.
 const STROKE_BITS: u32 = 30;
@@ -25,7 +25,7 @@ pub fn heading_mask(dots: usize) -> u64 {
 #[derive(Debug)]
 struct Field {
     feature: By,
-    meter: Meter,
+    calculator: FeatureCalculator,
     mask: u64,
     /// The bit that stands for a value of 1.
     shift: u32,
@@ -74,7 +74,7 @@ impl Packing {
             }
             packing.fields.push(Field {
                 feature,
-                meter: Meter::by_definition(problem.layout(), feature),
+                calculator: FeatureCalculator::by_definition(problem.layout(), feature),
                 mask,
                 shift,
             });
@@ -101,7 +101,7 @@ impl Packing {
                 let stride = (BigUint::from(square) << (2 * (field.shift - lowest))).sqrt();
                 (strides * u64::try_from(stride).expect("the field holds the longest step")) << lowest
             }
-            _ => (field.meter.gain(pattern, next) as u64) << field.shift,
+            _ => (field.calculator.gain(pattern, next) as u64) << field.shift,
         };
         self.fields.iter().map(gain).sum()
     }

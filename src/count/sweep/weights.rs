@@ -4,7 +4,7 @@
 //! coefficients are the distribution. It runs at y = 0, 1, 2, …, once more than a proven bound on the
 //! degree, modulo primes, and interpolates. So the memory is that of a plain count.
 
-use crate::problem::{Meter, Search, ValueSet};
+use crate::problem::{FeatureCalculator, Search, ValueSet};
 
 pub struct Weights {
     /// What the prefix adds by itself.
@@ -21,8 +21,8 @@ impl Weights {
     /// `None` if the search measures no feature.
     pub fn of(search: &Search) -> Option<Self> {
         let &by = search.features.first()?;
-        let meter = Meter::by_definition(search.problem().layout(), by);
-        let gain = |pattern: &[usize], dot: usize| meter.gain(pattern, search.layout_dot(dot)) as usize;
+        let calculator = FeatureCalculator::by_definition(search.problem().layout(), by);
+        let gain = |pattern: &[usize], dot: usize| calculator.gain(pattern, search.layout_dot(dot)) as usize;
         let steps_to = |dot: usize| {
             let rays = search.rays(dot);
             rays.iter()
@@ -49,7 +49,7 @@ impl Weights {
             (_, Some(0 | 1)) => degree.min(1),
             _ => degree,
         };
-        Some(Self { of_prefix: meter.sum(search.prefix()) as u64, of_first, of_steps, degree })
+        Some(Self { of_prefix: calculator.sum(search.prefix()) as u64, of_first, of_steps, degree })
     }
 }
 

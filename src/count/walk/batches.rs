@@ -13,7 +13,7 @@ use crate::count::rows::Rows;
 use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
-use crate::problem::{By, Meter, Search, TABULATED_CROSSING_DOTS};
+use crate::problem::{By, FeatureCalculator, Search, TABULATED_CROSSING_DOTS};
 use crate::progress::Progress;
 
 /// Longer heads make batches that outgrow the cache.
@@ -56,12 +56,13 @@ pub fn count(
     threads: usize,
     progress: &dyn Progress,
 ) -> Result<Rows> {
-    let (meter, radix) = (&Meter::new(search.problem().layout(), By::Crossings), radix(search));
+    let (calculator, radix) =
+        (&FeatureCalculator::new(search.problem().layout(), By::Crossings), radix(search));
     let sets = leading_sets(search, head_length);
     let new_batcher = || Batcher {
         search,
         fans,
-        meter,
+        calculator,
         radix,
         head_length,
         weight: 0,
@@ -120,7 +121,7 @@ fn leading_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
 struct Batcher<'a> {
     search: &'a Search,
     fans: &'a [Fan],
-    meter: &'a Meter,
+    calculator: &'a FeatureCalculator,
     radix: usize,
     head_length: usize,
     /// How many sets the current one stands for.
@@ -149,7 +150,7 @@ impl Batcher<'_> {
         inside.iter().for_each(|&dot| self.visited[dot] = true);
         for &last in inside.iter().filter(|&&last| !heads[last].is_empty()) {
             let heads: Vec<&[usize]> = heads[last].chunks(search.prefix().len() + self.head_length).collect();
-            let (meter, radix) = (self.meter, self.radix as u32);
+            let (calculator, radix) = (self.calculator, self.radix as u32);
             let lanes = |crossings: &dyn Fn(&[usize]) -> u32, of_no_head: u32| -> Vec<u16> {
                 let lane = |pair: &[&[usize]]| {
                     crossings(pair[0]) + radix * pair.get(1).map_or(of_no_head, |head| crossings(head))
@@ -159,12 +160,13 @@ impl Batcher<'_> {
             for &from in outside.iter().chain([&last]) {
                 for &to in outside.iter().filter(|&&to| to != from && self.fans[from].is_on_a_ray(to)) {
                     let crossings = |head: &[usize]| {
-                        meter.crossings(head, search.layout_dot(from), search.layout_dot(to))
+                        calculator.crossings(head, search.layout_dot(from), search.layout_dot(to))
                     };
                     self.crossed[from * dots + to] = lanes(&crossings, 0);
                 }
             }
-            let mut by_depth = vec![lanes(&|head| meter.sum(head) as u32, radix); self.histograms.len() + 1];
+            let mut by_depth =
+                vec![lanes(&|head| calculator.sum(head) as u32, radix); self.histograms.len() + 1];
             self.line = vec![search.layout_dot(last)];
             self.walk_tails(last, 0, &mut by_depth);
         }
@@ -205,8 +207,8 @@ impl Batcher<'_> {
             {
                 *sum = lane.wrapping_add(*crossed);
             }
-            let own =
-                own + self.meter.crossings(&self.line, self.line[steps], search.layout_dot(dot)) as usize;
+            let own = own
+                + self.calculator.crossings(&self.line, self.line[steps], search.layout_dot(dot)) as usize;
             self.line.push(search.layout_dot(dot));
             self.visited[dot] = true;
             if search.ends[dot] && search.required.iter().all(|&dot| self.visited[dot]) {

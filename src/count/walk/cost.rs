@@ -6,7 +6,7 @@ use super::{batches, first_orbits};
 use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
 use crate::count::{Cost, Resources};
-use crate::problem::{Meter, Search};
+use crate::problem::{FeatureCalculator, Search};
 
 /// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
 const SECONDS_PER_PATTERN: f64 = 25e-9;
@@ -41,8 +41,9 @@ impl Walk {
         let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
-            let measure =
-                |&by: &_| Meter::seconds(problem.layout().dots(), by, search.prefix().len() + length);
+            let measure = |&by: &_| {
+                FeatureCalculator::seconds(problem.layout().dots(), by, search.prefix().len() + length)
+            };
             let measuring: f64 = search.features.iter().map(measure).sum();
             // Under a condition most steps are measured only to be dropped.
             let per_ray =

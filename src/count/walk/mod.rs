@@ -17,7 +17,7 @@ use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
 use crate::machine::share_tasks;
-use crate::problem::{Key, Meter, Search, Sorter, Sums};
+use crate::problem::{FeatureCalculator, FeatureTracker, Key, Search, Sums};
 use crate::progress::Progress;
 
 fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
@@ -31,7 +31,7 @@ fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
 struct Walker<'a> {
     search: &'a Search,
     fans: &'a [Fan],
-    sorter: &'a Sorter,
+    tracker: &'a FeatureTracker,
     progress: &'a dyn Progress,
     /// The longest of the search's lengths that is walked.
     max_length: usize,
@@ -79,9 +79,9 @@ impl Method for Walk {
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
         let (prefix, threads) = (search.prefix(), self.cost.threads);
-        let (fans, sorter) = (
+        let (fans, tracker) = (
             &search.fans(threads, &())?,
-            &Sorter::new(&search.question, Meter::new).with_minimums(&search.question),
+            &FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question),
         );
         let (mut rows, max_length, progress) = match self.head_length {
             Some(head) => {
@@ -99,12 +99,12 @@ impl Method for Walk {
         }
         let new_walker = || {
             let (pattern, sums, visited) =
-                (prefix.to_vec(), vec![sorter.sums(prefix)], vec![false; search.dots() + 1]);
+                (prefix.to_vec(), vec![tracker.sums(prefix)], vec![false; search.dots() + 1]);
             let (weight, ended, sum, walked) = Default::default();
             Walker {
                 search,
                 fans,
-                sorter,
+                tracker,
                 progress,
                 max_length,
                 pattern,
@@ -134,9 +134,9 @@ impl Method for Walk {
         for (&(key, length), &patterns) in walkers.iter().flat_map(|walker| &walker.ended) {
             rows.add(key, length, patterns);
         }
-        let of_prefix = sorter.leading(&sorter.sums(prefix)) * u128::from(search.prefix_is_asked_for());
+        let of_prefix = tracker.leading(&tracker.sums(prefix)) * u128::from(search.prefix_is_asked_for());
         let sum = walkers.iter().map(|walker| walker.sum).sum::<u128>() + of_prefix;
-        Ok(Counts::from_rows(search, rows)?.with_stroke(sorter.real(sum)))
+        Ok(Counts::from_rows(search, rows)?.with_stroke(tracker.real(sum)))
     }
 }
 
@@ -145,7 +145,7 @@ impl Walker<'_> {
     #[inline]
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
-        let Some(sums) = self.sorter.step(&self.pattern, next, self.sums[self.sums.len() - 1]) else {
+        let Some(sums) = self.tracker.step(&self.pattern, next, self.sums[self.sums.len() - 1]) else {
             return false;
         };
         self.sums.push(sums);
@@ -165,11 +165,11 @@ impl Walker<'_> {
         let (search, sums) = (self.search, &self.sums[length]);
         if search.ends[last]
             && search.required.iter().all(|&dot| self.visited[dot])
-            && let Some(key) = self.sorter.key(&self.pattern, sums)
+            && let Some(key) = self.tracker.key(&self.pattern, sums)
         {
             *self.ended.entry((key, length)).or_default() += self.weight;
             if search.problem().asks_for(self.pattern.len()) {
-                self.sum += self.sorter.leading(sums) * u128::from(self.weight);
+                self.sum += self.tracker.leading(sums) * u128::from(self.weight);
             }
         }
     }

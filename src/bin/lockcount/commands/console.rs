@@ -58,9 +58,9 @@ pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> 
 }
 
 /// How far the work has come. It is drawn as a bar on a terminal, and elsewhere as a line now and then.
-struct Meter(ProgressBar);
+struct Bar(ProgressBar);
 
-impl Progress for Meter {
+impl Progress for Bar {
     fn reached(&self, share: f64) {
         // Reading first keeps the threads from fighting over the bar.
         let position = (share.min(1.0) * BAR_STEPS) as u64;
@@ -94,9 +94,8 @@ impl Quiet {
         if self.quiet {
             return work(&());
         }
-        let meter =
-            Meter(ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden()));
-        beside(|finished| show(activity, &meter.0, finished), || work(&meter))
+        let bar = Bar(ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden()));
+        beside(|finished| show(activity, &bar.0, finished), || work(&bar))
     }
 
     /// Prints each piece as it comes, and says so whenever the next is long in coming.

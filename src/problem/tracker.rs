@@ -1,7 +1,7 @@
 //! Follows the features of one growing pattern, to drop it by the conditions or sort it into a table.
 
 use super::condition::ValueSet;
-use super::{By, Key, Meter, Question};
+use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
 
 /// The sum so far of each feature that a question measures.
@@ -9,14 +9,14 @@ pub type Sums = [u128; 5];
 
 /// Dots are the layout's.
 #[derive(Debug)]
-pub struct Sorter {
-    gauges: Vec<Gauge>,
+pub struct FeatureTracker {
+    features: Vec<TrackedFeature>,
     by: Vec<By>,
 }
 
 #[derive(Debug)]
-struct Gauge {
-    meter: Meter,
+struct TrackedFeature {
+    calculator: FeatureCalculator,
     allowed: Option<ValueSet>,
     /// No pattern with a greater sum can meet the condition.
     most: u128,
@@ -27,23 +27,24 @@ struct Gauge {
     slot: Option<usize>,
 }
 
-impl Gauge {
+impl TrackedFeature {
     #[inline]
     fn shortfall(&self, steps: usize, sum: u128) -> u128 {
         steps as u128 * self.most_per_step - sum
     }
 }
 
-impl Sorter {
-    /// `meter` is [`Meter::new`] for long work, and [`Meter::by_definition`] for a few patterns.
-    pub fn new(question: &Question, meter: fn(&Layout, By) -> Meter) -> Self {
+impl FeatureTracker {
+    /// `calculator` is [`FeatureCalculator::new`] for long work, and [`FeatureCalculator::by_definition`] for a few patterns.
+    pub fn new(question: &Question, calculator: fn(&Layout, By) -> FeatureCalculator) -> Self {
         let (problem, by) = (&question.problem, question.by());
-        let gauge = |feature: By| {
-            let (meter, allowed) = (meter(problem.layout(), feature), problem.condition_on(feature));
+        let tracked = |feature: By| {
+            let (calculator, allowed) =
+                (calculator(problem.layout(), feature), problem.condition_on(feature));
             let most =
-                allowed.and_then(ValueSet::ceiling).map_or(u128::MAX, |value| meter.most_sum_of(value));
-            Gauge {
-                meter,
+                allowed.and_then(ValueSet::ceiling).map_or(u128::MAX, |value| calculator.most_sum_of(value));
+            TrackedFeature {
+                calculator,
                 allowed: allowed.cloned(),
                 most,
                 slack: None,
@@ -51,23 +52,24 @@ impl Sorter {
                 slot: by.iter().position(|&by| by == feature),
             }
         };
-        Self { gauges: question.features().into_iter().map(gauge).collect(), by }
+        Self { features: question.features().into_iter().map(tracked).collect(), by }
     }
 
     /// Also drops a pattern once the steps that are left cannot reach the least value of a condition.
     pub fn with_minimums(mut self, question: &Question) -> Self {
         let steps = question.problem.max_length().saturating_sub(1) as u128;
-        for (gauge, feature) in
-            self.gauges.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
+        for (tracked, feature) in
+            self.features.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
         {
             let of_one_step = *question.problem.with_lengths(0, 2).possible_values(feature).end();
-            gauge.most_per_step = gauge.meter.most_sum_of(of_one_step.max(1));
+            tracked.most_per_step = tracked.calculator.most_sum_of(of_one_step.max(1));
             // The steps of a stroke are rounded down, so its sum may be a little below its value.
             let rounding = if feature == By::Stroke { steps } else { 0 };
             let least =
-                gauge.allowed.as_ref().and_then(ValueSet::least).and_then(|least| least.checked_sub(1));
-            gauge.slack = least.map(|below| {
-                (steps * gauge.most_per_step + rounding).saturating_sub(gauge.meter.most_sum_of(below) + 1)
+                tracked.allowed.as_ref().and_then(ValueSet::least).and_then(|least| least.checked_sub(1));
+            tracked.slack = least.map(|below| {
+                (steps * tracked.most_per_step + rounding)
+                    .saturating_sub(tracked.calculator.most_sum_of(below) + 1)
             });
         }
         self
@@ -75,20 +77,20 @@ impl Sorter {
 
     /// Whether it keeps every pattern, and puts them all in one place.
     pub fn is_idle(&self) -> bool {
-        self.gauges.is_empty() && self.by.is_empty()
+        self.features.is_empty() && self.by.is_empty()
     }
 
     pub fn sums(&self, pattern: &[usize]) -> Sums {
-        std::array::from_fn(|nth| self.gauges.get(nth).map_or(0, |gauge| gauge.meter.sum(pattern)))
+        std::array::from_fn(|nth| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern)))
     }
 
     /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.
     #[inline]
     pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
-        for (gauge, sum) in self.gauges.iter().zip(&mut sums) {
-            *sum += gauge.meter.gain(pattern, next);
-            if *sum > gauge.most
-                || gauge.slack.is_some_and(|slack| gauge.shortfall(pattern.len(), *sum) > slack)
+        for (tracked, sum) in self.features.iter().zip(&mut sums) {
+            *sum += tracked.calculator.gain(pattern, next);
+            if *sum > tracked.most
+                || tracked.slack.is_some_and(|slack| tracked.shortfall(pattern.len(), *sum) > slack)
             {
                 return None;
             }
@@ -99,27 +101,27 @@ impl Sorter {
     /// How much of the room within the conditions a pattern of so many steps has used up, in sixteenths of each.
     pub fn spent(&self, sums: &Sums, steps: usize) -> usize {
         let sixteenths = |used: u128, room: u128| (16.0 * used as f64 / (room as f64 + 1.0)) as usize;
-        let spent = |(gauge, &sum): (&Gauge, &u128)| {
-            sixteenths(sum, gauge.most)
-                + gauge.slack.map_or(0, |slack| sixteenths(gauge.shortfall(steps, sum), slack))
+        let spent = |(tracked, &sum): (&TrackedFeature, &u128)| {
+            sixteenths(sum, tracked.most)
+                + tracked.slack.map_or(0, |slack| sixteenths(tracked.shortfall(steps, sum), slack))
         };
-        self.gauges.iter().zip(sums).map(spent).sum()
+        self.features.iter().zip(sums).map(spent).sum()
     }
 
     pub fn has_minimum(&self) -> bool {
-        self.gauges.iter().any(|gauge| gauge.slack.is_some())
+        self.features.iter().any(|tracked| tracked.slack.is_some())
     }
 
     /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.
     #[inline]
     pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {
         let mut key = Key::default();
-        for (gauge, &sum) in self.gauges.iter().zip(sums) {
-            let value = gauge.meter.value(pattern, sum);
-            if gauge.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
+        for (tracked, &sum) in self.features.iter().zip(sums) {
+            let value = tracked.calculator.value(pattern, sum);
+            if tracked.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
                 return None;
             }
-            if let Some(slot) = gauge.slot {
+            if let Some(slot) = tracked.slot {
                 key[slot] = value;
             }
         }
@@ -136,11 +138,14 @@ impl Sorter {
     /// The sum of the feature that the table is first by, which gives its mean.
     #[inline]
     pub fn leading(&self, sums: &Sums) -> u128 {
-        self.gauges.iter().position(|gauge| gauge.slot == Some(0)).map_or(0, |nth| sums[nth])
+        self.features.iter().position(|tracked| tracked.slot == Some(0)).map_or(0, |nth| sums[nth])
     }
 
-    /// What [`Sorter::leading`] gives, or a sum of those, in the feature's own unit.
+    /// What [`FeatureTracker::leading`] gives, or a sum of those, in the feature's own unit.
     pub fn real(&self, sum: u128) -> f64 {
-        self.gauges.iter().find(|gauge| gauge.slot == Some(0)).map_or(0.0, |gauge| gauge.meter.real(sum))
+        self.features
+            .iter()
+            .find(|tracked| tracked.slot == Some(0))
+            .map_or(0.0, |tracked| tracked.calculator.real(sum))
     }
 }
