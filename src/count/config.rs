@@ -46,7 +46,7 @@ impl EngineConfig {
         if !question.features().is_empty() {
             question.problem.require_places()?;
         }
-        let (search, census, avoid) =
+        let (search, size_estimate, avoid) =
             (&Search::reduced(question, true), &OnceCell::new(), first.map(Self::settings));
         let (mut configs, mut lack, mut rival_seconds) = (Vec::new(), String::new(), f64::INFINITY);
         for engine in Engine::ALL.into_iter().filter(|&engine| chosen.is_none_or(|chosen| chosen == engine)) {
@@ -57,7 +57,7 @@ impl EngineConfig {
                 is_chosen: chosen.is_some(),
                 rival_seconds,
                 avoid: avoid.as_ref(),
-                census,
+                size_estimate,
             };
             match engine.plan(&request) {
                 // An engine with no other plan can still count again without symmetries, if it uses any.

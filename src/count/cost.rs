@@ -19,7 +19,7 @@ pub struct Resources {
     pub shard_seconds: f64,
     /// Whether even a short sweep carries a spare modulus.
     pub spare_modulus: bool,
-    /// The share of its usual effort that the planner spends on censuses and dry runs.
+    /// The share of its usual effort that the planner spends on size estimates and dry runs.
     pub care: f64,
 }
 

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
-use super::census::Census;
+use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Resources, Settings};
 use crate::display::joined;
 use crate::error::Result;
@@ -27,7 +27,7 @@ pub struct Request<'a> {
     /// For a double check, the settings of the first count.
     pub avoid: Option<&'a Settings>,
     /// The sampled size estimate, once an engine has needed one.
-    pub census: &'a OnceCell<Census>,
+    pub size_estimate: &'a OnceCell<SizeEstimate>,
 }
 
 /// An engine, with all that it has settled before it starts.

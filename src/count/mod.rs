@@ -1,6 +1,5 @@
 //! Exact counting: the engines, and the choice of a configuration through one of them.
 
-mod census;
 mod config;
 mod cost;
 mod counts;
@@ -11,14 +10,15 @@ mod layered;
 mod method;
 mod naive;
 mod rows;
+mod size_estimate;
 mod strip;
 pub mod sweep;
 #[cfg(test)]
 pub mod tests;
 mod walk;
 
-pub use census::Census;
 pub use config::EngineConfig;
 pub use cost::{Cost, Resources};
 pub use counts::{Counts, Distribution, Provenance, Settings, differences};
 pub use engine::Engine;
+pub use size_estimate::SizeEstimate;

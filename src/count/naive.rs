@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request};
+use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Step;
@@ -27,7 +27,8 @@ impl Method for Naive {
             return Err("only checks the others".into());
         }
         let patterns =
-            Census::without_conditions(&Search::new(request.question), 0, request.resources.care).patterns;
+            SizeEstimate::without_conditions(&Search::new(request.question), 0, request.resources.care)
+                .patterns;
         Ok(Self(cost(request.question, &patterns), request.question.clone()))
     }
 

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::method::Method;
 use super::walk::Walk;
-use super::{Census, Counts, Engine, EngineConfig, Resources};
+use super::{Counts, Engine, EngineConfig, Resources, SizeEstimate};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
@@ -159,7 +159,7 @@ fn batches_of_every_head_agree_with_naive() {
             for head in 2..search.max_length {
                 let walk = Walk {
                     head_length: Some(head),
-                    ..Walk::best(&search, &Census::crude(&search), &resources(2))
+                    ..Walk::best(&search, &SizeEstimate::crude(&search), &resources(2))
                 };
                 assert_same(
                     &walk.count(&search, f64::INFINITY, &()).unwrap(),

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::Patterns;
-use crate::count::Census;
+use crate::count::SizeEstimate;
 use crate::problem::Search;
 
 /// Listing this many patterns takes about a minute.
@@ -22,12 +22,12 @@ pub struct Index {
 impl Index {
     /// `None` if the list would be too long.
     pub fn of(search: &Search) -> Option<Self> {
-        if Census::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MOST_PATTERNS as f64 {
+        if SizeEstimate::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MOST_PATTERNS as f64 {
             return None;
         }
         let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };
         while let Some(pattern) = index.list.next() {
-            // The census was only an estimate.
+            // The size estimate was only an estimate.
             pattern.ok().filter(|_| index.patterns < 2 * MOST_PATTERNS)?;
             if index.patterns.is_multiple_of(STRIDE) {
                 index.places.push(index.list.place().to_vec());

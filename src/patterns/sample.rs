@@ -30,13 +30,13 @@ const STEPS_BEFORE_AN_INDEX: u64 = 2_000_000;
 
 /// Draws an index with exactly the given weights, which may be of any size.
 #[derive(Debug)]
-struct Lottery {
+struct WeightedChoice {
     running_totals: Vec<BigUint>,
     /// The running totals as shares of 2^64, rounded down, which nearly always decide.
     thresholds: Vec<u128>,
 }
 
-impl Lottery {
+impl WeightedChoice {
     fn new(weights: impl Iterator<Item = BigUint>) -> Option<Self> {
         let add = |total: &mut BigUint, weight| {
             *total += weight;
@@ -79,7 +79,7 @@ pub struct Samples {
     /// For each position, the dots that are allowed there, unless all are.
     at: Vec<Option<Vec<usize>>>,
     /// `None` if no length can have a pattern.
-    lengths: Option<Lottery>,
+    lengths: Option<WeightedChoice>,
     random: ChaCha8Rng,
     /// All dots, those of the current try first, and the place of each in that order.
     order: Vec<usize>,
@@ -119,7 +119,7 @@ impl Problem {
             if wanted && (length > 0 || search.prefix_counts) { sequences.clone() } else { BigUint::ZERO }
         };
         Samples {
-            lengths: Lottery::new((0..=search.max_length).map(weight)),
+            lengths: WeightedChoice::new((0..=search.max_length).map(weight)),
             starts,
             most_rays,
             at,

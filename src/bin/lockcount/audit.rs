@@ -6,7 +6,8 @@ use lockcount::{Error, Options, Plan, Problem, Progress, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// An audit keeps every pattern of the question, at 2 bytes a dot and 5 a pattern. These limits keep that under 900 MiB.
+/// An audit keeps every pattern of the question, at 2 bytes a dot and 5 a pattern. These limits keep that under 900
+/// MiB.
 const MOST_PATTERNS: u64 = 20_000_000;
 const MOST_DOTS_IN_ALL: u64 = 400_000_000;
 /// How many flaws of each kind are shown.
@@ -54,14 +55,14 @@ impl Audit {
 }
 
 /// Every pattern of a question in order, and whether the list has had it yet.
-pub struct Roll {
+pub struct Checklist {
     dots: Vec<u16>,
     /// Where each pattern starts in `dots`, and where the last ends.
     starts: Vec<u32>,
     seen: Vec<bool>,
 }
 
-impl Roll {
+impl Checklist {
     pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
         let too_many = |how_many: &str| {
             let question = problem.describe();
@@ -83,19 +84,20 @@ impl Roll {
         else {
             return Err(too_many(&format!("{} patterns", counts.total())));
         };
-        let mut roll = Self { dots: Vec::with_capacity(dots), starts: vec![0], seen: vec![false; total] };
-        roll.starts.reserve(total);
+        let mut checklist =
+            Self { dots: Vec::with_capacity(dots), starts: vec![0], seen: vec![false; total] };
+        checklist.starts.reserve(total);
         for pattern in problem.patterns().take(total) {
-            roll.dots.extend(pattern?.into_iter().map(|dot| dot as u16));
-            roll.starts.push(roll.dots.len() as u32);
-            report(&stretches[1], roll.dots.len() as f64 / dots.max(1) as f64)?;
+            checklist.dots.extend(pattern?.into_iter().map(|dot| dot as u16));
+            checklist.starts.push(checklist.dots.len() as u32);
+            report(&stretches[1], checklist.dots.len() as f64 / dots.max(1) as f64)?;
         }
-        if roll.dots.len() != dots {
+        if checklist.dots.len() != dots {
             return Err(Error::CheckFailed(
                 "the list and the count disagree; this is a bug in lockcount".into(),
             ));
         }
-        Ok(roll)
+        Ok(checklist)
     }
 
     pub fn len(&self) -> usize {

@@ -6,8 +6,8 @@ use super::layer::{
 };
 use super::sender::BATCH_SIZE;
 use super::spread::Spread;
-use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
+use crate::count::size_estimate::SizeEstimate;
 use crate::count::{Cost, Resources};
 use crate::problem::{By, Search};
 
@@ -45,13 +45,13 @@ pub struct Layered {
 }
 
 impl Layered {
-    /// A census that gives [`Layered::new`] a closer cost. It takes up to 0.1 s.
-    pub fn census(search: &Search, care: f64) -> Census {
-        Census::sampled(search, largest_sets(search), care)
+    /// A size estimate that gives [`Layered::new`] a closer cost. It takes up to 0.1 s.
+    pub fn size_estimate(search: &Search, care: f64) -> SizeEstimate {
+        SizeEstimate::sampled(search, largest_sets(search), care)
     }
 
-    pub fn new(search: &Search, census: &Census, resources: &Resources) -> Self {
-        let model = Model::new(search, census);
+    pub fn new(search: &Search, size_estimate: &SizeEstimate, resources: &Resources) -> Self {
+        let model = Model::new(search, size_estimate);
         let cores = |threads: usize| threads.min(resources.cores) as f64;
         let cost = resources.on_most_threads(|threads| Cost {
             bytes: model.layer_bytes() + model.fixed_bytes(threads),
@@ -78,7 +78,7 @@ fn largest_sets(search: &Search) -> usize {
 /// The figures that the cost of one search follows from.
 struct Model<'a> {
     search: &'a Search,
-    census: &'a Census,
+    size_estimate: &'a SizeEstimate,
     dots: f64,
     symmetries: f64,
     largest: usize,
@@ -95,16 +95,16 @@ struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    fn new(search: &'a Search, census: &'a Census) -> Self {
-        let (width, value_bytes) = Width::of(search, census.rays as usize);
+    fn new(search: &'a Search, size_estimate: &'a SizeEstimate) -> Self {
+        let (width, value_bytes) = Width::of(search, size_estimate.rays as usize);
         let (dots, symmetries, largest) =
             (search.dots() as f64, search.symmetries.len() as f64, largest_sets(search));
         let (runs, has_several_ends) = (search.start_groups().len() as f64, search.end_groups().len() > 1);
-        let spread = (!search.features.is_empty()).then(|| Spread::new(search, census));
-        let narrow = largest_narrow_sets(search, census.rays as usize);
+        let spread = (!search.features.is_empty()).then(|| Spread::new(search, size_estimate));
+        let narrow = largest_narrow_sets(search, size_estimate.rays as usize);
         Self {
             search,
-            census,
+            size_estimate,
             dots,
             symmetries,
             largest,
@@ -120,7 +120,7 @@ impl<'a> Model<'a> {
 
     /// The stored sets of one size, over all runs. A set is in the run of each orbit that it has a dot of.
     fn sets_in_all_runs(&self, size: usize) -> f64 {
-        self.census.sets.get(size).map_or(1.0, |sets| sets / self.symmetries + 1.0)
+        self.size_estimate.sets.get(size).map_or(1.0, |sets| sets / self.symmetries + 1.0)
             * self.runs.min(size as f64).max(1.0)
     }
 
@@ -164,13 +164,13 @@ impl<'a> Model<'a> {
                 .into_iter()
                 .map(values)
                 .product::<f64>()
-                .min(self.census.patterns.iter().sum()),
+                .min(self.size_estimate.patterns.iter().sum()),
             None if self.runs > 1.0 && self.has_several_ends => rows * dots,
             None => rows,
         };
         let reads_behind = self.finishes_by_dot && self.search.max_length == largest + SHORTCUT;
         let bytes_per_pair = if reads_behind { 6.0 } else { 5.0 };
-        let shared = self.fans() * dots * (bytes_per_pair * dots + 2.0 * self.census.rays)
+        let shared = self.fans() * dots * (bytes_per_pair * dots + 2.0 * self.size_estimate.rays)
             + rows * (self.search.max_length + 1) as f64 * 64.0;
         let batches =
             ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
@@ -187,7 +187,7 @@ impl<'a> Model<'a> {
         self.dots
             * self.dots
             * SECONDS_PER_PAIR_OF_DOTS
-            * (self.fans() * (0.25 + self.census.rays / self.dots.max(1.0)) + roots)
+            * (self.fans() * (0.25 + self.size_estimate.rays / self.dots.max(1.0)) + roots)
     }
 
     fn layer_seconds(&self, cores: f64) -> impl Iterator<Item = f64> {
@@ -212,7 +212,7 @@ impl<'a> Model<'a> {
     /// The dots of a set that patterns end on, and the dots that they can step to. On a line a set is an
     /// interval with two of each. Under a dense rule, nearly every dot is soon a target.
     fn sources_and_targets(&self, size: usize) -> (f64, f64) {
-        let (size, rays) = (size as f64, self.census.rays);
+        let (size, rays) = (size as f64, self.size_estimate.rays);
         let (sources, reached) = if rays <= 2.0 {
             (size.min(2.0), 2.0)
         } else {
@@ -224,14 +224,14 @@ impl<'a> Model<'a> {
     /// The time to extend one set of `size` dots into the next layer.
     fn seconds_to_grow(&self, size: usize) -> f64 {
         let ((sources, targets), size) = (self.sources_and_targets(size), size as f64);
-        let steps = sources * (self.census.rays + size) + (2.0 * self.symmetries + targets) * size;
+        let steps = sources * (self.size_estimate.rays + size) + (2.0 * self.symmetries + targets) * size;
         steps * SECONDS_PER_STEP + targets * SECONDS_PER_ADDITION
     }
 
     /// The time to count the last lengths from one set of the last layer.
     fn seconds_to_finish(&self) -> f64 {
         let Self { search, largest, .. } = *self;
-        let steps = self.census.rays + largest as f64;
+        let steps = self.size_estimate.rays + largest as f64;
         let per_target = if search.max_length == largest + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
         // A set that lacks just one required dot is finished by the slow walk.
         let (required, visited) = (search.required.len() as i32, largest as f64 / self.dots.max(2.0));
@@ -245,7 +245,7 @@ impl<'a> Model<'a> {
     /// The time to extend one set of `size` dots whose entries are lists of terms.
     fn seconds_to_extend(&self, size: usize, spread: &Spread) -> f64 {
         let (sources, targets) = self.sources_and_targets(size);
-        let steps = targets.min(self.census.rays * (1.0 - 0.5 * size as f64 / self.dots));
+        let steps = targets.min(self.size_estimate.rays * (1.0 - 0.5 * size as f64 / self.dots));
         let terms = 2.0 * spread.terms(size) + steps * (1.0 + spread.values(size));
         let slowdown = if size < self.narrow { 1.0 } else { BIG_TERM_SLOWDOWN };
         sources * terms * SECONDS_PER_TERM * slowdown + 2.0 * self.seconds_to_grow(size)

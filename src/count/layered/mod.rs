@@ -20,9 +20,9 @@ use num_bigint::BigUint;
 
 pub use cost::Layered;
 
-use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request, lacks_features};
 use super::rows::Rows;
+use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Settings};
 use crate::error::Result;
 use crate::geometry::Fan;
@@ -54,13 +54,13 @@ enum Shortcut {
 
 impl Method for Layered {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, resources, rival_seconds, census, .. } = *request;
+        let Request { search, resources, rival_seconds, size_estimate, .. } = *request;
         if search.features.contains(&By::Crossings) {
             return Err(lacks_features(search));
         } else if packing::Packing::new(search).is_none() {
             return Err("has no room for the strokes of so large a layout".into());
         }
-        let crude = Census::crude(search);
+        let crude = SizeEstimate::crude(search);
         let plan = Self::new(search, &crude, resources);
         let seconds = if plan.cost.bytes <= resources.bytes {
             plan.cost.seconds.min(rival_seconds)
@@ -76,7 +76,11 @@ impl Method for Layered {
             }
         };
         Ok(if is_worth_sampling {
-            Self::new(search, census.get_or_init(|| Self::census(search, resources.care)), resources)
+            Self::new(
+                search,
+                size_estimate.get_or_init(|| Self::size_estimate(search, resources.care)),
+                resources,
+            )
         } else {
             plan
         })

@@ -2,33 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use crate::count::census::Census;
+use crate::count::size_estimate::SizeEstimate;
 use crate::geometry::line;
 use crate::problem::{By, Search, ValueSet};
 
 pub struct Spread<'a> {
     search: &'a Search,
-    census: &'a Census,
+    size_estimate: &'a SizeEstimate,
     /// How many different lengths the strides of steps have.
     strides: usize,
 }
 
 impl<'a> Spread<'a> {
-    pub fn new(search: &'a Search, census: &'a Census) -> Self {
+    pub fn new(search: &'a Search, size_estimate: &'a SizeEstimate) -> Self {
         let (points, mut squares) = (search.problem().layout().points(), BTreeSet::new());
         for from in 0..if search.features.contains(&By::Stroke) { search.dots() } else { 0 } {
             let point = |dot: usize| &points[search.layout_dot(dot)][..];
             let rays = search.rays(from);
             squares.extend(rays.iter().map(|ray| line::strides([point(from), point(ray[0].into())]).1));
         }
-        Self { search, census, strides: squares.len() }
+        Self { search, size_estimate, strides: squares.len() }
     }
 
     /// The values that one feature takes on the patterns of one set with one last dot.
     fn of_feature(&self, feature: By, size: usize) -> f64 {
         let (question, steps) = (&self.search.question, size.saturating_sub(1) as f64);
         // Where there are few rays, the dots are in long lines, and one step can pass over many.
-        let is_linear = self.census.rays <= 4.0 || self.search.problem().layout().spanned_axes() == 1;
+        let is_linear = self.size_estimate.rays <= 4.0 || self.search.problem().layout().spanned_axes() == 1;
         let overlaps = 1.0 + steps * if is_linear { steps / 4.0 + 0.6 } else { 0.6 };
         let values = match feature {
             By::Turns => 1.0 + steps * if is_linear { 0.6 } else { 0.35 },
@@ -50,7 +50,8 @@ impl<'a> Spread<'a> {
 
     /// The patterns of one set with one last dot. Each has one term.
     fn patterns(&self, size: usize) -> f64 {
-        let (Census { sets, patterns, .. }, size) = (self.census, size.min(self.search.max_length));
+        let (SizeEstimate { sets, patterns, .. }, size) =
+            (self.size_estimate, size.min(self.search.max_length));
         (patterns[size] / sets[size] / size.max(1) as f64).max(1.0)
     }
 
@@ -69,7 +70,7 @@ impl<'a> Spread<'a> {
         }
         // A heading needs a visited dot behind the last, and an unvisited one ahead.
         let visited = size as f64 / self.search.dots().max(1) as f64;
-        let headings = 1.0 + (2.0 * visited).min(1.0) * (1.0 - visited) * 0.25 * self.census.rays;
+        let headings = 1.0 + (2.0 * visited).min(1.0) * (1.0 - visited) * 0.25 * self.size_estimate.rays;
         (self.values(size) * headings).min(self.patterns(size))
     }
 }

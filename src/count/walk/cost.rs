@@ -3,8 +3,8 @@
 use num_integer::binomial;
 
 use super::{batches, first_orbits};
-use crate::count::census::Census;
 use crate::count::cost::thread_bytes;
+use crate::count::size_estimate::SizeEstimate;
 use crate::count::{Cost, Resources};
 use crate::problem::{FeatureCalculator, Search};
 
@@ -28,16 +28,21 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn best(search: &Search, census: &Census, resources: &Resources) -> Self {
-        let in_batches =
-            batches::head_lengths(search).map(|head| Self::in_batches(search, census, head, resources));
+    pub fn best(search: &Search, size_estimate: &SizeEstimate, resources: &Resources) -> Self {
+        let in_batches = batches::head_lengths(search)
+            .map(|head| Self::in_batches(search, size_estimate, head, resources));
         let fitting = in_batches.filter(|walk| walk.cost.bytes <= resources.bytes);
         let quicker =
             |best: Self, walk: Self| if walk.cost.seconds < best.cost.seconds { walk } else { best };
-        fitting.fold(Self::one_by_one(search, census, search.max_length, resources), quicker)
+        fitting.fold(Self::one_by_one(search, size_estimate, search.max_length, resources), quicker)
     }
 
-    pub fn one_by_one(search: &Search, census: &Census, max_length: usize, resources: &Resources) -> Self {
+    pub fn one_by_one(
+        search: &Search,
+        size_estimate: &SizeEstimate,
+        max_length: usize,
+        resources: &Resources,
+    ) -> Self {
         let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
@@ -48,36 +53,38 @@ impl Walk {
             // Under a condition most steps are measured only to be dropped.
             let per_ray =
                 SECONDS_PER_RAY + if problem.has_feature_conditions() { 2.0 * measuring } else { 0.0 };
-            let looking = census.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
+            let looking = size_estimate.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
             let onward = if length < max_length { looking } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)
         };
-        let walked = &census.patterns[..=max_length];
+        let walked = &size_estimate.patterns[..=max_length];
         let seconds = share * walked.iter().enumerate().map(of_length).sum::<f64>() + dots * dots * 250e-9;
         // Far-flung dots give nearly each pattern a stroke of its own.
         let values = |by| *problem.possible_values(by).end() as f64 + 1.0;
         let keys: f64 = search.question.by().into_iter().map(values).product();
         let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
         // One of a few tasks may hold nearly all the work.
-        let most_busy = (orbits.len() as f64 * census.rays / 4.0).max(1.0);
+        let most_busy = (orbits.len() as f64 * size_estimate.rays / 4.0).max(1.0);
         let cost = resources.on_most_threads(|threads| Cost {
-            bytes: dots * (4.0 * dots + 2.0 * census.rays) + cells + thread_bytes(threads, cells / 4.0),
+            bytes: dots * (4.0 * dots + 2.0 * size_estimate.rays)
+                + cells
+                + thread_bytes(threads, cells / 4.0),
             seconds: seconds.min(1e300) / most_busy.min(threads.min(resources.cores) as f64),
             threads,
         });
         Self { head_length: None, cost }
     }
 
-    fn in_batches(search: &Search, census: &Census, head: usize, resources: &Resources) -> Self {
+    fn in_batches(search: &Search, size_estimate: &SizeEstimate, head: usize, resources: &Resources) -> Self {
         let (dots, symmetries) = (search.dots(), search.symmetries.len() as f64);
-        let (sets, heads) = (binomial(dots, head) as f64, census.patterns[head]);
+        let (sets, heads) = (binomial(dots, head) as f64, size_estimate.patterns[head]);
         let heads_per_batch = (heads / sets / head as f64).max(1.0);
-        let per_tail = SECONDS_PER_PATTERN * 2.0 + census.rays * SECONDS_PER_RAY;
-        let longer: f64 = census.patterns[head + 1..].iter().sum();
+        let per_tail = SECONDS_PER_PATTERN * 2.0 + size_estimate.rays * SECONDS_PER_RAY;
+        let longer: f64 = size_estimate.patterns[head + 1..].iter().sum();
         let tests = heads * ((dots - head + 1).pow(2) * (search.prefix().len() + head + 2)) as f64;
         let seconds = (longer * (SECONDS_PER_LANE + per_tail / heads_per_batch) + tests * SECONDS_PER_TEST)
             / symmetries;
-        let short = Self::one_by_one(search, census, head, resources).cost;
+        let short = Self::one_by_one(search, size_estimate, head, resources).cost;
         let cost = resources.on_most_threads(|threads| Cost {
             bytes: short.bytes
                 + 16.0 * sets / symmetries

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 pub use cost::Walk;
 
-use super::census::Census;
 use super::method::{Method, QUICK_SECONDS, Request};
 use super::rows::Rows;
+use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Fan, orbits};
@@ -53,14 +53,17 @@ const YEAR_SECONDS: f64 = 3e7;
 
 impl Method for Walk {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, resources, rival_seconds, census, .. } = *request;
+        let Request { search, resources, rival_seconds, size_estimate, .. } = *request;
         if rival_seconds <= QUICK_SECONDS {
             return Err("is not needed".into());
         }
-        let plan =
-            Self::best(search, census.get_or_init(|| Census::sampled(search, 0, resources.care)), resources);
-        let pruned = Census::with_minimums(search, resources.care)
-            .map(|census| Self::one_by_one(search, &census, search.max_length, resources));
+        let plan = Self::best(
+            search,
+            size_estimate.get_or_init(|| SizeEstimate::sampled(search, 0, resources.care)),
+            resources,
+        );
+        let pruned = SizeEstimate::with_minimums(search, resources.care)
+            .map(|size_estimate| Self::one_by_one(search, &size_estimate, search.max_length, resources));
         let best = pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan);
         // The walk always fits in memory, and would hide that more memory is what another engine lacks.
         if search.features.is_empty() && best.cost.seconds > resources.seconds.min(YEAR_SECONDS) {

@@ -10,7 +10,7 @@ use lockcount::{Error, Fault, FaultKind, Problem, Result};
 
 use super::args::{QuestionFlags, formats, layout_file};
 use super::console::{Quiet, output_error, print};
-use crate::audit::{Audit, Roll};
+use crate::audit::{Audit, Checklist};
 use crate::input::patterns::{self, Answer, Form, ListFlags};
 use crate::input::text;
 use crate::report::check::{Outcome, Verdicts};
@@ -138,12 +138,12 @@ impl Command {
     }
 
     fn audit(&self, problem: &Problem) -> Result<Audit> {
-        let mut roll = self.quiet.watch("listing", |progress| Roll::of(problem, progress))?;
-        let audit = Audit { total: roll.len() as u64, ..Audit::default() };
+        let mut checklist = self.quiet.watch("listing", |progress| Checklist::of(problem, progress))?;
+        let audit = Audit { total: checklist.len() as u64, ..Audit::default() };
         let mut audit = self.quiet.watch("checking", |progress| {
             self.judge_all(Some(problem), audit, &mut |_, outcome, audit| {
                 if let Outcome::Read(_, pattern, None) = outcome
-                    && roll.mark(pattern)
+                    && checklist.mark(pattern)
                 {
                     audit.repeated.add(|| problem.format_pattern(pattern));
                 }
@@ -151,7 +151,7 @@ impl Command {
                 Ok(())
             })
         })?;
-        audit.missing = roll.missing(problem);
+        audit.missing = checklist.missing(problem);
         print(&report::check::audit(problem, &audit, self.format))?;
         Ok(audit)
     }

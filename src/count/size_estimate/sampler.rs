@@ -61,16 +61,16 @@ pub struct SetsFound {
     pub relative_error: f64,
 }
 
-pub struct Probe<'a> {
+pub struct Sampler<'a> {
     search: &'a Search,
     rays: FxHashMap<usize, Rays>,
     random: ChaCha8Rng,
     effort: usize,
-    /// The share of each limit on the effort that this probe may spend.
+    /// The share of each limit on the effort that this sampler may spend.
     care: f64,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Sampler<'a> {
     pub fn new(search: &'a Search, care: f64) -> Self {
         Self { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0, care }
     }

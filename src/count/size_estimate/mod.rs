@@ -2,13 +2,13 @@
 //!
 //! Under a dense rule patterns reach nearly all sets, but under `king` a tiny share.
 
-mod probe;
+mod sampler;
 #[cfg(test)]
 mod tests;
 
 use std::cell::LazyCell;
 
-use probe::{Probe, SetsFound};
+use sampler::{Sampler, SetsFound};
 
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Search, count_members};
 
@@ -21,21 +21,21 @@ const STANDARD_ERRORS_OF_MARGIN: f64 = 2.0;
 
 /// For each size from 0 to the longest length: the sets that patterns reach, and the patterns.
 #[derive(Clone, Debug)]
-pub struct Census {
+pub struct SizeEstimate {
     pub sets: Vec<f64>,
     pub patterns: Vec<f64>,
     /// The rays of a typical dot.
     pub rays: f64,
 }
 
-impl Census {
+impl SizeEstimate {
     /// A rough estimate that takes no time, and is far too high under a sparse rule.
     pub fn crude(search: &Search) -> Self {
         let dots = search.dots();
         // Dots at even strides may all lie on one edge, and have few rays. Of three neighbours, one lies inside.
-        let probes = [0, dots / 3].into_iter().chain((dots / 2).saturating_sub(1)..dots / 2 + 2);
+        let samplers = [0, dots / 3].into_iter().chain((dots / 2).saturating_sub(1)..dots / 2 + 2);
         let rays =
-            probes.filter(|&dot| dot < dots).map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
+            samplers.filter(|&dot| dot < dots).map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
         let starts = count_members(&search.starts) as f64;
         let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
         for size in 1..=search.max_length {
@@ -56,11 +56,11 @@ impl Census {
             return Self::without_conditions(search, largest, care);
         }
         let tracker = FeatureTracker::new(&search.problem().by(By::Length), FeatureCalculator::by_definition);
-        let mut census = Self::past_rare_positions(search, Some(&tracker), largest, care);
-        for (sets, patterns) in census.sets.iter_mut().zip(&census.patterns) {
+        let mut size_estimate = Self::past_rare_positions(search, Some(&tracker), largest, care);
+        for (sets, patterns) in size_estimate.sets.iter_mut().zip(&size_estimate.patterns) {
             *sets = sets.min(patterns.max(1.0));
         }
-        census
+        size_estimate
     }
 
     /// The patterns that a walk reaches, if it also turns back where the least value of a condition is out of reach.
@@ -75,23 +75,25 @@ impl Census {
         Self::past_rare_positions(search, None, largest, care)
     }
 
-    /// A census that does not take a position which the probe has missed for one that no pattern meets.
+    /// A size estimate that does not take a position which the sampler has missed for one that no pattern meets.
     fn past_rare_positions(
         search: &Search,
         tracker: Option<&FeatureTracker>,
         largest: usize,
         care: f64,
     ) -> Self {
-        let (mut census, descents) = Self::probed_near_positions(search, tracker, largest, care);
+        let (mut size_estimate, descents) = Self::sampled_near_positions(search, tracker, largest, care);
         let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
-            Self::probed(&free, tracker, largest, care).0
+            Self::from_samples(&free, tracker, largest, care).0
         });
-        let reached = census.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
+        let reached = size_estimate.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         let is_missed =
             reached < search.max_length && search.at.contains_key(&reached) && may_reach(search, reached);
-        for (size, (sets, patterns)) in census.sets.iter_mut().zip(&mut census.patterns).enumerate() {
+        for (size, (sets, patterns)) in
+            size_estimate.sets.iter_mut().zip(&mut size_estimate.patterns).enumerate()
+        {
             // The few patterns that meet the position go on like any other, so they are taken as one descent's share.
             if is_missed && size > reached {
                 *patterns = without_positions.patterns[size] / descents as f64;
@@ -101,35 +103,40 @@ impl Census {
             }
             *sets = sets.max(1.0);
         }
-        census
+        size_estimate
     }
 
-    /// Like [`Census::probed`]. On a large layout few random patterns would meet a position that allows few
+    /// Like [`SizeEstimate::from_samples`]. On a large layout few random patterns would meet a position that allows few
     /// dots, so the patterns beyond it are probed only from the starts that lie near enough.
-    fn probed_near_positions(
+    fn sampled_near_positions(
         search: &Search,
         tracker: Option<&FeatureTracker>,
         largest: usize,
         care: f64,
     ) -> (Self, usize) {
         let Some((position, starts)) = starts_near_narrowest_position(search) else {
-            return Self::probed(search, tracker, largest, care);
+            return Self::from_samples(search, tracker, largest, care);
         };
         let (mut near, mut short) = (search.clone(), search.clone());
         (near.starts, short.max_length) = (starts, position);
-        let (mut census, descents) = Self::probed(&near, tracker, largest, care);
-        let before = Self::probed(&short, tracker, largest.min(position), care).0;
-        census.sets[..=position].copy_from_slice(&before.sets);
-        census.patterns[..=position].copy_from_slice(&before.patterns);
-        (census, descents)
+        let (mut size_estimate, descents) = Self::from_samples(&near, tracker, largest, care);
+        let before = Self::from_samples(&short, tracker, largest.min(position), care).0;
+        size_estimate.sets[..=position].copy_from_slice(&before.sets);
+        size_estimate.patterns[..=position].copy_from_slice(&before.patterns);
+        (size_estimate, descents)
     }
 
-    /// The census that a probe gives, and the number of descents behind its patterns.
-    fn probed(search: &Search, tracker: Option<&FeatureTracker>, largest: usize, care: f64) -> (Self, usize) {
-        let mut probe = Probe::new(search, care);
-        let (patterns, descents) = probe.patterns(tracker);
+    /// The size estimate that a sampler gives, and the number of descents behind its patterns.
+    fn from_samples(
+        search: &Search,
+        tracker: Option<&FeatureTracker>,
+        largest: usize,
+        care: f64,
+    ) -> (Self, usize) {
+        let mut sampler = Sampler::new(search, care);
+        let (patterns, descents) = sampler.patterns(tracker);
         let Self { sets: most_sets, rays, .. } = Self::crude(search);
-        let found = runs_of_a_row(search, rays).unwrap_or_else(|| probe.sets(largest));
+        let found = runs_of_a_row(search, rays).unwrap_or_else(|| sampler.sets(largest));
         let mut sets = most_sets.clone();
         for size in 1..sets.len() {
             // Growth slows as sets get larger, so going on at the last rate errs on the safe side.

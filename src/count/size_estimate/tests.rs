@@ -1,10 +1,10 @@
-//! The census against real counts.
+//! The size estimate against real counts.
 
 use std::collections::{BTreeSet, HashSet};
 
 use num_traits::ToPrimitive;
 
-use super::Census;
+use super::SizeEstimate;
 use crate::count::Engine;
 use crate::count::tests::counts;
 use crate::problem::{By, Problem, Search};
@@ -25,7 +25,7 @@ fn patterns_are_estimated_even_where_random_ones_soon_come_to_an_end() {
         let problem = builder.min_length(0).build().unwrap();
         let real: f64 = counts(&problem, engine, 2).iter().map(|count| count.to_f64().unwrap()).sum();
         let estimate: f64 =
-            Census::sampled(&Search::new(&problem.by(By::Length)), 0, 1.0).patterns.iter().sum();
+            SizeEstimate::sampled(&Search::new(&problem.by(By::Length)), 0, 1.0).patterns.iter().sum();
         assert!((0.5..2.0).contains(&(estimate / real)), "{problem:?}: {estimate} for {real}");
     }
 }
@@ -58,7 +58,7 @@ fn sets_are_estimated_even_where_few_patterns_meet_a_position() {
     ] {
         let builder = Problem::builder(grid.parse().unwrap()).rule(rule.parse().unwrap());
         let search = Search::new(&builder.max_length(12).at(position, [dot]).build().unwrap().by(By::Length));
-        let sets = Census::sampled(&search, 9, 1.0).sets;
+        let sets = SizeEstimate::sampled(&search, 9, 1.0).sets;
         for size in [position, 9] {
             let real = real_sets(&search, size);
             assert!((0.9..1.5).contains(&(sets[size] / real as f64)), "{grid}: {} for {real}", sets[size]);
@@ -67,13 +67,13 @@ fn sets_are_estimated_even_where_few_patterns_meet_a_position() {
 }
 
 #[test]
-fn a_crude_census_sees_the_rays_of_an_inner_dot() {
+fn a_crude_estimate_sees_the_rays_of_an_inner_dot() {
     for rows in 3..=24 {
         for cols in 3..=24 {
             let grid = format!("{rows}x{cols}");
             let problem =
                 Problem::builder(grid.parse().unwrap()).rule("queen".parse().unwrap()).build().unwrap();
-            assert_eq!(Census::crude(&Search::new(&problem.by(By::Length))).rays, 8.0, "{grid}");
+            assert_eq!(SizeEstimate::crude(&Search::new(&problem.by(By::Length))).rays, 8.0, "{grid}");
         }
     }
 }
