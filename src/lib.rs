@@ -74,9 +74,9 @@ pub mod internal {
         Clause, Clauses, Constraints, GridSequence, Key, MinLength, Numbering, Title, numbers_of_pattern,
         sets::{self, DotSet},
     };
-    pub use crate::progress::{report, stretches};
+    pub use crate::progress::{progress_ranges, report};
     pub use crate::store::*;
-    pub use crate::study::{Job, MAX_THREADS, MERGE_BYTES, Survey, TIME_MARGIN, merge};
+    pub use crate::study::{Job, JobStatus, MAX_THREADS, MERGE_BYTES, TIME_MARGIN, merge};
     pub use crate::{invalid, named};
 }
 

@@ -20,14 +20,14 @@ pub trait Progress: Sync {
 
 impl Progress for () {}
 
-/// One stretch of a larger piece of work, which reports its own 0 to 1 as part of the whole.
-pub struct Stretch<'a> {
+/// One range of a larger piece of work, which reports its own 0 to 1 as part of the whole.
+pub struct ProgressRange<'a> {
     whole: &'a dyn Progress,
     from: f64,
     width: f64,
 }
 
-impl Progress for Stretch<'_> {
+impl Progress for ProgressRange<'_> {
     fn reached(&self, share: f64) {
         self.whole.reached(self.from + self.width * share);
     }
@@ -37,15 +37,15 @@ impl Progress for Stretch<'_> {
     }
 }
 
-/// Divides `whole` into consecutive stretches, in proportion to `costs`.
-pub fn stretches(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<Stretch<'_>> {
+/// Divides `whole` into consecutive ranges, in proportion to `costs`.
+pub fn progress_ranges(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<ProgressRange<'_>> {
     let costs: Vec<f64> = costs.into_iter().collect();
     let total = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut done = 0.0;
     let next = |cost: f64| {
         let from = done / total;
         done += cost;
-        Stretch { whole, from, width: cost / total }
+        ProgressRange { whole, from, width: cost / total }
     };
     costs.into_iter().map(next).collect()
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, invalid};
 
 use crate::display::ranges;
 use crate::problem::Question;
-use crate::progress::{Progress, report, stretches};
+use crate::progress::{Progress, progress_ranges, report};
 use crate::store::{JobFile, JobFolder, Nodes, ShardState};
 
 pub struct Job {
@@ -22,7 +22,7 @@ pub struct Job {
 
 /// The shards that are not finished, by what is wrong with them.
 #[derive(Default)]
-pub struct Survey {
+pub struct JobStatus {
     pub missing: Vec<usize>,
     pub damaged: Vec<usize>,
     pub foreign: Vec<usize>,
@@ -31,7 +31,7 @@ pub struct Survey {
     pub share_done: f64,
 }
 
-impl Survey {
+impl JobStatus {
     pub fn pending(&self) -> Vec<usize> {
         let mut pending = [&self.missing[..], &self.damaged, &self.foreign].concat();
         pending.sort_unstable();
@@ -112,22 +112,22 @@ impl Job {
         })
     }
 
-    pub fn survey(&self, progress: &dyn Progress) -> Result<Survey> {
+    pub fn job_status(&self, progress: &dyn Progress) -> Result<JobStatus> {
         self.gather(None, progress)
     }
 
     /// Reads every shard, and hands the finished ones to `merger` if there is one.
-    fn gather(&self, mut merger: Option<&mut Merger>, progress: &dyn Progress) -> Result<Survey> {
-        let (mut survey, mut work, mut done) = (Survey::default(), 0.0, 0.0);
+    fn gather(&self, mut merger: Option<&mut Merger>, progress: &dyn Progress) -> Result<JobStatus> {
+        let (mut job_status, mut work, mut done) = (JobStatus::default(), 0.0, 0.0);
         for shard in 0..self.sweep.shards() {
             report(progress, shard as f64 / self.sweep.shards() as f64)?;
             work += self.sweep.shard_work(shard);
             match self.read_shard(shard)? {
-                ShardState::Missing => survey.missing.push(shard),
-                ShardState::Damaged => survey.damaged.push(shard),
-                ShardState::Foreign => survey.foreign.push(shard),
+                ShardState::Missing => job_status.missing.push(shard),
+                ShardState::Damaged => job_status.damaged.push(shard),
+                ShardState::Foreign => job_status.foreign.push(shard),
                 ShardState::Finished { tally, seconds } => {
-                    survey.seconds_spent += seconds;
+                    job_status.seconds_spent += seconds;
                     done += self.sweep.shard_work(shard);
                     // The merger takes shards in order, and after a gap there will be no total anyway.
                     if let Some(merger) = &mut merger
@@ -138,7 +138,7 @@ impl Job {
                 }
             }
         }
-        Ok(Survey { share_done: done / work, ..survey })
+        Ok(JobStatus { share_done: done / work, ..job_status })
     }
 
     /// Runs those of `shards` that are not finished, and returns how many it had to run.
@@ -162,12 +162,13 @@ impl Job {
             self.folder.prepare()?;
         }
         let mut runner = Runner::new(&self.sweep, threads, Level::new(), most_bytes);
-        let stretches = stretches(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
-        for (&shard, stretch) in pending.iter().zip(&stretches) {
+        let progress_ranges =
+            progress_ranges(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
+        for (&shard, progress_range) in pending.iter().zip(&progress_ranges) {
             // Another process may have done it in the meantime.
             if !is_finished(shard)? {
                 let started = Instant::now();
-                let tally = runner.run(shard, stretch)?;
+                let tally = runner.run(shard, progress_range)?;
                 self.folder.write_shard(&self.file, shard, &tally, started.elapsed().as_secs_f64())?;
             }
         }
@@ -177,10 +178,10 @@ impl Job {
     /// Audits the shards, and gives the counts only if they are all there and all agree.
     pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
         let mut merger = Merger::new(&self.sweep);
-        let survey = self.gather(Some(&mut merger), progress)?;
+        let job_status = self.gather(Some(&mut merger), progress)?;
         let finish = format!("run the job in {} again", self.folder.path.display());
-        if !survey.pending().is_empty() {
-            let findings = survey.findings().join("\n  ");
+        if !job_status.pending().is_empty() {
+            let findings = job_status.findings().join("\n  ");
             return Err(Error::CheckFailed(format!(
                 "the job is incomplete, so there is no total\n  {findings}\nTo compute these, {}",
                 finish
@@ -200,7 +201,7 @@ impl Job {
             provenance: vec![Provenance {
                 engine: Engine::Sweep.name(),
                 settings,
-                seconds: survey.seconds_spent,
+                seconds: job_status.seconds_spent,
             }],
             ..counts
         })

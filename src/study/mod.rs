@@ -8,7 +8,7 @@ mod plan;
 mod refusal;
 mod run;
 
-pub use job::{Job, Survey};
+pub use job::{Job, JobStatus};
 pub use merge::{MERGE_BYTES, merge};
 pub use options::{MAX_THREADS, Options, TIME_MARGIN};
 pub use plan::{Plan, count};

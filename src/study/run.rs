@@ -100,7 +100,7 @@ fn rest_of(
         invalid!("{} shares moduli with the first count; remove that folder", job.folder.path.display());
     }
     let (mut config, left) =
-        (EngineConfig::of_sweep(&job.sweep, resources), 1.0 - job.survey(&())?.share_done);
+        (EngineConfig::of_sweep(&job.sweep, resources), 1.0 - job.job_status(&())?.share_done);
     config.cost.seconds *= left;
     // The job was accepted with this much memory, and the options that made it must also resume it.
     config.cost.bytes =

@@ -1,6 +1,6 @@
 //! Checks a list of patterns, which may claim to hold every pattern of a question once.
 
-use lockcount::internal::{report, stretches};
+use lockcount::internal::{progress_ranges, report};
 use lockcount::{Error, Options, Plan, Problem, Progress, Result};
 
 use num_bigint::BigUint;
@@ -76,8 +76,8 @@ impl Checklist {
         if plan.refusal().is_some() {
             return Err(too_many("too many to count within a minute"));
         }
-        let stretches = stretches(progress, [1.0, 4.0]);
-        let counts = plan.run(&stretches[0])?;
+        let progress_ranges = progress_ranges(progress, [1.0, 4.0]);
+        let counts = plan.run(&progress_ranges[0])?;
         let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
         let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
         let Some((total, dots)) = within(counts.total(), MOST_PATTERNS).zip(within(dots, MOST_DOTS_IN_ALL))
@@ -90,7 +90,7 @@ impl Checklist {
         for pattern in problem.patterns().take(total) {
             checklist.dots.extend(pattern?.into_iter().map(|dot| dot as u16));
             checklist.starts.push(checklist.dots.len() as u32);
-            report(&stretches[1], checklist.dots.len() as f64 / dots.max(1) as f64)?;
+            report(&progress_ranges[1], checklist.dots.len() as f64 / dots.max(1) as f64)?;
         }
         if checklist.dots.len() != dots {
             return Err(Error::CheckFailed(

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::geometry::Rays;
 use crate::machine::share_tasks;
 use crate::problem::Search;
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 
 /// A layer is written in about this many stripes, with a lock each, so that threads seldom meet.
 pub const STRIPES: usize = 64;
@@ -49,8 +49,9 @@ pub fn count<S: Set>(
         *value = starts.has(leader).into();
     }
     let (exits, sizes) = (Exits::of_every_dot(board), 1..head_length);
-    let stretches = stretches(progress, sizes.clone().map(|size| binomial(board.dots, size) as f64));
-    for (size, stretch) in sizes.zip(&stretches) {
+    let progress_ranges =
+        progress_ranges(progress, sizes.clone().map(|size| binomial(board.dots, size) as f64));
+    for (size, progress_range) in sizes.zip(&progress_ranges) {
         let rows = binomial(board.dots, size);
         let mut next = LargeArray::zeroed(rows * columns)?;
         let stripe_bits = rows.div_ceil(STRIPES).next_power_of_two().ilog2();
@@ -63,7 +64,7 @@ pub fn count<S: Set>(
             stripes: next.chunks_mut(columns << stripe_bits).map(Mutex::new).collect(),
             stripe_bits,
         };
-        heads.shorter.push(growth.fill(size, threads, level, stretch)?);
+        heads.shorter.push(growth.fill(size, threads, level, progress_range)?);
         heads.layer = next;
     }
     Ok(heads)

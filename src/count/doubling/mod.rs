@@ -40,7 +40,7 @@ use super::rows::Rows;
 use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::problem::Search;
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 use board::Board;
 use cost::{fits_its_words, separate_lengths};
 use heads::Heads;
@@ -114,20 +114,25 @@ impl Doubling {
         let (starts, ends) = (search.start_groups(), search.end_groups());
         let lengths = separate_lengths(search, head_length);
         let mut rows = Vec::new();
-        for (starts, stretch) in starts.iter().zip(stretches(progress, starts.iter().map(|_| 1.0))) {
-            let stages = stretches(&stretch, self.stage_seconds);
+        for (starts, progress_range) in
+            starts.iter().zip(progress_ranges(progress, starts.iter().map(|_| 1.0)))
+        {
+            let stages = progress_ranges(&progress_range, self.stage_seconds);
             let starts = S::of_all(starts.iter().copied());
             let Heads { layer, shorter } =
                 heads::count(search, board, starts, head_length, processor, &stages[0])?;
             let supersets = &Supersets::new(layer, head_length, board.dots, processor, &stages[1])?;
-            let by_group = stretches(&stages[2], ends.iter().map(|dots| dots.len() as f64));
-            for (ends, stretch) in ends.iter().zip(by_group) {
+            let by_group = progress_ranges(&stages[2], ends.iter().map(|dots| dots.len() as f64));
+            for (ends, progress_range) in ends.iter().zip(by_group) {
                 let ends = S::of_all(ends.iter().copied());
                 let orbits = || (0..board.leaders.len()).filter(|&orbit| ends.has(board.leaders[orbit]));
                 let on_ends = |by_orbit: &Vec<u128>| orbits().map(|orbit| by_orbit[orbit]).sum::<u128>();
                 let mut row: Vec<BigUint> = shorter.iter().map(on_ends).map(BigUint::from).collect();
                 // Each length takes about ten times as long as the one before it.
-                let by_length = stretches(&stretch, lengths.clone().map(|length| 10_f64.powi(length as i32)));
+                let by_length = progress_ranges(
+                    &progress_range,
+                    lengths.clone().map(|length| 10_f64.powi(length as i32)),
+                );
                 for (length, progress) in lengths.clone().zip(&by_length) {
                     let (plan, done) = (&self.with_spare_memory(most_bytes, size_of::<Term<S>>()), 0.into());
                     let tails =

@@ -13,7 +13,7 @@ use super::sets::binomial;
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::map_tasks;
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 
 /// A row for each set by rank, with a column for each leader. The words are as narrow as
 /// [`fits_its_words`](super::cost::fits_its_words) allows.
@@ -38,13 +38,14 @@ impl Supersets {
     ) -> Result<Self> {
         let columns = largest.len() / binomial(dots, head_length - 1);
         let descent = Descent { head_length, dots, columns, threads, level };
-        let stretches = stretches(progress, (1..head_length).rev().map(|size| binomial(dots, size) as f64));
+        let progress_ranges =
+            progress_ranges(progress, (1..head_length).rev().map(|size| binomial(dots, size) as f64));
         let (mut second, mut smaller) = (LargeArray::zeroed(0)?, Vec::<LargeArray<u64>>::new());
-        for (size, stretch) in (1..head_length).rev().zip(&stretches) {
+        for (size, progress_range) in (1..head_length).rev().zip(&progress_ranges) {
             match head_length - size {
-                1 => second = descent.below(&largest, size, stretch)?,
-                2 => smaller.push(descent.below(&second, size, stretch)?),
-                _ => smaller.insert(0, descent.below(&smaller[0], size, stretch)?),
+                1 => second = descent.below(&largest, size, progress_range)?,
+                2 => smaller.push(descent.below(&second, size, progress_range)?),
+                _ => smaller.insert(0, descent.below(&smaller[0], size, progress_range)?),
             }
         }
         Ok(Self { head_length, columns, largest, second, smaller })

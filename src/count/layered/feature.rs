@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::geometry::{Fan, Permutation};
 use crate::machine::map_tasks;
 use crate::problem::{By, Search, TABULATED_DOTS};
-use crate::progress::{Progress, Stretch, stretches};
+use crate::progress::{Progress, ProgressRange, progress_ranges};
 
 #[derive(Clone)]
 struct Term<T> {
@@ -223,17 +223,17 @@ impl LayeredCount<'_> {
         }
         let narrow = largest_narrow_sets(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
         let groups = search.start_groups();
-        for (starts, stretch) in
-            groups.iter().zip(stretches(progress, groups.iter().map(|dots| dots.len() as f64)))
+        for (starts, progress_range) in
+            groups.iter().zip(progress_ranges(progress, groups.iter().map(|dots| dots.len() as f64)))
         {
-            let stretches = stretches(&stretch, layered.layer_seconds.iter().copied());
+            let progress_ranges = progress_ranges(&progress_range, layered.layer_seconds.iter().copied());
             let layer = self.layer_of_starts(starts, &mut ended)?;
-            let layer = self.extend_layers(layer, 1..narrow, &mut ended, &stretches)?;
+            let layer = self.extend_layers(layer, 1..narrow, &mut ended, &progress_ranges)?;
             if narrow < search.max_length {
                 let widen =
                     |term: Term<u64>| Term { packed: term.packed, patterns: BigUint::from(term.patterns) };
                 let layer = layer.widened(|Terms(terms)| Terms(terms.into_iter().map(widen).collect()));
-                self.extend_layers(layer, narrow..search.max_length, &mut ended, &stretches)?;
+                self.extend_layers(layer, narrow..search.max_length, &mut ended, &progress_ranges)?;
             }
         }
         Ok(Counts::from_rows(search, ended.rows)?.with_stroke(ended.stroke))
@@ -262,7 +262,7 @@ impl LayeredCount<'_> {
         mut layer: Layer<Terms<T>>,
         sizes: Range<usize>,
         ended: &mut Ended,
-        stretches: &[Stretch],
+        progress_ranges: &[ProgressRange],
     ) -> Result<Layer<Terms<T>>> {
         let (search, steps) = (self.search, ended.steps);
         for size in sizes {
@@ -279,7 +279,9 @@ impl LayeredCount<'_> {
             };
             // The places are added in order, so that the sum of the strokes is the same on any threads.
             let mut places = std::collections::BTreeMap::<_, BigUint>::new();
-            for extender in self.for_each_set(&layer, &stretches[size - 1], new_extender, Extender::extend)? {
+            for extender in
+                self.for_each_set(&layer, &progress_ranges[size - 1], new_extender, Extender::extend)?
+            {
                 extender.sender.map(Sender::finish).transpose()?;
                 for (place, patterns) in extender.ended {
                     *places.entry(place).or_default() += Into::<BigUint>::into(patterns);

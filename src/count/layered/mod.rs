@@ -28,7 +28,7 @@ use crate::error::Result;
 use crate::geometry::Fan;
 use crate::machine::share_tasks;
 use crate::problem::{By, Search};
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 use finish::{Finisher, Openings};
 use finish_by_dot::{Behind, DotFinisher};
 use grow::Grower;
@@ -101,18 +101,19 @@ impl Method for Layered {
             let stroke = of_prefix.map_or(0.0, |features| features.stroke);
             return Ok(Counts::from_rows(search, Rows::default())?.with_stroke(stroke));
         }
-        let stretches = stretches(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
-        let fans = search.fans(self.cost.threads, &stretches[0])?;
+        let progress_ranges =
+            progress_ranges(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
+        let fans = search.fans(self.cost.threads, &progress_ranges[0])?;
         let run =
             LayeredCount { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
         if !search.features.is_empty() {
-            return run.by_features(&stretches[1]);
+            return run.by_features(&progress_ranges[1]);
         }
         let rows = match Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0)).0 {
-            Width::U32 => run.rows::<u32>(&stretches[1]),
-            Width::U64 => run.rows::<u64>(&stretches[1]),
-            Width::U128 => run.rows::<u128>(&stretches[1]),
-            Width::Big => run.rows::<BigUint>(&stretches[1]),
+            Width::U32 => run.rows::<u32>(&progress_ranges[1]),
+            Width::U64 => run.rows::<u64>(&progress_ranges[1]),
+            Width::U128 => run.rows::<u128>(&progress_ranges[1]),
+            Width::Big => run.rows::<BigUint>(&progress_ranges[1]),
         };
         Counts::from_rows(search, rows?)
     }
@@ -133,10 +134,10 @@ impl LayeredCount<'_> {
         } else {
             Shortcut::InOneSum(Openings::new(search, self.fans))
         };
-        let (mut rows, stretches) =
-            (Vec::new(), stretches(progress, starts.iter().map(|dots| dots.len() as f64)));
-        for (starts, stretch) in starts.iter().zip(stretches) {
-            let by_length = self.count::<T>(starts, ends, &shortcut, &stretch)?;
+        let (mut rows, progress_ranges) =
+            (Vec::new(), progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64)));
+        for (starts, progress_range) in starts.iter().zip(progress_ranges) {
+            let by_length = self.count::<T>(starts, ends, &shortcut, &progress_range)?;
             let of_end = |end: usize| by_length.iter().skip(end).step_by(ends.len()).cloned().collect();
             rows.extend((0..ends.len()).map(of_end));
         }
@@ -152,14 +153,18 @@ impl LayeredCount<'_> {
         progress: &dyn Progress,
     ) -> Result<Vec<BigUint>> {
         let Self { layered, search, fans, .. } = *self;
-        let stretches = stretches(progress, layered.layer_seconds.iter().copied());
-        let (last_stretch, stretches) = stretches.split_last().expect("there is a layer");
+        let progress_ranges = progress_ranges(progress, layered.layer_seconds.iter().copied());
+        let (last_range, progress_ranges) = progress_ranges.split_last().expect("there is a layer");
         let mut layer = self.first_layer(starts.iter().map(|&dot| (dot, T::one())))?;
         let mut counts = vec![BigUint::ZERO; ends.len()];
-        for (size, stretch) in (1..).zip(stretches) {
+        for (size, progress_range) in (1..).zip(progress_ranges) {
             let next = self.next_layer(size + 1, layer.bytes);
-            let growers =
-                self.for_each_set(&layer, stretch, || Grower::new(search, fans, &next), Grower::extend)?;
+            let growers = self.for_each_set(
+                &layer,
+                progress_range,
+                || Grower::new(search, fans, &next),
+                Grower::extend,
+            )?;
             let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;
             counts.extend(add_up(ended.iter().map(|ended| ended.sums(ends))));
             layer = next.close();
@@ -168,12 +173,12 @@ impl LayeredCount<'_> {
         counts.extend(match shortcut {
             Shortcut::InOneSum(openings) => {
                 let new = || Finisher::new(search, fans, openings, beyond);
-                let finishers = self.for_each_set(&layer, last_stretch, new, Finisher::finish)?;
+                let finishers = self.for_each_set(&layer, last_range, new, Finisher::finish)?;
                 add_up(finishers.into_iter().map(Finisher::counts))
             }
             Shortcut::ByDot(behind) => {
                 let new = || DotFinisher::new(search, fans, behind, beyond);
-                let finishers = self.for_each_set(&layer, last_stretch, new, DotFinisher::finish)?;
+                let finishers = self.for_each_set(&layer, last_range, new, DotFinisher::finish)?;
                 add_up(finishers.into_iter().map(|finisher| finisher.counts(ends).concat()))
             }
         });

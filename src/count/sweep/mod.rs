@@ -39,7 +39,7 @@ use super::{Cost, Counts, Resources, Settings};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
 use crate::problem::{By, Question, Search};
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 use weights::Weights;
 use wiring::Wiring;
 use word::Moduli;
@@ -241,9 +241,10 @@ impl Sweep {
         progress: &dyn Progress,
     ) -> Result<Counts> {
         let (mut runner, mut merger) = (Runner::new(self, threads, level, most_bytes), Merger::new(self));
-        let stretches = stretches(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
-        for (shard, stretch) in stretches.iter().enumerate() {
-            merger.add(runner.run(shard, stretch)?);
+        let progress_ranges =
+            progress_ranges(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
+        for (shard, progress_range) in progress_ranges.iter().enumerate() {
+            merger.add(runner.run(shard, progress_range)?);
         }
         merger.finish().map_err(|Inconsistency { finding, .. }| {
             Error::CheckFailed(format!("{finding}, which points to faulty memory; run the count again"))

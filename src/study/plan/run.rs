@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{PROCESS_BYTES, Plan};
 use crate::count::Counts;
 use crate::error::{Error, Result};
-use crate::progress::{Progress, stretches};
+use crate::progress::{Progress, progress_ranges};
 use crate::store::JobFolder;
 use crate::study::job::Job;
 use crate::study::run::{Run, confirm};
@@ -14,24 +14,26 @@ impl Plan {
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
     pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
         let own_seconds = self.runs.iter().map(|run| run.config.cost.seconds).sum();
-        let stretches = stretches(
+        let progress_ranges = progress_ranges(
             progress,
             [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
         );
-        let mut counts = self.count_runs(&stretches[0])?;
-        for (plan, stretch) in self.surplus.iter().zip(&stretches[1..]) {
-            counts.subtract(&plan.run(stretch)?)?;
+        let mut counts = self.count_runs(&progress_ranges[0])?;
+        for (plan, progress_range) in self.surplus.iter().zip(&progress_ranges[1..]) {
+            counts.subtract(&plan.run(progress_range)?)?;
         }
         if !self.fixed.is_empty() {
             let provenance = std::mem::take(&mut counts.provenance);
             let mut terms = vec![(counts, 1)];
-            for ((plan, symmetries), stretch) in self.fixed.iter().zip(&stretches[1 + self.surplus.len()..]) {
-                terms.push((plan.run(stretch)?, *symmetries));
+            for ((plan, symmetries), progress_range) in
+                self.fixed.iter().zip(&progress_ranges[1 + self.surplus.len()..])
+            {
+                terms.push((plan.run(progress_range)?, *symmetries));
             }
             counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
         }
         counts.baseline = match &self.baseline {
-            Some(baseline) => Some(baseline.run(&stretches[stretches.len() - 1])?.from_zero),
+            Some(baseline) => Some(baseline.run(&progress_ranges[progress_ranges.len() - 1])?.from_zero),
             None => self.question.has_share.then(|| counts.from_zero.clone()),
         };
         self.question.problem.clear_other_lengths(&mut counts.from_zero);
@@ -40,9 +42,11 @@ impl Plan {
     }
 
     fn count_runs(&self, progress: &dyn Progress) -> Result<Counts> {
-        let stretches = stretches(progress, self.runs.iter().map(|run| run.config.cost.seconds));
+        let progress_ranges = progress_ranges(progress, self.runs.iter().map(|run| run.config.cost.seconds));
         let mut agreed: Option<Counts> = None;
-        for ((Run { config, .. }, job), stretch) in self.runs.iter().zip(self.open_jobs()?).zip(&stretches) {
+        for ((Run { config, .. }, job), progress_range) in
+            self.runs.iter().zip(self.open_jobs()?).zip(&progress_ranges)
+        {
             // Where the planned memory was only an estimate, the engine stops at this.
             let most_bytes =
                 self.options.resources(self.memory).bytes.min(self.machine_bytes(config)) + PROCESS_BYTES;
@@ -52,11 +56,11 @@ impl Plan {
                         &Vec::from_iter(0..job.sweep.shards()),
                         config.cost.threads,
                         most_bytes,
-                        stretch,
+                        progress_range,
                     )?;
                     job.merge(&())?
                 }
-                None => config.run(most_bytes, stretch)?,
+                None => config.run(most_bytes, progress_range)?,
             };
             match &mut agreed {
                 Some(first) => confirm(first, counts)?,

@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use super::field::{Fact, Field, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};
 use super::harmless::{Place, SMALL, mentions};
 use super::number::Written;
-use super::resolver::{MISSING_LAYOUT, Resolver, Survey};
+use super::resolver::{FirstReading, MISSING_LAYOUT, Resolver};
 use super::{Claim, Claims, Entry, Flags, IndexSet};
 use crate::verify::Verdict;
 
-/// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists that have just doubled.
+/// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists
+/// that have just doubled.
 const ROW_BYTES: usize = 24;
 const ENTRY_BYTES: usize = 600;
 
@@ -38,9 +39,16 @@ pub struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(flags: &'a Flags, survey: Survey) -> Self {
+    pub fn new(flags: &'a Flags, first_reading: FirstReading) -> Self {
         let (file, texts, skipped_names, open_rows, has_rows) = Default::default();
-        Self { resolver: Resolver::new(flags, survey), file, texts, skipped_names, open_rows, has_rows }
+        Self {
+            resolver: Resolver::new(flags, first_reading),
+            file,
+            texts,
+            skipped_names,
+            open_rows,
+            has_rows,
+        }
     }
 
     fn push(&mut self, line: usize, entry: Entry) -> Result<()> {
@@ -116,7 +124,8 @@ impl<'a> Ledger<'a> {
         self.push(line, Entry::Text(self.texts.len() - 1))
     }
 
-    /// Records a line that is no row. The `facts` in it hold for the rows below, and `is_heading` says that it has nothing else.
+    /// Records a line that is no row. The `facts` in it hold for the rows below, and `is_heading` says that it has
+    /// nothing else.
     pub fn text(
         &mut self,
         line: usize,
@@ -168,7 +177,7 @@ impl<'a> Ledger<'a> {
         mentions(cell, Place::Elsewhere).map_err(explain)
     }
 
-    pub fn finish(mut self) -> (Claims, Survey) {
+    pub fn finish(mut self) -> (Claims, FirstReading) {
         let grids =
             IndexSet::from_iter(self.file.problems.iter().filter_map(|problem| problem.layout().sides()));
         let conflict = |(field, name): &Fact| match field {
@@ -196,7 +205,7 @@ impl<'a> Ledger<'a> {
             });
         }
         self.file.is_doubted |= verdicts.iter().flatten().any(|(verdict, _)| *verdict == Verdict::Unread);
-        (Claims { texts: verdicts, ..self.file }, self.resolver.survey)
+        (Claims { texts: verdicts, ..self.file }, self.resolver.first_reading)
     }
 }
 

@@ -22,7 +22,7 @@ const CELL_BYTES: usize = 500;
 
 /// What only the whole file can tell. A file that turns out to need one of these is read again.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Survey {
+pub struct FirstReading {
     /// Whether the column `dots` differs from the size of some row's grid.
     dots_are_lengths: bool,
     has_several_layouts: bool,
@@ -38,7 +38,7 @@ pub struct Resolved {
 
 pub struct Resolver<'a> {
     pub flags: &'a Flags,
-    pub survey: Survey,
+    pub first_reading: FirstReading,
     /// What the index of a row stands for, if a title of ours says.
     pub indexing: Option<Indexing>,
     /// The layouts that the file itself spells out, by name.
@@ -54,7 +54,7 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(flags: &'a Flags, survey: Survey) -> Self {
+    pub fn new(flags: &'a Flags, first_reading: FirstReading) -> Self {
         let (
             indexing,
             layouts,
@@ -67,7 +67,7 @@ impl<'a> Resolver<'a> {
         ) = Default::default();
         Self {
             flags,
-            survey,
+            first_reading,
             indexing,
             layouts,
             has_assumed_the_rule,
@@ -130,8 +130,8 @@ impl<'a> Resolver<'a> {
         let is_size = |text: &str| whole_number(text).is_ok_and(|number| number == dots);
         let has_length = has(&facts, Field::Length);
         for (field, text) in facts.iter_mut().filter(|fact| fact.0 == Field::Dots) {
-            self.survey.dots_are_lengths |= !has_length && !is_size(text);
-            if !is_size(text) || self.survey.dots_are_lengths && !has_length {
+            self.first_reading.dots_are_lengths |= !has_length && !is_size(text);
+            if !is_size(text) || self.first_reading.dots_are_lengths && !has_length {
                 *field = Field::Length;
             }
         }
@@ -199,7 +199,7 @@ impl<'a> Resolver<'a> {
 
     fn note_layout_name(&mut self, facts: &[Fact]) {
         for name in texts_of(facts, Field::Grid).filter(|name| name.starts_with("layout ")) {
-            self.survey.has_several_layouts |=
+            self.first_reading.has_several_layouts |=
                 !same_name(self.layout_name.get_or_insert_with(|| name.to_owned()), name);
         }
     }
@@ -212,7 +212,7 @@ impl<'a> Resolver<'a> {
             return name.parse();
         }
         let is_meant = |layout: &&Layout| {
-            !self.survey.has_several_layouts
+            !self.first_reading.has_several_layouts
                 || layout.to_string().eq_ignore_ascii_case(&name.replace('\\', ""))
         };
         let Some(layout) = self.flags.layout.as_ref().filter(is_meant) else { invalid!("{MISSING_LAYOUT}") };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use lockcount::internal::{Job, JobFolder, Memory, Survey, duration, invalid, joined, merge, sets};
+use lockcount::internal::{Job, JobFolder, JobStatus, Memory, duration, invalid, joined, merge, sets};
 use lockcount::{By, Error, Plan, Question, Result};
 
 use super::args::{Classes, Place, QuestionFlags, ResourceFlags, axes, formats, of_flag, size, threads};
@@ -127,8 +127,8 @@ fn open(folder: &Path) -> Result<Job> {
     }
 }
 
-fn survey(job: &Job, quiet: Quiet) -> Result<Survey> {
-    quiet.watch("reading the shards", |progress| job.survey(progress))
+fn job_status(job: &Job, quiet: Quiet) -> Result<JobStatus> {
+    quiet.watch("reading the shards", |progress| job.job_status(progress))
 }
 
 impl Command {
@@ -158,10 +158,10 @@ impl Command {
             }
             Action::Status { dir, format } => {
                 let job = open(&dir)?;
-                print(&report::job::status(&job, survey(&job, Quiet { quiet: false })?, format))
+                print(&report::job::status(&job, job_status(&job, Quiet { quiet: false })?, format))
             }
             Action::Pending { dir } => {
-                let pending = survey(&open(&dir)?, Quiet { quiet: false })?.pending();
+                let pending = job_status(&open(&dir)?, Quiet { quiet: false })?.pending();
                 print(&pending.iter().map(|shard| format!("{shard}\n")).collect::<String>())
             }
             Action::Merge { dir, results, quiet, style } => {
@@ -217,7 +217,7 @@ impl Init {
                 "The folder already holds a job, which stays as it was made. Its submit.sh is written anew.",
             );
         }
-        print(&report::job::status(&job, survey(&job, self.quiet)?, Format::Text))?;
+        print(&report::job::status(&job, job_status(&job, self.quiet)?, Format::Text))?;
         self.quiet.note(
             "Next: the folder's submit.sh for Slurm, or `lockcount job run` and `lockcount job merge` on it.",
         );

@@ -12,20 +12,20 @@ use lockcount::Result;
 use lockcount::internal::invalid;
 
 use crate::claims::ledger::Ledger;
-use crate::claims::resolver::Survey;
+use crate::claims::resolver::FirstReading;
 use crate::claims::{Claims, Flags};
 
 pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
-    let (claims, survey) = read_once(text, flags, Survey::default())?;
-    if survey == Survey::default() {
+    let (claims, first_reading) = read_once(text, flags, FirstReading::default())?;
+    if first_reading == FirstReading::default() {
         return Ok(claims);
     }
     drop(claims);
-    Ok(read_once(text, flags, survey)?.0)
+    Ok(read_once(text, flags, first_reading)?.0)
 }
 
-fn read_once(text: &str, flags: &Flags, survey: Survey) -> Result<(Claims, Survey)> {
-    let (mut ledger, start) = (Ledger::new(flags, survey), text.trim_start());
+fn read_once(text: &str, flags: &Flags, first_reading: FirstReading) -> Result<(Claims, FirstReading)> {
+    let (mut ledger, start) = (Ledger::new(flags, first_reading), text.trim_start());
     let in_list = start.strip_prefix('[').map(str::trim_start);
     if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']', '"'])) {
         json::read(text, &mut ledger)?;
