@@ -1,9 +1,9 @@
 //! Where the dots are, which of them lie between which, and what the rules make of that.
 
 mod blockers;
-mod fan;
 mod layout;
 pub mod line;
+mod ray_table;
 mod rays;
 mod rule;
 mod symmetry;
@@ -11,9 +11,9 @@ mod symmetry;
 mod tests;
 
 pub use blockers::Step;
-pub use fan::Fan;
 pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
+pub use ray_table::RayTable;
 pub use rays::Rays;
 pub use rule::{Rule, StepLimits};
 pub use symmetry::{MOVED_AXES, Permutation, orbits, symmetries};

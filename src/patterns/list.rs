@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::error::{Error, Result};
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
@@ -17,7 +17,7 @@ const TRIES_PER_FEATURE: u64 = 8;
 pub struct Patterns {
     search: Search,
     /// Built on first use, since a short list needs few of them.
-    fans: Vec<OnceCell<Fan>>,
+    ray_tables: Vec<OnceCell<RayTable>>,
     /// The lengths after the prefix that are wanted.
     shortest: usize,
     is_required: Vec<bool>,
@@ -58,7 +58,7 @@ impl Problem {
             required_left: search.required.len(),
             ends_left: count_members(&search.ends),
             prefix_pending: search.prefix_is_asked_for(),
-            fans: vec![OnceCell::new(); dots],
+            ray_tables: vec![OnceCell::new(); dots],
             search,
         }
     }
@@ -115,12 +115,12 @@ impl Patterns {
         let mut untried = self.resume_at..if has_room && self.ends_left > 0 { search.dots() } else { 0 };
         match self.path.last() {
             Some(&last) if !untried.is_empty() => {
-                let fan = self.fans[last].get_or_init(|| search.fan(last));
+                let ray_table = self.ray_tables[last].get_or_init(|| search.ray_table(last));
                 let allowed = search.at.get(&self.path.len());
                 untried.find(|&dot| {
                     !self.visited[dot]
                         && allowed.is_none_or(|allowed| allowed[dot])
-                        && fan.allows(dot, &self.visited)
+                        && ray_table.allows(dot, &self.visited)
                 })
             }
             _ => untried.find(|&dot| search.starts[dot]),

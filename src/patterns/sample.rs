@@ -14,14 +14,14 @@ use rand::{RngExt, SeedableRng};
 
 use super::index::Index;
 use crate::error::{Error, Result};
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::machine;
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
 const MOST_STEPS: u64 = 200_000_000;
-/// With each further so many dots, the fans fit the caches less and a step takes as long again.
+/// With each further so many dots, the ray tables fit the caches less and a step takes as long again.
 const DOTS_PER_SLOWDOWN: usize = 400;
 const PATIENCE_ONCE_FOUND: u64 = 100;
 
@@ -73,7 +73,7 @@ impl WeightedChoice {
 #[derive(Debug)]
 pub struct Samples {
     search: Search,
-    fans: Vec<Fan>,
+    ray_tables: Vec<RayTable>,
     starts: Vec<usize>,
     most_rays: usize,
     /// For each position, the dots that are allowed there, unless all are.
@@ -102,9 +102,9 @@ impl Problem {
     pub fn samples(&self, seed: u64) -> Samples {
         let search = Search::new(&self.by(By::Length));
         let dots = search.dots();
-        let fans: Vec<Fan> = search.fans(machine::cores(), &()).expect("nothing cancels it");
+        let ray_tables: Vec<RayTable> = search.ray_tables(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
-        let most_rays = fans.iter().map(Fan::rays).max().unwrap_or(0);
+        let most_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
         let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect::<Vec<_>>();
         let at: Vec<_> =
             (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect();
@@ -133,7 +133,7 @@ impl Problem {
             may_index: !search.features.is_empty(),
             index: None,
             search,
-            fans,
+            ray_tables,
         }
     }
 }
@@ -145,14 +145,14 @@ impl Samples {
         let Some(&last) = self.order[..done].last() else {
             return Some(self.starts[below(self.starts.len())]);
         };
-        let (fan, unvisited) = (&self.fans[last], &self.order[done..]);
+        let (ray_table, unvisited) = (&self.ray_tables[last], &self.order[done..]);
         if let Some(allowed) = &self.at[done] {
-            return Some(allowed[below(allowed.len())]).filter(|&dot| fan.allows(dot, &self.visited));
+            return Some(allowed[below(allowed.len())]).filter(|&dot| ray_table.allows(dot, &self.visited));
         } else if self.most_rays < unvisited.len() {
-            return Some(fan.step_along(below(self.most_rays), &self.visited))
+            return Some(ray_table.step_along(below(self.most_rays), &self.visited))
                 .filter(|&dot| dot < self.order.len());
         }
-        Some(unvisited[below(unvisited.len())]).filter(|&dot| fan.allows(dot, &self.visited))
+        Some(unvisited[below(unvisited.len())]).filter(|&dot| ray_table.allows(dot, &self.visited))
     }
 
     /// One try. Returns how many dots it drew, and whether they are a pattern.

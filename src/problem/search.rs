@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::{By, Problem, Question, ValueSet};
 use crate::error::Result;
-use crate::geometry::{Fan, Permutation, Rays, Rule, StepLimits, line, orbits, symmetries};
+use crate::geometry::{Permutation, RayTable, Rays, Rule, StepLimits, line, orbits, symmetries};
 use crate::machine::map_tasks;
 use crate::progress::Progress;
 
@@ -311,22 +311,22 @@ impl Search {
         }
     }
 
-    pub fn fan(&self, from: usize) -> Fan {
-        Fan::new(&self.rays(from), self.dots())
+    pub fn ray_table(&self, from: usize) -> RayTable {
+        RayTable::new(&self.rays(from), self.dots())
     }
 
     /// The straight lines that leave a dot of the layout, whatever the rule allows on them.
-    pub fn lines(&self, layout_dot: usize) -> Fan {
+    pub fn lines(&self, layout_dot: usize) -> RayTable {
         let mut lines = Rays::default();
         for line in self.problem().layout().rays(Rule::Gcd, StepLimits::default(), layout_dot).iter() {
             lines.push(line.iter().filter_map(|&dot| self.indices[usize::from(dot)]));
         }
-        Fan::new(&lines, self.dots())
+        RayTable::new(&lines, self.dots())
     }
 
-    /// The fan of every dot, which takes seconds on the largest grids.
-    pub fn fans(&self, threads: usize, progress: &dyn Progress) -> Result<Vec<Fan>> {
-        map_tasks(threads, self.dots(), progress, |dot| Ok(self.fan(dot)))
+    /// The ray table of every dot, which takes seconds on the largest grids.
+    pub fn ray_tables(&self, threads: usize, progress: &dyn Progress) -> Result<Vec<RayTable>> {
+        map_tasks(threads, self.dots(), progress, |dot| Ok(self.ray_table(dot)))
     }
 
     /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.

@@ -1,7 +1,7 @@
 //! The rays and symmetries of a search, as sets.
 //!
-//! The tables of this engine hold only one dot of each orbit, its *leader*. What is known about
-//! another dot is first turned by a symmetry that takes that dot to its leader.
+//! The tables of this engine hold only one dot of each orbit, its *representative*. What is known about
+//! another dot is first turned by a symmetry that takes that dot to its representative.
 
 use super::sets::Set;
 use crate::geometry::{Rays, orbits};
@@ -10,7 +10,7 @@ use crate::problem::Search;
 /// Images are made for this many symmetries at a time, in vector registers.
 const LANES: usize = 8;
 
-/// A step a → b, as it looks after a symmetry has taken a to its leader.
+/// A step a → b, as it looks after a symmetry has taken a to its representative.
 #[derive(Clone, Copy)]
 pub struct Step<S> {
     pub symmetry: usize,
@@ -28,9 +28,9 @@ impl<S: Set> Step<S> {
     }
 }
 
-/// The steps into the leader of one orbit.
+/// The steps into the representative of one orbit.
 pub struct Approaches<S> {
-    /// For each source, its step under each symmetry that takes the source to its leader.
+    /// For each source, its step under each symmetry that takes the source to its representative.
     pub steps: Vec<Vec<Step<S>>>,
     /// For each k, the sources whose step has at most k blockers.
     with_few_blockers: Vec<S>,
@@ -70,15 +70,15 @@ pub struct Board<S> {
     pub symmetries: usize,
     /// The dots of each orbit.
     pub orbits: Vec<S>,
-    pub leaders: Vec<usize>,
+    pub representatives: Vec<usize>,
     pub orbit_of: Vec<usize>,
-    /// For each dot, a symmetry that takes it to its leader.
-    pub to_leader: Vec<usize>,
-    /// For each symmetry and orbit, the dot that the symmetry takes to the orbit's leader.
-    pub becomes_leader: Vec<Vec<u8>>,
+    /// For each dot, a symmetry that takes it to its representative.
+    pub to_representative: Vec<usize>,
+    /// For each symmetry and orbit, the dot that the symmetry takes to the orbit's representative.
+    pub becomes_representative: Vec<Vec<u8>>,
     /// For each dot, its rays.
     pub rays: Vec<Rays>,
-    /// For each orbit, the steps into its leader.
+    /// For each orbit, the steps into its representative.
     pub approaches: Vec<Approaches<S>>,
     /// For each batch of symmetries and each dot, the dot's images.
     dot_images: Vec<Vec<[S; LANES]>>,
@@ -91,20 +91,20 @@ impl<S: Set> Board<S> {
     pub fn new(search: &Search) -> Self {
         let (dots, group) = (search.dots(), &search.symmetries);
         let members = orbits(group);
-        let leaders: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
+        let representatives: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
         let mut orbit_of = vec![0; dots];
         for (orbit, dots) in members.iter().enumerate() {
             dots.iter().for_each(|&dot| orbit_of[dot] = orbit);
         }
-        let mut to_leader = vec![Vec::new(); dots];
-        let mut becomes_leader = vec![vec![0; leaders.len()]; group.len()];
+        let mut to_representative = vec![Vec::new(); dots];
+        let mut becomes_representative = vec![vec![0; representatives.len()]; group.len()];
         let mut dot_images = vec![vec![[S::EMPTY; LANES]; dots]; group.len().div_ceil(LANES)];
         for (symmetry, images) in group.iter().enumerate() {
             for (dot, image) in images.iter().map(|&image| usize::from(image)).enumerate() {
                 dot_images[symmetry / LANES][dot][symmetry % LANES] = S::of(image);
-                if image == leaders[orbit_of[dot]] {
-                    to_leader[dot].push(symmetry);
-                    becomes_leader[symmetry][orbit_of[dot]] = dot as u8;
+                if image == representatives[orbit_of[dot]] {
+                    to_representative[dot].push(symmetry);
+                    becomes_representative[symmetry][orbit_of[dot]] = dot as u8;
                 }
             }
         }
@@ -113,11 +113,14 @@ impl<S: Set> Board<S> {
             dots,
             symmetries: group.len(),
             orbits: members.into_iter().map(S::of_all).collect(),
-            approaches: leaders.iter().map(|&dot| approaches(search, dot, &rays[dot], &to_leader)).collect(),
-            to_leader: to_leader.iter().map(|symmetries| symmetries[0]).collect(),
-            leaders,
+            approaches: representatives
+                .iter()
+                .map(|&dot| approaches(search, dot, &rays[dot], &to_representative))
+                .collect(),
+            to_representative: to_representative.iter().map(|symmetries| symmetries[0]).collect(),
+            representatives,
             orbit_of,
-            becomes_leader,
+            becomes_representative,
             rays,
             dot_images,
         }
@@ -160,7 +163,7 @@ fn approaches<S: Set>(
     search: &Search,
     target: usize,
     rays: &Rays,
-    to_leader: &[Vec<usize>],
+    to_representative: &[Vec<usize>],
 ) -> Approaches<S> {
     let longest_ray = rays.iter().map(<[u16]>::len).max().unwrap_or(1);
     let mut approaches = Approaches {
@@ -172,8 +175,8 @@ fn approaches<S: Set>(
         let ray = Vec::from_iter(ray.iter().map(|&dot| usize::from(dot)));
         for (nth, &source) in ray.iter().enumerate().filter(|&(place, _)| rays.allows(nth_ray, place)) {
             let blockers = &ray[..nth];
-            approaches.steps[source].reserve_exact(to_leader[source].len());
-            for &symmetry in &to_leader[source] {
+            approaches.steps[source].reserve_exact(to_representative[source].len());
+            for &symmetry in &to_representative[source] {
                 let image = |&dot: &usize| usize::from(search.symmetries[symmetry][dot]);
                 approaches.steps[source].push(Step {
                     symmetry,

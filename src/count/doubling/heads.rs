@@ -1,6 +1,6 @@
 //! Counts the heads: f(X, a), the patterns that visit exactly the dots X and then a.
 //!
-//! A layer has a row for each set X of one size, by rank, with a column for each leader a. Only the
+//! A layer has a row for each set X of one size, by rank, with a column for each representative a. Only the
 //! greatest image of a set is worked out, for every a, and that fills the rows of all its images.
 
 use std::sync::{Mutex, PoisonError};
@@ -43,10 +43,10 @@ pub fn count<S: Set>(
     (threads, level): (usize, Level),
     progress: &dyn Progress,
 ) -> Result<Heads> {
-    let columns = board.leaders.len();
+    let columns = board.representatives.len();
     let mut heads = Heads { layer: LargeArray::zeroed(columns)?, shorter: vec![vec![0; columns]] };
-    for (value, &leader) in heads.layer.iter_mut().zip(&board.leaders) {
-        *value = starts.has(leader).into();
+    for (value, &representative) in heads.layer.iter_mut().zip(&board.representatives) {
+        *value = starts.has(representative).into();
     }
     let (exits, sizes) = (Exits::of_every_dot(board), 1..head_length);
     let progress_ranges =
@@ -139,7 +139,7 @@ impl<S: Set> Growth<'_, S> {
             images: board.room_for_images(),
             places: Vec::new(),
             outboxes: vec![Outbox::default(); self.stripes.len()],
-            ended: vec![0; board.leaders.len()],
+            ended: vec![0; board.representatives.len()],
         };
         let growers = share_tasks(threads, tasks.len(), progress, new_grower, |grower, task| {
             greatest_images(board, tasks[task], size, size, level, &mut |sets| {
@@ -151,7 +151,7 @@ impl<S: Set> Growth<'_, S> {
             });
             Ok(())
         })?;
-        let mut ended = vec![0; board.leaders.len()];
+        let mut ended = vec![0; board.representatives.len()];
         for mut grower in growers {
             grower.outboxes.iter_mut().enumerate().for_each(|(stripe, outbox)| self.deliver(stripe, outbox));
             ended.iter_mut().zip(grower.ended).for_each(|(sum, more)| *sum += more);
@@ -163,13 +163,13 @@ impl<S: Set> Growth<'_, S> {
     #[inline(always)]
     fn extend(&self, sets: &[S], grower: &mut Grower<S>) {
         let (board, Grower { images, places, outboxes, ended }) = (self.board, grower);
-        let columns = board.leaders.len();
+        let columns = board.representatives.len();
         places.clear();
         for &set in sets {
             let images = board.images(set, images);
             for last in set.dots() {
                 let orbit = board.orbit_of[last];
-                let before = images[board.to_leader[last]] ^ S::of(board.leaders[orbit]);
+                let before = images[board.to_representative[last]] ^ S::of(board.representatives[orbit]);
                 let place = rank(before) * columns + orbit;
                 prefetch(self.layer, place);
                 places.push(place);
@@ -198,14 +198,14 @@ impl<S: Set> Growth<'_, S> {
             for dot in (set | self.forbidden).dots() {
                 arrivals[dot] = 0;
             }
-            for (&image, becomes_leader) in images.iter().zip(&board.becomes_leader) {
+            for (&image, becomes_representative) in images.iter().zip(&board.becomes_representative) {
                 let row = rank(image);
                 let stripe = row >> self.stripe_bits;
                 let outbox = &mut outboxes[stripe];
                 outbox.places.push((row - (stripe << self.stripe_bits)) * columns);
-                outbox
-                    .values
-                    .extend(becomes_leader.iter().map(|&dot| arrivals[usize::from(dot) % arrivals.len()]));
+                outbox.values.extend(
+                    becomes_representative.iter().map(|&dot| arrivals[usize::from(dot) % arrivals.len()]),
+                );
                 if outbox.places.len() == ROWS_PER_LOCK {
                     self.deliver(stripe, outbox);
                 }
@@ -230,7 +230,7 @@ impl<S: Set> Growth<'_, S> {
     }
 
     fn deliver(&self, stripe: usize, Outbox { places, values }: &mut Outbox) {
-        let columns = self.board.leaders.len();
+        let columns = self.board.representatives.len();
         let mut stripe = self.stripes[stripe].lock().unwrap_or_else(PoisonError::into_inner);
         for &place in &*places {
             prefetch(&stripe, place);

@@ -14,7 +14,7 @@ const READS_PER_QUEUE: usize = 96;
 /// The queues' lengths are looked at after this many terms.
 const TERMS_PER_BATCH: usize = 4;
 
-/// The open steps into one leader whose sources are taken to their own leaders by one symmetry. They
+/// The open steps into one representative whose sources are taken to their own representatives by one symmetry. They
 /// all read the same row of F.
 struct OpenSteps<S> {
     symmetry: usize,
@@ -23,7 +23,7 @@ struct OpenSteps<S> {
     columns: Vec<usize>,
 }
 
-/// For each orbit, the open steps into its leader.
+/// For each orbit, the open steps into its representative.
 pub struct Openings<S>(Vec<Vec<OpenSteps<S>>>);
 
 impl<S: Set> Openings<S> {
@@ -143,7 +143,7 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
     }
 }
 
-/// The patterns that are made of a head and one of these tails, which begin on the leader of `orbit`.
+/// The patterns that are made of a head and one of these tails, which begin on the representative of `orbit`.
 #[inline(always)]
 pub fn join<S: Set>(supersets: &Supersets, orbit: usize, terms: &[Term<S>]) -> i128 {
     let mut cells = Queues::new(supersets);

@@ -125,7 +125,9 @@ impl Doubling {
             let by_group = progress_ranges(&stages[2], ends.iter().map(|dots| dots.len() as f64));
             for (ends, progress_range) in ends.iter().zip(by_group) {
                 let ends = S::of_all(ends.iter().copied());
-                let orbits = || (0..board.leaders.len()).filter(|&orbit| ends.has(board.leaders[orbit]));
+                let orbits = || {
+                    (0..board.representatives.len()).filter(|&orbit| ends.has(board.representatives[orbit]))
+                };
                 let on_ends = |by_orbit: &Vec<u128>| orbits().map(|orbit| by_orbit[orbit]).sum::<u128>();
                 let mut row: Vec<BigUint> = shorter.iter().map(on_ends).map(BigUint::from).collect();
                 // Each length takes about ten times as long as the one before it.

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::machine::map_tasks;
 use crate::progress::{Progress, progress_ranges};
 
-/// A row for each set by rank, with a column for each leader. The words are as narrow as
+/// A row for each set by rank, with a column for each representative. The words are as narrow as
 /// [`fits_its_words`](super::cost::fits_its_words) allows.
 pub struct Supersets {
     pub head_length: usize,

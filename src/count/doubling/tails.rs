@@ -39,7 +39,7 @@ struct Task {
 
 /// What is done with finished terms. It is also given the share of the work that they stand for.
 type Take<'a, S> = dyn FnMut(&[Term<S>], f64) -> Result<()> + 'a;
-/// Terms that begin on the leader of one orbit.
+/// Terms that begin on the representative of one orbit.
 type Piece<S> = (usize, Vec<Term<S>>);
 
 /// What one thread keeps from task to task.
@@ -91,20 +91,22 @@ impl<S: Set> Tails<'_, S> {
 
     /// The orbits that a tail of this many steps may begin on.
     fn first_orbits(&self, steps: usize) -> impl Iterator<Item = usize> {
-        let (leaders, position) = (&self.board.leaders, self.length - 1 - steps);
+        let (representatives, position) = (&self.board.representatives, self.length - 1 - steps);
         // A head has met the constraint on its own last dot, which the shorter patterns have elsewhere.
         let is_free = position < self.supersets.head_length;
-        (0..leaders.len()).filter(move |&orbit| is_free || self.search.allows(position, leaders[orbit]))
+        (0..representatives.len())
+            .filter(move |&orbit| is_free || self.search.allows(position, representatives[orbit]))
     }
 
     /// A pattern may stop on an end, if the required dots are visited.
     fn without_steps(&self, ends: S) -> Vec<Piece<S>> {
-        let Board { leaders, orbits, .. } = self.board;
+        let Board { representatives, orbits, .. } = self.board;
         let required = S::of_all(self.search.required.iter().copied());
-        let term =
-            |orbit: usize| [required & !S::of(leaders[orbit]), S::from_signed(orbits[orbit].size() as i64)];
+        let term = |orbit: usize| {
+            [required & !S::of(representatives[orbit]), S::from_signed(orbits[orbit].size() as i64)]
+        };
         self.first_orbits(0)
-            .filter(|&orbit| ends.has(leaders[orbit]))
+            .filter(|&orbit| ends.has(representatives[orbit]))
             .map(|orbit| (orbit, vec![term(orbit)]))
             .collect()
     }

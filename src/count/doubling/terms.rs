@@ -4,7 +4,7 @@ use super::board::{Board, Images};
 use super::sets::Set;
 use crate::count::hardware::prefetch;
 
-/// The set X of a term, and then its coefficient as a signed number. Its dot a is the leader of an
+/// The set X of a term, and then its coefficient as a signed number. Its dot a is the representative of an
 /// orbit, and the coefficient is the sum over all images of the term.
 pub type Term<S> = [S; 2];
 
@@ -62,7 +62,7 @@ impl<'a, S: Set> Merger<'a, S> {
         self.used as f64 >= FULL * self.slots.len() as f64
     }
 
-    /// Puts one more step in front of `terms`, which begin on the leader of `orbit`. It stops early if
+    /// Puts one more step in front of `terms`, which begin on the representative of `orbit`. It stops early if
     /// the table gets full, and returns the terms that it did not get to.
     #[inline(always)]
     pub fn prepend<'t>(&mut self, orbit: usize, mut terms: &'t [Term<S>]) -> &'t [Term<S>] {
@@ -89,7 +89,7 @@ impl<'a, S: Set> Merger<'a, S> {
         }
         let (images, coefficient) = (self.board.images(set, &mut self.images), coefficient.to_signed());
         for source in sources.dots() {
-            // Of the images that have the source on its leader, the least stands for all.
+            // Of the images that have the source on its representative, the least stands for all.
             let (mut without_target, mut with_target) = (!S::EMPTY, !S::EMPTY);
             for step in &approaches.steps[source] {
                 let key = step.needs(images) | step.source;
@@ -123,7 +123,7 @@ impl<'a, S: Set> Merger<'a, S> {
 
     /// Hands over the terms that did not cancel, and leaves the table empty.
     pub fn drain<R>(&mut self, take: impl FnOnce(&[Term<S>]) -> R) -> R {
-        let (own_dot, mut kept) = (S::of(self.board.leaders[self.part.orbit]), 0);
+        let (own_dot, mut kept) = (S::of(self.board.representatives[self.part.orbit]), 0);
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
             let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);

@@ -1,7 +1,7 @@
 //! One step of the recurrence: from g(S, ·) to g(S+b, b) for every b.
 
 use super::layer::Value;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::problem::Search;
 
 /// The dots of a list, as indices.
@@ -11,9 +11,9 @@ pub fn dots(list: &[u16]) -> impl Iterator<Item = usize> {
 }
 
 /// One thread's scratch space for one set S at a time. Each array has one more entry, for the
-/// *nowhere* in which a [`Fan`]'s rays end.
+/// *nowhere* in which a [`RayTable`]'s rays end.
 pub struct Arrivals<'a, T> {
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     pub visited: Vec<bool>,
     /// g(S+b, b), for the dots b in `targets`.
     pub values: Vec<T>,
@@ -23,12 +23,12 @@ pub struct Arrivals<'a, T> {
 }
 
 impl<'a, T: Value> Arrivals<'a, T> {
-    pub fn new(fans: &'a [Fan]) -> Self {
-        let mut is_target = vec![false; fans.len() + 1];
+    pub fn new(ray_tables: &'a [RayTable]) -> Self {
+        let mut is_target = vec![false; ray_tables.len() + 1];
         // Nowhere counts as listed already, which keeps it out of the targets.
-        is_target[fans.len()] = true;
-        let (visited, values) = (vec![false; fans.len() + 1], vec![T::zero(); fans.len() + 1]);
-        Self { fans, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
+        is_target[ray_tables.len()] = true;
+        let (visited, values) = (vec![false; ray_tables.len() + 1], vec![T::zero(); ray_tables.len() + 1]);
+        Self { ray_tables, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
     }
 
     /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
@@ -49,8 +49,8 @@ impl<'a, T: Value> Arrivals<'a, T> {
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
         let mut found = 0;
         for (&source, value) in sources {
-            let fan = &self.fans[usize::from(source)];
-            let steps = &*fan.nearest(set, &self.visited, &mut self.steps);
+            let ray_table = &self.ray_tables[usize::from(source)];
+            let steps = &*ray_table.nearest(set, &self.visited, &mut self.steps);
             self.targets.resize(self.targets.len().max(found + steps.len()), 0);
             for &target in steps {
                 // The target is written either way, and kept only if it is new. A branch could not be predicted.
@@ -58,13 +58,13 @@ impl<'a, T: Value> Arrivals<'a, T> {
                 found += usize::from(!std::mem::replace(&mut self.is_target[usize::from(target)], true));
                 self.values[usize::from(target)].add_wrapping(value);
             }
-            for target in dots(fan.forbidden()).filter(|&dot| !self.visited[dot]) {
+            for target in dots(ray_table.forbidden()).filter(|&dot| !self.visited[dot]) {
                 self.values[target] -= value;
             }
             notice(source.into(), steps, &self.visited);
         }
         self.targets.truncate(found);
-        self.values[self.fans.len()].set_zero();
+        self.values[self.ray_tables.len()].set_zero();
     }
 
     /// How many of the required dots the current set lacks.

@@ -38,7 +38,7 @@ pub struct Layered {
     pub(super) sets: Vec<f64>,
     /// The time for each layer that is stored, from size 1.
     pub(super) layer_seconds: Vec<f64>,
-    pub(super) fan_seconds: f64,
+    pub(super) ray_table_seconds: f64,
     /// The memory for everything but the layers.
     pub(super) fixed_bytes: f64,
     pub cost: Cost,
@@ -55,7 +55,8 @@ impl Layered {
         let cores = |threads: usize| threads.min(resources.cores) as f64;
         let cost = resources.on_most_threads(|threads| Cost {
             bytes: model.layer_bytes() + model.fixed_bytes(threads),
-            seconds: model.layer_seconds(cores(threads)).sum::<f64>() + model.fan_seconds() / cores(threads),
+            seconds: model.layer_seconds(cores(threads)).sum::<f64>()
+                + model.ray_table_seconds() / cores(threads),
             threads,
         });
         Self {
@@ -63,7 +64,7 @@ impl Layered {
             entry_bytes: model.entry_bytes(),
             sets: (0..=model.largest).map(|size| model.sets_at_a_time(size)).collect(),
             layer_seconds: model.layer_seconds(cores(cost.threads)).collect(),
-            fan_seconds: model.fan_seconds() / cores(cost.threads),
+            ray_table_seconds: model.ray_table_seconds() / cores(cost.threads),
             fixed_bytes: model.fixed_bytes(cost.threads),
             cost,
         }
@@ -150,7 +151,7 @@ impl<'a> Model<'a> {
         (1..=self.largest).map(two_layers).fold(0.0, f64::max)
     }
 
-    /// The fans and the shortcut's table, a table by dot that is held up to three times over, and each thread's
+    /// The ray tables and the shortcut's table, a table by dot that is held up to three times over, and each thread's
     /// batches.
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let Self { dots, symmetries, largest, .. } = *self;
@@ -170,24 +171,24 @@ impl<'a> Model<'a> {
         };
         let reads_behind = self.finishes_by_dot && self.search.max_length == largest + SHORTCUT;
         let bytes_per_pair = if reads_behind { 6.0 } else { 5.0 };
-        let shared = self.fans() * dots * (bytes_per_pair * dots + 2.0 * self.size_estimate.rays)
+        let shared = self.ray_tables() * dots * (bytes_per_pair * dots + 2.0 * self.size_estimate.rays)
             + rows * (self.search.max_length + 1) as f64 * 64.0;
         let batches =
             ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
         shared + thread_bytes(threads, batches + dots * (8.0 * symmetries + 160.0))
     }
 
-    /// Turns take a second fan for each dot, of the straight lines.
-    fn fans(&self) -> f64 {
+    /// Turns take a second ray table for each dot, of the straight lines.
+    fn ray_tables(&self) -> f64 {
         if self.search.features.contains(&By::Turns) { 2.0 } else { 1.0 }
     }
 
-    fn fan_seconds(&self) -> f64 {
+    fn ray_table_seconds(&self) -> f64 {
         let roots = if self.search.features.contains(&By::Stroke) { 8.0 } else { 0.0 };
         self.dots
             * self.dots
             * SECONDS_PER_PAIR_OF_DOTS
-            * (self.fans() * (0.25 + self.size_estimate.rays / self.dots.max(1.0)) + roots)
+            * (self.ray_tables() * (0.25 + self.size_estimate.rays / self.dots.max(1.0)) + roots)
     }
 
     fn layer_seconds(&self, cores: f64) -> impl Iterator<Item = f64> {

@@ -18,7 +18,7 @@ use super::sender::Sender;
 use crate::count::Counts;
 use crate::count::rows::Rows;
 use crate::error::Result;
-use crate::geometry::{Fan, Permutation};
+use crate::geometry::{Permutation, RayTable};
 use crate::machine::map_tasks;
 use crate::problem::{By, Search, TABULATED_DOTS};
 use crate::progress::{Progress, ProgressRange, progress_ranges};
@@ -70,12 +70,12 @@ fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
 /// What each step does to a term.
 struct Steps<'a> {
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     packing: Packing,
     /// What each step adds besides a turn, unless there are too many steps.
     gains: Vec<u64>,
     /// The straight lines from each dot, if turns are measured.
-    lines: Vec<Fan>,
+    lines: Vec<RayTable>,
 }
 
 impl Steps<'_> {
@@ -138,7 +138,7 @@ impl<T: Value> Extender<'_, T> {
     }
 
     fn step_from(&mut self, set: &[u16], source: usize, terms: &[Term<T>]) {
-        let Steps { search, fans, packing, lines, .. } = self.steps;
+        let Steps { search, ray_tables, packing, lines, .. } = self.steps;
         let (mask, nowhere, lines) = (heading_mask(search.dots()), search.dots(), lines.get(source));
         // The first step of a pattern is no turn.
         let turn = if set.len() > 1 || !search.prefix().is_empty() { packing.turn() } else { 0 };
@@ -147,7 +147,7 @@ impl<T: Value> Extender<'_, T> {
             terms.iter().map(|term| Term { packed: term.packed & !mask, patterns: term.patterns.clone() }),
         );
         combine(&mut self.combined);
-        let steps = fans[source].steps(set, &self.visited, &mut self.sources_steps);
+        let steps = ray_tables[source].steps(set, &self.visited, &mut self.sources_steps);
         for target in dots(steps).filter(|&dot| dot < nowhere && search.allows(set.len(), dot)) {
             let heading =
                 lines.map_or(nowhere, |lines| lines.unvisited_from(lines.after(target), &self.visited));
@@ -162,7 +162,7 @@ impl<T: Value> Extender<'_, T> {
                 );
             };
             let goes_straight =
-                |lines: &Fan, term: &Term<T>| lines.share_a_ray((term.packed & mask) as usize, target);
+                |lines: &RayTable, term: &Term<T>| lines.share_a_ray((term.packed & mask) as usize, target);
             match lines.filter(|lines| terms.iter().any(|term| goes_straight(lines, term))) {
                 Some(lines) => {
                     for term in terms {
@@ -208,12 +208,12 @@ impl Ended<'_> {
 
 impl LayeredCount<'_> {
     pub(super) fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
-        let Self { layered, search, fans, .. } = *self;
+        let Self { layered, search, ray_tables, .. } = *self;
         let (dots, threads) = (search.dots(), layered.cost.threads);
         let packing = Packing::new(search).expect("the engine was chosen because the features can be packed");
         let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
         let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
-        let mut steps = Steps { search, fans, packing, gains: Vec::new(), lines };
+        let mut steps = Steps { search, ray_tables, packing, gains: Vec::new(), lines };
         if dots <= TABULATED_DOTS {
             steps.gains = (0..dots * dots).map(|step| steps.gain(step / dots, step % dots)).collect();
         }
@@ -221,7 +221,7 @@ impl LayeredCount<'_> {
         if search.prefix_is_asked_for() {
             ended.stroke = steps.packing.stroke(steps.packed(&[]))?;
         }
-        let narrow = largest_narrow_sets(search, fans.iter().map(Fan::rays).max().unwrap_or(0));
+        let narrow = largest_narrow_sets(search, ray_tables.iter().map(RayTable::rays).max().unwrap_or(0));
         let groups = search.start_groups();
         for (starts, progress_range) in
             groups.iter().zip(progress_ranges(progress, groups.iter().map(|dots| dots.len() as f64)))

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::arrivals::{Arrivals, dots};
 use super::layer::{SHORTCUT, Value};
 use crate::error::Result;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::problem::Search;
 
 /// The tables from which e(c) is put together. Each row ends with a zero for *nowhere*.
@@ -23,15 +23,16 @@ pub struct Openings {
 }
 
 impl Openings {
-    pub fn new(search: &Search, fans: &[Fan]) -> Self {
+    pub fn new(search: &Search, ray_tables: &[RayTable]) -> Self {
         let dots = search.dots();
         let is_end = |dot: usize| i8::from(search.ends.get(dot) == Some(&true));
         let mut openings = Self { at_first: vec![0; dots + 1], changes: vec![vec![0; dots + 1]; dots] };
-        for (from, fan) in fans.iter().enumerate() {
-            openings.at_first[from] = fan.firsts().iter().map(|&dot| i32::from(is_end(dot.into()))).sum();
-            for passed in (0..dots).filter(|&dot| fan.is_on_a_ray(dot)) {
+        for (from, ray_table) in ray_tables.iter().enumerate() {
+            openings.at_first[from] =
+                ray_table.firsts().iter().map(|&dot| i32::from(is_end(dot.into()))).sum();
+            for passed in (0..dots).filter(|&dot| ray_table.is_on_a_ray(dot)) {
                 openings.changes[passed][from] =
-                    is_end(fan.after(passed)) - is_end(passed) * i8::from(!fan.forbids(passed));
+                    is_end(ray_table.after(passed)) - is_end(passed) * i8::from(!ray_table.forbids(passed));
             }
         }
         openings
@@ -41,7 +42,7 @@ impl Openings {
 /// One thread's state, to count the last layer and the lengths after it.
 pub struct Finisher<'a, T: Value> {
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     openings: &'a Openings,
     /// How many lengths lie beyond the layer.
     beyond: usize,
@@ -55,10 +56,15 @@ pub struct Finisher<'a, T: Value> {
 }
 
 impl<'a, T: Value> Finisher<'a, T> {
-    pub fn new(search: &'a Search, fans: &'a [Fan], openings: &'a Openings, beyond: usize) -> Self {
+    pub fn new(
+        search: &'a Search,
+        ray_tables: &'a [RayTable],
+        openings: &'a Openings,
+        beyond: usize,
+    ) -> Self {
         let (last_steps, through) = (openings.at_first.clone(), vec![0; search.dots() + 1]);
-        let (arrivals, steps, totals) = (Arrivals::new(fans), Vec::new(), Default::default());
-        Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals }
+        let (arrivals, steps, totals) = (Arrivals::new(ray_tables), Vec::new(), Default::default());
+        Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals }
     }
 
     /// The counts of the layer's length and of those beyond it.
@@ -67,13 +73,16 @@ impl<'a, T: Value> Finisher<'a, T> {
     }
 
     pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
-        let Self { search, fans, openings, beyond, arrivals, last_steps, through, steps, totals } = self;
+        let Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals } =
+            self;
         arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
-            let (fan, changes) = (&fans[source], &openings.changes[source][..]);
+            let (ray_table, changes) = (&ray_tables[source], &openings.changes[source][..]);
             for target in dots(steps) {
                 last_steps[target] += i32::from(changes[target]);
-                let behind = fan.unvisited_from(fan.after(target), visited);
-                if !search.forbids_knight_moves || target < fans.len() && !fans[target].forbids(behind) {
+                let behind = ray_table.unvisited_from(ray_table.after(target), visited);
+                if !search.forbids_knight_moves
+                    || target < ray_tables.len() && !ray_tables[target].forbids(behind)
+                {
                     through[target] += i32::from(changes[behind]);
                 }
             }
@@ -90,11 +99,11 @@ impl<'a, T: Value> Finisher<'a, T> {
             } else if missing > 0 {
                 let mut found =
                     |room: usize, dot: usize| ways[*beyond - 1 - room] += u64::from(search.ends[dot]);
-                walk(search, fans, &mut arrivals.visited, target, *beyond - 1, &mut found);
+                walk(search, ray_tables, &mut arrivals.visited, target, *beyond - 1, &mut found);
             } else {
                 ways = [search.ends[target].into(), last_steps[target] as u64, 0];
                 if *beyond == SHORTCUT {
-                    let next_dots = fans[target].steps(set, &arrivals.visited, steps);
+                    let next_dots = ray_tables[target].steps(set, &arrivals.visited, steps);
                     let sum = sum_of_last_steps(next_dots, last_steps, &openings.changes[target]);
                     ways[2] = (sum + through[target]) as u64;
                 }
@@ -129,7 +138,7 @@ fn sum_of_last_steps(dots: &[u16], last_steps: &[i32], changes: &[i8]) -> i32 {
 /// it leaves and its last dot. The missing dots take up some steps, so this is as quick as the shortcut.
 pub fn walk(
     search: &Search,
-    fans: &[Fan],
+    ray_tables: &[RayTable],
     visited: &mut [bool],
     dot: usize,
     room: usize,
@@ -144,16 +153,16 @@ pub fn walk(
         found(room, dot);
     }
     if missing < room {
-        for ray in 0..fans[dot].rays() {
-            let next = fans[dot].step_along(ray, visited);
+        for ray in 0..ray_tables[dot].rays() {
+            let next = ray_tables[dot].step_along(ray, visited);
             if next < search.dots() {
-                walk(search, fans, visited, next, room - 1, found);
+                walk(search, ray_tables, visited, next, room - 1, found);
             }
         }
     } else if missing == room && room > 0 {
         for &next in &search.required {
-            if fans[dot].allows(next, visited) {
-                walk(search, fans, visited, next, room - 1, found);
+            if ray_tables[dot].allows(next, visited) {
+                walk(search, ray_tables, visited, next, room - 1, found);
             }
         }
     }

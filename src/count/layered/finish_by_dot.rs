@@ -13,18 +13,22 @@ use super::finish::walk;
 use super::layer::{SHORTCUT, Value, last_layer};
 use super::tally::ByLastDot;
 use crate::error::Result;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::problem::Search;
 
-/// For each dot s and each dot c, the dot behind s on c's ray. The fans hold the same by c, but the shortcut
-/// asks about one s for many c, and would miss the cache in each of their fans.
+/// For each dot s and each dot c, the dot behind s on c's ray. The ray tables hold the same by c, but the shortcut
+/// asks about one s for many c, and would miss the cache in each of their ray tables.
 pub struct Behind(Vec<Vec<u16>>);
 
 impl Behind {
     /// Only a shortcut of the full three lengths reads the table, so it is empty for a shorter one.
-    pub fn new(search: &Search, fans: &[Fan]) -> Self {
-        let rows = if search.max_length == last_layer(search) + SHORTCUT { fans.len() } else { 0 };
-        Self((0..rows).map(|passed| fans.iter().map(|fan| fan.after(passed) as u16).collect()).collect())
+    pub fn new(search: &Search, ray_tables: &[RayTable]) -> Self {
+        let rows = if search.max_length == last_layer(search) + SHORTCUT { ray_tables.len() } else { 0 };
+        Self(
+            (0..rows)
+                .map(|passed| ray_tables.iter().map(|ray_table| ray_table.after(passed) as u16).collect())
+                .collect(),
+        )
     }
 
     #[inline]
@@ -35,7 +39,7 @@ impl Behind {
 
 pub struct DotFinisher<'a, T: Value> {
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     behind: &'a Behind,
     /// How many lengths lie beyond the layer.
     beyond: usize,
@@ -53,14 +57,14 @@ pub struct DotFinisher<'a, T: Value> {
 }
 
 impl<'a, T: Value> DotFinisher<'a, T> {
-    pub fn new(search: &'a Search, fans: &'a [Fan], behind: &'a Behind, beyond: usize) -> Self {
+    pub fn new(search: &'a Search, ray_tables: &'a [RayTable], behind: &'a Behind, beyond: usize) -> Self {
         let tally = || ByLastDot::new(search);
         let (ended, second, all_second, handed_on) =
             (std::array::from_fn(|_| tally()), tally(), tally(), tally());
-        let (arrivals, second_dots, steps) = (Arrivals::new(fans), Vec::new(), Vec::new());
+        let (arrivals, second_dots, steps) = (Arrivals::new(ray_tables), Vec::new(), Vec::new());
         Self {
             search,
-            fans,
+            ray_tables,
             behind,
             beyond,
             arrivals,
@@ -75,10 +79,10 @@ impl<'a, T: Value> DotFinisher<'a, T> {
 
     /// For the layer's length and each beyond it, the patterns that end in each of `ends`.
     pub fn counts(mut self, ends: &[Vec<usize>]) -> Vec<Vec<BigUint>> {
-        for (dot, (fan, patterns)) in self.fans.iter().zip(&self.all_second.0).enumerate() {
+        for (dot, (ray_table, patterns)) in self.ray_tables.iter().zip(&self.all_second.0).enumerate() {
             self.ended[2].0[dot] += patterns;
             if self.beyond == SHORTCUT && !patterns.is_zero() {
-                dots(fan.firsts()).for_each(|first| self.ended[SHORTCUT].0[first] += patterns);
+                dots(ray_table.firsts()).for_each(|first| self.ended[SHORTCUT].0[first] += patterns);
             }
         }
         let mut counts: Vec<_> = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect();
@@ -104,7 +108,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 for target in dots(targets) {
                     let mut found =
                         |room: usize, dot| self.ended[self.beyond - room].add(dot, &values[target]);
-                    walk(self.search, self.fans, visited, target, self.beyond - 1, &mut found);
+                    walk(self.search, self.ray_tables, visited, target, self.beyond - 1, &mut found);
                 }
             }
             _ => {}
@@ -115,10 +119,20 @@ impl<'a, T: Value> DotFinisher<'a, T> {
 
     fn shortcut(&mut self, set: &[u16]) {
         let Self {
-            search, fans, behind, beyond, arrivals, ended, second, second_dots, handed_on, steps, ..
+            search,
+            ray_tables,
+            behind,
+            beyond,
+            arrivals,
+            ended,
+            second,
+            second_dots,
+            handed_on,
+            steps,
+            ..
         } = self;
         let Arrivals { targets, values, visited, .. } = arrivals;
-        let is_dot = |dot: &usize| *dot < fans.len();
+        let is_dot = |dot: &usize| *dot < ray_tables.len();
         let [at_first, at_second] = [0, 1].map(|more| search.at.get(&(set.len() + more)));
         let may_be_first = |dot: &usize| at_first.is_none_or(|allowed| allowed[*dot]);
         let may_be_second = |dot: &usize| is_dot(dot) && at_second.is_none_or(|allowed| allowed[*dot]);
@@ -130,7 +144,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 continue;
             }
             let mut ways = 0;
-            for dot in dots(fans[first].steps(set, visited, steps)).filter(may_be_second) {
+            for dot in dots(ray_tables[first].steps(set, visited, steps)).filter(may_be_second) {
                 if second.0[dot].is_zero() {
                     second_dots.push(dot);
                 }
@@ -143,17 +157,17 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             value.add_times(ways, &mut handed_on.0[first]);
         }
         for passed in dots(if *beyond == SHORTCUT { set } else { &[] }) {
-            let fan = &fans[passed];
-            for seen in dots(fan.nearest(set, visited, steps)).filter(is_dot) {
-                if !fan.forbids(seen) {
+            let ray_table = &ray_tables[passed];
+            for seen in dots(ray_table.nearest(set, visited, steps)).filter(is_dot) {
+                if !ray_table.forbids(seen) {
                     handed_on.0[passed] += &second.0[seen];
                 }
                 ended[SHORTCUT].0[behind.seen_from(seen, passed)] += &second.0[seen];
                 // The dot behind `seen` sees `passed` too, in the patterns that step to it from `seen`.
-                let hidden = fan.unvisited_from(fan.after(seen), visited);
+                let hidden = ray_table.unvisited_from(ray_table.after(seen), visited);
                 if may_be_first(&seen)
                     && may_be_second(&hidden)
-                    && !(search.forbids_knight_moves && fans[seen].forbids(hidden))
+                    && !(search.forbids_knight_moves && ray_tables[seen].forbids(hidden))
                 {
                     handed_on.add(passed, &values[seen]);
                     ended[SHORTCUT].add(behind.seen_from(hidden, passed), &values[seen]);

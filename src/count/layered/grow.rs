@@ -5,7 +5,7 @@ use super::layer::{NextLayer, Value};
 use super::sender::Sender;
 use super::tally::ByLastDot;
 use crate::error::Result;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::problem::Search;
 
 /// One thread's state, to extend sets, and the patterns that it has seen end.
@@ -18,8 +18,8 @@ pub struct Grower<'a, T: Value> {
 }
 
 impl<'a, T: Value> Grower<'a, T> {
-    pub fn new(search: &'a Search, fans: &'a [Fan], next: &'a NextLayer<T>) -> Self {
-        let (arrivals, sender) = (Arrivals::new(fans), Sender::new(search, next));
+    pub fn new(search: &'a Search, ray_tables: &'a [RayTable], next: &'a NextLayer<T>) -> Self {
+        let (arrivals, sender) = (Arrivals::new(ray_tables), Sender::new(search, next));
         Self { search, arrivals, sender, ended: ByLastDot::new(search) }
     }
 

@@ -25,7 +25,7 @@ use super::rows::Rows;
 use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Settings};
 use crate::error::Result;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::machine::share_tasks;
 use crate::problem::{By, Search};
 use crate::progress::{Progress, progress_ranges};
@@ -42,7 +42,7 @@ const SAMPLING_SECONDS: f64 = 0.04;
 struct LayeredCount<'a> {
     layered: &'a Layered,
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     most_bytes: f64,
 }
 
@@ -102,14 +102,18 @@ impl Method for Layered {
             return Ok(Counts::from_rows(search, Rows::default())?.with_stroke(stroke));
         }
         let progress_ranges =
-            progress_ranges(progress, [self.fan_seconds, self.cost.seconds - self.fan_seconds]);
-        let fans = search.fans(self.cost.threads, &progress_ranges[0])?;
-        let run =
-            LayeredCount { layered: self, search, fans: &fans, most_bytes: most_bytes - self.fixed_bytes };
+            progress_ranges(progress, [self.ray_table_seconds, self.cost.seconds - self.ray_table_seconds]);
+        let ray_tables = search.ray_tables(self.cost.threads, &progress_ranges[0])?;
+        let run = LayeredCount {
+            layered: self,
+            search,
+            ray_tables: &ray_tables,
+            most_bytes: most_bytes - self.fixed_bytes,
+        };
         if !search.features.is_empty() {
             return run.by_features(&progress_ranges[1]);
         }
-        let rows = match Width::of(search, fans.iter().map(Fan::rays).max().unwrap_or(0)).0 {
+        let rows = match Width::of(search, ray_tables.iter().map(RayTable::rays).max().unwrap_or(0)).0 {
             Width::U32 => run.rows::<u32>(&progress_ranges[1]),
             Width::U64 => run.rows::<u64>(&progress_ranges[1]),
             Width::U128 => run.rows::<u128>(&progress_ranges[1]),
@@ -130,9 +134,9 @@ impl LayeredCount<'_> {
         let search = self.search;
         let (starts, ends) = (&search.start_groups(), &search.end_groups());
         let shortcut = if finishes_by_dot(search) {
-            Shortcut::ByDot(Behind::new(search, self.fans))
+            Shortcut::ByDot(Behind::new(search, self.ray_tables))
         } else {
-            Shortcut::InOneSum(Openings::new(search, self.fans))
+            Shortcut::InOneSum(Openings::new(search, self.ray_tables))
         };
         let (mut rows, progress_ranges) =
             (Vec::new(), progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64)));
@@ -152,7 +156,7 @@ impl LayeredCount<'_> {
         shortcut: &Shortcut,
         progress: &dyn Progress,
     ) -> Result<Vec<BigUint>> {
-        let Self { layered, search, fans, .. } = *self;
+        let Self { layered, search, ray_tables, .. } = *self;
         let progress_ranges = progress_ranges(progress, layered.layer_seconds.iter().copied());
         let (last_range, progress_ranges) = progress_ranges.split_last().expect("there is a layer");
         let mut layer = self.first_layer(starts.iter().map(|&dot| (dot, T::one())))?;
@@ -162,7 +166,7 @@ impl LayeredCount<'_> {
             let growers = self.for_each_set(
                 &layer,
                 progress_range,
-                || Grower::new(search, fans, &next),
+                || Grower::new(search, ray_tables, &next),
                 Grower::extend,
             )?;
             let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;
@@ -172,12 +176,12 @@ impl LayeredCount<'_> {
         let beyond = search.max_length - last_layer(search);
         counts.extend(match shortcut {
             Shortcut::InOneSum(openings) => {
-                let new = || Finisher::new(search, fans, openings, beyond);
+                let new = || Finisher::new(search, ray_tables, openings, beyond);
                 let finishers = self.for_each_set(&layer, last_range, new, Finisher::finish)?;
                 add_up(finishers.into_iter().map(Finisher::counts))
             }
             Shortcut::ByDot(behind) => {
-                let new = || DotFinisher::new(search, fans, behind, beyond);
+                let new = || DotFinisher::new(search, ray_tables, behind, beyond);
                 let finishers = self.for_each_set(&layer, last_range, new, DotFinisher::finish)?;
                 add_up(finishers.into_iter().map(|finisher| finisher.counts(ends).concat()))
             }

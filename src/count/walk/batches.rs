@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use crate::count::rows::Rows;
 use crate::error::Result;
-use crate::geometry::Fan;
+use crate::geometry::RayTable;
 use crate::machine::share_tasks;
 use crate::problem::{By, FeatureCalculator, Search, TABULATED_CROSSING_DOTS};
 use crate::progress::Progress;
@@ -51,7 +51,7 @@ pub fn scratch_bytes(search: &Search, head_length: usize) -> f64 {
 /// The patterns that are longer than their heads.
 pub fn count(
     search: &Search,
-    fans: &[Fan],
+    ray_tables: &[RayTable],
     head_length: usize,
     threads: usize,
     progress: &dyn Progress,
@@ -61,7 +61,7 @@ pub fn count(
     let sets = leading_sets(search, head_length);
     let new_batcher = || Batcher {
         search,
-        fans,
+        ray_tables,
         calculator,
         radix,
         head_length,
@@ -120,7 +120,7 @@ fn leading_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
 /// One thread's state, to count batches.
 struct Batcher<'a> {
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     calculator: &'a FeatureCalculator,
     radix: usize,
     head_length: usize,
@@ -158,7 +158,7 @@ impl Batcher<'_> {
                 heads.chunks(2).map(|pair| lane(pair) as u16).collect()
             };
             for &from in outside.iter().chain([&last]) {
-                for &to in outside.iter().filter(|&&to| to != from && self.fans[from].is_on_a_ray(to)) {
+                for &to in outside.iter().filter(|&&to| to != from && self.ray_tables[from].is_on_a_ray(to)) {
                     let crossings = |head: &[usize]| {
                         calculator.crossings(head, search.layout_dot(from), search.layout_dot(to))
                     };
@@ -183,7 +183,7 @@ impl Batcher<'_> {
         for &next in inside {
             if !self.visited[next]
                 && self.search.allows(length, next)
-                && self.fans[dot].allows(next, &self.visited)
+                && self.ray_tables[dot].allows(next, &self.visited)
             {
                 self.find_heads(next, length + 1, inside, heads);
             }
@@ -197,8 +197,8 @@ impl Batcher<'_> {
     fn walk_tails(&mut self, last: usize, own: usize, by_depth: &mut [Vec<u16>]) {
         let [lanes, deeper @ ..] = by_depth else { return };
         let (search, steps) = (self.search, self.line.len() - 1);
-        for ray in 0..if deeper.is_empty() { 0 } else { self.fans[last].rays() } {
-            let dot = self.fans[last].step_along(ray, &self.visited);
+        for ray in 0..if deeper.is_empty() { 0 } else { self.ray_tables[last].rays() } {
+            let dot = self.ray_tables[last].step_along(ray, &self.visited);
             if dot == search.dots() || !search.allows(self.head_length + steps, dot) {
                 continue;
             }

@@ -15,7 +15,7 @@ use super::rows::Rows;
 use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
-use crate::geometry::{Fan, orbits};
+use crate::geometry::{RayTable, orbits};
 use crate::machine::share_tasks;
 use crate::problem::{FeatureCalculator, FeatureTracker, Key, Search, Sums};
 use crate::progress::Progress;
@@ -30,7 +30,7 @@ fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
 /// One thread's walk.
 struct Walker<'a> {
     search: &'a Search,
-    fans: &'a [Fan],
+    ray_tables: &'a [RayTable],
     tracker: &'a FeatureTracker,
     progress: &'a dyn Progress,
     /// The longest of the search's lengths that is walked.
@@ -82,23 +82,23 @@ impl Method for Walk {
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
         let (prefix, threads) = (search.prefix(), self.cost.threads);
-        let (fans, tracker) = (
-            &search.fans(threads, &())?,
+        let (ray_tables, tracker) = (
+            &search.ray_tables(threads, &())?,
             &FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question),
         );
         let (mut rows, max_length, progress) = match self.head_length {
             Some(head) => {
-                (batches::count(search, fans, head, threads, progress)?, head, &() as &dyn Progress)
+                (batches::count(search, ray_tables, head, threads, progress)?, head, &() as &dyn Progress)
             }
             None => (Rows::default(), search.max_length, progress),
         };
         // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
-        // The tasks are only numbered, since a list of them would take more memory than the fans.
+        // The tasks are only numbered, since a list of them would take more memory than the ray tables.
         let orbits = first_orbits(search);
         let (mut first_tasks, mut tasks) = (Vec::new(), 0);
         for orbit in &orbits {
             first_tasks.push(tasks);
-            tasks += fans[orbit[0]].rays() + 1;
+            tasks += ray_tables[orbit[0]].rays() + 1;
         }
         let new_walker = || {
             let (pattern, sums, visited) =
@@ -106,7 +106,7 @@ impl Method for Walk {
             let (weight, ended, sum, walked) = Default::default();
             Walker {
                 search,
-                fans,
+                ray_tables,
                 tracker,
                 progress,
                 max_length,
@@ -124,7 +124,7 @@ impl Method for Walk {
             let (first, weight, ray) = (orbits[nth][0], orbits[nth].len() as u64, task - first_tasks[nth]);
             walker.weight = weight;
             if walker.enter(first) {
-                if ray == fans[first].rays() {
+                if ray == ray_tables[first].rays() {
                     walker.tally(first, 1);
                 } else if max_length > 1 {
                     walker.walk(first, ray)?;
@@ -183,8 +183,8 @@ impl Walker<'_> {
         // pattern may be 4096 dots deep.
         let mut trail = vec![(first, ray..ray + 1)];
         while let (length, Some((last, rays))) = (trail.len(), trail.last_mut()) {
-            let (last, fan) = (*last, &self.fans[*last]);
-            let Some(dot) = rays.find_map(|ray| self.step(fan, ray, length)) else {
+            let (last, ray_table) = (*last, &self.ray_tables[*last]);
+            let Some(dot) = rays.find_map(|ray| self.step(ray_table, ray, length)) else {
                 trail.pop();
                 if length > 1 {
                     self.leave(last);
@@ -193,7 +193,7 @@ impl Walker<'_> {
             };
             self.tally(dot, length + 1);
             if length + 1 < self.max_length {
-                trail.push((dot, 0..self.fans[dot].rays()));
+                trail.push((dot, 0..self.ray_tables[dot].rays()));
             } else {
                 self.leave(dot);
             }
@@ -207,8 +207,8 @@ impl Walker<'_> {
 
     /// Takes the step along one ray, if a pattern of `length` dots may, and gives the dot that it reaches.
     #[inline]
-    fn step(&mut self, fan: &Fan, ray: usize, length: usize) -> Option<usize> {
-        let dot = fan.step_along(ray, &self.visited);
-        (dot < self.fans.len() && self.search.allows(length, dot) && self.enter(dot)).then_some(dot)
+    fn step(&mut self, ray_table: &RayTable, ray: usize, length: usize) -> Option<usize> {
+        let dot = ray_table.step_along(ray, &self.visited);
+        (dot < self.ray_tables.len() && self.search.allows(length, dot) && self.enter(dot)).then_some(dot)
     }
 }

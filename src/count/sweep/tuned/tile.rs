@@ -33,7 +33,7 @@ const CORNER_COUNTS: u64 = span(0, CORNERS + 1);
 const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
 
 /// For each set of a tile: all ones if a step is legal in it, and else zero.
-type Gate = [u32; MOST_SETS];
+type StepMask = [u32; MOST_SETS];
 
 /// The sources that are blocked for each target in all sets of a tile, as the union of two tables.
 #[derive(Clone, Copy)]
@@ -55,8 +55,8 @@ struct Tables<const ROW: usize> {
     is_sparse: bool,
     /// For each target and source, the tile dots between them.
     blockers: [[u8; 64]; 64],
-    /// The gate of a step, indexed by its blockers among the tile dots. The last gate is shut in every set.
-    gates: [Gate; MOST_SETS + 1],
+    /// The mask of a step, indexed by its blockers among the tile dots. The last mask is shut in every set.
+    step_masks: [StepMask; MOST_SETS + 1],
     /// A mask for each set of blockers among the tile dots: all ones in the sets that lack one of those
     /// blockers. The mask for no blockers is all zero, and also serves as the empty sum.
     lacking: Rows<ROW>,
@@ -105,7 +105,7 @@ impl<const ROW: usize> Tables<ROW> {
             blockers: std::array::from_fn(|target| {
                 std::array::from_fn(|source| between(target, source) as u8)
             }),
-            gates: std::array::from_fn(|blockers| {
+            step_masks: std::array::from_fn(|blockers| {
                 std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
             }),
             lacking: Rows::new(sets),
@@ -246,7 +246,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             from_far,
             tables,
             restricted,
-            gates: [[&tables.gates[0]; MOST_TILE_DOTS]; MOST_NEAR],
+            step_masks: [[&tables.step_masks[0]; MOST_TILE_DOTS]; MOST_NEAR],
         };
         let mut links = 0;
         for nth in 0..Self::DOTS + CORNERS {
@@ -254,7 +254,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             for tile_dot in 0..Self::DOTS {
                 let blockers = usize::from(tables.blockers[dot][tile_dot])
                     | (blocked as usize >> tile_dot & 1) << MOST_TILE_DOTS;
-                steps.gates[nth][tile_dot] = &tables.gates[blockers.min(MOST_SETS)];
+                steps.step_masks[nth][tile_dot] = &tables.step_masks[blockers.min(MOST_SETS)];
             }
         }
         for corner in 0..CORNERS {
@@ -305,8 +305,8 @@ struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     from_far: &'a [[u8; ROW]; MOST_NEAR],
     tables: &'a Tables<ROW>,
     restricted: Option<usize>,
-    /// The gate between each near dot and each tile dot. A step and its reverse have the same blockers.
-    gates: [[&'a Gate; MOST_TILE_DOTS]; MOST_NEAR],
+    /// The mask between each near dot and each tile dot. A step and its reverse have the same blockers.
+    step_masks: [[&'a StepMask; MOST_TILE_DOTS]; MOST_NEAR],
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
@@ -328,7 +328,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     #[inline(always)]
     fn plus(&self, sum: A::Set, value: A::Set, near_dot: usize, tile_dot: usize, set: usize) -> A::Set {
         self.arithmetic
-            .add_sets(sum, value.and(A::Set::filled(self.simd, self.gates[near_dot][tile_dot][set])))
+            .add_sets(sum, value.and(A::Set::filled(self.simd, self.step_masks[near_dot][tile_dot][set])))
     }
 
     /// Finishes the corners of `set`, and steps on to each tile dot that it lacks. Bit 4a + b of

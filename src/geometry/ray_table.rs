@@ -12,7 +12,7 @@ struct Link {
 /// With n dots, the index n stands for *nowhere*: it ends every ray, and is never visited. So the
 /// `visited` that the methods take has n + 1 entries, and their loops need no test for an end.
 #[derive(Clone, Debug)]
-pub struct Fan {
+pub struct RayTable {
     /// The first dot of each ray, and of one empty ray for the dots that are on none.
     firsts: Vec<u16>,
     links: Vec<Link>,
@@ -20,7 +20,7 @@ pub struct Fan {
     closed: usize,
 }
 
-impl Fan {
+impl RayTable {
     pub fn new(rays: &Rays, dots: usize) -> Self {
         let nowhere = dots as u16;
         let mut links = vec![Link { ray: rays.count() as u16, after: nowhere }; dots + 1];
