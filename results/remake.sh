@@ -68,7 +68,7 @@ routes() {
             $2 == "max_length" { if (!n) whole = $3; else if ($3 != whole) unfit[n + 1] }
             $2 == "engine" { n++; if ($4 != "sweep") unfit[n] }
             $2 == "word" { word[n] = $4 }
-            $2 == "spare_modulus" && /true/ { spare[n] = ", one spare" }
+            $2 == "spare_modulus" && /true/ { spare[n] = ", one as a check" }
             END {
                 for (nth = 2; nth <= n && (nth in unfit || inner[nth] == inner[1]); nth++);
                 print "| " grid " | " rule " | " describe(1) " | " (nth <= n ? describe(nth) : "not yet") " |"

@@ -17,8 +17,8 @@ pub struct Resources {
     pub cores: usize,
     /// The most seconds for one shard.
     pub shard_seconds: f64,
-    /// Whether even a short sweep carries a spare modulus.
-    pub spare_modulus: bool,
+    /// Whether even a short sweep carries a check modulus.
+    pub check_modulus: bool,
     /// The share of its usual effort that the planner spends on size estimates and dry runs.
     pub care: f64,
 }

@@ -42,7 +42,7 @@ pub struct Settings {
     /// The moduli and the inner dots of a sweep.
     pub moduli: Vec<u128>,
     pub inner_dots: Option<Vec<usize>>,
-    pub spare_modulus: bool,
+    pub check_modulus: bool,
     /// The dots in a head of the doubling engine.
     pub head_length: Option<usize>,
 }

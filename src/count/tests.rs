@@ -23,7 +23,7 @@ pub fn resources(threads: usize) -> Resources {
         threads,
         cores: threads,
         shard_seconds: unlimited,
-        spare_modulus: false,
+        check_modulus: false,
         care: 1.0,
     }
 }

@@ -43,7 +43,8 @@ impl<'a> Groups<'a> {
                 && (prefix + search.required.len().max(1)..=prefix + search.max_length).contains(length)
         });
         let has_conditions = problem.has_feature_conditions();
-        // A condition often rules out whole lengths. Where samples were still tried, their weight bounds what is missing.
+        // A condition often rules out whole lengths. Where samples were still tried, their weight bounds what is
+        // missing.
         let is_partial = if has_conditions {
             let total = problem.lengths().map(|length| counts[length]).fold(NONE, add_logs);
             let last = counts.iter().copied().rfind(|count| count.is_finite()).unwrap_or(NONE);
@@ -62,7 +63,7 @@ impl<'a> Groups<'a> {
     fn interval(&self, logs: &[f64], lengths: RangeInclusive<usize>, is_rare: bool) -> Option<Interval> {
         let is_whole = !self.is_partial || lengths != self.question.problem.lengths();
         let hit = if is_rare { lengths.map(|length| self.hits[length]).fold(NONE, add_logs) } else { NONE };
-        let mut interval = Interval::of(logs, self.logs.len(), hit, self.question.problem.has_ceiling())?;
+        let mut interval = Interval::of(logs, self.logs.len(), hit, self.question.problem.has_upper_bound())?;
         interval.reliable &= is_whole;
         Some(interval)
     }

@@ -49,7 +49,7 @@ impl Interval {
     /// `hit` is the logarithm of what one more hit at each length would add. The spread of the groups cannot
     /// show what none of them has hit, so a few such hits are added to the interval.
     ///
-    /// An estimate `is_skewed` under a ceiling. There most long patterns grow from a few short ones that have used
+    /// An estimate `is_skewed` under an upper bound. There most long patterns grow from a few short ones that have used
     /// little of it, and groups that lack those are both low and steady.
     #[doc(hidden)]
     pub fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
@@ -71,7 +71,8 @@ impl Interval {
         let reliable = carrying >= enough && hits >= RELIABLE_HITS;
         Some(Self {
             bits,
-            // An estimate that has only just enough hits is likelier to be too high. One with far fewer keeps its lower end.
+            // An estimate that has only just enough hits is likelier to be too high. One with far fewer keeps its
+            // lower end.
             below: spread + if reliable { MISSED_HITS / hits } else { 0.0 },
             high_bits: add_logs(bits + (1.0 + above).log2(), missed),
             reliable,

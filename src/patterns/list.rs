@@ -65,7 +65,7 @@ impl Problem {
 }
 
 impl Patterns {
-    /// Adds a dot to the path, unless that passes the ceiling of a condition.
+    /// Adds a dot to the path, unless that passes the upper bound of a condition.
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
         let Some(sums) = self.tracker.step(&self.line, next, self.sums[self.path.len()]) else {

@@ -10,7 +10,8 @@ use crate::display::excerpt;
 use crate::display::joined;
 use crate::error::{Error, invalid};
 
-/// The values that a feature of a pattern, or its length, may have. See [`ProblemBuilder::condition`](crate::ProblemBuilder::condition).
+/// The values that a feature of a pattern, or its length, may have. See
+/// [`ProblemBuilder::condition`](crate::ProblemBuilder::condition).
 ///
 /// It parses from text, and displays as it: `overlaps=0`, `turns=..4`, `knight-moves=1..` or `crossings=0,2..5`.
 /// A range in text includes both of its ends.
@@ -67,7 +68,7 @@ impl ValueSet {
     }
 
     /// A value above which it has none. No step lowers a feature, so a pattern that passes this is lost.
-    pub fn ceiling(&self) -> Option<u64> {
+    pub fn upper_bound(&self) -> Option<u64> {
         Some(self.0.last().map_or(0, |&(_, last)| last)).filter(|&last| last < u64::MAX)
     }
 

@@ -184,8 +184,11 @@ impl Problem {
     }
 
     /// Whether some condition rules out all that begins with a pattern, so that a walk can turn back early.
-    pub(crate) fn has_ceiling(&self) -> bool {
-        self.constraints.conditions.iter().any(|(by, allowed)| by.is_feature() && allowed.ceiling().is_some())
+    pub(crate) fn has_upper_bound(&self) -> bool {
+        self.constraints
+            .conditions
+            .iter()
+            .any(|(by, allowed)| by.is_feature() && allowed.upper_bound().is_some())
     }
 
     /// The same layout, rule and lengths without constraints, which a share is a share of.

@@ -148,7 +148,7 @@ impl Search {
         layout_dots.iter().enumerate().for_each(|(index, &dot)| indices[dot] = Some(index));
 
         let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
-        if let Some(longest) = problem.condition_on(By::Length).and_then(ValueSet::ceiling) {
+        if let Some(longest) = problem.condition_on(By::Length).and_then(ValueSet::upper_bound) {
             max_length = max_length.min((longest as usize).saturating_sub(prefix.len()));
         }
         let mut at = BTreeMap::new();

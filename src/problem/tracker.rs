@@ -41,8 +41,9 @@ impl FeatureTracker {
         let tracked = |feature: By| {
             let (calculator, allowed) =
                 (calculator(problem.layout(), feature), problem.condition_on(feature));
-            let most =
-                allowed.and_then(ValueSet::ceiling).map_or(u128::MAX, |value| calculator.most_sum_of(value));
+            let most = allowed
+                .and_then(ValueSet::upper_bound)
+                .map_or(u128::MAX, |value| calculator.most_sum_of(value));
             TrackedFeature {
                 calculator,
                 allowed: allowed.cloned(),

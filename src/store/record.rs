@@ -74,7 +74,7 @@ struct StoredConfig {
 impl StoredConfig {
     fn of(provenance: &Provenance) -> Self {
         let Provenance { engine, settings, seconds } = provenance.clone();
-        let Settings { word, moduli, inner_dots, spare_modulus, head_length } = settings;
+        let Settings { word, moduli, inner_dots, check_modulus: spare_modulus, head_length } = settings;
         let moduli = if moduli.is_empty() || word == Word::Exact.name() { vec![FIXED_PRIME] } else { moduli };
         Self {
             program: PROGRAM.to_owned(),

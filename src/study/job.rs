@@ -196,7 +196,7 @@ impl Job {
                 finish
             ))
         })?;
-        let settings = self.sweep.parameters.settings(self.sweep.has_spare_modulus());
+        let settings = self.sweep.parameters.settings(self.sweep.has_check_modulus());
         Ok(Counts {
             provenance: vec![Provenance {
                 engine: Engine::Sweep.name(),

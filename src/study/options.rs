@@ -110,7 +110,7 @@ impl Options {
             threads: self.threads,
             cores: self.cores,
             shard_seconds: f64::INFINITY,
-            spare_modulus: self.checkpoint.is_some(),
+            check_modulus: self.checkpoint.is_some(),
             care: if self.is_rough { ROUGH_CARE } else { 1.0 },
         };
         if self.is_for_nodes {

@@ -66,9 +66,9 @@ impl Packing {
                 packing.stroke_error = most << lowest;
             }
             let mask = (1 << (shift + bits_for(most))) - (1 << lowest);
-            let ceiling = problem.condition_on(feature).and_then(ValueSet::ceiling);
-            if let Some(ceiling) = ceiling.filter(|&ceiling| ceiling < most) {
-                packing.limits.push(Limit { mask, most: ((ceiling + 1) << shift) - 1, is_open: false });
+            let upper_bound = problem.condition_on(feature).and_then(ValueSet::upper_bound);
+            if let Some(upper_bound) = upper_bound.filter(|&upper_bound| upper_bound < most) {
+                packing.limits.push(Limit { mask, most: ((upper_bound + 1) << shift) - 1, is_open: false });
             } else if let Some(first) = search.question.open_from(feature).filter(|&first| first <= most) {
                 packing.limits.push(Limit { mask, most: first << shift, is_open: true });
             }
@@ -106,7 +106,7 @@ impl Packing {
         self.fields.iter().map(gain).sum()
     }
 
-    /// The number as the conditions keep it, or `None` if it has passed a ceiling.
+    /// The number as the conditions keep it, or `None` if it has passed an upper bound.
     #[inline]
     pub fn limited(&self, mut packed: u64) -> Option<u64> {
         for &Limit { mask, most, is_open } in &self.limits {

@@ -43,7 +43,7 @@ impl<'a> Spread<'a> {
         let told_apart = question
             .problem
             .condition_on(feature)
-            .and_then(ValueSet::ceiling)
+            .and_then(ValueSet::upper_bound)
             .or(question.open_from(feature));
         values.min(told_apart.map_or(f64::INFINITY, |most| most as f64 + 1.0))
     }

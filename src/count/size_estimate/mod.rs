@@ -49,10 +49,10 @@ impl SizeEstimate {
     }
 
     /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every
-    /// length. It leaves out the patterns that have passed the ceiling of a condition. It takes the share
+    /// length. It leaves out the patterns that have passed the upper bound of a condition. It takes the share
     /// `care` of the usual effort.
     pub fn sampled(search: &Search, largest: usize, care: f64) -> Self {
-        if !search.problem().has_ceiling() {
+        if !search.problem().has_upper_bound() {
             return Self::without_conditions(search, largest, care);
         }
         let tracker = FeatureTracker::new(&search.problem().by(By::Length), FeatureCalculator::by_definition);

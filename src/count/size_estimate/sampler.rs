@@ -48,7 +48,7 @@ struct Delegate {
 /// A step from one of the delegates.
 #[derive(Clone, Copy)]
 struct Step {
-    /// How much of its ceilings the pattern has then used up.
+    /// How much of its upper bounds the pattern has then used up.
     spent: usize,
     to: usize,
     delegate: usize,
@@ -96,7 +96,7 @@ impl<'a> Sampler<'a> {
     /// The patterns of each length from 0, without those that `tracker` drops, and the number of descents.
     pub fn patterns(&mut self, tracker: Option<&FeatureTracker>) -> (Vec<f64>, usize) {
         let mut descents = Trials::of(self.search.max_length);
-        // Under a ceiling, descents differ far more.
+        // Under an upper bound, descents differ far more.
         let effort = if tracker.is_some() { EFFORT } else { EFFORT / 4 };
         while !self.has_spent(effort) && !descents.suffice(DESCENTS) {
             descents.add(self.descend(tracker));
@@ -106,7 +106,7 @@ impl<'a> Sampler<'a> {
 
     /// An unbiased estimate of the patterns of each length from 1, by stratified sampling (Chen, 1992).
     ///
-    /// A single random pattern would soon use up a ceiling, or run into the edge, and so miss the few
+    /// A single random pattern would soon use up an upper bound, or run into the edge, and so miss the few
     /// patterns that most longer ones begin with. So each kind of pattern keeps a delegate at every length.
     fn descend(&mut self, tracker: Option<&FeatureTracker>) -> Vec<f64> {
         let (search, mut patterns) = (self.search, Vec::<f64>::new());

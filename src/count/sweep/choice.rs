@@ -8,8 +8,8 @@ use super::{MAX_SWEPT_DOTS, Sweep, Word, moduli_for, rays_and_bound, rounds};
 use crate::count::{Resources, Settings};
 use crate::problem::Search;
 
-/// A sweep that is planned above this many seconds carries a spare modulus.
-const SPARE_ABOVE_SECONDS: f64 = 60.0;
+/// A sweep that is planned above this many seconds carries a check modulus.
+const CHECK_ABOVE_SECONDS: f64 = 60.0;
 /// A reordered split has inner dots that block more, so it is taken only if it has clearly fewer blocks, as on 5×5.
 const REORDERED_HANDICAP: f64 = 1.03;
 /// The most outer sets that one dry run walks while planning, and that all of them do: about 0.1 s.
@@ -25,7 +25,7 @@ pub fn plan_for(sweep: &Sweep, resources: &Resources) -> SweepPlan {
         workload.dry_run(search, &rays_and_bound(search).0);
     }
     SweepPlan {
-        spare_modulus: sweep.has_spare_modulus(),
+        check_modulus: sweep.has_check_modulus(),
         ..workload.sweep_plan(parameters.word, parameters.moduli.clone(), resources)
     }
 }
@@ -41,16 +41,17 @@ pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Setting
     let (rays, bound) = rays_and_bound(search);
     let splitters = [false, true].map(|reordered| Splitter::new(search, &rays, reordered));
     let avoided = avoid.map_or(&[][..], |first| &first.moduli);
-    let moduli = Word::ALL
-        .map(|word| [false, true].map(|spare| moduli_for(search, word)?.choose(&bound, spare, avoided)));
+    let moduli = Word::ALL.map(|word| {
+        [false, true].map(|with_check| moduli_for(search, word)?.choose(&bound, with_check, avoided))
+    });
 
     let price = |workload: &Workload, nth_word: usize| {
-        let with = |spare_modulus: bool| {
-            let moduli = moduli[nth_word][usize::from(spare_modulus)].clone()?;
-            Some(SweepPlan { spare_modulus, ..workload.sweep_plan(Word::ALL[nth_word], moduli, resources) })
+        let with = |check_modulus: bool| {
+            let moduli = moduli[nth_word][usize::from(check_modulus)].clone()?;
+            Some(SweepPlan { check_modulus, ..workload.sweep_plan(Word::ALL[nth_word], moduli, resources) })
         };
         let without = with(false)?;
-        if resources.spare_modulus || without.cost.seconds > SPARE_ABOVE_SECONDS {
+        if resources.check_modulus || without.cost.seconds > CHECK_ABOVE_SECONDS {
             with(true)
         } else {
             Some(without)

@@ -42,7 +42,7 @@ const SHARD_SECONDS: f64 = 2e-4;
 pub struct SweepPlan {
     pub parameters: SweepParameters,
     pub cost: Cost,
-    pub spare_modulus: bool,
+    pub check_modulus: bool,
     pub passes: usize,
     pub shards: f64,
     pub longest_shard_seconds: f64,
@@ -252,7 +252,7 @@ impl Workload {
         });
         SweepPlan {
             cost,
-            spare_modulus: false,
+            check_modulus: false,
             passes,
             shards: self.pivots * passes as f64,
             longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,

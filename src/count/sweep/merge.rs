@@ -1,7 +1,7 @@
 //! Rebuilds exact counts from the tallies of all shards, and audits them on the way.
 //!
 //! Each pivot's tallies are counts of some of the patterns, so the Chinese remainder theorem must
-//! give at most the bound. With a spare modulus, one wrong residue always gives more. A pattern
+//! give at most the bound. With a check modulus, one wrong residue always gives more. A pattern
 //! with only j < h dots in the cut is counted under binomial(c−j, h−j) pivots, and the sum over all
 //! pivots must divide by that exactly.
 
@@ -24,13 +24,13 @@ pub struct Inconsistency {
 }
 
 /// The Chinese remainder theorem, for some pairwise coprime moduli.
-struct Remainders {
+struct ChineseRemainders {
     product: BigUint,
     /// For each modulus, the least number that leaves 1 by it and 0 by the others.
     units: Vec<BigUint>,
 }
 
-impl Remainders {
+impl ChineseRemainders {
     fn new(moduli: &[u128]) -> Self {
         let product: BigUint = moduli.iter().map(|&modulus| BigUint::from(modulus)).product();
         let unit = |&modulus: &u128| {
@@ -49,7 +49,7 @@ impl Remainders {
 /// Takes the tallies in the order of their shards, and holds those of one pivot at a time.
 pub struct Merger<'a> {
     sweep: &'a Sweep,
-    remainders: Remainders,
+    remainders: ChineseRemainders,
     waiting: Vec<Tally>,
     shards_done: usize,
     /// For each round, the exact sum of each cell of the tallies.
@@ -60,7 +60,7 @@ pub struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
-        let remainders = Remainders::new(&sweep.parameters.moduli);
+        let remainders = ChineseRemainders::new(&sweep.parameters.moduli);
         let sums = vec![vec![BigUint::zero(); cells]; sweep.passes() / sweep.parameters.moduli.len()];
         Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
     }
@@ -114,7 +114,7 @@ impl<'a> Merger<'a> {
 
     /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above
     /// the bound.
-    fn rebuild(&self, remainders: &Remainders, tallies: &[&Tally]) -> Option<Vec<BigUint>> {
+    fn rebuild(&self, remainders: &ChineseRemainders, tallies: &[&Tally]) -> Option<Vec<BigUint>> {
         let lengths = self.sweep.wiring.max_length + 1;
         let count =
             |cell: usize| remainders.solve(tallies.iter().map(|tally| tally[cell / lengths][cell % lengths]));
@@ -129,7 +129,7 @@ impl<'a> Merger<'a> {
             let (mut moduli, mut others) = (self.sweep.parameters.moduli.clone(), Vec::from_iter(tallies));
             moduli.remove(nth);
             others.remove(nth);
-            self.rebuild(&Remainders::new(&moduli), &others).is_some()
+            self.rebuild(&ChineseRemainders::new(&moduli), &others).is_some()
         };
         let single: Vec<usize> = (0..tallies.len()).filter(explains).collect();
         if single.is_empty() { (0..tallies.len()).collect() } else { single }
@@ -152,7 +152,7 @@ fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) 
 
 impl Sweep {
     /// Whether the moduli would still exceed the bound without the largest.
-    pub fn has_spare_modulus(&self) -> bool {
+    pub fn has_check_modulus(&self) -> bool {
         let mut moduli = self.parameters.moduli.clone();
         moduli.sort_unstable();
         moduli.pop();

@@ -111,13 +111,13 @@ fn has_weights_for(search: &Search) -> bool {
 }
 
 impl SweepParameters {
-    pub fn settings(&self, spare_modulus: bool) -> Settings {
+    pub fn settings(&self, check_modulus: bool) -> Settings {
         let inner_dots = Some(self.split.inner.clone());
         Settings {
             word: self.word.name(),
             moduli: self.moduli.clone(),
             inner_dots,
-            spare_modulus,
+            check_modulus,
             head_length: None,
         }
     }
@@ -146,7 +146,7 @@ impl Method for SweepPlan {
     }
 
     fn settings(&self) -> Settings {
-        self.parameters.settings(self.spare_modulus)
+        self.parameters.settings(self.check_modulus)
     }
 
     fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {

@@ -122,7 +122,7 @@ fn random_problems_agree_with_and_without_a_cut() {
 }
 
 #[test]
-fn the_spare_modulus_exposes_any_wrong_residue() {
+fn the_check_modulus_exposes_any_wrong_residue() {
     let search = Search::new(&grid("3x4", Rule::Gcd).by(By::Length));
     for &word in &Word::ALL[1..] {
         let sweep = sweep(&search, word, 3, 4).unwrap();

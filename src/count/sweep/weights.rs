@@ -42,7 +42,7 @@ impl Weights {
             + heaviest.iter().rev().take(search.max_length.saturating_sub(1)).sum::<usize>();
         // At y = 0 only the patterns that add nothing count, and at y = 1 all do. Some conditions need no more.
         let degree = match (
-            search.problem().condition_on(by).and_then(ValueSet::ceiling),
+            search.problem().condition_on(by).and_then(ValueSet::upper_bound),
             search.question.open_from(by),
         ) {
             (Some(0), _) => 0,

@@ -82,16 +82,16 @@ impl Moduli {
         self.word.takes(modulus) && (!self.are_prime || is_large_prime(modulus as u32))
     }
 
-    /// Chooses pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With `spare`
+    /// Chooses pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With `with_check`
     /// it does so even without the largest. `None` if there are too few.
-    pub fn choose(self, bound: &BigUint, spare: bool, avoid: &[u128]) -> Option<Vec<u128>> {
+    pub fn choose(self, bound: &BigUint, with_check: bool, avoid: &[u128]) -> Option<Vec<u128>> {
         let mut moduli = Vec::new();
         for candidate in
             self.word.candidates().filter(|candidate| !avoid.contains(candidate) && self.has(*candidate))
         {
             if moduli.iter().all(|modulus| candidate.gcd(modulus) == 1) {
                 moduli.push(candidate);
-                if exceed(&moduli[usize::from(spare)..], bound) {
+                if exceed(&moduli[usize::from(with_check)..], bound) {
                     return Some(moduli);
                 }
             }

@@ -34,7 +34,7 @@ fn lane_values(search: &Search) -> usize {
 pub fn head_lengths(search: &Search) -> Range<usize> {
     let serves = search.features == [By::Crossings]
         && !search.question.axes().any(By::is_dot)
-        && !search.problem().has_ceiling()
+        && !search.problem().has_upper_bound()
         && search.problem().layout().dots() <= TABULATED_CROSSING_DOTS
         && lane_values(search) <= LANE_VALUES;
     2..if serves { search.max_length.min(LONGEST_HEAD + 1) } else { 0 }

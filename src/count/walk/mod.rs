@@ -144,7 +144,7 @@ impl Method for Walk {
 }
 
 impl Walker<'_> {
-    /// Adds a dot to the pattern, unless that passes the ceiling of a condition.
+    /// Adds a dot to the pattern, unless that passes the upper bound of a condition.
     #[inline]
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);

@@ -21,7 +21,7 @@ pub fn describe(config: &EngineConfig) -> String {
             };
             let (passes, check) = (
                 sweep_plan.passes,
-                if sweep_plan.spare_modulus { ", with a modulus to check the others" } else { "" },
+                if sweep_plan.check_modulus { ", with a modulus to check the others" } else { "" },
             );
             format!(
                 ": {passes} {} over all sets of dots, in {values}{check}",
@@ -49,7 +49,7 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
             "word": config.settings().word,
             "head_length": config.settings().head_length,
             "passes": passes,
-            "spare_modulus": sweep_plan.is_some_and(|sweep_plan| sweep_plan.spare_modulus),
+            "spare_modulus": sweep_plan.is_some_and(|sweep_plan| sweep_plan.check_modulus),
             "cut": sweep_plan.map_or(0, |sweep_plan| sweep_plan.parameters.split.cut.len()),
             "cut_work_factor": sweep_plan.map_or(1.0, |sweep_plan| sweep_plan.cut_growth),
             "shards": whole(sweep_plan.map_or(1.0, |sweep_plan| sweep_plan.shards)),
