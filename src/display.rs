@@ -90,8 +90,8 @@ pub fn printable(text: &str) -> String {
 
 /// The start of a user's text, to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 60;
-    match text.trim().char_indices().nth(MOST_CHARACTERS) {
+    const MAX_CHARACTERS: usize = 60;
+    match text.trim().char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => printable(&text.trim()[..end]) + "…",
         None => printable(text.trim()),
     }

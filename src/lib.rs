@@ -66,7 +66,7 @@ pub use study::{Options, Plan, Refusal, count};
 pub mod internal {
     pub use crate::count::{EngineConfig, differences, sweep::bench};
     pub use crate::display::*;
-    pub use crate::estimate::MOST_PLACES;
+    pub use crate::estimate::MAX_PLACES;
     pub use crate::geometry::{MAX_DOTS, Point, symmetries};
     pub use crate::layout_file::*;
     pub use crate::machine::{Memory, ONE_HEAP, address_space_limit, cores, map_tasks};

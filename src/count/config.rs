@@ -107,10 +107,10 @@ impl EngineConfig {
         (&*self.method as &dyn Any).downcast_ref()
     }
 
-    /// Counts. It fails rather than take more than `most_bytes`.
-    pub fn run(&self, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+    /// Counts. It fails rather than take more than `max_bytes`.
+    pub fn run(&self, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         let started = Instant::now();
-        let counts = self.method.count(&self.search, most_bytes, progress)?;
+        let counts = self.method.count(&self.search, max_bytes, progress)?;
         let provenance = Provenance {
             engine: self.engine.name(),
             settings: self.settings(),

@@ -42,8 +42,8 @@ pub trait Method: Any + Debug + Send + Sync + RefUnwindSafe {
     /// What tells this plan from another of the same engine.
     fn settings(&self) -> Settings;
 
-    /// Counts. It fails rather than take more than `most_bytes`.
-    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts>;
+    /// Counts. It fails rather than take more than `max_bytes`.
+    fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts>;
 }
 
 /// What an engine says that cannot measure the features of a search.

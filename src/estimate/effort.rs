@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use super::{Estimate, Estimator, FEWEST_GROUPS};
+use super::{Estimate, Estimator, MIN_GROUPS};
 use crate::error::Result;
 use crate::problem::FeatureCalculator;
 use crate::progress::Progress;
 
 /// The planned core-seconds of an estimate that is given no number of samples and no time.
 const DEFAULT_SECONDS: f64 = 3.0;
-const MOST_DEFAULT_SAMPLES: f64 = 1e6;
+const MAX_DEFAULT_SAMPLES: f64 = 1e6;
 
 impl Estimator {
     /// Estimates from as many samples as a short trial shows to fit.
@@ -45,8 +45,7 @@ impl Estimator {
     /// A number of samples that takes a few seconds, and is the same on every machine.
     #[doc(hidden)]
     pub fn default_samples(&self) -> u64 {
-        let samples =
-            (DEFAULT_SECONDS / self.sample_seconds()).clamp(FEWEST_GROUPS as f64, MOST_DEFAULT_SAMPLES);
+        let samples = (DEFAULT_SECONDS / self.sample_seconds()).clamp(MIN_GROUPS as f64, MAX_DEFAULT_SAMPLES);
         let round = 10_f64.powf(samples.log10().floor());
         ((samples / round).round() * round) as u64
     }

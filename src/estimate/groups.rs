@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use super::interval::{Interval, add_logs};
 use super::population::Logs;
-use super::{MOST_PLACES, NONE};
+use super::{MAX_PLACES, NONE};
 use crate::problem::{By, Key, Question, Search};
 
 /// Counts have faded out if the last length that was reached has this many bits fewer than the total.
@@ -99,7 +99,7 @@ impl<'a> Groups<'a> {
                 *sum = add_logs(*sum, log);
             }
             sums.into_iter().for_each(|(place, sum)| by_place.entry(place).or_default().push(sum));
-            if by_place.len() > MOST_PLACES {
+            if by_place.len() > MAX_PLACES {
                 return None;
             }
         }

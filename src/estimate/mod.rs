@@ -26,11 +26,11 @@ use population::{Choices, Logs};
 /// The logarithm of a count of 0.
 const NONE: f64 = f64::NEG_INFINITY;
 const LARGEST_POPULATION: u64 = 1024;
-const FEWEST_GROUPS: u64 = 32;
-const MOST_GROUPS: u64 = 256;
+const MIN_GROUPS: u64 = 32;
+const MAX_GROUPS: u64 = 256;
 /// The most places in a table, and in the tables of all groups together. They keep an estimate within 200 MiB.
-pub const MOST_PLACES: usize = 100_000;
-const MOST_PLACES_OF_GROUPS: u64 = 3_000_000;
+pub const MAX_PLACES: usize = 100_000;
+const MAX_PLACES_OF_GROUPS: u64 = 3_000_000;
 
 /// Estimated counts. A length that no sample reached is `None`: unknown, and perhaps not zero.
 #[derive(Clone, Debug)]
@@ -140,7 +140,7 @@ impl Estimator {
             search.problem().require_places()?;
         }
         let tracker = &FeatureTracker::new(question, FeatureCalculator::new);
-        let groups = (samples / LARGEST_POPULATION).clamp(FEWEST_GROUPS, MOST_GROUPS).min(samples);
+        let groups = (samples / LARGEST_POPULATION).clamp(MIN_GROUPS, MAX_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let (done, places) = (AtomicU64::new(0), AtomicU64::new(0));
         let by_group = machine::map_tasks(self.threads, groups as usize, &(), |group| {
@@ -166,8 +166,8 @@ impl Estimator {
                 let known = mean.by_place.len();
                 mean.add(logs, -(populations as f64).log2());
                 let new = (mean.by_place.len() - known) as u64;
-                if mean.by_place.len() > MOST_PLACES
-                    || places.fetch_add(new, Ordering::Relaxed) + new > MOST_PLACES_OF_GROUPS
+                if mean.by_place.len() > MAX_PLACES
+                    || places.fetch_add(new, Ordering::Relaxed) + new > MAX_PLACES_OF_GROUPS
                 {
                     return Err(too_many_places());
                 }

@@ -8,7 +8,7 @@ use crate::count::SizeEstimate;
 use crate::problem::Search;
 
 /// Listing this many patterns takes about a minute.
-const MOST_PATTERNS: usize = 200_000_000;
+const MAX_PATTERNS: usize = 200_000_000;
 /// One place in the list is kept for this many patterns. A draw lists on from the nearest.
 const STRIDE: usize = 512;
 
@@ -22,13 +22,13 @@ pub struct Index {
 impl Index {
     /// `None` if the list would be too long.
     pub fn of(search: &Search) -> Option<Self> {
-        if SizeEstimate::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MOST_PATTERNS as f64 {
+        if SizeEstimate::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MAX_PATTERNS as f64 {
             return None;
         }
         let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };
         while let Some(pattern) = index.list.next() {
             // The size estimate was only an estimate.
-            pattern.ok().filter(|_| index.patterns < 2 * MOST_PATTERNS)?;
+            pattern.ok().filter(|_| index.patterns < 2 * MAX_PATTERNS)?;
             if index.patterns.is_multiple_of(STRIDE) {
                 index.places.push(index.list.place().to_vec());
             }

@@ -7,7 +7,7 @@ use crate::geometry::RayTable;
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search, Sums, count_members};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
-const MOST_TRIES: u64 = 1_000_000_000;
+const MAX_TRIES: u64 = 1_000_000_000;
 
 /// To measure a feature of a step takes as long as to try this many dots.
 const TRIES_PER_FEATURE: u64 = 8;
@@ -137,7 +137,7 @@ impl Iterator for Patterns {
         }
         let dots = self.search.dots();
         let mut tries = 0;
-        while tries < MOST_TRIES {
+        while tries < MAX_TRIES {
             let found = self.next_dot();
             tries += (found.unwrap_or(dots) - self.resume_at) as u64 + 4;
             let Some(dot) = found else {

@@ -20,7 +20,7 @@ use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
-const MOST_STEPS: u64 = 200_000_000;
+const MAX_STEPS: u64 = 200_000_000;
 /// With each further so many dots, the ray tables fit the caches less and a step takes as long again.
 const DOTS_PER_SLOWDOWN: usize = 400;
 const PATIENCE_ONCE_FOUND: u64 = 100;
@@ -75,7 +75,7 @@ pub struct Samples {
     search: Search,
     ray_tables: Vec<RayTable>,
     starts: Vec<usize>,
-    most_rays: usize,
+    max_rays: usize,
     /// For each position, the dots that are allowed there, unless all are.
     at: Vec<Option<Vec<usize>>>,
     /// `None` if no length can have a pattern.
@@ -104,7 +104,7 @@ impl Problem {
         let dots = search.dots();
         let ray_tables: Vec<RayTable> = search.ray_tables(machine::cores(), &()).expect("nothing cancels it");
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
-        let most_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
+        let max_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
         let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect::<Vec<_>>();
         let at: Vec<_> =
             (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect();
@@ -113,7 +113,7 @@ impl Problem {
             sequences *= match length {
                 0 => 1,
                 1 => starts.len(),
-                _ => at[length - 1].as_ref().map_or(most_rays.min(dots - length + 1), Vec::len),
+                _ => at[length - 1].as_ref().map_or(max_rays.min(dots - length + 1), Vec::len),
             };
             let wanted = self.asks_for(self.constraints().prefix.len() + length);
             if wanted && (length > 0 || search.prefix_counts) { sequences.clone() } else { BigUint::ZERO }
@@ -121,13 +121,13 @@ impl Problem {
         Samples {
             lengths: WeightedChoice::new((0..=search.max_length).map(weight)),
             starts,
-            most_rays,
+            max_rays,
             at,
             random: ChaCha8Rng::seed_from_u64(seed),
             order: (0..dots).collect(),
             places: (0..dots).collect(),
             visited: vec![false; dots + 1],
-            most_steps: MOST_STEPS,
+            most_steps: MAX_STEPS,
             tracker: FeatureTracker::new(&search.question, FeatureCalculator::new),
             line: search.prefix().to_vec(),
             may_index: !search.features.is_empty(),
@@ -148,8 +148,8 @@ impl Samples {
         let (ray_table, unvisited) = (&self.ray_tables[last], &self.order[done..]);
         if let Some(allowed) = &self.at[done] {
             return Some(allowed[below(allowed.len())]).filter(|&dot| ray_table.allows(dot, &self.visited));
-        } else if self.most_rays < unvisited.len() {
-            return Some(ray_table.step_along(below(self.most_rays), &self.visited))
+        } else if self.max_rays < unvisited.len() {
+            return Some(ray_table.step_along(below(self.max_rays), &self.visited))
                 .filter(|&dot| dot < self.order.len());
         }
         Some(unvisited[below(unvisited.len())]).filter(|&dot| ray_table.allows(dot, &self.visited))
@@ -208,7 +208,7 @@ impl Iterator for Samples {
             let length = lengths.draw(&mut self.random);
             let (done, legal) = self.try_length(length);
             if legal {
-                self.most_steps = MOST_STEPS * PATIENCE_ONCE_FOUND;
+                self.most_steps = MAX_STEPS * PATIENCE_ONCE_FOUND;
                 return Some(Ok(self.search.pattern(&self.order[..done])));
             }
             steps +=

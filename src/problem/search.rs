@@ -329,10 +329,10 @@ impl Search {
         map_tasks(threads, self.dots(), progress, |dot| Ok(self.ray_table(dot)))
     }
 
-    /// A proven bound on the count of every length, if no dot has more than `most_rays` rays.
-    pub fn bound(&self, most_rays: usize) -> BigUint {
+    /// A proven bound on the count of every length, if no dot has more than `max_rays` rays.
+    pub fn bound(&self, max_rays: usize) -> BigUint {
         let starts = count_members(&self.starts);
-        let choices = (1..self.max_length).map(|visited| most_rays.min(self.dots() - visited).max(1));
+        let choices = (1..self.max_length).map(|visited| max_rays.min(self.dots() - visited).max(1));
         choices.fold(BigUint::from(starts.max(1)), |bound, choices| bound * choices)
     }
 

@@ -12,7 +12,7 @@ use crate::display::excerpt;
 use crate::display::joined;
 
 /// The most dots of a set that are written one by one.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 /// Digits alone. A number that is too large stays beyond every limit.
 pub(super) fn number(text: &str) -> Option<usize> {
@@ -85,7 +85,7 @@ impl DotSet {
     /// From ascending numbers. A long list of them is kept, and printed, as ranges.
     pub fn of(numbers: impl IntoIterator<Item = usize>) -> Self {
         let numbers = Vec::from_iter(numbers);
-        let runs = numbers.chunk_by(|&number, &next| numbers.len() > MOST_LISTED && next - number == 1);
+        let runs = numbers.chunk_by(|&number, &next| numbers.len() > MAX_LISTED && next - number == 1);
         Self(runs.map(|run| Part::Numbers(run[0]..=run[run.len() - 1])).collect())
     }
 

@@ -146,7 +146,7 @@ impl Job {
         &self,
         shards: &[usize],
         threads: usize,
-        most_bytes: f64,
+        max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<usize> {
         let is_finished =
@@ -161,7 +161,7 @@ impl Job {
         if !pending.is_empty() {
             self.folder.prepare()?;
         }
-        let mut runner = Runner::new(&self.sweep, threads, Level::new(), most_bytes);
+        let mut runner = Runner::new(&self.sweep, threads, Level::new(), max_bytes);
         let progress_ranges =
             progress_ranges(progress, pending.iter().map(|&shard| self.sweep.shard_work(shard)));
         for (&shard, progress_range) in pending.iter().zip(&progress_ranges) {

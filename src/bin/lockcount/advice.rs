@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lockcount::internal::{MOST_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
+use lockcount::internal::{MAX_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
 use lockcount::{Estimator, Options, Plan, Refusal};
 
 /// No machine is advised that has more memory than this.
@@ -127,7 +127,7 @@ fn by_estimate(plan: &Plan) -> Option<String> {
     let places: f64 = by.iter().map(|&by| *question.problem.possible_values(by).end() as f64 + 1.0).product();
     let flag = if by.is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
     (!question.problem.constraints().up_to_symmetry
-        && places <= MOST_PLACES as f64
+        && places <= MAX_PLACES as f64
         && !plan.options.is_for_nodes)
         .then(|| {
         let estimator = Estimator::of(question);

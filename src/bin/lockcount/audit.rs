@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 
 /// An audit keeps every pattern of the question, at 2 bytes a dot and 5 a pattern. These limits keep that under 900
 /// MiB.
-const MOST_PATTERNS: u64 = 20_000_000;
-const MOST_DOTS_IN_ALL: u64 = 400_000_000;
+const MAX_PATTERNS: u64 = 20_000_000;
+const MAX_DOTS_IN_ALL: u64 = 400_000_000;
 /// How many flaws of each kind are shown.
 const SHOWN: usize = 5;
 
@@ -67,7 +67,7 @@ impl Checklist {
         let too_many = |how_many: &str| {
             let question = problem.describe();
             Error::Refused(format!(
-                "a complete list can be checked for up to {MOST_PATTERNS} patterns with {MOST_DOTS_IN_ALL} \
+                "a complete list can be checked for up to {MAX_PATTERNS} patterns with {MAX_DOTS_IN_ALL} \
                  dots in all, and {question} has {how_many}; check it in parts, each with its own --prefix or lengths"
             ))
         };
@@ -80,7 +80,7 @@ impl Checklist {
         let counts = plan.run(&progress_ranges[0])?;
         let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
         let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
-        let Some((total, dots)) = within(counts.total(), MOST_PATTERNS).zip(within(dots, MOST_DOTS_IN_ALL))
+        let Some((total, dots)) = within(counts.total(), MAX_PATTERNS).zip(within(dots, MAX_DOTS_IN_ALL))
         else {
             return Err(too_many(&format!("{} patterns", counts.total())));
         };

@@ -11,7 +11,7 @@ use crate::recorded;
 use crate::result_table::{Series, Source};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
-const FEWEST_SAMPLES: u64 = 32;
+const MIN_SAMPLES: u64 = 32;
 
 /// The series of the plain grids so far, by their lengths and axes.
 type Done = BTreeMap<(Subject, (usize, usize), String), Series>;
@@ -155,7 +155,7 @@ impl Tabulation<'_> {
         };
         let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
         let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
-        let samples = samples.unwrap_or(estimator.default_samples().min(affordable.max(FEWEST_SAMPLES)));
+        let samples = samples.unwrap_or(estimator.default_samples().min(affordable.max(MIN_SAMPLES)));
         Ok(series.with_estimate(&estimator.run(samples, progress)?))
     }
 }

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use super::heads::{ROWS_PER_LOCK, STRIPES};
-use super::sets::{MOST_DOTS, binomial};
+use super::sets::{MAX_DOTS, binomial};
 use super::terms::{PLANNED_LOAD, fewest_slots};
 use crate::count::cost::thread_bytes;
 use crate::count::{Cost, Resources};
@@ -12,7 +12,7 @@ use crate::geometry::orbits;
 use crate::problem::{Search, count_members};
 
 /// The orders of the dots before the last, (K − 1)!, fit a `u16` up to this K.
-const LONGEST_HEAD: usize = 9;
+const MAX_HEAD: usize = 9;
 /// Larger tables than this for each thread save no time worth their memory.
 const LARGEST_TABLE_BYTES: f64 = 400e6;
 /// The stored terms get this many times the room that they are expected to need, if there is that much.
@@ -68,7 +68,7 @@ pub fn fits_its_words(search: &Search, head_length: usize, most_steps: usize) ->
     let dots = search.dots() as u128;
     let steps_made = search.max_length.saturating_sub(head_length + 1) as u32;
     let coefficients = (2 * most_steps as u128).saturating_pow(steps_made).saturating_mul(dots);
-    head_length <= LONGEST_HEAD && dots.saturating_pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
+    head_length <= MAX_HEAD && dots.saturating_pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
 }
 
 /// The lengths whose tails are made from scratch. Tails are built from the end, so shorter patterns can
@@ -80,9 +80,9 @@ pub fn separate_lengths(search: &Search, head_length: usize) -> RangeInclusive<u
 
 impl Doubling {
     /// The number of terms is only an estimate. If there are more, they may use what the plan leaves
-    /// of `most_bytes`, which is far quicker than to take them in smaller parts.
-    pub(super) fn with_spare_memory(&self, most_bytes: f64, term_bytes: usize) -> Self {
-        let spare_terms = (most_bytes - self.cost.bytes).max(0.0) / term_bytes as f64;
+    /// of `max_bytes`, which is far quicker than to take them in smaller parts.
+    pub(super) fn with_spare_memory(&self, max_bytes: f64, term_bytes: usize) -> Self {
+        let spare_terms = (max_bytes - self.cost.bytes).max(0.0) / term_bytes as f64;
         let most_slots = (LARGEST_TABLE_BYTES as usize / term_bytes).max(self.slots);
         let spare_slots = (0.25 * spare_terms / self.cost.threads as f64) as usize;
         Self {
@@ -95,12 +95,12 @@ impl Doubling {
     /// A plan for each length of head that can serve the search.
     pub(super) fn all(search: &Search, resources: &Resources) -> Vec<Self> {
         // Even with the longest head, the tails of patterns any longer than this pass their words.
-        if search.dots() > MOST_DOTS || search.max_length > LONGEST_HEAD + 62 {
+        if search.dots() > MAX_DOTS || search.max_length > MAX_HEAD + 62 {
             return Vec::new();
         }
         let widened = search.of_whole_orbit();
         let model = Model::new(widened.as_ref().unwrap_or(search));
-        let head_lengths = 1..=search.max_length.clamp(1, LONGEST_HEAD);
+        let head_lengths = 1..=search.max_length.clamp(1, MAX_HEAD);
         head_lengths
             .filter(|&head_length| fits_its_words(search, head_length, model.most_steps))
             .map(|head_length| {

@@ -45,7 +45,7 @@ use board::Board;
 use cost::{fits_its_words, separate_lengths};
 use heads::Heads;
 use join::Openings;
-use sets::{MOST_DOTS, Set, U256};
+use sets::{MAX_DOTS, Set, U256};
 use supersets::Supersets;
 use tails::Tails;
 use terms::Term;
@@ -61,7 +61,7 @@ impl Method for Doubling {
             .filter(|plan| avoid.is_none_or(|first| *first != plan.settings()));
         plans
             .min_by(|a, b| resources.compare(a.cost, b.cost))
-            .ok_or(format!("counts only short patterns, on at most {MOST_DOTS} dots"))
+            .ok_or(format!("counts only short patterns, on at most {MAX_DOTS} dots"))
     }
 
     fn cost(&self) -> Cost {
@@ -72,18 +72,18 @@ impl Method for Doubling {
         Settings { head_length: Some(self.head_length), ..Settings::of_word("u16") }
     }
 
-    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
-        self.count_at(Level::new(), search, most_bytes, progress)
+    fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+        self.count_at(Level::new(), search, max_bytes, progress)
     }
 }
 
 impl Doubling {
-    /// Counts, in at most `most_bytes` or the planned memory, whichever is more.
+    /// Counts, in at most `max_bytes` or the planned memory, whichever is more.
     fn count_at(
         &self,
         level: Level,
         search: &Search,
-        most_bytes: f64,
+        max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {
         if search.max_length == 0 {
@@ -92,9 +92,9 @@ impl Doubling {
         let widened = search.of_whole_orbit();
         let search = widened.as_ref().unwrap_or(search);
         let rows = match search.dots() {
-            ..=64 => self.rows::<u64>(search, level, most_bytes, progress)?,
-            65..=128 => self.rows::<u128>(search, level, most_bytes, progress)?,
-            _ => self.rows::<U256>(search, level, most_bytes, progress)?,
+            ..=64 => self.rows::<u64>(search, level, max_bytes, progress)?,
+            65..=128 => self.rows::<u128>(search, level, max_bytes, progress)?,
+            _ => self.rows::<U256>(search, level, max_bytes, progress)?,
         };
         Counts::from_rows(search, Rows::by_groups(search, 0, rows))
     }
@@ -104,7 +104,7 @@ impl Doubling {
         &self,
         search: &Search,
         level: Level,
-        most_bytes: f64,
+        max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<BigUint>>> {
         let (board, head_length) = (&Board::<S>::new(search), self.head_length);
@@ -136,7 +136,7 @@ impl Doubling {
                     lengths.clone().map(|length| 10_f64.powi(length as i32)),
                 );
                 for (length, progress) in lengths.clone().zip(&by_length) {
-                    let (plan, done) = (&self.with_spare_memory(most_bytes, size_of::<Term<S>>()), 0.into());
+                    let (plan, done) = (&self.with_spare_memory(max_bytes, size_of::<Term<S>>()), 0.into());
                     let tails =
                         Tails { plan, search, board, openings, supersets, level, length, progress, done };
                     for &count in &tails.count(ends)?[row.len() - head_length..] {

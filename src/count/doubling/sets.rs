@@ -170,17 +170,17 @@ impl<S: Set> Iterator for Dots<S> {
 }
 
 /// The most dots that a set can be taken from.
-pub const MOST_DOTS: usize = 256;
+pub const MAX_DOTS: usize = 256;
 /// The most dots in a set that has a rank.
-const MOST_RANKED: usize = 9;
+const MAX_RANKED: usize = 9;
 
 /// Binomial coefficients, by the size of a set and then by the dots that it is taken from.
-static BINOMIALS: [[u64; MOST_DOTS + 1]; MOST_RANKED + 1] = {
-    let mut table = [[0; MOST_DOTS + 1]; MOST_RANKED + 1];
-    table[0] = [1; MOST_DOTS + 1];
+static BINOMIALS: [[u64; MAX_DOTS + 1]; MAX_RANKED + 1] = {
+    let mut table = [[0; MAX_DOTS + 1]; MAX_RANKED + 1];
+    table[0] = [1; MAX_DOTS + 1];
     let mut cell = 0;
-    while cell < MOST_RANKED * MOST_DOTS {
-        let (size, dots) = (1 + cell / MOST_DOTS, 1 + cell % MOST_DOTS);
+    while cell < MAX_RANKED * MAX_DOTS {
+        let (size, dots) = (1 + cell / MAX_DOTS, 1 + cell % MAX_DOTS);
         table[size][dots] = table[size][dots - 1] + table[size - 1][dots - 1];
         cell += 1;
     }

@@ -2,7 +2,7 @@
 //! Zen 3 in `docs/performance.md`.
 
 use super::layer::{
-    MOST_PARTS, SHORTCUT, SLOT_BYTES, Width, finishes_by_dot, largest_narrow_sets, last_layer, set_bytes,
+    MAX_PARTS, SHORTCUT, SLOT_BYTES, Width, finishes_by_dot, largest_narrow_sets, last_layer, set_bytes,
 };
 use super::sender::BATCH_SIZE;
 use super::spread::Spread;
@@ -174,7 +174,7 @@ impl<'a> Model<'a> {
         let shared = self.ray_tables() * dots * (bytes_per_pair * dots + 2.0 * self.size_estimate.rays)
             + rows * (self.search.max_length + 1) as f64 * 64.0;
         let batches =
-            ((MOST_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
+            ((MAX_PARTS * BATCH_SIZE) as f64 * (48.0 + 4.0 * largest as f64)).min(2.0 * self.layer_bytes());
         shared + thread_bytes(threads, batches + dots * (8.0 * symmetries + 160.0))
     }
 

@@ -21,7 +21,7 @@ use crate::problem::Search;
 /// This many of the longest lengths are counted without a layer of their own.
 pub const SHORTCUT: usize = 3;
 const SETS_PER_PART: f64 = 2048.0;
-pub const MOST_PARTS: usize = 64;
+pub const MAX_PARTS: usize = 64;
 const SETS_PER_CHUNK: usize = 256;
 const SLOTS_PER_SET: f64 = 2.0;
 /// What a set takes in the index, while its layer is being filled.
@@ -108,11 +108,11 @@ named! {
 impl Width {
     /// The width, and the bytes of one value. A value counts the orders of one set with a given last dot,
     /// for each of the set's images, and is also at most the count of its length.
-    pub fn of(search: &Search, most_rays: usize) -> (Self, f64) {
+    pub fn of(search: &Search, max_rays: usize) -> (Self, f64) {
         // The largest values are those one step beyond the last layer.
         let size = if search.features.is_empty() { last_layer(search) + 1 } else { search.max_length };
         let orders: BigUint = (1..size).map(BigUint::from).product();
-        match (orders * search.symmetries.len()).min(search.bound(most_rays)).bits() {
+        match (orders * search.symmetries.len()).min(search.bound(max_rays)).bits() {
             ..=32 if search.features.is_empty() => (Self::U32, 4.0),
             ..=64 => (Self::U64, 8.0),
             65..=128 if search.features.is_empty() => (Self::U128, 16.0),
@@ -122,11 +122,11 @@ impl Width {
 }
 
 /// The largest sets whose values are proven to fit a `u64`, by the same two bounds as a [`Width`].
-pub fn largest_narrow_sets(search: &Search, most_rays: usize) -> usize {
+pub fn largest_narrow_sets(search: &Search, max_rays: usize) -> usize {
     let (mut orders, mut sequences) = (search.symmetries.len() as u128, search.dots() as u128);
     let next_fits = |&size: &usize| {
         (orders, sequences) =
-            (orders.saturating_mul(size as u128), sequences.saturating_mul(most_rays as u128));
+            (orders.saturating_mul(size as u128), sequences.saturating_mul(max_rays as u128));
         orders.min(sequences) <= u64::MAX.into()
     };
     1 + (1..search.max_length).take_while(next_fits).count()
@@ -209,15 +209,15 @@ pub struct NextLayer<T> {
     set_bytes: usize,
     /// The bytes of the sets so far, with their slots.
     bytes: AtomicUsize,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 impl<T: Entry> NextLayer<T> {
-    pub fn new(size: usize, expected_sets: f64, entry_bytes: f64, most_bytes: f64) -> Self {
+    pub fn new(size: usize, expected_sets: f64, entry_bytes: f64, max_bytes: f64) -> Self {
         let set_bytes = set_bytes(size, entry_bytes) + SLOT_BYTES;
-        let most_sets = (most_bytes / set_bytes).min(f64::from(EMPTY) * MOST_PARTS as f64 / 4.0);
+        let most_sets = (max_bytes / set_bytes).min(f64::from(EMPTY) * MAX_PARTS as f64 / 4.0);
         let expected_sets = expected_sets.min(most_sets);
-        let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MOST_PARTS);
+        let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MAX_PARTS);
         let each = expected_sets / parts as f64;
         // Room that is never touched costs no memory, and growing would.
         let room = (each * 1.25).min(most_sets / parts as f64) as usize * size;
@@ -229,8 +229,8 @@ impl<T: Entry> NextLayer<T> {
             charged_sets: 0,
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
-        let (most_bytes, set_bytes) = ((most_sets * set_bytes) as usize, set_bytes as usize);
-        Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), most_bytes }
+        let (max_bytes, set_bytes) = ((most_sets * set_bytes) as usize, set_bytes as usize);
+        Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), max_bytes }
     }
 
     /// The number of parts. It is a power of two, so that the low bits of a set's hash pick its part.
@@ -248,7 +248,8 @@ impl<T: Entry> NextLayer<T> {
             self.charge(part, needed + needed / 4, 0)?;
         }
         part.make_room(size, batch.additions.len());
-        // Every slot and value is touched first. These loads do not depend on each other, so their cache misses overlap.
+        // Every slot and value is touched first. These loads do not depend on each other, so their cache misses
+        // overlap.
         let homes =
             || batch.additions.iter().map(|&(hash, place, _)| (part.slots[part.home(hash)] as usize, place));
         black_box(homes().fold(0, |sum, (nth, _)| sum ^ nth));
@@ -278,7 +279,7 @@ impl<T: Entry> NextLayer<T> {
         let (size, more_sets) = (self.size, sets.saturating_sub(part.charged_sets));
         part.charged_sets += more_sets;
         let added = more_sets * self.set_bytes + own_bytes;
-        if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.most_bytes {
+        if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.max_bytes {
             let message = format!(
                 "the sets of {size} dots outgrew the memory limit; raise that, or lower the maximum length"
             );

@@ -43,7 +43,7 @@ struct LayeredCount<'a> {
     layered: &'a Layered,
     search: &'a Search,
     ray_tables: &'a [RayTable],
-    most_bytes: f64,
+    max_bytes: f64,
 }
 
 /// The way in which the last lengths are counted, with the table that it reads.
@@ -94,7 +94,7 @@ impl Method for Layered {
         Settings::of_word(self.width.name())
     }
 
-    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+    fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         if search.max_length == 0 {
             let of_prefix =
                 search.problem().features(search.prefix()).ok().filter(|_| search.prefix_is_asked_for());
@@ -108,7 +108,7 @@ impl Method for Layered {
             layered: self,
             search,
             ray_tables: &ray_tables,
-            most_bytes: most_bytes - self.fixed_bytes,
+            max_bytes: max_bytes - self.fixed_bytes,
         };
         if !search.features.is_empty() {
             return run.by_features(&progress_ranges[1]);
@@ -191,7 +191,7 @@ impl LayeredCount<'_> {
 
     /// An empty layer for the sets of `size` dots, while other layers hold `held_bytes`.
     fn next_layer<T: Entry>(&self, size: usize, held_bytes: f64) -> NextLayer<T> {
-        NextLayer::new(size, self.layered.sets[size], self.layered.entry_bytes, self.most_bytes - held_bytes)
+        NextLayer::new(size, self.layered.sets[size], self.layered.entry_bytes, self.max_bytes - held_bytes)
     }
 
     /// The layer of the sets of one dot, from each first dot with its entry.

@@ -13,9 +13,9 @@ use sampler::{Sampler, SetsFound};
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Search, count_members};
 
 /// The rays of more dots than this take too long to follow for each position.
-const MOST_SOURCES: usize = 64;
+const MAX_SOURCES: usize = 64;
 /// The search for the starts near a position gives up when it has passed this many dots.
-const MOST_NEAR_DOTS: usize = 256;
+const MAX_NEAR_DOTS: usize = 256;
 /// Sets are estimated this many standard errors high, since too few would end a count halfway.
 const STANDARD_ERRORS_OF_MARGIN: f64 = 2.0;
 
@@ -171,7 +171,7 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
     let mut near = allowed.clone();
     let mut frontier: Vec<usize> = (0..search.dots()).filter(|&dot| near[dot]).collect();
     for _ in 0..position {
-        if count_members(&near) > MOST_NEAR_DOTS {
+        if count_members(&near) > MAX_NEAR_DOTS {
             return None;
         }
         for source in std::mem::take(&mut frontier) {
@@ -191,7 +191,7 @@ fn may_reach(search: &Search, position: usize) -> bool {
     let mut reached = search.starts.clone();
     for position in 1..=position {
         let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
-        let is_in_doubt = sources.len() > MOST_SOURCES;
+        let is_in_doubt = sources.len() > MAX_SOURCES;
         reached.fill(is_in_doubt);
         for &source in if is_in_doubt { &[][..] } else { &sources } {
             search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);

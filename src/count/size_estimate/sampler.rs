@@ -17,15 +17,15 @@ use crate::problem::{FeatureCalculator, FeatureTracker, Search, Sums};
 const EFFORT: usize = 5_000_000;
 const SECONDS_PER_EFFORT: f64 = 4e-9;
 /// A descent that is still under way after this effort is cut short.
-const MOST_EFFORT: usize = 2 * EFFORT;
+const MAX_EFFORT: usize = 2 * EFFORT;
 const EFFORT_FOR_SETS: usize = 5 * EFFORT;
 /// Trials end early once their mean has a standard error below this share of itself.
 const CLOSE_ENOUGH: f64 = 0.04;
 /// Last dots are told apart only while that leaves no more kinds of pattern than this.
-const MOST_KINDS: usize = 64;
+const MAX_KINDS: usize = 64;
 const DESCENTS: RangeInclusive<usize> = 8..=200;
 /// Counting the orders in which a set can be drawn stops at this many states.
-const MOST_STATES: usize = 4000;
+const MAX_STATES: usize = 4000;
 const WALKS: RangeInclusive<usize> = 100..=30_000;
 /// On a large layout, finding rays would take all the effort. So walks that follow each other share their
 /// first dot, and with it most of their rays: one more walk for each so many starts.
@@ -115,7 +115,7 @@ impl<'a> Sampler<'a> {
         let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
         while patterns.len() < search.max_length && !delegates.is_empty() {
             let is_overflowing = patterns.last().is_some_and(|&patterns| patterns > 1e300);
-            if is_overflowing || self.has_spent(MOST_EFFORT) && patterns.len() >= 2 {
+            if is_overflowing || self.has_spent(MAX_EFFORT) && patterns.len() >= 2 {
                 return continued(patterns, search.max_length);
             }
             delegates = self.longer_delegates(&delegates, patterns.len(), tracker);
@@ -153,7 +153,7 @@ impl<'a> Sampler<'a> {
             }));
         }
         steps.sort_by_key(|step| (step.spent, step.to));
-        let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MOST_KINDS;
+        let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MAX_KINDS;
         let weight = |step: &Step| delegates[step.delegate].weight;
         let delegate_of = |kind: &[Step]| {
             let &Step { to, delegate, .. } = kind.choose_weighted(&mut self.random, weight).ok()?;
@@ -231,7 +231,7 @@ impl<'a> Sampler<'a> {
         let mut layer: FxHashMap<(u64, usize), f64> =
             starts.map(|place| ((1 << place, place), 1.0)).collect();
         let (mut estimates, mut chance_so_far) = (Vec::new(), 1.0);
-        while estimates.len() < pattern.len() && layer.len() <= MOST_STATES {
+        while estimates.len() < pattern.len() && layer.len() <= MAX_STATES {
             let newest = estimates.len();
             let prefix = u64::MAX >> (63 - newest);
             let orders: f64 =

@@ -149,11 +149,11 @@ impl Method for SweepPlan {
         self.parameters.settings(self.check_modulus)
     }
 
-    fn count(&self, search: &Search, most_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
+    fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         Sweep::of(search.clone(), self.parameters.clone())?.count(
             self.cost.threads,
             Level::new(),
-            most_bytes,
+            max_bytes,
             progress,
         )
     }
@@ -237,10 +237,10 @@ impl Sweep {
         &self,
         threads: usize,
         level: Level,
-        most_bytes: f64,
+        max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {
-        let (mut runner, mut merger) = (Runner::new(self, threads, level, most_bytes), Merger::new(self));
+        let (mut runner, mut merger) = (Runner::new(self, threads, level, max_bytes), Merger::new(self));
         let progress_ranges =
             progress_ranges(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
         for (shard, progress_range) in progress_ranges.iter().enumerate() {

@@ -20,7 +20,7 @@ pub struct Runner<'a> {
     sweep: &'a Sweep,
     threads: usize,
     level: Level,
-    most_bytes: f64,
+    max_bytes: f64,
     reorderings: Vec<Option<Reordering>>,
     arena: Option<LargeArray<u8>>,
 }
@@ -35,14 +35,14 @@ struct Shard<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(sweep: &'a Sweep, threads: usize, level: Level, most_bytes: f64) -> Self {
+    pub fn new(sweep: &'a Sweep, threads: usize, level: Level, max_bytes: f64) -> Self {
         let reorderings = sweep
             .wiring
             .symmetries
             .iter()
             .map(|symmetry| symmetry.reordering(sweep.parameters.word))
             .collect();
-        Self { sweep, threads, level, most_bytes, reorderings, arena: None }
+        Self { sweep, threads, level, max_bytes, reorderings, arena: None }
     }
 
     pub fn run(&mut self, shard: usize, progress: &dyn Progress) -> Result<Tally> {
@@ -52,8 +52,8 @@ impl<'a> Runner<'a> {
         let dry_run = blocks.dry_run();
         let needed = |threads| table_bytes(parameters.word, &parameters.split, dry_run.peak, threads);
         // A job may be run on more threads than it was sized for.
-        let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.most_bytes) else {
-            let (needed, allowed) = (bytes(needed(1)), bytes(self.most_bytes));
+        let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.max_bytes) else {
+            let (needed, allowed) = (bytes(needed(1)), bytes(self.max_bytes));
             return Err(Error::Refused(format!(
                 "shard {shard} needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
             )));

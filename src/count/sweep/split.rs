@@ -136,11 +136,11 @@ fn choose_sum(orbits: &[&[usize]], dots: usize) -> Option<u64> {
 
 /// The four dots that block nothing and that the most symmetries preserve, or all if there are fewer.
 fn best_corners(search: &Search, hidden: &[usize]) -> u64 {
-    const MOST_CANDIDATES: usize = 12;
+    const MAX_CANDIDATES: usize = 12;
     let mut harmless = orbits(&search.symmetries);
     harmless.retain(|orbit| hidden[orbit[0]] == 0);
     harmless.sort_by_key(|orbit| (orbit.len() != CORNERS, orbit.len()));
-    let candidates: Vec<usize> = harmless.into_iter().flatten().take(MOST_CANDIDATES).collect();
+    let candidates: Vec<usize> = harmless.into_iter().flatten().take(MAX_CANDIDATES).collect();
     let wanted = candidates.len().min(CORNERS);
     sparse_numbers(candidates.len(), wanted)
         .filter(|&choice| size(choice) == wanted)

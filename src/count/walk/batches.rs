@@ -17,7 +17,7 @@ use crate::problem::{By, FeatureCalculator, Search, TABULATED_CROSSING_DOTS};
 use crate::progress::Progress;
 
 /// Longer heads make batches that outgrow the cache.
-const LONGEST_HEAD: usize = 8;
+const MAX_HEAD: usize = 8;
 const LANE_VALUES: usize = 1 << u16::BITS;
 
 /// The base of a lane's digits, which is more than any pattern's crossings.
@@ -37,7 +37,7 @@ pub fn head_lengths(search: &Search) -> Range<usize> {
         && !search.problem().has_upper_bound()
         && search.problem().layout().dots() <= TABULATED_CROSSING_DOTS
         && lane_values(search) <= LANE_VALUES;
-    2..if serves { search.max_length.min(LONGEST_HEAD + 1) } else { 0 }
+    2..if serves { search.max_length.min(MAX_HEAD + 1) } else { 0 }
 }
 
 /// At most what a thread holds: the heads of a set, the lanes of a batch, and the histograms.

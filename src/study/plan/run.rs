@@ -48,19 +48,19 @@ impl Plan {
             self.runs.iter().zip(self.open_jobs()?).zip(&progress_ranges)
         {
             // Where the planned memory was only an estimate, the engine stops at this.
-            let most_bytes =
+            let max_bytes =
                 self.options.resources(self.memory).bytes.min(self.machine_bytes(config)) + PROCESS_BYTES;
             let counts = match job {
                 Some(job) => {
                     job.run(
                         &Vec::from_iter(0..job.sweep.shards()),
                         config.cost.threads,
-                        most_bytes,
+                        max_bytes,
                         progress_range,
                     )?;
                     job.merge(&())?
                 }
-                None => config.run(most_bytes, progress_range)?,
+                None => config.run(max_bytes, progress_range)?,
             };
             match &mut agreed {
                 Some(first) => confirm(first, counts)?,

@@ -104,7 +104,7 @@ impl<'a> Ledger<'a> {
         {
             invalid!("it has a count, and its status is '{status}'; remove one of them");
         }
-        if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MOST_DIGITS {
+        if !count.bytes().all(|byte| byte.is_ascii_digit()) || count.len() > Written::MAX_DIGITS {
             Written::parse(count)?;
         }
         let rows = self.open_rows.entry(column).or_default();

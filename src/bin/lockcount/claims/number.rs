@@ -20,7 +20,7 @@ pub struct Written {
 
 impl Written {
     /// More than any count has: 4096! has 13020.
-    pub const MOST_DIGITS: usize = 20_000;
+    pub const MAX_DIGITS: usize = 20_000;
 
     pub fn parse(text: &str) -> Result<Self> {
         let trimmed =
@@ -38,7 +38,7 @@ impl Written {
         let (sign, mantissa) =
             mantissa.strip_prefix('-').map_or(("", mantissa.trim_start_matches('+')), |rest| ("-", rest));
         let parsed = match exponent {
-            _ if trimmed.len() > 2 * Self::MOST_DIGITS => None,
+            _ if trimmed.len() > 2 * Self::MAX_DIGITS => None,
             Some(exponent) => scientific(mantissa, exponent),
             None if mantissa.strip_suffix(".000").is_some_and(|head| (1..=3).contains(&head.len())) => {
                 invalid!(
@@ -117,7 +117,7 @@ fn whole(text: &str) -> Option<String> {
 /// The written digits of a whole number in scientific notation, and the zeros that follow them.
 fn scientific(mantissa: &str, exponent: &str) -> Option<(String, usize)> {
     let (integer, decimals) = mantissa.trim().split_once(['.', ',']).unwrap_or((mantissa, ""));
-    let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent <= Written::MOST_DIGITS)?;
+    let exponent = exponent.parse::<usize>().ok().filter(|&exponent| exponent <= Written::MAX_DIGITS)?;
     let (kept, fraction) = decimals.split_at_checked(exponent.min(decimals.len()))?;
     fraction.bytes().all(|byte| byte == b'0').then(|| (format!("{integer}{kept}"), exponent - kept.len()))
 }

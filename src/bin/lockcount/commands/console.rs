@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_millis(100);
 const MOMENT: Duration = Duration::from_millis(400);
 /// Without a terminal, the wait before a plain line doubles from the first to the longest.
 const FIRST_WAIT: Duration = Duration::from_millis(1500);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 const BAR_STEPS: f64 = 10_000.0;
 
 /// A thread with a small stack, since the address space may be limited.
@@ -138,7 +138,7 @@ fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
                 (100 * bar.position() / BAR_STEPS as u64, duration(bar.eta().as_secs_f64().ceil()));
             let left = if bar.position() == 0 { String::new() } else { format!(", about {left} left") };
             say(&format!("{activity}{}: {percent}%{left}", bar.message()));
-            next_line = started.elapsed() + started.elapsed().min(LONGEST_WAIT);
+            next_line = started.elapsed() + started.elapsed().min(MAX_WAIT);
         }
     }
     bar.finish_and_clear();

@@ -13,7 +13,7 @@ use crate::report::Format;
 use crate::result_table::{ResultTable, Series};
 
 /// More samples than this many seconds allow are refused.
-const MOST_SECONDS: f64 = 24.0 * 3600.0;
+const MAX_SECONDS: f64 = 24.0 * 3600.0;
 
 /// Estimate the counts from random patterns, with 95% intervals
 #[derive(Args)]
@@ -85,7 +85,7 @@ impl Command {
             None => {
                 let samples = samples.unwrap_or_else(|| estimator.default_samples());
                 let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
-                if seconds > MOST_SECONDS {
+                if seconds > MAX_SECONDS {
                     let needed = duration(seconds);
                     return Err(Error::Refused(format!(
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"

@@ -18,7 +18,7 @@ use crate::report::{self, Format};
 /// A shard's memory is known exactly, so it may take all that is free but this.
 const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
 /// Enough for a million shards.
-const MOST_LIST_MEBIBYTES: u64 = 16;
+const MAX_LIST_MEBIBYTES: u64 = 16;
 
 /// Spread a long count over Slurm, GNU parallel or any other scheduler
 #[derive(Args)]
@@ -139,9 +139,9 @@ impl Command {
                 let job = open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
                 let (here, allowed) = (Memory::now(), memory.map_or(f64::INFINITY, |bytes| bytes as f64));
-                let most_bytes = (here.free - RESERVED_BYTES).min(allowed);
+                let max_bytes = (here.free - RESERVED_BYTES).min(allowed);
                 let limit =
-                    if most_bytes == allowed { "--memory" } else { advice::name_of_the_machines_limit(here) };
+                    if max_bytes == allowed { "--memory" } else { advice::name_of_the_machines_limit(here) };
                 let with_limit = |cause| {
                     if let Error::Refused(why) = cause {
                         Error::Refused(format!("{why}. The limit is {limit}"))
@@ -151,7 +151,7 @@ impl Command {
                 };
                 let threads = threads.unwrap_or(job.file.nodes.threads);
                 let ran = quiet
-                    .watch("counting", |progress| job.run(&shards, threads, most_bytes, progress))
+                    .watch("counting", |progress| job.run(&shards, threads, max_bytes, progress))
                     .map_err(with_limit)?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
                 Ok(())
@@ -229,7 +229,7 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
     let text = match set {
         None => return Ok((0..shards).collect()),
         Some(text::STDIN) => {
-            joined(text::read(Path::new(text::STDIN), MOST_LIST_MEBIBYTES)?.split_whitespace(), ",")
+            joined(text::read(Path::new(text::STDIN), MAX_LIST_MEBIBYTES)?.split_whitespace(), ",")
         }
         Some(set) => set.to_owned(),
     };

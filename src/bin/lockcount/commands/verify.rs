@@ -18,7 +18,7 @@ use crate::verify::{Finding, Verdict, Verifier};
 
 const QUICK_SECONDS: u64 = 2;
 const USERS_TABLE_SECONDS: u64 = 60;
-const MOST_MEBIBYTES: u64 = 64;
+const MAX_MEBIBYTES: u64 = 64;
 
 /// Check published values, a folder of records, or your own numbers
 #[derive(Args)]
@@ -115,7 +115,7 @@ impl Command {
             Verifier { options: &self.resources.options(Some(QUICK_SECONDS)), results: results.as_ref() };
         let mut record = None;
         if let Some(path) = self.path.as_deref().filter(|path| !path.is_dir()) {
-            let text = text::read(path, MOST_MEBIBYTES)?;
+            let text = text::read(path, MAX_MEBIBYTES)?;
             record = Record::parse(path, &text);
             if record.is_none() {
                 return self.run_on_table(path, text, results.as_ref());

@@ -11,7 +11,7 @@ use lockcount::{Error, Layout, Result};
 
 /// The path that stands for stdin.
 pub const STDIN: &str = "-";
-const MOST_LAYOUT_MEBIBYTES: u64 = 1;
+const MAX_LAYOUT_MEBIBYTES: u64 = 1;
 
 /// Stdin, which only one input may take.
 pub fn stdin() -> Result<impl Read> {
@@ -51,7 +51,7 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
 /// Reads a layout file, and says how.
 pub fn layout(path: &Path) -> Result<(Layout, String)> {
     // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
-    read_layout(&format!("layout {}", name(path)), &read(path, MOST_LAYOUT_MEBIBYTES)?)
+    read_layout(&format!("layout {}", name(path)), &read(path, MAX_LAYOUT_MEBIBYTES)?)
 }
 
 /// How output names a file, with nothing in it that could break a line.

@@ -10,7 +10,7 @@ use super::captions::Output;
 use crate::result_table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
-const MOST_ZEROS: u64 = 10_000;
+const MAX_ZEROS: u64 = 10_000;
 /// The most characters that the OEIS takes in a term, or in a line.
 const OEIS_CHARACTERS: usize = 1000;
 
@@ -101,7 +101,7 @@ fn terms_of(series: &Series) -> Vec<Term> {
     };
     let mut terms = Vec::new();
     for (&value, figure) in series.cells() {
-        if value - next > MOST_ZEROS {
+        if value - next > MAX_ZEROS {
             terms.push(Err(format!(
                 "{} zeros would follow before the value {value}, which CSV and JSON leave out",
                 value - next

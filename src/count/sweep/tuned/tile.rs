@@ -22,18 +22,18 @@ use crate::count::sweep::bits::{members, set_of, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
 
-pub const MOST_TILE_DOTS: usize = 4;
-const MOST_SETS: usize = 1 << MOST_TILE_DOTS;
+pub const MAX_TILE_DOTS: usize = 4;
+const MAX_SETS: usize = 1 << MAX_TILE_DOTS;
 /// A row is summed in parts that fit the registers. A row of two limbs has this many with the narrowest.
-const MOST_PARTS: usize = 8;
+const MAX_PARTS: usize = 8;
 /// If a smaller share of the steps is legal, a target has fewer legal sources than blocked ones.
 const SPARSE_SHARE: f64 = 0.45;
 /// A bit for each number of corners that a lane can have.
 const CORNER_COUNTS: u64 = span(0, CORNERS + 1);
-const MOST_NEAR: usize = MOST_TILE_DOTS + CORNERS;
+const MAX_NEAR: usize = MAX_TILE_DOTS + CORNERS;
 
 /// For each set of a tile: all ones if a step is legal in it, and else zero.
-type StepMask = [u32; MOST_SETS];
+type StepMask = [u32; MAX_SETS];
 
 /// The sources that are blocked for each target in all sets of a tile, as the union of two tables.
 #[derive(Clone, Copy)]
@@ -50,18 +50,18 @@ impl Blocked<'_> {
 struct Tables<const ROW: usize> {
     /// For each part of a row and each target, the sources that a tile dot hides in all its sets,
     /// and those that one hides in some.
-    hidden: [[(u64, u64); 64]; MOST_PARTS],
+    hidden: [[(u64, u64); 64]; MAX_PARTS],
     /// Whether so few steps are legal that to add those is quicker than to subtract the others.
     is_sparse: bool,
     /// For each target and source, the tile dots between them.
     blockers: [[u8; 64]; 64],
     /// The mask of a step, indexed by its blockers among the tile dots. The last mask is shut in every set.
-    step_masks: [StepMask; MOST_SETS + 1],
+    step_masks: [StepMask; MAX_SETS + 1],
     /// A mask for each set of blockers among the tile dots: all ones in the sets that lack one of those
     /// blockers. The mask for no blockers is all zero, and also serves as the empty sum.
     lacking: Rows<ROW>,
     /// For each set, bit 4a + b says that no tile dot stands between the corners a and b.
-    links: [u64; MOST_SETS],
+    links: [u64; MAX_SETS],
     /// The row of the origin. Its only pattern is the empty one, in the first lane of the first set.
     origin: Rows<ROW>,
     /// For each dot, bit n says that it may not follow n dots.
@@ -184,12 +184,12 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             assert!(
                 ROW.is_power_of_two()
                     && Self::SETS >= 4
-                    && Self::SETS <= MOST_SETS
-                    && Self::PARTS <= MOST_PARTS
+                    && Self::SETS <= MAX_SETS
+                    && Self::PARTS <= MAX_PARTS
             )
         };
         let tables = Tables::new(wiring, Self::DOTS, Self::STEADY, Self::PARTS, A::WIDTH);
-        Self { simd, arithmetic, tables, scratch: Rows::new(2 * MOST_NEAR + 1) }
+        Self { simd, arithmetic, tables, scratch: Rows::new(2 * MAX_NEAR + 1) }
     }
 
     /// The bit of each near dot, the tile dots first.
@@ -221,8 +221,8 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         let (simd, arithmetic, tables) = (self.simd, self.arithmetic, &*self.tables);
         let zero = &tables.lacking.get()[0];
         let (near, rest) =
-            self.scratch.get_mut().split_first_chunk_mut::<MOST_NEAR>().expect("it was made so");
-        let (from_far, rest) = rest.split_first_chunk_mut::<MOST_NEAR>().expect("it was made so");
+            self.scratch.get_mut().split_first_chunk_mut::<MAX_NEAR>().expect("it was made so");
+        let (from_far, rest) = rest.split_first_chunk_mut::<MAX_NEAR>().expect("it was made so");
         let total = &mut rest[0];
         rows[ORIGIN] = &tables.origin.get()[0];
         let restricted = (tables.any_barred_after >> far_dots & span(0, Self::DOTS + CORNERS + 1) != 0)
@@ -246,15 +246,15 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             from_far,
             tables,
             restricted,
-            step_masks: [[&tables.step_masks[0]; MOST_TILE_DOTS]; MOST_NEAR],
+            step_masks: [[&tables.step_masks[0]; MAX_TILE_DOTS]; MAX_NEAR],
         };
         let mut links = 0;
         for nth in 0..Self::DOTS + CORNERS {
             let (dot, blocked) = (Self::near_dot(nth), blocked.of(Self::near_dot(nth)));
             for tile_dot in 0..Self::DOTS {
                 let blockers = usize::from(tables.blockers[dot][tile_dot])
-                    | (blocked as usize >> tile_dot & 1) << MOST_TILE_DOTS;
-                steps.step_masks[nth][tile_dot] = &tables.step_masks[blockers.min(MOST_SETS)];
+                    | (blocked as usize >> tile_dot & 1) << MAX_TILE_DOTS;
+                steps.step_masks[nth][tile_dot] = &tables.step_masks[blockers.min(MAX_SETS)];
             }
         }
         for corner in 0..CORNERS {
@@ -301,12 +301,12 @@ pub trait Prefetch {
 struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     simd: S,
     arithmetic: A,
-    near: &'a mut [[u8; ROW]; MOST_NEAR],
-    from_far: &'a [[u8; ROW]; MOST_NEAR],
+    near: &'a mut [[u8; ROW]; MAX_NEAR],
+    from_far: &'a [[u8; ROW]; MAX_NEAR],
     tables: &'a Tables<ROW>,
     restricted: Option<usize>,
     /// The mask between each near dot and each tile dot. A step and its reverse have the same blockers.
-    step_masks: [[&'a StepMask; MOST_TILE_DOTS]; MOST_NEAR],
+    step_masks: [[&'a StepMask; MAX_TILE_DOTS]; MAX_NEAR],
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
@@ -335,7 +335,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     /// `links` says that the step between the corners a and b is legal.
     #[inline(always)]
     fn settle(&mut self, set: usize, links: u64) {
-        let visited = || members(set as u64).map(|dot| dot % MOST_TILE_DOTS);
+        let visited = || members(set as u64).map(|dot| dot % MAX_TILE_DOTS);
         let mut corners = [A::Set::filled(self.simd, 0); CORNERS];
         for (corner, sum) in corners.iter_mut().enumerate() {
             *sum = self.value(&self.from_far[Self::DOTS + corner], set);
@@ -353,7 +353,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
         for (corner, value) in corners.iter().enumerate() {
             value.store(&mut self.near[Self::DOTS + corner][set * A::Set::BYTES..]);
         }
-        for target in members(!set as u64 & span(0, Self::DOTS)).map(|dot| dot % MOST_TILE_DOTS) {
+        for target in members(!set as u64 & span(0, Self::DOTS)).map(|dot| dot % MAX_TILE_DOTS) {
             let mut sum = self.value(&self.from_far[target], set);
             for dot in visited() {
                 sum = self.plus(sum, self.value(&self.near[dot], set), target, dot, set);

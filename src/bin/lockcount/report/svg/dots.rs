@@ -9,7 +9,7 @@ use crate::report::style::{Digits, percent};
 use crate::result_table::{Figure, Series};
 
 /// The most that a picture grows to, for a grid with many rows.
-const MOST_HEIGHT: f64 = 2.0 * PAGE_WIDTH;
+const MAX_HEIGHT: f64 = 2.0 * PAGE_WIDTH;
 const LEGAL: &str = "#0072b2";
 const ILLEGAL: &str = "#d50000";
 
@@ -25,7 +25,7 @@ impl Canvas {
     fn new(problem: &Problem, widest: f64) -> Self {
         let page = Page::of(problem.layout());
         let spacing =
-            widest.min((PAGE_WIDTH - 16.0) / page.columns as f64).min(MOST_HEIGHT / page.rows as f64);
+            widest.min((PAGE_WIDTH - 16.0) / page.columns as f64).min(MAX_HEIGHT / page.rows as f64);
         let is_far_flung = page.rows as f64 * page.columns as f64 > 16.0 * page.dots.len() as f64;
         Self { page, spacing, cell: if is_far_flung { spacing.max(14.0) } else { spacing } }
     }

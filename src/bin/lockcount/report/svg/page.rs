@@ -19,7 +19,7 @@ pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
 
 /// The lines of a caption, each within the page. A very long caption is cut.
 fn wrapped(caption: &str, width: f64) -> Vec<String> {
-    const MOST_LINES: usize = 4;
+    const MAX_LINES: usize = 4;
     let room = (width / CHARACTER_WIDTH) as usize;
     let mut lines: Vec<String> = Vec::new();
     for word in caption.split(' ') {
@@ -30,8 +30,8 @@ fn wrapped(caption: &str, width: f64) -> Vec<String> {
             }
         }
     }
-    if lines.len() > MOST_LINES {
-        lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
+    if lines.len() > MAX_LINES {
+        lines.splice(MAX_LINES - 1.., ["…".to_owned()]);
     }
     lines
 }
