@@ -77,7 +77,7 @@ impl Choices {
 }
 
 #[derive(Clone)]
-struct Walker {
+struct Sample {
     visited: Vec<u64>,
     /// An index into the steps, of which the last are those that start a pattern.
     last: usize,
@@ -140,9 +140,9 @@ pub fn estimate(
 ) -> Result<Logs> {
     let nothing = vec![0; search.dots().div_ceil(64)];
     let (pattern, sums) = (search.prefix().to_vec(), tracker.sums(search.prefix()));
-    let newborn = Walker { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
+    let newborn = Sample { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
     let is_table = !question.by().is_empty();
-    let mut walkers = vec![newborn; size];
+    let mut samples = vec![newborn; size];
     let mut logs = Logs::zero(search);
     let (mut scale, mut open) = (0.0, Vec::new());
     for length in 1..=search.max_length {
@@ -155,34 +155,34 @@ pub fn estimate(
         let is_asked_for = search.problem().asks_for(search.prefix().len() + length);
         let (mut by_key, mut sum) = (FxHashMap::<Key, f64>::default(), 0.0);
         let (mut total, mut ended, mut tried, mut squares) = (0.0, 0.0, 0.0, 0.0);
-        for walker in walkers.iter_mut().filter(|walker| walker.weight > 0.0) {
+        for sample in samples.iter_mut().filter(|sample| sample.weight > 0.0) {
             let Some((dot, choices)) =
-                steps[walker.last].choose(&walker.visited, barred.as_deref(), &mut open, random)
+                steps[sample.last].choose(&sample.visited, barred.as_deref(), &mut open, random)
             else {
-                (walker.weight, logs.has_dead_ends) = (0.0, true);
+                (sample.weight, logs.has_dead_ends) = (0.0, true);
                 continue;
             };
-            walker.weight *= choices as f64;
-            (tried, squares) = (tried + walker.weight, squares + walker.weight.powi(2));
+            sample.weight *= choices as f64;
+            (tried, squares) = (tried + sample.weight, squares + sample.weight.powi(2));
             if !tracker.is_idle() {
-                let Some(sums) = tracker.step(&walker.pattern, search.layout_dot(dot), walker.sums) else {
-                    walker.weight = 0.0;
+                let Some(sums) = tracker.step(&sample.pattern, search.layout_dot(dot), sample.sums) else {
+                    sample.weight = 0.0;
                     continue;
                 };
-                walker.pattern.push(search.layout_dot(dot));
-                walker.sums = sums;
+                sample.pattern.push(search.layout_dot(dot));
+                sample.sums = sums;
             }
-            insert(&mut walker.visited, dot);
-            walker.last = dot;
-            total += walker.weight;
+            insert(&mut sample.visited, dot);
+            sample.last = dot;
+            total += sample.weight;
             if search.ends[dot]
-                && search.required.iter().all(|&dot| contains(&walker.visited, dot))
-                && let Some(key) = tracker.key(&walker.pattern, &walker.sums)
+                && search.required.iter().all(|&dot| contains(&sample.visited, dot))
+                && let Some(key) = tracker.key(&sample.pattern, &sample.sums)
             {
-                ended += walker.weight;
+                ended += sample.weight;
                 if is_asked_for && is_table {
-                    *by_key.entry(key).or_default() += walker.weight;
-                    sum += walker.weight * tracker.real(tracker.leading(&walker.sums));
+                    *by_key.entry(key).or_default() += sample.weight;
+                    sum += sample.weight * tracker.real(tracker.leading(&sample.sums));
                 }
             }
         }
@@ -199,21 +199,21 @@ pub fn estimate(
         }
         let mean = total / size as f64;
         scale += mean.log2();
-        walkers.iter_mut().for_each(|walker| walker.weight /= mean);
-        if walkers.iter().map(|walker| walker.weight.powi(2)).sum::<f64>() > 2.0 * size as f64 {
-            walkers = resample(&walkers, random);
+        samples.iter_mut().for_each(|sample| sample.weight /= mean);
+        if samples.iter().map(|sample| sample.weight.powi(2)).sum::<f64>() > 2.0 * size as f64 {
+            samples = resample(&samples, random);
         }
     }
     Ok(logs)
 }
 
 /// Systematic resampling. The weights must average 1.
-fn resample(walkers: &[Walker], random: &mut ChaCha8Rng) -> Vec<Walker> {
+fn resample(samples: &[Sample], random: &mut ChaCha8Rng) -> Vec<Sample> {
     let mut reach: f64 = random.random();
-    let mut drawn = Vec::with_capacity(walkers.len());
-    for walker in walkers {
-        reach += walker.weight;
-        drawn.resize_with(reach as usize, || Walker { weight: 1.0, ..walker.clone() });
+    let mut drawn = Vec::with_capacity(samples.len());
+    for sample in samples {
+        reach += sample.weight;
+        drawn.resize_with(reach as usize, || Sample { weight: 1.0, ..sample.clone() });
     }
     drawn
 }

@@ -14,11 +14,11 @@ use crate::geometry::Layout;
 pub use points::JsonLayout;
 
 /// A line that is not blank, with its number.
-type Line<'a> = (usize, &'a str);
+type NumberedLine<'a> = (usize, &'a str);
 
 impl Layout {
-    /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), the numbers of a grid's
-    /// dots in their rows, a list of coordinates with one point a line, or andlock's JSON. What could be read in two ways is an error.
+    /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), the numbers of a grid's dots in their rows,
+    /// a list of coordinates with one point a line, or andlock's JSON. What could be read in two ways is an error.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Ok(read_layout(name, text)?.0)
     }
@@ -45,7 +45,7 @@ fn parse(name: &str, text: &str) -> Result<(Layout, &'static str, usize)> {
     if text.trim_start().starts_with('{') {
         return Ok((points::from_json(name, text)?, "JSON", 0));
     }
-    let lines: Vec<Line> = (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line)).collect();
+    let lines: Vec<NumberedLine> = (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line)).collect();
     let first = lines.iter().position(|(_, line)| picture::is_row(line) || points::is_point(line));
     let first = first.or_else(|| lines.iter().position(|(_, line)| points::starts_as_a_point(line)));
     match (first.map(|first| lines.split_at(first)), lines.first()) {

@@ -1,7 +1,7 @@
 //! A layout drawn with one row a line.
 
 use super::cells::{is_filler, words};
-use super::{Line, delimiter_of};
+use super::{NumberedLine, delimiter_of};
 use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
@@ -39,7 +39,7 @@ fn is_title(line: &str, width: usize) -> bool {
         && !(is_as_wide(line) || starts_as_a_row || words(line).any(could_be_a_row))
 }
 
-pub fn read(name: &str, titles: &[Line], rows: &[Line]) -> Result<Layout> {
+pub fn read(name: &str, titles: &[NumberedLine], rows: &[NumberedLine]) -> Result<Layout> {
     let (first_number, first) = (rows[0].0, places(rows[0].1));
     if let Some((number, line)) = titles.iter().find(|(_, line)| !is_title(line, first.len())) {
         let stray = line.chars().find(|&character| !is_symbol(character) && !is_filler(character));

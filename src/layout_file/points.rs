@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
-use super::{Line, delimiter_of};
+use super::{NumberedLine, delimiter_of};
 use crate::display::excerpt;
 use crate::display::joined;
 use crate::error::{Error, Result, invalid};
@@ -40,7 +40,7 @@ fn coordinate(cell: &str) -> Option<i64> {
 }
 
 /// The layout, and the form that it has.
-pub fn read(name: &str, titles: &[Line], lines: &[Line]) -> Result<(Layout, &'static str)> {
+pub fn read(name: &str, titles: &[NumberedLine], lines: &[NumberedLine]) -> Result<(Layout, &'static str)> {
     let margin = cells(lines[0].1).unwrap_or_default().iter().take_while(|cell| cell.is_empty()).count();
     let mut points = Vec::new();
     for &(number, line) in lines {
@@ -114,7 +114,7 @@ fn could_be_a_point(line: &str, dimensions: usize) -> bool {
 }
 
 /// Whether the line above the points is their header, and not a title. Anything else is an error.
-fn is_header(&(number, line): &Line, margin: usize, dimensions: usize) -> Result<bool> {
+fn is_header(&(number, line): &NumberedLine, margin: usize, dimensions: usize) -> Result<bool> {
     let cells = cells(line).unwrap_or_default();
     let names = &cells[cells.iter().take(margin).take_while(|cell| cell.is_empty()).count()..];
     let has_a_cell_each = names.len() == dimensions && delimiter_of(line).is_some();

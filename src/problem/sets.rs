@@ -62,10 +62,10 @@ pub fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
 
 /// A set of dots before any layout gives it a meaning, so that one set can serve a table of grids.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DotSet(Vec<Part>);
+pub struct DotSet(Vec<SetPart>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Part {
+enum SetPart {
     Numbers(RangeInclusive<usize>),
     Region(Region),
 }
@@ -86,7 +86,7 @@ impl DotSet {
     pub fn of(numbers: impl IntoIterator<Item = usize>) -> Self {
         let numbers = Vec::from_iter(numbers);
         let runs = numbers.chunk_by(|&number, &next| numbers.len() > MAX_LISTED && next - number == 1);
-        Self(runs.map(|run| Part::Numbers(run[0]..=run[run.len() - 1])).collect())
+        Self(runs.map(|run| SetPart::Numbers(run[0]..=run[run.len() - 1])).collect())
     }
 
     /// The indices of its dots, ascending.
@@ -94,10 +94,10 @@ impl DotSet {
         let mut indices = Vec::new();
         for part in &self.0 {
             match part {
-                Part::Numbers(range) => {
+                SetPart::Numbers(range) => {
                     indices.push(numbering.index(*range.start())?..=numbering.index(*range.end())?)
                 }
-                &Part::Region(region) => {
+                &SetPart::Region(region) => {
                     indices.extend(dots_of(region, numbering.layout)?.into_iter().map(|dot| dot..=dot))
                 }
             }
@@ -130,14 +130,14 @@ impl FromStr for DotSet {
         let mut parts = Vec::new();
         for part in text.to_lowercase().split(',').map(str::trim) {
             match Region::named(part) {
-                Some(region) => parts.push(Part::Region(region)),
+                Some(region) => parts.push(SetPart::Region(region)),
                 _ if part.starts_with(char::is_alphabetic) && part != "none" => {
                     invalid!(
                         "'{}' is not a set; write one as 1,3,5..9, or as corners, edges or inside",
                         excerpt(part)
                     )
                 }
-                _ => parts.extend(ranges(part)?.into_iter().map(Part::Numbers)),
+                _ => parts.extend(ranges(part)?.into_iter().map(SetPart::Numbers)),
             }
         }
         Ok(Self(parts))
@@ -146,10 +146,10 @@ impl FromStr for DotSet {
 
 impl fmt::Display for DotSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |part: &Part| match part {
-            Part::Numbers(range) if range.start() == range.end() => range.start().to_string(),
-            Part::Numbers(range) => format!("{}..{}", range.start(), range.end()),
-            Part::Region(region) => region.to_string(),
+        let text = |part: &SetPart| match part {
+            SetPart::Numbers(range) if range.start() == range.end() => range.start().to_string(),
+            SetPart::Numbers(range) => format!("{}..{}", range.start(), range.end()),
+            SetPart::Region(region) => region.to_string(),
         };
         f.write_str(&if self.0.is_empty() { "none".to_owned() } else { joined(self.0.iter().map(text), ",") })
     }

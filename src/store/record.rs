@@ -103,7 +103,7 @@ struct Confirmation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Line {
+struct StoredCount {
     length: usize,
     count: Decimal<BigUint>,
     /// One for each of the moduli in `obtained`.
@@ -118,7 +118,7 @@ pub struct Record {
     max_length: usize,
     obtained: StoredConfig,
     confirmed_by: Vec<Confirmation>,
-    counts: Vec<Line>,
+    counts: Vec<StoredCount>,
 }
 
 impl Versioned for Record {
@@ -128,7 +128,7 @@ impl Versioned for Record {
 impl Record {
     fn new(subject: &Subject, counts: &Counts) -> Self {
         let obtained = StoredConfig::of(&counts.provenance[0]);
-        let line = |(length, count): (usize, &BigUint)| Line {
+        let line = |(length, count): (usize, &BigUint)| StoredCount {
             length,
             count: Decimal(count.clone()),
             residues: obtained.moduli.iter().map(|modulus| Decimal(count % modulus.0)).collect(),
@@ -180,8 +180,9 @@ impl Record {
         if moduli.is_empty() || moduli.iter().any(|modulus| modulus.0 < 2) {
             return Some("its moduli are missing or below 2".to_owned());
         }
-        let residues =
-            |line: &Line| moduli.iter().map(|modulus| Decimal(&line.count.0 % modulus.0)).collect::<Vec<_>>();
+        let residues = |line: &StoredCount| {
+            moduli.iter().map(|modulus| Decimal(&line.count.0 % modulus.0)).collect::<Vec<_>>()
+        };
         let wrong = self.counts.iter().find(|line| residues(line) != line.residues)?;
         Some(format!(
             "the count {} of length {} does not have the stored residues",

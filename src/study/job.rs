@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
-use crate::count::sweep::{Inconsistency, Merger, Runner, Sweep};
+use crate::count::sweep::{Inconsistency, Runner, ShardMerger, Sweep};
 use crate::count::{Counts, Engine, EngineConfig, Provenance};
 use crate::error::{Error, Result, invalid};
 
@@ -117,7 +117,7 @@ impl Job {
     }
 
     /// Reads every shard, and hands the finished ones to `merger` if there is one.
-    fn gather(&self, mut merger: Option<&mut Merger>, progress: &dyn Progress) -> Result<JobStatus> {
+    fn gather(&self, mut merger: Option<&mut ShardMerger>, progress: &dyn Progress) -> Result<JobStatus> {
         let (mut job_status, mut work, mut done) = (JobStatus::default(), 0.0, 0.0);
         for shard in 0..self.sweep.shards() {
             report(progress, shard as f64 / self.sweep.shards() as f64)?;
@@ -177,7 +177,7 @@ impl Job {
 
     /// Audits the shards, and gives the counts only if they are all there and all agree.
     pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
-        let mut merger = Merger::new(&self.sweep);
+        let mut merger = ShardMerger::new(&self.sweep);
         let job_status = self.gather(Some(&mut merger), progress)?;
         let finish = format!("run the job in {} again", self.folder.path.display());
         if !job_status.pending().is_empty() {

@@ -70,7 +70,7 @@ fn short_lengths_do_not_hide_that_the_long_ones_were_never_hit() {
 }
 
 #[test]
-fn too_many_values_are_refused_with_the_mend() {
+fn too_many_values_are_refused_with_the_fix() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "far",

@@ -219,14 +219,14 @@ fn a_condition_resumes_from_a_checkpoint() {
 
 #[test]
 fn a_bad_condition_names_its_mend() {
-    for (condition, mend) in [
+    for (condition, fix) in [
         ("'turns<=4'", "turns=..4"),
         ("length=4", "one of knight-moves"),
         ("turns=4..2", "2..4"),
         ("stroke=..5.5", "whole numbers"),
         ("turns=", "whole numbers"),
     ] {
-        Sandbox::new().says(&format!("3x3 --where {condition}"), 2, &["--where", mend]);
+        Sandbox::new().says(&format!("3x3 --where {condition}"), 2, &["--where", fix]);
     }
     Sandbox::new().says("3x3 --where turns=1 --free-points 1", 2, &["free points"]);
 }

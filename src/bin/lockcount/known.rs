@@ -15,7 +15,7 @@ pub fn recorded(question: &Question) -> Option<Series> {
     if !question.by().is_empty() {
         return recorded::distribution(question).map(|counts| Series::exact(question, &counts));
     }
-    let counts = recorded::carried(&question.problem);
+    let counts = recorded::built_in(&question.problem);
     (counts.len() > question.problem.min_length()).then(|| Series::known(question, &counts))
 }
 

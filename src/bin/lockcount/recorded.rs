@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::consistency::{divisibility, last_two_lengths, other_records};
 
-/// How output names the records that the program carries.
+/// How output names the built-in records.
 pub const OURS: &str = "lockcount's records";
 /// How it names those in a folder.
 pub const YOURS: &str = "your records";
@@ -62,7 +62,7 @@ pub fn distribution(question: &Question) -> Option<Counts> {
         by_length.push(row.count.parse().ok()?);
         parts.insert([row.value? - u64::from(question.axis.is_dot()), 0], by_length);
     }
-    let counts = (!parts.is_empty()).then(|| Counts::new(question, carried(problem), parts))?;
+    let counts = (!parts.is_empty()).then(|| Counts::new(question, built_in(problem), parts))?;
     let mean =
         MEAN_STROKES.iter().find(|(name, _)| *name == grid).and_then(|(_, mean)| mean.trim().parse().ok());
     let stroke = mean.unwrap_or(0.0) * counts.total().to_f64()?;
@@ -70,7 +70,7 @@ pub fn distribution(question: &Question) -> Option<Counts> {
 }
 
 /// The built-in counts from length 0 for a problem, which may be none.
-pub fn carried(problem: &Problem) -> Vec<BigUint> {
+pub fn built_in(problem: &Problem) -> Vec<BigUint> {
     static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
     let at_any_length = &problem.without_condition(By::Length);
     let grid = Subject::of(at_any_length).map_or(problem.layout().to_string(), |subject| subject.grid());
@@ -88,13 +88,13 @@ pub fn in_folder(problem: &Problem, results: &Results) -> Result<Vec<BigUint>> {
     let counts = results.counts(&subject)?;
     let checked = last_two_lengths(problem, &counts)
         .and(divisibility(problem, &counts))
-        .and(other_records(&counts, &[(carried(problem), OURS)]));
+        .and(other_records(&counts, &[(built_in(problem), OURS)]));
     checked.map_err(|damage| results.damaged(&subject, &damage))?;
     Ok(counts)
 }
 
-/// The counts that the program carries and those in the user's folder, each with the name of its source.
+/// The built-in counts and those in the user's folder, each with the name of its source.
 pub fn all(problem: &Problem, results: Option<&Results>) -> Result<[(Vec<BigUint>, &'static str); 2]> {
     let own = results.filter(|_| Subject::of(problem).is_some()).map(|results| in_folder(problem, results));
-    Ok([(carried(problem), OURS), (own.transpose()?.unwrap_or_default(), YOURS)])
+    Ok([(built_in(problem), OURS), (own.transpose()?.unwrap_or_default(), YOURS)])
 }

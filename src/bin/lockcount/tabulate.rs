@@ -19,7 +19,7 @@ type Done = BTreeMap<(Subject, (usize, usize), String), Series>;
 pub struct Tabulation<'a> {
     pub options: &'a Options,
     pub results: Option<&'a Results>,
-    /// Whether cells may come from the records that the program carries.
+    /// Whether cells may come from the built-in records.
     pub takes_recorded: bool,
     /// Whether a grid that is too large still gets the short lengths that fit.
     pub wants_short_lengths: bool,
@@ -86,7 +86,7 @@ impl Tabulation<'_> {
         Ok(Series { question: question.about(question.problem.clone().slim()), ..series })
     }
 
-    /// Whether the records that the program carries would make one more figure of a series exact.
+    /// Whether the built-in records would make one more figure of a series exact.
     pub fn record_has_more(&self, series: &Series) -> bool {
         let Some((&first_unknown, _)) = series.by_length.iter().find(|(_, figure)| figure.exact().is_none())
         else {
@@ -95,7 +95,7 @@ impl Tabulation<'_> {
         let needed =
             if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
         match series.question.by()[..] {
-            [] => needed < recorded::carried(series.problem()).len(),
+            [] => needed < recorded::built_in(series.problem()).len(),
             _ => recorded::distribution(&series.question).is_some(),
         }
     }
@@ -119,13 +119,13 @@ impl Tabulation<'_> {
         if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
             return Ok(Series { source: Some(Source::BuiltIn), ..Series::exact(question, &counts) });
         }
-        let carried = if self.takes_recorded && question.by().is_empty() {
-            recorded::carried(problem)
+        let built_in = if self.takes_recorded && question.by().is_empty() {
+            recorded::built_in(problem)
         } else {
             Vec::new()
         };
-        let (known, source) = if stored.len() <= problem.max_length() && carried.len() > stored.len() {
-            (carried, Source::BuiltIn)
+        let (known, source) = if stored.len() <= problem.max_length() && built_in.len() > stored.len() {
+            (built_in, Source::BuiltIn)
         } else {
             (stored, Source::Folder)
         };

@@ -12,14 +12,14 @@ const LANES: usize = 8;
 
 /// A step a → b, as it looks after a symmetry has taken a to its representative.
 #[derive(Clone, Copy)]
-pub struct Step<S> {
+pub struct TurnedStep<S> {
     pub symmetry: usize,
     pub source: S,
     pub target: S,
     pub blockers: S,
 }
 
-impl<S: Set> Step<S> {
+impl<S: Set> TurnedStep<S> {
     /// What must be visited before the source, for this step and then a tail that needs the set
     /// with these images.
     #[inline(always)]
@@ -31,7 +31,7 @@ impl<S: Set> Step<S> {
 /// The steps into the representative of one orbit.
 pub struct Approaches<S> {
     /// For each source, its step under each symmetry that takes the source to its representative.
-    pub steps: Vec<Vec<Step<S>>>,
+    pub steps: Vec<Vec<TurnedStep<S>>>,
     /// For each k, the sources whose step has at most k blockers.
     with_few_blockers: Vec<S>,
     /// For each dot, the sources whose step it blocks.
@@ -178,7 +178,7 @@ fn approaches<S: Set>(
             approaches.steps[source].reserve_exact(to_representative[source].len());
             for &symmetry in &to_representative[source] {
                 let image = |&dot: &usize| usize::from(search.symmetries[symmetry][dot]);
-                approaches.steps[source].push(Step {
+                approaches.steps[source].push(TurnedStep {
                     symmetry,
                     source: S::of(image(&source)),
                     target: S::of(image(&target)),

@@ -6,7 +6,7 @@
 use super::board::{Approaches, Board};
 use super::sets::{Set, rank};
 use super::supersets::Supersets;
-use super::terms::Term;
+use super::terms::TailTerm;
 use crate::count::hardware::prefetch;
 
 /// A queue is read once it is this long.
@@ -145,7 +145,7 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
 
 /// The patterns that are made of a head and one of these tails, which begin on the representative of `orbit`.
 #[inline(always)]
-pub fn join<S: Set>(supersets: &Supersets, orbit: usize, terms: &[Term<S>]) -> i128 {
+pub fn join<S: Set>(supersets: &Supersets, orbit: usize, terms: &[TailTerm<S>]) -> i128 {
     let mut cells = Queues::new(supersets);
     for batch in terms.chunks(READS_PER_QUEUE) {
         for &[set, coefficient] in batch {
@@ -164,7 +164,7 @@ pub fn join_over_a_step<'a, S: Set>(
     Openings(openings): &'a Openings<S>,
     supersets: &Supersets,
     orbit: usize,
-    terms: &[Term<S>],
+    terms: &[TailTerm<S>],
 ) -> i128 {
     let (mut cells, mut rows) = (Queues::new(supersets), Queues::new(supersets));
     let (approaches, most_dots) = (&board.approaches[orbit], supersets.head_length - 1);

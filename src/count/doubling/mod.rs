@@ -48,7 +48,7 @@ use join::Openings;
 use sets::{MAX_DOTS, Set, U256};
 use supersets::Supersets;
 use tails::Tails;
-use terms::Term;
+use terms::TailTerm;
 
 impl Method for Doubling {
     fn plan(request: &Request) -> Result<Self, String> {
@@ -136,7 +136,8 @@ impl Doubling {
                     lengths.clone().map(|length| 10_f64.powi(length as i32)),
                 );
                 for (length, progress) in lengths.clone().zip(&by_length) {
-                    let (plan, done) = (&self.with_spare_memory(max_bytes, size_of::<Term<S>>()), 0.into());
+                    let (plan, done) =
+                        (&self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>()), 0.into());
                     let tails =
                         Tails { plan, search, board, openings, supersets, level, length, progress, done };
                     for &count in &tails.count(ends)?[row.len() - head_length..] {

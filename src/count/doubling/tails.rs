@@ -13,7 +13,7 @@ use super::board::Board;
 use super::join::{Openings, join, join_over_a_step};
 use super::sets::Set;
 use super::supersets::Supersets;
-use super::terms::{Merger, PLANNED_LOAD, Part, Term, fewest_slots};
+use super::terms::{PLANNED_LOAD, TailTerm, TermMerger, TermPartition, fewest_slots};
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::share_tasks;
@@ -31,21 +31,21 @@ const ALL_DONE: f64 = 1e12;
 /// One part of the terms of one length, for one thread to make.
 #[derive(Clone, Copy)]
 struct Task {
-    part: Part,
+    part: TermPartition,
     slots: usize,
     /// Its share of all terms of that length.
     share: f64,
 }
 
 /// What is done with finished terms. It is also given the share of the work that they stand for.
-type Take<'a, S> = dyn FnMut(&[Term<S>], f64) -> Result<()> + 'a;
+type Take<'a, S> = dyn FnMut(&[TailTerm<S>], f64) -> Result<()> + 'a;
 /// Terms that begin on the representative of one orbit.
-type Piece<S> = (usize, Vec<Term<S>>);
+type Piece<S> = (usize, Vec<TailTerm<S>>);
 
 /// What one thread keeps from task to task.
 struct Worker<S> {
     /// The room for its tables, which each task leaves empty.
-    room: Option<LargeArray<Term<S>>>,
+    room: Option<LargeArray<TailTerm<S>>>,
     pieces: Vec<Piece<S>>,
     /// The patterns that it has counted, by steps.
     counts: Vec<i128>,
@@ -174,10 +174,10 @@ impl<S: Set> Tails<'_, S> {
     /// Takes one part to the end. `room` has a table for each length that is still to be made.
     fn finish(
         &self,
-        part: Part,
-        shorter: &[(usize, &[Term<S>])],
+        part: TermPartition,
+        shorter: &[(usize, &[TailTerm<S>])],
         steps: usize,
-        room: &mut [Term<S>],
+        room: &mut [TailTerm<S>],
         share: f64,
         counts: &mut [i128],
     ) -> Result<()> {
@@ -189,7 +189,7 @@ impl<S: Set> Tails<'_, S> {
             self.join(part.orbit, terms, steps, 0.0, counts)?;
             let orbits: Vec<usize> = self.first_orbits(steps + 1).collect();
             for &orbit in &orbits {
-                let (whole, share) = (Part { orbit, nth: 0, parts: 1 }, share / orbits.len() as f64);
+                let (whole, share) = (TermPartition { orbit, nth: 0, parts: 1 }, share / orbits.len() as f64);
                 self.finish(whole, &[(part.orbit, terms)], steps + 1, rest, share, counts)?;
             }
             Ok(())
@@ -211,7 +211,11 @@ impl<S: Set> Tails<'_, S> {
             let parts = (all_slots * share_of_orbit / most_slots).ceil().max(1.0) as usize;
             let share = share_of_orbit / parts as f64;
             let slots = ((all_slots * share) as usize).max(fewest_slots(self.board.dots));
-            tasks.extend((0..parts).map(|nth| Task { part: Part { orbit, nth, parts }, slots, share }));
+            tasks.extend((0..parts).map(|nth| Task {
+                part: TermPartition { orbit, nth, parts },
+                slots,
+                share,
+            }));
         }
         tasks.sort_by(|a, b| b.share.total_cmp(&a.share));
         tasks
@@ -220,15 +224,15 @@ impl<S: Set> Tails<'_, S> {
     /// Makes the terms of one part in `table`. Whenever that is full, and at the end, they go to `take`.
     fn make(
         &self,
-        part: Part,
-        shorter: &[(usize, &[Term<S>])],
+        part: TermPartition,
+        shorter: &[(usize, &[TailTerm<S>])],
         steps: usize,
-        table: &mut [Term<S>],
+        table: &mut [TailTerm<S>],
         share: f64,
         take: &mut Take<S>,
     ) -> Result<()> {
         // Only the dots before the tail can be in a term's set.
-        let mut merger = Merger::new(self.board, part, self.length - steps - 1, table);
+        let mut merger = TermMerger::new(self.board, part, self.length - steps - 1, table);
         let share_per_term =
             share / shorter.iter().map(|(_, terms)| terms.len()).sum::<usize>().max(1) as f64;
         let mut share_in_table = 0.0;
@@ -256,7 +260,7 @@ impl<S: Set> Tails<'_, S> {
     fn join(
         &self,
         orbit: usize,
-        terms: &[Term<S>],
+        terms: &[TailTerm<S>],
         steps: usize,
         share: f64,
         counts: &mut [i128],
@@ -290,6 +294,6 @@ fn terms_in<S>(pieces: &[Piece<S>]) -> usize {
     pieces.iter().map(|(_, terms)| terms.len()).sum()
 }
 
-fn as_slices<S>(pieces: &[Piece<S>]) -> Vec<(usize, &[Term<S>])> {
+fn as_slices<S>(pieces: &[Piece<S>]) -> Vec<(usize, &[TailTerm<S>])> {
     pieces.iter().map(|(orbit, terms)| (*orbit, &terms[..])).collect()
 }

@@ -6,7 +6,7 @@ use crate::count::hardware::prefetch;
 
 /// The set X of a term, and then its coefficient as a signed number. Its dot a is the representative of an
 /// orbit, and the coefficient is the sum over all images of the term.
-pub type Term<S> = [S; 2];
+pub type TailTerm<S> = [S; 2];
 
 /// The share of a table's slots that a part is meant to fill. It leaves room for a low estimate.
 pub const PLANNED_LOAD: f64 = 0.5;
@@ -22,7 +22,7 @@ pub fn fewest_slots(dots: usize) -> usize {
 
 /// Some of the terms of the tails that begin on one orbit: those whose hash falls in one part of its range.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+pub struct TermPartition {
     pub orbit: usize,
     pub nth: usize,
     pub parts: usize,
@@ -38,20 +38,25 @@ struct Arrival<S> {
 
 /// Merges the terms of one part. A key is a term's set with its own dot, so that no key is zero, as
 /// those of empty slots are.
-pub struct Merger<'a, S> {
+pub struct TermMerger<'a, S> {
     board: &'a Board<S>,
-    part: Part,
+    part: TermPartition,
     /// The most dots that a new term may have.
     most_dots: usize,
-    slots: &'a mut [Term<S>],
+    slots: &'a mut [TailTerm<S>],
     used: usize,
     images: Images<S>,
     batch: Vec<Arrival<S>>,
 }
 
-impl<'a, S: Set> Merger<'a, S> {
+impl<'a, S: Set> TermMerger<'a, S> {
     /// `slots` must be all zeros.
-    pub fn new(board: &'a Board<S>, part: Part, most_dots: usize, slots: &'a mut [Term<S>]) -> Self {
+    pub fn new(
+        board: &'a Board<S>,
+        part: TermPartition,
+        most_dots: usize,
+        slots: &'a mut [TailTerm<S>],
+    ) -> Self {
         assert!(slots.len() >= fewest_slots(board.dots));
         let batch =
             vec![Arrival { key: S::EMPTY, coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
@@ -65,7 +70,7 @@ impl<'a, S: Set> Merger<'a, S> {
     /// Puts one more step in front of `terms`, which begin on the representative of `orbit`. It stops early if
     /// the table gets full, and returns the terms that it did not get to.
     #[inline(always)]
-    pub fn prepend<'t>(&mut self, orbit: usize, mut terms: &'t [Term<S>]) -> &'t [Term<S>] {
+    pub fn prepend<'t>(&mut self, orbit: usize, mut terms: &'t [TailTerm<S>]) -> &'t [TailTerm<S>] {
         while !terms.is_empty() && !self.is_full() {
             let mut waiting = 0;
             while waiting < TERMS_PER_BATCH
@@ -81,7 +86,7 @@ impl<'a, S: Set> Merger<'a, S> {
     /// A step a → b multiplies a term by the blockers and by 1 − x_b, which makes two terms: one
     /// without b, and one with b and the other sign. Returns the new length of the batch.
     #[inline(always)]
-    fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: Term<S>, mut waiting: usize) -> usize {
+    fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: TailTerm<S>, mut waiting: usize) -> usize {
         let approaches = &self.board.approaches[orbit];
         let sources = approaches.sources(set, self.most_dots) & self.board.orbits[self.part.orbit];
         if sources == S::EMPTY {
@@ -122,7 +127,7 @@ impl<'a, S: Set> Merger<'a, S> {
     }
 
     /// Hands over the terms that did not cancel, and leaves the table empty.
-    pub fn drain<R>(&mut self, take: impl FnOnce(&[Term<S>]) -> R) -> R {
+    pub fn drain<R>(&mut self, take: impl FnOnce(&[TailTerm<S>]) -> R) -> R {
         let (own_dot, mut kept) = (S::of(self.board.representatives[self.part.orbit]), 0);
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {

@@ -24,15 +24,15 @@ use crate::problem::{By, Search, TABULATED_DOTS};
 use crate::progress::{Progress, ProgressRange, progress_ranges};
 
 #[derive(Clone)]
-struct Term<T> {
+struct FeatureCount<T> {
     packed: u64,
     patterns: T,
 }
 
 #[derive(Clone, Default)]
-struct Terms<T>(Vec<Term<T>>);
+struct FeatureCounts<T>(Vec<FeatureCount<T>>);
 
-impl<T: Value> Entry for Terms<T> {
+impl<T: Value> Entry for FeatureCounts<T> {
     fn is_nothing(&self) -> bool {
         self.0.is_empty()
     }
@@ -43,7 +43,7 @@ impl<T: Value> Entry for Terms<T> {
 
     fn reflect(&mut self, symmetry: &Permutation) {
         let mask = heading_mask(symmetry.len());
-        for Term { packed, .. } in &mut self.0 {
+        for FeatureCount { packed, .. } in &mut self.0 {
             if let Some(&image) = symmetry.get((*packed & mask) as usize) {
                 *packed = *packed & !mask | u64::from(image);
             }
@@ -52,12 +52,12 @@ impl<T: Value> Entry for Terms<T> {
 
     fn own_bytes(&self) -> usize {
         let digits = if std::mem::needs_drop::<T>() { 48 } else { 0 };
-        self.0.len() * (size_of::<Term<T>>() + digits)
+        self.0.len() * (size_of::<FeatureCount<T>>() + digits)
     }
 }
 
 /// Adds up the neighbours in a list that are packed alike.
-fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
+fn combine<T: Value>(terms: &mut Vec<FeatureCount<T>>) {
     terms.dedup_by(|later, kept| {
         let is_same = later.packed == kept.packed;
         if is_same {
@@ -68,7 +68,7 @@ fn combine<T: Value>(terms: &mut Vec<Term<T>>) {
 }
 
 /// What each step does to a term.
-struct Steps<'a> {
+struct StepEffects<'a> {
     search: &'a Search,
     ray_tables: &'a [RayTable],
     packing: Packing,
@@ -78,7 +78,7 @@ struct Steps<'a> {
     lines: Vec<RayTable>,
 }
 
-impl Steps<'_> {
+impl StepEffects<'_> {
     fn gain(&self, source: usize, target: usize) -> u64 {
         let search = self.search;
         let work_out = || self.packing.gain(search, &[search.layout_dot(source)], search.layout_dot(target));
@@ -94,14 +94,14 @@ impl Steps<'_> {
 
 /// One thread's part in extending a layer.
 struct Extender<'a, T: Value> {
-    steps: &'a Steps<'a>,
+    steps: &'a StepEffects<'a>,
     /// `None` if the next length is the last, and need not be stored.
-    sender: Option<Sender<'a, Terms<T>>>,
+    sender: Option<Sender<'a, FeatureCounts<T>>>,
     visited: Vec<bool>,
     sources_steps: Vec<u16>,
     /// The terms of the source at hand, without their headings.
-    combined: Vec<Term<T>>,
-    arriving: Vec<Vec<Term<T>>>,
+    combined: Vec<FeatureCount<T>>,
+    arriving: Vec<Vec<FeatureCount<T>>>,
     /// The dots that something is arriving at.
     targets: Vec<usize>,
     /// The patterns that are one dot longer than the layer's, by features and perhaps by last dot.
@@ -109,11 +109,13 @@ struct Extender<'a, T: Value> {
 }
 
 impl<T: Value> Extender<'_, T> {
-    fn extend(&mut self, set: &[u16], entries: &[Terms<T>]) -> Result<()> {
+    fn extend(&mut self, set: &[u16], entries: &[FeatureCounts<T>]) -> Result<()> {
         let search = self.steps.search;
         let (features, is_by_end) = (!heading_mask(search.dots()), search.question.is_by(By::End));
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
-        for (&source, Terms(terms)) in set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing()) {
+        for (&source, FeatureCounts(terms)) in
+            set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing())
+        {
             self.step_from(set, source.into(), terms);
         }
         self.sender.iter_mut().for_each(|sender| sender.enter(set));
@@ -123,7 +125,7 @@ impl<T: Value> Extender<'_, T> {
                 // The terms of each source come in order, and the stable sort only merges such runs.
                 terms.sort_by_key(|term| term.packed);
                 combine(terms);
-                sender.send(target, Terms(terms.clone()))?;
+                sender.send(target, FeatureCounts(terms.clone()))?;
             }
             if search.ends[target] && search.required.iter().all(|&dot| self.visited[dot] || dot == target) {
                 for term in &*terms {
@@ -137,14 +139,16 @@ impl<T: Value> Extender<'_, T> {
         Ok(())
     }
 
-    fn step_from(&mut self, set: &[u16], source: usize, terms: &[Term<T>]) {
-        let Steps { search, ray_tables, packing, lines, .. } = self.steps;
+    fn step_from(&mut self, set: &[u16], source: usize, terms: &[FeatureCount<T>]) {
+        let StepEffects { search, ray_tables, packing, lines, .. } = self.steps;
         let (mask, nowhere, lines) = (heading_mask(search.dots()), search.dots(), lines.get(source));
         // The first step of a pattern is no turn.
         let turn = if set.len() > 1 || !search.prefix().is_empty() { packing.turn() } else { 0 };
         self.combined.clear();
         self.combined.extend(
-            terms.iter().map(|term| Term { packed: term.packed & !mask, patterns: term.patterns.clone() }),
+            terms
+                .iter()
+                .map(|term| FeatureCount { packed: term.packed & !mask, patterns: term.patterns.clone() }),
         );
         combine(&mut self.combined);
         let steps = ray_tables[source].steps(set, &self.visited, &mut self.sources_steps);
@@ -154,15 +158,16 @@ impl<T: Value> Extender<'_, T> {
             let (gain, arriving) =
                 (self.steps.gain(source, target) + heading as u64, &mut self.arriving[target]);
             let was_empty = arriving.is_empty();
-            let mut arrive = |packed: u64, term: &Term<T>| {
+            let mut arrive = |packed: u64, term: &FeatureCount<T>| {
                 arriving.extend(
                     packing
                         .limited(packed + gain)
-                        .map(|packed| Term { packed, patterns: term.patterns.clone() }),
+                        .map(|packed| FeatureCount { packed, patterns: term.patterns.clone() }),
                 );
             };
-            let goes_straight =
-                |lines: &RayTable, term: &Term<T>| lines.share_a_ray((term.packed & mask) as usize, target);
+            let goes_straight = |lines: &RayTable, term: &FeatureCount<T>| {
+                lines.share_a_ray((term.packed & mask) as usize, target)
+            };
             match lines.filter(|lines| terms.iter().any(|term| goes_straight(lines, term))) {
                 Some(lines) => {
                     for term in terms {
@@ -183,7 +188,7 @@ impl<T: Value> Extender<'_, T> {
 
 /// The patterns that have ended so far.
 struct Ended<'a> {
-    steps: &'a Steps<'a>,
+    steps: &'a StepEffects<'a>,
     /// A dot of the group that the patterns at hand start in.
     first: usize,
     rows: Rows,
@@ -193,7 +198,7 @@ struct Ended<'a> {
 
 impl Ended<'_> {
     fn add(&mut self, (packed, last): (u64, usize), length: usize, patterns: BigUint) -> Result<()> {
-        let Steps { search, packing, .. } = self.steps;
+        let StepEffects { search, packing, .. } = self.steps;
         let (problem, stroke) = (search.problem(), packing.stroke(packed)?);
         if search.features.iter().all(|&feature| problem.allows(feature, packing.value(packed, feature))) {
             if problem.asks_for(search.prefix().len() + length) {
@@ -213,7 +218,7 @@ impl LayeredCount<'_> {
         let packing = Packing::new(search).expect("the engine was chosen because the features can be packed");
         let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
         let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
-        let mut steps = Steps { search, ray_tables, packing, gains: Vec::new(), lines };
+        let mut steps = StepEffects { search, ray_tables, packing, gains: Vec::new(), lines };
         if dots <= TABULATED_DOTS {
             steps.gains = (0..dots * dots).map(|step| steps.gain(step / dots, step % dots)).collect();
         }
@@ -230,9 +235,12 @@ impl LayeredCount<'_> {
             let layer = self.layer_of_starts(starts, &mut ended)?;
             let layer = self.extend_layers(layer, 1..narrow, &mut ended, &progress_ranges)?;
             if narrow < search.max_length {
-                let widen =
-                    |term: Term<u64>| Term { packed: term.packed, patterns: BigUint::from(term.patterns) };
-                let layer = layer.widened(|Terms(terms)| Terms(terms.into_iter().map(widen).collect()));
+                let widen = |term: FeatureCount<u64>| FeatureCount {
+                    packed: term.packed,
+                    patterns: BigUint::from(term.patterns),
+                };
+                let layer = layer
+                    .widened(|FeatureCounts(terms)| FeatureCounts(terms.into_iter().map(widen).collect()));
                 self.extend_layers(layer, narrow..search.max_length, &mut ended, &progress_ranges)?;
             }
         }
@@ -240,7 +248,7 @@ impl LayeredCount<'_> {
     }
 
     /// The layer of the patterns that have one dot after the prefix.
-    fn layer_of_starts(&self, starts: &[usize], ended: &mut Ended) -> Result<Layer<Terms<u64>>> {
+    fn layer_of_starts(&self, starts: &[usize], ended: &mut Ended) -> Result<Layer<FeatureCounts<u64>>> {
         let (search, steps, mut entries) = (self.search, ended.steps, Vec::new());
         let lines =
             search.prefix().last().filter(|_| steps.packing.turn() > 0).map(|&last| search.lines(last));
@@ -251,7 +259,10 @@ impl LayeredCount<'_> {
                 ended.add((packed, dot), 1, 1_u8.into())?;
             }
             let heading = lines.as_ref().map_or(search.dots(), |lines| lines.after(dot));
-            entries.push((dot, Terms(vec![Term { packed: packed + heading as u64, patterns: 1 }])));
+            entries.push((
+                dot,
+                FeatureCounts(vec![FeatureCount { packed: packed + heading as u64, patterns: 1 }]),
+            ));
         }
         self.first_layer(entries.into_iter())
     }
@@ -259,11 +270,11 @@ impl LayeredCount<'_> {
     /// Extends the layer of each of `sizes` in turn, and returns the last that it stored.
     fn extend_layers<T: Value>(
         &self,
-        mut layer: Layer<Terms<T>>,
+        mut layer: Layer<FeatureCounts<T>>,
         sizes: Range<usize>,
         ended: &mut Ended,
         progress_ranges: &[ProgressRange],
-    ) -> Result<Layer<Terms<T>>> {
+    ) -> Result<Layer<FeatureCounts<T>>> {
         let (search, steps) = (self.search, ended.steps);
         for size in sizes {
             let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes));

@@ -149,7 +149,7 @@ pub fn set_hash(set: &[u16]) -> u64 {
     set.iter().fold(0, |hash, &dot| hash.wrapping_add(dot_hash(dot)))
 }
 
-struct Part<T> {
+struct LayerPart<T> {
     /// The dots of each set, ascending.
     dots: Vec<u16>,
     values: Vec<T>,
@@ -159,7 +159,7 @@ struct Part<T> {
     charged_sets: usize,
 }
 
-impl<T: Entry> Part<T> {
+impl<T: Entry> LayerPart<T> {
     fn home(&self, hash: u64) -> usize {
         // The top bits are skewed, since the image with the least hash is the one that is kept.
         (((hash >> 8) as u32 as u64 * self.slots.len() as u64) >> 32) as usize
@@ -205,7 +205,7 @@ pub struct Batch<T> {
 /// A layer that is being filled.
 pub struct NextLayer<T> {
     size: usize,
-    parts: Vec<Mutex<Part<T>>>,
+    parts: Vec<Mutex<LayerPart<T>>>,
     set_bytes: usize,
     /// The bytes of the sets so far, with their slots.
     bytes: AtomicUsize,
@@ -222,7 +222,7 @@ impl<T: Entry> NextLayer<T> {
         // Room that is never touched costs no memory, and growing would.
         let room = (each * 1.25).min(most_sets / parts as f64) as usize * size;
         let slots = (each * SLOTS_PER_SET) as usize;
-        let part = || Part {
+        let part = || LayerPart {
             dots: Vec::with_capacity(room),
             values: Vec::with_capacity(room),
             slots: vec![EMPTY; slots],
@@ -275,7 +275,7 @@ impl<T: Entry> NextLayer<T> {
     }
 
     /// Counts the memory of a part that has room for `sets`, and fails if the layer would pass its limit.
-    fn charge(&self, part: &mut Part<T>, sets: usize, own_bytes: usize) -> Result<()> {
+    fn charge(&self, part: &mut LayerPart<T>, sets: usize, own_bytes: usize) -> Result<()> {
         let (size, more_sets) = (self.size, sets.saturating_sub(part.charged_sets));
         part.charged_sets += more_sets;
         let added = more_sets * self.set_bytes + own_bytes;

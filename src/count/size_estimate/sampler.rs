@@ -47,7 +47,7 @@ struct Delegate {
 
 /// A step from one of the delegates.
 #[derive(Clone, Copy)]
-struct Step {
+struct SampledStep {
     /// How much of its upper bounds the pattern has then used up.
     spent: usize,
     to: usize,
@@ -145,7 +145,7 @@ impl<'a> Sampler<'a> {
             self.effort += 30 + (search.dots() + 8 * length) / 64;
             steps.extend(choices.into_iter().filter_map(|to| {
                 let sums = sums_after(delegate, to)?;
-                Some(Step {
+                Some(SampledStep {
                     spent: tracker.map_or(0, |tracker| tracker.spent(&sums, delegate.line.len())),
                     to,
                     delegate: nth,
@@ -154,9 +154,9 @@ impl<'a> Sampler<'a> {
         }
         steps.sort_by_key(|step| (step.spent, step.to));
         let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MAX_KINDS;
-        let weight = |step: &Step| delegates[step.delegate].weight;
-        let delegate_of = |kind: &[Step]| {
-            let &Step { to, delegate, .. } = kind.choose_weighted(&mut self.random, weight).ok()?;
+        let weight = |step: &SampledStep| delegates[step.delegate].weight;
+        let delegate_of = |kind: &[SampledStep]| {
+            let &SampledStep { to, delegate, .. } = kind.choose_weighted(&mut self.random, weight).ok()?;
             let mut next = delegates[delegate].clone();
             (next.sums, next.weight) = (sums_after(&next, to)?, kind.iter().map(weight).sum());
             (next.last, next.visited[to]) = (Some(to), true);

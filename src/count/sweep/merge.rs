@@ -47,7 +47,7 @@ impl ChineseRemainders {
 }
 
 /// Takes the tallies in the order of their shards, and holds those of one pivot at a time.
-pub struct Merger<'a> {
+pub struct ShardMerger<'a> {
     sweep: &'a Sweep,
     remainders: ChineseRemainders,
     waiting: Vec<Tally>,
@@ -57,7 +57,7 @@ pub struct Merger<'a> {
     suspects: Vec<usize>,
 }
 
-impl<'a> Merger<'a> {
+impl<'a> ShardMerger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
         let remainders = ChineseRemainders::new(&sweep.parameters.moduli);

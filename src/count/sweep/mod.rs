@@ -29,7 +29,7 @@ use num_bigint::BigUint;
 
 pub use choice::plan_for;
 pub use cost::SweepPlan;
-pub use merge::{Inconsistency, Merger};
+pub use merge::{Inconsistency, ShardMerger};
 pub use runner::Runner;
 pub use split::Split;
 pub use word::Word;
@@ -240,7 +240,7 @@ impl Sweep {
         max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {
-        let (mut runner, mut merger) = (Runner::new(self, threads, level, max_bytes), Merger::new(self));
+        let (mut runner, mut merger) = (Runner::new(self, threads, level, max_bytes), ShardMerger::new(self));
         let progress_ranges =
             progress_ranges(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
         for (shard, progress_range) in progress_ranges.iter().enumerate() {

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::bench::levels;
 use super::split::Splitter;
 use super::word::Moduli;
-use super::{MAX_SWEPT_DOTS, Merger, Pass, Runner, Sweep, SweepParameters, Tally, Word, rays_and_bound};
+use super::{MAX_SWEPT_DOTS, Pass, Runner, ShardMerger, Sweep, SweepParameters, Tally, Word, rays_and_bound};
 use crate::count::Engine;
 use crate::count::tests::{config, counts, grid};
 use crate::geometry::Rule;
@@ -128,7 +128,7 @@ fn the_check_modulus_exposes_any_wrong_residue() {
         let sweep = sweep(&search, word, 3, 4).unwrap();
         let tallies = tallies(&sweep, Level::new());
         let merge = |tallies: &[Tally]| {
-            let mut merger = Merger::new(&sweep);
+            let mut merger = ShardMerger::new(&sweep);
             tallies.iter().for_each(|tally| merger.add(tally.clone()));
             merger.finish()
         };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::field::{Fact, Field, has, same_name, texts_of};
 use super::number::whole_number;
 use super::{Cell, Claims, Flags, IndexSet, question};
-use crate::result_table::{Indexing, Sequence, Subject};
+use crate::result_table::{Indexing, Sequence, TermSubject};
 
 pub const MISSING_LAYOUT: &str =
     "it is about a layout file, whose dots it does not give; name that with --layout";
@@ -183,7 +183,7 @@ impl<'a> Resolver<'a> {
     fn locate(&self, facts: &mut Vec<Fact>, file: &mut Claims) -> Result<()> {
         let Some(nth) = facts.iter().position(|fact| fact.0 == Field::Index) else { return Ok(()) };
         let index = whole_number(&facts[nth].1)?;
-        let Subject { grid, value } = match (&self.indexing, &self.flags.sequence) {
+        let TermSubject { grid, value } = match (&self.indexing, &self.flags.sequence) {
             (Some(indexing), _) => indexing.subject(index)?,
             (None, Some(grids)) if !has(facts, Field::Grid) => {
                 file.assumed.insert(format!("grid {grids}"));

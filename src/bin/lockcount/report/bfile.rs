@@ -15,7 +15,7 @@ const MAX_ZEROS: u64 = 10_000;
 const OEIS_CHARACTERS: usize = 1000;
 
 /// The digits of a term, or why the file must end before it.
-type Term = Result<String, String>;
+type BfileTerm = Result<String, String>;
 
 pub fn render(result_table: &ResultTable, style: Style) -> Output {
     let (first_n, sequence, terms) = sequence(result_table);
@@ -56,7 +56,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Output {
 }
 
 /// The first n, what n stands for, and the terms.
-fn sequence(result_table: &ResultTable) -> (usize, Sequence, Vec<Term>) {
+fn sequence(result_table: &ResultTable) -> (usize, Sequence, Vec<BfileTerm>) {
     let values = |series: &Series| {
         Some(*series.cells().keys().next()? as usize..=*series.cells().keys().next_back()? as usize)
     };
@@ -87,7 +87,7 @@ fn sequence(result_table: &ResultTable) -> (usize, Sequence, Vec<Term>) {
     }
 }
 
-fn term(series: &Series, figure: &Figure) -> Term {
+fn term(series: &Series, figure: &Figure) -> BfileTerm {
     figure
         .exact()
         .map(ToString::to_string)
@@ -95,7 +95,7 @@ fn term(series: &Series, figure: &Figure) -> Term {
 }
 
 /// A term for each value from the series' least to its greatest.
-fn terms_of(series: &Series) -> Vec<Term> {
+fn terms_of(series: &Series) -> Vec<BfileTerm> {
     let Some(mut next) = series.cells().keys().next().copied() else {
         return Vec::from_iter(term(series, &series.total).err().map(Err));
     };
@@ -116,7 +116,7 @@ fn terms_of(series: &Series) -> Vec<Term> {
 }
 
 /// The totals of the grids with these sides, for as many as the result table has grids.
-fn totals(result_table: &ResultTable, sides: impl Iterator<Item = Vec<usize>>) -> Vec<Term> {
+fn totals(result_table: &ResultTable, sides: impl Iterator<Item = Vec<usize>>) -> Vec<BfileTerm> {
     let by_sides: HashMap<_, _> =
         result_table.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
     let total = |sides: Vec<usize>| match by_sides.get(&Some(&sides[..])) {

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 pub use figure::Figure;
 pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
 pub use policy::Policy;
-pub use sequence::{CONTINUED, Indexing, Sequence, Subject};
+pub use sequence::{CONTINUED, Indexing, Sequence, TermSubject};
 pub use series::{Series, Source};
 
 use lockcount::By;

@@ -33,7 +33,7 @@ pub struct Indexing {
 }
 
 /// What one term counts, besides what the title says.
-pub struct Subject {
+pub struct TermSubject {
     pub grid: Option<String>,
     pub value: Option<(By, usize)>,
 }
@@ -87,13 +87,13 @@ impl Indexing {
         Some(Self { sequence: Sequence::parse(&words)?, shift })
     }
 
-    pub fn subject(&self, index: usize) -> Result<Subject> {
+    pub fn subject(&self, index: usize) -> Result<TermSubject> {
         let Some(n) = index.checked_add_signed(-self.shift) else {
             invalid!("the index {index} is below the first")
         };
-        let of_grid = |grid: String| Some(Subject { grid: Some(grid), value: None });
+        let of_grid = |grid: String| Some(TermSubject { grid: Some(grid), value: None });
         let subject = match &self.sequence {
-            &Sequence::Values(axis) => Some(Subject { grid: None, value: Some((axis, n)) }),
+            &Sequence::Values(axis) => Some(TermSubject { grid: None, value: Some((axis, n)) }),
             Sequence::Sides(grids) => of_grid(joined(grids.sides(n), "x")),
             Sequence::Listed(grids) => grids.get(n.wrapping_sub(1)).cloned().and_then(of_grid),
             Sequence::Antidiagonals if (1..1 << 24).contains(&n) => {
@@ -107,7 +107,7 @@ impl Indexing {
                 rows.iter().find_map(|(grid, values)| {
                     let value = values.clone().nth(before);
                     before = before.saturating_sub((values.end() - values.start()).saturating_add(1));
-                    Some(Subject { value: Some((*axis, value?)), grid: Some(grid.clone()) })
+                    Some(TermSubject { value: Some((*axis, value?)), grid: Some(grid.clone()) })
                 })
             }
         };

@@ -138,15 +138,15 @@ impl Verifier<'_> {
         for &cell in cells {
             let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
-            let carried =
+            let built_in =
                 too_large.as_ref().and_then(|_| recorded::distribution(&question.about(problem.clone())));
-            let counted = &match carried.as_ref().or(counted.as_ref()) {
+            let counted = &match built_in.as_ref().or(counted.as_ref()) {
                 Some(counts) if !is_whole => part_of(counts, question, values).into(),
                 Some(counts) => Cow::from(&counts.from_zero),
                 None => Cow::default(),
             };
             let recorded = records.iter().map(|(counts, source)| (&counts[..], Some(*source)));
-            let mut sources = [(&counted[..], carried.as_ref().map(|_| recorded::OURS))]
+            let mut sources = [(&counted[..], built_in.as_ref().map(|_| recorded::OURS))]
                 .into_iter()
                 .chain(recorded)
                 .filter(|(counts, _)| counts.len() > max_length);
@@ -206,7 +206,8 @@ impl Judge<'_> {
         }
     }
 
-    /// The causes of a wrong count, in words. `first_lines` has where each list of causes was given first, which is not repeated.
+    /// The causes of a wrong count, in words. `first_lines` has where each list of causes was given first, which is
+    /// not repeated.
     fn explain(
         &self,
         cell: usize,

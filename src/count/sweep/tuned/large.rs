@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 
 use super::arithmetic::{Arithmetic, InLimbs, Limbs};
 use super::lanes::{LINE, Lanes, Vector, Wide, prefetch};
-use super::rows::Rows;
+use super::rows::RowBuffer;
 use super::tallies::Tallies;
 use super::tile::{Blocked, Prefetch, Tile};
 use crate::count::sweep::bits::{members, size, span};
@@ -34,9 +34,9 @@ pub struct Large<'a, S: Simd> {
     tile: Tile<S, InLimbs, ROW>,
     tallies: Tallies<ROW>,
     /// A row for each source, and one for a result.
-    copies: Rows<ROW>,
+    copies: RowBuffer<ROW>,
     /// The upper limbs of the inner dots' queues, laid out as those are.
-    queues: Rows<SET>,
+    queues: RowBuffer<SET>,
     /// The place of each inner set's upper limbs in a buffer. Larger sets come first, since only those have any.
     places: Vec<u16>,
 }
@@ -50,8 +50,8 @@ impl<'a, S: Simd> Large<'a, S> {
             let mut places = vec![0; by_size.len()];
             (0..).zip(by_size).for_each(|(place, set)| places[set] = place);
             let (copies, queues) = (
-                Rows::new(wiring.inner_bits + size(wiring.outer) + 1),
-                Rows::new(places.len() + wiring.inner_bits * SETS),
+                RowBuffer::new(wiring.inner_bits + size(wiring.outer) + 1),
+                RowBuffer::new(places.len() + wiring.inner_bits * SETS),
             );
             Self {
                 simd,

@@ -57,7 +57,7 @@ use super::word::Word;
 use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64};
 use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
-use rows::Rows;
+use rows::RowBuffer;
 use tallies::Tallies;
 use tile::{Blocked, Prefetch, Tile};
 
@@ -67,8 +67,8 @@ const LOOKED_UP_DOTS: usize = 4;
 /// How many tiles ahead a buffer is fetched. Tuned on 5×5 and 4×7.
 const TILES_AHEAD: usize = 2;
 
-/// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the
-/// first-level cache. Each tuned kernel adds seconds to the build, so u32 has only the plain one, which features need anyway.
+/// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the first-level cache.
+/// Each tuned kernel adds seconds to the build, so u32 has only the plain one, which features need anyway.
 pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) -> Box<dyn Kernel + 'a> {
     let Pass { modulus, starts, .. } = pass;
     match word {
@@ -95,9 +95,9 @@ struct Tuned<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     tile: Tile<S, A, ROW>,
     tallies: Tallies<ROW>,
     /// Inner dot j queues 2^j sets. A row between two queues keeps them from sharing cache sets.
-    queues: Rows<ROW>,
+    queues: RowBuffer<ROW>,
     /// The current tile's row of each reordered input.
-    copies: Rows<ROW>,
+    copies: RowBuffer<ROW>,
     large: Option<Large<'a, S>>,
 }
 
@@ -163,8 +163,8 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             looked_up: (0..1 << LOOKED_UP_DOTS).map(hidden).collect(),
             tile: Tile::new(simd, arithmetic, wiring),
             tallies: Tallies::new(wiring),
-            queues: Rows::new((1 << (wiring.inner_bits - Self::TILE_DOTS)) + MAX_INNER),
-            copies: Rows::new(size(wiring.outer)),
+            queues: RowBuffer::new((1 << (wiring.inner_bits - Self::TILE_DOTS)) + MAX_INNER),
+            copies: RowBuffer::new(size(wiring.outer)),
             large,
         })
     }

@@ -10,12 +10,12 @@ use crate::count::sweep::bits::members;
 pub type Sources<'a, const ROW: usize> = [&'a [u8; ROW]; 64];
 
 /// Rows of zeros that start on a cache line.
-pub struct Rows<const ROW: usize> {
+pub struct RowBuffer<const ROW: usize> {
     bytes: Vec<u8>,
     start: usize,
 }
 
-impl<const ROW: usize> Rows<ROW> {
+impl<const ROW: usize> RowBuffer<ROW> {
     pub fn new(rows: usize) -> Self {
         let bytes = vec![0; rows * ROW + LINE - 1];
         Self { start: bytes.as_ptr().align_offset(LINE), bytes }

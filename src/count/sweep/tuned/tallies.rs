@@ -5,7 +5,7 @@ use fearless_simd::u64x8;
 
 use super::arithmetic::Arithmetic;
 use super::lanes::{LINE, Vector};
-use super::rows::Rows;
+use super::rows::RowBuffer;
 use super::tile::{Settled, Tile};
 use crate::count::sweep::bits::{members, size, span};
 use crate::count::sweep::buffers::LANES;
@@ -19,15 +19,15 @@ const SIZES: usize = MAX_INNER + 1;
 pub struct Tallies<const ROW: usize> {
     /// Two rows for each group of last dots and each number of far inner dots. A sum of u64 lanes would
     /// wrap, so their lower and upper halves are added up apart. Narrower lanes need only the first row.
-    rows: Rows<ROW>,
-    scratch: Rows<ROW>,
+    rows: RowBuffer<ROW>,
+    scratch: RowBuffer<ROW>,
     /// The sizes that some tile has had.
     sizes: u64,
 }
 
 impl<const ROW: usize> Tallies<ROW> {
     pub fn new(wiring: &Wiring) -> Self {
-        Self { rows: Rows::new(2 * SIZES * wiring.ends.len()), scratch: Rows::new(1), sizes: 0 }
+        Self { rows: RowBuffer::new(2 * SIZES * wiring.ends.len()), scratch: RowBuffer::new(1), sizes: 0 }
     }
 
     /// Adds the tile whose least set is `visited`.

@@ -17,7 +17,7 @@ use fearless_simd::Simd;
 
 use super::arithmetic::Arithmetic;
 use super::lanes::{Lanes, Vector, unrolled};
-use super::rows::{Rows, Sources, Sum};
+use super::rows::{RowBuffer, Sources, Sum};
 use crate::count::sweep::bits::{members, set_of, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
@@ -59,17 +59,17 @@ struct Tables<const ROW: usize> {
     step_masks: [StepMask; MAX_SETS + 1],
     /// A mask for each set of blockers among the tile dots: all ones in the sets that lack one of those
     /// blockers. The mask for no blockers is all zero, and also serves as the empty sum.
-    lacking: Rows<ROW>,
+    lacking: RowBuffer<ROW>,
     /// For each set, bit 4a + b says that no tile dot stands between the corners a and b.
     links: [u64; MAX_SETS],
     /// The row of the origin. Its only pattern is the empty one, in the first lane of the first set.
-    origin: Rows<ROW>,
+    origin: RowBuffer<ROW>,
     /// For each dot, bit n says that it may not follow n dots.
     barred_after: [u64; 64],
     /// The union of those.
     any_barred_after: u64,
     /// Each row begins with a mask for one set. Bit c of the row's index clears the lanes that have c corners.
-    lane_masks: Rows<ROW>,
+    lane_masks: RowBuffer<ROW>,
 }
 
 /// Those of the `steady` dots that all sets lack in the part of a row that begins with `first_set`.
@@ -108,14 +108,14 @@ impl<const ROW: usize> Tables<ROW> {
             step_masks: std::array::from_fn(|blockers| {
                 std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
             }),
-            lacking: Rows::new(sets),
+            lacking: RowBuffer::new(sets),
             links: std::array::from_fn(|set| {
                 set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
             }),
-            origin: Rows::new(1),
+            origin: RowBuffer::new(1),
             barred_after,
             any_barred_after: barred_after.iter().fold(0, |any, barred| any | barred),
-            lane_masks: Rows::new(CORNER_COUNTS as usize + 1),
+            lane_masks: RowBuffer::new(CORNER_COUNTS as usize + 1),
         });
         for (barred, row) in tables.lane_masks.get_mut().iter_mut().enumerate() {
             for (lane, word) in (0..1 << CORNERS).cycle().zip(row.chunks_mut(word_bytes)) {
@@ -155,7 +155,7 @@ pub struct Tile<S: Simd, A: Arithmetic<S>, const ROW: usize> {
     arithmetic: A,
     tables: Box<Tables<ROW>>,
     /// The row of each near dot, then the row of what arrives at each from far dots, and last the total.
-    scratch: Rows<ROW>,
+    scratch: RowBuffer<ROW>,
 }
 
 /// A tile whose sources are all known.
@@ -189,7 +189,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             )
         };
         let tables = Tables::new(wiring, Self::DOTS, Self::STEADY, Self::PARTS, A::WIDTH);
-        Self { simd, arithmetic, tables, scratch: Rows::new(2 * MAX_NEAR + 1) }
+        Self { simd, arithmetic, tables, scratch: RowBuffer::new(2 * MAX_NEAR + 1) }
     }
 
     /// The bit of each near dot, the tile dots first.

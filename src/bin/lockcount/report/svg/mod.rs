@@ -15,7 +15,7 @@ use lockcount::By;
 use super::Style;
 use super::captions::{Captions, Output};
 use crate::result_table::{Figure, Grids, Note, Order, ResultTable, Series};
-use plot::{Line, Mark, Plot};
+use plot::{Curve, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.
 const NAMED_MARKS: usize = 12;
@@ -67,7 +67,7 @@ fn shortened(note: &str) -> Option<&str> {
 }
 
 /// A line for each series, with a mark for each cell that `y` gives a height.
-fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Line> {
+fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Curve> {
     let line = |series: &Series| {
         let middle = (series.question.bin - 1) as f64 / 2.0;
         let mark = |(&value, figure): (&u64, &Figure)| {
@@ -78,7 +78,7 @@ fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> 
                 name: None,
             })
         };
-        Line { name: result_table.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
+        Curve { name: result_table.name_of(series), marks: series.cells().iter().filter_map(mark).collect() }
     };
     result_table.series.iter().map(line).collect()
 }
@@ -122,7 +122,7 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
         let (layout, rule) = (series.problem().layout(), nth % result_table.per_grid());
         let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
         let name = result_table.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
-        let line = lines.entry((rows, rule)).or_insert(Line { name, marks: Vec::new() });
+        let line = lines.entry((rows, rule)).or_insert(Curve { name, marks: Vec::new() });
         let name = (result_table.series.len() <= NAMED_MARKS * result_table.per_grid() && rule == 0)
             .then(|| layout.to_string());
         let is_estimate = series.total.exact().is_none();
@@ -133,7 +133,7 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
             name,
         }));
     }
-    let mut lines: Vec<Line> = lines.into_values().collect();
+    let mut lines: Vec<Curve> = lines.into_values().collect();
     lines.iter_mut().for_each(|line| line.marks.sort_by(|a, b| a.x.total_cmp(&b.x)));
     Plot {
         x_label: "dots",

@@ -31,12 +31,12 @@ pub struct Mark {
     pub name: Option<String>,
 }
 
-pub struct Line {
+pub struct Curve {
     pub name: String,
     pub marks: Vec<Mark>,
 }
 
-impl Line {
+impl Curve {
     fn is_estimate(&self) -> bool {
         !self.marks.is_empty() && self.marks.iter().all(|mark| mark.is_estimate)
     }
@@ -49,7 +49,7 @@ pub struct Plot {
     pub y_is_exponent: bool,
     /// If given, bars of this width rise from 0, in place of a line.
     pub bar_width: Option<f64>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Curve>,
 }
 
 /// Whole-numbered ticks from at or below the least value to at or above the greatest. Long numbers get fewer.
