@@ -137,6 +137,7 @@ fn a_folder_that_cannot_be_written_is_refused_before_counting() {
     sandbox.says("job run job", 2, &["cannot", "shards"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn jobs_are_sweeps_sized_for_their_nodes() {
     let sandbox = Sandbox::new();

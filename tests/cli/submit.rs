@@ -141,6 +141,7 @@ fn the_time_follows_the_cpus_and_the_merge_keeps_its_size() {
     submit(&cluster("4x5 --memory 120K --dir 100%"), "100%/submit.sh", 2);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn every_table_with_a_checkpoint_is_a_job_whose_merge_fits() {
     for table in [
