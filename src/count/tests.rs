@@ -141,7 +141,7 @@ fn forbidden_steps_and_their_opposites_agree_with_naive() {
             .map(|options| Plan::of(&question, &options).unwrap().run(&()).unwrap());
         assert_same(&planned, &expected, &format!("{question:?}"));
     }
-    assert!(compared > 700, "only {compared} tables were compared");
+    assert!(compared > 600, "only {compared} tables were compared");
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn short_lengths_do_not_hide_that_the_long_ones_were_never_hit() {
         .json("estimate 16x16 --by turns --min-length 1 --max-length 3 --samples 1000 --seed 3");
     let straight = &table["values"][0];
     assert!(
-        straight["reliable"] == false && straight["high"].as_str().unwrap().parse::<f64>().unwrap() > 50660.0,
+        straight["reliable"] == false && straight["high"].is_null(),
         "{straight}"
     );
 }

@@ -90,7 +90,8 @@ fn a_table_by_dot_is_planned_as_a_whole() {
     let question = "32x32 --by end --time-limit 1m";
     let refusal =
         sandbox.json(&format!("plan {question} --max-length 6"))["refusal"].as_str().unwrap().to_owned();
-    let advice = refusal.lines().find_map(|line| line.strip_suffix(" is the longest that fits")).unwrap();
+    let advice = refusal.lines().find(|line| line.ends_with(" is the longest that fits")).unwrap();
+    let advice = advice.split(" takes").next().unwrap();
     assert!(sandbox.json(&format!("plan {question} {advice}"))["refusal"].is_null(), "{advice}");
 }
 

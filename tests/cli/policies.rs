@@ -171,7 +171,7 @@ fn classes_name_their_symmetries_and_have_no_dots() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("3x3 --up-to-symmetry --start 1")["symmetries"], 2);
     sandbox.prints("table 3x3 3x4 --up-to-symmetry", 0, &["classes", "under 8/4 symmetries, grid by grid"]);
-    sandbox.says("3x3 --up-to-symmetry --by length,end", 2, &["different dots", "--by end"]);
+    sandbox.says("3x3 --up-to-symmetry --by length,end", 2, &["different dots", "another axis"]);
     sandbox.says("2x2x2x2x2 --up-to-symmetry --max-length 4", 2, &["4 dimensions"]);
     sandbox.says("table 8x8 --up-to-symmetry --estimate", 2, &["--estimate"]);
     sandbox.sh("printf 'grid,count\\n3x3,48639\\n' | lockcount verify - --up-to-symmetry");
@@ -218,10 +218,10 @@ fn a_condition_resumes_from_a_checkpoint() {
 }
 
 #[test]
-fn a_bad_condition_names_its_mend() {
+fn a_bad_condition_names_its_fix() {
     for (condition, fix) in [
         ("'turns<=4'", "turns=..4"),
-        ("length=4", "one of knight-moves"),
+        ("start=4", "knight-moves"),
         ("turns=4..2", "2..4"),
         ("stroke=..5.5", "whole numbers"),
         ("turns=", "whole numbers"),

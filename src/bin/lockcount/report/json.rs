@@ -93,7 +93,7 @@ pub fn render(result_table: &ResultTable) -> Output {
         None => series(&result_table.series[0]),
         Some(Grids { policies, .. }) => {
             let rules = IndexSet::<_>::from_iter(policies.iter().map(|policy| policy.rule));
-            // Each policy of a file has its own lengths, which its cells give.
+            // Each policy of a file has its own constraints and lengths, which its cells give.
             let shared = policies.first().filter(|first| first.name.is_empty());
             let min_length = shared.map(|policy| {
                 if let MinLength::Dots(fewest) = policy.min_length {
@@ -104,7 +104,7 @@ pub fn render(result_table: &ResultTable) -> Output {
             });
             object! {
                 "rule": joined(rules, ","),
-                "constraints": result_table.clauses().to_string(),
+                "constraints": shared.map(|_| result_table.clauses().to_string()),
                 "min_length": min_length,
                 "max_length": shared.and_then(|policy| policy.max_length),
                 "cells": result_table.series.iter().map(series).collect::<Json>(),

@@ -143,7 +143,7 @@ impl Plot {
                 bottom + 10.0,
                 "middle",
                 INK,
-                &format!("Hollow {shapes} are estimates (≈)."),
+                &format!("hollow {shapes}: estimates (≈)"),
             );
             bottom += 4.0 + LINE_HEIGHT;
         }
