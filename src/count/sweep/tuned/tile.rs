@@ -245,7 +245,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             near,
             from_far,
             tables,
-            restricted,
+            restricted: None,
             step_masks: [[&tables.step_masks[0]; MAX_TILE_DOTS]; MAX_NEAR],
         };
         let mut links = 0;
@@ -260,20 +260,27 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         for corner in 0..CORNERS {
             links |= (!blocked.of(FIRST_CORNER + corner) & CORNER_SET) >> FIRST_CORNER << (CORNERS * corner);
         }
-        // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
-        if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
+        // The sets go by size, so that few must wait for the result of the one just before.
+        let order: &[u8] = match Self::SETS {
+            4 => &[0, 1, 2, 3],
+            8 => &[0, 1, 2, 4, 3, 5, 6, 7],
+            _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
+        };
+        let sets = order.iter().map(|&set| usize::from(set) % Self::SETS);
+        if restricted.is_some() {
+            // With a loop of its own, this case costs the usual one no test at each step.
+            let mut steps = NearSteps { restricted, ..steps };
+            for set in sets {
+                steps.settle(set, links & tables.links[set]);
+            }
+        } else if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
+            // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
             unrolled!(set in 0 1 2 3 => {
                 meanwhile.prefetch(set, Self::SETS);
                 steps.settle(set, links & tables.links[set]);
             });
         } else {
-            // The sets go by size, so that few must wait for the result of the one just before.
-            let order: &[u8] = match Self::SETS {
-                4 => &[0, 1, 2, 3],
-                8 => &[0, 1, 2, 4, 3, 5, 6, 7],
-                _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
-            };
-            for set in order.iter().map(|&set| usize::from(set) % Self::SETS) {
+            for set in sets {
                 meanwhile.prefetch(set, Self::SETS);
                 steps.settle(set, links & tables.links[set]);
             }
