@@ -1,8 +1,10 @@
 //! The layered engine: g(S, b) for the reachable sets of one size at a time.
 //!
 //! A set and its symmetric images go on in the same ways, so their values are added up under one image.
-//! The last three lengths need no layer: see [`finish`]. For n dots and a longest length L
-//! that leaves about binomial(n, L−3) / symmetries sets, where the sweep would walk 2^n.
+//! Each layer gives the next by g(S + b, b) = Σ g(S, a), over the dots a that may step to b.
+//!
+//! The last three lengths need no layer: see [`finish`]. For n dots and a longest length L, the largest layer has about
+//! binomial(n, L−3) / symmetries sets. Each takes L−3 values of memory, and time in proportion to n · L.
 
 mod arrivals;
 mod cost;

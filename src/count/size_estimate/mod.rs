@@ -1,6 +1,10 @@
 //! Estimates how many patterns and sets of each size there are, for the planner.
 //!
 //! Under a dense rule patterns reach nearly all sets, but under `king` a tiny share.
+//!
+//! The crude estimate multiplies typical numbers of rays. The sampled one follows random patterns: the product of the
+//! numbers of choices along one estimates the patterns of its length (Knuth, 1975). It takes a fraction of a second,
+//! and memory for the samples alone.
 
 mod sampler;
 #[cfg(test)]

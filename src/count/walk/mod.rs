@@ -2,6 +2,9 @@
 //!
 //! It takes one first dot for each orbit, and shares the pairs of first two dots among the threads.
 //! It turns back where a condition can no longer be met. Crossings alone go quicker in [`batches`].
+//!
+//! The count is Σ |orbit| · (patterns from its first dot). The time is in proportion to the patterns that are walked,
+//! and the memory is O(n²) for the ray tables of n dots, with one number for each cell of the table.
 
 mod batches;
 mod cost;
