@@ -63,10 +63,7 @@ fn short_lengths_do_not_hide_that_the_long_ones_were_never_hit() {
     let table = Sandbox::new()
         .json("estimate 16x16 --by turns --min-length 1 --max-length 3 --samples 1000 --seed 3");
     let straight = &table["values"][0];
-    assert!(
-        straight["reliable"] == false && straight["high"].is_null(),
-        "{straight}"
-    );
+    assert!(straight["reliable"] == false && straight["high"].is_null(), "{straight}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Counts that were recorded and are not computed here: the project's own, and a user's.
 //!
-//! Whatever shows one must say so. A count never takes one.
+//! Whatever shows one must say so. A count takes one only if the user asks for that.
 
 use lockcount::internal::{Results, Subject, joined};
 use lockcount::{By, Counts, Problem, Question, Result};

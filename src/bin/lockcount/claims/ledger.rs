@@ -173,7 +173,7 @@ impl<'a> Ledger<'a> {
         if self.is_ignored(name) {
             return Ok(Vec::new());
         }
-        let explain = |why: Error| Error::Invalid(format!("{} {}; {}", column(name), why, fix_column(name)));
+        let explain = |why: Error| Error::Invalid(format!("{} {why}; {}", column(name), fix_column(name)));
         mentions(cell, Place::Elsewhere).map_err(explain)
     }
 
@@ -194,13 +194,13 @@ impl<'a> Ledger<'a> {
             let fault: Option<String> = match mentions {
                 Ok(mentions) => mentions.iter().find_map(conflict),
                 Err(why) if is_heading => {
-                    Some(format!("{}, and no row below it says the same; fix or remove it", why))
+                    Some(format!("{why}, and no row below it says the same; fix or remove it"))
                 }
-                Err(why) => Some(format!("{}; {fix}", why)),
+                Err(why) => Some(format!("{why}; {fix}")),
             };
             verdicts.push(match fault {
                 _ if is_heading && !unused.contains(&nth) => None,
-                Some(fault) => Some((Verdict::Unread, format!("{name} {}", fault))),
+                Some(fault) => Some((Verdict::Unread, format!("{name} {fault}"))),
                 None => Some((Verdict::Ignored, format!("{name} was skipped"))),
             });
         }

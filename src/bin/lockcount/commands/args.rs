@@ -118,7 +118,7 @@ impl Place {
 #[command(next_help_heading = "Question")]
 pub struct StepFlags {
     /// When a step is legal; `table` takes several, such as gcd,king [default: gcd]
-    #[arg(long = "rule", value_name = "RULE",  value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long = "rule", value_name = "RULE", value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
     pub rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]

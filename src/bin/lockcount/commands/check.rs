@@ -185,7 +185,7 @@ impl Command {
                 }
                 Err(cause) => {
                     let place = if answer.form == Form::Item { "item" } else { "line" };
-                    let why = format!("{place} {}: {}", answer.line, cause);
+                    let why = format!("{place} {}: {cause}", answer.line);
                     audit.unread.add(|| why.clone());
                     Outcome::Unread(why)
                 }
@@ -263,7 +263,7 @@ fn require_pattern(problem: &Problem, word: &str) -> Result<()> {
     let has_ending = path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic));
     match Numbering::of(problem).pattern(word) {
         Err(cause) if path.is_file() || has_ending => {
-            invalid!("{}. To check a file, give it on stdin: < {}", cause.to_string(), text::name(path))
+            invalid!("{cause}. To check a file, give it on stdin: < {}", text::name(path))
         }
         Err(cause) if (Numbering { first: 0, ..Numbering::of(problem) }).pattern(word).is_ok() => {
             Err(cause.at("add --zero-based"))

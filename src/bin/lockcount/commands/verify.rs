@@ -155,7 +155,7 @@ impl Command {
         // For each verdict, this holds how many findings have it, and the first of them.
         let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
         let counted = findings.inspect(|Finding { verdict, place, detail, .. }| {
-            let first = || (0, format!("{place}: {}", detail));
+            let first = || (0, format!("{place}: {detail}"));
             tallies.entry(*verdict).or_insert_with(first).0 += 1;
         });
         print_all(report::findings::render(title, counted, self.format).map(Ok))?;

@@ -45,11 +45,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Output {
         let comment: String = comment.chars().map(ascii).collect();
         let pieces =
             comment.as_bytes().chunks(OEIS_CHARACTERS - CONTINUED.len()).map(String::from_utf8_lossy);
-        text += &format!(
-            "# {}
-",
-            joined(pieces, CONTINUED)
-        );
+        text += &format!("# {}\n", joined(pieces, CONTINUED));
     }
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
     Output { text, notes: Vec::new(), warnings }

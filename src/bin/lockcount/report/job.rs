@@ -4,6 +4,7 @@ use lockcount::internal::{Job, JobStatus, bytes, duration, plural};
 
 use super::Format;
 use super::json::{self, object};
+use super::plan::describe_sweep;
 
 pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
     let (parameters, nodes, shards) = (&job.sweep.parameters, job.file.nodes, job.sweep.shards());
@@ -12,7 +13,7 @@ pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
     if format == Format::Json {
         let fields = object! {
             "by": job.question.axis_names(),
-        "word": word,
+            "word": word,
             "passes": passes,
             "cut": cut,
             "shards": shards,
@@ -30,7 +31,7 @@ pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
     let (memory, percent) = (bytes(nodes.memory_bytes as f64), (100.0 * job_status.share_done).floor());
     let mut lines = vec![
         job.question.describe(),
-        format!("{word} words, {passes} passes, {cut} dots cut"),
+        describe_sweep(&word, passes),
         format!("a shard takes up to {memory}, on {}", plural(nodes.threads, "thread")),
         format!("{finished} of {shards} shards finished ({percent:.0}% of the work)"),
     ];

@@ -121,9 +121,8 @@ fn series(series: &Series) -> Json {
     let mut fields = about(series.problem()).and(object! {
         "status": total.status(),
         "counts": series.by_length.iter().map(of_length).collect::<Json>(),
-
         "total": total_of(series),
-    "bits": two_places(total.bits()),
+        "bits": two_places(total.bits()),
     });
     if let Some(name) = &series.policy {
         fields = fields.and(object! { "policy": name.as_str() });

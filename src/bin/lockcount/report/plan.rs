@@ -11,22 +11,20 @@ fn whole(number: f64) -> Json {
     if number < u64::MAX as f64 { (number as u64).into() } else { number.min(f64::MAX).into() }
 }
 
+/// What a sweep does whose word has this name.
+pub fn describe_sweep(word: &str, passes: usize) -> String {
+    let values = word
+        .strip_prefix('u')
+        .map_or("whole counts".to_owned(), |bits| format!("{bits}-bit remainders of the counts"));
+    format!("{passes} {} over all sets of dots, in {values}", if passes == 1 { "pass" } else { "passes" })
+}
+
 /// An engine and its settings, in words.
 pub fn describe(config: &EngineConfig) -> String {
     let settings = match (config.sweep_plan(), config.settings().head_length) {
         (Some(sweep_plan), _) => {
-            let values = match sweep_plan.parameters.word.name() {
-                "exact" => "whole counts".to_owned(),
-                _ => format!("{}-bit remainders of the counts", 8 * sweep_plan.parameters.word.bytes()),
-            };
-            let (passes, check) = (
-                sweep_plan.passes,
-                if sweep_plan.check_modulus { ", with a modulus to check the others" } else { "" },
-            );
-            format!(
-                ": {passes} {} over all sets of dots, in {values}{check}",
-                if passes == 1 { "pass" } else { "passes" }
-            )
+            let check = if sweep_plan.check_modulus { ", with a modulus to check the others" } else { "" };
+            format!(": {}{check}", describe_sweep(sweep_plan.parameters.word.name(), sweep_plan.passes))
         }
         (_, Some(head_length)) => {
             format!(": the first {} of a pattern and the rest are counted apart", plural(head_length, "dot"))
