@@ -1,5 +1,6 @@
 //! `lockcount count`, and `lockcount plan`, which takes the same flags and counts nothing.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -157,10 +158,11 @@ impl Command {
         self.style.admit_shares(flags.table.share)?;
         let (plan, quiet) = (flags.plan(false)?, flags.quiet);
         let question = self.style.binned(&plan.question)?;
-        let record = known::recorded(&question);
-        let is_on_record = record.as_ref().is_some_and(|series| series.total.exact().is_some());
+        // To read the records takes longer than many counts do.
+        let record = LazyCell::new(|| known::recorded(&question));
+        let is_on_record = || record.as_ref().is_some_and(|series| series.total.exact().is_some());
         let takes_record = self.fallbacks.recorded && record.is_some();
-        if takes_record && is_on_record && !flags.double_check
+        if takes_record && is_on_record() && !flags.double_check
             || advice::is_too_large(&plan) && (takes_record || self.fallbacks.estimate)
         {
             return print_table(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
@@ -177,7 +179,7 @@ impl Command {
         }
         if plan.cost().seconds > ANNOUNCE_SECONDS {
             quiet.note(&format!("This is planned to take about {}.", duration(plan.cost().seconds)));
-            if is_on_record {
+            if is_on_record() {
                 quiet.note("The answer is on record, and --recorded prints it at once.");
             }
         }

@@ -104,7 +104,7 @@ reduced!(
     (x - y).min(x.saturating_add(p - y))
 );
 reduced!(
-    /// For a modulus of at most half the range, or all of it, which saves one instruction in four.
+    /// For a modulus of at most half the range, which saves one instruction in four.
     InHalfU16(u16, u16x32, u16x16),
     |x, y, p| (x + y).min(x + y - p),
     (x - y).min(x - y + p)
