@@ -109,6 +109,13 @@ reduced!(
     |x, y, p| (x + y).min(x + y - p),
     (x - y).min(x - y + p)
 );
+reduced!(
+    /// For the modulus 2^16 alone. That is one pass of each long count, so it earns a kernel of its own.
+    InWrappingU16(u16, u16x32, u16x16),
+    |x, y, _p| x + y,
+    x - y
+);
+
 /// Wraps at 2^64. With a modulus of 2^58 − gap instead, each unit that is carried out of a limb
 /// comes back in as the gap.
 #[derive(Clone, Copy)]

@@ -54,7 +54,7 @@ use super::plain::Plain;
 use super::split::MAX_INNER;
 use super::wiring::{ByTarget, ORIGIN, Reordering, Wiring};
 use super::word::Word;
-use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64};
+use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64, InWrappingU16};
 use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
 use rows::RowBuffer;
@@ -73,7 +73,10 @@ pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) 
     let Pass { modulus, starts, .. } = pass;
     match word {
         Word::U8 => Tuned::<S, _, 256>::boxed(simd, InU8::new(simd, modulus), wiring, starts, None),
-        Word::U16 if modulus <= 1 << 15 || modulus == 1 << 16 => {
+        Word::U16 if modulus == 1 << 16 => {
+            Tuned::<S, _, 512>::boxed(simd, InWrappingU16::new(simd, modulus), wiring, starts, None)
+        }
+        Word::U16 if modulus <= 1 << 15 => {
             Tuned::<S, _, 512>::boxed(simd, InHalfU16::new(simd, modulus), wiring, starts, None)
         }
         Word::U16 => Tuned::<S, _, 512>::boxed(simd, InU16::new(simd, modulus), wiring, starts, None),
