@@ -1,7 +1,7 @@
 //! Writes a job's `submit.sh` from the template beside this file.
 
+use lockcount::Result;
 use lockcount::internal::{Job, MERGE_BYTES, SCRIPT, TIME_MARGIN, write_atomically};
-use lockcount::{Error, Result};
 
 /// What a task may take beside its tables, counted as address space: the program and its libraries,
 /// the stack of each thread with the room that starting one needs, and the lists of shards.
@@ -45,6 +45,8 @@ pub fn write_script(job: &Job) -> Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
+
+        use lockcount::Error;
         // Whoever may read it may run it.
         let mode = std::fs::metadata(&path).map_err(Error::io("read", &path))?.permissions().mode();
         let runnable = std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2);
