@@ -69,11 +69,14 @@ fn half_finished_jobs_of_format_2_finish() {
 }
 
 #[test]
-fn half_finished_jobs_of_format_3_finish() {
-    let sandbox = samples("v3");
-    for (job, question) in
-        [("condition", "3x4 --where knight-moves=1.."), ("two-ways", "2x3 --by start,overlaps")]
-    {
+fn half_finished_jobs_of_formats_3_and_4_finish() {
+    for (version, job, question) in [
+        ("v3", "condition", "3x4 --where knight-moves=1.."),
+        ("v3", "two-ways", "2x3 --by start,overlaps"),
+        ("v4", "forbidden-steps", "4x5 --where overlaps=0 --where length=6.."),
+        ("v4", "pairs", "3x4 --by start,end"),
+    ] {
+        let sandbox = samples(version);
         assert_ne!(sandbox.ok(&format!("job pending jobs/{job}")), "");
         sandbox.ok(&format!("job run jobs/{job}"));
         assert_eq!(
