@@ -1,15 +1,20 @@
 #!/usr/bin/env python3
-"""Sets `plan` against real runs, for seeded random questions over every engine, rule, constraint, condition and table.
+"""Tries seeded random questions over every engine, rule, constraint, condition and table.
 
-Usage: benches/plans.py [QUESTIONS [SEED]], by default 200 and 1. It needs GNU time, and takes about five
-minutes. It prints each run that breaks a promise, and then the worst of each kind. LOCKCOUNT names a binary
-to use instead of building one.
+Usage: benches/plans.py [--jumps] [QUESTIONS [SEED]], by default 200 and 1. It needs GNU time, and takes about five
+minutes. LOCKCOUNT names a binary to use instead of building one.
+
+It sets `plan` against real runs, and prints each run that breaks a promise, and then the worst of each kind.
+With --jumps it changes each question in small ways, and lists the largest jumps in planned time for each kind of change.
 """
 
+import argparse
 import json
+import math
 import random
+import statistics
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from measure import Run, our_build, run_once
@@ -23,6 +28,9 @@ LONGEST_PLAN_SECONDS = 2.5
 # Most questions take no time, so most of those are drawn again too.
 SHORT_PLAN_SECONDS, SHARE_OF_SHORT_KEPT = 0.2, 0.12
 SLACK_MEBIBYTES = 16
+# A jump is measured from at least this time, below which nobody waits.
+MIN_SECONDS = 0.05
+JUMPS_SHOWN = 6
 
 
 @dataclass
@@ -45,8 +53,8 @@ class Trial:
         return f"{self.run} ({promise}, {self.engine}): {self.question}"
 
 
-def random_question(draw: random.Random) -> list[str]:
-    sides = draw.choice([
+def random_sides(draw: random.Random) -> list[int]:
+    return draw.choice([
         [draw.randint(3, 5), draw.randint(3, 7)],
         [draw.randint(3, 5), draw.randint(3, 7)],
         [draw.randint(1, 2), draw.choice([draw.randint(5, 30), draw.randint(30, 2000)])],
@@ -54,7 +62,10 @@ def random_question(draw: random.Random) -> list[str]:
         [draw.randint(5, 11), draw.randint(6, 11)],
         [2, draw.randint(2, 3), draw.randint(2, 5)],
     ])
-    dots = sides[0] * sides[1] * (sides[2] if len(sides) > 2 else 1)
+
+
+def random_flags(draw: random.Random, dots: int) -> list[tuple[float, str, str]]:
+    """Each flag with a random value, and the chance that a question has it."""
 
     def some(most: int) -> str:
         return ",".join(str(dot) for dot in draw.sample(range(1, dots + 1), draw.randint(1, most)))
@@ -64,7 +75,7 @@ def random_question(draw: random.Random) -> list[str]:
         value = draw.randint(4, 16) if feature == "stroke" else draw.randint(0, 4)
         return f"{feature}={draw.choice([f'{value}', f'..{value}', f'{value}..'])}"
 
-    flags = [
+    return [
         (0.6, "--rule", draw.choice(RULES)),
         (0.8 if dots > 30 else 0.3, "--max-length", str(draw.randint(4, 16))),
         (0.15, "--start", some(3)),
@@ -80,15 +91,55 @@ def random_question(draw: random.Random) -> list[str]:
         (0.3, "--engine", draw.choice(ENGINES)),
         (0.3, "--threads", draw.choice(["1", "2", "8"])),
     ]
+
+
+def random_question(draw: random.Random) -> list[str]:
+    sides = random_sides(draw)
+    flags = random_flags(draw, math.prod(sides))
     chosen = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
     chosen += [flag for flag in ("--share", "--up-to-symmetry") if draw.random() < 0.08]
     return ["x".join(map(str, sides)), *chosen, "--memory", f"{draw.choice([8, 64, 512, 2048])}M"]
 
 
-def main() -> None:
-    wanted = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    draw = random.Random(int(sys.argv[2]) if len(sys.argv) > 2 else 1)
-    program = our_build()
+def planned_seconds(program: str, question: list[str]) -> float | None:
+    """The planned time in 16 GiB. It is infinite if the count is refused for another cause, and None for bad input."""
+    command = [program, "plan", *question, "--memory", "16G", "--time-limit", "none", "--format", "json"]
+    output = run_once(command, allowed_exits=(0, 2)).stdout
+    if not output:
+        return None
+    plan = json.loads(output)
+    return math.inf if plan["refusal"] else max(MIN_SECONDS, plan["seconds"])
+
+
+def list_jumps(program: str, draw: random.Random, wanted: int) -> None:
+    jumps: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    tried = 0
+    while tried < wanted:
+        sides = random_sides(draw)
+        flags = [flag for flag in random_flags(draw, math.prod(sides)) if flag[1] not in ("--engine", "--threads")]
+        own = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
+        grid, taller = ("x".join(map(str, [rows, *sides[1:]])) for rows in (sides[0], sides[0] + 1))
+        before = planned_seconds(program, [grid, *own])
+        if before is None or before > LONGEST_PLAN_SECONDS:
+            continue
+        tried += 1
+        changes = {"one more row": [taller, *own], "--double-check": [grid, *own, "--double-check"]}
+        for _, flag, value in draw.sample(flags, 4):
+            if flag not in own and flag not in ("--rule", "--max-length"):
+                kind = f"{flag} {value.split('=')[0].split(',')[0]}" if flag in ("--by", "--where") else flag
+                changes[kind] = [grid, *own, flag, value]
+        for kind, question in changes.items():
+            after = planned_seconds(program, question)
+            if after is not None:
+                jumps[kind].append((after / before, f"{before:.2g} s to {after:.2g} s: {' '.join(question)}"))
+    for kind, found in sorted(jumps.items()):
+        print(f"{kind}: the median of {len(found)} is {statistics.median(jump for jump, _ in found):.3g} times")
+        for jump, question in sorted(found, reverse=True)[:JUMPS_SHOWN]:
+            if jump > 10:
+                print(f"  {jump:9.3g} times, from {question}")
+
+
+def check_plans(program: str, draw: random.Random, wanted: int) -> None:
     trials: list[Trial] = []
     plannings: list[tuple[float, str]] = []
     refusals = 0
@@ -121,6 +172,15 @@ def main() -> None:
     print(f"memory:   {fullest.share_of_memory():.2f} of the promise: {fullest}")
     print(f"planning: {longest_planning:.2f} s: {its_question}")
     sys.exit(refusals > 0 or slowest.overrun() > 3 or fullest.share_of_memory() > 1 or longest_planning >= 2)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--jumps", action="store_true")
+    parser.add_argument("questions", type=int, nargs="?", default=200)
+    parser.add_argument("seed", type=int, nargs="?", default=1)
+    arguments = parser.parse_args()
+    (list_jumps if arguments.jumps else check_plans)(our_build(), random.Random(arguments.seed), arguments.questions)
 
 
 if __name__ == "__main__":
