@@ -21,4 +21,5 @@ pub use config::EngineConfig;
 pub use cost::{Cost, Resources};
 pub use counts::{Counts, Distribution, Provenance, Settings, differences};
 pub use engine::Engine;
+pub use method::QUICK_SECONDS;
 pub use size_estimate::SizeEstimate;

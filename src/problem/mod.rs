@@ -152,6 +152,13 @@ impl Problem {
         self.constraints.conditions.get(&feature)
     }
 
+    /// The least value of a feature, if its condition is just that, as in `turns=3..`.
+    #[doc(hidden)]
+    pub fn minimum_of(&self, feature: By) -> Option<u64> {
+        let allowed = self.condition_on(feature)?;
+        allowed.open_from().filter(|&least| least > 0 && allowed.least() == Some(least))
+    }
+
     /// Whether the conditions allow this value of a feature.
     #[doc(hidden)]
     pub fn allows(&self, feature: By, value: u64) -> bool {
@@ -225,7 +232,8 @@ impl Problem {
         Self { constraints, ..self.clone() }
     }
 
-    pub(crate) fn with_condition(&self, condition: Condition) -> Self {
+    #[doc(hidden)]
+    pub fn with_condition(&self, condition: Condition) -> Self {
         let mut problem = self.clone();
         problem.constraints.require(condition);
         problem

@@ -287,3 +287,18 @@ fn equal_strokes_are_equal() {
     let strokes = "list 3x3 --min-length 9 | lockcount check 3x3 --features --format csv | cut -d , -f 13 | sort -u | grep -c '[0-9]'";
     assert_eq!(Sandbox::new().ok(strokes), "198\n");
 }
+
+#[test]
+fn a_minimum_is_met_by_taking_away_the_few_patterns_below_it() {
+    let sandbox = Sandbox::new();
+    // 5×5 has 236058362078882840745848 patterns, and 278512 of them have at most two turns.
+    assert_eq!(sandbox.json("plan 5x5 --where turns=3..")["engine"], "sweep");
+    assert_eq!(sandbox.total("5x5 --where turns=3.."), "236058362078882840467336");
+    for question in [
+        "3x4 --where crossings=1.. --where turns=2.. --by end",
+        "3x4 --where stroke=6.. --where crossings=1.. --where overlaps=1.. --up-to-symmetry --max-length 9",
+    ] {
+        assert_ne!(sandbox.json(&format!("plan {question}"))["engine"], "walk", "{question}");
+        assert_eq!(sandbox.ok(question), sandbox.ok(&format!("{question} --engine walk")));
+    }
+}

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::options::USABLE_SHARE;
 use super::run::Run;
 use super::{Options, Refusal};
-use crate::count::{Cost, Counts, Engine, EngineConfig, Resources};
+use crate::count::{Cost, Counts, Engine, EngineConfig, QUICK_SECONDS, Resources};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
@@ -40,7 +40,9 @@ pub struct Plan {
     pub memory: Memory,
     /// The count, then its double check, and for a feature the plain count that its table must sum to.
     runs: Vec<Run>,
-    /// For a condition such as `overlaps=1..`, which the runs leave out: the patterns that fail it.
+    /// The features whose minimum the runs leave out, each with that minimum.
+    subtracted: Vec<(By, u64)>,
+    /// For each of those, the patterns that fall short of it.
     surplus: Vec<Plan>,
     /// For classes: the patterns that symmetries fix, each with how many symmetries do.
     fixed: Vec<(Plan, usize)>,
@@ -67,6 +69,33 @@ impl Plan {
 
     #[doc(hidden)]
     pub fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+        // It is often quicker to count all patterns, and take away those that fall short of a minimum. That is always so
+        // where those only lack some kind of step.
+        let is_one_count = options.checkpoint.is_some() || options.engine == Some(Engine::Naive);
+        let features =
+            By::ALL.into_iter().filter(|&by| by.is_feature() && !question.is_by(by) && !is_one_count);
+        let minimums = Vec::from_iter(features.filter_map(|by| Some((by, question.problem.minimum_of(by)?))));
+        let mut of_steps = minimums.clone();
+        of_steps.retain(|minimum| matches!(minimum, (By::KnightMoves | By::Overlaps, 1)));
+        let plan = Self::subtracting(of_steps, question, options, memory)?;
+        if plan.subtracted == minimums || options.engine.is_some() || plan.seconds_to_answer() < QUICK_SECONDS
+        {
+            return Ok(plan);
+        }
+        let other = Self::subtracting(minimums, question, options, memory)?;
+        Ok(if other.seconds_to_answer() < plan.seconds_to_answer() { other } else { plan })
+    }
+
+    fn seconds_to_answer(&self) -> f64 {
+        if self.refusal.is_some() { f64::INFINITY } else { self.cost().seconds }
+    }
+
+    fn subtracting(
+        subtracted: Vec<(By, u64)>,
+        question: &Question,
+        options: &Options,
+        memory: Memory,
+    ) -> Result<Self> {
         let (question, resources) = (question.clone(), options.resources(memory));
         if question.problem.constraints().up_to_symmetry {
             require_classes(&question)?;
@@ -76,6 +105,7 @@ impl Plan {
             options: options.clone(),
             memory,
             runs: Vec::new(),
+            subtracted,
             surplus: Vec::new(),
             fixed: Vec::new(),
             baseline: None,
@@ -100,23 +130,12 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The features that must be at least 1. It is quicker to count all patterns, and take away those with none.
-    fn subtracted_features(&self) -> Vec<By> {
-        let is_one_count = self.options.checkpoint.is_some() || self.options.engine == Some(Engine::Naive);
-        let is_subtracted = |&feature: &By| {
-            !is_one_count
-                && !self.question.is_by(feature)
-                && self.question.problem.condition_on(feature) == Some(&Condition::new(feature, 1..).values)
-        };
-        [By::KnightMoves, By::Overlaps].into_iter().filter(is_subtracted).collect()
-    }
-
     /// The question that engines are chosen for: that of patterns, never classes, and without the conditions that
     /// are met by subtracting.
     fn patterns(&self) -> Question {
         let mut problem = self.question.problem.up_to_symmetry(false);
         for by in
-            self.subtracted_features().into_iter().chain(self.is_part_of_baseline().then_some(By::Length))
+            self.subtracted.iter().map(|&(by, _)| by).chain(self.is_part_of_baseline().then_some(By::Length))
         {
             problem = problem.without_condition(by);
         }
@@ -138,16 +157,16 @@ impl Plan {
         let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
         // Each count that is taken away meets the conditions before it, so that no pattern is taken away twice.
         let mut patterns = self.patterns();
-        for feature in self.subtracted_features() {
-            self.surplus.push(Self::within(
-                &patterns.about(patterns.problem.with_condition(Condition::new(feature, ..1))),
-                &options,
-                memory,
-            )?);
-            patterns.problem = patterns.problem.with_condition(Condition::new(feature, 1..));
+        for &(feature, least) in &self.subtracted {
+            if self.refusal.is_some() {
+                break;
+            }
+            let too_few = patterns.about(patterns.problem.with_condition(Condition::new(feature, ..least)));
+            let surplus = Self::within(&too_few, &options, memory)?;
+            self.refusal = surplus.refusal.clone();
+            self.surplus.push(surplus);
+            patterns.problem = patterns.problem.with_condition(Condition::new(feature, least..));
         }
-        self.refusal =
-            self.refusal.take().or_else(|| self.surplus.iter().find_map(|plan| plan.refusal.clone()));
         if problem.constraints().up_to_symmetry && self.refusal.is_none() {
             for (fixed, symmetries) in problem.fixed_patterns() {
                 self.fixed.push((
