@@ -137,17 +137,6 @@ impl<const ROW: usize> Tables<ROW> {
     fn lane_mask(&self, target: usize, dots: usize) -> &[u8; ROW] {
         &self.lane_masks.get()[(self.barred_after[target % 64] >> dots & CORNER_COUNTS) as usize]
     }
-
-    /// Clears the patterns in a target's row that would have it at a position where it is not allowed.
-    #[inline(never)]
-    fn clear_barred(&self, target: usize, far_dots: usize, row: &mut [u8; ROW], set_bytes: usize) {
-        for (set, lanes) in (0..).zip(row.chunks_exact_mut(set_bytes)) {
-            lanes
-                .iter_mut()
-                .zip(self.lane_mask(target, far_dots + size(set)))
-                .for_each(|(byte, mask)| *byte &= mask);
-        }
-    }
 }
 
 pub struct Tile<S: Simd, A: Arithmetic<S>, const ROW: usize> {
@@ -268,11 +257,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         };
         let sets = order.iter().map(|&set| usize::from(set) % Self::SETS);
         if restricted.is_some() {
-            // With a loop of its own, this case costs the usual one no test at each step.
-            let mut steps = NearSteps { restricted, ..steps };
-            for set in sets {
-                steps.settle(set, links & tables.links[set]);
-            }
+            NearSteps { restricted, ..steps }.settle_restricted(links);
         } else if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
             // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
             unrolled!(set in 0 1 2 3 => {
@@ -336,6 +321,20 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     fn plus(&self, sum: A::Set, value: A::Set, near_dot: usize, tile_dot: usize, set: usize) -> A::Set {
         self.arithmetic
             .add_sets(sum, value.and(A::Set::filled(self.simd, self.step_masks[near_dot][tile_dot][set])))
+    }
+
+    /// Settles all sets of a tile with a restricted position. Out of line, it costs the usual tile nothing.
+    #[cold]
+    #[inline(never)]
+    fn settle_restricted(mut self, links: u64) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for set in 0..Tile::<S, A, ROW>::SETS {
+                    self.settle(set, links & self.tables.links[set]);
+                }
+            },
+        );
     }
 
     /// Finishes the corners of `set`, and steps on to each tile dot that it lacks. Bit 4a + b of
@@ -419,8 +418,13 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
                 self.part_of_arrivals(part, target, open, row);
             }
         }
+        // Clears the patterns that would have the target at a position where it is not allowed.
         if let Some(far_dots) = self.restricted {
-            self.tables.clear_barred(target, far_dots, row, A::Set::BYTES);
+            std::hint::cold_path();
+            for (set, lanes) in (0..).zip(row.chunks_exact_mut(A::Set::BYTES)) {
+                let mask = A::Set::load(self.simd, self.tables.lane_mask(target, far_dots + size(set)));
+                A::Set::load(self.simd, lanes).and(mask).store(lanes);
+            }
         }
     }
 
