@@ -147,11 +147,10 @@ impl ResultTable {
     /// What each policy stands for.
     pub fn policy_notes(&self) -> Vec<String> {
         let note = |policy: &Policy| {
-            format!(
-                "{}: {}.",
-                policy.name,
-                policy.title().to_string().trim_start_matches("Patterns under the ")
-            )
+            let title = policy.title().to_string();
+            // After an open range, a full stop would look like a third point.
+            let stop = if title.ends_with('.') { "" } else { "." };
+            format!("{}: {}{stop}", policy.name, title.trim_start_matches("Patterns under the "))
         };
         self.named_policies().unwrap_or_default().iter().map(note).collect()
     }
