@@ -15,6 +15,7 @@ const COLUMNS: &str =
 
 /// The policies, and the titles and columns that were skipped. What a row does not say comes from `base`.
 pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
+    let text = console::strip_ansi_codes(text);
     let is_header = |row: &csv::StringRecord| row.iter().any(|name| same_name(name, "policy"));
     let rows_by = |delimiter: u8| {
         let mut reader = csv::ReaderBuilder::new();
@@ -29,9 +30,7 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     };
     let (names, mut policies, mut skipped, mut seen) =
         (&rows[header], Vec::new(), Vec::new(), HashSet::new());
-    for (nth, row) in
-        rows.iter().enumerate().filter(|(nth, row)| *nth != header && !row.as_slice().is_empty())
-    {
+    for (nth, row) in rows.iter().enumerate().filter(|(nth, row)| *nth != header && !is_blank(row)) {
         let line = format!("line {}", row.position().map_or(0, csv::Position::line));
         if nth < header {
             let title = joined(row, " ");
@@ -51,6 +50,11 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
         invalid!("it has no row below its header; add one for each policy");
     }
     Ok((policies, skipped))
+}
+
+/// Whether a row is empty, or the fence of a block of Markdown.
+fn is_blank(row: &csv::StringRecord) -> bool {
+    row.as_slice().is_empty() || row.as_slice().starts_with("```")
 }
 
 fn read_row(
