@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the tables that distributions/ lacks, and policies.csv. Run remake.sh afterwards. LOCKCOUNT names the program to use.
+# Makes the tables that distributions/ lacks. Run remake.sh afterwards. LOCKCOUNT names the program to use.
 # Usage: distributions.sh CHECKPOINTS [GRID ...], where CHECKPOINTS is a folder outside the project.
 # On two cores 6x6 takes under an hour in 16 GiB, and resumes. The others take ten minutes together.
 set -eu
@@ -35,19 +35,3 @@ done
 for grid in 3x3 4x4; do
     program count $grid --by stroke --format json | awk '$1 == "\"mean\":" { printf "%.9f\n", $2 }' >distributions/$grid-stroke.mean
 done
-
-echo policy,grid,rule,constraints,min_length,max_length,status,count,bits,estimate,low,high,share >"$checkpoints/partial"
-while IFS=: read -r name flags; do
-    # shellcheck disable=SC2086
-    program table 3x3 4x4 5x5 $flags --share --format csv | sed "1d; s/^/$name,/" >>"$checkpoints/partial"
-done <<POLICIES
-no knight move:--where knight-moves=0
-at least one knight move:--where knight-moves=1..
-no overlap:--where overlaps=0
-at least one overlap:--where overlaps=1..
-at most two turns:--where turns=..2
-at most four turns:--where turns=..4
-no start in a corner:--start edges,inside
-a knight move and no overlap in at most four turns:--where knight-moves=1.. --where overlaps=0 --where turns=..4
-POLICIES
-mv "$checkpoints/partial" policies.csv

@@ -183,3 +183,16 @@ fn an_estimate_claims_nothing_impossible() {
     sandbox.prints(doubtful, 0, &[" or more"]);
     sandbox.prints(&format!("{doubtful} --format csv"), 0, &[",,13,3000,false"]);
 }
+
+#[test]
+fn the_recorded_policies_and_their_opposites_agree_with_a_count() {
+    let sandbox = Sandbox::new();
+    for grid in ["6x6", "7x7"] {
+        for condition in ["overlaps=0", "overlaps=1..", "knight-moves=0", "knight-moves=1.."] {
+            let question = format!("{grid} --where {condition} --max-length 8");
+            let recorded = sandbox.json(&format!("{question} --recorded"));
+            assert_eq!(recorded["recorded"], true, "{question}");
+            assert_eq!(recorded["counts"], sandbox.json(&question)["counts"], "{question}");
+        }
+    }
+}

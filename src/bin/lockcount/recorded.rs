@@ -3,7 +3,7 @@
 //! Whatever shows one must say so. A count takes one only if the user asks for that.
 
 use lockcount::internal::{Results, Subject, joined};
-use lockcount::{By, Counts, Problem, Question, Result};
+use lockcount::{By, Condition, Counts, Problem, Question, Result};
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -20,10 +20,11 @@ pub const OURS: &str = "lockcount's records";
 pub const YOURS: &str = "your records";
 
 /// The tables that `results/` publishes: counts by length from 0, and exact distributions of lengths 4 and up.
-const BY_LENGTH: [&str; 3] = [
+const BY_LENGTH: [&str; 4] = [
     include_str!("../../../results/tables/by-length.csv"),
     include_str!("../../../results/tables/short-lengths.csv"),
     include_str!("../../../results/tables/lineageos-by-length.csv"),
+    include_str!("../../../results/policies/forbidden-steps.csv"),
 ];
 const DISTRIBUTIONS: &str = include_str!("../../../results/tables/distributions.csv");
 /// The mean stroke is that of the real lengths, which a table does not hold.
@@ -72,6 +73,14 @@ pub fn distribution(question: &Question) -> Option<Counts> {
 /// The built-in counts from length 0 for a problem, which may be none.
 pub fn built_in(problem: &Problem) -> Vec<BigUint> {
     static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
+    // The patterns with some knight move, or some overlap, are those that are left of all.
+    for feature in [By::KnightMoves, By::Overlaps] {
+        if problem.minimum_of(feature) == Some(1) {
+            let all = problem.without_condition(feature);
+            let with_none = built_in(&all.with_condition(Condition::new(feature, ..1)));
+            return built_in(&all).into_iter().zip(with_none).map(|(all, none)| all - none).collect();
+        }
+    }
     let at_any_length = &problem.without_condition(By::Length);
     let grid = Subject::of(at_any_length).map_or(problem.layout().to_string(), |subject| subject.grid());
     let (rule, constraints) = (problem.rule().name(), at_any_length.clauses().to_string());
