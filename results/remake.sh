@@ -24,7 +24,7 @@ grids() {
 all=$(grids 1 2 3 4 5 6)
 squares='1x1 2x2 3x3 4x4 5x5 6x6'
 phones='3x3 4x4 5x5 6x6'
-larger='3x13 4x10 5x8 6x7 7x7 8x8 9x9 10x10'
+larger='3x13 4x10 5x8 6x7 7x7 8x8 9x9 10x10 11x11 12x12 13x13 14x14 15x15 16x16'
 
 mkdir -p tables
 exact=$(grep -l ,exact, distributions/*.csv | LC_ALL=C sort)
@@ -46,9 +46,9 @@ table $larger --by length --min-length 0 --format csv | grep -v ,unknown, >table
 # Two rows take no time to count, so they are not all kept as records.
 program table --rows 2 --cols 1..100 --format bfile >tables/b-two-rows.txt
 
-# A row for each record of a sweep: the route that it was obtained by, and the first that confirmed all
+# A row for each record of a sweep: the configuration that it was obtained by, and the first that confirmed all
 # of it with no modulus in common and another split.
-routes() {
+configurations() {
     for record in $(grep -l '"engine": "sweep"' [0-9]*.json | LC_ALL=C sort -t x -k 1,1n -k 2,2n); do
         awk -F '"' '
             function describe(n) {
@@ -97,10 +97,12 @@ short_lengths() {
     table "$@" --by length --wide --no-title --format markdown | grep -E '^\| (length|[0-9]+ \|.* [0-9]+ \|)|^\|-' | sed 's/unknown//g'
 }
 
-# A row for each policy that distributions.sh counts, with a cell for each of its three grids.
-policies() {
-    awk -F , 'NR > 1 { printf "%s %s (%.3g%%) |%s", NR % 3 == 2 ? "| " $1 " |" : "", $(NF - 5), 100 * $NF, NR % 3 == 1 ? "\n" : "" }' policies.csv
+# The first four policies, which only forbid or demand a kind of step, from the program's records.
+step_policies() {
+    head -n 5 policies.csv | program table "$@" --policies - --recorded --time-limit 0s
 }
+
+step_policies 6x6 7x7 --by length --format csv | grep -v ,unknown, >tables/step-policies.csv
 
 # A row for each table that distributions.sh makes, with links to what is there.
 distributions() {
@@ -144,12 +146,18 @@ $(distributions)
 
 ## Policies
 
-The patterns that a policy leaves, under the rule gcd and for lengths 4 and up, and their share of all. Each row is from
-\`lockcount table 3x3 4x4 5x5 --share\`, with the constraints that [policies.csv](policies.csv) gives.
+The share of all patterns that each policy of [policies.csv](policies.csv) leaves, from
+\`lockcount table 3x3 4x4 5x5 --policies policies.csv --share\`. [small-grids.csv](policies/small-grids.csv) has the counts.
 
-| policy | 3x3 | 4x4 | 5x5 |
-|---|--:|--:|--:|
-$(policies)
+$(sed 1,2d policies/small-grids.md)
+
+On 6×6, and on 7×7 to length 12, the patterns with no knight move and those with no overlap were each counted twice, with
+\`--double-check\`. [forbidden-steps.csv](policies/forbidden-steps.csv) has every length. The opposite policies are what is left of the
+grid's record. \`policies.sh\` makes these files.
+
+$(step_policies 6x6 --format markdown | grep '^|')
+
+$(step_policies 7x7 --max-length 12 --format markdown | grep '^|' | sed '1s/7x7/7x7, lengths 4 to 12/')
 
 ## As LineageOS counts them
 
@@ -161,9 +169,11 @@ Patterns of each length, under the rule gcd. An empty cell is not known.
 
 $(short_lengths 7x7 8x8 9x9 10x10)
 
+$(short_lengths 11x11 12x12 13x13 14x14 15x15 16x16)
+
 $(short_lengths 3x13 4x10 5x8 6x7)
 
-The totals of the squares are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
+The totals of 7×7 to 10×10 are only estimated. [estimates.csv](estimates.csv) holds them, with 95% intervals, from
 \`lockcount table 7x7 8x8 9x9 10x10 --estimate --format csv\`.
 
 | grid | estimate, lengths 4 and up | low | high |
@@ -186,6 +196,7 @@ lockcount count 6x6 --checkpoint ../six --double-check --results results
 | [by-length.csv](tables/by-length.csv) | each grid at every length |
 | [lineageos.csv](tables/lineageos.csv), [lineageos-by-length.csv](tables/lineageos-by-length.csv) | the square grids under the rule \`lineageos\` |
 | [short-lengths.csv](tables/short-lengths.csv) | the exact short lengths of the grids beyond 36 dots |
+| [step-policies.csv](tables/step-policies.csv) | the four policies on 6×6 and 7×7, at every length |
 | [distributions.csv](tables/distributions.csv) | every exact distribution |
 | [b-squares.txt](tables/b-squares.txt), [b-array.txt](tables/b-array.txt), [b-two-rows.txt](tables/b-two-rows.txt) | b-files for n×n, for n×k by antidiagonals, and for 2×n up to 100 |
 
@@ -197,10 +208,9 @@ its moduli, and its inner dots from the lowest bit up. The record has all moduli
 
 | grid | rule | obtained by | confirmed by |
 |---|---|---|---|
-$(routes)
+$(configurations)
 
 The grids beyond 36 dots were counted by [doubling](../docs/method.md#doubling), and again with a head of another length.
-Where the second length is less than the first, the lengths between them have been counted only once.
 
 | grid | counted to length | with a head of | confirmed to length | with a head of |
 |---|--:|--:|--:|--:|
