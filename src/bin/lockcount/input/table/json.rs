@@ -119,6 +119,9 @@ impl Reader<'_, '_> {
                     let second = if field == Field::By(0) { Field::By(1) } else { Field::Value(1) };
                     facts.extend([field, second].into_iter().zip(pair.map(cell)));
                 }
+                // Our table of policies leaves the constraints to its cells.
+                Column::Holds(Field::Constraints)
+                    if value.get() == "null" && entries.iter().any(|(key, ..)| key == "cells") => {}
                 _ => read_cell(line, (&column, key), text, &mut facts, self.ledger)?,
             }
         }
