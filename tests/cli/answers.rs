@@ -121,8 +121,8 @@ fn a_table_of_policies_has_the_counts_of_their_flags_and_can_be_verified() {
     }
     assert_eq!(cells[2]["policy"], "king only");
     sandbox.prints("table 3x3 --policies mine --format csv", 0, &[",\"'=corners, 6+"]);
-    for format in ["csv", "json", "csv --share", "json --share"] {
-        sandbox.sh(&format!("lockcount table 3x3 3x4 --policies mine --format {format} | lockcount verify - --strict | grep -x '6 ok'"));
+    for (format, rows) in [("csv", 6), ("json", 47), ("csv --share", 6), ("json --share", 53)] {
+        sandbox.sh(&format!("lockcount table 3x3 3x4 --policies mine --format {format} | lockcount verify - --strict | grep -x '{rows} ok'"));
     }
     for format in ["text", "markdown", "latex", "svg", "bfile"] {
         sandbox.prints(

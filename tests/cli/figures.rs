@@ -57,6 +57,6 @@ fn a_terminal_gets_a_progress_bar_unless_it_asks_for_quiet() {
             .sh(&format!("TERM=xterm script -qec 'stty cols 100 rows 24; {estimate}' /dev/null </dev/null"))
     };
     let bar = shown("");
-    assert!(bar.contains("estimating") && bar.contains('█') && bar.contains("%  about "), "{bar}");
+    assert!(bar.contains("estimating") && bar.contains('█') && bar.contains("%, about "), "{bar}");
     assert_eq!(shown("--quiet"), "");
 }

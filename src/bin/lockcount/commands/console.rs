@@ -1,5 +1,6 @@
 //! The terminal: results to stdout, and progress and messages to stderr.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -7,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use lockcount::internal::{duration, printable};
 use lockcount::{Error, Progress, Result};
 
@@ -122,21 +123,36 @@ impl Quiet {
     }
 }
 
+/// By the mean rate so far. indicatif goes by the recent rate, which after a pause says billions of years.
+fn time_left(position: u64, elapsed: Duration) -> String {
+    match position {
+        0 => String::new(),
+        _ => format!(
+            ", about {} left",
+            duration((elapsed.as_secs_f64() * (BAR_STEPS / position as f64 - 1.0)).ceil())
+        ),
+    }
+}
+
 fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
     let (started, mut next_line) = (Instant::now(), FIRST_WAIT);
     if finished.recv_timeout(MOMENT) != Err(RecvTimeoutError::Timeout) {
         return;
     }
-    let style = ProgressStyle::with_template("{prefix}{msg} {bar:30} {percent:>3}%  about {eta} left");
-    bar.set_style(style.expect("the template is valid"));
+    let style = ProgressStyle::with_template("{prefix}{msg} {bar:30} {percent:>3}%{left}");
+    bar.set_style(style.expect("the template is valid").with_key(
+        "left",
+        |state: &ProgressState, text: &mut dyn fmt::Write| {
+            let _ = text.write_str(&time_left(state.pos(), state.elapsed()));
+        },
+    ));
     bar.set_prefix(activity.to_owned());
     bar.set_draw_target(ProgressDrawTarget::stderr());
     while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         bar.tick();
         if bar.is_hidden() && started.elapsed() > next_line {
             let (percent, left) =
-                (100 * bar.position() / BAR_STEPS as u64, duration(bar.eta().as_secs_f64().ceil()));
-            let left = if bar.position() == 0 { String::new() } else { format!(", about {left} left") };
+                (100 * bar.position() / BAR_STEPS as u64, time_left(bar.position(), bar.elapsed()));
             say(&format!("{activity}{}: {percent}%{left}", bar.message()));
             next_line = started.elapsed() + started.elapsed().min(MAX_WAIT);
         }
