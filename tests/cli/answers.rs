@@ -131,7 +131,7 @@ fn a_table_of_policies_has_the_counts_of_their_flags_and_can_be_verified() {
             &["king only: rule king, lengths 4 and up."],
         );
     }
-    sandbox.prints("table 3x3 4x4 --policies mine --share", 0, &["no overlap             35.95%  11.27%"]);
+    sandbox.prints("table 3x3 4x4 --policies mine --share", 0, &["no overlap             35.95%   11.27%"]);
 }
 
 #[test]
