@@ -42,6 +42,7 @@ mod arithmetic;
 mod lanes;
 mod large;
 mod rows;
+mod tables;
 mod tallies;
 mod tile;
 
