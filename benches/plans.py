@@ -89,7 +89,8 @@ def random_flags(draw: random.Random, dots: int) -> list[tuple[float, str, str]]
         (0.1, "--where", condition()),
         (0.4, "--by", ",".join(draw.sample(["length", *TABLES], draw.choice([1, 1, 2])))),
         (0.3, "--engine", draw.choice(ENGINES)),
-        (0.3, "--threads", draw.choice(["1", "2", "8"])),
+        # With more threads than this machine has, `plan` would describe another machine.
+        (0.3, "--threads", draw.choice(["1", "2"])),
     ]
 
 
