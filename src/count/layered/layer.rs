@@ -245,8 +245,8 @@ impl<T: Entry> NextLayer<T> {
         let needed = part.dots.len() / size + batch.additions.len();
         if needed * size > part.dots.capacity() {
             // Room that is added may lie on pages that were used before, so all of it counts, and beforehand.
-            // So does some of the room that is left behind, which the allocator may keep.
-            self.charge(part, needed + needed / 2, 0)?;
+            // So does most of the room that is left behind, which the allocator may keep.
+            self.charge(part, 2 * needed, 0)?;
         }
         part.make_room(size, batch.additions.len());
         // Every slot and value is touched first. These loads do not depend on each other, so their cache misses
