@@ -210,3 +210,9 @@ fn a_signal_that_was_ignored_stays_ignored() {
         Sandbox::new().sh(&format!("trap '' INT; {run} & {signal}")).contains("236058362078882840745848")
     );
 }
+
+#[test]
+fn the_plain_count_behind_a_table_is_not_shown_as_its_double_check() {
+    let plan = Sandbox::new().json("plan 5x5 --by crossings --double-check");
+    assert!(plan["refusal"].is_string() && plan["double_check"].is_null(), "{plan}");
+}

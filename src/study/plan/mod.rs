@@ -116,7 +116,9 @@ impl Plan {
             plan.add_double_check(&resources)?;
         }
         let patterns = plan.patterns();
-        if options.checks_the_sum && patterns.sums_to_a_plain_count() && plan.refusal.is_none() {
+        // A plan that takes too long may lack its double check, whose place the plain count must not take.
+        let would_run = plan.refusal.is_none() && plan.cost().seconds <= resources.seconds;
+        if options.checks_the_sum && patterns.sums_to_a_plain_count() && would_run {
             let plain = EngineConfig::best(&patterns.problem.by(By::Length), None, &resources, None)?;
             plan.refusal = plan.too_large(&plain, &resources);
             plan.runs.push(Run::without_checkpoint(plain));
