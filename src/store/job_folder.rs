@@ -128,6 +128,7 @@ impl JobFolder {
     pub fn create(&self, job: JobFile) -> Result<JobFile> {
         self.require_free_names()?;
         self.prepare()?;
+        // Many clusters have no locks. If two jobs are then made at once, the shards of one are set aside, and not lost.
         let _lock = FolderLock::take(&self.path);
         if let Some(earlier) = self.read_job()? {
             return Ok(earlier);

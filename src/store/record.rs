@@ -1,8 +1,7 @@
 //! Records: one file for each grid and rule, with its counts and how they were obtained.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
-use std::{fs, io};
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -228,32 +227,28 @@ fn damaged(path: &Path, damage: &str) -> Error {
 /// A folder of records.
 pub struct Results {
     folder: PathBuf,
-    warn: fn(&Path, &io::Error),
-    warned: Once,
 }
 
 impl Results {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), warn: |_, _| {}, warned: Once::new() }
-    }
-
-    /// `warn` is called, once, if the folder cannot be locked, so that an update may be lost.
-    pub fn on_missing_lock(self, warn: fn(&Path, &io::Error)) -> Self {
-        Self { warn, ..self }
+        Self { folder: folder.to_owned() }
     }
 
     /// Makes the folder if need be, and tests that records can be written.
     pub fn prepare(&self) -> Result<()> {
         prepare_folder(&self.folder)?;
-        self.lock();
-        Ok(())
+        self.lock().map(drop)
     }
 
-    /// `None` where the file system has no locks, which [`Results::on_missing_lock`] is told.
-    fn lock(&self) -> Option<FolderLock> {
-        (FolderLock::take(&self.folder)
-            .inspect_err(|cause| self.warned.call_once(|| (self.warn)(&self.folder, cause))))
-        .ok()
+    /// Without a lock, two processes that save the same record could lose one update.
+    fn lock(&self) -> Result<FolderLock> {
+        match FolderLock::take(&self.folder) {
+            Ok(lock) => Ok(lock),
+            Err(cause) => invalid!(
+                "cannot lock {} ({cause}); keep the records on a file system that has locks, such as a local disk",
+                self.folder.display()
+            ),
+        }
     }
 
     fn path(&self, subject: &Subject) -> PathBuf {
@@ -294,7 +289,7 @@ impl Results {
     /// Saves `counts`, or compares them with the record and extends it. A record that disagrees
     /// stays as it is.
     pub fn save(&self, subject: &Subject, counts: &Counts) -> Result<()> {
-        let _lock = self.lock();
+        let _lock = self.lock()?;
         let path = self.path(subject);
         let mut record = Record::new(subject, counts);
         let (new_length, mut unchanged_if) = (record.max_length, None);

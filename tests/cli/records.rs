@@ -156,11 +156,14 @@ fn a_newer_format_is_left_alone() {
 }
 
 #[test]
-fn a_folder_that_cannot_be_locked_is_named() {
+fn a_folder_that_cannot_be_locked_is_refused_before_the_count() {
     let sandbox = Sandbox::new();
     sandbox.sh("mkdir -p kept/.lockcount-lock");
-    assert!(sandbox.says("3x4 --results kept -q", 0, &["cannot lock kept"]).contains("257274460"));
-    assert!(sandbox.path(RECORD).exists());
+    for command in ["count", "table"] {
+        let advice = ["cannot lock kept", "has locks"];
+        assert_eq!(sandbox.says(&format!("{command} 3x4 --results kept"), 2, &advice), "");
+    }
+    assert!(!sandbox.path(RECORD).exists());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lockcount::internal::{Clause, Clauses, MAX_THREADS, MinLength, Results, invalid};
+use lockcount::internal::{Clause, Clauses, MAX_THREADS, MinLength, invalid};
 use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
 
 use super::console::say;
@@ -75,14 +75,6 @@ pub fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
 
 fn has_unit(text: &str) -> bool {
     text.trim_end().ends_with(char::is_alphabetic)
-}
-
-/// The folder that `--results` names.
-pub fn results_at(folder: &Path) -> Results {
-    Results::at(folder).on_missing_lock(|folder, cause| {
-        let folder = text::name(folder);
-        say(&format!("warning: cannot lock {folder} ({cause}); if another process saves the same record meanwhile, one update is lost"));
-    })
 }
 
 /// Reads a layout file, and says how, even with --quiet: it may have been meant as another layout.

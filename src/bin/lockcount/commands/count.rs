@@ -7,7 +7,7 @@ use clap::Args;
 use lockcount::internal::{Memory, Results, Subject, duration, invalid};
 use lockcount::{Counts, Engine, Error, Plan, Question, Result};
 
-use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats, results_at};
+use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats};
 use super::console::{Quiet, print, say};
 use super::style::{StyleFlags, print_table};
 use super::submit;
@@ -70,7 +70,7 @@ impl CountFlags {
 
     /// The answer as a cell of a table would have it: from the records, or by estimate.
     fn as_in_a_table(&self, question: &Question, fallbacks: &Fallbacks) -> Result<ResultTable> {
-        let results = self.results.as_deref().map(results_at);
+        let results = self.results.as_deref().map(Results::at);
         let tabulation = Tabulation {
             options: &self.resources.options(Some(DAY)).double_check(self.double_check),
             results: results.as_ref(),
@@ -129,7 +129,7 @@ impl Destination {
 
     pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
         let Some(folder) = folder else { return Ok(None) };
-        let (results, subject) = (results_at(folder), Self::subject(question)?);
+        let (results, subject) = (Results::at(folder), Self::subject(question)?);
         results.prepare()?;
         results.counts(&subject)?;
         Ok(Some(Self(results, subject)))

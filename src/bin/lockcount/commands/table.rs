@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::internal::{Clause, GridSequence, MAX_DOTS, excerpt, invalid, sets};
+use lockcount::internal::{Clause, GridSequence, MAX_DOTS, Results, excerpt, invalid, sets};
 use lockcount::{By, Layout, Question, Result};
 
-use super::args::{
-    Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of, results_at,
-};
+use super::args::{Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of};
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
 use crate::input::{policies, text};
@@ -111,7 +109,7 @@ impl Command {
         if style.format == Format::Bfile && policies.len() > 1 {
             order = Order::Listed;
         }
-        let results = self.results.as_deref().map(results_at);
+        let results = self.results.as_deref().map(Results::at);
         let tabulation = Tabulation {
             options: &self.resources.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
