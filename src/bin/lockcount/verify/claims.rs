@@ -8,6 +8,7 @@ use lockcount::internal::{Constraints, Subject, joined};
 use lockcount::{By, Counts, Progress, Question, Result};
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
 use super::diagnosis::{Cause, Diagnosis, SMALL_DOTS};
 use super::{Finding, Verdict, Verifier, total};
@@ -20,6 +21,9 @@ const DIAGNOSED_PER_CELL: usize = 4;
 const DIAGNOSED_PER_QUESTION: usize = 100;
 /// After this much time in all, the wrong rows of small grids get no more causes.
 const SMALL_DIAGNOSIS_TIME: Duration = Duration::from_millis(1200);
+
+/// A title takes longer to write than a row to judge, so this many are kept.
+const MAX_KEPT_TITLES: usize = 256;
 
 /// What a cell should hold, or why that is not known.
 type Truth = Result<Known, String>;
@@ -230,7 +234,7 @@ impl Judge<'_> {
 
     /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        let (mut last_title, mut first_lines) = ((None, String::new()), HashMap::new());
+        let (mut titles, mut first_lines) = (FxHashMap::default(), HashMap::new());
         self.claims.lines.iter().filter_map(move |&(line, entry)| {
             let (cell, (verdict, detail)) = match &self.claims.entries[entry as usize] {
                 Entry::Claim(claim) => {
@@ -239,10 +243,16 @@ impl Judge<'_> {
                 Entry::Text(nth) => (None, self.claims.texts[*nth].clone()?),
                 Entry::Unchecked(verdict, why) => (None, (*verdict, why.clone())),
             };
-            if last_title.0 != cell {
-                last_title = (cell, cell.map(|cell| self.title(cell)).unwrap_or_default());
+            if titles.len() == MAX_KEPT_TITLES {
+                titles.clear();
             }
-            Some(Finding { verdict, place: format!("line {line}"), question: last_title.1.clone(), detail })
+            let question = cell.map(|cell| titles.entry(cell).or_insert_with(|| self.title(cell)).clone());
+            Some(Finding {
+                verdict,
+                place: format!("line {line}"),
+                question: question.unwrap_or_default(),
+                detail,
+            })
         })
     }
 
