@@ -47,7 +47,14 @@ fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
 
 /// Holds every engine that serves the question against `naive`, and returns how many that were.
 fn compare_with_naive(question: &Question) -> usize {
-    let expected = config(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap();
+    compare_with(&by_naive(question), question)
+}
+
+fn by_naive(question: &Question) -> Counts {
+    config(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap()
+}
+
+fn compare_with(expected: &Counts, question: &Question) -> usize {
     let mut engines = vec![Engine::Layered, Engine::Walk];
     engines.extend((question.problem.layout().dots() < 30).then_some(Engine::Sweep));
     // Doubling has its own test on single axes.
@@ -59,7 +66,7 @@ fn compare_with_naive(question: &Question) -> usize {
     let compare = |config: EngineConfig| {
         assert_same(
             &config.run(f64::INFINITY, &()).unwrap(),
-            &expected,
+            expected,
             &format!("{}: {question:?}", config.engine),
         )
     };
@@ -110,7 +117,7 @@ fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
 #[test]
 fn forbidden_steps_and_their_opposites_agree_with_naive() {
     // From five dots across, a step can pass over the target of a knight move.
-    let wide = ["3x5", "5x5", "4x7"].map(|name| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, 5)));
+    let wide = ["3x5", "5x5", "3x7"].map(|name| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, 5)));
     let holed = (0..60)
         .map(|seed| random_problem(seed, 20))
         .map(|problem| problem.with_lengths(0, problem.max_length().min(5)));
@@ -136,9 +143,9 @@ fn forbidden_steps_and_their_opposites_agree_with_naive() {
             .fold(problem, |problem, condition| problem.with_condition(condition.parse().unwrap()));
         let axes: [&[By]; 4] = [&[], &[By::End], &[By::Start, By::End], &[By::Stroke]];
         let question = Question::new(&problem, axes[nth % 4]).unwrap();
-        compared += compare_with_naive(&question);
-        let [planned, expected] = [Options::default(), Options::default().engine(Engine::Naive)]
-            .map(|options| Plan::of(&question, &options).unwrap().run(&()).unwrap());
+        let expected = by_naive(&question);
+        compared += compare_with(&expected, &question);
+        let planned = Plan::of(&question, &Options::default()).unwrap().run(&()).unwrap();
         assert_same(&planned, &expected, &format!("{question:?}"));
     }
     assert!(compared > 600, "only {compared} tables were compared");

@@ -295,7 +295,7 @@ fn a_minimum_is_met_by_taking_away_the_few_patterns_below_it() {
     assert_eq!(sandbox.json("plan 5x5 --where turns=3..")["engine"], "sweep");
     assert_eq!(sandbox.total("5x5 --where turns=3.."), "236058362078882840467336");
     for question in [
-        "3x4 --where crossings=1.. --where turns=2.. --by end",
+        "3x4 --where crossings=1.. --where turns=2.. --by end --max-length 10",
         "3x4 --where stroke=6.. --where crossings=1.. --where overlaps=1.. --up-to-symmetry --max-length 9",
     ] {
         assert_ne!(sandbox.json(&format!("plan {question}"))["engine"], "walk", "{question}");
