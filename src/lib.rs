@@ -48,6 +48,7 @@ mod progress;
 #[allow(missing_docs, reason = "only `internal` exports it")]
 mod store;
 mod study;
+mod zip;
 
 pub use num_bigint::BigUint;
 

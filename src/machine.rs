@@ -1,12 +1,12 @@
 //! What this machine offers: cores, memory, and threads to use them.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
@@ -77,32 +77,19 @@ fn threads_that_fit() -> usize {
     address_space_limit().map_or(usize::MAX, |_| 1 + Memory::now().address_space as usize / 4 / each)
 }
 
-/// Runs `work` on up to `threads` threads, this one among them, and gathers what they return, in no fixed order.
-///
-/// If the system grants fewer threads, those that started do all the work.
-pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    let results = Mutex::new(Vec::new());
-    run_on_threads(threads, &|| {
-        let result = work();
-        results.lock().expect("a push does not panic").push(result);
-    });
-    results.into_inner().expect("a push does not panic")
-}
-
-/// The threads of [`on_threads`]. This part is not generic, so that it is compiled only once.
-fn run_on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+/// Runs `work` on up to `threads` threads, this one among them. If the system grants fewer, those do all the work.
+fn on_threads(threads: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
     let threads = if threads > 1 { threads.min(threads_that_fit()) } else { 1 };
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         // The caller's stack may be small, so without optimisation this thread only waits.
         let others: Vec<_> = (usize::from(!cfg!(unoptimized))..threads).map_while(spawn).collect();
-        if others.len() < threads {
-            work();
-        }
+        let mut outcome = if others.len() < threads { work() } else { Ok(()) };
         for other in others {
-            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            outcome = outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
-    });
+        outcome
+    })
 }
 
 /// Shares the tasks `0..tasks` among threads, each of which folds its own into a state. The share
@@ -111,41 +98,37 @@ pub fn share_tasks<T: Send>(
     threads: usize,
     tasks: usize,
     progress: &dyn Progress,
-    new_state: impl Fn() -> T + Sync,
-    run_task: impl Fn(&mut T, usize) -> Result<()> + Sync,
+    new_state: &(dyn Fn() -> T + Sync),
+    run_task: &(dyn Fn(&mut T, usize) -> Result<()> + Sync),
 ) -> Result<Vec<T>> {
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = || {
+    let (next, done, states) = (AtomicUsize::new(0), AtomicUsize::new(0), Mutex::new(Vec::new()));
+    on_threads(threads.min(tasks), &|| {
         let mut state = new_state();
-        loop {
-            let task = next.fetch_add(1, Ordering::Relaxed);
-            if task >= tasks {
-                return Ok::<T, Error>(state);
-            }
+        while let task = next.fetch_add(1, Ordering::Relaxed)
+            && task < tasks
+        {
             let finished =
                 || report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / tasks as f64);
             run_task(&mut state, task)
                 .and_then(|()| finished())
                 .inspect_err(|_| next.store(tasks, Ordering::Relaxed))?;
         }
-    };
-    on_threads(threads.min(tasks), work).into_iter().collect()
+        states.lock().expect("a push does not panic").push(state);
+        Ok(())
+    })?;
+    Ok(states.into_inner().expect("a push does not panic"))
 }
 
 /// The result of each of the tasks `0..tasks`, in order.
-pub fn map_tasks<T: Send>(
+pub fn map_tasks<T: Send + Sync>(
     threads: usize,
     tasks: usize,
     progress: &dyn Progress,
     run_task: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let by_thread = share_tasks(threads, tasks, progress, Vec::new, |results, task| {
-        results.push((task, run_task(task)?));
-        Ok(())
+    let results = Vec::from_iter((0..tasks).map(|_| OnceLock::new()));
+    share_tasks(threads, tasks, progress, &|| (), &|(), task| {
+        run_task(task).map(|result| _ = results[task].set(result))
     })?;
-    let mut in_order: Vec<Option<T>> = (0..tasks).map(|_| None).collect();
-    for (task, result) in by_thread.into_iter().flatten() {
-        in_order[task] = Some(result);
-    }
-    Ok(in_order.into_iter().map(|result| result.expect("every task has run")).collect())
+    Ok(results.into_iter().map(|result| result.into_inner().expect("every task has run")).collect())
 }

@@ -14,6 +14,7 @@ use super::interval::add_logs;
 use crate::error::Result;
 use crate::geometry::Rays;
 use crate::problem::{FeatureTracker, Key, Question, Search, Sums};
+use crate::zip::zip;
 
 fn contains(set: &[u64], dot: usize) -> bool {
     set[dot / 64] >> (dot % 64) & 1 == 1
@@ -51,14 +52,17 @@ impl Choices {
         random: &mut ChaCha8Rng,
     ) -> Option<(usize, usize)> {
         open.clear();
-        open.extend(
-            self.longer.iter().filter_map(|ray| ray.iter().find(|&&dot| !contains(visited, dot.into()))),
-        );
-        if let Some(barred) = barred {
-            open.retain(|&dot| !contains(barred, dot.into()));
+        for ray in self.longer.iter() {
+            if let Some(&dot) = ray.iter().find(|&&dot| !contains(visited, dot.into()))
+                && barred.is_none_or(|barred| !contains(barred, dot.into()))
+            {
+                open.push(dot);
+            }
         }
-        let closed = visited.iter().zip(barred.unwrap_or(visited)).map(|(visited, barred)| visited | barred);
-        let lone = || self.lone.iter().zip(closed.clone()).map(|(lone, closed)| lone & !closed);
+        let lone = || {
+            zip(&self.lone, zip(visited, barred.unwrap_or(visited)))
+                .map(|(lone, (visited, barred))| lone & !(visited | barred))
+        };
         let choices = open.len() + lone().map(|word| word.count_ones() as usize).sum::<usize>();
         let choice = (choices > 0).then(|| random.random_range(0..choices as u32) as usize)?;
         let Some(mut skip) = choice.checked_sub(open.len()) else {

@@ -7,6 +7,7 @@ use num_integer::Integer;
 
 use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
 use super::rule::{Passage, Rule, StepLimits};
+use crate::zip::zip;
 
 /// What a step from one dot to another needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,11 +20,14 @@ pub enum Step {
 }
 
 /// Writes `to - from` into `offset`, and returns how many lattice steps that is.
+#[inline]
 pub(super) fn measure(from: &[i64], to: &[i64], offset: &mut [i64]) -> i64 {
-    for ((difference, from), to) in offset.iter_mut().zip(from).zip(to) {
+    let mut gcd = 0;
+    for (difference, (from, to)) in zip(offset, zip(from, to)) {
         *difference = to - from;
+        gcd = gcd.gcd(difference);
     }
-    offset.iter().fold(0, |gcd, difference| gcd.gcd(difference))
+    gcd
 }
 
 impl Layout {

@@ -159,6 +159,7 @@ impl Layout {
     }
 
     /// The number of dots, free points included.
+    #[inline]
     pub fn dots(&self) -> usize {
         self.sides().map_or_else(|| self.points().len(), |sides| sides.iter().product()) + self.free_points
     }
@@ -177,6 +178,7 @@ impl Layout {
 
     /// The places of all dots but the free points.
     #[doc(hidden)]
+    #[inline]
     pub fn points(&self) -> &[Point] {
         &self.places().points
     }

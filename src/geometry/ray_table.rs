@@ -1,6 +1,7 @@
 //! The rays of one dot, indexed by dot as well, for walks that ask about single steps.
 
 use super::Rays;
+use crate::zip::zip;
 
 #[derive(Clone, Copy, Debug)]
 struct Link {
@@ -102,7 +103,7 @@ impl RayTable {
     #[inline]
     pub fn steps<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a [u16] {
         let steps = self.nearest(set, visited, steps);
-        for (step, _) in steps.iter_mut().zip(self.forbidden()).filter(|(step, first)| *step == *first) {
+        for (step, _) in zip(&mut *steps, self.forbidden()).filter(|(step, first)| *step == *first) {
             *step = self.firsts[self.rays()];
         }
         steps
@@ -114,11 +115,9 @@ impl RayTable {
     pub fn nearest<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a mut [u16] {
         if set.len() > self.rays() {
             steps.clear();
-            steps.extend(
-                self.firsts[..self.rays()]
-                    .iter()
-                    .map(|&first| self.unvisited_from(first.into(), visited) as u16),
-            );
+            for &first in &self.firsts[..self.rays()] {
+                steps.push(self.unvisited_from(first.into(), visited) as u16);
+            }
             return steps;
         }
         steps.clone_from(&self.firsts);

@@ -6,6 +6,7 @@
 use super::blockers::measure;
 use super::layout::Layout;
 use super::rule::{Passage, Rule, StepLimits};
+use crate::zip::zip;
 
 /// The rays from one dot. No dot is on two of them.
 #[derive(Clone, Debug, Default)]
@@ -18,15 +19,19 @@ pub struct Rays {
 
 impl Rays {
     /// Adds a ray, unless it is empty.
+    #[inline]
     pub fn push(&mut self, ray: impl IntoIterator<Item = usize>) {
         let start = self.dots.len();
-        self.dots.extend(ray.into_iter().map(|dot| dot as u16));
+        for dot in ray {
+            self.dots.push(dot as u16);
+        }
         if self.dots.len() > start {
             self.ends.push(self.dots.len() as u16);
         }
     }
 
     /// Adds what a rule makes of the dots along one line, which are given from near to far.
+    #[inline]
     fn push_line(&mut self, passage: Passage, line: impl Iterator<Item = usize>) {
         match passage {
             Passage::IfVisited => self.push(line),
@@ -45,6 +50,7 @@ impl Rays {
         self.ends.len()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
         let mut start = 0;
         self.ends.iter().map(move |&end| {
@@ -109,21 +115,29 @@ impl Layout {
     /// That gives the same rays as sorting does, in the same order, and is several times as quick.
     fn push_grid_rays(&self, rule: Rule, limits: StepLimits, from: usize, rays: &mut Rays) {
         let (points, origin) = (self.points(), &self.points()[from]);
-        let (mut unit, mut offset) = (origin.clone(), origin.clone());
+        let (mut unit, mut offset, mut line) = (origin.clone(), origin.clone(), Vec::new());
         for (first, point) in points.iter().enumerate() {
             if measure(origin, point, &mut unit) != 1 {
                 continue;
             }
-            let stride = first as i64 - from as i64;
-            let line = (1..).map_while(|steps: i64| {
-                let dot = usize::try_from(from as i64 + steps * stride).ok()?;
-                offset.iter_mut().zip(&unit).for_each(|(along, unit)| *along = steps * unit);
+            line.clear();
+            let mut dot = first;
+            for (along, unit) in zip(&mut offset, &unit) {
+                *along = *unit;
+            }
+            while let Some(point) = points.get(dot) {
                 // A stride that leaves the grid at one side comes back in at another, off the line.
-                let is_on_line =
-                    points.get(dot)?.iter().zip(origin).zip(&offset).all(|((to, at), by)| to - at == *by);
-                (is_on_line && rule.passage(&offset, limits) != Passage::Closed).then_some(dot)
-            });
-            rays.push_line(rule.passage(&unit, limits), line);
+                let is_on_line = zip(zip(point, origin), &offset).all(|((to, at), by)| to - at == *by);
+                if !is_on_line || dot != first && rule.passage(&offset, limits) == Passage::Closed {
+                    break;
+                }
+                line.push(dot);
+                dot = (dot + first).wrapping_sub(from);
+                for (along, unit) in zip(&mut offset, &unit) {
+                    *along += unit;
+                }
+            }
+            rays.push_line(rule.passage(&unit, limits), line.iter().copied());
         }
     }
 

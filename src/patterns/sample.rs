@@ -51,7 +51,9 @@ impl WeightedChoice {
 
     fn draw(&self, random: &mut ChaCha8Rng) -> usize {
         let ticket = u128::from(random.random::<u64>());
-        let index = self.thresholds.partition_point(|&threshold| threshold < ticket);
+        // The longest patterns are the most, so the search begins with them.
+        let index =
+            self.thresholds.iter().rposition(|&threshold| threshold < ticket).map_or(0, |below| below + 1);
         if self.thresholds[index] > ticket {
             return index;
         }

@@ -79,6 +79,7 @@ impl Problem {
     }
 }
 
+#[inline]
 fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
     [&layout.points()[from], &layout.points()[to]]
 }

@@ -277,6 +277,7 @@ impl Search {
         self.prefix_counts && self.problem().lengths().contains(&self.prefix().len())
     }
 
+    #[inline]
     pub fn layout_dot(&self, dot: usize) -> usize {
         self.layout_dots[dot]
     }
@@ -290,6 +291,7 @@ impl Search {
         &self.question.problem
     }
 
+    #[inline]
     pub fn dots(&self) -> usize {
         self.layout_dots.len()
     }
@@ -297,11 +299,13 @@ impl Search {
     /// The rays from one dot, computed on demand in O(n log n) at most. Steps are symmetric: a→b and b→a
     /// have the same blockers.
     pub fn rays(&self, from: usize) -> Rays {
-        let mut rays = Rays::default();
         let (problem, from) = (self.problem(), self.layout_dots[from]);
-        for ray in problem.layout().rays(problem.rule(), self.limits, from).iter() {
-            let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
-            rays.push(unvisited.map_while(|dot| self.indices[dot]));
+        let mut rays = problem.layout().rays(problem.rule(), self.limits, from);
+        if self.dots() < self.indices.len() {
+            for ray in std::mem::take(&mut rays).iter() {
+                let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
+                rays.push(unvisited.map_while(|dot| self.indices[dot]));
+            }
         }
         // A knight move passes over nothing, so it goes to the first dot of a ray.
         if self.forbids_knight_moves {

@@ -3,6 +3,7 @@
 use super::condition::ValueSet;
 use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
+use crate::zip::zip;
 
 /// The sum so far of each feature that a question measures.
 pub type Sums = [u128; 5];
@@ -81,14 +82,19 @@ impl FeatureTracker {
         self.features.is_empty() && self.by.is_empty()
     }
 
+    #[inline]
     pub fn sums(&self, pattern: &[usize]) -> Sums {
-        std::array::from_fn(|nth| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern)))
+        let mut sums: Sums = [0; _];
+        for (sum, tracked) in zip(&mut sums, &self.features) {
+            *sum = tracked.calculator.sum(pattern);
+        }
+        sums
     }
 
     /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.
     #[inline]
     pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
-        for (tracked, sum) in self.features.iter().zip(&mut sums) {
+        for (tracked, sum) in zip(&self.features, &mut sums) {
             *sum += tracked.calculator.gain(pattern, next);
             if *sum > tracked.most
                 || tracked.slack.is_some_and(|slack| tracked.shortfall(pattern.len(), *sum) > slack)
@@ -117,7 +123,7 @@ impl FeatureTracker {
     #[inline]
     pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {
         let mut key = Key::default();
-        for (tracked, &sum) in self.features.iter().zip(sums) {
+        for (tracked, &sum) in zip(&self.features, sums) {
             let value = tracked.calculator.value(pattern, sum);
             if tracked.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
                 return None;
@@ -126,7 +132,7 @@ impl FeatureTracker {
                 key[slot] = value;
             }
         }
-        for (value, by) in key.iter_mut().zip(&self.by) {
+        for (value, by) in zip(&mut key, &self.by) {
             match by {
                 By::Start => *value = *pattern.first()? as u64,
                 By::End => *value = *pattern.last()? as u64,

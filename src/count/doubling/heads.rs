@@ -16,6 +16,7 @@ use crate::geometry::Rays;
 use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, progress_ranges};
+use crate::zip::zip;
 
 /// A layer is written in about this many stripes, with a lock each, so that threads seldom meet.
 pub const STRIPES: usize = 64;
@@ -116,6 +117,7 @@ struct Growth<'a, S: Set> {
 #[derive(Clone, Default)]
 struct Outbox {
     places: Vec<usize>,
+    /// A row for each place, and perhaps older rows after those.
     values: Vec<u16>,
 }
 
@@ -141,7 +143,7 @@ impl<S: Set> Growth<'_, S> {
             outboxes: vec![Outbox::default(); self.stripes.len()],
             ended: vec![0; board.representatives.len()],
         };
-        let growers = share_tasks(threads, tasks.len(), progress, new_grower, |grower, task| {
+        let growers = share_tasks(threads, tasks.len(), progress, &new_grower, &|grower, task| {
             greatest_images(board, tasks[task], size, size, level, &mut |sets| {
                 with_bit_instructions(
                     level,
@@ -175,19 +177,21 @@ impl<S: Set> Growth<'_, S> {
                 places.push(place);
             }
         }
-        for (&set, places) in sets.iter().zip(places.chunks_exact(sets[0].size())) {
+        for (&set, places) in zip(sets, places.chunks_exact(sets[0].size())) {
             let images = board.images(set, images);
             let is_complete = set & self.required == self.required;
-            let repeats = images.iter().filter(|&&image| image == set).count();
+            let mut repeats = 0;
+            for &image in images {
+                repeats += usize::from(image == set);
+            }
             let distinct_images = if repeats == 1 { images.len() } else { images.len() / repeats };
             let mut any_patterns = false;
             // The arrivals are f(X, b), by b.
             let mut arrivals = S::ByDot::zeroed();
-            let arrivals = arrivals.as_mut();
-            for (last, &place) in set.dots().zip(places) {
+            for (last, &place) in zip(set.dots(), places) {
                 let patterns = self.layer[place];
                 any_patterns |= patterns > 0;
-                self.step(set, last, patterns, arrivals);
+                self.step(set, last, patterns, arrivals.as_mut());
                 if is_complete {
                     ended[board.orbit_of[last]] += (usize::from(patterns) * distinct_images) as u128;
                 }
@@ -196,16 +200,21 @@ impl<S: Set> Growth<'_, S> {
                 continue;
             }
             for dot in (set | self.forbidden).dots() {
-                arrivals[dot] = 0;
+                arrivals.as_mut()[dot] = 0;
             }
-            for (&image, becomes_representative) in images.iter().zip(&board.becomes_representative) {
+            let arrivals = arrivals.as_ref();
+            for (&image, becomes_representative) in zip(images, &board.becomes_representative) {
                 let row = rank(image);
                 let stripe = row >> self.stripe_bits;
                 let outbox = &mut outboxes[stripe];
+                let start = outbox.places.len() * columns;
                 outbox.places.push((row - (stripe << self.stripe_bits)) * columns);
-                outbox.values.extend(
-                    becomes_representative.iter().map(|&dot| arrivals[usize::from(dot) % arrivals.len()]),
-                );
+                if outbox.values.len() == start {
+                    outbox.values.resize(start + columns, 0);
+                }
+                for (value, &dot) in zip(&mut outbox.values[start..start + columns], becomes_representative) {
+                    *value = arrivals[usize::from(dot) % arrivals.len()];
+                }
                 if outbox.places.len() == ROWS_PER_LOCK {
                     self.deliver(stripe, outbox);
                 }
@@ -219,8 +228,8 @@ impl<S: Set> Growth<'_, S> {
     fn step(&self, set: S, last: usize, patterns: u16, arrivals: &mut [u16]) {
         let exits = &self.exits[last];
         // A length that is known when compiling makes this a few vector instructions.
-        for (arrivals, open) in arrivals.iter_mut().zip(exits.open.as_ref()) {
-            *arrivals += patterns & open;
+        for (dot, open) in exits.open.as_ref().iter().enumerate() {
+            arrivals[dot] += patterns & open;
         }
         for blocker in (set & exits.blockers).dots() {
             if let Some(&target) = exits.behind[blocker].iter().find(|&&dot| !set.has(dot)) {
@@ -236,11 +245,10 @@ impl<S: Set> Growth<'_, S> {
             prefetch(&stripe, place);
             prefetch(&stripe, place + columns - 1);
         }
-        for (&place, row) in places.iter().zip(values.chunks_exact(columns)) {
+        for (&place, row) in zip(&*places, values.chunks_exact(columns)) {
             stripe[place..place + columns].copy_from_slice(row);
         }
         places.clear();
-        values.clear();
     }
 }
 

@@ -8,6 +8,7 @@ use super::sets::{Set, rank};
 use super::supersets::Supersets;
 use super::terms::TailTerm;
 use crate::count::hardware::prefetch;
+use crate::zip::zip;
 
 /// A queue is read once it is this long.
 const READS_PER_QUEUE: usize = 96;
@@ -71,7 +72,11 @@ impl Columns for &Vec<usize> {
 
     #[inline(always)]
     fn sum<T: Copy + Into<u64>>(self, values: &[T], row: usize) -> u64 {
-        self.iter().map(|&column| values[row + column].into()).sum()
+        let mut sum = 0;
+        for &column in self {
+            sum += values[row + column].into();
+        }
+        sum
     }
 }
 
@@ -107,7 +112,9 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
     #[inline(always)]
     fn extend(&mut self, size: usize, reads: impl Iterator<Item = (S, C)>, coefficient: i64) {
         if let Some(queue) = self.by_size.get_mut(size) {
-            queue.extend(reads.map(|(set, columns)| Read { set, columns, coefficient }));
+            for (set, columns) in reads {
+                queue.push(Read { set, columns, coefficient });
+            }
         }
     }
 
@@ -129,13 +136,14 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
     #[inline(always)]
     fn read_queue<T: Copy + Into<u64>>(&mut self, size: usize, values: &[T]) {
         let queue = &mut self.by_size[size];
-        self.rows.resize(queue.len(), 0);
-        for (row, read) in self.rows.iter_mut().zip(&*queue) {
-            *row = rank(read.set) * self.supersets.columns;
-            read.columns.prefetch(values, *row);
+        self.rows.clear();
+        for read in &*queue {
+            let row = rank(read.set) * self.supersets.columns;
+            self.rows.push(row);
+            read.columns.prefetch(values, row);
         }
         let mut sum = 0;
-        for (&row, read) in self.rows.iter().zip(&*queue) {
+        for (&row, read) in zip(&self.rows, &*queue) {
             sum += i128::from(read.coefficient) * i128::from(read.columns.sum(values, row) as i64);
         }
         self.sum += sum;

@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::zip::zip;
 use bytemuck::{Pod, Zeroable};
 
 /// A word with a bit for each dot: `u64`, `u128` or [`U256`]. Sets are ordered as numbers.
@@ -197,7 +198,7 @@ pub fn binomial(dots: usize, size: usize) -> usize {
 #[inline(always)]
 pub fn rank<S: Set>(set: S) -> usize {
     let mut rank = 0;
-    for (dot, binomials) in set.dots().zip(&BINOMIALS[1..]) {
+    for (dot, binomials) in zip(set.dots(), &BINOMIALS[1..]) {
         rank += binomials[dot];
     }
     rank as usize

@@ -166,7 +166,7 @@ impl<S: Set> Tails<'_, S> {
         run_task: impl Fn(&mut Worker<S>, Task) -> Result<()> + Sync,
     ) -> Result<Vec<Worker<S>>> {
         let new_worker = || Worker { room: None, pieces: Vec::new(), counts: vec![0; self.all_steps() + 1] };
-        share_tasks(self.plan.cost.threads, tasks.len(), &(), new_worker, |worker, task| {
+        share_tasks(self.plan.cost.threads, tasks.len(), &(), &new_worker, &|worker, task| {
             run_task(worker, tasks[task])
         })
     }

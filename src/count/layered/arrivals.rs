@@ -3,6 +3,7 @@
 use super::layer::Value;
 use crate::geometry::RayTable;
 use crate::problem::Search;
+use crate::zip::zip;
 
 /// The dots of a list, as indices.
 #[inline]
@@ -33,7 +34,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
 
     /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
     pub fn enter(&mut self, set: &[u16], values: &[T]) {
-        self.enter_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
+        self.enter_from(set, zip(set, values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
     }
 
     /// Works out the arrivals from the given `sources` of a set. `notice` is called with each source, the
@@ -51,7 +52,9 @@ impl<'a, T: Value> Arrivals<'a, T> {
         for (&source, value) in sources {
             let ray_table = &self.ray_tables[usize::from(source)];
             let steps = &*ray_table.nearest(set, &self.visited, &mut self.steps);
-            self.targets.resize(self.targets.len().max(found + steps.len()), 0);
+            if self.targets.len() < found + steps.len() {
+                self.targets.resize(found + steps.len(), 0);
+            }
             for &target in steps {
                 // The target is written either way, and kept only if it is new. A branch could not be predicted.
                 self.targets[found] = target;

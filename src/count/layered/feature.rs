@@ -4,6 +4,7 @@
 //! features. For turns it also has their *heading*: the first unvisited dot straight ahead. Most
 //! patterns have none, so far fewer terms are kept apart than by the dot before the last.
 
+use crate::zip::zip;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -79,6 +80,7 @@ struct StepEffects<'a> {
 }
 
 impl StepEffects<'_> {
+    #[inline]
     fn gain(&self, source: usize, target: usize) -> u64 {
         let search = self.search;
         let work_out = || self.packing.gain(search, &[search.layout_dot(source)], search.layout_dot(target));
@@ -104,8 +106,9 @@ struct Extender<'a, T: Value> {
     arriving: Vec<Vec<FeatureCount<T>>>,
     /// The dots that something is arriving at.
     targets: Vec<usize>,
-    /// The patterns that are one dot longer than the layer's, by features and perhaps by last dot.
-    ended: FxHashMap<(u64, usize), T::Total>,
+    /// The patterns that are one dot longer than the layer's, by features. In a table by end, the last dot stands in
+    /// place of the heading.
+    ended: FxHashMap<u64, T::Total>,
 }
 
 impl<T: Value> Extender<'_, T> {
@@ -113,12 +116,14 @@ impl<T: Value> Extender<'_, T> {
         let search = self.steps.search;
         let (features, is_by_end) = (!heading_mask(search.dots()), search.question.is_by(By::End));
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
-        for (&source, FeatureCounts(terms)) in
-            set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing())
-        {
+        for (&source, FeatureCounts(terms)) in zip(set, entries).filter(|(_, entry)| !entry.is_nothing()) {
             self.step_from(set, source.into(), terms);
         }
-        self.sender.iter_mut().for_each(|sender| sender.enter(set));
+        if let Some(sender) = &mut self.sender
+            && !self.targets.is_empty()
+        {
+            sender.enter(set);
+        }
         for target in self.targets.drain(..) {
             let terms = &mut self.arriving[target];
             if let Some(sender) = &mut self.sender {
@@ -129,7 +134,7 @@ impl<T: Value> Extender<'_, T> {
             }
             if search.ends[target] && search.required.iter().all(|&dot| self.visited[dot] || dot == target) {
                 for term in &*terms {
-                    let place = (term.packed & features, if is_by_end { target } else { 0 });
+                    let place = term.packed & features | if is_by_end { target as u64 } else { 0 };
                     term.patterns.add_times(1, self.ended.entry(place).or_default());
                 }
             }
@@ -145,12 +150,12 @@ impl<T: Value> Extender<'_, T> {
         // The first step of a pattern is no turn.
         let turn = if set.len() > 1 || !search.prefix().is_empty() { packing.turn() } else { 0 };
         self.combined.clear();
-        self.combined.extend(
-            terms
-                .iter()
-                .map(|term| FeatureCount { packed: term.packed & !mask, patterns: term.patterns.clone() }),
-        );
-        combine(&mut self.combined);
+        for FeatureCount { packed, patterns } in terms {
+            match self.combined.last_mut() {
+                Some(last) if last.packed == packed & !mask => last.patterns += patterns,
+                _ => self.combined.push(FeatureCount { packed: packed & !mask, patterns: patterns.clone() }),
+            }
+        }
         let steps = ray_tables[source].steps(set, &self.visited, &mut self.sources_steps);
         for target in dots(steps).filter(|&dot| dot < nowhere && search.allows(set.len(), dot)) {
             let heading =
@@ -159,11 +164,9 @@ impl<T: Value> Extender<'_, T> {
                 (self.steps.gain(source, target) + heading as u64, &mut self.arriving[target]);
             let was_empty = arriving.is_empty();
             let mut arrive = |packed: u64, term: &FeatureCount<T>| {
-                arriving.extend(
-                    packing
-                        .limited(packed + gain)
-                        .map(|packed| FeatureCount { packed, patterns: term.patterns.clone() }),
-                );
+                if let Some(packed) = packing.limited(packed + gain) {
+                    arriving.push(FeatureCount { packed, patterns: term.patterns.clone() });
+                }
             };
             let goes_straight = |lines: &RayTable, term: &FeatureCount<T>| {
                 lines.share_a_ray((term.packed & mask) as usize, target)
@@ -177,7 +180,11 @@ impl<T: Value> Extender<'_, T> {
                         );
                     }
                 }
-                None => self.combined.iter().for_each(|term| arrive(term.packed + turn, term)),
+                None => {
+                    for term in &self.combined {
+                        arrive(term.packed + turn, term)
+                    }
+                }
             }
             if was_empty && !arriving.is_empty() {
                 self.targets.push(target);
@@ -197,8 +204,10 @@ struct Ended<'a> {
 }
 
 impl Ended<'_> {
-    fn add(&mut self, (packed, last): (u64, usize), length: usize, patterns: BigUint) -> Result<()> {
+    /// In `packed`, the last dot stands in place of the heading.
+    fn add(&mut self, packed: u64, length: usize, patterns: BigUint) -> Result<()> {
         let StepEffects { search, packing, .. } = self.steps;
+        let last = (packed & heading_mask(search.dots())) as usize;
         let (problem, stroke) = (search.problem(), packing.stroke(packed)?);
         if search.features.iter().all(|&feature| problem.allows(feature, packing.value(packed, feature))) {
             if problem.asks_for(search.prefix().len() + length) {
@@ -256,7 +265,7 @@ impl LayeredCount<'_> {
         for &dot in starts {
             let Some(packed) = steps.packing.limited(steps.packed(&[dot])) else { continue };
             if search.ends[dot] && search.required.iter().all(|&other| other == dot) {
-                ended.add((packed, dot), 1, 1_u8.into())?;
+                ended.add(packed + dot as u64, 1, 1_u8.into())?;
             }
             let heading = lines.as_ref().map_or(search.dots(), |lines| lines.after(dot));
             entries.push((

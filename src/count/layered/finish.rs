@@ -13,6 +13,7 @@ use super::layer::{SHORTCUT, Value};
 use crate::error::Result;
 use crate::geometry::RayTable;
 use crate::problem::Search;
+use crate::zip::zip;
 
 /// The tables from which e(c) is put together. Each row ends with a zero for *nowhere*.
 pub struct Openings {
@@ -75,7 +76,7 @@ impl<'a, T: Value> Finisher<'a, T> {
     pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
         let Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals } =
             self;
-        arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
+        arrivals.enter_from(set, zip(set, values), |source, steps, visited| {
             let (ray_table, changes) = (&ray_tables[source], &openings.changes[source][..]);
             for target in dots(steps) {
                 last_steps[target] += i32::from(changes[target]);
@@ -88,7 +89,7 @@ impl<'a, T: Value> Finisher<'a, T> {
             }
         });
         let missing = arrivals.missing(search);
-        for (dot, value) in dots(set).zip(values) {
+        for (dot, value) in zip(dots(set), values) {
             value.add_times((search.ends[dot] && missing == 0).into(), &mut totals[0]);
         }
         let can_finish = *beyond >= missing.max(1);
@@ -108,7 +109,7 @@ impl<'a, T: Value> Finisher<'a, T> {
                     ways[2] = (sum + through[target]) as u64;
                 }
             }
-            for (total, ways) in totals[1..].iter_mut().zip(ways) {
+            for (total, ways) in zip(&mut totals[1..], ways) {
                 arrivals.values[target].add_times(ways, total);
             }
         }

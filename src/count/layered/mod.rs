@@ -215,7 +215,7 @@ impl LayeredCount<'_> {
         visit: impl Fn(&mut Worker, &[u16], &[T]) -> Result<()> + Sync,
     ) -> Result<Vec<Worker>> {
         let chunks = layer.chunks(self.layered.cost.threads);
-        share_tasks(self.layered.cost.threads, chunks.len(), progress, new_worker, |worker, chunk| {
+        share_tasks(self.layered.cost.threads, chunks.len(), progress, &new_worker, &|worker, chunk| {
             chunks[chunk].clone().try_for_each(|(set, values)| visit(worker, set, values))
         })
     }

@@ -18,6 +18,7 @@ fn bits_for(most: u64) -> u32 {
 }
 
 /// The bits that hold a heading, which is one of `dots` dots, or *nowhere*.
+#[inline]
 pub fn heading_mask(dots: usize) -> u64 {
     (1 << bits_for(dots as u64)) - 1
 }
@@ -88,6 +89,7 @@ impl Packing {
     }
 
     /// What a turn adds, which is 0 if turns are not measured.
+    #[inline]
     pub fn turn(&self) -> u64 {
         self.field(By::Turns).map_or(0, |field| 1 << field.shift)
     }

@@ -3,6 +3,7 @@
 use super::layer::{Batch, Entry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
+use crate::zip::zip;
 
 /// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;
@@ -51,9 +52,10 @@ impl<'a, T: Entry> Sender<'a, T> {
 
     /// Adds `value` to the current set with `target`, under the image that has the least hash.
     /// Any image would be right, so a tie or a collision only costs memory.
+    #[inline]
     pub fn send(&mut self, target: usize, mut value: T) -> Result<()> {
         let symmetries = self.hashes.len();
-        let with_target = self.hashes.iter().zip(&self.image_hashes[target * symmetries..]);
+        let with_target = zip(&self.hashes, &self.image_hashes[target * symmetries..]);
         let (mut least, mut hash) = (0, u64::MAX);
         for (nth, (set_hash, target_hash)) in with_target.enumerate() {
             let candidate = set_hash.wrapping_add(*target_hash);
@@ -67,12 +69,11 @@ impl<'a, T: Entry> Sender<'a, T> {
         let batch = &mut self.batches[part];
         // Inserts `last` in order, without a branch that depends on where.
         let (mut carried, mut place) = (last, 0);
-        batch.dots.extend(image.iter().map(|&dot| {
+        for &dot in image {
             place += usize::from(dot < last);
-            let lesser = dot.min(carried);
+            batch.dots.push(dot.min(carried));
             carried = dot.max(carried);
-            lesser
-        }));
+        }
         batch.dots.push(carried);
         batch.additions.push((hash, place, value));
         if batch.additions.len() == BATCH_SIZE {

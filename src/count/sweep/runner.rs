@@ -12,7 +12,7 @@ use super::{Pass, Sweep, Tally, tuned};
 use crate::count::hardware::LargeArray;
 use crate::display::bytes;
 use crate::error::{Error, Result};
-use crate::machine::on_threads;
+use crate::machine::map_tasks;
 use crate::progress::{Progress, report};
 
 /// Runs the shards of one sweep, and keeps its memory from one to the next.
@@ -67,9 +67,8 @@ impl<'a> Runner<'a> {
             Shard { blocks: &blocks, schedule, reorderings: &self.reorderings, modulus, work: dry_run.work };
 
         let threads = if extra == 0 { 1 } else { threads };
-        let by_thread =
-            on_threads(threads, || shared.work(&mut *kernel(self.sweep, self.level, pass), progress));
-        let by_thread = by_thread.into_iter().collect::<Result<Vec<_>>>()?;
+        let work = |_| shared.work(&mut *kernel(self.sweep, self.level, pass), progress);
+        let by_thread = map_tasks(threads, threads, &(), work)?;
         if shared.schedule.work_done() != dry_run.work {
             return Err(Error::CheckFailed(format!(
                 "shard {shard} left blocks out; this is a bug in lockcount"

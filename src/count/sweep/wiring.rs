@@ -10,6 +10,7 @@ use super::word::Word;
 
 use crate::geometry::Rays;
 use crate::problem::Search;
+use crate::zip::zip;
 
 pub const FIRST_CORNER: usize = ORIGIN - CORNERS;
 pub const ORIGIN: usize = 63;
@@ -69,7 +70,7 @@ pub struct Reordering {
 impl Symmetry {
     pub fn of_outer(&self, set: u64) -> u64 {
         let bytes = (set >> self.inner_bits).to_le_bytes();
-        self.outer_images.iter().zip(bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        zip(&self.outer_images, bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
     }
 
     /// `None` if this symmetry moves no inner dot and no corner.
@@ -193,8 +194,8 @@ impl Wiring {
     #[inline(always)]
     pub fn hide(&self, mut blocked: ByTarget, unvisited: u64) -> ByTarget {
         for dot in members(unvisited) {
-            for (blocked, hidden) in blocked.iter_mut().zip(&self.hides[dot]) {
-                *blocked |= hidden;
+            for (target, hidden) in self.hides[dot].iter().enumerate() {
+                blocked[target] |= hidden;
             }
         }
         blocked

@@ -73,7 +73,7 @@ pub fn count(
             .map(|_| vec![0; LANE_VALUES + lane_values(search)])
             .collect(),
     };
-    let batchers = share_tasks(threads, sets.len(), progress, new_batcher, |batcher, nth| {
+    let batchers = share_tasks(threads, sets.len(), progress, &new_batcher, &|batcher, nth| {
         batcher.count_set(sets[nth]);
         Ok(())
     })?;

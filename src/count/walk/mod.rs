@@ -122,7 +122,7 @@ impl Method for Walk {
                 walked,
             }
         };
-        let walkers = share_tasks(threads, tasks, progress, new_walker, |walker, task| {
+        let walkers = share_tasks(threads, tasks, progress, &new_walker, &|walker, task| {
             let nth = first_tasks.partition_point(|&first_task| first_task <= task) - 1;
             let (first, weight, ray) = (orbits[nth][0], orbits[nth].len() as u64, task - first_tasks[nth]);
             walker.weight = weight;

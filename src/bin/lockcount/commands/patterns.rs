@@ -41,13 +41,14 @@ impl Lines {
     }
 
     fn write(&self, problem: &Problem, patterns: impl Iterator<Item = Result<Vec<usize>>>) -> Result<()> {
-        let numbers: Vec<String> =
-            (0..problem.layout().dots()).map(|dot| problem.number(dot).to_string()).collect();
+        let dots = 0..problem.layout().dots();
+        let pieces = Vec::from_iter(dots.map(|dot| format!("{}{}", problem.number(dot), self.separator)));
         let line = |pattern: Vec<usize>| {
             let mut line = String::with_capacity(pattern.len() * (self.separator.len() + 2) + 1);
-            for (nth, &dot) in pattern.iter().enumerate() {
-                line.extend([if nth > 0 { self.separator.as_str() } else { "" }, &numbers[dot]]);
+            for &dot in &pattern {
+                line += &pieces[dot];
             }
+            line.truncate(line.len().saturating_sub(self.separator.len()));
             line + "\n"
         };
         self.quiet.print_as_found(patterns.map(|pattern| pattern.map(line)))

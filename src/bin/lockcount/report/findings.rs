@@ -37,13 +37,14 @@ pub fn render<'a>(
         let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
         if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) }
     });
+    let spaces = " ".repeat(WIDEST_COLUMN + 2);
     let line = move |cells: [&str; 4]| {
         let shown = cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty());
         let mut line = String::with_capacity(2 * WIDEST_COLUMN);
         for (cell, width) in shown {
             let cell = printable(cell);
             line += &cell;
-            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()) + 2));
+            line += &spaces[..width.saturating_sub(cell.chars().count()) + 2];
         }
         line.truncate(line.trim_end().len());
         line + "\n"

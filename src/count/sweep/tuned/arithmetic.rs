@@ -18,8 +18,7 @@ const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 const _: () = assert!(MAX_SET_DOTS + CORNERS < 1 << (u64::BITS - LIMB_BITS));
 
 pub trait Arithmetic<S: Simd>: Copy + 'static {
-    /// The bytes of a lane.
-    const WIDTH: usize;
+    type Lane: bytemuck::Pod + Into<u64>;
     /// One cache line of a row, whichever sets that holds.
     type Line: Vector<S> + Add<Output = Self::Line> + Sub<Output = Self::Line>;
     type Set: Lanes<S>;
@@ -66,7 +65,7 @@ macro_rules! reduced {
         }
 
         impl<S: Simd> Arithmetic<S> for $name<S> {
-            const WIDTH: usize = size_of::<$lane>();
+            type Lane = $lane;
             type Line = $line<S>;
             type Set = $set<S>;
 
@@ -132,7 +131,7 @@ impl InU64 {
 }
 
 impl<S: Simd> Arithmetic<S> for InU64 {
-    const WIDTH: usize = 8;
+    type Lane = u64;
     type Line = u64x8<S>;
     type Set = Wide<S>;
 
@@ -167,7 +166,7 @@ pub type Limbs<S> = [Wide<S>; 2];
 pub struct InLimbs;
 
 impl<S: Simd> Arithmetic<S> for InLimbs {
-    const WIDTH: usize = 8;
+    type Lane = u64;
     type Line = u64x8<S>;
     type Set = Limbs<S>;
 

@@ -139,10 +139,9 @@ pub type Wide<S> = [u64x8<S>; 2];
 impl<S: Simd> Lanes<S> for Wide<S> {
     #[inline(always)]
     fn onto(self, corner: usize) -> Self {
-        let step = u8x64::simd_from(self[0].simd, const { steps(8) }[corner]);
         match corner {
             3 => [Vector::filled(self[0].simd, 0), self[0]],
-            _ => [self[0].swizzle_dyn_precise(step), self[1].swizzle_dyn_precise(step)],
+            _ => [half_onto(self[0], corner), half_onto(self[1], corner)],
         }
     }
 
@@ -157,10 +156,19 @@ impl<S: Simd> Lanes<S> for Wide<S> {
                 lanes = shuffled(lanes, &const { exchange(CORNER_PAIRS[pair]) });
             });
         } else {
-            lanes = Self::load(simd, gathered(bytes, order).as_flattened());
+            lanes = Self::load(simd, bytemuck::bytes_of(&gathered(bytes, order)));
         }
         lanes
     }
+}
+
+#[inline(always)]
+fn half_onto<S: Simd>(half: u64x8<S>, corner: usize) -> u64x8<S> {
+    let [a, b, c, d, e, f, g, _] = half.to_array();
+    u64x8::simd_from(
+        half.simd,
+        [[0, a, 0, c, 0, e, 0, g], [0, 0, a, b, 0, 0, e, f], [0, 0, 0, 0, a, b, c, d]][corner],
+    )
 }
 
 /// Reorders lane by lane, for the narrowest registers. To inline it would only slow the build.

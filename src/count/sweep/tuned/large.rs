@@ -20,6 +20,7 @@ use crate::count::sweep::memory::{EXACT_TILE_DOTS as TILE_DOTS, ONE_LIMB_DOTS, U
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ORIGIN, Wiring};
 use crate::count::sweep::word::LIMB_BITS;
+use crate::zip::zip;
 
 /// The bytes of one limb of a set.
 const SET: usize = 128;
@@ -78,7 +79,7 @@ impl<'a, S: Simd> Large<'a, S> {
     }
 
     pub fn finish_block(&mut self, block: u64, ended: &mut [Vec<u128>]) {
-        self.tallies.empty_into::<S, InLimbs>(self.wiring, block, ended);
+        self.tallies.empty_into::<u64>(self.wiring, block, SETS, ended);
     }
 
     /// Computes a large tile. It is a function of its own, which keeps the loop over the small tiles small.
@@ -133,7 +134,7 @@ impl<'a, S: Simd> Large<'a, S> {
 
         let (result, copies) = self.copies.get_mut().split_first_mut().expect("it was made so");
         let (mut far, mut rows, mut copies) = (first as u64, [&[0; ROW]; 64], copies.iter_mut());
-        for (dot, copy) in members(first as u64).zip(&mut copies) {
+        for (dot, copy) in zip(members(first as u64), &mut copies) {
             for set in 0..SETS {
                 let upper = if has_upper(visited, set) {
                     Some(Wide::load(simd, &upper_queues[slot(dot) + set]))
@@ -145,7 +146,7 @@ impl<'a, S: Simd> Large<'a, S> {
             }
             rows[dot] = copy;
         }
-        for (input, copy) in inputs.iter().zip(copies) {
+        for (input, copy) in zip(inputs, copies) {
             for set in 0..SETS {
                 let written = written(input, first + set);
                 let upper = match has_upper(visited, set) {

@@ -55,6 +55,7 @@ use super::plain::Plain;
 use super::split::MAX_INNER;
 use super::wiring::{ByTarget, ORIGIN, Reordering, Wiring};
 use super::word::Word;
+use crate::zip::zip;
 use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64, InWrappingU16};
 use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
@@ -137,11 +138,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Kernel for Tuned<'_, S, A, ROW
         self.large.iter().for_each(|large| large.start_block(block, outputs));
         self.simd.vectorize(
             #[inline(always)]
-            || {
-                self.run_block(block, inputs, outputs);
-                self.tallies.empty_into::<S, A>(self.wiring, block, ended);
-            },
+            || self.run_block(block, inputs, outputs),
         );
+        self.tallies.empty_into::<A::Lane>(self.wiring, block, Self::SETS, ended);
         self.large.iter_mut().for_each(|large| large.finish_block(block, ended));
     }
 }
@@ -207,7 +206,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
 
             // Find the row of each source, and the slot in its queue of each inner target.
             let mut rows = [&[0; ROW]; 64];
-            for (input, copy) in reordered.iter().zip(self.copies.get_mut()) {
+            for (input, copy) in zip(&reordered, self.copies.get_mut()) {
                 let Some(order) = input.reordering else { continue };
                 let (written, values) = (&order.sets[first..][..Self::SETS], input.values);
                 for set in 0..Self::SETS {
@@ -219,7 +218,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             for input in &in_order {
                 rows[input.source % 64] = &input.values.as_chunks().0[nth];
             }
-            let mut slots: [Option<&mut [u8; ROW]>; MAX_INNER] = Default::default();
+            let mut slots = [const { None }; MAX_INNER];
             let mut later_queues = &mut self.queues.get_mut()[1..];
             for (bit, slot) in slots[Self::TILE_DOTS..].iter_mut().enumerate() {
                 let Some((queue, rest)) = later_queues.split_at_mut_checked((1 << bit) + 1) else { break };

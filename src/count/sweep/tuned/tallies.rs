@@ -1,5 +1,6 @@
 //! The patterns that end within one block. They are added up as rows, and taken apart at its end.
 
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
@@ -12,6 +13,7 @@ use crate::count::sweep::buffers::LANES;
 use crate::count::sweep::split::{CORNERS, MAX_INNER};
 use crate::count::sweep::wiring::{CORNER_SET, FIRST_CORNER, Wiring};
 use crate::count::sweep::word::LIMB_BITS;
+use crate::zip::zip;
 
 /// A tile has 0 to `MAX_INNER` of the inner dots as far dots.
 const SIZES: usize = MAX_INNER + 1;
@@ -46,12 +48,12 @@ impl<const ROW: usize> Tallies<ROW> {
         let far_inner = size(visited & span(0, wiring.inner_bits));
         self.sizes |= 1 << far_inner;
         for (&ends, by_size) in
-            wiring.ends.iter().zip(self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES))
+            zip(&wiring.ends, self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES))
         {
             let (ended, [first, second]) =
                 (tile.ended(ends, &mut self.scratch.get_mut()[0]), &mut by_size[far_inner]);
             for at in (0..ROW).step_by(LINE) {
-                if A::WIDTH == 8 {
+                if size_of::<A::Lane>() == 8 {
                     let line = u64x8::load(simd, &ended[at..]);
                     (u64x8::load(simd, &first[at..]) + (line & u64::from(u32::MAX))).store(&mut first[at..]);
                     (u64x8::load(simd, &second[at..]) + (line >> 32)).store(&mut second[at..]);
@@ -64,28 +66,28 @@ impl<const ROW: usize> Tallies<ROW> {
         }
     }
 
-    /// Moves all that was added for `block` to `ended`, by length.
-    #[inline(always)]
-    pub fn empty_into<S: Simd, A: Arithmetic<S>>(
+    /// Moves all that was added for `block` to `ended`, by length. A tile has so many `sets`.
+    pub fn empty_into<Lane: Pod + Into<u64>>(
         &mut self,
         wiring: &Wiring,
         block: u64,
+        sets: usize,
         ended: &mut [Vec<u128>],
     ) {
-        let required = wiring.required & (CORNER_SET | span(0, Tile::<S, A, ROW>::DOTS));
-        let (required_dots, required_corners) = (required as usize % 64, (required >> FIRST_CORNER) as usize);
-        let limbs = A::Set::BYTES / A::WIDTH / LANES;
+        let (required_dots, required_corners) =
+            (wiring.required as usize % sets, (wiring.required >> FIRST_CORNER) as usize);
+        let limbs = ROW / size_of::<[Lane; LANES]>() / sets;
         let by_end = self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES);
-        for (by_length, by_size) in ended.iter_mut().zip(by_end) {
+        for (by_length, by_size) in zip(ended, by_end) {
             for far_inner in members(self.sizes) {
-                for (half, row) in by_size[far_inner].iter_mut().enumerate().take(1 + A::WIDTH / 8) {
-                    for (nth, lanes) in row.chunks_exact(LANES * A::WIDTH).enumerate() {
+                for (half, row) in by_size[far_inner].iter_mut().enumerate().take(1 + size_of::<Lane>() / 8) {
+                    for (nth, lanes) in bytemuck::cast_slice::<u8, [Lane; LANES]>(row).iter().enumerate() {
                         let (set, shift) = (nth / limbs, (nth % limbs) as u32 * LIMB_BITS + 32 * half as u32);
                         let counts = by_length.iter_mut().skip(size(block | set as u64) + far_inner);
                         if required_dots & !set == 0 {
-                            counts
-                                .zip(by_corners(lanes, A::WIDTH, required_corners))
-                                .for_each(|(count, sum)| *count += u128::from(sum) << shift);
+                            for (count, sum) in zip(counts, by_corners(lanes, required_corners)) {
+                                *count += u128::from(sum) << shift;
+                            }
                         }
                     }
                     row.fill(0);
@@ -97,14 +99,11 @@ impl<const ROW: usize> Tallies<ROW> {
 }
 
 /// The sums of the lanes that have the `required` corners, by how many corners they have.
-#[inline(always)]
-fn by_corners(lanes: &[u8], width: usize, required: usize) -> [u64; CORNERS + 1] {
+#[inline]
+fn by_corners(lanes: &[impl Copy + Into<u64>; LANES], required: usize) -> [u64; CORNERS + 1] {
     let mut sums = [0; CORNERS + 1];
     for lane in 0..LANES {
-        let mut word = [0; 8];
-        word[if cfg!(target_endian = "big") { 8 - width } else { 0 }..][..width]
-            .copy_from_slice(&lanes[lane * width..][..width]);
-        sums[size(lane as u64)] += u64::from_ne_bytes(word) * u64::from(required & !lane == 0);
+        sums[size(lane as u64)] += lanes[lane].into() * u64::from(required & !lane == 0);
     }
     sums
 }

@@ -22,6 +22,7 @@ use super::tables::{MAX_PARTS, MAX_SETS, MAX_TILE_DOTS, StepMask, Tables, lacked
 use crate::count::sweep::bits::{members, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
+use crate::zip::zip;
 
 const MAX_NEAR: usize = MAX_TILE_DOTS + CORNERS;
 
@@ -74,7 +75,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
                     && Self::PARTS <= MAX_PARTS
             )
         };
-        let tables = Tables::new(wiring, Self::DOTS, Self::STEADY, Self::PARTS, A::WIDTH);
+        let tables = Tables::new(wiring, Self::DOTS, Self::STEADY, Self::PARTS, size_of::<A::Lane>());
         Self { simd, arithmetic, tables, scratch: RowBuffer::new(2 * MAX_NEAR + 1) }
     }
 
@@ -318,7 +319,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
         // Clears the patterns that would have the target at a position where it is not allowed.
         if let Some(far_dots) = self.restricted {
             std::hint::cold_path();
-            for (set, lanes) in (0..).zip(row.chunks_exact_mut(A::Set::BYTES)) {
+            for (set, lanes) in zip(0.., row.chunks_exact_mut(A::Set::BYTES)) {
                 let mask = A::Set::load(self.simd, self.tables.lane_mask(target, far_dots + size(set)));
                 A::Set::load(self.simd, lanes).and(mask).store(lanes);
             }
