@@ -65,7 +65,8 @@ fn cost_of(plan: &Plan) -> Option<String> {
 fn shortened(plan: &Plan, options: &Options) -> Option<String> {
     let mut plan = plan.clone();
     plan.options = options.clone();
-    let (length, min_length) = (plan.longest_that_fits()?, plan.question.problem.min_length());
+    let length = plan.longest_that_fits()?;
+    let min_length = plan.question.problem.min_length();
     let shorter =
         Plan::within(&plan.question.with_lengths(min_length.min(length), length), options, plan.memory)
             .ok()?;
@@ -123,7 +124,8 @@ fn with_this_machine(plan: &Plan) -> Option<String> {
 }
 
 fn by_estimate(plan: &Plan) -> Option<String> {
-    let (question, by) = (&plan.question, plan.question.by());
+    let question = &plan.question;
+    let by = plan.question.by();
     let places: f64 = by.iter().map(|&by| *question.problem.possible_values(by).end() as f64 + 1.0).product();
     let flag = if by.is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
     (!question.problem.constraints().up_to_symmetry
@@ -140,7 +142,8 @@ fn as_a_job(plan: &Plan) -> Option<String> {
     let mebibytes = (plan.options.resources(plan.memory).bytes as u64 >> 20).max(1);
     let config =
         plan.as_a_job(mebibytes << 20).filter(|_| !plan.question.has_share && !plan.options.is_for_nodes)?;
-    let (time, size) = (duration(config.cost.seconds), bytes(config.cost.bytes));
+    let time = duration(config.cost.seconds);
+    let size = bytes(config.cost.bytes);
     Some(format!(
         "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"
     ))

@@ -110,7 +110,8 @@ impl Checklist {
 
     /// Marks a legal pattern, and says whether it was marked before.
     pub fn mark(&mut self, pattern: &[usize]) -> bool {
-        let (mut from, mut to) = (0, self.len());
+        let mut from = 0;
+        let mut to = self.len();
         while to - from > 1 {
             let middle = from.midpoint(to);
             if self.pattern(middle).le(pattern.iter().copied()) { from = middle } else { to = middle }

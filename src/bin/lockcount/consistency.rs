@@ -38,7 +38,8 @@ pub fn last_two_lengths(problem: &Problem, counts: &[BigUint]) -> Check<Option<S
 /// rotation fixes at most one dot, and a reflection no more than the longer side has.
 pub fn divisibility(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
     let Some(&[rows @ (2..), columns @ (2..)]) = problem.layout().sides() else { return Ok(None) };
-    let (order, mut passed) = (symmetries(problem.layout()).len(), None);
+    let order = symmetries(problem.layout()).len();
+    let mut passed = None;
     for (length, count) in counts.iter().enumerate().skip(2) {
         let images = if length > rows.max(columns) { order } else { order / 2 };
         if !(count % images).is_zero() {

@@ -53,7 +53,8 @@ fn rows(table: &str) -> impl Iterator<Item = Row> {
 /// apart, so all of its patterns are filed under the longest.
 pub fn distribution(question: &Question) -> Option<Counts> {
     static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| rows(DISTRIBUTIONS).collect());
-    let (problem, axes) = (&question.problem, Some(question.axis_names()));
+    let problem = &question.problem;
+    let axes = Some(question.axis_names());
     let is_default =
         Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).build().ok()? == *problem;
     let grid = joined(problem.plain_grid().filter(|_| is_default)?, "x");
@@ -83,7 +84,8 @@ pub fn built_in(problem: &Problem) -> Vec<BigUint> {
     }
     let at_any_length = &problem.without_condition(By::Length);
     let grid = Subject::of(at_any_length).map_or(problem.layout().to_string(), |subject| subject.grid());
-    let (rule, constraints) = (problem.rule().name(), at_any_length.clauses().to_string());
+    let rule = problem.rule().name();
+    let constraints = at_any_length.clauses().to_string();
     let own =
         ROWS.iter().filter(|row| row.grid == grid && row.rule == rule && row.constraints == constraints);
     let mut counts: Vec<BigUint> = own.map_while(|row| row.count.parse().ok()).collect();

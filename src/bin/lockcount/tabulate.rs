@@ -35,7 +35,8 @@ impl Tabulation<'_> {
     pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
         // A damaged record is reported before the first grid is counted.
         questions.iter().try_for_each(|question| self.stored(&question.problem).map(drop))?;
-        let (mut all, mut done) = (Vec::new(), Done::new());
+        let mut all = Vec::new();
+        let mut done = Done::new();
         for (nth, question) in (1..).zip(&questions) {
             progress.started(&format!("{} ({nth} of {})", question.problem.layout(), questions.len()));
             all.push(self.with_shares(question, &mut done, progress)?);
@@ -44,7 +45,8 @@ impl Tabulation<'_> {
     }
 
     fn with_shares(&self, question: &Question, done: &mut Done, progress: &dyn Progress) -> Result<Series> {
-        let (problem, baseline) = (&question.problem, question.problem.baseline().by(By::Length));
+        let problem = &question.problem;
+        let baseline = question.problem.baseline().by(By::Length);
         if !self.with_baseline {
             return self.once(question, None, done, progress);
         }

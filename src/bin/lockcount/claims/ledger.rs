@@ -189,7 +189,8 @@ impl<'a> Ledger<'a> {
             }
             _ => None,
         };
-        let (mut verdicts, unused) = (Vec::new(), self.resolver.unused_headings());
+        let mut verdicts = Vec::new();
+        let unused = self.resolver.unused_headings();
         for (nth, Text { name, fix, mentions, is_heading }) in self.texts.into_iter().enumerate() {
             let fault: Option<String> = match mentions {
                 Ok(mentions) => mentions.iter().find_map(conflict),

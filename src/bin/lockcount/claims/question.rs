@@ -47,7 +47,8 @@ pub fn layout(facts: &[Fact], by_name: impl Fn(&str) -> Result<Layout>) -> Resul
 
 /// The problem with all lengths, and the row's place in a table of it. Rows that differ only in that place share a count.
 pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<ValueRange>; 2])> {
-    let (mut ranges, mut clauses) = (Vec::<ValueRange>::new(), Vec::new());
+    let mut ranges = Vec::<ValueRange>::new();
+    let mut clauses = Vec::new();
     for (name, text) in constraints(facts) {
         let axis = name.parse::<By>().ok();
         match (axis, sets::ranges(&text).as_deref()) {
@@ -148,7 +149,8 @@ pub fn lengths(facts: &[Fact], dots: usize) -> Result<(Option<usize>, Option<usi
 fn length_range(text: &str) -> Result<(usize, usize)> {
     let (min, max) =
         ["..", "-", "–"].into_iter().find_map(|between| text.split_once(between)).unwrap_or((text, text));
-    let (min, max) = (whole_number(min)?, whole_number(max)?);
+    let min = whole_number(min)?;
+    let max = whole_number(max)?;
     if max < min {
         invalid!("the range {} runs backwards; write {max}..{min}", excerpt(text));
     }
@@ -161,7 +163,8 @@ pub fn with_axes<'a>(facts: &[Fact<'a>], flags: &Flags) -> Result<Vec<Fact<'a>>>
         let own = agreed("axis", texts_of(facts, Field::By(nth)), |name| name.parse())?;
         Ok(own.or(flags.by.get(nth).copied()))
     };
-    let (axes, mut placed) = ([axis(0)?, axis(1)?], Vec::new());
+    let axes = [axis(0)?, axis(1)?];
+    let mut placed = Vec::new();
     for (field, text) in facts {
         let field = match *field {
             Field::Index => Field::On(axes[0].unwrap_or(By::Length)),

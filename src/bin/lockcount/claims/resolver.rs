@@ -139,10 +139,10 @@ impl<'a> Resolver<'a> {
         if least.is_none() || most.is_none() {
             file.assumed.insert(self.flags.lengths_in_words());
         }
-        let (least, most) =
-            (least.or(self.flags.min_length.map(|min| min.on(dots))), most.or(self.flags.max_length));
-        let (min_length, max_length) =
-            (least.unwrap_or(MinLength::default().on(dots)), most.unwrap_or(dots).min(dots));
+        let least = least.or(self.flags.min_length.map(|min| min.on(dots)));
+        let most = most.or(self.flags.max_length);
+        let min_length = least.unwrap_or(MinLength::default().on(dots));
+        let max_length = most.unwrap_or(dots).min(dots);
         if max_length < min_length && max_length < dots {
             invalid!("its maximum length {max_length} is below the minimum, {min_length}; give both");
         }

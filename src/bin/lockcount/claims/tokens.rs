@@ -20,7 +20,8 @@ pub enum Token<'a> {
 }
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let (token, end) = match first {
             '0'..='9' => number_or_grid(text, at),
@@ -84,7 +85,8 @@ fn end_of_word(text: &str, from: usize) -> usize {
 
 fn number_or_grid(text: &str, start: usize) -> (Token<'_>, usize) {
     const TIMES: [&str; 8] = ["x", "X", "×", "*", " x ", " X ", " × ", " * "];
-    let (end, mut grid_end) = (end_of_number(text, start), end_of_digits(text, start));
+    let end = end_of_number(text, start);
+    let mut grid_end = end_of_digits(text, start);
     while let Some(later) = marked_digits(text, grid_end, &TIMES) {
         grid_end = later;
     }

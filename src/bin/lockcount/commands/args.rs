@@ -65,7 +65,8 @@ pub fn time_limit(text: &str) -> Result<OrNone<Duration>, String> {
         return Err("give a time with a unit, such as 90s or 2h, or none".to_owned());
     };
     if text.contains('M') {
-        let (days, minutes) = (limit.as_secs() / 86400, text.replace('M', "m"));
+        let days = limit.as_secs() / 86400;
+        let minutes = text.replace('M', "m");
         say(&format!(
             "--time-limit {text} is read as {days} days, since M stands for months; for minutes, write {minutes}"
         ));
@@ -248,7 +249,8 @@ impl QuestionFlags {
     }
 
     pub fn under(&self, rule: Rule) -> Result<Policy> {
-        let (min_length, max_length) = (self.min_length.unwrap_or_default(), self.max_length);
+        let min_length = self.min_length.unwrap_or_default();
+        let max_length = self.max_length;
         Ok(Policy { name: String::new(), rule, min_length, max_length, clauses: self.clauses()? })
     }
 }

@@ -39,12 +39,14 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let problem = self.steps.about(self.place.layout()?)?;
-        let (numbering, dots) = (Numbering::of(&problem), problem.layout().dots());
+        let numbering = Numbering::of(&problem);
+        let dots = problem.layout().dots();
         let chosen = |flag, number: Option<usize>| {
             number
                 .map_or(Ok(0..dots), |number| of_flag(flag, numbering.index(number)).map(|dot| dot..dot + 1))
         };
-        let (sources, targets) = (chosen("--from", self.from)?, chosen("--to", self.to)?);
+        let sources = chosen("--from", self.from)?;
+        let targets = chosen("--to", self.to)?;
         let one_step = self.from.is_some() && self.to.is_some();
         if one_step && self.from == self.to {
             invalid!("--from and --to are the same dot; a step joins two different ones");

@@ -120,7 +120,8 @@ impl Command {
             with_features: self.features,
             carried: None,
         };
-        let (mut stdout, mut pending) = (BufWriter::new(io::stdout().lock()), String::new());
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        let mut pending = String::new();
         // Each verdict waits for the next, so that no picture is printed if a second pattern follows.
         let audit = self.judge_all(problem, Audit::default(), &mut |answer, outcome, _| {
             let earlier = std::mem::replace(&mut pending, verdicts.next(answer, outcome)?);
@@ -164,10 +165,8 @@ impl Command {
                 invalid!("the list has no column grid; give the grid, as in `lockcount check 3x3`");
             }
             let read = self.problem_of(&answer, given, &mut by_grid).and_then(|problem| {
-                let (numbering, text) = (
-                    Numbering::of(problem),
-                    answer.text.as_deref().map_err(|&why| Error::Invalid(why.into()))?,
-                );
+                let numbering = Numbering::of(problem);
+                let text = answer.text.as_deref().map_err(|&why| Error::Invalid(why.into()))?;
                 let fits_from_0 = || Numbering { first: 0, ..numbering }.pattern(text).is_ok();
                 Ok((
                     problem,

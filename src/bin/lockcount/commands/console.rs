@@ -104,7 +104,9 @@ impl Quiet {
         // This counts up before and after each search, so it is odd while a piece is awaited.
         let turns = AtomicU64::new(0);
         let show = |finished: &mpsc::Receiver<()>| {
-            let (mut turn, mut since, mut wait) = (0, Instant::now(), FIRST_WAIT);
+            let mut turn = 0;
+            let mut since = Instant::now();
+            let mut wait = FIRST_WAIT;
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if std::mem::replace(&mut turn, turns.load(Ordering::Relaxed)) != turn {
                     (since, wait) = (Instant::now(), FIRST_WAIT);
@@ -135,7 +137,8 @@ fn time_left(position: u64, elapsed: Duration) -> String {
 }
 
 fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
-    let (started, mut next_line) = (Instant::now(), FIRST_WAIT);
+    let started = Instant::now();
+    let mut next_line = FIRST_WAIT;
     if finished.recv_timeout(MOMENT) != Err(RecvTimeoutError::Timeout) {
         return;
     }
@@ -151,8 +154,8 @@ fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
     while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         bar.tick();
         if bar.is_hidden() && started.elapsed() > next_line {
-            let (percent, left) =
-                (100 * bar.position() / BAR_STEPS as u64, time_left(bar.position(), bar.elapsed()));
+            let percent = 100 * bar.position() / BAR_STEPS as u64;
+            let left = time_left(bar.position(), bar.elapsed());
             say(&format!("{activity}{}: {percent}%{left}", bar.message()));
             next_line = started.elapsed() + started.elapsed().min(MAX_WAIT);
         }

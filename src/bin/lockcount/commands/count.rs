@@ -129,7 +129,8 @@ impl Destination {
 
     pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
         let Some(folder) = folder else { return Ok(None) };
-        let (results, subject) = (Results::at(folder), Self::subject(question)?);
+        let results = Results::at(folder);
+        let subject = Self::subject(question)?;
         results.prepare()?;
         results.counts(&subject)?;
         Ok(Some(Self(results, subject)))
@@ -154,9 +155,11 @@ pub fn deliver(
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let (flags, style) = (self.flags, self.style.style(false)?);
+        let flags = self.flags;
+        let style = self.style.style(false)?;
         self.style.admit_shares(flags.table.share)?;
-        let (plan, quiet) = (flags.plan(false)?, flags.quiet);
+        let plan = flags.plan(false)?;
+        let quiet = flags.quiet;
         let question = self.style.binned(&plan.question)?;
         // To read the records takes longer than many counts do.
         let record = LazyCell::new(|| known::recorded(&question));

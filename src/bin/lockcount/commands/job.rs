@@ -138,7 +138,8 @@ impl Command {
             Action::Run { dir, shard, threads, memory, quiet } => {
                 let job = open(&dir)?;
                 let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
-                let (here, allowed) = (Memory::now(), memory.map_or(f64::INFINITY, |bytes| bytes as f64));
+                let here = Memory::now();
+                let allowed = memory.map_or(f64::INFINITY, |bytes| bytes as f64);
                 let max_bytes = (here.free - RESERVED_BYTES).min(allowed);
                 let limit =
                     if max_bytes == allowed { "--memory" } else { advice::name_of_the_machines_limit(here) };
@@ -166,7 +167,8 @@ impl Command {
             }
             Action::Merge { dir, results, quiet, style } => {
                 let job = open(&dir)?;
-                let (question, style) = (style.binned(&job.question)?, style.style(false)?);
+                let question = style.binned(&job.question)?;
+                let style = style.style(false)?;
                 let destination = Destination::prepare(results.as_deref(), &question)?;
                 let (counts, lacks_a_check) = quiet.watch("merging", |progress| merge(&job, progress))?;
                 if lacks_a_check {

@@ -29,7 +29,8 @@ pub fn man_page(cli: clap::Command) -> Result<()> {
     let commands =
         cli.get_subcommands().flat_map(|command| std::iter::once(command).chain(command.get_subcommands()));
     for command in commands {
-        let (mut section, man) = (Vec::new(), Man::new(command.clone()));
+        let mut section = Vec::new();
+        let man = Man::new(command.clone());
         let parts = [
             Man::render_description_section,
             Man::render_synopsis_section,

@@ -54,8 +54,8 @@ impl StyleFlags {
                 invalid!("{flag} does not apply to --format {}; drop one of them", format.name());
             }
         }
-        let (digits, offset) =
-            (self.digits.unwrap_or(Digits::All), self.offset.map(|offset| offset as usize));
+        let digits = self.digits.unwrap_or(Digits::All);
+        let offset = self.offset.map(|offset| offset as usize);
         Ok(Style { format, digits, has_title: !self.no_title, is_wide, offset })
     }
 

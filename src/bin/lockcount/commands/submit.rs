@@ -19,7 +19,9 @@ pub fn write_script_if_absent(job: &Job) -> Result<()> {
 
 pub fn write_script(job: &Job) -> Result<()> {
     job.folder.require_own_script()?;
-    let (nodes, shards, (mean, longest)) = (job.file.nodes, job.sweep.shards(), job.shard_seconds());
+    let nodes = job.file.nodes;
+    let shards = job.sweep.shards();
+    let (mean, longest) = job.shard_seconds();
     let program = super::this_program().display().to_string();
     let process = PROCESS_MEBIBYTES + ((BYTES_PER_SHARD * shards as u64) >> 20);
     let tables = (nodes.memory_bytes + nodes.memory_bytes / TABLES_PER_OVERHEAD).div_ceil(1 << 20);

@@ -94,7 +94,8 @@ impl Command {
             Some((rows, columns)) => self.array(rows, columns)?,
             None => self.listed()?,
         };
-        let (style, policies) = (self.style.style(self.wide)?, self.policies()?);
+        let style = self.style.style(self.wide)?;
+        let policies = self.policies()?;
         self.refuse_what_does_not_apply(style.format, &order, &layouts)?;
         let mut questions = Vec::new();
         for layout in &layouts {
@@ -152,7 +153,8 @@ impl Command {
     }
 
     fn refuse_what_does_not_apply(&self, format: Format, order: &Order, layouts: &[Layout]) -> Result<()> {
-        let (rules, is_bfile) = (self.question.steps.rules(), format == Format::Bfile);
+        let rules = self.question.steps.rules();
+        let is_bfile = format == Format::Bfile;
         let Some(first) = layouts.first() else {
             invalid!("--max-dots leaves no grid in the table; raise it")
         };
@@ -188,7 +190,8 @@ impl Command {
     }
 
     fn listed(&self) -> Result<(Order, Vec<Layout>)> {
-        let (mut order, mut layouts) = (Order::Listed, Vec::new());
+        let mut order = Order::Listed;
+        let mut layouts = Vec::new();
         for grid in &self.grids {
             let Some(sequence) = GridSequence::parse(grid)? else {
                 layouts.push(grid.parse()?);
@@ -220,7 +223,9 @@ impl Command {
             }
             Ok(sets::members(ranges))
         };
-        let (rows, columns, mut layouts) = (read("--rows", rows)?, read("--cols", columns)?, Vec::new());
+        let rows = read("--rows", rows)?;
+        let columns = read("--cols", columns)?;
+        let mut layouts = Vec::new();
         for &row in &rows {
             for &column in columns.iter().take_while(|&&column| self.takes(&[row, column])) {
                 if row * column > MAX_DOTS {

@@ -92,7 +92,8 @@ impl Unsaid {
             // In a column, `none` means that there is no constraint. A flag means the empty set.
             facts.push((Field::Clause(name), value.replace("none", "none,none").into()));
         }
-        let (min_length, max_length) = (self.question.min_length, self.question.max_length);
+        let min_length = self.question.min_length;
+        let max_length = self.question.max_length;
         Ok(Flags {
             facts,
             layout,

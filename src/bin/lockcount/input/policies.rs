@@ -28,8 +28,10 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     let Some((rows, header)) = tables.max_by_key(|(rows, header)| rows[*header].len()) else {
         invalid!("it has no column policy; begin with a header such as policy,where")
     };
-    let (names, mut policies, mut skipped, mut seen) =
-        (&rows[header], Vec::new(), Vec::new(), HashSet::new());
+    let names = &rows[header];
+    let mut policies = Vec::new();
+    let mut skipped = Vec::new();
+    let mut seen = HashSet::new();
     for (nth, row) in rows.iter().enumerate().filter(|(nth, row)| *nth != header && !is_blank(row)) {
         let line = format!("line {}", row.position().map_or(0, csv::Position::line));
         if nth < header {
@@ -63,7 +65,8 @@ fn read_row(
     base: &Policy,
     skipped: &mut Vec<String>,
 ) -> Result<Policy> {
-    let (mut policy, mut facts) = (base.clone(), Vec::<Fact>::new());
+    let mut policy = base.clone();
+    let mut facts = Vec::<Fact>::new();
     for (nth, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let Some(name) = names.get(nth) else {
             invalid!("it has more cells than the header; put quotes round a set, as in \"1,3\"")

@@ -33,7 +33,8 @@ pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
         Some(STDIN) => Box::new(stdin()?),
         _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
     };
-    let (mut text, limit) = (Vec::new(), most_mebibytes << 20);
+    let mut text = Vec::new();
+    let limit = most_mebibytes << 20;
     decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
     text.shrink_to_fit();
     if text.len() as u64 > limit {

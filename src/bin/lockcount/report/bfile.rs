@@ -22,7 +22,8 @@ pub fn render(result_table: &ResultTable, style: Style) -> Output {
     let offset = style.offset.unwrap_or(first_n);
     let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
     let exact: Vec<&String> = terms.iter().map_while(|term| term.as_ref().ok()).collect();
-    let (mut comment, mut warnings) = (format!("{}; {meaning}", result_table.title()), Vec::new());
+    let mut comment = format!("{}; {meaning}", result_table.title());
+    let mut warnings = Vec::new();
     if let Some(Err(why)) = terms.get(exact.len()) {
         let end = format!("ends after {}, since {why}", plural(exact.len(), "term"));
         comment += &format!("; it {end}");

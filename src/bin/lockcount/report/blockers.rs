@@ -28,7 +28,9 @@ pub fn render(
         }
     };
     let line = move |(nth, (from, to, step)): (usize, (usize, usize, Step))| {
-        let (from, to, never_legal) = (problem.number(from), problem.number(to), step == Step::Never);
+        let from = problem.number(from);
+        let to = problem.number(to);
+        let never_legal = step == Step::Never;
         let (status, blockers) = match &step {
             Step::Blockers(dots) if dots.is_empty() => ("no blockers", &dots[..]),
             Step::Blockers(dots) => ("blockers", &dots[..]),

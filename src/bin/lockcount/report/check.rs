@@ -219,7 +219,9 @@ pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
                 (_, true) => "The list is complete",
                 (_, false) => "The list is not complete",
             };
-            let (title, listed, total) = (problem.describe(), audit.listed, audit.total);
+            let title = problem.describe();
+            let listed = audit.listed;
+            let total = audit.total;
             format!("{title}\n{flaws}{verdict}: it has {listed} entries, for {total} patterns.\n")
         }
     }

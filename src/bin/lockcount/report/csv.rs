@@ -10,7 +10,9 @@ use crate::result_table::{Figure, ResultTable, Series};
 pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";
 
 pub fn problem_cells(problem: &Problem) -> [String; 5] {
-    let (grid, rule, (min, max)) = (problem.layout(), problem.rule(), problem.lengths().into_inner());
+    let grid = problem.layout();
+    let rule = problem.rule();
+    let (min, max) = problem.lengths().into_inner();
     [grid.to_string(), rule.to_string(), problem.clauses().to_string(), min.to_string(), max.to_string()]
 }
 
@@ -39,7 +41,8 @@ pub fn render(result_table: &ResultTable) -> Output {
         if result_table.named_policies().is_some() { ",policy" } else { "" },
     );
     for series in &result_table.series {
-        let (problem, axis) = (problem_cells(series.problem()), series.question.axis);
+        let problem = problem_cells(series.problem());
+        let axis = series.question.axis;
         let mut add_row = |figure: &Figure, values: &[(By, u64)]| {
             let mut cells = Vec::from(narrowed(problem.clone(), series, values));
             cells.push(figure.status().to_owned());

@@ -20,13 +20,14 @@ impl Page {
     /// The last two coordinates are the row and the column. Free points get a row of their own.
     pub fn of(layout: &Layout) -> Self {
         let dimensions = layout.dimensions();
-        let (column_axis, row_axis) = (dimensions - 1, dimensions.checked_sub(2));
+        let column_axis = dimensions - 1;
+        let row_axis = dimensions.checked_sub(2);
         let layer_of = |point: &'_ Point| point[..dimensions.saturating_sub(2)].to_vec();
         let mut layers: Vec<Point> = layout.points().iter().chain(layout.walls()).map(layer_of).collect();
         layers.sort_unstable();
         layers.dedup();
-        let ((left, right), (top, bottom)) =
-            (layout.extent(column_axis), row_axis.map_or((0, 0), |axis| layout.extent(axis)));
+        let (left, right) = layout.extent(column_axis);
+        let (top, bottom) = row_axis.map_or((0, 0), |axis| layout.extent(axis));
         let layer_columns = right - left + 1;
         let place = |point: &Point| {
             let layer = layers.binary_search(&layer_of(point)).unwrap_or(0) as i64;

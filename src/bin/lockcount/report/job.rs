@@ -7,8 +7,12 @@ use super::json::{self, object};
 use super::plan::describe_sweep;
 
 pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
-    let (parameters, nodes, shards) = (&job.sweep.parameters, job.file.nodes, job.sweep.shards());
-    let (word, passes, cut) = (parameters.word.to_string(), job.sweep.passes(), parameters.split.cut.len());
+    let parameters = &job.sweep.parameters;
+    let nodes = job.file.nodes;
+    let shards = job.sweep.shards();
+    let word = parameters.word.to_string();
+    let passes = job.sweep.passes();
+    let cut = parameters.split.cut.len();
     let finished = shards - job_status.pending().len();
     if format == Format::Json {
         let fields = object! {
@@ -28,7 +32,8 @@ pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
         0.0 => nodes.planned_seconds,
         done => job_status.seconds_spent / done * (1.0 - done),
     };
-    let (memory, percent) = (bytes(nodes.memory_bytes as f64), (100.0 * job_status.share_done).floor());
+    let memory = bytes(nodes.memory_bytes as f64);
+    let percent = (100.0 * job_status.share_done).floor();
     let mut lines = vec![
         job.question.describe(),
         describe_sweep(&word, passes),

@@ -137,7 +137,8 @@ fn series(series: &Series) -> Json {
         fields = fields.and(object! { "symmetries": symmetries });
     }
     if let Some(baseline) = &series.baseline {
-        let (share, lost) = (total.share_of(&baseline.total), two_places(total.bits_lost(&baseline.total)));
+        let share = total.share_of(&baseline.total);
+        let lost = two_places(total.bits_lost(&baseline.total));
         fields = fields.and(object! { "share": share, "bits_lost": lost, "whole": total_of(baseline) });
         if baseline.source.is_some() {
             fields = fields.and(object! { "whole_recorded": true });
@@ -170,7 +171,9 @@ fn distribution(series: &Series) -> Json {
         };
         series.cells().iter().map(of_value).collect::<Json>()
     };
-    let (by, zero_based, shares) = (question.axis.name(), question.problem.number(0) == 0, series.shares());
+    let by = question.axis.name();
+    let zero_based = question.problem.number(0) == 0;
+    let shares = series.shares();
     // An empty list of values would say that there are no patterns.
     let is_unknown = sampling.is_none() && series.total.exact().is_none();
     match (question.axis, sampling) {

@@ -36,9 +36,11 @@ pub fn describe(config: &EngineConfig) -> String {
 }
 
 pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
-    let (question, config, cost) = (&plan.question, plan.config(), plan.cost());
-    let (sweep_plan, passes) =
-        (config.sweep_plan(), config.sweep_plan().map_or(1, |sweep_plan| sweep_plan.passes));
+    let question = &plan.question;
+    let config = plan.config();
+    let cost = plan.cost();
+    let sweep_plan = config.sweep_plan();
+    let passes = sweep_plan.map_or(1, |sweep_plan| sweep_plan.passes);
     let symmetries =
         question.problem.constraints().up_to_symmetry.then(|| question.problem.symmetries().len());
     if format == Format::Json {

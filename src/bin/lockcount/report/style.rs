@@ -65,7 +65,8 @@ impl Digits {
         let digits = count.to_string();
         let rounds_up = *digits.as_bytes().get(kept)? >= b'5';
         let head = (digits[..kept].parse::<BigUint>().ok()? + u8::from(rounds_up)).to_string();
-        let (point, exponent) = (if kept > 1 { "." } else { "" }, digits.len() - 1 + head.len() - kept);
+        let point = if kept > 1 { "." } else { "" };
+        let exponent = digits.len() - 1 + head.len() - kept;
         let rounded = format!("{}{point}{}×10{}", &head[..1], &head[1..kept], raised(&exponent.to_string()));
         (rounded.chars().count() < digits.len()).then_some(rounded)
     }

@@ -196,7 +196,8 @@ impl Table {
 
     /// A row for each value on the first axis and a column for each on the second, with their totals.
     fn set_two_ways(&mut self, result_table: &ResultTable, [down, across]: [By; 2], digits: Digits) {
-        let (columns, skipped) = (result_table.values(across), usize::from(result_table.grids.is_none()));
+        let columns = result_table.values(across);
+        let skipped = usize::from(result_table.grids.is_none());
         let labels = columns.iter().map(|&value| result_table.series[0].label(across, value));
         self.header = row(
             &["grid".to_owned(), format!("{down}/{across}")][skipped..],
@@ -261,7 +262,8 @@ impl Table {
 
     /// The totals of an array of grids: a row for each number of rows, and a column for each number of columns.
     fn set_array(&mut self, result_table: &ResultTable, digits: Digits) {
-        let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::<usize, BTreeMap<_, String>>::new());
+        let mut columns = BTreeMap::new();
+        let mut rows = BTreeMap::<usize, BTreeMap<_, String>>::new();
         for (nth, series) in result_table.series.iter().enumerate() {
             let Some(&[height, width]) = series.problem().layout().sides() else { continue };
             let column = (width, nth % result_table.per_grid());
@@ -281,7 +283,8 @@ impl Table {
 /// What follows a figure: the ends of its interval, and its half-width or the short form of a long total.
 pub fn remarks(figure: &Figure, digits: Digits, room: Room, is_total: bool) -> [String; 2] {
     if let Figure::Estimate(interval) = figure {
-        let ([_, low, high], width) = (interval.texts(), format!("±{:.2}%", 100.0 * interval.half_width()));
+        let [_, low, high] = interval.texts();
+        let width = format!("±{:.2}%", 100.0 * interval.half_width());
         return match (room, interval.reliable()) {
             (Room::Column, true) => [String::new(), width],
             (Room::Column, false) => [String::new(), "†".to_owned()],

@@ -14,7 +14,8 @@ const WIDEST_COLUMN: usize = 100;
 const WIDEST_PICTURE: usize = 80;
 
 pub fn render(result_table: &ResultTable, style: Style) -> Output {
-    let (table, mut text) = (Table::of(result_table, style, Room::Terminal), String::new());
+    let table = Table::of(result_table, style, Room::Terminal);
+    let mut text = String::new();
     match (&table.captions.title, &result_table.grids) {
         (Some(title), None) => {
             let series = &result_table.series[0];
@@ -44,7 +45,8 @@ fn aligned(table: &Table) -> String {
 
 /// Exact counts by dot, each in its dot's place, and then their shares. `None` if the series does not suit that.
 fn picture(series: &Series, digits: Digits) -> Option<String> {
-    let (layout, axis) = (series.problem().layout(), series.question.axis);
+    let layout = series.problem().layout();
+    let axis = series.question.axis;
     let has_more_to_show =
         series.sampling.is_some() || series.baseline.is_some() || series.question.second.is_some();
     if !axis.is_dot() || has_more_to_show || layout.dimensions() > 2 {
@@ -56,8 +58,8 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
     if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > WIDEST_PICTURE) {
         return None;
     }
-    let (total, [_, short]) =
-        (digits.write(&series.total), remarks(&series.total, digits, Room::Terminal, true));
+    let total = digits.write(&series.total);
+    let [_, short] = remarks(&series.total, digits, Room::Terminal, true);
     let rest = match series.total.bits() {
         Some(bits) => format!("{}\n{shares}total  {total}  {bits:.2} bits  {short}", Note::TheirShares),
         None => format!("total  {total}"),

@@ -52,8 +52,8 @@ impl ResultTable {
     pub fn of_grids(series: Vec<Series>, grids: Grids) -> Self {
         let mut result_table = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
-        let (axis, values) =
-            (result_table.series[0].question.axis, result_table.values(result_table.series[0].question.axis));
+        let axis = result_table.series[0].question.axis;
+        let values = result_table.values(result_table.series[0].question.axis);
         for series in
             result_table.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
         {
@@ -184,7 +184,8 @@ impl ResultTable {
 
     /// What a reader needs to know beside the cells and their source.
     pub fn notes(&self) -> Vec<String> {
-        let (first, mut notes) = (&self.series[0], self.policy_notes());
+        let first = &self.series[0];
+        let mut notes = self.policy_notes();
         let any = |test: fn(&Series) -> bool| self.with_baselines().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
             let note = match (first.sampling.is_some(), first.question.axis == By::Stroke) {

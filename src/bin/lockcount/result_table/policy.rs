@@ -16,8 +16,8 @@ pub struct Policy {
 
 impl Policy {
     pub fn on(&self, layout: Layout) -> Result<Problem> {
-        let (dashes, longest) =
-            (if self.name.is_empty() { "--" } else { "" }, self.max_length.unwrap_or(usize::MAX));
+        let dashes = if self.name.is_empty() { "--" } else { "" };
+        let longest = self.max_length.unwrap_or(usize::MAX);
         let builder = self.clauses.on(layout, dashes)?.rule(self.rule);
         let shortest = self.min_length.on(builder.draft.layout().dots());
         let problem = builder.min_length(shortest).max_length(longest).build();
@@ -32,7 +32,8 @@ impl Policy {
 
     pub fn title(&self) -> Title {
         let min_length = if let MinLength::Dots(fewest) = self.min_length { Some(fewest) } else { None };
-        let (rules, clauses) = (vec![self.rule], self.clauses.to_string());
+        let rules = vec![self.rule];
+        let clauses = self.clauses.to_string();
         Title { grid: None, rules, min_length, max_length: self.max_length, clauses }
     }
 }

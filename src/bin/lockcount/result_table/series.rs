@@ -86,7 +86,8 @@ impl Series {
                     *sum += count;
                 }
             };
-            let (place, zero) = (series.shown(question.place(key, length)), || Figure::Exact(BigUint::ZERO));
+            let place = series.shown(question.place(key, length));
+            let zero = || Figure::Exact(BigUint::ZERO);
             for (margin, value) in series.margins.iter_mut().zip(place) {
                 add(margin.entry(value).or_insert_with(zero));
             }
@@ -123,7 +124,8 @@ impl Series {
             }
         }
         let pair = |&(place, interval)| (self.shown(place), Figure::Estimate(interval));
-        let (pairs, mean) = (estimate.places.iter().map(pair).collect(), estimate.mean());
+        let pairs = estimate.places.iter().map(pair).collect();
+        let mean = estimate.mean();
         Self {
             pairs,
             mean: mean.filter(|_| self.question.second.is_none()),

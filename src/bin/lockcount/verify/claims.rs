@@ -130,7 +130,8 @@ impl Verifier<'_> {
         judge: &mut Judge<'a>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let (problem, is_whole) = (&question.problem, question.axis == By::Length);
+        let problem = &question.problem;
+        let is_whole = question.axis == By::Length;
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
         let (counted, too_large) = self.count_longest(question, lengths, progress)?;
         let records = if too_large.is_none() || !is_whole {
@@ -138,7 +139,8 @@ impl Verifier<'_> {
         } else {
             recorded::all(problem, self.results)?
         };
-        let (mut diagnosis, mut diagnosed) = (Diagnosis::new(self.options, is_whole), 0);
+        let mut diagnosis = Diagnosis::new(self.options, is_whole);
+        let mut diagnosed = 0;
         for &cell in cells {
             let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
             let problem = problem.with_lengths(min_length, max_length);
@@ -234,7 +236,8 @@ impl Judge<'_> {
 
     /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        let (mut titles, mut first_lines) = (FxHashMap::default(), HashMap::new());
+        let mut titles = FxHashMap::default();
+        let mut first_lines = HashMap::new();
         self.claims.lines.iter().filter_map(move |&(line, entry)| {
             let (cell, (verdict, detail)) = match &self.claims.entries[entry as usize] {
                 Entry::Claim(claim) => {
@@ -282,7 +285,8 @@ impl Judge<'_> {
     }
 
     fn sum(&self, cells: &[u32]) -> Truth {
-        let (mut sum, mut source) = (BigUint::ZERO, None);
+        let mut sum = BigUint::ZERO;
+        let mut source = None;
         for &cell in cells {
             let known = self.truths[cell as usize].as_ref().map_err(Clone::clone)?;
             sum += known.digits.parse::<BigUint>().expect("it was written from a number");

@@ -52,7 +52,8 @@ impl Diagnosis {
             count.bits().abs_diff(written.value.bits()) <= 1
                 && (written.is_exactly(count) || written.is_rounding_of(count))
         };
-        let (min, max) = (problem.min_length(), problem.max_length());
+        let min = problem.min_length();
+        let max = problem.max_length();
         let mut mistakes = Vec::new();
         let error = BigInt::from(total(counts, problem)) - &written.value;
         let wraps = |&bits: &u32| {

@@ -70,9 +70,12 @@ impl Verifier<'_> {
         progress: &dyn Progress,
     ) -> Result<(Option<Counts>, Option<String>)> {
         let lengths = Vec::from_iter(lengths);
-        let (mut best, mut too_large) = (None, None);
+        let mut best = None;
+        let mut too_large = None;
         // The longest length is tried first, since it nearly always fits. After that the search halves.
-        let (mut fitting, mut unfit, mut next) = (0, lengths.len(), lengths.len() - 1);
+        let mut fitting = 0;
+        let mut unfit = lengths.len();
+        let mut next = lengths.len() - 1;
         while fitting < unfit {
             let plan = Plan::of(&question.with_lengths(0, lengths[next]), self.options)?;
             match obstacle(&plan) {

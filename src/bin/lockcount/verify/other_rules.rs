@@ -59,7 +59,8 @@ impl OtherRule {
     /// In words, a shortest pattern that only one of this rule and the problem's allows, if a bounded search finds one.
     pub fn witness(self, problem: &Problem) -> Option<String> {
         let other = if let Self::Ours(rule) = self { &problem.with_rule(rule)? } else { problem };
-        let (mut queue, dots) = (std::collections::VecDeque::from([Vec::new()]), problem.layout().dots());
+        let mut queue = std::collections::VecDeque::from([Vec::new()]);
+        let dots = problem.layout().dots();
         for _ in 0..MAX_WITNESS_STEPS / dots {
             let pattern = queue.pop_front()?;
             for next in (0..dots).filter(|dot| !pattern.contains(dot)) {
@@ -95,12 +96,14 @@ fn set_of(dots: &[usize]) -> u128 {
 impl MistakenCount {
     /// `None` if the problem has too many dots for a set, or what the recurrence does not follow. `empty` is the count of length 0.
     pub fn new(rule: OtherRule, problem: &Problem, empty: &BigUint) -> Option<Self> {
-        let (dots, constraints) = (problem.layout().dots(), problem.constraints());
+        let dots = problem.layout().dots();
+        let constraints = problem.constraints();
         if dots > 128 || !constraints.conditions.is_empty() || constraints.up_to_symmetry {
             return None;
         }
         let from = |from| (0..dots).map(|to| Some(set_of(&rule.blockers(problem, from, to)?))).collect();
-        let (steps, layer) = ((0..dots).map(from).collect(), FxHashMap::from_iter([((0, 0), 1)]));
+        let steps = (0..dots).map(from).collect();
+        let layer = FxHashMap::from_iter([((0, 0), 1)]);
         Some(Self { rule, problem: problem.clone(), steps, layer, counts: vec![empty.clone()] })
     }
 

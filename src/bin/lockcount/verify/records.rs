@@ -49,7 +49,8 @@ impl Verifier<'_> {
             Err(damage) if matches!(damage, Error::CheckFailed(_)) => return damaged(damage.to_string()),
             Err(other) => return Err(other),
         };
-        let (problem, counts) = (record.problem()?, record.counts());
+        let problem = record.problem()?;
+        let counts = record.counts();
         let plan = Plan::new(&problem, self.options)?;
         let (verdict, checked) = match plan.refusal() {
             None => (
@@ -114,7 +115,8 @@ fn estimate(problem: &Problem, counts: &[BigUint], options: &Options) -> Result<
     let mut compared = false;
     for (length, interval) in estimate.by_length() {
         let Some(interval) = interval.filter(Interval::reliable) else { continue };
-        let (count, [estimate, ..]) = (&counts[length], interval.texts());
+        let count = &counts[length];
+        let [estimate, ..] = interval.texts();
         if ((log2(count) - interval.bits()).exp2() - 1.0).abs() > HALF_WIDTHS * interval.half_width() + 1e-3 {
             return Ok(Err(format!("length {length}: recorded {count}, but the estimate is {estimate}")));
         }

@@ -22,8 +22,8 @@ struct Reader<'a> {
 }
 
 pub fn read<'a>(source: impl Read, flags: &'a ListFlags, visit: Visit<'a>) -> Result<()> {
-    let (mut reader, mut json) =
-        (Reader { flags, visit, grid: None, failure: None }, serde_json::Deserializer::from_reader(source));
+    let mut reader = Reader { flags, visit, grid: None, failure: None };
+    let mut json = serde_json::Deserializer::from_reader(source);
     let parsed = json.deserialize_any(&mut reader).and_then(|()| json.end());
     parsed.map_err(|cause| reader.failure.unwrap_or_else(|| not_json(cause)))
 }

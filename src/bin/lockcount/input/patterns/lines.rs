@@ -18,7 +18,8 @@ struct Header {
 }
 
 pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit) -> Result<()> {
-    let (header, mut lines) = (Header::find(opening, flags)?, (1..).zip(lines(source)));
+    let header = Header::find(opening, flags)?;
+    let mut lines = (1..).zip(lines(source));
     while let Some((line, text)) = lines.next() {
         let mut text = text?;
         let Some(header) = &header else {
@@ -52,7 +53,8 @@ pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit
 impl Header {
     /// The line above the first row that is most like a header. A title, too, may have the word pattern in it.
     fn find(opening: &str, flags: &ListFlags) -> Result<Option<Self>> {
-        let (mut candidates, mut is_below_a_pattern) = (Vec::new(), false);
+        let mut candidates = Vec::new();
+        let mut is_below_a_pattern = false;
         for (line, text) in (1..).zip(lines(opening.as_bytes())) {
             let text = text?;
             if could_be_a_pattern(&text, flags.dots) {

@@ -96,10 +96,11 @@ impl ListFlags<'_> {
 
 /// Hands each entry of a list to `visit`.
 pub fn read(bytes: impl Read, flags: &ListFlags, visit: Visit) -> Result<()> {
-    let (mut source, mut start) = (text::decoded(bytes), Vec::new());
+    let mut source = text::decoded(bytes);
+    let mut start = Vec::new();
     source.by_ref().take(MAX_LINE_BYTES as u64).read_to_end(&mut start).map_err(read_error)?;
-    let (opening, source) =
-        (String::from_utf8_lossy(&start), BufReader::new(Cursor::new(&start).chain(source)));
+    let opening = String::from_utf8_lossy(&start);
+    let source = BufReader::new(Cursor::new(&start).chain(source));
     let mut first_lines = opening.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let first_line = first_lines.next().unwrap_or_default();
     // `[1, 2, 3, 6]` is one pattern, and `[1236, 1369]` is a list of two.

@@ -20,8 +20,8 @@ pub enum Column {
 
 /// What a column holds, given the names of all.
 pub fn column(name: &str, names: &[&str], ledger: &Ledger) -> Column {
-    let (flags, has) =
-        (ledger.resolver.flags, |wanted: &str| names.iter().any(|name| same_name(name, wanted)));
+    let flags = ledger.resolver.flags;
+    let has = |wanted: &str| names.iter().any(|name| same_name(name, wanted));
     let has_grid = || has("grid") || has("rows");
     match Field::named(name) {
         _ if ledger.is_ignored(name) => Column::Unknown,

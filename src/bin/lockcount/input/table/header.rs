@@ -37,7 +37,8 @@ fn columns_named(names: &[&str], ledger: &Ledger) -> Vec<Column> {
     let axes = |name: &str| {
         name.split_once('/').and_then(|(down, across)| down.parse().ok().zip(across.parse::<By>().ok()))
     };
-    let (mut columns, mut across) = (Vec::new(), None);
+    let mut columns = Vec::new();
+    let mut across = None;
     for &name in names {
         columns.push(match (axes(name), across) {
             (Some((down, second)), _) => {

@@ -17,7 +17,9 @@ pub fn parse(line: &str, is_alone: bool) -> Option<BareRow<'_>> {
         return None;
     }
     let tokens = tokens(line);
-    let (mut grid, mut numbers, mut facts) = (None, Vec::new(), Vec::new());
+    let mut grid = None;
+    let mut numbers = Vec::new();
+    let mut facts = Vec::new();
     for (nth, token) in tokens.iter().enumerate() {
         match *token {
             Token::Grid(text) if grid.is_none() && numbers.is_empty() => grid = Some(text),

@@ -93,7 +93,8 @@ impl Reader<'_, '_> {
         let names = Vec::from_iter(
             entries.iter().map(|(key, ..)| &**key).filter(|key| Field::named(key).is_some()).take(100),
         );
-        let (inherited, mut contents) = (facts.len(), Vec::new());
+        let inherited = facts.len();
+        let mut contents = Vec::new();
         for (key, value, text) in &entries {
             let column = match column(key, &names, self.ledger) {
                 Column::Unknown if key.parse::<usize>().is_ok() => {

@@ -191,7 +191,8 @@ fn bare(line: &str) -> &str {
 /// The fact in a line that is one `NAME: VALUE` or `NAME=VALUE`.
 fn setting(line: &str) -> Option<Fact<'static>> {
     let (name, value) = line.split_once([':', '='])?;
-    let (field, value) = (Field::named(name).filter(|field| field.shapes_the_question())?, bare(value));
+    let field = Field::named(name).filter(|field| field.shapes_the_question())?;
+    let value = bare(value);
     // In `n=4: 1624` and `grid=3x3 389112` a count follows the value, so they are rows.
     let values =
         tokens(value).into_iter().filter(|token| matches!(token, Token::Whole(_) | Token::Grid(_))).count();

@@ -25,7 +25,8 @@ pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
 }
 
 fn read_once(text: &str, flags: &Flags, first_reading: FirstReading) -> Result<(Claims, FirstReading)> {
-    let (mut ledger, start) = (Ledger::new(flags, first_reading), text.trim_start());
+    let mut ledger = Ledger::new(flags, first_reading);
+    let start = text.trim_start();
     let in_list = start.strip_prefix('[').map(str::trim_start);
     if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '[', ']', '"'])) {
         json::read(text, &mut ledger)?;

@@ -84,7 +84,8 @@ impl Picture {
     /// Takes the numbered dots with which our text opens for a layout, and returns the rest.
     pub fn take_numbers(text: &str) -> (Self, &str) {
         let mut lines = text.split_inclusive('\n');
-        let (mut numbers, mut length) = (Vec::<usize>::new(), 0);
+        let mut numbers = Vec::<usize>::new();
+        let mut length = 0;
         while let Some(line) = lines.next().filter(|line| title(line).is_none() && numbers.len() <= MAX_DOTS)
         {
             // A layout that is too large to draw has a line for each dot.

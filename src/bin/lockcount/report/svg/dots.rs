@@ -40,7 +40,8 @@ impl Canvas {
     }
 
     fn square(&self, place: (i64, i64), share: f64, fill: &str, tooltip: &str) -> String {
-        let ((x, y), side) = (self.at(place), self.cell * share);
+        let (x, y) = self.at(place);
+        let side = self.cell * share;
         let (x, y) = (x - side / 2.0, y - side / 2.0);
         format!(
             "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{side:.1}\" height=\"{side:.1}\" fill=\"{fill}\"><title>{tooltip}</title></rect>\n"
@@ -54,7 +55,8 @@ impl Canvas {
 
 /// Each dot as a square that is darker the greater its share.
 pub fn heat_map(series: &Series) -> (String, f64) {
-    let (canvas, shares) = (Canvas::new(series.problem(), 110.0), series.shares());
+    let canvas = Canvas::new(series.problem(), 110.0);
+    let shares = series.shares();
     let (least, most) = shares
         .iter()
         .flatten()
@@ -95,15 +97,19 @@ pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, capti
     let has_numbers = problem.number(problem.layout().dots() - 1).to_string().len().max(2) as f64
         * CHARACTER_WIDTH
         < 2.0 * radius;
-    let (line, head) = ((radius / 5.0).min(3.0), radius * 0.8);
+    let line = (radius / 5.0).min(3.0);
+    let head = radius * 0.8;
     let centre = |dot: usize| canvas.at(canvas.page.dots[dot]);
     let mut body = canvas.walls();
     for (position, step) in (1..).zip(pattern.windows(2)).filter(|(_, step)| step[0] != step[1]) {
         let (colour, dash) = if fault == Some(position) { (ILLEGAL, "8 5") } else { (LEGAL, "none") };
-        let ((x, y), (to_x, to_y)) = (centre(step[0]), centre(step[1]));
-        let (length, degrees) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+        let (x, y) = centre(step[0]);
+        let (to_x, to_y) = centre(step[1]);
+        let length = (to_x - x).hypot(to_y - y);
+        let degrees = (to_y - y).atan2(to_x - x).to_degrees();
         // A step over other dots is bowed, so that it hides neither them nor the steps along its line.
-        let (from, to) = (canvas.page.dots[step[0]], canvas.page.dots[step[1]]);
+        let from = canvas.page.dots[step[0]];
+        let to = canvas.page.dots[step[1]];
         let bow = if num_integer::gcd(to.0 - from.0, to.1 - from.1) > 1 { -0.66 * canvas.cell } else { 0.0 };
         let turn = f64::atan2(-bow, length / 2.0);
         let (tip_x, tip_y) = (length - radius * turn.cos(), -radius * turn.sin());

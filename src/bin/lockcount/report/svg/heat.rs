@@ -24,10 +24,13 @@ pub fn shade(heat: f64) -> (String, &'static str) {
 
 /// A strip of five shades below `top`, between the names of its ends, and where that ends.
 pub fn key(top: f64, [coldest, hottest]: [String; 2]) -> (String, f64) {
-    let (left, y) = (PAGE_WIDTH / 2.0 - 50.0, top + 8.0);
+    let left = PAGE_WIDTH / 2.0 - 50.0;
+    let y = top + 8.0;
     let mut body = String::new();
     for step in 0..5 {
-        let (x, top, fill) = (left + 20.0 * f64::from(step), y - 6.0, shade(f64::from(step) / 4.0).0);
+        let x = left + 20.0 * f64::from(step);
+        let top = y - 6.0;
+        let fill = shade(f64::from(step) / 4.0).0;
         body += &format!("<path d=\"M{x:.1} {top:.1}h20v12h-20z\" fill=\"{fill}\"/>\n");
     }
     body += &label(left - 6.0, y, "end", INK, &coldest);
@@ -37,11 +40,13 @@ pub fn key(top: f64, [coldest, hottest]: [String; 2]) -> (String, f64) {
 /// A map for each series, side by side in about as many columns as rows, and the size of them all.
 pub fn panels(result_table: &ResultTable, map: impl Fn(&Series) -> (String, f64)) -> (String, (f64, f64)) {
     let columns = (result_table.series.len() - 1).isqrt() + 1;
-    let (mut body, mut bottom) = (String::new(), 0.0_f64);
+    let mut body = String::new();
+    let mut bottom = 0.0_f64;
     for row in result_table.series.chunks(columns) {
         let top = bottom + if columns > 1 { LINE_HEIGHT + 2.0 } else { 0.0 };
         for (column, series) in row.iter().enumerate() {
-            let (left, (map, height)) = (PAGE_WIDTH * column as f64, map(series));
+            let left = PAGE_WIDTH * column as f64;
+            let (map, height) = map(series);
             if columns > 1 {
                 body +=
                     &label(left + PAGE_WIDTH / 2.0, top - 11.0, "middle", INK, &result_table.name_of(series));
@@ -58,7 +63,8 @@ pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
     let [rows, columns] = [down, across].map(|axis| Vec::from_iter(series.margin(axis).keys().copied()));
     let width = LARGEST_CELL.min(WIDTH / columns.len() as f64);
     let height = LARGEST_CELL.min(MAX_HEIGHT / rows.len() as f64);
-    let (left, bottom) = (LEFT + (WIDTH - width * columns.len() as f64) / 2.0, height * rows.len() as f64);
+    let left = LEFT + (WIDTH - width * columns.len() as f64) / 2.0;
+    let bottom = height * rows.len() as f64;
     let bits = |figure: &Figure| figure.bits().unwrap_or(0.0);
     let by_size = |a: &&Figure, b: &&Figure| bits(a).total_cmp(&bits(b));
     let (Some(least), Some(most)) =
@@ -72,8 +78,9 @@ pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
         let x = left + width * columns.partition_point(|&value| value < second) as f64;
         let y = height * rows.partition_point(|&value| value < first) as f64;
         let fill = shade((bits(figure) - bits(least)) / (bits(most) - bits(least)).max(1e-9)).0;
-        let (first, second, count) =
-            (series.label(down, first), series.label(across, second), Digits::All.write(figure));
+        let first = series.label(down, first);
+        let second = series.label(across, second);
+        let count = Digits::All.write(figure);
         body += &format!(
             "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\">\
              <title>{down} {first}, {across} {second}: {count}</title></rect>\n"

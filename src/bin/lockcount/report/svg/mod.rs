@@ -119,7 +119,8 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
     let is_array = matches!(result_table.grids, Some(Grids { order: Order::Array, .. }));
     let mut lines = BTreeMap::new();
     for (nth, series) in result_table.series.iter().enumerate() {
-        let (layout, rule) = (series.problem().layout(), nth % result_table.per_grid());
+        let layout = series.problem().layout();
+        let rule = nth % result_table.per_grid();
         let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
         let name = result_table.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
         let line = lines.entry((rows, rule)).or_insert(Curve { name, marks: Vec::new() });

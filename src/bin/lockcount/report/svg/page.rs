@@ -13,7 +13,8 @@ fn escape(text: &str) -> String {
 
 /// `anchor` is `start`, `middle` or `end`, and `y` is the middle of the line.
 pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
-    let (y, text) = (y + 5.0, escape(text));
+    let y = y + 5.0;
+    let text = escape(text);
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{text}</text>\n")
 }
 
@@ -39,7 +40,8 @@ fn wrapped(caption: &str, width: f64) -> Vec<String> {
 /// A whole picture: `titles` on top, then `body`, which has this size, and `notes` below.
 pub fn document(titles: &[&str], (width, height): (f64, f64), body: &str, notes: &[&str]) -> String {
     let lines = |captions: &[&str], top: f64| {
-        let (mut text, mut bottom) = (String::new(), top);
+        let mut text = String::new();
+        let mut bottom = top;
         for line in captions.iter().flat_map(|caption| wrapped(caption, width)) {
             text += &label(width / 2.0, bottom + 6.0, "middle", INK, &line);
             bottom += LINE_HEIGHT;

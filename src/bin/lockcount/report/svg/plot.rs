@@ -63,14 +63,16 @@ fn ticks(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let most_steps = (32.0 / (greatest.max(100.0).log10().floor() + 2.0)).max(2.0);
     let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
     let step = steps.find(|step| (greatest - least) / step <= most_steps).unwrap_or(1.0);
-    let (first, last) = ((least / step).floor() as i64, (greatest / step).ceil() as i64);
+    let first = (least / step).floor() as i64;
+    let last = (greatest / step).ceil() as i64;
     (first..=last.max(first + 1)).map(|nth| nth as f64 * step).collect()
 }
 
 /// The stroke of a series' line, and its mark at a place.
 fn look(nth: usize) -> (String, impl Fn(f64, f64, bool) -> String) {
-    let (colour, shape, dash) =
-        (COLOURS[nth % COLOURS.len()], SHAPES[nth % SHAPES.len()], DASHES[nth % DASHES.len()]);
+    let colour = COLOURS[nth % COLOURS.len()];
+    let shape = SHAPES[nth % SHAPES.len()];
+    let dash = DASHES[nth % DASHES.len()];
     let mark = move |x: f64, y: f64, is_hollow: bool| {
         format!(
             "<path d=\"M{x:.1} {y:.1}{shape}\" fill=\"{}\" stroke=\"{colour}\"/>\n",
@@ -87,7 +89,8 @@ impl Plot {
         let x_ticks = ticks(marks().map(|mark| mark.x));
         let y_ticks = ticks(marks().map(|mark| mark.y).chain(self.bar_width.map(|_| 0.0)));
         let margin = 0.6 * self.bar_width.unwrap_or(0.0);
-        let (least, greatest) = (x_ticks[0] - margin, x_ticks[x_ticks.len() - 1] + margin);
+        let least = x_ticks[0] - margin;
+        let greatest = x_ticks[x_ticks.len() - 1] + margin;
         let x_of = |x: f64| LEFT + WIDTH * (x - least) / (greatest - least);
         let y_of =
             |y: f64| TOP + HEIGHT * (1.0 - (y - y_ticks[0]) / (y_ticks[y_ticks.len() - 1] - y_ticks[0]));
@@ -177,7 +180,8 @@ impl Plot {
 }
 
 fn bar(middle: f64, top: f64, width: f64, height: f64, is_hollow: bool) -> String {
-    let (left, colour) = (middle - width / 2.0, COLOURS[0]);
+    let left = middle - width / 2.0;
+    let colour = COLOURS[0];
     let fill = if is_hollow { "white" } else { colour };
     format!(
         "<rect x=\"{left:.1}\" y=\"{top:.1}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\" stroke=\"{colour}\"/>\n"
