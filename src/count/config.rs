@@ -46,9 +46,12 @@ impl EngineConfig {
         if !question.features().is_empty() {
             question.problem.require_places()?;
         }
-        let (search, size_estimate, avoid) =
-            (&Search::reduced(question, true), &OnceCell::new(), first.map(Self::settings));
-        let (mut configs, mut lack, mut rival_seconds) = (Vec::new(), String::new(), f64::INFINITY);
+        let search = &Search::reduced(question, true);
+        let size_estimate = &OnceCell::new();
+        let avoid = first.map(Self::settings);
+        let mut configs = Vec::new();
+        let mut lack = String::new();
+        let mut rival_seconds = f64::INFINITY;
         for engine in Engine::ALL.into_iter().filter(|&engine| chosen.is_none_or(|chosen| chosen == engine)) {
             let request = Request {
                 question,

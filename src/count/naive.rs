@@ -47,7 +47,8 @@ impl Method for Naive {
 
 /// The cost of the walk, given about how many patterns each length has.
 fn cost(question: &Question, patterns: &[f64]) -> Cost {
-    let (problem, features) = (&question.problem, question.features());
+    let problem = &question.problem;
+    let features = question.features();
     let dots = problem.layout().dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
     let line =
@@ -158,7 +159,8 @@ impl Definition<'_> {
     }
 
     fn count_if_it_meets_the_conditions(&mut self) {
-        let (problem, pattern) = (self.problem, &self.pattern);
+        let problem = self.problem;
+        let pattern = &self.pattern;
         let meets = |&feature: &_| {
             let calculator = FeatureCalculator::by_definition(problem.layout(), feature);
             problem.allows(feature, calculator.value(pattern, calculator.sum(pattern)))

@@ -33,7 +33,9 @@ impl Rows {
         first_value: u64,
         rows: impl IntoIterator<Item = Vec<BigUint>>,
     ) -> Self {
-        let (starts, ends, mut all) = (search.start_groups(), search.end_groups(), Self::default());
+        let starts = search.start_groups();
+        let ends = search.end_groups();
+        let mut all = Self::default();
         for (nth, row) in rows.into_iter().enumerate() {
             let (value, group) = nth.div_rem(&(starts.len() * ends.len()));
             let value = first_value + value as u64;
@@ -58,7 +60,9 @@ impl Rows {
 
     /// Gives each dot of an orbit an equal share of the orbit's row.
     fn spread_over_orbits(self, search: &Search) -> Result<Self> {
-        let (by, group, mut spread) = (search.question.by(), &search.table_symmetries, Self::default());
+        let by = search.question.by();
+        let group = &search.table_symmetries;
+        let mut spread = Self::default();
         for (key, row) in &self.0 {
             // Where only one start of each orbit was counted, its row stands for all of them.
             let start =
@@ -106,8 +110,8 @@ impl Counts {
         let from_zero = search.by_problem_length((0..=search.max_length).map(sum).collect(), 1_u8.into());
         let after_prefix = |(key, row)| (key, search.by_problem_length(row, BigUint::ZERO));
         let mut parts: BTreeMap<Key, Vec<BigUint>> = rows.0.into_iter().map(after_prefix).collect();
-        let (tracker, prefix) =
-            (FeatureTracker::new(&search.question, FeatureCalculator::by_definition), search.prefix());
+        let tracker = FeatureTracker::new(&search.question, FeatureCalculator::by_definition);
+        let prefix = search.prefix();
         if search.prefix_counts
             && let Some(key) = tracker.key(prefix, &tracker.sums(prefix))
         {
@@ -138,7 +142,9 @@ impl Counts {
 
     /// The mean of several counts of one table, each taken some number of times. It must be whole.
     pub(crate) fn mean_of(question: &Question, terms: &[(Self, usize)]) -> Result<Self> {
-        let (mut by_length, mut parts, mut stroke) = (Rows::default(), Rows::default(), 0.0);
+        let mut by_length = Rows::default();
+        let mut parts = Rows::default();
+        let mut stroke = 0.0;
         for (counts, times) in terms {
             by_length.add_row(Key::default(), counts.from_zero.iter().map(|count| count * times));
             let Some(table) = &counts.distribution else { continue };

@@ -89,7 +89,8 @@ impl Strip {
         let mut shapes = vec![BigUint::ZERO; columns + 1];
         let mut patterns = shapes.clone();
         patterns[0] = BigUint::from(2_u8);
-        let (work, mut done) = (self.work(), 0.0);
+        let work = self.work();
+        let mut done = 0.0;
         for length in 1..=self.max_length {
             let others = length.saturating_sub(columns)..=(length - 1).min(columns);
             for other in others.clone() {

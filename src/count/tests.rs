@@ -161,7 +161,8 @@ fn batches_of_every_head_agree_with_naive() {
         }
         let question = random_problem(seed, 8).with_constraints(constraints).by(By::Crossings);
         if question.problem.require_places().is_ok() {
-            let (search, expected) = (Search::new(&question), config(&question, Engine::Naive, 1));
+            let search = Search::new(&question);
+            let expected = config(&question, Engine::Naive, 1);
             let expected = expected.run(f64::INFINITY, &()).unwrap();
             for head in 2..search.max_length {
                 let walk = Walk {

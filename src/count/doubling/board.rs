@@ -90,7 +90,8 @@ pub struct Images<S>(Vec<[S; LANES]>);
 
 impl<S: Set> Board<S> {
     pub fn new(search: &Search) -> Self {
-        let (dots, group) = (search.dots(), &search.symmetries);
+        let dots = search.dots();
+        let group = &search.symmetries;
         let members = orbits(group);
         let representatives: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
         let mut orbit_of = vec![0; dots];

@@ -142,8 +142,10 @@ struct Model<'a> {
 
 impl<'a> Model<'a> {
     fn new(search: &'a Search) -> Self {
-        let (orbits, dots) = (orbits(&search.symmetries), search.dots().max(1) as f64);
-        let (mut steps, mut most_steps) = (vec![0.0; search.max_length + 1], 0);
+        let orbits = orbits(&search.symmetries);
+        let dots = search.dots().max(1) as f64;
+        let mut steps = vec![0.0; search.max_length + 1];
+        let mut most_steps = 0;
         for orbit in &orbits {
             let rays = search.rays(orbit[0]);
             for ray in rays.iter() {

@@ -49,7 +49,8 @@ pub fn count<S: Set>(
     for (value, &representative) in heads.layer.iter_mut().zip(&board.representatives) {
         *value = starts.has(representative).into();
     }
-    let (exits, sizes) = (Exits::of_every_dot(board), 1..head_length);
+    let exits = Exits::of_every_dot(board);
+    let sizes = 1..head_length;
     let progress_ranges =
         progress_ranges(progress, sizes.clone().map(|size| binomial(board.dots, size) as f64));
     for (size, progress_range) in sizes.zip(&progress_ranges) {
@@ -134,7 +135,8 @@ struct Grower<S> {
 impl<S: Set> Growth<'_, S> {
     /// Fills the rows of the sets of `size` dots, and returns what the growers saw end.
     fn fill(&self, size: usize, threads: usize, level: Level, progress: &dyn Progress) -> Result<Vec<u128>> {
-        let (board, shared_dots) = (self.board, DOTS_PER_TASK.min(size / 2));
+        let board = self.board;
+        let shared_dots = DOTS_PER_TASK.min(size / 2);
         let mut tasks = Vec::new();
         greatest_images(board, S::EMPTY, shared_dots, size, level, &mut |sets| tasks.extend(sets));
         let new_grower = || Grower {
@@ -164,7 +166,8 @@ impl<S: Set> Growth<'_, S> {
     /// Works out the rows of some sets and of their images.
     #[inline(always)]
     fn extend(&self, sets: &[S], grower: &mut Grower<S>) {
-        let (board, Grower { images, places, outboxes, ended }) = (self.board, grower);
+        let board = self.board;
+        let Grower { images, places, outboxes, ended } = grower;
         let columns = board.representatives.len();
         places.clear();
         for &set in sets {
@@ -262,7 +265,9 @@ fn greatest_images<S: Set>(
     level: Level,
     visit: &mut dyn FnMut(&[S]),
 ) {
-    let (mut images, mut unexplored, mut batch) = (board.room_for_images(), vec![highest], Vec::new());
+    let mut images = board.room_for_images();
+    let mut unexplored = vec![highest];
+    let mut batch = Vec::new();
     with_bit_instructions(
         level,
         #[inline(always)]

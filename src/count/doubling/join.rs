@@ -174,14 +174,17 @@ pub fn join_over_a_step<'a, S: Set>(
     orbit: usize,
     terms: &[TailTerm<S>],
 ) -> i128 {
-    let (mut cells, mut rows) = (Queues::new(supersets), Queues::new(supersets));
-    let (approaches, most_dots) = (&board.approaches[orbit], supersets.head_length - 1);
+    let mut cells = Queues::new(supersets);
+    let mut rows = Queues::new(supersets);
+    let approaches = &board.approaches[orbit];
+    let most_dots = supersets.head_length - 1;
     let mut room = board.room_for_images();
     let mut batches = terms.chunks(TERMS_PER_BATCH).peekable();
     while let Some(batch) = batches.next() {
         for &[set, coefficient] in batch {
-            let (images, coefficient, size) =
-                (board.images(set, &mut room), coefficient.to_signed(), set.size());
+            let images = board.images(set, &mut room);
+            let coefficient = coefficient.to_signed();
+            let size = set.size();
             // A step reads F twice: without its target, and with its target and the other sign.
             for (targets, coefficient) in [(0, coefficient), (1, -coefficient)] {
                 let mask = if targets == 1 { !S::EMPTY } else { S::EMPTY };
@@ -201,7 +204,8 @@ pub fn join_over_a_step<'a, S: Set>(
                 );
             }
             for source in (approaches.sources(set, most_dots) & !approaches.open()).dots() {
-                let (step, column) = (&approaches.steps[source][0], board.orbit_of[source]);
+                let step = &approaches.steps[source][0];
+                let column = board.orbit_of[source];
                 cells.push(step.needs(images), column, coefficient);
                 cells.push(step.needs(images) | step.target, column, -coefficient);
             }

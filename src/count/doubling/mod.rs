@@ -107,11 +107,14 @@ impl Doubling {
         max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<BigUint>>> {
-        let (board, head_length) = (&Board::<S>::new(search), self.head_length);
+        let board = &Board::<S>::new(search);
+        let head_length = self.head_length;
         let most_steps = board.rays.iter().map(|rays| rays.iter().map(<[u16]>::len).sum()).max().unwrap_or(0);
         assert!(fits_its_words(search, head_length, most_steps), "the plan proves that no word overflows");
-        let (openings, processor) = (&Openings::new(board), (self.cost.threads, level));
-        let (starts, ends) = (search.start_groups(), search.end_groups());
+        let openings = &Openings::new(board);
+        let processor = (self.cost.threads, level);
+        let starts = search.start_groups();
+        let ends = search.end_groups();
         let lengths = separate_lengths(search, head_length);
         let mut rows = Vec::new();
         for (starts, progress_range) in
@@ -136,8 +139,8 @@ impl Doubling {
                     lengths.clone().map(|length| 10_f64.powi(length as i32)),
                 );
                 for (length, progress) in lengths.clone().zip(&by_length) {
-                    let (plan, done) =
-                        (&self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>()), 0.into());
+                    let plan = &self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>());
+                    let done = 0.into();
                     let tails =
                         Tails { plan, search, board, openings, supersets, level, length, progress, done };
                     for &count in &tails.count(ends)?[row.len() - head_length..] {

@@ -181,7 +181,8 @@ static BINOMIALS: [[u64; MAX_DOTS + 1]; MAX_RANKED + 1] = {
     table[0] = [1; MAX_DOTS + 1];
     let mut cell = 0;
     while cell < MAX_RANKED * MAX_DOTS {
-        let (size, dots) = (1 + cell / MAX_DOTS, 1 + cell % MAX_DOTS);
+        let size = 1 + cell / MAX_DOTS;
+        let dots = 1 + cell % MAX_DOTS;
         table[size][dots] = table[size][dots - 1] + table[size - 1][dots - 1];
         cell += 1;
     }

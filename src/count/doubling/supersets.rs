@@ -41,7 +41,8 @@ impl Supersets {
         let descent = Descent { head_length, dots, columns, threads, level };
         let progress_ranges =
             progress_ranges(progress, (1..head_length).rev().map(|size| binomial(dots, size) as f64));
-        let (mut second, mut smaller) = (LargeArray::zeroed(0)?, Vec::<LargeArray<u64>>::new());
+        let mut second = LargeArray::zeroed(0)?;
+        let mut smaller = Vec::<LargeArray<u64>>::new();
         for (size, progress_range) in (1..head_length).rev().zip(&progress_ranges) {
             match head_length - size {
                 1 => second = descent.below(&largest, size, progress_range)?,
@@ -76,12 +77,14 @@ impl Descent {
         Narrow: Copy + Sync,
         Wide: Pod + Send + From<Narrow> + From<u8> + AddAssign + DivAssign,
     {
-        let (dots, start) = (self.dots, |highest, size| binomial(highest, size) * self.columns);
+        let dots = self.dots;
+        let start = |highest, size| binomial(highest, size) * self.columns;
         let mut below = LargeArray::<Wide>::zeroed(start(dots, size - 1))?;
         if size == 1 {
             self.add_subsets(above, &mut below, size, dots);
         }
-        let (mut rest, mut blocks) = (&mut below[..], Vec::new());
+        let mut rest = &mut below[..];
+        let mut blocks = Vec::new();
         for highest in (0..dots).rev().filter(|_| size > 1) {
             let (lower, block) = rest.split_at_mut(start(highest, size - 1));
             blocks.push((highest, Mutex::new(block)));

@@ -69,7 +69,8 @@ pub struct Tails<'a, S> {
 impl<S: Set> Tails<'_, S> {
     /// The patterns that end on one of `ends`, by the number of steps that follow their head.
     pub fn count(&self, ends: S) -> Result<Vec<i128>> {
-        let (mut pieces, mut counts) = (self.without_steps(ends), vec![0; self.all_steps() + 1]);
+        let mut pieces = self.without_steps(ends);
+        let mut counts = vec![0; self.all_steps() + 1];
         for (orbit, terms) in &pieces {
             self.join(*orbit, terms, 0, 0.0, &mut counts)?;
         }
@@ -91,7 +92,8 @@ impl<S: Set> Tails<'_, S> {
 
     /// The orbits that a tail of this many steps may begin on.
     fn first_orbits(&self, steps: usize) -> impl Iterator<Item = usize> {
-        let (representatives, position) = (&self.board.representatives, self.length - 1 - steps);
+        let representatives = &self.board.representatives;
+        let position = self.length - 1 - steps;
         // A head has met the constraint on its own last dot, which the shorter patterns have elsewhere.
         let is_free = position < self.supersets.head_length;
         (0..representatives.len())
@@ -122,13 +124,14 @@ impl<S: Set> Tails<'_, S> {
         if self.expected_terms(shorter, steps) > room as f64 {
             return Ok(None);
         }
-        let (tasks, made) = (self.tasks(shorter, steps, self.plan.slots), AtomicUsize::new(0));
+        let tasks = self.tasks(shorter, steps, self.plan.slots);
+        let made = AtomicUsize::new(0);
         let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
             if made.load(Ordering::Relaxed) > room {
                 return Ok(());
             }
-            let (table, share) =
-                (LargeArray::reuse(&mut worker.room, slots)?, share * self.plan.shares[steps]);
+            let table = LargeArray::reuse(&mut worker.room, slots)?;
+            let share = share * self.plan.shares[steps];
             self.make(part, &as_slices(shorter), steps, table, share, &mut |terms, share| {
                 if made.fetch_add(terms.len(), Ordering::Relaxed) + terms.len() <= room {
                     worker.pieces.push((part.orbit, terms.to_vec()));
@@ -189,7 +192,8 @@ impl<S: Set> Tails<'_, S> {
             self.join(part.orbit, terms, steps, 0.0, counts)?;
             let orbits: Vec<usize> = self.first_orbits(steps + 1).collect();
             for &orbit in &orbits {
-                let (whole, share) = (TermPartition { orbit, nth: 0, parts: 1 }, share / orbits.len() as f64);
+                let whole = TermPartition { orbit, nth: 0, parts: 1 };
+                let share = share / orbits.len() as f64;
                 self.finish(whole, &[(part.orbit, terms)], steps + 1, rest, share, counts)?;
             }
             Ok(())

@@ -92,10 +92,12 @@ impl<'a, S: Set> TermMerger<'a, S> {
         if sources == S::EMPTY {
             return waiting;
         }
-        let (images, coefficient) = (self.board.images(set, &mut self.images), coefficient.to_signed());
+        let images = self.board.images(set, &mut self.images);
+        let coefficient = coefficient.to_signed();
         for source in sources.dots() {
             // Of the images that have the source on its representative, the least stands for all.
-            let (mut without_target, mut with_target) = (!S::EMPTY, !S::EMPTY);
+            let mut without_target = !S::EMPTY;
+            let mut with_target = !S::EMPTY;
             for step in &approaches.steps[source] {
                 let key = step.needs(images) | step.source;
                 (without_target, with_target) = (without_target.min(key), with_target.min(key | step.target));
@@ -128,7 +130,8 @@ impl<'a, S: Set> TermMerger<'a, S> {
 
     /// Hands over the terms that did not cancel, and leaves the table empty.
     pub fn drain<R>(&mut self, take: impl FnOnce(&[TailTerm<S>]) -> R) -> R {
-        let (own_dot, mut kept) = (S::of(self.board.representatives[self.part.orbit]), 0);
+        let own_dot = S::of(self.board.representatives[self.part.orbit]);
+        let mut kept = 0;
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
             let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
@@ -146,7 +149,8 @@ impl<'a, S: Set> TermMerger<'a, S> {
 #[inline(always)]
 fn hash<S: Set>(key: S) -> u64 {
     // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
-    let (low, high) = (key.folded() as u64, (key.folded() >> 64) as u64);
+    let low = key.folded() as u64;
+    let high = (key.folded() >> 64) as u64;
     let product = u128::from(low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3)) * 0x9E37_79B9_7F4A_7C15;
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x243F_6A88_85A3_08D3)
 }

@@ -28,7 +28,8 @@ impl<'a, T: Value> Arrivals<'a, T> {
         let mut is_target = vec![false; ray_tables.len() + 1];
         // Nowhere counts as listed already, which keeps it out of the targets.
         is_target[ray_tables.len()] = true;
-        let (visited, values) = (vec![false; ray_tables.len() + 1], vec![T::zero(); ray_tables.len() + 1]);
+        let visited = vec![false; ray_tables.len() + 1];
+        let values = vec![T::zero(); ray_tables.len() + 1];
         Self { ray_tables, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
     }
 

@@ -98,9 +98,11 @@ struct Model<'a> {
 impl<'a> Model<'a> {
     fn new(search: &'a Search, size_estimate: &'a SizeEstimate) -> Self {
         let (width, value_bytes) = Width::of(search, size_estimate.rays as usize);
-        let (dots, symmetries, largest) =
-            (search.dots() as f64, search.symmetries.len() as f64, largest_sets(search));
-        let (runs, has_several_ends) = (search.start_groups().len() as f64, search.end_groups().len() > 1);
+        let dots = search.dots() as f64;
+        let symmetries = search.symmetries.len() as f64;
+        let largest = largest_sets(search);
+        let runs = search.start_groups().len() as f64;
+        let has_several_ends = search.end_groups().len() > 1;
         let spread = (!search.features.is_empty()).then(|| Spread::new(search, size_estimate));
         let narrow = largest_narrow_sets(search, size_estimate.rays as usize);
         Self {
@@ -213,7 +215,8 @@ impl<'a> Model<'a> {
     /// The dots of a set that patterns end on, and the dots that they can step to. On a line a set is an
     /// interval with two of each. Under a dense rule, nearly every dot is soon a target.
     fn sources_and_targets(&self, size: usize) -> (f64, f64) {
-        let (size, rays) = (size as f64, self.size_estimate.rays);
+        let size = size as f64;
+        let rays = self.size_estimate.rays;
         let (sources, reached) = if rays <= 2.0 {
             (size.min(2.0), 2.0)
         } else {
@@ -224,7 +227,8 @@ impl<'a> Model<'a> {
 
     /// The time to extend one set of `size` dots into the next layer.
     fn seconds_to_grow(&self, size: usize) -> f64 {
-        let ((sources, targets), size) = (self.sources_and_targets(size), size as f64);
+        let (sources, targets) = self.sources_and_targets(size);
+        let size = size as f64;
         let steps = sources * (self.size_estimate.rays + size) + (2.0 * self.symmetries + targets) * size;
         steps * SECONDS_PER_STEP + targets * SECONDS_PER_ADDITION
     }
@@ -235,7 +239,8 @@ impl<'a> Model<'a> {
         let steps = self.size_estimate.rays + largest as f64;
         let per_target = if search.max_length == largest + SHORTCUT { steps * 0.5 + 4.0 } else { 4.0 };
         // A set that lacks just one required dot is finished by the slow walk.
-        let (required, visited) = (search.required.len() as i32, largest as f64 / self.dots.max(2.0));
+        let required = search.required.len() as i32;
+        let visited = largest as f64 / self.dots.max(2.0);
         let walking = 1.0 + 20.0 * f64::from(required) * visited.powi(required - 1) * (1.0 - visited);
         let by_dot = if self.finishes_by_dot { BY_DOT_SLOWDOWN } else { 1.0 };
         (2.0 * largest as f64 * steps + self.sources_and_targets(largest).1 * per_target * walking)

@@ -114,7 +114,8 @@ struct Extender<'a, T: Value> {
 impl<T: Value> Extender<'_, T> {
     fn extend(&mut self, set: &[u16], entries: &[FeatureCounts<T>]) -> Result<()> {
         let search = self.steps.search;
-        let (features, is_by_end) = (!heading_mask(search.dots()), search.question.is_by(By::End));
+        let features = !heading_mask(search.dots());
+        let is_by_end = search.question.is_by(By::End);
         set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
         for (&source, FeatureCounts(terms)) in zip(set, entries).filter(|(_, entry)| !entry.is_nothing()) {
             self.step_from(set, source.into(), terms);
@@ -146,7 +147,9 @@ impl<T: Value> Extender<'_, T> {
 
     fn step_from(&mut self, set: &[u16], source: usize, terms: &[FeatureCount<T>]) {
         let StepEffects { search, ray_tables, packing, lines, .. } = self.steps;
-        let (mask, nowhere, lines) = (heading_mask(search.dots()), search.dots(), lines.get(source));
+        let mask = heading_mask(search.dots());
+        let nowhere = search.dots();
+        let lines = lines.get(source);
         // The first step of a pattern is no turn.
         let turn = if set.len() > 1 || !search.prefix().is_empty() { packing.turn() } else { 0 };
         self.combined.clear();
@@ -160,8 +163,8 @@ impl<T: Value> Extender<'_, T> {
         for target in dots(steps).filter(|&dot| dot < nowhere && search.allows(set.len(), dot)) {
             let heading =
                 lines.map_or(nowhere, |lines| lines.unvisited_from(lines.after(target), &self.visited));
-            let (gain, arriving) =
-                (self.steps.gain(source, target) + heading as u64, &mut self.arriving[target]);
+            let gain = self.steps.gain(source, target) + heading as u64;
+            let arriving = &mut self.arriving[target];
             let was_empty = arriving.is_empty();
             let mut arrive = |packed: u64, term: &FeatureCount<T>| {
                 if let Some(packed) = packing.limited(packed + gain) {
@@ -208,7 +211,8 @@ impl Ended<'_> {
     fn add(&mut self, packed: u64, length: usize, patterns: BigUint) -> Result<()> {
         let StepEffects { search, packing, .. } = self.steps;
         let last = (packed & heading_mask(search.dots())) as usize;
-        let (problem, stroke) = (search.problem(), packing.stroke(packed)?);
+        let problem = search.problem();
+        let stroke = packing.stroke(packed)?;
         if search.features.iter().all(|&feature| problem.allows(feature, packing.value(packed, feature))) {
             if problem.asks_for(search.prefix().len() + length) {
                 self.stroke += stroke * patterns.to_f64().unwrap_or(f64::INFINITY);
@@ -223,7 +227,8 @@ impl Ended<'_> {
 impl LayeredCount<'_> {
     pub(super) fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
         let Self { layered, search, ray_tables, .. } = *self;
-        let (dots, threads) = (search.dots(), layered.cost.threads);
+        let dots = search.dots();
+        let threads = layered.cost.threads;
         let packing = Packing::new(search).expect("the engine was chosen because the features can be packed");
         let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
         let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
@@ -258,7 +263,9 @@ impl LayeredCount<'_> {
 
     /// The layer of the patterns that have one dot after the prefix.
     fn layer_of_starts(&self, starts: &[usize], ended: &mut Ended) -> Result<Layer<FeatureCounts<u64>>> {
-        let (search, steps, mut entries) = (self.search, ended.steps, Vec::new());
+        let search = self.search;
+        let steps = ended.steps;
+        let mut entries = Vec::new();
         let lines =
             search.prefix().last().filter(|_| steps.packing.turn() > 0).map(|&last| search.lines(last));
         ended.first = starts[0];
@@ -284,7 +291,8 @@ impl LayeredCount<'_> {
         ended: &mut Ended,
         progress_ranges: &[ProgressRange],
     ) -> Result<Layer<FeatureCounts<T>>> {
-        let (search, steps) = (self.search, ended.steps);
+        let search = self.search;
+        let steps = ended.steps;
         for size in sizes {
             let next = (size + 1 < search.max_length).then(|| self.next_layer(size + 1, layer.bytes));
             let new_extender = || Extender::<T> {

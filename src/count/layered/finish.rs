@@ -63,8 +63,11 @@ impl<'a, T: Value> Finisher<'a, T> {
         openings: &'a Openings,
         beyond: usize,
     ) -> Self {
-        let (last_steps, through) = (openings.at_first.clone(), vec![0; search.dots() + 1]);
-        let (arrivals, steps, totals) = (Arrivals::new(ray_tables), Vec::new(), Default::default());
+        let last_steps = openings.at_first.clone();
+        let through = vec![0; search.dots() + 1];
+        let arrivals = Arrivals::new(ray_tables);
+        let steps = Vec::new();
+        let totals = Default::default();
         Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals }
     }
 
@@ -77,7 +80,8 @@ impl<'a, T: Value> Finisher<'a, T> {
         let Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals } =
             self;
         arrivals.enter_from(set, zip(set, values), |source, steps, visited| {
-            let (ray_table, changes) = (&ray_tables[source], &openings.changes[source][..]);
+            let ray_table = &ray_tables[source];
+            let changes = &openings.changes[source][..];
             for target in dots(steps) {
                 last_steps[target] += i32::from(changes[target]);
                 let behind = ray_table.unvisited_from(ray_table.after(target), visited);

@@ -59,9 +59,13 @@ pub struct DotFinisher<'a, T: Value> {
 impl<'a, T: Value> DotFinisher<'a, T> {
     pub fn new(search: &'a Search, ray_tables: &'a [RayTable], behind: &'a Behind, beyond: usize) -> Self {
         let tally = || ByLastDot::new(search);
-        let (ended, second, all_second, handed_on) =
-            (std::array::from_fn(|_| tally()), tally(), tally(), tally());
-        let (arrivals, second_dots, steps) = (Arrivals::new(ray_tables), Vec::new(), Vec::new());
+        let ended = std::array::from_fn(|_| tally());
+        let second = tally();
+        let all_second = tally();
+        let handed_on = tally();
+        let arrivals = Arrivals::new(ray_tables);
+        let second_dots = Vec::new();
+        let steps = Vec::new();
         Self {
             search,
             ray_tables,

@@ -19,7 +19,8 @@ pub struct Grower<'a, T: Value> {
 
 impl<'a, T: Value> Grower<'a, T> {
     pub fn new(search: &'a Search, ray_tables: &'a [RayTable], next: &'a NextLayer<T>) -> Self {
-        let (arrivals, sender) = (Arrivals::new(ray_tables), Sender::new(search, next));
+        let arrivals = Arrivals::new(ray_tables);
+        let sender = Sender::new(search, next);
         Self { search, arrivals, sender, ended: ByLastDot::new(search) }
     }
 

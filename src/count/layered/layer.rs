@@ -125,7 +125,8 @@ impl Width {
 
 /// The largest sets whose values are proven to fit a `u64`, by the same two bounds as a [`Width`].
 pub fn largest_narrow_sets(search: &Search, max_rays: usize) -> usize {
-    let (mut orders, mut sequences) = (search.symmetries.len() as u128, search.dots() as u128);
+    let mut orders = search.symmetries.len() as u128;
+    let mut sequences = search.dots() as u128;
     let next_fits = |&size: &usize| {
         (orders, sequences) =
             (orders.saturating_mul(size as u128), sequences.saturating_mul(max_rays as u128));
@@ -234,7 +235,8 @@ impl<T: Entry> NextLayer<T> {
             charged_sets: 0,
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
-        let (max_bytes, set_bytes) = ((most_sets * set_bytes) as usize, set_bytes as usize);
+        let max_bytes = (most_sets * set_bytes) as usize;
+        let set_bytes = set_bytes as usize;
         Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), max_bytes }
     }
 
@@ -282,7 +284,8 @@ impl<T: Entry> NextLayer<T> {
 
     /// Counts the memory of a part that has room for `sets`, and fails if the layer would pass its limit.
     fn charge(&self, part: &mut LayerPart<T>, sets: usize, own_bytes: usize) -> Result<()> {
-        let (size, more_sets) = (self.size, sets.saturating_sub(part.charged_sets));
+        let size = self.size;
+        let more_sets = sets.saturating_sub(part.charged_sets);
         part.charged_sets += more_sets;
         let added = more_sets * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.max_bytes {

@@ -134,14 +134,15 @@ fn add_up(by_thread: impl Iterator<Item = Vec<BigUint>>) -> Vec<BigUint> {
 impl LayeredCount<'_> {
     fn rows<T: Value>(&self, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
-        let (starts, ends) = (&search.start_groups(), &search.end_groups());
+        let starts = &search.start_groups();
+        let ends = &search.end_groups();
         let shortcut = if finishes_by_dot(search) {
             Shortcut::ByDot(Behind::new(search, self.ray_tables))
         } else {
             Shortcut::InOneSum(Openings::new(search, self.ray_tables))
         };
-        let (mut rows, progress_ranges) =
-            (Vec::new(), progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64)));
+        let mut rows = Vec::new();
+        let progress_ranges = progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64));
         for (starts, progress_range) in starts.iter().zip(progress_ranges) {
             let by_length = self.count::<T>(starts, ends, &shortcut, &progress_range)?;
             let of_end = |end: usize| by_length.iter().skip(end).step_by(ends.len()).cloned().collect();

@@ -52,7 +52,8 @@ pub struct Packing {
 impl Packing {
     /// `None` if the strokes have no room, or would take too long to work out for every step.
     pub fn new(search: &Search) -> Option<Self> {
-        let (problem, mut lowest) = (search.problem(), bits_for(search.dots() as u64));
+        let problem = search.problem();
+        let mut lowest = bits_for(search.dots() as u64);
         let mut packing = Self { fields: Vec::new(), limits: Vec::new(), stroke_error: 0 };
         for &feature in &search.features {
             // There is room for one step even if no pattern has one, since every step is tabulated.
@@ -98,7 +99,8 @@ impl Packing {
     pub fn gain(&self, search: &Search, pattern: &[usize], next: usize) -> u64 {
         let gain = |field: &Field| match (field.feature, pattern.last()) {
             (By::Stroke, Some(&last)) => {
-                let (points, lowest) = (search.problem().layout().points(), field.mask.trailing_zeros());
+                let points = search.problem().layout().points();
+                let lowest = field.mask.trailing_zeros();
                 let (strides, square) = line::strides([&points[last], &points[next]]);
                 let stride = (BigUint::from(square) << (2 * (field.shift - lowest))).sqrt();
                 (strides * u64::try_from(stride).expect("the field holds the longest step")) << lowest

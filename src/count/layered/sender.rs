@@ -56,19 +56,22 @@ impl<'a, T: Entry> Sender<'a, T> {
     pub fn send(&mut self, target: usize, mut value: T) -> Result<()> {
         let symmetries = self.hashes.len();
         let with_target = zip(&self.hashes, &self.image_hashes[target * symmetries..]);
-        let (mut least, mut hash) = (0, u64::MAX);
+        let mut least = 0;
+        let mut hash = u64::MAX;
         for (nth, (set_hash, target_hash)) in with_target.enumerate() {
             let candidate = set_hash.wrapping_add(*target_hash);
             (least, hash) =
                 std::hint::select_unpredictable(candidate <= hash, (nth, candidate), (least, hash));
         }
         let size = self.images.len() / symmetries;
-        let (image, last) = (&self.images[least * size..][..size], self.search.symmetries[least][target]);
+        let image = &self.images[least * size..][..size];
+        let last = self.search.symmetries[least][target];
         value.reflect(&self.search.symmetries[least]);
         let part = hash as usize & (self.batches.len() - 1);
         let batch = &mut self.batches[part];
         // Inserts `last` in order, without a branch that depends on where.
-        let (mut carried, mut place) = (last, 0);
+        let mut carried = last;
+        let mut place = 0;
         for &dot in image {
             place += usize::from(dot < last);
             batch.dots.push(dot.min(carried));

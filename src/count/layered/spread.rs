@@ -15,7 +15,8 @@ pub struct Spread<'a> {
 
 impl<'a> Spread<'a> {
     pub fn new(search: &'a Search, size_estimate: &'a SizeEstimate) -> Self {
-        let (points, mut squares) = (search.problem().layout().points(), BTreeSet::new());
+        let points = search.problem().layout().points();
+        let mut squares = BTreeSet::new();
         for from in 0..if search.features.contains(&By::Stroke) { search.dots() } else { 0 } {
             let point = |dot: usize| &points[search.layout_dot(dot)][..];
             let rays = search.rays(from);
@@ -26,7 +27,8 @@ impl<'a> Spread<'a> {
 
     /// The values that one feature takes on the patterns of one set with one last dot.
     fn of_feature(&self, feature: By, size: usize) -> f64 {
-        let (question, steps) = (&self.search.question, size.saturating_sub(1) as f64);
+        let question = &self.search.question;
+        let steps = size.saturating_sub(1) as f64;
         // Where there are few rays, the dots are in long lines, and one step can pass over many.
         let is_linear = self.size_estimate.rays <= 4.0 || self.search.problem().layout().spanned_axes() == 1;
         let overlaps = 1.0 + steps * if is_linear { steps / 4.0 + 0.6 } else { 0.6 };
@@ -50,8 +52,8 @@ impl<'a> Spread<'a> {
 
     /// The patterns of one set with one last dot. Each has one term.
     fn patterns(&self, size: usize) -> f64 {
-        let (SizeEstimate { sets, patterns, .. }, size) =
-            (self.size_estimate, size.min(self.search.max_length));
+        let SizeEstimate { sets, patterns, .. } = self.size_estimate;
+        let size = size.min(self.search.max_length);
         (patterns[size] / sets[size] / size.max(1) as f64).max(1.0)
     }
 

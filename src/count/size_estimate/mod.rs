@@ -41,7 +41,9 @@ impl SizeEstimate {
         let rays =
             samplers.filter(|&dot| dot < dots).map(|dot| search.rays(dot).count()).max().unwrap_or(0) as f64;
         let starts = count_members(&search.starts) as f64;
-        let (mut sets, mut patterns, mut subsets) = (vec![1.0], vec![1.0], 1.0);
+        let mut sets = vec![1.0];
+        let mut patterns = vec![1.0];
+        let mut subsets = 1.0;
         for size in 1..=search.max_length {
             let left = (dots - size + 1) as f64;
             subsets *= left / size as f64;
@@ -121,7 +123,8 @@ impl SizeEstimate {
         let Some((position, starts)) = starts_near_narrowest_position(search) else {
             return Self::from_samples(search, tracker, largest, care);
         };
-        let (mut near, mut short) = (search.clone(), search.clone());
+        let mut near = search.clone();
+        let mut short = search.clone();
         (near.starts, short.max_length) = (starts, position);
         let (mut size_estimate, descents) = Self::from_samples(&near, tracker, largest, care);
         let before = Self::from_samples(&short, tracker, largest.min(position), care).0;

@@ -109,8 +109,10 @@ impl<'a> Sampler<'a> {
     /// A single random pattern would soon use up an upper bound, or run into the edge, and so miss the few
     /// patterns that most longer ones begin with. So each kind of pattern keeps a delegate at every length.
     fn descend(&mut self, tracker: Option<&FeatureTracker>) -> Vec<f64> {
-        let (search, mut patterns) = (self.search, Vec::<f64>::new());
-        let (line, visited) = (search.prefix().to_vec(), vec![false; search.dots()]);
+        let search = self.search;
+        let mut patterns = Vec::<f64>::new();
+        let line = search.prefix().to_vec();
+        let visited = vec![false; search.dots()];
         let sums = tracker.map(|tracker| tracker.sums(&line)).unwrap_or_default();
         let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
         while patterns.len() < search.max_length && !delegates.is_empty() {
@@ -198,8 +200,9 @@ impl<'a> Sampler<'a> {
     /// A random pattern from `start`, which is one of so many `starts`, and the product of the choices up to each
     /// of its dots.
     fn walk(&mut self, start: usize, starts: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
-        let (mut pattern, mut weights, mut visited) =
-            (Vec::new(), Vec::new(), vec![false; self.search.dots()]);
+        let mut pattern = Vec::new();
+        let mut weights = Vec::new();
+        let mut visited = vec![false; self.search.dots()];
         let mut choices = vec![start];
         while let Some(&dot) = choices.choose(&mut self.random)
             && pattern.len() < longest
@@ -230,7 +233,8 @@ impl<'a> Sampler<'a> {
         let starts = (0..pattern.len()).filter(|&place| self.search.starts[pattern[place]]);
         let mut layer: FxHashMap<(u64, usize), f64> =
             starts.map(|place| ((1 << place, place), 1.0)).collect();
-        let (mut estimates, mut chance_so_far) = (Vec::new(), 1.0);
+        let mut estimates = Vec::new();
+        let mut chance_so_far = 1.0;
         while estimates.len() < pattern.len() && layer.len() <= MAX_STATES {
             let newest = estimates.len();
             let prefix = u64::MAX >> (63 - newest);
@@ -298,7 +302,8 @@ impl Trials {
 
 /// The patterns of each length up to `longest`, if they go on growing as a power of the length.
 fn continued(mut patterns: Vec<f64>, longest: usize) -> Vec<f64> {
-    let (known, last) = (patterns.len(), patterns[patterns.len() - 1]);
+    let known = patterns.len();
+    let last = patterns[patterns.len() - 1];
     let power = (last / patterns[known / 2 - 1]).log2().max(0.0);
     patterns.extend((known + 1..=longest).map(|length| last * (length as f64 / known as f64).powf(power)));
     patterns

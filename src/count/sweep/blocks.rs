@@ -13,7 +13,8 @@ use super::wiring::Wiring;
 
 /// One pivot for each class of symmetric pivots, ascending, with the size of its class.
 pub fn pivots(wiring: &Wiring) -> impl Iterator<Item = (u64, usize)> {
-    let (dots, first_bit) = (size(wiring.cut), wiring.cut.trailing_zeros() % 64);
+    let dots = size(wiring.cut);
+    let first_bit = wiring.cut.trailing_zeros() % 64;
     let halves = sparse_numbers(dots, dots / 2).filter(move |&half| size(half) == dots / 2);
     halves.filter_map(move |half| {
         let pivot = half << first_bit;
@@ -163,7 +164,9 @@ impl<'a> Blocks<'a> {
     pub fn dry_run(&self) -> DryRun {
         let Wiring { inner_bits, outer, cut, max_length, .. } = *self.wiring;
         let above_pivot = subsets(cut & !self.pivot).skip(1).map(|more| self.pivot | more);
-        let (mut dry_run, mut alive, mut images) = (DryRun::default(), Peak::default(), Vec::new());
+        let mut dry_run = DryRun::default();
+        let mut alive = Peak::default();
+        let mut images = Vec::new();
         let upper: Vec<f64> = (0..=size(outer) + 1).map(|dots| upper_sets(inner_bits, dots) as f64).collect();
         for part in subsets(self.pivot).chain(above_pivot).filter(|&part| size(part) <= max_length) {
             for rest in sparse_numbers(size(outer & !cut), max_length - size(part)) {
@@ -171,8 +174,8 @@ impl<'a> Blocks<'a> {
                 if self.fill_images(block, &mut images) {
                     let written = size(self.distinct(self.targets(block), &images)) as f64;
                     let read = size(self.distinct(self.sources(block), &images)) as f64;
-                    let (buffers, upper_sets) =
-                        (alive.buffers + written, alive.upper_sets + written * upper[size(block) + 1]);
+                    let buffers = alive.buffers + written;
+                    let upper_sets = alive.upper_sets + written * upper[size(block) + 1];
                     dry_run.peak = Peak {
                         buffers: dry_run.peak.buffers.max(buffers),
                         upper_sets: dry_run.peak.upper_sets.max(upper_sets),

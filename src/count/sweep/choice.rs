@@ -118,7 +118,8 @@ fn workloads(
     cut_sizes: Range<usize>,
     avoid: Option<&Settings>,
 ) -> Vec<Workload> {
-    let (mut workloads, rounds) = (Vec::new(), rounds(search));
+    let mut workloads = Vec::new();
+    let rounds = rounds(search);
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {
             let mut splits: Vec<Split> =

@@ -110,7 +110,8 @@ pub struct Workload {
 
 /// The share of all subsets of `dots` dots that have at most `most`.
 fn share_up_to(dots: usize, most: usize) -> f64 {
-    let (mut share, mut of_size) = (0.0, (-(dots as f64)).exp2());
+    let mut share = 0.0;
+    let mut of_size = (-(dots as f64)).exp2();
     for size in 0..=most.min(dots) {
         share += of_size;
         of_size *= (dots - size) as f64 / (size + 1) as f64;
@@ -151,8 +152,11 @@ impl Workload {
         // Burnside's lemma: the number of classes is the mean number of pivots, or blocks, that a symmetry fixes.
         let group = split.group(search);
         let symmetries = group.len() as f64;
-        let (cut, half) = (split.cut.len(), split.cut.len() / 2);
-        let (mut pivots, mut blocks, mut mean_fixing) = (0.0, 0.0, 0.0_f64);
+        let cut = split.cut.len();
+        let half = split.cut.len() / 2;
+        let mut pivots = 0.0;
+        let mut blocks = 0.0;
+        let mut mean_fixing = 0.0_f64;
         let all_pivots = binomial(cut as u128, half as u128) as f64;
         for symmetry in &group {
             let cycles = cycle_lengths(symmetry, &split.cut);
@@ -165,7 +169,9 @@ impl Workload {
         // Some pivot is fixed by no more symmetries than the average one is.
         let fewest_fixing = if mean_fixing < 2.0 - 1e-9 { 1.0 } else { mean_fixing };
         let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
-        let (inner, outer, longest) = (split.inner.len(), split.outer_bits(), search.max_length);
+        let inner = split.inner.len();
+        let outer = split.outer_bits();
+        let longest = search.max_length;
         // A set of a shard is a part of the cut and a subset of `dots` other dots. This gives the share of
         // such sets that are no longer than the longest pattern.
         let short = |dots: usize| {
@@ -222,7 +228,8 @@ impl Workload {
     }
 
     fn pass_seconds(&self, word: Word, cores: usize) -> f64 {
-        let (inner, outer) = (self.split.inner_bits(word), self.split.outer_bits());
+        let inner = self.split.inner_bits(word);
+        let outer = self.split.outer_bits();
         let dots = self.split.inner.len() + outer + CORNERS;
         let padding = ((inner - self.split.inner.len()) as f64).exp2();
         let large =

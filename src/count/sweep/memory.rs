@@ -24,7 +24,8 @@ pub const EXACT_TILE_DOTS: usize = 2;
 /// The fewest inner and outer dots of a set whose values may not fit a u64.
 pub const UPPER_FROM_DOTS: usize = ONE_LIMB_DOTS + 2 - CORNERS;
 const _: () = {
-    let (mut orders, mut dots) = (1_u128, 1);
+    let mut orders = 1_u128;
+    let mut dots = 1;
     while dots <= ONE_LIMB_DOTS {
         (orders, dots) = (orders * dots as u128, dots + 1);
     }

@@ -70,7 +70,8 @@ impl<'a> ShardMerger<'a> {
         if self.waiting.len() < self.sweep.passes() {
             return;
         }
-        let (mut waiting, moduli) = (std::mem::take(&mut self.waiting), self.sweep.parameters.moduli.len());
+        let mut waiting = std::mem::take(&mut self.waiting);
+        let moduli = self.sweep.parameters.moduli.len();
         if !self.sweep.search.features.is_empty() {
             to_coefficients(&mut waiting, &self.sweep.parameters.moduli, self.sweep.wiring.starts.len());
         }
@@ -93,8 +94,9 @@ impl<'a> ShardMerger<'a> {
             return Err(Inconsistency { finding, suspects });
         }
         let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
-        let (cut, ends, lengths) =
-            (sweep.parameters.split.cut.len(), sweep.wiring.ends.len(), sweep.wiring.max_length + 1);
+        let cut = sweep.parameters.split.cut.len();
+        let ends = sweep.wiring.ends.len();
+        let lengths = sweep.wiring.max_length + 1;
         let first_value = Weights::of(&sweep.search).map_or(0, |weights| weights.of_prefix);
         let mut rows = vec![vec![BigUint::zero(); lengths]; sums.len() * ends];
         for (round, sums) in sums.iter().enumerate() {
@@ -126,7 +128,8 @@ impl<'a> ShardMerger<'a> {
     /// The moduli whose tally may be wrong: those without which the others agree, or else all of them.
     fn suspect_moduli(&self, tallies: &[Tally]) -> Vec<usize> {
         let explains = |&nth: &usize| {
-            let (mut moduli, mut others) = (self.sweep.parameters.moduli.clone(), Vec::from_iter(tallies));
+            let mut moduli = self.sweep.parameters.moduli.clone();
+            let mut others = Vec::from_iter(tallies);
             moduli.remove(nth);
             others.remove(nth);
             self.rebuild(&ChineseRemainders::new(&moduli), &others).is_some()
@@ -138,7 +141,8 @@ impl<'a> ShardMerger<'a> {
 
 /// The rounds of a feature evaluate a polynomial. This turns their tallies into its coefficients, one for each value.
 fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) {
-    let (rows, lengths) = (tallies[0].len(), tallies[0][0].len());
+    let rows = tallies[0].len();
+    let lengths = tallies[0][0].len();
     let per_point = primes.len() * start_groups;
     for (nth, &prime) in primes.iter().cycle().take(per_point).enumerate() {
         let mut of_prime: Vec<&mut Tally> = tallies[nth..].iter_mut().step_by(per_point).collect();

@@ -183,8 +183,8 @@ impl Sweep {
         }
         let wiring = Wiring::new(&search, &rays, &parameters.split, parameters.word);
         let of_round = |round: usize| {
-            let (starts, point) =
-                (wiring.starts[round % wiring.starts.len()], (round / wiring.starts.len()) as u32);
+            let starts = wiring.starts[round % wiring.starts.len()];
+            let point = (round / wiring.starts.len()) as u32;
             parameters.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
         };
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
@@ -220,8 +220,8 @@ impl Sweep {
 
     /// About what a merge holds: the tallies of one pivot, and for each round their sums and the counts made of those.
     pub fn merge_bytes(&self) -> u64 {
-        let (cells, rounds) =
-            (self.tally_rows() * (self.wiring.max_length + 1), self.passes() / self.parameters.moduli.len());
+        let cells = self.tally_rows() * (self.wiring.max_length + 1);
+        let rounds = self.passes() / self.parameters.moduli.len();
         (cells * (24 * self.passes() + 400 * rounds)) as u64
     }
 
@@ -240,7 +240,8 @@ impl Sweep {
         max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {
-        let (mut runner, mut merger) = (Runner::new(self, threads, level, max_bytes), ShardMerger::new(self));
+        let mut runner = Runner::new(self, threads, level, max_bytes);
+        let mut merger = ShardMerger::new(self);
         let progress_ranges =
             progress_ranges(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
         for (shard, progress_range) in progress_ranges.iter().enumerate() {

@@ -68,7 +68,9 @@ impl<'a, S: Simd> Plain<'a, S> {
         let inner = span(0, wiring.inner_bits);
         let by_outer = wiring.hide(wiring.never_from(self.pass.starts), wiring.outer & !block);
         for set in (0..=inner).filter(|&set| size(block | set) <= wiring.max_length) {
-            let (visited, index, dots) = (block | set, set as usize, size(block | set));
+            let visited = block | set;
+            let index = set as usize;
+            let dots = size(block | set);
             self.restricted =
                 wiring.allowed[dots..=dots + 4].iter().fold(0, |restricted, allowed| restricted | !allowed);
             let blocked = wiring.hide(by_outer, inner & !set);
@@ -117,7 +119,8 @@ impl<'a, S: Simd> Plain<'a, S> {
         let links = members(CORNER_SET).filter(|&dot| CORNER_SET & !blocked[dot] != 0).count();
         for _round in 0..links.max(1) {
             for (corner, from_others) in from_others.into_iter().enumerate() {
-                let (dot, bit) = (FIRST_CORNER + corner, 1 << corner);
+                let dot = FIRST_CORNER + corner;
+                let bit = 1 << corner;
                 let arrivals = self.add(from_others, self.arrivals(dot, CORNER_SET & !blocked[dot], dots));
                 for lane in 0..LANES {
                     self.values[dot][lane] = if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] };
@@ -130,7 +133,8 @@ impl<'a, S: Simd> Plain<'a, S> {
     /// Horner's rule. The set has `dots` dots besides its corners.
     #[inline(always)]
     fn arrivals(&self, target: usize, sources: u64, dots: usize) -> u32x16<S> {
-        let (mut sum, mut is_zero) = (u32x16::splat(self.simd, 0), true);
+        let mut sum = u32x16::splat(self.simd, 0);
+        let mut is_zero = true;
         for &of_weight in self.wiring.by_weight[target].iter().rev() {
             sum = self.sum(if is_zero { sum } else { self.times_point(sum) }, sources & of_weight);
             is_zero &= sources & of_weight == 0;
@@ -147,7 +151,9 @@ impl<'a, S: Simd> Plain<'a, S> {
     #[inline(always)]
     fn times_point(&self, x: u32x16<S>) -> u32x16<S> {
         // The upper halves of the products, for the two lanes of each pair in turn.
-        let (pairs, lower, share) = (x.bitcast::<u64x8<S>>(), u64::from(u32::MAX), u64::from(self.share));
+        let pairs = x.bitcast::<u64x8<S>>();
+        let lower = u64::from(u32::MAX);
+        let share = u64::from(self.share);
         let quotient: u32x16<S> =
             (((pairs & lower) * share) >> 32 | ((pairs >> 32) * share) & !lower).bitcast();
         self.add(x * self.pass.point - quotient * self.pass.modulus as u32, u32x16::splat(self.simd, 0))

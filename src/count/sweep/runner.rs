@@ -53,7 +53,8 @@ impl<'a> Runner<'a> {
         let needed = |threads| table_bytes(parameters.word, &parameters.split, dry_run.peak, threads);
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.max_bytes) else {
-            let (needed, allowed) = (bytes(needed(1)), bytes(self.max_bytes));
+            let needed = bytes(needed(1));
+            let allowed = bytes(self.max_bytes);
             return Err(Error::Refused(format!(
                 "shard {shard} needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
             )));
@@ -93,7 +94,8 @@ impl Drop for StopOnExit<'_, '_> {
 
 /// The one point of dispatch on the CPU.
 fn kernel(sweep: &Sweep, level: Level, pass: Pass) -> Box<dyn Kernel + '_> {
-    let (wiring, word) = (&sweep.wiring, sweep.parameters.word);
+    let wiring = &sweep.wiring;
+    let word = sweep.parameters.word;
     // Few processors have SSE4.2 without AVX2, and a level of its own would add a third to the kernels' build.
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2()) {

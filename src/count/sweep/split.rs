@@ -102,7 +102,8 @@ impl Splitter {
 
     /// The split with as many inner dots as `most_inner` allows, and exactly `cut_size` dots cut.
     pub fn split(&self, most_inner: usize, cut_size: usize) -> Option<Split> {
-        let (mut inner, mut rest) = (Vec::new(), Vec::new());
+        let mut inner = Vec::new();
+        let mut rest = Vec::new();
         for orbit in &self.orbits {
             if inner.len() + orbit.len() <= most_inner {
                 inner.extend(orbit);

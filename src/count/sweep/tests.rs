@@ -95,7 +95,8 @@ fn a_deep_cut_of_short_patterns_does_not_overflow() {
 
 #[test]
 fn random_problems_agree_with_and_without_a_cut() {
-    let (levels, mut sweeps) = (levels(), 0);
+    let levels = levels();
+    let mut sweeps = 0;
     for (seed, most_dots, oracle) in
         (0..600).map(|seed| (seed, 9, Engine::Naive)).chain((0..300).map(|seed| (seed, 17, Engine::Layered)))
     {
@@ -163,9 +164,11 @@ fn tallies(sweep: &Sweep, level: Level) -> Vec<Tally> {
 
 #[test]
 fn the_tuned_kernel_gives_the_tallies_of_the_plain_one() {
-    let (levels, mut compared) = (levels(), 0);
+    let levels = levels();
+    let mut compared = 0;
     for seed in 0..400 {
-        let (search, nth) = (Search::new(&random_problem(seed, 17).by(By::Length)), seed as usize);
+        let search = Search::new(&random_problem(seed, 17).by(By::Length));
+        let nth = seed as usize;
         let level = levels[nth / 4 % levels.len()].1;
         let in_word = |word: Word| {
             let mut sweep = sweep(&search, word, nth % 9, [0, 0, 2, 4][nth % 4])?;
@@ -221,7 +224,8 @@ fn large_tiles_keep_to_the_constraints_and_the_rule() {
 #[test]
 fn every_kind_of_modulus_gives_the_residues_of_the_counts() {
     let problem = grid("4x6", Rule::Gcd);
-    let (counts, mut compared) = (run(&problem, Word::Exact, 8, 0, 2, Level::new()).unwrap(), 0);
+    let counts = run(&problem, Word::Exact, 8, 0, 2, Level::new()).unwrap();
+    let mut compared = 0;
     let kinds: [(Word, &[u128]); 4] = [
         (Word::U8, &[256, 255, 129, 2]),
         (Word::U16, &[65536, 65535, 32769, 32768, 32767]),

@@ -82,7 +82,8 @@ impl Symmetry {
         }
         let sets = unions((0..self.inner_bits).map(|bit| 1 << source(bit)));
         let lanes = unions(members(CORNER_SET).map(|bit| 1 << (source(bit) - FIRST_CORNER)));
-        let (width, mut corners) = (word.bytes(), [0, 1, 2, 3].map(|corner| FIRST_CORNER + corner));
+        let width = word.bytes();
+        let mut corners = [0, 1, 2, 3].map(|corner| FIRST_CORNER + corner);
         let exchange = |(a, b): (usize, usize)| {
             let is_needed = corners[b] == source(FIRST_CORNER + a);
             corners.swap(a, if is_needed { b } else { a });
@@ -104,7 +105,8 @@ impl Symmetry {
 impl Wiring {
     pub fn new(search: &Search, rays: &[Rays], split: &Split, word: Word) -> Self {
         let inner_bits = split.inner_bits(word);
-        let (first_cut, top) = (inner_bits + split.outer.len(), inner_bits + split.outer_bits());
+        let first_cut = inner_bits + split.outer.len();
+        let top = inner_bits + split.outer_bits();
         let mut bit_of = vec![0; search.dots()];
         let parts = [
             (&split.inner, 0),

@@ -56,8 +56,8 @@ pub fn count(
     threads: usize,
     progress: &dyn Progress,
 ) -> Result<Rows> {
-    let (calculator, radix) =
-        (&FeatureCalculator::new(search.problem().layout(), By::Crossings), radix(search));
+    let calculator = &FeatureCalculator::new(search.problem().layout(), By::Crossings);
+    let radix = radix(search);
     let sets = leading_sets(search, head_length);
     let new_batcher = || Batcher {
         search,
@@ -137,7 +137,8 @@ struct Batcher<'a> {
 
 impl Batcher<'_> {
     fn count_set(&mut self, (set, images): (u32, u32)) {
-        let (search, dots) = (self.search, self.search.dots());
+        let search = self.search;
+        let dots = self.search.dots();
         let (inside, outside): (Vec<usize>, Vec<usize>) = (0..dots).partition(|&dot| set >> dot & 1 == 1);
         let mut heads = vec![Vec::new(); dots];
         self.line = search.prefix().to_vec();
@@ -150,7 +151,8 @@ impl Batcher<'_> {
         inside.iter().for_each(|&dot| self.visited[dot] = true);
         for &last in inside.iter().filter(|&&last| !heads[last].is_empty()) {
             let heads: Vec<&[usize]> = heads[last].chunks(search.prefix().len() + self.head_length).collect();
-            let (calculator, radix) = (self.calculator, self.radix as u32);
+            let calculator = self.calculator;
+            let radix = self.radix as u32;
             let lanes = |crossings: &dyn Fn(&[usize]) -> u32, of_no_head: u32| -> Vec<u16> {
                 let lane = |pair: &[&[usize]]| {
                     crossings(pair[0]) + radix * pair.get(1).map_or(of_no_head, |head| crossings(head))
@@ -196,7 +198,8 @@ impl Batcher<'_> {
     /// of `by_depth` holds the other crossings of each pattern so far, and the rest are room for longer tails.
     fn walk_tails(&mut self, last: usize, own: usize, by_depth: &mut [Vec<u16>]) {
         let [lanes, deeper @ ..] = by_depth else { return };
-        let (search, steps) = (self.search, self.line.len() - 1);
+        let search = self.search;
+        let steps = self.line.len() - 1;
         for ray in 0..if deeper.is_empty() { 0 } else { self.ray_tables[last].rays() } {
             let dot = self.ray_tables[last].step_along(ray, &self.visited);
             if dot == search.dots() || !search.allows(self.head_length + steps, dot) {

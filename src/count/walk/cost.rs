@@ -43,7 +43,9 @@ impl Walk {
         max_length: usize,
         resources: &Resources,
     ) -> Self {
-        let (dots, orbits, problem) = (search.dots() as f64, first_orbits(search), search.problem());
+        let dots = search.dots() as f64;
+        let orbits = first_orbits(search);
+        let problem = search.problem();
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
             let measure = |&by: &_| {
@@ -76,8 +78,10 @@ impl Walk {
     }
 
     fn in_batches(search: &Search, size_estimate: &SizeEstimate, head: usize, resources: &Resources) -> Self {
-        let (dots, symmetries) = (search.dots(), search.symmetries.len() as f64);
-        let (sets, heads) = (binomial(dots, head) as f64, size_estimate.patterns[head]);
+        let dots = search.dots();
+        let symmetries = search.symmetries.len() as f64;
+        let sets = binomial(dots, head) as f64;
+        let heads = size_estimate.patterns[head];
         let heads_per_batch = (heads / sets / head as f64).max(1.0);
         let per_tail = SECONDS_PER_PATTERN * 2.0 + size_estimate.rays * SECONDS_PER_RAY;
         let longer: f64 = size_estimate.patterns[head + 1..].iter().sum();

@@ -84,11 +84,11 @@ impl Method for Walk {
     }
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
-        let (prefix, threads) = (search.prefix(), self.cost.threads);
-        let (ray_tables, tracker) = (
-            &search.ray_tables(threads, &())?,
-            &FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question),
-        );
+        let prefix = search.prefix();
+        let threads = self.cost.threads;
+        let ray_tables = &search.ray_tables(threads, &())?;
+        let tracker =
+            &FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question);
         let (mut rows, max_length, progress) = match self.head_length {
             Some(head) => {
                 (batches::count(search, ray_tables, head, threads, progress)?, head, &() as &dyn Progress)
@@ -98,15 +98,17 @@ impl Method for Walk {
         // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
         // The tasks are only numbered, since a list of them would take more memory than the ray tables.
         let orbits = first_orbits(search);
-        let (mut first_tasks, mut tasks) = (Vec::new(), 0);
+        let mut first_tasks = Vec::new();
+        let mut tasks = 0;
         for orbit in &orbits {
             first_tasks.push(tasks);
             tasks += ray_tables[orbit[0]].rays() + 1;
         }
         let new_walker = || {
-            let (pattern, sums, visited) =
-                (prefix.to_vec(), vec![tracker.sums(prefix)], vec![false; search.dots() + 1]);
-            let (weight, ended, sum, walked) = Default::default();
+            let pattern = prefix.to_vec();
+            let sums = vec![tracker.sums(prefix)];
+            let visited = vec![false; search.dots() + 1];
+
             Walker {
                 search,
                 ray_tables,
@@ -116,15 +118,17 @@ impl Method for Walk {
                 pattern,
                 sums,
                 visited,
-                weight,
-                ended,
-                sum,
-                walked,
+                weight: 0,
+                ended: FxHashMap::default(),
+                sum: 0,
+                walked: 0,
             }
         };
         let walkers = share_tasks(threads, tasks, progress, &new_walker, &|walker, task| {
             let nth = first_tasks.partition_point(|&first_task| first_task <= task) - 1;
-            let (first, weight, ray) = (orbits[nth][0], orbits[nth].len() as u64, task - first_tasks[nth]);
+            let first = orbits[nth][0];
+            let weight = orbits[nth].len() as u64;
+            let ray = task - first_tasks[nth];
             walker.weight = weight;
             if walker.enter(first) {
                 if ray == ray_tables[first].rays() {
@@ -168,7 +172,8 @@ impl Walker<'_> {
 
     #[inline]
     fn tally(&mut self, last: usize, length: usize) {
-        let (search, sums) = (self.search, &self.sums[length]);
+        let search = self.search;
+        let sums = &self.sums[length];
         if search.ends[last]
             && search.required.iter().all(|&dot| self.visited[dot])
             && let Some(key) = self.tracker.key(&self.pattern, sums)
@@ -186,7 +191,8 @@ impl Walker<'_> {
         // pattern may be 4096 dots deep.
         let mut trail = vec![(first, ray..ray + 1)];
         while let (length, Some((last, rays))) = (trail.len(), trail.last_mut()) {
-            let (last, ray_table) = (*last, &self.ray_tables[*last]);
+            let last = *last;
+            let ray_table = &self.ray_tables[last];
             let Some(dot) = rays.find_map(|ray| self.step(ray_table, ray, length)) else {
                 trail.pop();
                 if length > 1 {

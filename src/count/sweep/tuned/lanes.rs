@@ -104,9 +104,11 @@ pub trait Lanes<S: Simd>: Vector<S> {
 
 /// For each corner, the byte shuffle of a step onto it, in lanes of `width` bytes. 255 clears a byte.
 const fn steps<const BYTES: usize>(width: usize) -> [[u8; BYTES]; 4] {
-    let (mut steps, mut nth) = ([[u8::MAX; BYTES]; 4], 0);
+    let mut steps = [[u8::MAX; BYTES]; 4];
+    let mut nth = 0;
     while nth < 4 * BYTES {
-        let (corner, byte) = (nth / BYTES, nth % BYTES);
+        let corner = nth / BYTES;
+        let byte = nth % BYTES;
         if byte & width << corner != 0 {
             steps[corner][byte] = (byte - (width << corner)) as u8;
         }
@@ -186,7 +188,9 @@ fn shuffled<S: Simd>([low, high]: Wide<S>, bytes: &[u8; 128]) -> Wide<S> {
 
 /// The byte shuffle of [`Wide`] lanes under which two corners change places.
 const fn exchange((a, b): (usize, usize)) -> [u8; 128] {
-    let (mut bytes, mut byte, pair) = ([0; 128], 0_usize, 8 << a | 8 << b);
+    let mut bytes = [0; 128];
+    let mut byte = 0_usize;
+    let pair = 8 << a | 8 << b;
     while byte < 128 {
         bytes[byte] = if (byte & pair).count_ones() == 1 { byte ^ pair } else { byte } as u8;
         byte += 1;

@@ -50,10 +50,8 @@ impl<'a, S: Simd> Large<'a, S> {
             by_size.sort_by_key(|&set| std::cmp::Reverse(size(set as u64)));
             let mut places = vec![0; by_size.len()];
             (0..).zip(by_size).for_each(|(place, set)| places[set] = place);
-            let (copies, queues) = (
-                RowBuffer::new(wiring.inner_bits + size(wiring.outer) + 1),
-                RowBuffer::new(places.len() + wiring.inner_bits * SETS),
-            );
+            let copies = RowBuffer::new(wiring.inner_bits + size(wiring.outer) + 1);
+            let queues = RowBuffer::new(places.len() + wiring.inner_bits * SETS);
             Self {
                 simd,
                 wiring,
@@ -130,10 +128,13 @@ impl<'a, S: Simd> Large<'a, S> {
         let inner = span(0, wiring.inner_bits);
         let first = (visited & inner) as usize;
         let slot = |dot: usize| (1 << dot) + (dot - TILE_DOTS) * SETS + first % (1 << dot);
-        let (lower_queues, upper_queues) = (lower_queues.as_chunks_mut::<SET>().0, self.queues.get_mut());
+        let lower_queues = lower_queues.as_chunks_mut::<SET>().0;
+        let upper_queues = self.queues.get_mut();
 
         let (result, copies) = self.copies.get_mut().split_first_mut().expect("it was made so");
-        let (mut far, mut rows, mut copies) = (first as u64, [&[0; ROW]; 64], copies.iter_mut());
+        let mut far = first as u64;
+        let mut rows = [&[0; ROW]; 64];
+        let mut copies = copies.iter_mut();
         for (dot, copy) in zip(members(first as u64), &mut copies) {
             for set in 0..SETS {
                 let upper = if has_upper(visited, set) {

@@ -181,7 +181,8 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
         let outer_sources = inputs.iter().fold(0, |sources, input| sources | 1 << input.source);
         let recomputed = inner & !span(0, Self::TILE_DOTS + LOOKED_UP_DOTS);
         let by_outer = wiring.hide(self.never, wiring.outer & !block);
-        let (mut by_recomputed, mut recomputed_for) = (by_outer, recomputed);
+        let mut by_recomputed = by_outer;
+        let mut recomputed_for = recomputed;
 
         for nth in 0..1 << (wiring.inner_bits - Self::TILE_DOTS) {
             let first = nth * Self::SETS;
@@ -208,7 +209,8 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             let mut rows = [&[0; ROW]; 64];
             for (input, copy) in zip(&reordered, self.copies.get_mut()) {
                 let Some(order) = input.reordering else { continue };
-                let (written, values) = (&order.sets[first..][..Self::SETS], input.values);
+                let written = &order.sets[first..][..Self::SETS];
+                let values = input.values;
                 for set in 0..Self::SETS {
                     let from = &values[usize::from(written[set]) * A::Set::BYTES..][..A::Set::BYTES];
                     A::Set::load_in_order(simd, from, order).store(&mut copy[set * A::Set::BYTES..]);

@@ -54,7 +54,8 @@ impl<const ROW: usize> Tables<ROW> {
     /// and words of so many bytes. These are plain arguments, so that this is not compiled again for every kernel.
     pub fn new(wiring: &Wiring, dots: usize, steady: u64, parts: usize, word_bytes: usize) -> Box<Self> {
         assert!(dots <= wiring.inner_bits, "a block holds whole tiles");
-        let (sets, set_bytes) = (1 << dots, ROW >> dots);
+        let sets = 1 << dots;
+        let set_bytes = ROW >> dots;
         let between = |target: usize, source: usize| {
             set_of((0..dots).filter(|&dot| wiring.hides[dot][target] >> source & 1 == 1)) as usize
         };

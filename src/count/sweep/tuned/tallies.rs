@@ -50,8 +50,8 @@ impl<const ROW: usize> Tallies<ROW> {
         for (&ends, by_size) in
             zip(&wiring.ends, self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES))
         {
-            let (ended, [first, second]) =
-                (tile.ended(ends, &mut self.scratch.get_mut()[0]), &mut by_size[far_inner]);
+            let ended = tile.ended(ends, &mut self.scratch.get_mut()[0]);
+            let [first, second] = &mut by_size[far_inner];
             for at in (0..ROW).step_by(LINE) {
                 if size_of::<A::Lane>() == 8 {
                     let line = u64x8::load(simd, &ended[at..]);
@@ -74,15 +74,16 @@ impl<const ROW: usize> Tallies<ROW> {
         sets: usize,
         ended: &mut [Vec<u128>],
     ) {
-        let (required_dots, required_corners) =
-            (wiring.required as usize % sets, (wiring.required >> FIRST_CORNER) as usize);
+        let required_dots = wiring.required as usize % sets;
+        let required_corners = (wiring.required >> FIRST_CORNER) as usize;
         let limbs = ROW / size_of::<[Lane; LANES]>() / sets;
         let by_end = self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES);
         for (by_length, by_size) in zip(ended, by_end) {
             for far_inner in members(self.sizes) {
                 for (half, row) in by_size[far_inner].iter_mut().enumerate().take(1 + size_of::<Lane>() / 8) {
                     for (nth, lanes) in bytemuck::cast_slice::<u8, [Lane; LANES]>(row).iter().enumerate() {
-                        let (set, shift) = (nth / limbs, (nth % limbs) as u32 * LIMB_BITS + 32 * half as u32);
+                        let set = nth / limbs;
+                        let shift = (nth % limbs) as u32 * LIMB_BITS + 32 * half as u32;
                         let counts = by_length.iter_mut().skip(size(block | set as u64) + far_inner);
                         if required_dots & !set == 0 {
                             for (count, sum) in zip(counts, by_corners(lanes, required_corners)) {

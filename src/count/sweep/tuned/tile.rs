@@ -105,7 +105,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         blocked: Blocked<'a>,
         meanwhile: &impl Prefetch,
     ) -> Settled<'a, S, A, ROW> {
-        let (simd, arithmetic, tables) = (self.simd, self.arithmetic, &*self.tables);
+        let simd = self.simd;
+        let arithmetic = self.arithmetic;
+        let tables = &*self.tables;
         let zero = &tables.lacking.get()[0];
         let (near, rest) =
             self.scratch.get_mut().split_first_chunk_mut::<MAX_NEAR>().expect("it was made so");
@@ -137,7 +139,8 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
         };
         let mut links = 0;
         for nth in 0..Self::DOTS + CORNERS {
-            let (dot, blocked) = (Self::near_dot(nth), blocked.of(Self::near_dot(nth)));
+            let dot = Self::near_dot(nth);
+            let blocked = blocked.of(Self::near_dot(nth));
             for tile_dot in 0..Self::DOTS {
                 let blockers = usize::from(tables.blockers[dot][tile_dot])
                     | (blocked as usize >> tile_dot & 1) << MAX_TILE_DOTS;
@@ -308,7 +311,8 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
     /// Writes the patterns that step to `target`. They are not yet carried.
     #[inline(always)]
     pub fn arrivals(&self, target: usize, row: &mut [u8; ROW]) {
-        let (target, open) = (target % 64, self.sources & !self.blocked.of(target));
+        let target = target % 64;
+        let open = self.sources & !self.blocked.of(target);
         if const { Tile::<S, A, ROW>::PARTS == 2 } {
             unrolled!(part in 0 1 => self.part_of_arrivals(part, target, open, row));
         } else {
@@ -330,7 +334,8 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
     fn part_of_arrivals(&self, part: usize, target: usize, open: u64, row: &mut [u8; ROW]) {
         let Self { tables, rows, sources, .. } = *self;
         let at = part * Sum::<S, A, ROW>::STEP;
-        let (lacked, (in_all, in_some)) = (Tile::<S, A, ROW>::lacked_at(at), tables.hidden[part][target]);
+        let lacked = Tile::<S, A, ROW>::lacked_at(at);
+        let (in_all, in_some) = tables.hidden[part][target];
         // No pattern steps to a dot that it has visited.
         if Tile::<S, A, ROW>::STEADY & !lacked & 1 << target == 0 {
             let mut sum = self.sum(at, open & !in_all, sources & !lacked, tables.is_sparse);
