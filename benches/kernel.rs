@@ -61,7 +61,8 @@ fn main() -> lockcount::Result<()> {
     let (best_name, best) = levels()[0];
     println!("{grid}: seconds for one pass, and the share that it reaches of each limit");
     for (name, level, threads) in [(best_name, best, 1)].into_iter().chain(settings) {
-        let (additions, memory) = (addition_limit(level, threads), memory_limit(threads));
+        let additions = addition_limit(level, threads);
+        let memory = memory_limit(threads);
         println!(
             "{name}, {threads} threads: limits of {:.0} GB/s added and {:.0} GB/s moved",
             additions / 1e9,

@@ -44,7 +44,8 @@ pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
     if log2 == f64::NEG_INFINITY {
         return "0".to_owned();
     }
-    let (log10, decimals) = (log2 * std::f64::consts::LOG10_2, digits - 1);
+    let log10 = log2 * std::f64::consts::LOG10_2;
+    let decimals = digits - 1;
     let scaled = 10_f64.powf(log10 - log10.floor() + decimals as f64);
     // Logarithms blur a whole number, which must not be rounded away from itself.
     let whole = if (scaled - scaled.round()).abs() < scaled * 1e-11 { scaled.round() } else { round(scaled) };

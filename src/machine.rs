@@ -101,7 +101,9 @@ pub fn share_tasks<T: Send>(
     new_state: &(dyn Fn() -> T + Sync),
     run_task: &(dyn Fn(&mut T, usize) -> Result<()> + Sync),
 ) -> Result<Vec<T>> {
-    let (next, done, states) = (AtomicUsize::new(0), AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let next = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
+    let states = Mutex::new(Vec::new());
     on_threads(threads.min(tasks), &|| {
         let mut state = new_state();
         while let task = next.fetch_add(1, Ordering::Relaxed)

@@ -156,7 +156,8 @@ fn it_gives_tables() -> Result<()> {
     let (value, interval): (u64, Interval) = estimate.values().last().unwrap();
     assert_eq!((estimate.by(), value), (Some(By::Turns), 7));
     assert!((estimate.mean().unwrap() - counts.distribution().unwrap().mean().unwrap()).abs() < 0.1);
-    let ((low, high), (low_bits, _)) = (interval.ends(), interval.ends_in_bits());
+    let (low, high) = interval.ends();
+    let (low_bits, _) = interval.ends_in_bits();
     assert!(90e3 < low && low < high && high < 120e3 && (low.log2() - low_bits).abs() < 1e-9);
     assert_eq!(Estimator::new(&phone).run(10, &())?.by(), None);
     Ok(())
@@ -170,7 +171,8 @@ fn it_keeps_checkpoints_and_checks_twice() -> Result<()> {
             self.0.lock().unwrap().push(part.to_owned());
         }
     }
-    let (folder, problem) = (tempfile::tempdir().unwrap(), grid("4x5")?.build()?);
+    let folder = tempfile::tempdir().unwrap();
+    let problem = grid("4x5")?.build()?;
     let options = Options::default().checkpoint(folder.path()).double_check(true);
     assert_eq!(Plan::new(&problem, &options)?.run(&Parts(Mutex::default()))?, count(&problem)?);
     let other = Plan::new(&grid("4x4")?.build()?, &options)?;

@@ -51,7 +51,8 @@ fn progress_comes_close_to_one_and_then_reaches_it() {
         ("2x40", None, on_one.clone()),
         ("2x5", None, on_one.engine(Engine::Naive)),
     ] {
-        let (problem, shares) = (grid(name).build().unwrap(), Shares(Mutex::default()));
+        let problem = grid(name).build().unwrap();
+        let shares = Shares(Mutex::default());
         by.map_or_else(|| Plan::new(&problem, &options), |by| Plan::by(&problem, by, &options))
             .unwrap()
             .run(&shares)
@@ -66,7 +67,8 @@ fn progress_comes_close_to_one_and_then_reaches_it() {
 fn a_fault_has_its_kind() {
     let narrow =
         grid("3x3").min_length(3).max_length(5).start([0, 1]).end([0, 4, 7]).include([4]).exclude([8]);
-    let (narrow, near) = (narrow.build().unwrap(), grid("3x3").prefix([0]).max_step(1).build().unwrap());
+    let narrow = narrow.build().unwrap();
+    let near = grid("3x3").prefix([0]).max_step(1).build().unwrap();
     let walled = Problem::builder(Layout::from_text("walled", "o#o").unwrap()).build().unwrap();
     for (problem, pattern, kind) in [
         (&narrow, "010", FaultKind::RepeatedDot),

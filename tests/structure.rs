@@ -32,7 +32,8 @@ fn imports(module: &[String], text: &str) -> Vec<(Vec<String>, bool)> {
         let Some((_, tree)) = statement.split_once(if is_export { "\npub use " } else { "\nuse " }) else {
             continue;
         };
-        let (mut path, mut depths) = (module.to_vec(), vec![module.to_vec()]);
+        let mut path = module.to_vec();
+        let mut depths = vec![module.to_vec()];
         for word in tree
             .replace("::", " ")
             .replace('{', " { ")

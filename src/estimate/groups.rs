@@ -28,7 +28,8 @@ pub struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     pub fn new(question: &'a Question, search: &Search, logs: Vec<Logs>, samples: u64) -> Self {
-        let (problem, prefix) = (&question.problem, search.prefix().len());
+        let problem = &question.problem;
+        let prefix = search.prefix().len();
         let mean = |log: &dyn Fn(&Logs) -> f64| {
             logs.iter().map(log).fold(NONE, add_logs) - (logs.len() as f64).log2()
         };

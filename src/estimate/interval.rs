@@ -25,7 +25,8 @@ pub struct Interval {
 
 /// log2(2^a + 2^b).
 pub(super) fn add_logs(a: f64, b: f64) -> f64 {
-    let (less, more) = (a.min(b), a.max(b));
+    let less = a.min(b);
+    let more = a.max(b);
     if less == f64::NEG_INFINITY {
         more
     } else {
@@ -55,14 +56,16 @@ impl Interval {
     pub fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
         let largest = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
         let values = || logs.iter().map(|log| (log - largest).exp2());
-        let (zeros, groups) = ((groups - logs.len()) as f64, groups as f64);
+        let zeros = (groups - logs.len()) as f64;
+        let groups = groups as f64;
         let mean = values().sum::<f64>() / groups;
         let variance = (values().map(|value| (value - mean).powi(2)).sum::<f64>() + zeros * mean * mean)
             / (groups - 1.0);
         let carrying = (mean * groups).powi(2) / values().map(|value| value * value).sum::<f64>();
-        let (bits, spread) =
-            (largest + mean.log2(), student(groups - 1.0) * (variance / groups).sqrt() / mean);
-        let (hits, missed) = ((bits - hit).exp2(), hit + MISSED_HITS.log2());
+        let bits = largest + mean.log2();
+        let spread = student(groups - 1.0) * (variance / groups).sqrt() / mean;
+        let hits = (bits - hit).exp2();
+        let missed = hit + MISSED_HITS.log2();
         let (enough, above) = if is_skewed {
             ((groups / 2.0).clamp(RELIABLE_GROUPS, SKEWED_GROUPS), spread + SKEW * spread * spread)
         } else {

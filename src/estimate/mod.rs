@@ -135,14 +135,16 @@ impl Estimator {
     }
 
     fn run_on(&self, choices: &[Choices], samples: u64, progress: &dyn Progress) -> Result<Estimate> {
-        let (question, search) = (&self.question, &self.search);
+        let question = &self.question;
+        let search = &self.search;
         if !question.features().is_empty() {
             search.problem().require_places()?;
         }
         let tracker = &FeatureTracker::new(question, FeatureCalculator::new);
         let groups = (samples / LARGEST_POPULATION).clamp(MIN_GROUPS, MAX_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
-        let (done, places) = (AtomicU64::new(0), AtomicU64::new(0));
+        let done = AtomicU64::new(0);
+        let places = AtomicU64::new(0);
         let by_group = machine::map_tasks(self.threads, groups as usize, &(), |group| {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(group as u64);
@@ -201,7 +203,9 @@ impl Estimator {
 
     /// What the prefix alone adds to a table. It takes no sample.
     fn of_prefix(&self, tracker: &FeatureTracker) -> Logs {
-        let (search, prefix, mut logs) = (&self.search, self.search.prefix(), Logs::zero(&self.search));
+        let search = &self.search;
+        let prefix = self.search.prefix();
+        let mut logs = Logs::zero(&self.search);
         if search.prefix_is_asked_for() && !self.question.by().is_empty() {
             let sums = tracker.sums(prefix);
             logs.by_place.extend(

@@ -143,12 +143,14 @@ pub fn estimate(
     go_on: impl Fn() -> Result<()>,
 ) -> Result<Logs> {
     let nothing = vec![0; search.dots().div_ceil(64)];
-    let (pattern, sums) = (search.prefix().to_vec(), tracker.sums(search.prefix()));
+    let pattern = search.prefix().to_vec();
+    let sums = tracker.sums(search.prefix());
     let newborn = Sample { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
     let is_table = !question.by().is_empty();
     let mut samples = vec![newborn; size];
     let mut logs = Logs::zero(search);
-    let (mut scale, mut open) = (0.0, Vec::new());
+    let mut scale = 0.0;
+    let mut open = Vec::new();
     for length in 1..=search.max_length {
         go_on()?;
         let barred = search.at.get(&(length - 1)).map(|allowed| {
@@ -157,8 +159,12 @@ pub fn estimate(
             barred
         });
         let is_asked_for = search.problem().asks_for(search.prefix().len() + length);
-        let (mut by_key, mut sum) = (FxHashMap::<Key, f64>::default(), 0.0);
-        let (mut total, mut ended, mut tried, mut squares) = (0.0, 0.0, 0.0, 0.0);
+        let mut by_key = FxHashMap::<Key, f64>::default();
+        let mut sum = 0.0;
+        let mut total = 0.0;
+        let mut ended = 0.0;
+        let mut tried = 0.0;
+        let mut squares = 0.0;
         for sample in samples.iter_mut().filter(|sample| sample.weight > 0.0) {
             let Some((dot, choices)) =
                 steps[sample.last].choose(&sample.visited, barred.as_deref(), &mut open, random)

@@ -58,7 +58,9 @@ impl Layout {
 
     /// How many dots lie exactly between two that have places.
     pub(crate) fn dots_between(&self, from: usize, to: usize) -> usize {
-        let (from, to, mut offset) = (&self.points()[from], &self.points()[to], [0; MAX_DIMENSIONS]);
+        let from = &self.points()[from];
+        let to = &self.points()[to];
+        let mut offset = [0; MAX_DIMENSIONS];
         match measure(from, to, &mut offset) {
             0 => 0,
             gcd if self.sides().is_some() => gcd as usize - 1,

@@ -62,7 +62,8 @@ pub fn real_length<'a>(steps: impl Iterator<Item = Segment<'a>>) -> f64 {
     const UNIT: f64 = (1_u128 << 80) as f64;
     let length = |step| {
         let square = squared_length(step) as i128;
-        let (rounded, root) = (square as f64, (square as f64).sqrt());
+        let rounded = square as f64;
+        let root = (square as f64).sqrt();
         // One step of Newton's method gives what the root lost by rounding.
         let missing = (-root).mul_add(root, rounded) + (square - rounded as i128) as f64;
         (root * UNIT) as i128 + (missing / (2.0 * root.max(1.0)) * UNIT) as i128

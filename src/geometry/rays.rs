@@ -114,8 +114,11 @@ impl Layout {
     /// On a full grid, each line begins at a dot that is one lattice step away, and goes on at equal strides.
     /// That gives the same rays as sorting does, in the same order, and is several times as quick.
     fn push_grid_rays(&self, rule: Rule, limits: StepLimits, from: usize, rays: &mut Rays) {
-        let (points, origin) = (self.points(), &self.points()[from]);
-        let (mut unit, mut offset, mut line) = (origin.clone(), origin.clone(), Vec::new());
+        let points = self.points();
+        let origin = &self.points()[from];
+        let mut unit = origin.clone();
+        let mut offset = origin.clone();
+        let mut line = Vec::new();
         for (first, point) in points.iter().enumerate() {
             if measure(origin, point, &mut unit) != 1 {
                 continue;
@@ -143,7 +146,8 @@ impl Layout {
 
     /// Finds the lines of any layout, by sorting its points by their direction.
     fn push_sorted_rays(&self, rule: Rule, limits: StepLimits, origin: &[i64], rays: &mut Rays) {
-        let (placed, dimensions) = (self.points().len(), origin.len());
+        let placed = self.points().len();
+        let dimensions = origin.len();
         let mut directions = vec![0; (placed + self.walls().len()) * dimensions];
         let mut sightings = Vec::new();
         let points = self.points().iter().chain(self.walls());

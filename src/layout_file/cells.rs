@@ -20,7 +20,8 @@ pub fn with_line_feeds(text: String) -> String {
         return text;
     }
     // This is done in place, since the text may fill most of the memory.
-    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    let mut bytes = text.into_bytes();
+    let mut previous = 0;
     bytes.retain_mut(|byte| {
         let is_second_half = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
         if *byte == b'\r' {
@@ -71,7 +72,8 @@ pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote>
         Separator::Gap => text.find("  "),
         Separator::Space => text.find([' ', '\t']),
     };
-    let (mut cells, mut rest) = (Vec::new(), record.trim_matches(is_padding));
+    let mut cells = Vec::new();
+    let mut rest = record.trim_matches(is_padding);
     loop {
         let closed = if rest.starts_with('"') { closing_quote(rest).ok_or(OpenQuote)? } else { 0 };
         let end = next_separator(&rest[closed..]).map(|at| closed + at);

@@ -28,8 +28,8 @@ impl Layout {
 pub fn read_layout(name: &str, text: &str) -> Result<(Layout, String)> {
     let text = with_line_feeds(text.trim_start_matches('\u{feff}').to_owned());
     let (layout, form, titles) = parse(name, &text).map_err(|cause| cause.at(name))?;
-    let (points, dimensions) =
-        (plural(layout.points().len(), "point"), plural(layout.dimensions(), "dimension"));
+    let points = plural(layout.points().len(), "point");
+    let dimensions = plural(layout.dimensions(), "dimension");
     let others =
         [(layout.walls().len(), "wall"), (layout.free_points(), "free point"), (titles, "title line")];
     let others = others

@@ -40,7 +40,8 @@ fn is_title(line: &str, width: usize) -> bool {
 }
 
 pub fn read(name: &str, titles: &[NumberedLine], rows: &[NumberedLine]) -> Result<Layout> {
-    let (first_number, first) = (rows[0].0, places(rows[0].1));
+    let first_number = rows[0].0;
+    let first = places(rows[0].1);
     if let Some((number, line)) = titles.iter().find(|(_, line)| !is_title(line, first.len())) {
         let stray = line.chars().find(|&character| !is_symbol(character) && !is_filler(character));
         invalid!(
@@ -50,7 +51,8 @@ pub fn read(name: &str, titles: &[NumberedLine], rows: &[NumberedLine]) -> Resul
             stray.unwrap_or_default().escape_debug()
         );
     }
-    let (mut points, mut walls) = (Vec::new(), Vec::new());
+    let mut points = Vec::new();
+    let mut walls = Vec::new();
     for (row, &(number, line)) in rows.iter().enumerate() {
         if number != first_number + row {
             invalid!(

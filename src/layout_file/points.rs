@@ -81,7 +81,8 @@ pub fn read(name: &str, titles: &[NumberedLine], lines: &[NumberedLine]) -> Resu
 /// Fails for numbers without a header that could be something else than points: a mask, a keypad, an index or a size.
 fn require_plain_pairs(rows: &[Point], line: usize, margin: usize) -> Result<()> {
     const SHOWN: usize = 12;
-    let (width, others) = (rows[0].len(), rows.len() as i64 - 1);
+    let width = rows[0].len();
+    let others = rows.len() as i64 - 1;
     let axes =
         if width <= AXES[0].len() { AXES[0][..width].join(",") } else { format!("x1,x2,…,x{width}") };
     if width != 2 || rows.iter().flatten().all(|number| (0..=1).contains(number)) {

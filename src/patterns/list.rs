@@ -41,7 +41,8 @@ impl Problem {
     /// for ever, the iterator then ends with [`Error::Refused`].
     pub fn patterns(&self) -> Patterns {
         let search = Search::new(&self.by(By::Length));
-        let (dots, prefix) = (search.dots(), self.constraints().prefix.len());
+        let dots = search.dots();
+        let prefix = self.constraints().prefix.len();
         let mut is_required = vec![false; dots];
         search.required.iter().for_each(|&dot| is_required[dot] = true);
         let tracker =

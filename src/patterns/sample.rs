@@ -60,7 +60,8 @@ impl WeightedChoice {
         // A boundary lies within this ticket's 2^-64 of the range, so more bits must decide.
         let total = &self.running_totals[self.running_totals.len() - 1];
         let index_of = |point: BigUint| self.running_totals.partition_point(|sum| *sum <= point);
-        let (mut ticket, mut bits) = (BigUint::from(ticket), 64_u32);
+        let mut ticket = BigUint::from(ticket);
+        let mut bits = 64_u32;
         loop {
             (ticket, bits) = ((ticket << 64_u32) + random.random::<u64>(), bits + 64);
             let first = index_of((&ticket * total) >> bits);
@@ -147,7 +148,8 @@ impl Samples {
         let Some(&last) = self.order[..done].last() else {
             return Some(self.starts[below(self.starts.len())]);
         };
-        let (ray_table, unvisited) = (&self.ray_tables[last], &self.order[done..]);
+        let ray_table = &self.ray_tables[last];
+        let unvisited = &self.order[done..];
         if let Some(allowed) = &self.at[done] {
             return Some(allowed[below(allowed.len())]).filter(|&dot| ray_table.allows(dot, &self.visited));
         } else if self.max_rays < unvisited.len() {
@@ -160,7 +162,8 @@ impl Samples {
     /// One try. Returns how many dots it drew, and whether they are a pattern.
     fn try_length(&mut self, length: usize) -> (usize, bool) {
         self.line.truncate(self.search.prefix().len());
-        let (mut done, mut sums) = (0, self.tracker.sums(&self.line));
+        let mut done = 0;
+        let mut sums = self.tracker.sums(&self.line);
         while let Some(dot) = (done < length).then(|| self.draw_step(done)).flatten() {
             if !self.tracker.is_idle() {
                 let Some(more) = self.tracker.step(&self.line, self.search.layout_dot(dot), sums) else {
@@ -175,7 +178,8 @@ impl Samples {
             self.visited[dot] = true;
             done += 1;
         }
-        let (search, drawn) = (&self.search, &self.order[..done]);
+        let search = &self.search;
+        let drawn = &self.order[..done];
         let legal = done == length
             && drawn.last().is_none_or(|&last| search.ends[last])
             && search.required.iter().all(|&dot| self.visited[dot])
@@ -189,7 +193,8 @@ impl Iterator for Samples {
     type Item = Result<Vec<usize>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut steps, most_steps) = (0, std::mem::take(&mut self.most_steps));
+        let mut steps = 0;
+        let most_steps = std::mem::take(&mut self.most_steps);
         if most_steps == 0 {
             return None;
         }

@@ -23,9 +23,14 @@ fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
 impl Problem {
     /// Starts a question about `layout`: the `gcd` rule, lengths from 4 up, and no constraints.
     pub fn builder(layout: Layout) -> ProblemBuilder {
-        let (rule, constraints, first_number) = Default::default();
-        let (min_length, max_length) = (DEFAULT_MIN_LENGTH, usize::MAX);
-        let draft = Self { layout, rule, min_length, max_length, constraints, first_number };
+        let draft = Self {
+            layout,
+            rule: Rule::default(),
+            min_length: DEFAULT_MIN_LENGTH,
+            max_length: usize::MAX,
+            constraints: Constraints::default(),
+            first_number: 0,
+        };
         ProblemBuilder { draft }
     }
 }
@@ -97,7 +102,8 @@ impl ProblemBuilder {
 
     #[doc(hidden)]
     pub fn constraints(self, constraints: Constraints) -> Self {
-        let (include, exclude) = (constraints.include.clone(), constraints.exclude.clone());
+        let include = constraints.include.clone();
+        let exclude = constraints.exclude.clone();
         Self { draft: Problem { constraints, ..self.draft } }.include(include).exclude(exclude)
     }
 

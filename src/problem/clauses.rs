@@ -150,8 +150,8 @@ impl Problem {
         let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
             &self.constraints;
         let set = |dots: &Vec<usize>| DotSet::of(dots.iter().map(|&dot| self.number(dot)));
-        let (free_points, prefix_numbers) =
-            (self.layout.free_points(), prefix.iter().map(|&dot| self.number(dot).to_string()));
+        let free_points = self.layout.free_points();
+        let prefix_numbers = prefix.iter().map(|&dot| self.number(dot).to_string());
         let given = [
             (free_points > 0).then_some(Clause::FreePoints(free_points)),
             start.as_ref().map(set).map(Clause::Start),

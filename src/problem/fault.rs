@@ -113,7 +113,8 @@ impl Problem {
     pub(super) fn forbidden_dot(&self, pattern: &[usize]) -> Option<Fault> {
         let Constraints { start, prefix, exclude, max_step, .. } = &self.constraints;
         pattern.iter().enumerate().find_map(|(position, &dot)| {
-            let (number, nth) = (self.number(dot), position + 1);
+            let number = self.number(dot);
+            let nth = position + 1;
             let too_far = |&from: &usize| self.layout.step(self.rule, *max_step, from, dot) == Step::Never;
             let (kind, reason) = if position == 0 && !Constraints::allows(start, dot) {
                 (WrongStart, format!("it starts on dot {number}, which is not an allowed start"))

@@ -47,8 +47,8 @@ impl Problem {
     /// A proven range for a feature of this problem's patterns. Values within it may still have none.
     #[doc(hidden)]
     pub fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
-        let (fewest_steps, steps) =
-            (self.min_length.saturating_sub(1) as u64, self.max_length.saturating_sub(1) as u64);
+        let fewest_steps = self.min_length.saturating_sub(1) as u64;
+        let steps = self.max_length.saturating_sub(1) as u64;
         let spans = self.layout.spans();
         match feature {
             By::Length => self.min_length as u64..=self.max_length as u64,
@@ -102,7 +102,8 @@ impl FeatureCalculator {
     }
 
     pub fn new(layout: &Layout, by: By) -> Self {
-        let (calculator, dots) = (Self::by_definition(layout, by), layout.dots());
+        let calculator = Self::by_definition(layout, by);
+        let dots = layout.dots();
         match by {
             By::KnightMoves | By::Overlaps | By::Stroke if dots <= TABULATED_DOTS => Self {
                 gains: (0..dots * dots).map(|step| calculator.gain(&[step / dots], step % dots)).collect(),
@@ -133,7 +134,8 @@ impl FeatureCalculator {
     /// What the step to `next` adds to the sum of `pattern`. A stroke is summed in fixed point.
     #[inline]
     pub fn gain(&self, pattern: &[usize], next: usize) -> u128 {
-        let (layout, dots) = (&self.layout, self.layout.dots());
+        let layout = &self.layout;
+        let dots = self.layout.dots();
         let Some((&last, earlier)) = pattern.split_last() else { return 0 };
         if let Some(&gain) = self.gains.get(last * dots + next) {
             return gain;
@@ -155,7 +157,9 @@ impl FeatureCalculator {
     /// How many steps of `pattern` the step between two dots crosses.
     #[inline]
     pub fn crossings(&self, pattern: &[usize], from: usize, to: usize) -> u32 {
-        let (layout, dots, steps) = (&self.layout, self.layout.dots(), pattern.windows(2));
+        let layout = &self.layout;
+        let dots = self.layout.dots();
+        let steps = pattern.windows(2);
         if self.crossed.is_empty() {
             let crosses =
                 |step: &&[usize]| line::cross(segment(layout, from, to), segment(layout, step[0], step[1]));

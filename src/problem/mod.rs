@@ -259,7 +259,8 @@ impl Problem {
 
     fn require_dot(&self, dot: usize) -> Result<()> {
         if dot >= self.layout.dots() {
-            let (first, last) = (self.number(0), self.number(self.layout.dots() - 1));
+            let first = self.number(0);
+            let last = self.number(self.layout.dots() - 1);
             invalid!("dot {} is not on {}, whose dots are {first} to {last}", self.number(dot), &self.layout);
         }
         Ok(())

@@ -27,7 +27,8 @@ impl<'a> Numbering<'a> {
     }
 
     pub fn index(self, number: usize) -> Result<usize> {
-        let (first, last) = (self.first, self.first + self.layout.dots().saturating_sub(1));
+        let first = self.first;
+        let last = self.first + self.layout.dots().saturating_sub(1);
         if (first..=last).contains(&number) {
             return Ok(number - first);
         }
@@ -81,7 +82,8 @@ fn runs_of_digits(text: &str) -> Option<Vec<&str>> {
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     let mut rest =
         in_brackets.unwrap_or(text).trim_end_matches(is_padding).trim_start_matches([' ', '"', '\'']);
-    let (mut numbers, mut first_gap) = (Vec::new(), None);
+    let mut numbers = Vec::new();
+    let mut first_gap = None;
     while !rest.is_empty() {
         let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
         // A column with an empty cell in it is often saved as floats.

@@ -108,14 +108,16 @@ impl Search {
     }
 
     fn forbidding(question: &Question, no_overlaps: bool, forbids_knight_moves: bool) -> Self {
-        let (problem, features) = (&question.problem, question.features());
+        let problem = &question.problem;
+        let features = question.features();
         let limits = StepLimits { max_step: problem.constraints().max_step, no_overlaps };
         let is_forbidden = |step: &[usize]| {
             no_overlaps && problem.layout().dots_between(step[0], step[1]) > 0
                 || forbids_knight_moves && is_knight_move(problem, step[0], step[1])
         };
         let constraints = problem.constraints();
-        let (all, prefix) = (problem.layout().dots(), &constraints.prefix);
+        let all = problem.layout().dots();
+        let prefix = &constraints.prefix;
         let in_prefix = membership(all, prefix);
         let excluded = membership(all, &constraints.exclude);
         let included = membership(all, &constraints.include);
@@ -299,7 +301,8 @@ impl Search {
     /// The rays from one dot, computed on demand in O(n log n) at most. Steps are symmetric: a→b and b→a
     /// have the same blockers.
     pub fn rays(&self, from: usize) -> Rays {
-        let (problem, from) = (self.problem(), self.layout_dots[from]);
+        let problem = self.problem();
+        let from = self.layout_dots[from];
         let mut rays = problem.layout().rays(problem.rule(), self.limits, from);
         if self.dots() < self.indices.len() {
             for ray in std::mem::take(&mut rays).iter() {

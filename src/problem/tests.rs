@@ -19,7 +19,8 @@ fn layout(random: &mut ChaCha8Rng, most_dots: usize) -> Layout {
         }
         let symmetric = random.random_bool(0.5);
         let mut kinds = std::collections::HashMap::new();
-        let (mut points, mut walls) = (Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut walls = Vec::new();
         for point in grid.points() {
             let mut key: Vec<i64> = point.clone();
             if symmetric {
@@ -49,8 +50,11 @@ pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
             let size = random.random_range(1..=most);
             random.random_bool(chance).then(|| all.sample(random, size).copied().collect::<Vec<_>>())
         };
-        let (start, end, prefix, include, exclude) =
-            (some(0.2, 4), some(0.2, 4), some(0.2, 3), some(0.25, 3), some(0.2, 2));
+        let start = some(0.2, 4);
+        let end = some(0.2, 4);
+        let prefix = some(0.2, 3);
+        let include = some(0.25, 3);
+        let exclude = some(0.2, 2);
         let mut builder = Problem::builder(layout)
             .rule(if random.random_bool(0.3) { Rule::Gcd } else { *Rule::ALL.choose(random).unwrap() })
             .min_length(0)
@@ -66,7 +70,8 @@ pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
             builder = builder.max_length(random.random_range(0..=all.len()));
         }
         for _ in 0..*[0, 0, 0, 0, 1, 3].choose(random).unwrap() {
-            let (position, size) = (random.random_range(0..=all.len()), random.random_range(1..=5));
+            let position = random.random_range(0..=all.len());
+            let size = random.random_range(1..=5);
             builder = builder.at(position, all.sample(random, size).copied());
         }
         // An illegal prefix, or a free point under `king`, is no problem at all.
@@ -78,10 +83,12 @@ pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
 
 /// A problem with up to three conditions, and one axis or two.
 pub fn random_question(seed: u64, most_dots: usize) -> Question {
-    let (problem, random) = (random_problem(seed, most_dots), &mut ChaCha8Rng::seed_from_u64(!seed));
+    let problem = random_problem(seed, most_dots);
+    let random = &mut ChaCha8Rng::seed_from_u64(!seed);
     let usable = |by: &By| !by.is_feature() || problem.require_places().is_ok();
     let by: Vec<By> = By::ALL.into_iter().filter(usable).collect();
-    let (mut constraints, conditions) = (problem.constraints().clone(), random.random_range(0..=3));
+    let mut constraints = problem.constraints().clone();
+    let conditions = random.random_range(0..=3);
     for &feature in by[3..].sample(random, conditions) {
         let value = random.random_range(0..if feature == By::Stroke { 12 } else { 4 });
         let sets =

@@ -38,10 +38,11 @@ impl TrackedFeature {
 impl FeatureTracker {
     /// `calculator` is [`FeatureCalculator::new`] for long work, and [`FeatureCalculator::by_definition`] for a few patterns.
     pub fn new(question: &Question, calculator: fn(&Layout, By) -> FeatureCalculator) -> Self {
-        let (problem, by) = (&question.problem, question.by());
+        let problem = &question.problem;
+        let by = question.by();
         let tracked = |feature: By| {
-            let (calculator, allowed) =
-                (calculator(problem.layout(), feature), problem.condition_on(feature));
+            let calculator = calculator(problem.layout(), feature);
+            let allowed = problem.condition_on(feature);
             let most = allowed
                 .and_then(ValueSet::upper_bound)
                 .map_or(u128::MAX, |value| calculator.most_sum_of(value));

@@ -157,7 +157,8 @@ impl JobFile {
             whole_orbit,
             reduced: is_reduced,
         };
-        let (id, program) = (digest(&identity), PROGRAM.to_owned());
+        let id = digest(&identity);
+        let program = PROGRAM.to_owned();
         Self { format_version: Self::VERSION, program, id, identity, nodes }
     }
 
@@ -233,7 +234,8 @@ impl JobFile {
 
     /// The parts in which a question differs from this job's. A file's name and the numbering are no part.
     pub fn differences(&self, question: &Question) -> Vec<&'static str> {
-        let (own, other) = (&self.identity.question, StoredProblem::of(&question.problem));
+        let own = &self.identity.question;
+        let other = StoredProblem::of(&question.problem);
         let same_dots = own.dots == other.dots && own.free_points == other.free_points;
         let parts = [
             ("the grid or layout", same_dots),

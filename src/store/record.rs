@@ -292,7 +292,8 @@ impl Results {
         let _lock = self.lock()?;
         let path = self.path(subject);
         let mut record = Record::new(subject, counts);
-        let (new_length, mut unchanged_if) = (record.max_length, None);
+        let new_length = record.max_length;
+        let mut unchanged_if = None;
         if let Some(mut earlier) = self.read(&path)? {
             let differences = differences([("recorded", &earlier.counts()), ("computed", &counts.from_zero)]);
             if !differences.is_empty() {

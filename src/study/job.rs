@@ -88,7 +88,9 @@ impl Job {
         if differences.is_empty() {
             return Ok(());
         }
-        let (folder, there, asked) = (self.folder.path.display(), self.question.describe(), asked.describe());
+        let folder = self.folder.path.display();
+        let there = self.question.describe();
+        let asked = asked.describe();
         invalid!(
             "{folder} holds a job for another question, which differs in {}; use another folder\n  \
                  there: {there}\n  asked: {asked}",
@@ -118,7 +120,9 @@ impl Job {
 
     /// Reads every shard, and hands the finished ones to `merger` if there is one.
     fn gather(&self, mut merger: Option<&mut ShardMerger>, progress: &dyn Progress) -> Result<JobStatus> {
-        let (mut job_status, mut work, mut done) = (JobStatus::default(), 0.0, 0.0);
+        let mut job_status = JobStatus::default();
+        let mut work = 0.0;
+        let mut done = 0.0;
         for shard in 0..self.sweep.shards() {
             report(progress, shard as f64 / self.sweep.shards() as f64)?;
             work += self.sweep.shard_work(shard);
@@ -188,7 +192,8 @@ impl Job {
             )));
         }
         let counts = merger.finish().map_err(|Inconsistency { finding, suspects }| {
-            let (shards, file) = (ranges(&suspects), self.folder.shard_path(suspects[0]));
+            let shards = ranges(&suspects);
+            let file = self.folder.shard_path(suspects[0]);
             let redo = format!("To redo them, remove their files, such as {}", file.display());
             let suspects = format!("shards that may be at fault: {shards}");
             Error::CheckFailed(format!(

@@ -16,7 +16,8 @@ const MERGE_TIME: Duration = Duration::from_secs(60);
 
 /// The counts of a finished job, and whether a check that `count` would make was left out as too large.
 pub fn merge(job: &Job, progress: &dyn Progress) -> Result<(Counts, bool)> {
-    let (question, mut counts) = (&job.question, job.merge(progress)?);
+    let question = &job.question;
+    let mut counts = job.merge(progress)?;
     let options = Options::default().threads(1).memory(MERGE_BYTES);
     if question.problem.constraints().up_to_symmetry {
         // A plan adds the small counts that turn patterns into classes.

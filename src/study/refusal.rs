@@ -67,7 +67,8 @@ impl fmt::Display for Refusal {
                 )
             }
             Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
-                let (time, limit) = (duration(needed_seconds), duration(allowed_seconds));
+                let time = duration(needed_seconds);
+                let limit = duration(allowed_seconds);
                 write!(
                     f,
                     "it needs about {time} in {} of memory, and the time limit is {limit}",

@@ -99,8 +99,8 @@ fn rest_of(
     if job.sweep.parameters.moduli.iter().any(|modulus| first_moduli.contains(modulus)) {
         invalid!("{} shares moduli with the first count; remove that folder", job.folder.path.display());
     }
-    let (mut config, left) =
-        (EngineConfig::of_sweep(&job.sweep, resources), 1.0 - job.job_status(&())?.share_done);
+    let mut config = EngineConfig::of_sweep(&job.sweep, resources);
+    let left = 1.0 - job.job_status(&())?.share_done;
     config.cost.seconds *= left;
     // The job was accepted with this much memory, and the options that made it must also resume it.
     config.cost.bytes =

@@ -88,8 +88,8 @@ type Allows = fn(&[i32], bool, &dyn Fn(i32) -> bool) -> bool;
 
 /// The table of 4x4 that a program gives which `allows` a step that has blockers.
 fn mistaken(allows: Allows) -> String {
-    let (mut layer, mut table) =
-        (Vec::from_iter((0..16).map(|dot| vec![dot])), "grid,length,count\n".to_owned());
+    let mut layer = Vec::from_iter((0..16).map(|dot| vec![dot]));
+    let mut table = "grid,length,count\n".to_owned();
     for length in 2..=5 {
         let extended = |pattern: &Vec<i32>, to: i32| {
             let from = pattern[pattern.len() - 1];

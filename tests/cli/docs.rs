@@ -22,13 +22,14 @@ fn the_examples_print_what_they_show() {
     let pages = pages.filter(|path| path.is_file());
     let mut examples = 0;
     for page in pages.chain([project("README.md")]) {
-        let (sandbox, text) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
+        let sandbox = Sandbox::new();
+        let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap()) {
             for example in block.split("\n$ ").skip(1) {
                 let lines: Vec<&str> = example.lines().collect();
                 let output = sandbox.shell(lines[0]).output().unwrap();
-                let (stdout, stderr) =
-                    (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+                let stdout = String::from_utf8_lossy(&output.stdout);
+                let stderr = String::from_utf8_lossy(&output.stderr);
                 let fails = lines[0].ends_with("# exits with 1");
                 assert_eq!(
                     output.status.code(),
@@ -88,7 +89,8 @@ fn the_tables_in_results_are_not_stale() {
 
 #[test]
 fn the_distributions_in_results_sum_to_their_records() {
-    let (mut exact, mut estimated) = (0, 0);
+    let mut exact = 0;
+    let mut estimated = 0;
     let files = fs::read_dir(project("results/distributions")).unwrap().map(|entry| entry.unwrap().path());
     for path in files.filter(|path| path.extension().unwrap() == "csv") {
         assert!(path.with_extension("svg").exists(), "{}", path.display());

@@ -43,11 +43,13 @@ fn reliable_intervals_of_a_table_cover_its_values() {
         let problem = builder.build().unwrap();
         let counts = Plan::by(&problem, by, &Options::default()).unwrap().run(&()).unwrap();
         let exact: std::collections::BTreeMap<_, _> = counts.distribution().unwrap().values().collect();
-        let (mut reliable, mut covering) = (0.0, 0.0);
+        let mut reliable = 0.0;
+        let mut covering = 0.0;
         for seed in 0..100 {
             let estimate = Estimator::new(&problem).by(by).seed(seed).threads(1).run(samples, &()).unwrap();
             for (value, interval) in estimate.values().filter(|(_, interval)| interval.reliable()) {
-                let ((low, high), count) = (interval.ends(), exact[&value].to_string().parse().unwrap());
+                let (low, high) = interval.ends();
+                let count = exact[&value].to_string().parse().unwrap();
                 (reliable, covering) = (reliable + 1.0, covering + f64::from((low..=high).contains(&count)));
             }
         }

@@ -125,7 +125,8 @@ fn intervals_cover_the_exact_values_about_95_times_in_100() {
             counts.distribution().unwrap().values().filter(|(_, count)| count * 100_u8 >= counts.total());
         let exact: Vec<(u64, f64)> =
             exact.map(|(value, count)| (value, count.to_string().parse().unwrap())).collect();
-        let (mut covered, mut mean) = (0, 0.0);
+        let mut covered = 0;
+        let mut mean = 0.0;
         for seed in 0..60 {
             let estimate = Estimator::new(&problem).by(by).seed(seed).threads(1).run(8000, &()).unwrap();
             let covers = |&&(value, count): &&(u64, f64)| {

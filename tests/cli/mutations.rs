@@ -78,7 +78,8 @@ fn additions(text: &str) -> Vec<String> {
     ];
     let mut added = Vec::new();
     for nth in 0..=lines.len() {
-        let (above, below) = (lines[..nth].join("\n"), lines[nth..].join("\n"));
+        let above = lines[..nth].join("\n");
+        let below = lines[nth..].join("\n");
         added.extend(new_lines.map(|line| format!("{above}\n{line}\n{below}")));
         added.extend(rests.map(|rest| format!("{above}{rest}\n{below}")));
     }
@@ -87,7 +88,9 @@ fn additions(text: &str) -> Vec<String> {
 
 #[test]
 fn no_false_claim_passes() {
-    let (sandbox, random, mut tried) = (Sandbox::new(), &mut ChaCha8Rng::seed_from_u64(4), 0);
+    let sandbox = Sandbox::new();
+    let random = &mut ChaCha8Rng::seed_from_u64(4);
+    let mut tried = 0;
     for (source, flags) in PASSING {
         let text = if source.ends_with('\n') { source.to_owned() } else { sandbox.ok(source) };
         sandbox.write("mine", &text);

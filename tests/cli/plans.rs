@@ -6,7 +6,8 @@ use crate::sandbox::Sandbox;
 fn plan_reports_a_refusal_exactly_when_count_refuses() {
     let sandbox = Sandbox::new();
     sandbox.ok("4x5 --rule king --engine sweep --checkpoint other");
-    let (mut refused, mut run) = (0, 0);
+    let mut refused = 0;
+    let mut run = 0;
     for question in
         ["2x8", "4x4", "4x5 --end 2", "2x70", "9x9", "9x9 --max-length 4", "3x3 --include 5 --exclude 5"]
     {

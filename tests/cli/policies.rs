@@ -46,10 +46,8 @@ fn the_recorded_distributions_have_the_known_values() {
         &[",80,6.32,,,,turns,0\n", ",7120,12.80,,,,turns,1\n"],
     );
     for by in &AXES[1..] {
-        let (counted, recorded) = (
-            sandbox.json(&format!("3x3 --by {by}")),
-            sandbox.json(&format!("table 3x3 --by {by} --recorded")),
-        );
+        let counted = sandbox.json(&format!("3x3 --by {by}"));
+        let recorded = sandbox.json(&format!("table 3x3 --by {by} --recorded"));
         let recorded = &recorded["cells"][0];
         assert_eq!(
             (&recorded["values"], &recorded["dots"], &recorded["recorded"]),
@@ -77,7 +75,8 @@ fn margin(table: &Value, nth: usize) -> BTreeMap<u64, u64> {
 
 #[test]
 fn the_margins_of_every_pair_of_axes_are_the_one_way_tables() {
-    let (sandbox, question) = (Sandbox::new(), "3x3 --max-length 6 --where overlaps=..1");
+    let sandbox = Sandbox::new();
+    let question = "3x3 --max-length 6 --where overlaps=..1";
     let one_way = AXES.map(|by| margin(&sandbox.json(&format!("{question} --by {by}")), 0));
     for (first, second) in (0..64).map(|nth| (nth / 8, nth % 8)).filter(|(first, second)| first != second) {
         let table = sandbox.json(&format!("{question} --by {},{}", AXES[first], AXES[second]));
@@ -118,10 +117,10 @@ fn two_way_tables_are_written_in_every_format_and_read_back() {
 
 #[test]
 fn an_estimate_takes_conditions_and_two_axes() {
-    let (sandbox, question) =
-        (Sandbox::new(), "3x3 --where knight-moves=1.. --where overlaps=0 --by length,turns --share");
-    let (exact, estimate) =
-        (sandbox.json(question), sandbox.json(&format!("estimate {question} --samples 100000")));
+    let sandbox = Sandbox::new();
+    let question = "3x3 --where knight-moves=1.. --where overlaps=0 --by length,turns --share";
+    let exact = sandbox.json(question);
+    let estimate = sandbox.json(&format!("estimate {question} --samples 100000"));
     let number = |value: &Value| value.as_str().unwrap().parse::<f64>().unwrap();
     let large = exact["values"].as_array().unwrap().iter().filter(|cell| number(&cell["count"]) > 5000.0);
     assert!(large.clone().count() > 4);
@@ -209,7 +208,8 @@ fn lists_and_samples_keep_to_the_conditions() {
 
 #[test]
 fn a_condition_resumes_from_a_checkpoint() {
-    let (sandbox, question) = (Sandbox::new(), "3x4 --where overlaps=1,3.. --by start,length");
+    let sandbox = Sandbox::new();
+    let question = "3x4 --where overlaps=1,3.. --by start,length";
     let expected = sandbox.ok(&format!("{question} --engine layered"));
     assert_eq!(sandbox.ok(&format!("{question} --engine sweep --checkpoint job")), expected);
     assert_eq!(sandbox.ok("job merge job"), expected);

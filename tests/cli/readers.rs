@@ -54,7 +54,9 @@ fn random_command(random: &mut ChaCha8Rng) -> String {
 
 /// Where each count of our output ends.
 fn ends_of_counts(text: &str, format: &str) -> Vec<usize> {
-    let (mut ends, mut start, mut in_table) = (Vec::new(), 0, false);
+    let mut ends = Vec::new();
+    let mut start = 0;
+    let mut in_table = false;
     let mut columns = Vec::new();
     for line in text.split_inclusive('\n') {
         let words =
@@ -85,8 +87,10 @@ fn ends_of_counts(text: &str, format: &str) -> Vec<usize> {
 
 #[test]
 fn what_we_write_reads_back_and_fails_with_any_count_changed() {
-    let (sandbox, random) = (Sandbox::new(), &mut ChaCha8Rng::seed_from_u64(1));
-    let (mut read_back, mut changed) = (0, 0);
+    let sandbox = Sandbox::new();
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let mut read_back = 0;
+    let mut changed = 0;
     for _ in 0..30 {
         let command = random_command(random);
         for format in ["text", "markdown", "csv", "json", "bfile"] {

@@ -29,7 +29,8 @@ fn one_changed_digit_fails_whether_or_not_the_record_is_recomputed() {
         ("layered", "0s", "checked in part"),
     ] {
         sandbox.sh(&format!("rm -rf kept; lockcount 3x4 --engine {engine} --results kept"));
-        let (verify, whole) = (format!("verify kept --time-limit {limit}"), sandbox.read(RECORD));
+        let verify = format!("verify kept --time-limit {limit}");
+        let whole = sandbox.read(RECORD);
         sandbox.prints(&verify, 0, &[verdict]);
         let mut in_string = false;
         let mut changed = 0;
@@ -132,7 +133,8 @@ fn a_double_check_takes_another_route_and_is_recorded() {
     let sandbox = Sandbox::new();
     sandbox.ok("4x5 --double-check --checkpoint job --results kept");
     let record: Value = serde_json::from_str(&sandbox.read("kept/4x5-gcd.json")).unwrap();
-    let (first, second) = (&record["obtained"], &record["confirmed_by"][0]["route"]);
+    let first = &record["obtained"];
+    let second = &record["confirmed_by"][0]["route"];
     assert_eq!(record["confirmed_by"][0]["how"], "double check");
     assert_ne!(first["inner_dots"], second["inner_dots"]);
     assert!(

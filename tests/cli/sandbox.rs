@@ -49,7 +49,8 @@ impl Sandbox {
     #[track_caller]
     fn finish(&self, line: &str, code: i32) -> (String, String) {
         let Output { status, stdout, stderr } = self.shell(line).output().unwrap();
-        let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+        let stdout = String::from_utf8(stdout).unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
         assert_eq!(status.code(), Some(code), "{line}\n{stdout}{stderr}");
         (stdout, stderr)
     }

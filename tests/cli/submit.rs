@@ -42,7 +42,8 @@ const SMALL: &str = "4x5 --memory 120K --dir job";
 
 #[test]
 fn it_copes_with_spaces_and_quotes_in_the_folders_name() {
-    let (quoted, folder) = (r#"'it'\''s a "job" $(false)'"#, r#"it's a "job" $(false)"#);
+    let quoted = r#"'it'\''s a "job" $(false)'"#;
+    let folder = r#"it's a "job" $(false)"#;
     let sandbox = cluster(&format!("4x5 --memory 120K --dir {quoted}"));
     submit(&sandbox, &format!("umask 027; RUN=yes MAX_TASKS=3 ./{quoted}/submit.sh"), 0);
     assert_eq!(sandbox.read(&format!("{folder}/result.txt")), sandbox.ok("4x5"));

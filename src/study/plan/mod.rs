@@ -96,7 +96,8 @@ impl Plan {
         options: &Options,
         memory: Memory,
     ) -> Result<Self> {
-        let (question, resources) = (question.clone(), options.resources(memory));
+        let question = question.clone();
+        let resources = options.resources(memory);
         if question.problem.constraints().up_to_symmetry {
             require_classes(&question)?;
         }
@@ -155,7 +156,8 @@ impl Plan {
 
     /// Plans the further counts that subtracted conditions, classes and a share take.
     fn add_other_counts(&mut self) -> Result<()> {
-        let (problem, memory) = (&self.question.problem, self.memory);
+        let problem = &self.question.problem;
+        let memory = self.memory;
         let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
         // Each count that is taken away meets the conditions before it, so that no pattern is taken away twice.
         let mut patterns = self.patterns();
@@ -203,7 +205,8 @@ impl Plan {
         resources: &Resources,
         folder: Option<&Path>,
     ) -> Result<()> {
-        let (question, first) = (&self.patterns(), self.runs.first().map(|run| &run.config));
+        let question = &self.patterns();
+        let first = self.runs.first().map(|run| &run.config);
         let run = match folder
             .map(|folder| Run::with_checkpoint(folder, &self.question, engine, resources, first))
         {
@@ -243,10 +246,8 @@ impl Plan {
         {
             return self.add_run(Some(Engine::Sweep), resources, Some(&folder));
         }
-        let (first, second) = (
-            self.config().engine,
-            EngineConfig::best(&self.patterns(), None, resources, Some(self.config())).ok(),
-        );
+        let first = self.config().engine;
+        let second = EngineConfig::best(&self.patterns(), None, resources, Some(self.config())).ok();
         match second.filter(|config| {
             config.cost.seconds <= resources.seconds && self.too_large(config, resources).is_none()
         }) {

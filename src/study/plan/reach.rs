@@ -47,7 +47,8 @@ fn longest_below(
     mut stride: usize,
     fits: impl Fn(usize) -> bool,
 ) -> usize {
-    let (mut fitting, mut next) = (0, guess);
+    let mut fitting = 0;
+    let mut next = guess;
     while fitting + 1 < too_long {
         let length = next.clamp(fitting + 1, too_long - 1);
         if fits(length) {
