@@ -87,7 +87,9 @@ impl Counts {
     /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
     #[doc(hidden)]
     pub fn with_stroke(mut self, stroke: f64) -> Self {
-        self.distribution.iter_mut().for_each(|table| table.stroke = stroke);
+        if let Some(table) = &mut self.distribution {
+            table.stroke = stroke;
+        }
         self
     }
 
@@ -139,7 +141,9 @@ impl Eq for Counts {}
 
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.by_length().try_for_each(|(length, count)| writeln!(f, "{length} {count}"))?;
+        for (length, count) in self.by_length() {
+            writeln!(f, "{length} {count}")?;
+        }
         write!(f, "total {}", self.total())
     }
 }
@@ -155,7 +159,9 @@ impl Distribution {
     pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
         let dots = if self.by().is_feature() { 0 } else { self.question.problem.layout().dots() as u64 };
         let mut totals: BTreeMap<u64, BigUint> = (0..dots).map(|dot| (dot, BigUint::ZERO)).collect();
-        self.cells().for_each(|([value, _], _, count)| *totals.entry(value).or_default() += count);
+        for ([value, _], _, count) in self.cells() {
+            *totals.entry(value).or_default() += count;
+        }
         totals.into_iter()
     }
 
@@ -163,9 +169,9 @@ impl Distribution {
     /// In a one-way table the second value is 0.
     pub fn pairs(&self) -> impl Iterator<Item = ([u64; 2], BigUint)> {
         let mut totals = BTreeMap::<Key, BigUint>::new();
-        self.cells().for_each(|(key, length, count)| {
-            *totals.entry(self.question.place(key, length)).or_default() += count
-        });
+        for (key, length, count) in self.cells() {
+            *totals.entry(self.question.place(key, length)).or_default() += count;
+        }
         totals.into_iter()
     }
 

@@ -23,7 +23,9 @@ impl Rows {
     }
 
     fn add_row(&mut self, key: Key, row: impl IntoIterator<Item = BigUint>) {
-        row.into_iter().enumerate().for_each(|(length, patterns)| self.add(key, length, patterns));
+        for (length, patterns) in row.into_iter().enumerate() {
+            self.add(key, length, patterns);
+        }
     }
 
     /// From a row for each group of first dots, and within that for each group of last dots. If the search
@@ -100,7 +102,9 @@ impl Rows {
 impl Counts {
     pub(super) fn from_rows(search: &Search, mut rows: Rows) -> Result<Self> {
         // No engine sees the pattern that is the prefix alone, so that is added at the end.
-        rows.0.values_mut().for_each(|row| row[0] = BigUint::ZERO);
+        for row in rows.0.values_mut() {
+            row[0] = BigUint::ZERO;
+        }
         let (own, orbit) = search.share_of_orbit;
         rows = rows.scaled(own, orbit)?;
         if search.question.axes().any(By::is_dot) {
@@ -148,10 +152,9 @@ impl Counts {
         for (counts, times) in terms {
             by_length.add_row(Key::default(), counts.from_zero.iter().map(|count| count * times));
             let Some(table) = &counts.distribution else { continue };
-            table
-                .parts
-                .iter()
-                .for_each(|(&key, row)| parts.add_row(key, row.iter().map(|count| count * times)));
+            for (&key, row) in &table.parts {
+                parts.add_row(key, row.iter().map(|count| count * times));
+            }
             stroke += table.stroke * *times as f64;
         }
         let all: usize = terms.iter().map(|(_, times)| times).sum();

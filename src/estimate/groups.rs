@@ -99,7 +99,9 @@ impl<'a> Groups<'a> {
                     sums.entry([0, 1].map(|nth| if is_kept[nth] { place[nth] } else { 0 })).or_insert(NONE);
                 *sum = add_logs(*sum, log);
             }
-            sums.into_iter().for_each(|(place, sum)| by_place.entry(place).or_default().push(sum));
+            for (place, sum) in sums {
+                by_place.entry(place).or_default().push(sum);
+            }
             if by_place.len() > MAX_PLACES {
                 return None;
             }

@@ -73,7 +73,9 @@ impl Choices {
                 skip = rest;
                 continue;
             }
-            (0..skip).for_each(|_| word &= word - 1);
+            for _ in 0..skip {
+                word &= word - 1;
+            }
             return Some((64 * nth + word.trailing_zeros() as usize, choices));
         }
         None
@@ -122,12 +124,14 @@ impl Logs {
 
     /// Adds `other`, times 2^`scale`.
     pub fn add(&mut self, other: Self, scale: f64) {
-        self.by_length
-            .iter_mut()
-            .zip(other.by_length)
-            .chain(self.weights.iter_mut().zip(other.weights))
-            .for_each(|(log, other)| *log = add_logs(*log, other + scale));
-        other.by_place.into_iter().for_each(|(place, log)| self.add_place(place, log + scale));
+        for (log, other) in
+            self.by_length.iter_mut().zip(other.by_length).chain(self.weights.iter_mut().zip(other.weights))
+        {
+            *log = add_logs(*log, other + scale);
+        }
+        for (place, log) in other.by_place {
+            self.add_place(place, log + scale);
+        }
         self.sum = add_logs(self.sum, other.sum + scale);
         self.has_dead_ends |= other.has_dead_ends;
     }
@@ -155,7 +159,9 @@ pub fn estimate(
         go_on()?;
         let barred = search.at.get(&(length - 1)).map(|allowed| {
             let mut barred = nothing.clone();
-            (0..search.dots()).filter(|&dot| !allowed[dot]).for_each(|dot| insert(&mut barred, dot));
+            for dot in (0..search.dots()).filter(|&dot| !allowed[dot]) {
+                insert(&mut barred, dot);
+            }
             barred
         });
         let is_asked_for = search.problem().asks_for(search.prefix().len() + length);
@@ -209,7 +215,9 @@ pub fn estimate(
         }
         let mean = total / size as f64;
         scale += mean.log2();
-        samples.iter_mut().for_each(|sample| sample.weight /= mean);
+        for sample in &mut samples {
+            sample.weight /= mean;
+        }
         if samples.iter().map(|sample| sample.weight.powi(2)).sum::<f64>() > 2.0 * size as f64 {
             samples = resample(&samples, random);
         }

@@ -158,7 +158,9 @@ impl Layout {
             if distance > 0 && passage != Passage::Closed {
                 // Most dots are one lattice step away, and a division is slow.
                 if distance > 1 {
-                    offset.iter_mut().for_each(|difference| *difference /= distance);
+                    for difference in offset.iter_mut() {
+                        *difference /= distance;
+                    }
                 }
                 // Coordinates are within ±2^30, so each digit has room in 40 bits.
                 let digits = [offset[0], *offset.get(1).unwrap_or(&0), distance];

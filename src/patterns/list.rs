@@ -44,7 +44,9 @@ impl Problem {
         let dots = search.dots();
         let prefix = self.constraints().prefix.len();
         let mut is_required = vec![false; dots];
-        search.required.iter().for_each(|&dot| is_required[dot] = true);
+        for &dot in &search.required {
+            is_required[dot] = true;
+        }
         let tracker =
             FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question);
         Patterns {
@@ -96,7 +98,9 @@ impl Patterns {
     /// Goes back to a place that the list has had, and returns its pattern.
     pub(super) fn go_to(&mut self, place: &[usize]) -> Vec<usize> {
         while self.leave().is_some() {}
-        place.iter().for_each(|&dot| _ = self.enter(dot));
+        for &dot in place {
+            self.enter(dot);
+        }
         self.resume_at = 0;
         self.line.clone()
     }

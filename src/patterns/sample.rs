@@ -184,7 +184,9 @@ impl Samples {
             && drawn.last().is_none_or(|&last| search.ends[last])
             && search.required.iter().all(|&dot| self.visited[dot])
             && self.tracker.key(&self.line, &sums).is_some();
-        drawn.iter().for_each(|&dot| self.visited[dot] = false);
+        for &dot in drawn {
+            self.visited[dot] = false;
+        }
         (done, legal)
     }
 }

@@ -75,7 +75,9 @@ impl fmt::Display for Fault {
 impl Problem {
     /// The first fault of a pattern, or `None` if it is legal. A dot off the layout is an error.
     pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>> {
-        pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
+        for &dot in pattern {
+            self.require_dot(dot)?;
+        }
         let at_a_dot = self.broken_rule(pattern).or_else(|| self.forbidden_dot(pattern));
         Ok(at_a_dot.or_else(|| self.unfinished(pattern)).or_else(|| self.wrong_length(pattern.len())))
     }

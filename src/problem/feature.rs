@@ -33,7 +33,9 @@ impl Problem {
     /// The features of a pattern, which need not be legal. A layout with free points has none.
     pub fn features(&self, pattern: &[usize]) -> Result<Features> {
         self.require_places()?;
-        pattern.iter().try_for_each(|&dot| self.require_dot(dot))?;
+        for &dot in pattern {
+            self.require_dot(dot)?;
+        }
         let count = |by: By| FeatureCalculator::by_definition(&self.layout, by).sum(pattern) as u64;
         Ok(Features {
             knight_moves: count(By::KnightMoves),

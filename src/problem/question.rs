@@ -135,7 +135,9 @@ impl Question {
 
     /// The place that names the bins which a place is in.
     pub fn binned(&self, mut place: Key) -> Key {
-        place.iter_mut().zip(self.axes()).for_each(|(value, axis)| *value = self.bin_of(axis, *value));
+        for (value, axis) in place.iter_mut().zip(self.axes()) {
+            *value = self.bin_of(axis, *value);
+        }
         place
     }
 

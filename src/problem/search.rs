@@ -49,7 +49,9 @@ pub struct Search {
 
 fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
     let mut is_member = vec![false; dots];
-    members.iter().for_each(|&dot| is_member[dot] = true);
+    for &dot in members {
+        is_member[dot] = true;
+    }
     is_member
 }
 
@@ -92,10 +94,9 @@ impl Search {
         } else if question.is_by(By::Start) && question.is_by(By::End) && search.symmetries.len() > 1 {
             search.is_reduced = true;
             if search.prefix().is_empty() {
-                orbits(&search.symmetries)
-                    .iter()
-                    .flat_map(|orbit| &orbit[1..])
-                    .for_each(|&dot| search.starts[dot] = false);
+                for &dot in orbits(&search.symmetries).iter().flat_map(|orbit| &orbit[1..]) {
+                    search.starts[dot] = false;
+                }
                 search.symmetries.truncate(1);
             }
         }
@@ -137,7 +138,9 @@ impl Search {
             }
             None => allowed(&constraints.start),
         };
-        (0..all).for_each(|dot| starts[dot] &= constraints.allows_at(prefix.len(), dot));
+        for (dot, is_start) in starts.iter_mut().enumerate() {
+            *is_start &= constraints.allows_at(prefix.len(), dot);
+        }
         let ends = allowed(&constraints.end);
 
         let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
@@ -147,7 +150,9 @@ impl Search {
             layout_dots.clear();
         }
         let mut indices = vec![None; all];
-        layout_dots.iter().enumerate().for_each(|(index, &dot)| indices[dot] = Some(index));
+        for (index, &dot) in layout_dots.iter().enumerate() {
+            indices[dot] = Some(index);
+        }
 
         let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
         if let Some(longest) = problem.condition_on(By::Length).and_then(ValueSet::upper_bound) {

@@ -24,7 +24,9 @@ fn layout(random: &mut ChaCha8Rng, most_dots: usize) -> Layout {
         for point in grid.points() {
             let mut key: Vec<i64> = point.clone();
             if symmetric {
-                key.iter_mut().zip(*sides).for_each(|(x, &side)| *x = (2 * *x + 1 - side as i64).abs());
+                for (x, &side) in key.iter_mut().zip(*sides) {
+                    *x = (2 * *x + 1 - side as i64).abs();
+                }
             }
             match *kinds.entry(key).or_insert_with(|| random.random_range(0..10)) {
                 0 => walls.push(point.clone()),

@@ -195,7 +195,9 @@ impl JobFile {
             up_to_symmetry,
             ..Constraints::default()
         };
-        at.into_iter().for_each(|(position, dots)| constraints.restrict(position, dots));
+        for (position, dots) in at {
+            constraints.restrict(position, dots);
+        }
         for condition in conditions {
             constraints.require(condition.parse()?);
         }

@@ -34,7 +34,9 @@ impl Tabulation<'_> {
     /// A series for each question.
     pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
         // A damaged record is reported before the first grid is counted.
-        questions.iter().try_for_each(|question| self.stored(&question.problem).map(drop))?;
+        for question in &questions {
+            self.stored(&question.problem)?;
+        }
         let mut all = Vec::new();
         let mut done = Done::new();
         for (nth, question) in (1..).zip(&questions) {

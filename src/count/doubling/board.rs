@@ -96,7 +96,9 @@ impl<S: Set> Board<S> {
         let representatives: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
         let mut orbit_of = vec![0; dots];
         for (orbit, dots) in members.iter().enumerate() {
-            dots.iter().for_each(|&dot| orbit_of[dot] = orbit);
+            for &dot in dots {
+                orbit_of[dot] = orbit;
+            }
         }
         let mut to_representative = vec![Vec::new(); dots];
         let mut becomes_representative = vec![vec![0; representatives.len()]; group.len()];
@@ -187,12 +189,12 @@ fn approaches<S: Set>(
                     blockers: S::of_all(blockers.iter().map(image)),
                 });
             }
-            approaches.with_few_blockers[nth..]
-                .iter_mut()
-                .for_each(|sources| *sources = *sources | S::of(source));
-            blockers.iter().for_each(|&blocker| {
-                approaches.blocked_by[blocker] = approaches.blocked_by[blocker] | S::of(source)
-            });
+            for sources in &mut approaches.with_few_blockers[nth..] {
+                *sources = *sources | S::of(source);
+            }
+            for &blocker in blockers {
+                approaches.blocked_by[blocker] = approaches.blocked_by[blocker] | S::of(source);
+            }
         }
     }
     approaches

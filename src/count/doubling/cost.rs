@@ -149,7 +149,9 @@ impl<'a> Model<'a> {
         for orbit in &orbits {
             let rays = search.rays(orbit[0]);
             for ray in rays.iter() {
-                steps.iter_mut().take(ray.len()).for_each(|steps| *steps += orbit.len() as f64 / dots);
+                for steps in steps.iter_mut().take(ray.len()) {
+                    *steps += orbit.len() as f64 / dots;
+                }
             }
             most_steps = most_steps.max(rays.iter().map(<[u16]>::len).sum());
         }

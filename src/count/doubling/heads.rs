@@ -157,8 +157,12 @@ impl<S: Set> Growth<'_, S> {
         })?;
         let mut ended = vec![0; board.representatives.len()];
         for mut grower in growers {
-            grower.outboxes.iter_mut().enumerate().for_each(|(stripe, outbox)| self.deliver(stripe, outbox));
-            ended.iter_mut().zip(grower.ended).for_each(|(sum, more)| *sum += more);
+            for (stripe, outbox) in grower.outboxes.iter_mut().enumerate() {
+                self.deliver(stripe, outbox);
+            }
+            for (sum, more) in ended.iter_mut().zip(grower.ended) {
+                *sum += more;
+            }
         }
         Ok(ended)
     }

@@ -113,7 +113,9 @@ impl Descent {
         })?;
         let times_met = Wide::from((self.head_length - size) as u8);
         if self.head_length - size > 1 {
-            below.iter_mut().for_each(|sum| *sum /= times_met);
+            for sum in below.iter_mut() {
+                *sum /= times_met;
+            }
         }
         Ok(below)
     }

@@ -158,7 +158,9 @@ impl<S: Set> Tails<'_, S> {
             self.finish(part, &as_slices(shorter), steps, room, share * share_left, &mut worker.counts)
         })?;
         for worker in workers {
-            counts.iter_mut().zip(worker.counts).for_each(|(count, more)| *count += more);
+            for (count, more) in counts.iter_mut().zip(worker.counts) {
+                *count += more;
+            }
         }
         Ok(())
     }

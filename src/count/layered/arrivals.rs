@@ -48,7 +48,9 @@ impl<'a, T: Value> Arrivals<'a, T> {
     ) where
         T: 'v,
     {
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
+        for &dot in set {
+            self.visited[usize::from(dot)] = true;
+        }
         let mut found = 0;
         for (&source, value) in sources {
             let ray_table = &self.ray_tables[usize::from(source)];
@@ -77,7 +79,9 @@ impl<'a, T: Value> Arrivals<'a, T> {
     }
 
     pub fn leave(&mut self, set: &[u16]) {
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = false);
+        for &dot in set {
+            self.visited[usize::from(dot)] = false;
+        }
         for target in self.targets.drain(..).map(usize::from) {
             self.is_target[target] = false;
             self.values[target].set_zero();

@@ -116,7 +116,9 @@ impl<T: Value> Extender<'_, T> {
         let search = self.steps.search;
         let features = !heading_mask(search.dots());
         let is_by_end = search.question.is_by(By::End);
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = true);
+        for &dot in set {
+            self.visited[usize::from(dot)] = true;
+        }
         for (&source, FeatureCounts(terms)) in zip(set, entries).filter(|(_, entry)| !entry.is_nothing()) {
             self.step_from(set, source.into(), terms);
         }
@@ -141,7 +143,9 @@ impl<T: Value> Extender<'_, T> {
             }
             terms.clear();
         }
-        set.iter().for_each(|&dot| self.visited[usize::from(dot)] = false);
+        for &dot in set {
+            self.visited[usize::from(dot)] = false;
+        }
         Ok(())
     }
 
@@ -315,7 +319,9 @@ impl LayeredCount<'_> {
                     *places.entry(place).or_default() += Into::<BigUint>::into(patterns);
                 }
             }
-            places.into_iter().try_for_each(|(place, patterns)| ended.add(place, size + 1, patterns))?;
+            for (place, patterns) in places {
+                ended.add(place, size + 1, patterns)?;
+            }
             if let Some(next) = next {
                 layer = next.close();
             }

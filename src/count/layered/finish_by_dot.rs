@@ -86,7 +86,9 @@ impl<'a, T: Value> DotFinisher<'a, T> {
         for (dot, (ray_table, patterns)) in self.ray_tables.iter().zip(&self.all_second.0).enumerate() {
             self.ended[2].0[dot] += patterns;
             if self.beyond == SHORTCUT && !patterns.is_zero() {
-                dots(ray_table.firsts()).for_each(|first| self.ended[SHORTCUT].0[first] += patterns);
+                for first in dots(ray_table.firsts()) {
+                    self.ended[SHORTCUT].0[first] += patterns;
+                }
             }
         }
         let mut counts: Vec<_> = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect();

@@ -198,11 +198,13 @@ impl LayeredCount<'_> {
     }
 
     /// The layer of the sets of one dot, from each first dot with its entry.
-    fn first_layer<T: Entry>(&self, mut starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
+    fn first_layer<T: Entry>(&self, starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
         let first = self.next_layer(1, 0.0);
         let mut sender = Sender::new(self.search, &first);
         sender.enter(&[]);
-        starts.try_for_each(|(dot, entry)| sender.send(dot, entry))?;
+        for (dot, entry) in starts {
+            sender.send(dot, entry)?;
+        }
         sender.finish()?;
         Ok(first.close())
     }

@@ -189,7 +189,9 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
             }
         }
     }
-    near.iter_mut().zip(&search.starts).for_each(|(near, start)| *near &= start);
+    for (near, start) in near.iter_mut().zip(&search.starts) {
+        *near &= start;
+    }
     (2 * count_members(&near) <= count_members(&search.starts)).then_some((position, near))
 }
 
@@ -201,9 +203,13 @@ fn may_reach(search: &Search, position: usize) -> bool {
         let is_in_doubt = sources.len() > MAX_SOURCES;
         reached.fill(is_in_doubt);
         for &source in if is_in_doubt { &[][..] } else { &sources } {
-            search.rays(source).iter().flatten().for_each(|&dot| reached[usize::from(dot)] = true);
+            for &dot in search.rays(source).iter().flatten() {
+                reached[usize::from(dot)] = true;
+            }
         }
-        reached.iter_mut().enumerate().for_each(|(dot, reached)| *reached &= search.allows(position, dot));
+        for (dot, reached) in reached.iter_mut().enumerate() {
+            *reached &= search.allows(position, dot);
+        }
     }
     reached.contains(&true)
 }

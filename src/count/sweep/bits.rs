@@ -61,7 +61,9 @@ pub fn unions(parts: impl IntoIterator<Item = u64>) -> Vec<u64> {
     for part in parts {
         unions.extend_from_within(..);
         let half = unions.len() / 2;
-        unions[half..].iter_mut().for_each(|union| *union |= part);
+        for union in &mut unions[half..] {
+            *union |= part;
+        }
     }
     unions
 }

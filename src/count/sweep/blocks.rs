@@ -112,9 +112,9 @@ impl<'a> Blocks<'a> {
         let mut distinct = dots;
         for (&nth, _) in self.group.iter().zip(images).skip(1).filter(|(_, image)| **image == images[0]) {
             let image = &self.wiring.symmetries[nth].image;
-            members(dots)
-                .filter(|&dot| usize::from(image[dot]) < dot)
-                .for_each(|dot| distinct &= !(1 << dot));
+            for dot in members(dots).filter(|&dot| usize::from(image[dot]) < dot) {
+                distinct &= !(1 << dot);
+            }
         }
         distinct
     }

@@ -82,7 +82,9 @@ impl<'a> ShardMerger<'a> {
                 self.suspects.extend(self.suspect_moduli(tallies).into_iter().map(|nth| first_shard + nth));
                 continue;
             };
-            self.sums[round].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count * class_size);
+            for (sum, count) in self.sums[round].iter_mut().zip(counts) {
+                *sum += count * class_size;
+            }
         }
         self.shards_done += waiting.len();
     }
@@ -149,7 +151,9 @@ fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) 
         for (row, length) in (0..rows * lengths).map(|cell| cell.div_rem(&lengths)) {
             let mut values: Vec<u64> = of_prime.iter().map(|tally| tally[row][length] as u64).collect();
             interpolate(&mut values, prime as u64);
-            of_prime.iter_mut().zip(values).for_each(|(tally, value)| tally[row][length] = value.into());
+            for (tally, value) in of_prime.iter_mut().zip(values) {
+                tally[row][length] = value.into();
+            }
         }
     }
 }

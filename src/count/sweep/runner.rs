@@ -143,7 +143,9 @@ impl Shard<'_> {
                 }
             }
         }
-        tally.iter_mut().flatten().flatten().for_each(|sum| *sum %= self.modulus);
+        for sum in tally.iter_mut().flatten().flatten() {
+            *sum %= self.modulus;
+        }
         Ok(tally.concat())
     }
 }

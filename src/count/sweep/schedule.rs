@@ -138,7 +138,9 @@ impl<'a> Schedule<'a> {
                 state.ready.push(Reverse(address.block));
             }
         }
-        state.started.iter_mut().for_each(|started| started.finished |= started.block == block);
+        for started in &mut state.started {
+            started.finished |= started.block == block;
+        }
         state.work_done += self.blocks.work(block);
     }
 

@@ -130,7 +130,9 @@ fn the_check_modulus_exposes_any_wrong_residue() {
         let tallies = tallies(&sweep, Level::new());
         let merge = |tallies: &[Tally]| {
             let mut merger = ShardMerger::new(&sweep);
-            tallies.iter().for_each(|tally| merger.add(tally.clone()));
+            for tally in tallies {
+                merger.add(tally.clone());
+            }
             merger.finish()
         };
         assert!(merge(&tallies).is_ok());

@@ -115,7 +115,9 @@ impl Wiring {
             (&split.corners, FIRST_CORNER),
         ];
         for (dots, first) in parts {
-            dots.iter().enumerate().for_each(|(nth, &dot)| bit_of[dot] = first + nth);
+            for (nth, &dot) in dots.iter().enumerate() {
+                bit_of[dot] = first + nth;
+            }
         }
 
         let mut never = [u64::MAX; 64];

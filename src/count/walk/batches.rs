@@ -142,13 +142,14 @@ impl Batcher<'_> {
         let (inside, outside): (Vec<usize>, Vec<usize>) = (0..dots).partition(|&dot| set >> dot & 1 == 1);
         let mut heads = vec![Vec::new(); dots];
         self.line = search.prefix().to_vec();
-        inside
-            .iter()
-            .filter(|&&dot| search.starts[dot])
-            .for_each(|&dot| self.find_heads(dot, 1, &inside, &mut heads));
+        for &dot in inside.iter().filter(|&&dot| search.starts[dot]) {
+            self.find_heads(dot, 1, &inside, &mut heads);
+        }
 
         self.weight = images.into();
-        inside.iter().for_each(|&dot| self.visited[dot] = true);
+        for &dot in &inside {
+            self.visited[dot] = true;
+        }
         for &last in inside.iter().filter(|&&last| !heads[last].is_empty()) {
             let heads: Vec<&[usize]> = heads[last].chunks(search.prefix().len() + self.head_length).collect();
             let calculator = self.calculator;
@@ -172,7 +173,9 @@ impl Batcher<'_> {
             self.line = vec![search.layout_dot(last)];
             self.walk_tails(last, 0, &mut by_depth);
         }
-        inside.iter().for_each(|&dot| self.visited[dot] = false);
+        for &dot in &inside {
+            self.visited[dot] = false;
+        }
     }
 
     /// Adds `dot` to the line, and files every head on the dots `inside` that begins so under its last dot.

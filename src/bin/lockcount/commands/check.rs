@@ -177,9 +177,9 @@ impl Command {
             let outcome = match read {
                 Ok((problem, pattern)) => {
                     let fault = problem.check(&pattern)?.map(|fault| (with_flag(&fault), fault.position()));
-                    fault.iter().for_each(|(why, _)| {
-                        audit.illegal.add(|| format!("{}: {why}", problem.format_pattern(&pattern)))
-                    });
+                    if let Some((why, _)) = &fault {
+                        audit.illegal.add(|| format!("{}: {why}", problem.format_pattern(&pattern)));
+                    }
                     Outcome::Read(problem, pattern, fault)
                 }
                 Err(cause) => {
@@ -194,10 +194,12 @@ impl Command {
         match given.filter(|_| !self.words.is_empty()) {
             Some(problem) => {
                 // A slip in any argument is reported before the first verdict.
-                self.words.iter().try_for_each(|word| require_pattern(problem, word))?;
-                (1..)
-                    .zip(&self.words)
-                    .try_for_each(|(nth, word)| judge(Answer::plain(nth, Form::Item, Ok(word.clone()))))?;
+                for word in &self.words {
+                    require_pattern(problem, word)?;
+                }
+                for (nth, word) in (1..).zip(&self.words) {
+                    judge(Answer::plain(nth, Form::Item, Ok(word.clone())))?;
+                }
             }
             None => {
                 let dots = given.map_or(DOTS_OF_A_PHONE, |problem| problem.layout().dots());

@@ -54,7 +54,9 @@ pub fn print(result: &str) -> Result<()> {
 /// Prints each piece as it comes, up to the first error.
 pub fn print_all(pieces: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>) -> Result<()> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
-    pieces.into_iter().try_for_each(|piece| stdout.write_all(piece?.as_ref()).map_err(output_error))?;
+    for piece in pieces {
+        stdout.write_all(piece?.as_ref()).map_err(output_error)?;
+    }
     stdout.flush().map_err(output_error)
 }
 

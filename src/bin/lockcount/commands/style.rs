@@ -83,7 +83,11 @@ impl StyleFlags {
 
 pub fn print_table(result_table: &ResultTable, style: Style, quiet: Quiet) -> Result<()> {
     let output = report::render(result_table, style);
-    output.warnings.iter().for_each(|warning| say(warning));
-    output.notes.iter().for_each(|note| quiet.note(note));
+    for warning in &output.warnings {
+        say(warning);
+    }
+    for note in &output.notes {
+        quiet.note(note);
+    }
     print(&output.text)
 }

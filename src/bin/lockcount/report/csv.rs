@@ -63,14 +63,15 @@ pub fn render(result_table: &ResultTable) -> Output {
         let cells = match (result_table.axis(), series.question.second) {
             (None, _) => 0,
             (_, Some(second)) => {
-                series
-                    .pairs
-                    .iter()
-                    .for_each(|(place, figure)| add_row(figure, &[(axis, place[0]), (second, place[1])]));
+                for (place, figure) in &series.pairs {
+                    add_row(figure, &[(axis, place[0]), (second, place[1])]);
+                }
                 series.pairs.len()
             }
             (_, None) => {
-                series.cells().iter().for_each(|(&value, figure)| add_row(figure, &[(axis, value)]));
+                for (&value, figure) in series.cells() {
+                    add_row(figure, &[(axis, value)]);
+                }
                 series.cells().len()
             }
         };

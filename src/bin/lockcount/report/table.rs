@@ -170,7 +170,9 @@ impl Table {
         for column in (0..self.header.len()).rev() {
             if self.rows.iter().chain(&self.footer).all(|row| row[column].is_empty()) {
                 self.header.remove(column);
-                self.rows.iter_mut().chain(&mut self.footer).for_each(|row| drop(row.remove(column)));
+                for row in self.rows.iter_mut().chain(&mut self.footer) {
+                    row.remove(column);
+                }
             }
         }
     }

@@ -75,11 +75,9 @@ impl Series {
             |counts: &Vec<BigUint>| Self::known(&question.problem.baseline().by(By::Length), counts).into();
         series.baseline = counts.baseline.as_ref().map(baseline);
         let Some(table) = counts.distribution() else { return series };
-        series
-            .margins
-            .iter_mut()
-            .flat_map(Cells::values_mut)
-            .for_each(|dot| *dot = Figure::Exact(BigUint::ZERO));
+        for dot in series.margins.iter_mut().flat_map(Cells::values_mut) {
+            *dot = Figure::Exact(BigUint::ZERO);
+        }
         for (key, length, count) in table.cells() {
             let add = |figure: &mut Figure| {
                 if let Figure::Exact(sum) = figure {

@@ -49,7 +49,9 @@ impl<'a, S: Simd> Large<'a, S> {
             let mut by_size: Vec<usize> = (0..1 << wiring.inner_bits).collect();
             by_size.sort_by_key(|&set| std::cmp::Reverse(size(set as u64)));
             let mut places = vec![0; by_size.len()];
-            (0..).zip(by_size).for_each(|(place, set)| places[set] = place);
+            for (place, set) in (0..).zip(by_size) {
+                places[set] = place;
+            }
             let copies = RowBuffer::new(wiring.inner_bits + size(wiring.outer) + 1);
             let queues = RowBuffer::new(places.len() + wiring.inner_bits * SETS);
             Self {

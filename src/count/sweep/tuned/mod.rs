@@ -135,13 +135,17 @@ impl<const ROW: usize> Prefetch for Ahead<'_, ROW> {
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Kernel for Tuned<'_, S, A, ROW> {
     fn run(&mut self, block: u64, inputs: &[Input], outputs: &mut [Output], ended: &mut [Vec<u128>]) {
-        self.large.iter().for_each(|large| large.start_block(block, outputs));
+        if let Some(large) = &self.large {
+            large.start_block(block, outputs);
+        }
         self.simd.vectorize(
             #[inline(always)]
             || self.run_block(block, inputs, outputs),
         );
         self.tallies.empty_into::<A::Lane>(self.wiring, block, Self::SETS, ended);
-        self.large.iter_mut().for_each(|large| large.finish_block(block, ended));
+        if let Some(large) = &mut self.large {
+            large.finish_block(block, ended);
+        }
     }
 }
 

@@ -95,10 +95,9 @@ impl<const ROW: usize> Tables<ROW> {
             }
         }
         for (blockers, row) in tables.lacking.get_mut().iter_mut().enumerate() {
-            row.chunks_mut(set_bytes)
-                .enumerate()
-                .filter(|(set, _)| blockers & !set != 0)
-                .for_each(|(_, set)| set.fill(u8::MAX));
+            for (_, set) in row.chunks_mut(set_bytes).enumerate().filter(|(set, _)| blockers & !set != 0) {
+                set.fill(u8::MAX);
+            }
         }
         tables.origin.get_mut()[0][if cfg!(target_endian = "big") { word_bytes - 1 } else { 0 }] = 1;
         tables

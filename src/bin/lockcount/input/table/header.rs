@@ -24,7 +24,9 @@ pub struct Header {
 /// The cells of a record, without Markdown's emphasis and code. There are none if a quote is left open.
 pub fn cells_of(record: &str, separator: Separator) -> Vec<&str> {
     let mut cells = split(record, separator).unwrap_or_default();
-    cells.iter_mut().for_each(|cell| *cell = cell.trim_matches(['*', '`']));
+    for cell in &mut cells {
+        *cell = cell.trim_matches(['*', '`']);
+    }
     cells
 }
 

@@ -167,7 +167,9 @@ impl Reader {
         if self.has_header
             && let Some(header) = Header::parse(line, next(), ledger)?
         {
-            header.unknown_names().try_for_each(|name| ledger.skip_name(number, name))?;
+            for name in header.unknown_names() {
+                ledger.skip_name(number, name)?;
+            }
             ledger.start_table();
             self.header = Some(header);
             return Ok(());

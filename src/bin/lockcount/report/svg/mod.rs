@@ -135,7 +135,9 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
         }));
     }
     let mut lines: Vec<Curve> = lines.into_values().collect();
-    lines.iter_mut().for_each(|line| line.marks.sort_by(|a, b| a.x.total_cmp(&b.x)));
+    for line in &mut lines {
+        line.marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+    }
     Plot {
         x_label: "dots",
         y_label: "bits (log₂ of the total)".to_owned(),
