@@ -25,7 +25,7 @@ use population::{Choices, Logs};
 
 /// The logarithm of a count of 0.
 const NONE: f64 = f64::NEG_INFINITY;
-const LARGEST_POPULATION: u64 = 1024;
+const MAX_POPULATION: u64 = 1024;
 const MIN_GROUPS: u64 = 32;
 const MAX_GROUPS: u64 = 256;
 /// The most places in a table, and in the tables of all groups together. They keep an estimate within 200 MiB.
@@ -141,7 +141,7 @@ impl Estimator {
             search.problem().require_places()?;
         }
         let tracker = &FeatureTracker::new(question, FeatureCalculator::new);
-        let groups = (samples / LARGEST_POPULATION).clamp(MIN_GROUPS, MAX_GROUPS).min(samples);
+        let groups = (samples / MAX_POPULATION).clamp(MIN_GROUPS, MAX_GROUPS).min(samples);
         let share = |whole: u64, parts: u64, nth: u64| whole / parts + u64::from(nth < whole % parts);
         let done = AtomicU64::new(0);
         let places = AtomicU64::new(0);
@@ -149,7 +149,7 @@ impl Estimator {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(group as u64);
             let in_group = share(samples, groups, group as u64);
-            let populations = in_group.div_ceil(LARGEST_POPULATION);
+            let populations = in_group.div_ceil(MAX_POPULATION);
             let mut mean = self.of_prefix(tracker);
             for population in 0..populations {
                 let size = share(in_group, populations, population);

@@ -95,7 +95,7 @@ pub struct Samples {
     may_index: bool,
     index: Option<Index>,
     /// 0 once it has given up.
-    most_steps: u64,
+    max_steps: u64,
 }
 
 impl Problem {
@@ -130,7 +130,7 @@ impl Problem {
             order: (0..dots).collect(),
             places: (0..dots).collect(),
             visited: vec![false; dots + 1],
-            most_steps: MAX_STEPS,
+            max_steps: MAX_STEPS,
             tracker: FeatureTracker::new(&search.question, FeatureCalculator::new),
             line: search.prefix().to_vec(),
             may_index: !search.features.is_empty(),
@@ -196,11 +196,11 @@ impl Iterator for Samples {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut steps = 0;
-        let most_steps = std::mem::take(&mut self.most_steps);
-        if most_steps == 0 {
+        let max_steps = std::mem::take(&mut self.max_steps);
+        if max_steps == 0 {
             return None;
         }
-        while steps < most_steps {
+        while steps < max_steps {
             if steps > STEPS_BEFORE_AN_INDEX && std::mem::take(&mut self.may_index) {
                 self.index = Index::of(&self.search);
             }
@@ -211,13 +211,13 @@ impl Iterator for Samples {
                 )));
             };
             if let Some(index) = &mut self.index {
-                self.most_steps = most_steps;
+                self.max_steps = max_steps;
                 return Some(Ok(index.draw(&mut self.random)));
             }
             let length = lengths.draw(&mut self.random);
             let (done, legal) = self.try_length(length);
             if legal {
-                self.most_steps = MAX_STEPS * PATIENCE_ONCE_FOUND;
+                self.max_steps = MAX_STEPS * PATIENCE_ONCE_FOUND;
                 return Some(Ok(self.search.pattern(&self.order[..done])));
             }
             steps +=

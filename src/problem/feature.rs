@@ -49,7 +49,7 @@ impl Problem {
     /// A proven range for a feature of this problem's patterns. Values within it may still have none.
     #[doc(hidden)]
     pub fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
-        let fewest_steps = self.min_length.saturating_sub(1) as u64;
+        let min_steps = self.min_length.saturating_sub(1) as u64;
         let steps = self.max_length.saturating_sub(1) as u64;
         let spans = self.layout.spans();
         match feature {
@@ -65,7 +65,7 @@ impl Problem {
             By::Crossings => 0..=steps.saturating_sub(1) * steps.saturating_sub(2) / 2,
             By::Stroke => {
                 let squared_diagonal: u128 = spans.iter().map(|&span| u128::from(span).pow(2)).sum();
-                fewest_steps..=(squared_diagonal * u128::from(steps).pow(2)).isqrt() as u64
+                min_steps..=(squared_diagonal * u128::from(steps).pow(2)).isqrt() as u64
             }
         }
     }
@@ -192,7 +192,7 @@ impl FeatureCalculator {
     }
 
     /// The greatest sum that a pattern with this value can have.
-    pub fn most_sum_of(&self, value: u64) -> u128 {
+    pub fn max_sum_of(&self, value: u64) -> u128 {
         ((u128::from(value) + 1) << if self.by == By::Stroke { FRACTION_BITS } else { 0 }) - 1
     }
 

@@ -145,8 +145,8 @@ impl Search {
 
         let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
         let none_of = |allowed: &[bool]| !layout_dots.iter().any(|&dot| allowed[dot]);
-        let fewest_dots = (0..all).filter(|&dot| in_prefix[dot] || included[dot]).count();
-        if !possible || none_of(&starts) || none_of(&ends) || fewest_dots > problem.max_length() {
+        let min_dots = (0..all).filter(|&dot| in_prefix[dot] || included[dot]).count();
+        if !possible || none_of(&starts) || none_of(&ends) || min_dots > problem.max_length() {
             layout_dots.clear();
         }
         let mut indices = vec![None; all];

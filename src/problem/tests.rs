@@ -8,13 +8,13 @@ use super::{By, Clause, Clauses, Problem, Question, Title};
 use crate::geometry::{Layout, Rule};
 
 /// A box with holes and walls. Half of them are symmetric, so that the engines' symmetries are used.
-fn layout(random: &mut ChaCha8Rng, most_dots: usize) -> Layout {
+fn layout(random: &mut ChaCha8Rng, max_dots: usize) -> Layout {
     const BOXES: [&[usize]; 10] =
         [&[1, 7], &[2, 4], &[3, 3], &[3, 3], &[3, 4], &[4, 4], &[3, 5], &[5, 5], &[2, 2, 2], &[3, 2, 3]];
     loop {
         let sides = BOXES.choose(random).unwrap();
         let grid = Layout::grid(sides).unwrap();
-        if grid.dots() <= most_dots && random.random_bool(0.3) {
+        if grid.dots() <= max_dots && random.random_bool(0.3) {
             return grid;
         }
         let symmetric = random.random_bool(0.5);
@@ -35,17 +35,17 @@ fn layout(random: &mut ChaCha8Rng, most_dots: usize) -> Layout {
             }
         }
         points.shuffle(random);
-        if (1..=most_dots).contains(&points.len()) {
+        if (1..=max_dots).contains(&points.len()) {
             return Layout::from_points("random", points, walls).unwrap();
         }
     }
 }
 
-pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
+pub fn random_problem(seed: u64, max_dots: usize) -> Problem {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     loop {
-        let layout = layout(random, most_dots);
-        let free_points = usize::from(layout.dots() < most_dots && random.random_bool(0.15));
+        let layout = layout(random, max_dots);
+        let free_points = usize::from(layout.dots() < max_dots && random.random_bool(0.15));
         let layout = layout.with_free_points(free_points).unwrap();
         let all: Vec<usize> = (0..layout.dots()).collect();
         let mut some = |chance: f64, most: usize| {
@@ -84,8 +84,8 @@ pub fn random_problem(seed: u64, most_dots: usize) -> Problem {
 }
 
 /// A problem with up to three conditions, and one axis or two.
-pub fn random_question(seed: u64, most_dots: usize) -> Question {
-    let problem = random_problem(seed, most_dots);
+pub fn random_question(seed: u64, max_dots: usize) -> Question {
+    let problem = random_problem(seed, max_dots);
     let random = &mut ChaCha8Rng::seed_from_u64(!seed);
     let usable = |by: &By| !by.is_feature() || problem.require_places().is_ok();
     let by: Vec<By> = By::ALL.into_iter().filter(usable).collect();

@@ -23,7 +23,7 @@ struct TrackedFeature {
     most: u128,
     /// A pattern is lost once its steps have fallen short of the most that each can add by more than this.
     slack: Option<u128>,
-    most_per_step: u128,
+    max_per_step: u128,
     /// Where the feature's value stands in a key, if the table is by it.
     slot: Option<usize>,
 }
@@ -31,7 +31,7 @@ struct TrackedFeature {
 impl TrackedFeature {
     #[inline]
     fn shortfall(&self, steps: usize, sum: u128) -> u128 {
-        steps as u128 * self.most_per_step - sum
+        steps as u128 * self.max_per_step - sum
     }
 }
 
@@ -45,13 +45,13 @@ impl FeatureTracker {
             let allowed = problem.condition_on(feature);
             let most = allowed
                 .and_then(ValueSet::upper_bound)
-                .map_or(u128::MAX, |value| calculator.most_sum_of(value));
+                .map_or(u128::MAX, |value| calculator.max_sum_of(value));
             TrackedFeature {
                 calculator,
                 allowed: allowed.cloned(),
                 most,
                 slack: None,
-                most_per_step: 0,
+                max_per_step: 0,
                 slot: by.iter().position(|&by| by == feature),
             }
         };
@@ -65,14 +65,14 @@ impl FeatureTracker {
             self.features.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
         {
             let of_one_step = *question.problem.with_lengths(0, 2).possible_values(feature).end();
-            tracked.most_per_step = tracked.calculator.most_sum_of(of_one_step.max(1));
+            tracked.max_per_step = tracked.calculator.max_sum_of(of_one_step.max(1));
             // The steps of a stroke are rounded down, so its sum may be a little below its value.
             let rounding = if feature == By::Stroke { steps } else { 0 };
             let least =
                 tracked.allowed.as_ref().and_then(ValueSet::least).and_then(|least| least.checked_sub(1));
             tracked.slack = least.map(|below| {
-                (steps * tracked.most_per_step + rounding)
-                    .saturating_sub(tracked.calculator.most_sum_of(below) + 1)
+                (steps * tracked.max_per_step + rounding)
+                    .saturating_sub(tracked.calculator.max_sum_of(below) + 1)
             });
         }
         self

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::heads::{ROWS_PER_LOCK, STRIPES};
 use super::sets::{MAX_DOTS, binomial};
-use super::terms::{PLANNED_LOAD, fewest_slots};
+use super::terms::{PLANNED_LOAD, min_slots};
 use crate::count::cost::thread_bytes;
 use crate::count::{Cost, Resources};
 use crate::geometry::orbits;
@@ -14,7 +14,7 @@ use crate::problem::{Search, count_members};
 /// The orders of the dots before the last, (K − 1)!, fit a `u16` up to this K.
 const MAX_HEAD: usize = 9;
 /// Larger tables than this for each thread save no time worth their memory.
-const LARGEST_TABLE_BYTES: f64 = 400e6;
+const MAX_TABLE_BYTES: f64 = 400e6;
 /// The stored terms get this many times the room that they are expected to need, if there is that much.
 const SPARE_ROOM: f64 = 1.5;
 
@@ -54,20 +54,20 @@ pub struct Doubling {
     pub cost: Cost,
 }
 
-/// Whether every word holds what it must, with n dots, and at most `most_steps` steps from any of them.
+/// Whether every word holds what it must, with n dots, and at most `max_steps` steps from any of them.
 ///
 /// - F(X, a) is at most the number of heads that end on a and hold X. For the largest sets that is
 ///   (K − 1)!, which fits a `u16`. For the next it is n times as much, which fits a `u32`.
 /// - No sum within one row of F, and no sum before its division, passes the n^K sequences of K dots.
 ///   That is held below 2^63, so it fits an `i64`.
-/// - A step turns a term into at most 2 · `most_steps` terms with the same coefficient or its negative.
-///   So the magnitudes of all coefficients of j steps add up to at most n · (2 · `most_steps`)^j. That
+/// - A step turns a term into at most 2 · `max_steps` terms with the same coefficient or its negative.
+///   So the magnitudes of all coefficients of j steps add up to at most n · (2 · `max_steps`)^j. That
 ///   bounds every partial sum too. It is held below 2^62 for the tails that are made.
 /// - The last step reads at most 2n values for each term, so every total is below 2 · 2^63 · 2^62.
-pub fn fits_its_words(search: &Search, head_length: usize, most_steps: usize) -> bool {
+pub fn fits_its_words(search: &Search, head_length: usize, max_steps: usize) -> bool {
     let dots = search.dots() as u128;
     let steps_made = search.max_length.saturating_sub(head_length + 1) as u32;
-    let coefficients = (2 * most_steps as u128).saturating_pow(steps_made).saturating_mul(dots);
+    let coefficients = (2 * max_steps as u128).saturating_pow(steps_made).saturating_mul(dots);
     head_length <= MAX_HEAD && dots.saturating_pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
 }
 
@@ -83,11 +83,11 @@ impl Doubling {
     /// of `max_bytes`, which is far quicker than to take them in smaller parts.
     pub(super) fn with_spare_memory(&self, max_bytes: f64, term_bytes: usize) -> Self {
         let spare_terms = (max_bytes - self.cost.bytes).max(0.0) / term_bytes as f64;
-        let most_slots = (LARGEST_TABLE_BYTES as usize / term_bytes).max(self.slots);
+        let max_slots = (MAX_TABLE_BYTES as usize / term_bytes).max(self.slots);
         let spare_slots = (0.25 * spare_terms / self.cost.threads as f64) as usize;
         Self {
             stored_terms: self.stored_terms.saturating_add((0.5 * spare_terms) as usize),
-            slots: self.slots.saturating_add(spare_slots).min(most_slots),
+            slots: self.slots.saturating_add(spare_slots).min(max_slots),
             ..self.clone()
         }
     }
@@ -102,7 +102,7 @@ impl Doubling {
         let model = Model::new(widened.as_ref().unwrap_or(search));
         let head_lengths = 1..=search.max_length.clamp(1, MAX_HEAD);
         head_lengths
-            .filter(|&head_length| fits_its_words(search, head_length, model.most_steps))
+            .filter(|&head_length| fits_its_words(search, head_length, model.max_steps))
             .map(|head_length| {
                 let cost =
                     resources.on_most_threads(|threads| model.plan(head_length, threads, resources).cost);
@@ -135,7 +135,7 @@ struct Model<'a> {
     symmetries: f64,
     /// By number of blockers, the steps from an average dot.
     steps: Vec<f64>,
-    most_steps: usize,
+    max_steps: usize,
     start_groups: f64,
     end_groups: f64,
 }
@@ -145,7 +145,7 @@ impl<'a> Model<'a> {
         let orbits = orbits(&search.symmetries);
         let dots = search.dots().max(1) as f64;
         let mut steps = vec![0.0; search.max_length + 1];
-        let mut most_steps = 0;
+        let mut max_steps = 0;
         for orbit in &orbits {
             let rays = search.rays(orbit[0]);
             for ray in rays.iter() {
@@ -153,7 +153,7 @@ impl<'a> Model<'a> {
                     *steps += orbit.len() as f64 / dots;
                 }
             }
-            most_steps = most_steps.max(rays.iter().map(<[u16]>::len).sum());
+            max_steps = max_steps.max(rays.iter().map(<[u16]>::len).sum());
         }
         Self {
             search,
@@ -161,7 +161,7 @@ impl<'a> Model<'a> {
             orbits: orbits.len() as f64,
             symmetries: search.symmetries.len() as f64,
             steps,
-            most_steps,
+            max_steps,
             start_groups: search.start_groups().len() as f64,
             end_groups: search.end_groups().len() as f64,
         }
@@ -185,8 +185,8 @@ impl<'a> Model<'a> {
 
         // The memory that F leaves goes first to the stored terms, and then to the threads' tables.
         let fixed_bytes = self.fixed_bytes(head_length, threads);
-        let fewest_slots = (fewest_slots(search.dots()) * all_steps) as f64;
-        let room = ((resources.bytes - fixed_bytes) / term_bytes - threads as f64 * fewest_slots).max(0.0);
+        let min_slots = (min_slots(search.dots()) * all_steps) as f64;
+        let room = ((resources.bytes - fixed_bytes) / term_bytes - threads as f64 * min_slots).max(0.0);
         let to_store = |steps: usize| terms(steps) + terms(steps - 1);
         let first_unstored =
             (1..all_steps).find(|&steps| steps + 1 == all_steps || to_store(steps) > 0.7 * room);
@@ -197,9 +197,9 @@ impl<'a> Model<'a> {
         let wanted_slots =
             (first_unstored..all_steps).map(terms).sum::<f64>() * in_largest_part / PLANNED_LOAD;
         let slots = (SPARE_ROOM * wanted_slots)
-            .min(LARGEST_TABLE_BYTES / term_bytes)
+            .min(MAX_TABLE_BYTES / term_bytes)
             .min((room - stored_terms) / threads as f64);
-        let slots = slots + fewest_slots;
+        let slots = slots + min_slots;
 
         let tail_seconds = self.tail_seconds(&generations, head_length, first_unstored, slots);
         let all_tail_seconds: f64 = tail_seconds.iter().sum();
@@ -264,14 +264,14 @@ impl<'a> Model<'a> {
             generations.push(Generation { unmerged: 2.0 * first * self.steps.iter().sum::<f64>(), by_size });
         }
         // Under a sparse rule, few orders of the same dots are legal.
-        let most_orders = 1.3 + 3.5 * self.steps[0] / self.dots;
+        let max_orders = 1.3 + 3.5 * self.steps[0] / self.dots;
         for steps in generations.len()..all_steps {
             let unmerged =
                 self.after_a_step(&generations[steps - 1].by_size, self.search.max_length - steps - 1);
             let merged = |(size, &unmerged): (usize, &f64)| {
                 // The same dots are met in several orders, and among few possible terms many meet by chance.
                 let possible = (self.sets(size) * (self.dots - size as f64) / self.symmetries).max(0.0) + 1.0;
-                let orders = most_orders.min(1.0 + 0.55 * (steps - 1) as f64);
+                let orders = max_orders.min(1.0 + 0.55 * (steps - 1) as f64);
                 -possible * (-unmerged / orders / possible).exp_m1()
             };
             generations.push(Generation {
@@ -282,9 +282,9 @@ impl<'a> Model<'a> {
         generations
     }
 
-    /// By size, the terms of at most `most_dots` dots that one step makes of terms of these sizes.
-    fn after_a_step(&self, by_size: &[f64], most_dots: usize) -> Vec<f64> {
-        let mut after = vec![0.0; most_dots + 1];
+    /// By size, the terms of at most `max_dots` dots that one step makes of terms of these sizes.
+    fn after_a_step(&self, by_size: &[f64], max_dots: usize) -> Vec<f64> {
+        let mut after = vec![0.0; max_dots + 1];
         for (size, terms) in by_size.iter().enumerate() {
             let in_set = size as f64 / self.dots;
             for (blockers, steps) in self.steps.iter().enumerate().take_while(|&(_, &steps)| steps > 0.0) {

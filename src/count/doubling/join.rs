@@ -177,7 +177,7 @@ pub fn join_over_a_step<'a, S: Set>(
     let mut cells = Queues::new(supersets);
     let mut rows = Queues::new(supersets);
     let approaches = &board.approaches[orbit];
-    let most_dots = supersets.head_length - 1;
+    let max_dots = supersets.head_length - 1;
     let mut room = board.room_for_images();
     let mut batches = terms.chunks(TERMS_PER_BATCH).peekable();
     while let Some(batch) = batches.next() {
@@ -203,7 +203,7 @@ pub fn join_over_a_step<'a, S: Set>(
                     coefficient,
                 );
             }
-            for source in (approaches.sources(set, most_dots) & !approaches.open()).dots() {
+            for source in (approaches.sources(set, max_dots) & !approaches.open()).dots() {
                 let step = &approaches.steps[source][0];
                 let column = board.orbit_of[source];
                 cells.push(step.needs(images), column, coefficient);

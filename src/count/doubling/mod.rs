@@ -109,8 +109,8 @@ impl Doubling {
     ) -> Result<Vec<Vec<BigUint>>> {
         let board = &Board::<S>::new(search);
         let head_length = self.head_length;
-        let most_steps = board.rays.iter().map(|rays| rays.iter().map(<[u16]>::len).sum()).max().unwrap_or(0);
-        assert!(fits_its_words(search, head_length, most_steps), "the plan proves that no word overflows");
+        let max_steps = board.rays.iter().map(|rays| rays.iter().map(<[u16]>::len).sum()).max().unwrap_or(0);
+        assert!(fits_its_words(search, head_length, max_steps), "the plan proves that no word overflows");
         let openings = &Openings::new(board);
         let processor = (self.cost.threads, level);
         let starts = search.start_groups();

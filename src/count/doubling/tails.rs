@@ -13,7 +13,7 @@ use super::board::Board;
 use super::join::{Openings, join, join_over_a_step};
 use super::sets::Set;
 use super::supersets::Supersets;
-use super::terms::{PLANNED_LOAD, TailTerm, TermMerger, TermPartition, fewest_slots};
+use super::terms::{PLANNED_LOAD, TailTerm, TermMerger, TermPartition, min_slots};
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::share_tasks;
@@ -149,12 +149,12 @@ impl<S: Set> Tails<'_, S> {
     /// Adds the patterns of `steps` steps and more to `counts`.
     fn finish_by_parts(&self, shorter: &[Piece<S>], steps: usize, counts: &mut [i128]) -> Result<()> {
         let tables = self.all_steps() - steps;
-        let most_slots = (self.plan.slots / tables).max(fewest_slots(self.board.dots));
-        let tasks = self.tasks(shorter, steps, most_slots);
+        let max_slots = (self.plan.slots / tables).max(min_slots(self.board.dots));
+        let tasks = self.tasks(shorter, steps, max_slots);
         let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
         let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
             let room =
-                LargeArray::reuse(&mut worker.room, if tables == 1 { slots } else { tables * most_slots })?;
+                LargeArray::reuse(&mut worker.room, if tables == 1 { slots } else { tables * max_slots })?;
             self.finish(part, &as_slices(shorter), steps, room, share * share_left, &mut worker.counts)
         })?;
         for worker in workers {
@@ -206,17 +206,17 @@ impl<S: Set> Tails<'_, S> {
         terms_in(shorter) as f64 * self.plan.growth[steps]
     }
 
-    /// Divides the terms of `steps` steps among tables of at most `most_slots`, with the largest first.
-    fn tasks(&self, shorter: &[Piece<S>], steps: usize, most_slots: usize) -> Vec<Task> {
+    /// Divides the terms of `steps` steps among tables of at most `max_slots`, with the largest first.
+    fn tasks(&self, shorter: &[Piece<S>], steps: usize, max_slots: usize) -> Vec<Task> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
-        let most_slots = most_slots.min(for_each_thread).max(fewest_slots(self.board.dots)) as f64;
+        let max_slots = max_slots.min(for_each_thread).max(min_slots(self.board.dots)) as f64;
         let mut tasks = Vec::new();
         for orbit in self.first_orbits(steps) {
             let share_of_orbit = self.board.orbits[orbit].size() as f64 / self.board.dots as f64;
-            let parts = (all_slots * share_of_orbit / most_slots).ceil().max(1.0) as usize;
+            let parts = (all_slots * share_of_orbit / max_slots).ceil().max(1.0) as usize;
             let share = share_of_orbit / parts as f64;
-            let slots = ((all_slots * share) as usize).max(fewest_slots(self.board.dots));
+            let slots = ((all_slots * share) as usize).max(min_slots(self.board.dots));
             tasks.extend((0..parts).map(|nth| Task {
                 part: TermPartition { orbit, nth, parts },
                 slots,

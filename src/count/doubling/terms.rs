@@ -16,7 +16,7 @@ const FULL: f64 = 0.8;
 const TERMS_PER_BATCH: usize = 64;
 
 /// Enough that a full table still has room for a batch, and for all that one more term can lead to.
-pub fn fewest_slots(dots: usize) -> usize {
+pub fn min_slots(dots: usize) -> usize {
     16 * dots.max(128)
 }
 
@@ -42,7 +42,7 @@ pub struct TermMerger<'a, S> {
     board: &'a Board<S>,
     part: TermPartition,
     /// The most dots that a new term may have.
-    most_dots: usize,
+    max_dots: usize,
     slots: &'a mut [TailTerm<S>],
     used: usize,
     images: Images<S>,
@@ -54,13 +54,13 @@ impl<'a, S: Set> TermMerger<'a, S> {
     pub fn new(
         board: &'a Board<S>,
         part: TermPartition,
-        most_dots: usize,
+        max_dots: usize,
         slots: &'a mut [TailTerm<S>],
     ) -> Self {
-        assert!(slots.len() >= fewest_slots(board.dots));
+        assert!(slots.len() >= min_slots(board.dots));
         let batch =
             vec![Arrival { key: S::EMPTY, coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
-        Self { board, part, most_dots, slots, used: 0, images: board.room_for_images(), batch }
+        Self { board, part, max_dots, slots, used: 0, images: board.room_for_images(), batch }
     }
 
     pub fn is_full(&self) -> bool {
@@ -88,7 +88,7 @@ impl<'a, S: Set> TermMerger<'a, S> {
     #[inline(always)]
     fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: TailTerm<S>, mut waiting: usize) -> usize {
         let approaches = &self.board.approaches[orbit];
-        let sources = approaches.sources(set, self.most_dots) & self.board.orbits[self.part.orbit];
+        let sources = approaches.sources(set, self.max_dots) & self.board.orbits[self.part.orbit];
         if sources == S::EMPTY {
             return waiting;
         }
@@ -107,7 +107,7 @@ impl<'a, S: Set> TermMerger<'a, S> {
                 // The term is written either way, and kept only if it is wanted. A branch could not be predicted.
                 self.batch[waiting] =
                     Arrival { key, coefficient, slot: split_range(place, self.slots.len()).0 };
-                waiting += usize::from((key.size() <= self.most_dots + 1) & (part == self.part.nth));
+                waiting += usize::from((key.size() <= self.max_dots + 1) & (part == self.part.nth));
             }
         }
         waiting

@@ -221,12 +221,12 @@ pub struct NextLayer<T> {
 impl<T: Entry> NextLayer<T> {
     pub fn new(size: usize, expected_sets: f64, entry_bytes: f64, max_bytes: f64) -> Self {
         let set_bytes = set_bytes(size, entry_bytes) + SLOT_BYTES;
-        let most_sets = (max_bytes / set_bytes).min(f64::from(EMPTY) * MAX_PARTS as f64 / 4.0);
-        let expected_sets = expected_sets.min(most_sets);
+        let max_sets = (max_bytes / set_bytes).min(f64::from(EMPTY) * MAX_PARTS as f64 / 4.0);
+        let expected_sets = expected_sets.min(max_sets);
         let parts = ((expected_sets / SETS_PER_PART) as usize).next_power_of_two().min(MAX_PARTS);
         let each = expected_sets / parts as f64;
         // Room that is never touched costs no memory, and growing would.
-        let room = (each * 1.25).min(most_sets / parts as f64) as usize * size;
+        let room = (each * 1.25).min(max_sets / parts as f64) as usize * size;
         let slots = (each * SLOTS_PER_SET) as usize;
         let part = || LayerPart {
             dots: Vec::with_capacity(room),
@@ -235,7 +235,7 @@ impl<T: Entry> NextLayer<T> {
             charged_sets: 0,
         };
         let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
-        let max_bytes = (most_sets * set_bytes) as usize;
+        let max_bytes = (max_sets * set_bytes) as usize;
         let set_bytes = set_bytes as usize;
         Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), max_bytes }
     }

@@ -142,15 +142,15 @@ impl SizeEstimate {
     ) -> (Self, usize) {
         let mut sampler = Sampler::new(search, care);
         let (patterns, descents) = sampler.patterns(tracker);
-        let Self { sets: most_sets, rays, .. } = Self::crude(search);
+        let Self { sets: max_sets, rays, .. } = Self::crude(search);
         let found = runs_of_a_row(search, rays).unwrap_or_else(|| sampler.sets(largest));
-        let mut sets = most_sets.clone();
+        let mut sets = max_sets.clone();
         for size in 1..sets.len() {
             // Growth slows as sets get larger, so going on at the last rate errs on the safe side.
             let grown = sets[size - 1] * (sets[size - 1] / sets[size.saturating_sub(4)]).cbrt().max(1.0);
             sets[size] = sets[size].min(found.get(size).map_or(grown, |found| found.mean));
         }
-        for ((sets, found), most) in sets.iter_mut().zip(&found).zip(most_sets) {
+        for ((sets, found), most) in sets.iter_mut().zip(&found).zip(max_sets) {
             *sets = most.min(*sets * (1.0 + STANDARD_ERRORS_OF_MARGIN * found.relative_error));
         }
         (Self { sets, patterns, rays }, descents)

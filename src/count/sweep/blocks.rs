@@ -120,7 +120,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// An upper bound on the buffers that a block writes.
-    pub fn most_outputs(&self, block: u64) -> usize {
+    pub fn max_outputs(&self, block: u64) -> usize {
         size(self.targets(block))
     }
 

@@ -123,7 +123,7 @@ fn workloads(
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {
             let mut splits: Vec<Split> =
-                (0..=MAX_INNER).filter_map(|most_inner| splitter.split(most_inner, cut_size)).collect();
+                (0..=MAX_INNER).filter_map(|max_inner| splitter.split(max_inner, cut_size)).collect();
             splits.dedup();
             for mut workload in splits.into_iter().map(|split| Workload::new(search, rounds, split)) {
                 workload.sets *= handicap;

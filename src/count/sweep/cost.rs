@@ -167,7 +167,7 @@ impl Workload {
             mean_fixing += unions(1.0, 1.0) / all_pivots;
         }
         // Some pivot is fixed by no more symmetries than the average one is.
-        let fewest_fixing = if mean_fixing < 2.0 - 1e-9 { 1.0 } else { mean_fixing };
+        let min_fixing = if mean_fixing < 2.0 - 1e-9 { 1.0 } else { mean_fixing };
         let parts = (half as f64).exp2() + ((cut - half) as f64).exp2() - 1.0;
         let inner = split.inner.len();
         let outer = split.outer_bits();
@@ -184,9 +184,9 @@ impl Workload {
         let short_blocks = short(split.outer.len());
         // Without symmetry the queues are at most two thirds full, and one block's buffers come on top.
         // Symmetry fills them unevenly: dry runs of 4×4 to 6×6 reach 1.3 times an even share.
-        let crowding = if fewest_fixing == 1.0 { 0.72 } else { 1.3 };
+        let crowding = if min_fixing == 1.0 { 0.72 } else { 1.3 };
         let all_alive = blocks * short_blocks / pivots * longest as f64;
-        let buffers = (crowding * ((outer - half) as f64).exp2() / fewest_fixing).min(all_alive);
+        let buffers = (crowding * ((outer - half) as f64).exp2() / min_fixing).min(all_alive);
         Self {
             whole_orbit: search.share_of_orbit != (1, 1),
             is_reduced: search.is_reduced,
@@ -200,7 +200,7 @@ impl Workload {
                 * (inner as f64).exp2()
                 * short(inner.saturating_sub(EXACT_TILE_DOTS) + split.outer.len()),
             walked: pivots * parts * (split.outer.len() as f64).exp2() * short_blocks,
-            largest_share: (symmetries / fewest_fixing / all_pivots).min(1.0),
+            largest_share: (symmetries / min_fixing / all_pivots).min(1.0),
             cut_growth: all_pivots * parts / (cut as f64).exp2(),
             peak: Peak { buffers, upper_sets: buffers * upper_sets(inner, outer) as f64 },
             large_share: if longest > ONE_LIMB_DOTS {

@@ -151,7 +151,7 @@ impl<'a> Schedule<'a> {
         state.started.retain(|started| started.block >= least);
         let ahead = state.started.iter().filter(|started| started.block > least);
         let borrowed: usize = ahead.map(|started| started.outputs).sum();
-        if block > least && borrowed + self.blocks.most_outputs(block) > self.extra_buffers {
+        if block > least && borrowed + self.blocks.max_outputs(block) > self.extra_buffers {
             return false;
         }
         state.ready.pop();

@@ -30,7 +30,7 @@ pub struct Split {
 impl Split {
     /// Fewer inner dots than fill a tile are padded with dots that nothing reaches.
     pub fn inner_bits(&self, word: Word) -> usize {
-        self.inner.len().max(word.fewest_inner())
+        self.inner.len().max(word.min_inner())
     }
 
     /// The number of outer dots, the cut included.
@@ -100,12 +100,12 @@ impl Splitter {
         Self { corners: members(corners).collect(), orbits }
     }
 
-    /// The split with as many inner dots as `most_inner` allows, and exactly `cut_size` dots cut.
-    pub fn split(&self, most_inner: usize, cut_size: usize) -> Option<Split> {
+    /// The split with as many inner dots as `max_inner` allows, and exactly `cut_size` dots cut.
+    pub fn split(&self, max_inner: usize, cut_size: usize) -> Option<Split> {
         let mut inner = Vec::new();
         let mut rest = Vec::new();
         for orbit in &self.orbits {
-            if inner.len() + orbit.len() <= most_inner {
+            if inner.len() + orbit.len() <= max_inner {
                 inner.extend(orbit);
             } else {
                 rest.push(orbit.as_slice());

@@ -13,9 +13,9 @@ use crate::geometry::Rule;
 use crate::problem::{By, Problem, Search, tests::*};
 
 /// `None` if no union of orbits has `cut` dots.
-fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<Sweep> {
+fn sweep(search: &Search, word: Word, max_inner: usize, cut: usize) -> Option<Sweep> {
     let (rays, bound) = rays_and_bound(search);
-    let split = Splitter::new(search, &rays, cut % 2 == 1).split(most_inner, cut)?;
+    let split = Splitter::new(search, &rays, cut % 2 == 1).split(max_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
     Some(
         Sweep::new(
@@ -29,13 +29,13 @@ fn sweep(search: &Search, word: Word, most_inner: usize, cut: usize) -> Option<S
 fn run(
     problem: &Problem,
     word: Word,
-    most_inner: usize,
+    max_inner: usize,
     cut: usize,
     threads: usize,
     level: Level,
 ) -> Option<Vec<BigUint>> {
     let search = Search::new(&problem.by(By::Length));
-    let counts = sweep(&search, word, most_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
+    let counts = sweep(&search, word, max_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
     Some(counts.from_zero)
 }
 
@@ -97,10 +97,10 @@ fn a_deep_cut_of_short_patterns_does_not_overflow() {
 fn random_problems_agree_with_and_without_a_cut() {
     let levels = levels();
     let mut sweeps = 0;
-    for (seed, most_dots, oracle) in
+    for (seed, max_dots, oracle) in
         (0..600).map(|seed| (seed, 9, Engine::Naive)).chain((0..300).map(|seed| (seed, 17, Engine::Layered)))
     {
-        let problem = random_problem(seed, most_dots);
+        let problem = random_problem(seed, max_dots);
         let expected = counts(&problem, oracle, 1);
         let nth = seed as usize;
         for cut in [0, 2 + nth % 5] {
@@ -196,9 +196,9 @@ fn an_exact_pass_is_right_on_both_sides_of_the_last_set_that_fits_one_limb() {
         let problem = grid(name, Rule::AlwaysSkip).with_lengths(0, longest);
         let dots = problem.layout().dots();
         let orders = |length: usize| (dots - length + 1..=dots).map(BigUint::from).product::<BigUint>();
-        for (most_inner, level) in [(3, levels[nth % levels.len()].1), (12, levels[0].1)] {
+        for (max_inner, level) in [(3, levels[nth % levels.len()].1), (12, levels[0].1)] {
             assert_eq!(
-                run(&problem, Word::Exact, most_inner, 0, 2, level),
+                run(&problem, Word::Exact, max_inner, 0, 2, level),
                 Some((0..=longest).map(orders).collect()),
                 "{name}"
             );

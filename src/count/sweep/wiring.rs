@@ -97,7 +97,7 @@ impl Symmetry {
                 (lanes[byte / width % 16] as usize * width + byte % width) as u8
             }),
             exchanges: CORNER_PAIRS.map(exchange),
-            run: 1 << (word.fewest_inner()..self.inner_bits).find(stay_below).unwrap_or(self.inner_bits),
+            run: 1 << (word.min_inner()..self.inner_bits).find(stay_below).unwrap_or(self.inner_bits),
         })
     }
 }

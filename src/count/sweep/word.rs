@@ -32,7 +32,7 @@ impl Word {
     }
 
     /// The fewest inner dots of a block, which holds whole tiles.
-    pub fn fewest_inner(self) -> usize {
+    pub fn min_inner(self) -> usize {
         if self.bytes() <= 2 { 4 } else { 3 }
     }
 

@@ -66,12 +66,12 @@ impl Walk {
         let keys: f64 = search.question.by().into_iter().map(values).product();
         let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
         // One of a few tasks may hold nearly all the work.
-        let most_busy = (orbits.len() as f64 * size_estimate.rays / 2.0).max(1.0);
+        let max_busy = (orbits.len() as f64 * size_estimate.rays / 2.0).max(1.0);
         let cost = resources.on_most_threads(|threads| Cost {
             bytes: dots * (4.0 * dots + 2.0 * size_estimate.rays)
                 + cells
                 + thread_bytes(threads, cells / 4.0),
-            seconds: seconds.min(1e300) / most_busy.min(threads.min(resources.cores) as f64),
+            seconds: seconds.min(1e300) / max_busy.min(threads.min(resources.cores) as f64),
             threads,
         });
         Self { head_length: None, cost }

@@ -27,19 +27,19 @@ pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
 }
 
-/// Reads at most `most_mebibytes`. Every line end becomes LF.
-pub fn read(path: &Path, most_mebibytes: u64) -> Result<String> {
+/// Reads at most `max_mebibytes`. Every line end becomes LF.
+pub fn read(path: &Path, max_mebibytes: u64) -> Result<String> {
     let source: Box<dyn Read> = match path.to_str() {
         Some(STDIN) => Box::new(stdin()?),
         _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
     };
     let mut text = Vec::new();
-    let limit = most_mebibytes << 20;
+    let limit = max_mebibytes << 20;
     decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
     text.shrink_to_fit();
     if text.len() as u64 > limit {
         invalid!(
-            "{} is larger than the limit of {most_mebibytes} MiB for such a file; is it the right one?",
+            "{} is larger than the limit of {max_mebibytes} MiB for such a file; is it the right one?",
             name(path)
         );
     }

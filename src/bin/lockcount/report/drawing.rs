@@ -4,7 +4,7 @@ use lockcount::internal::Point;
 use lockcount::{Layout, Problem};
 
 /// Text shows a layout as a picture up to this many rows and columns, and beyond that as a list.
-const LARGEST_PICTURE: i64 = 150;
+const MAX_PICTURE_SIDE: i64 = 150;
 
 /// Places on a page, as (row, column) from (0, 0).
 pub struct Page {
@@ -65,7 +65,7 @@ pub fn numbered_dots(problem: &Problem) -> String {
 /// The layout with a label in place of each dot, `.` for a hole and `#` for a wall, unless that would be too large.
 pub fn picture(layout: &Layout, labels: &[String]) -> Option<String> {
     let page = Page::of(layout);
-    if page.rows.max(page.columns) > LARGEST_PICTURE {
+    if page.rows.max(page.columns) > MAX_PICTURE_SIDE {
         return None;
     }
     let placed = page.dots[..layout.points().len()].iter().chain(&page.walls);

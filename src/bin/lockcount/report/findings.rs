@@ -10,7 +10,7 @@ use crate::verify::Finding;
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
 /// The columns of text are as wide as this many findings need. A wider cell further down sticks out.
 const MEASURED: usize = 1000;
-const WIDEST_COLUMN: usize = 100;
+const MAX_COLUMN_WIDTH: usize = 100;
 
 /// The pieces of the report, but for the summary with which text ends.
 pub fn render<'a>(
@@ -35,12 +35,12 @@ pub fn render<'a>(
     // A column that is empty throughout is left out.
     let widths: [usize; 4] = std::array::from_fn(|column| {
         let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
-        if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), WIDEST_COLUMN) }
+        if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), MAX_COLUMN_WIDTH) }
     });
-    let spaces = " ".repeat(WIDEST_COLUMN + 2);
+    let spaces = " ".repeat(MAX_COLUMN_WIDTH + 2);
     let line = move |cells: [&str; 4]| {
         let shown = cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty());
-        let mut line = String::with_capacity(2 * WIDEST_COLUMN);
+        let mut line = String::with_capacity(2 * MAX_COLUMN_WIDTH);
         for (cell, width) in shown {
             let cell = printable(cell);
             line += &cell;

@@ -9,9 +9,9 @@ use super::table::{Room, Table, remarks};
 use crate::result_table::{Note, ResultTable, Series};
 
 /// A longer cell sticks out, so that thousands of digits do not pad every other row.
-const WIDEST_COLUMN: usize = 100;
+const MAX_COLUMN_WIDTH: usize = 100;
 /// A picture of counts that is wider than this gives way to a table.
-const WIDEST_PICTURE: usize = 80;
+const MAX_PICTURE_WIDTH: usize = 80;
 
 pub fn render(result_table: &ResultTable, style: Style) -> Output {
     let table = Table::of(result_table, style, Room::Terminal);
@@ -31,8 +31,9 @@ pub fn render(result_table: &ResultTable, style: Style) -> Output {
 
 fn aligned(table: &Table) -> String {
     let rows = || [&table.header].into_iter().chain(&table.rows).chain(&table.footer);
-    let width =
-        |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
+    let width = |column: usize| {
+        rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
+    };
     let widths: Vec<usize> = (0..table.header.len()).map(width).collect();
     let pad = |(column, cell): (usize, &String)| match widths[column] {
         width if table.is_numbers(column) => format!("{cell:>width$}  "),
@@ -55,7 +56,7 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
     let counts =
         drawing::picture(layout, &Vec::from_iter(series.cells().values().map(|count| digits.write(count))))?;
     let shares = drawing::picture(layout, &Vec::from_iter(series.shares().into_iter().map(percent)))?;
-    if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > WIDEST_PICTURE) {
+    if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > MAX_PICTURE_WIDTH) {
         return None;
     }
     let total = digits.write(&series.total);

@@ -9,7 +9,7 @@ use crate::result_table::{Figure, ResultTable, Series};
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = PAGE_WIDTH - LEFT - 18.0;
 const MAX_HEIGHT: f64 = 320.0;
-const LARGEST_CELL: f64 = 36.0;
+const MAX_CELL_SIDE: f64 = 36.0;
 
 /// The colour for a heat from 0 to 1, and that of the ink which stands out more against it.
 pub fn shade(heat: f64) -> (String, &'static str) {
@@ -61,8 +61,8 @@ pub fn panels(result_table: &ResultTable, map: impl Fn(&Series) -> (String, f64)
 /// Each pair of values that has patterns as a cell, which is darker the more bits it has.
 pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
     let [rows, columns] = [down, across].map(|axis| Vec::from_iter(series.margin(axis).keys().copied()));
-    let width = LARGEST_CELL.min(WIDTH / columns.len() as f64);
-    let height = LARGEST_CELL.min(MAX_HEIGHT / rows.len() as f64);
+    let width = MAX_CELL_SIDE.min(WIDTH / columns.len() as f64);
+    let height = MAX_CELL_SIDE.min(MAX_HEIGHT / rows.len() as f64);
     let left = LEFT + (WIDTH - width * columns.len() as f64) / 2.0;
     let bottom = height * rows.len() as f64;
     let bits = |figure: &Figure| figure.bits().unwrap_or(0.0);

@@ -60,9 +60,9 @@ fn ticks(values: impl Iterator<Item = f64>) -> Vec<f64> {
             Some((value.min(least), value.max(greatest)))
         })
         .unwrap_or((0.0, 1.0));
-    let most_steps = (32.0 / (greatest.max(100.0).log10().floor() + 2.0)).max(2.0);
+    let max_steps = (32.0 / (greatest.max(100.0).log10().floor() + 2.0)).max(2.0);
     let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-    let step = steps.find(|step| (greatest - least) / step <= most_steps).unwrap_or(1.0);
+    let step = steps.find(|step| (greatest - least) / step <= max_steps).unwrap_or(1.0);
     let first = (least / step).floor() as i64;
     let last = (greatest / step).ceil() as i64;
     (first..=last.max(first + 1)).map(|nth| nth as f64 * step).collect()
