@@ -34,7 +34,7 @@ const MEAN_STROKES: [(&str, &str); 2] = [
 ];
 
 #[derive(Deserialize)]
-struct Row {
+struct RecordedRow {
     grid: String,
     rule: String,
     constraints: String,
@@ -43,7 +43,7 @@ struct Row {
     value: Option<u64>,
 }
 
-fn rows(table: &str) -> impl Iterator<Item = Row> {
+fn rows(table: &str) -> impl Iterator<Item = RecordedRow> {
     csv::Reader::from_reader(table.as_bytes())
         .into_deserialize()
         .map(|row| row.expect("the program wrote it"))
@@ -52,7 +52,7 @@ fn rows(table: &str) -> impl Iterator<Item = Row> {
 /// The built-in one-way table for a question, if there is one. The table does not keep lengths
 /// apart, so all of its patterns are filed under the longest.
 pub fn distribution(question: &Question) -> Option<Counts> {
-    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| rows(DISTRIBUTIONS).collect());
+    static ROWS: LazyLock<Vec<RecordedRow>> = LazyLock::new(|| rows(DISTRIBUTIONS).collect());
     let problem = &question.problem;
     let axes = Some(question.axis_names());
     let is_default =
@@ -73,7 +73,8 @@ pub fn distribution(question: &Question) -> Option<Counts> {
 
 /// The built-in counts from length 0 for a problem, which may be none.
 pub fn built_in(problem: &Problem) -> Vec<BigUint> {
-    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
+    static ROWS: LazyLock<Vec<RecordedRow>> =
+        LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
     // The patterns with some knight move, or some overlap, are those that are left of all.
     for feature in [By::KnightMoves, By::Overlaps] {
         if problem.minimum_of(feature) == Some(1) {

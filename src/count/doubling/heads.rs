@@ -123,7 +123,7 @@ struct Outbox {
 }
 
 /// What one thread keeps to itself.
-struct Grower<S> {
+struct HeadGrower<S> {
     images: Images<S>,
     /// For each dot of each set in a batch, the place of the patterns that end on it.
     places: Vec<usize>,
@@ -139,7 +139,7 @@ impl<S: Set> Growth<'_, S> {
         let shared_dots = DOTS_PER_TASK.min(size / 2);
         let mut tasks = Vec::new();
         greatest_images(board, S::EMPTY, shared_dots, size, level, &mut |sets| tasks.extend(sets));
-        let new_grower = || Grower {
+        let new_grower = || HeadGrower {
             images: board.room_for_images(),
             places: Vec::new(),
             outboxes: vec![Outbox::default(); self.stripes.len()],
@@ -169,9 +169,9 @@ impl<S: Set> Growth<'_, S> {
 
     /// Works out the rows of some sets and of their images.
     #[inline(always)]
-    fn extend(&self, sets: &[S], grower: &mut Grower<S>) {
+    fn extend(&self, sets: &[S], grower: &mut HeadGrower<S>) {
         let board = self.board;
-        let Grower { images, places, outboxes, ended } = grower;
+        let HeadGrower { images, places, outboxes, ended } = grower;
         let columns = board.representatives.len();
         places.clear();
         for &set in sets {

@@ -30,7 +30,7 @@ const ALL_DONE: f64 = 1e12;
 
 /// One part of the terms of one length, for one thread to make.
 #[derive(Clone, Copy)]
-struct Task {
+struct TailTask {
     part: TermPartition,
     slots: usize,
     /// Its share of all terms of that length.
@@ -126,7 +126,7 @@ impl<S: Set> Tails<'_, S> {
         }
         let tasks = self.tasks(shorter, steps, self.plan.slots);
         let made = AtomicUsize::new(0);
-        let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
+        let workers = self.run(&tasks, |worker, TailTask { part, slots, share }| {
             if made.load(Ordering::Relaxed) > room {
                 return Ok(());
             }
@@ -152,7 +152,7 @@ impl<S: Set> Tails<'_, S> {
         let max_slots = (self.plan.slots / tables).max(min_slots(self.board.dots));
         let tasks = self.tasks(shorter, steps, max_slots);
         let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
-        let workers = self.run(&tasks, |worker, Task { part, slots, share }| {
+        let workers = self.run(&tasks, |worker, TailTask { part, slots, share }| {
             let room =
                 LargeArray::reuse(&mut worker.room, if tables == 1 { slots } else { tables * max_slots })?;
             self.finish(part, &as_slices(shorter), steps, room, share * share_left, &mut worker.counts)
@@ -167,8 +167,8 @@ impl<S: Set> Tails<'_, S> {
 
     fn run(
         &self,
-        tasks: &[Task],
-        run_task: impl Fn(&mut Worker<S>, Task) -> Result<()> + Sync,
+        tasks: &[TailTask],
+        run_task: impl Fn(&mut Worker<S>, TailTask) -> Result<()> + Sync,
     ) -> Result<Vec<Worker<S>>> {
         let new_worker = || Worker { room: None, pieces: Vec::new(), counts: vec![0; self.all_steps() + 1] };
         share_tasks(self.plan.cost.threads, tasks.len(), &(), &new_worker, &|worker, task| {
@@ -207,7 +207,7 @@ impl<S: Set> Tails<'_, S> {
     }
 
     /// Divides the terms of `steps` steps among tables of at most `max_slots`, with the largest first.
-    fn tasks(&self, shorter: &[Piece<S>], steps: usize, max_slots: usize) -> Vec<Task> {
+    fn tasks(&self, shorter: &[Piece<S>], steps: usize, max_slots: usize) -> Vec<TailTask> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
         let max_slots = max_slots.min(for_each_thread).max(min_slots(self.board.dots)) as f64;
@@ -217,7 +217,7 @@ impl<S: Set> Tails<'_, S> {
             let parts = (all_slots * share_of_orbit / max_slots).ceil().max(1.0) as usize;
             let share = share_of_orbit / parts as f64;
             let slots = ((all_slots * share) as usize).max(min_slots(self.board.dots));
-            tasks.extend((0..parts).map(|nth| Task {
+            tasks.extend((0..parts).map(|nth| TailTask {
                 part: TermPartition { orbit, nth, parts },
                 slots,
                 share,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::LayeredCount;
 use super::arrivals::dots;
-use super::layer::{Entry, Layer, Value, largest_narrow_sets};
+use super::layer::{Layer, LayerEntry, Value, largest_narrow_sets};
 use super::packing::{Packing, heading_mask};
 use super::sender::Sender;
 use crate::count::Counts;
@@ -33,7 +33,7 @@ struct FeatureCount<T> {
 #[derive(Clone, Default)]
 struct FeatureCounts<T>(Vec<FeatureCount<T>>);
 
-impl<T: Value> Entry for FeatureCounts<T> {
+impl<T: Value> LayerEntry for FeatureCounts<T> {
     fn is_nothing(&self) -> bool {
         self.0.is_empty()
     }

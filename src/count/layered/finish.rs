@@ -16,14 +16,14 @@ use crate::problem::Search;
 use crate::zip::zip;
 
 /// The tables from which e(c) is put together. Each row ends with a zero for *nowhere*.
-pub struct Openings {
+pub struct LastSteps {
     /// e(c) while nothing is visited.
     at_first: Vec<i32>,
     /// For each dot s, how e(c) changes once c's ray has passed s.
     changes: Vec<Vec<i8>>,
 }
 
-impl Openings {
+impl LastSteps {
     pub fn new(search: &Search, ray_tables: &[RayTable]) -> Self {
         let dots = search.dots();
         let is_end = |dot: usize| i8::from(search.ends.get(dot) == Some(&true));
@@ -44,7 +44,7 @@ impl Openings {
 pub struct Finisher<'a, T: Value> {
     search: &'a Search,
     ray_tables: &'a [RayTable],
-    openings: &'a Openings,
+    openings: &'a LastSteps,
     /// How many lengths lie beyond the layer.
     beyond: usize,
     arrivals: Arrivals<'a, T>,
@@ -60,7 +60,7 @@ impl<'a, T: Value> Finisher<'a, T> {
     pub fn new(
         search: &'a Search,
         ray_tables: &'a [RayTable],
-        openings: &'a Openings,
+        openings: &'a LastSteps,
         beyond: usize,
     ) -> Self {
         let last_steps = openings.at_first.clone();

@@ -30,7 +30,7 @@ pub const SLOT_BYTES: f64 = 4.0 * SLOTS_PER_SET;
 const EMPTY: u32 = u32::MAX;
 
 /// What a layer keeps for a set and one of its dots.
-pub trait Entry: Clone + Default + Send + Sync {
+pub trait LayerEntry: Clone + Default + Send + Sync {
     fn is_nothing(&self) -> bool;
     fn absorb(&mut self, other: Self);
 
@@ -43,7 +43,7 @@ pub trait Entry: Clone + Default + Send + Sync {
     }
 }
 
-impl<T: Value> Entry for T {
+impl<T: Value> LayerEntry for T {
     #[inline]
     fn is_nothing(&self) -> bool {
         self.is_zero()
@@ -164,7 +164,7 @@ struct LayerPart<T> {
     charged_sets: usize,
 }
 
-impl<T: Entry> LayerPart<T> {
+impl<T: LayerEntry> LayerPart<T> {
     #[inline]
     fn home(&self, hash: u64) -> usize {
         // The top bits are skewed, since the image with the least hash is the one that is kept.
@@ -218,7 +218,7 @@ pub struct NextLayer<T> {
     max_bytes: usize,
 }
 
-impl<T: Entry> NextLayer<T> {
+impl<T: LayerEntry> NextLayer<T> {
     pub fn new(size: usize, expected_sets: f64, entry_bytes: f64, max_bytes: f64) -> Self {
         let set_bytes = set_bytes(size, entry_bytes) + SLOT_BYTES;
         let max_sets = (max_bytes / set_bytes).min(f64::from(EMPTY) * MAX_PARTS as f64 / 4.0);

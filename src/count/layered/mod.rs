@@ -31,10 +31,10 @@ use crate::geometry::RayTable;
 use crate::machine::share_tasks;
 use crate::problem::{By, Search};
 use crate::progress::{Progress, progress_ranges};
-use finish::{Finisher, Openings};
+use finish::{Finisher, LastSteps};
 use finish_by_dot::{Behind, DotFinisher};
 use grow::Grower;
-use layer::{Entry, Layer, NextLayer, Value, Width, finishes_by_dot, last_layer};
+use layer::{Layer, LayerEntry, NextLayer, Value, Width, finishes_by_dot, last_layer};
 use sender::Sender;
 
 /// The least that a sampled size estimate takes.
@@ -50,7 +50,7 @@ struct LayeredCount<'a> {
 
 /// The way in which the last lengths are counted, with the table that it reads.
 enum Shortcut {
-    InOneSum(Openings),
+    InOneSum(LastSteps),
     ByDot(Behind),
 }
 
@@ -139,7 +139,7 @@ impl LayeredCount<'_> {
         let shortcut = if finishes_by_dot(search) {
             Shortcut::ByDot(Behind::new(search, self.ray_tables))
         } else {
-            Shortcut::InOneSum(Openings::new(search, self.ray_tables))
+            Shortcut::InOneSum(LastSteps::new(search, self.ray_tables))
         };
         let mut rows = Vec::new();
         let progress_ranges = progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64));
@@ -193,12 +193,12 @@ impl LayeredCount<'_> {
     }
 
     /// An empty layer for the sets of `size` dots, while other layers hold `held_bytes`.
-    fn next_layer<T: Entry>(&self, size: usize, held_bytes: f64) -> NextLayer<T> {
+    fn next_layer<T: LayerEntry>(&self, size: usize, held_bytes: f64) -> NextLayer<T> {
         NextLayer::new(size, self.layered.sets[size], self.layered.entry_bytes, self.max_bytes - held_bytes)
     }
 
     /// The layer of the sets of one dot, from each first dot with its entry.
-    fn first_layer<T: Entry>(&self, starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
+    fn first_layer<T: LayerEntry>(&self, starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
         let first = self.next_layer(1, 0.0);
         let mut sender = Sender::new(self.search, &first);
         sender.enter(&[]);
@@ -210,7 +210,7 @@ impl LayeredCount<'_> {
     }
 
     /// Shares the sets of a layer among the threads, each of which has a worker of its own.
-    fn for_each_set<T: Entry, Worker: Send>(
+    fn for_each_set<T: LayerEntry, Worker: Send>(
         &self,
         layer: &Layer<T>,
         progress: &dyn Progress,

@@ -24,7 +24,7 @@ pub fn heading_mask(dots: usize) -> u64 {
 }
 
 #[derive(Debug)]
-struct Field {
+struct BitField {
     feature: By,
     calculator: FeatureCalculator,
     mask: u64,
@@ -43,7 +43,7 @@ struct Limit {
 
 #[derive(Debug)]
 pub struct Packing {
-    fields: Vec<Field>,
+    fields: Vec<BitField>,
     limits: Vec<Limit>,
     /// A stroke is too low by less than this, in its place.
     stroke_error: u64,
@@ -74,7 +74,7 @@ impl Packing {
             } else if let Some(first) = search.question.open_from(feature).filter(|&first| first <= most) {
                 packing.limits.push(Limit { mask, most: first << shift, is_open: true });
             }
-            packing.fields.push(Field {
+            packing.fields.push(BitField {
                 feature,
                 calculator: FeatureCalculator::by_definition(problem.layout(), feature),
                 mask,
@@ -85,7 +85,7 @@ impl Packing {
         Some(packing)
     }
 
-    fn field(&self, feature: By) -> Option<&Field> {
+    fn field(&self, feature: By) -> Option<&BitField> {
         self.fields.iter().find(|field| field.feature == feature)
     }
 
@@ -97,7 +97,7 @@ impl Packing {
 
     /// What the step to `next` adds to `pattern`. Dots are the layout's.
     pub fn gain(&self, search: &Search, pattern: &[usize], next: usize) -> u64 {
-        let gain = |field: &Field| match (field.feature, pattern.last()) {
+        let gain = |field: &BitField| match (field.feature, pattern.last()) {
             (By::Stroke, Some(&last)) => {
                 let points = search.problem().layout().points();
                 let lowest = field.mask.trailing_zeros();
@@ -128,7 +128,7 @@ impl Packing {
     /// The real stroke, or 0 if that is not measured. It fails in the very rare case that rounding
     /// leaves the whole part in doubt.
     pub fn stroke(&self, packed: u64) -> Result<f64> {
-        let Some(Field { mask, shift, .. }) = self.field(By::Stroke) else { return Ok(0.0) };
+        let Some(BitField { mask, shift, .. }) = self.field(By::Stroke) else { return Ok(0.0) };
         if ((packed & mask) + self.stroke_error) >> shift != (packed & mask) >> shift {
             let why = "a stroke is too close to a whole number for the layered engine";
             return Err(Error::Refused(format!("{why}; use the walk engine")));

@@ -1,6 +1,6 @@
 //! Sends values to the next layer, each under one image of its set, in batches.
 
-use super::layer::{Batch, Entry, NextLayer, dot_hash, set_hash};
+use super::layer::{Batch, LayerEntry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
 use crate::zip::zip;
@@ -9,7 +9,7 @@ use crate::zip::zip;
 pub const BATCH_SIZE: usize = 64;
 
 /// One thread's state, to fill a layer.
-pub struct Sender<'a, T: Entry> {
+pub struct Sender<'a, T: LayerEntry> {
     search: &'a Search,
     next: &'a NextLayer<T>,
     batches: Vec<Batch<T>>,
@@ -20,7 +20,7 @@ pub struct Sender<'a, T: Entry> {
     image_hashes: Vec<u64>,
 }
 
-impl<'a, T: Entry> Sender<'a, T> {
+impl<'a, T: LayerEntry> Sender<'a, T> {
     pub fn new(search: &'a Search, next: &'a NextLayer<T>) -> Self {
         let hashes_of = |dot: usize| search.symmetries.iter().map(move |symmetry| dot_hash(symmetry[dot]));
         Self {

@@ -17,7 +17,7 @@ use super::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
 use crate::zip::zip;
 
 /// The residues of one set of inner and outer dots. Bit c of a lane's index says if corner c is visited too.
-type Lanes = [u32; LANES];
+type Residues = [u32; LANES];
 
 pub struct Plain<'a, S: Simd> {
     simd: S,
@@ -28,9 +28,9 @@ pub struct Plain<'a, S: Simd> {
     /// The dots that some lane of the current set may not step to.
     restricted: u64,
     /// g(S, dot), for the current set S.
-    values: [Lanes; 64],
+    values: [Residues; 64],
     /// Inner dot j queues 2^j values, from index 2^j of this.
-    queues: Vec<Lanes>,
+    queues: Vec<Residues>,
 }
 
 impl<S: Simd> Kernel for Plain<'_, S> {
@@ -102,7 +102,7 @@ impl<'a, S: Simd> Plain<'a, S> {
             }
             for output in &mut *outputs {
                 let arrivals = self.arrivals(output.target, sources & !blocked[output.target], dots);
-                bytemuck::cast_slice_mut::<_, Lanes>(output.values)[index] = arrivals.to_array();
+                bytemuck::cast_slice_mut::<_, Residues>(output.values)[index] = arrivals.to_array();
             }
         }
     }
@@ -175,9 +175,9 @@ impl<'a, S: Simd> Plain<'a, S> {
 }
 
 #[inline(always)]
-fn read<S: Simd>(simd: S, input: &Input, set: usize) -> Lanes {
-    let written: &[Lanes] = bytemuck::cast_slice(input.values);
+fn read<S: Simd>(simd: S, input: &Input, set: usize) -> Residues {
+    let written: &[Residues] = bytemuck::cast_slice(input.values);
     let Some(order) = input.reordering else { return written[set] };
     let lanes = u32x16::simd_from(simd, written[usize::from(order.sets[set])]);
-    lanes.swizzle_dyn(u8x64::from_slice(simd, &order.bytes[..size_of::<Lanes>()])).to_array()
+    lanes.swizzle_dyn(u8x64::from_slice(simd, &order.bytes[..size_of::<Residues>()])).to_array()
 }

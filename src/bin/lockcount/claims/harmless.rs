@@ -12,7 +12,7 @@ pub const SMALL: usize = 10_000;
 
 /// Where skipped text stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum TextPlace {
     /// Above the first row, in a file with a header or without one.
     Top {
         has_header: bool,
@@ -23,7 +23,7 @@ pub enum Place {
 }
 
 /// The grids and rules that `text` names. It is harmless if its rows agree with those, and an error says why it never is.
-pub fn mentions(text: &str, place: Place) -> Result<Vec<Fact<'static>>> {
+pub fn mentions(text: &str, place: TextPlace) -> Result<Vec<Fact<'static>>> {
     let tokens = tokens(text);
     for pair in tokens.windows(2) {
         if let [Token::Name(_, name), Token::Whole(_)] | [Token::Whole(_), Token::Name(_, name)] = pair {
@@ -33,7 +33,7 @@ pub fn mentions(text: &str, place: Place) -> Result<Vec<Fact<'static>>> {
     let mut named = Vec::new();
     for token in &tokens {
         match *token {
-            Token::Name(field, name) if place == Place::Name && field.shapes_the_question() => {
+            Token::Name(field, name) if place == TextPlace::Name && field.shapes_the_question() => {
                 invalid!("has '{name}' in its name")
             }
             Token::Whole(number) if !is_in_a_caption(number, text, &tokens, place) => {
@@ -48,8 +48,8 @@ pub fn mentions(text: &str, place: Place) -> Result<Vec<Fact<'static>>> {
 }
 
 /// Whether a number is small, and in a line at the top that could be neither a setting nor a row.
-fn is_in_a_caption(number: &str, line: &str, tokens: &[Token], place: Place) -> bool {
-    let Place::Top { has_header } = place else { return false };
+fn is_in_a_caption(number: &str, line: &str, tokens: &[Token], place: TextPlace) -> bool {
+    let TextPlace::Top { has_header } = place else { return false };
     // Looking at each number of a very long line would take quadratic time.
     if tokens.len() > 200 || !whole_number(number).is_ok_and(|number| number < SMALL) {
         return false;

@@ -6,7 +6,7 @@ use lockcount::{Error, Layout, Result};
 use rustc_hash::FxHashMap;
 
 use super::field::{Fact, Field, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};
-use super::harmless::{Place, SMALL, mentions};
+use super::harmless::{SMALL, TextPlace, mentions};
 use super::number::Written;
 use super::resolver::{FirstReading, MISSING_LAYOUT, Resolver};
 use super::{Claim, Claims, Entry, Flags, IndexSet};
@@ -130,7 +130,7 @@ impl<'a> Ledger<'a> {
         &mut self,
         line: usize,
         text: &str,
-        place: Place,
+        place: TextPlace,
         facts: Vec<Fact<'static>>,
         is_heading: bool,
     ) -> Result<()> {
@@ -163,7 +163,7 @@ impl<'a> Ledger<'a> {
         }
         self.file.memory.take(2 * name.len())?;
         self.skipped_names.insert(name.to_owned());
-        let mentions = if self.is_ignored(name) { Ok(Vec::new()) } else { mentions(name, Place::Name) };
+        let mentions = if self.is_ignored(name) { Ok(Vec::new()) } else { mentions(name, TextPlace::Name) };
         self.push_text(line, Text { name: column(name), fix: fix_column(name), mentions, is_heading: false })
     }
 
@@ -174,7 +174,7 @@ impl<'a> Ledger<'a> {
             return Ok(Vec::new());
         }
         let explain = |why: Error| Error::Invalid(format!("{} {why}; {}", column(name), fix_column(name)));
-        mentions(cell, Place::Elsewhere).map_err(explain)
+        mentions(cell, TextPlace::Elsewhere).map_err(explain)
     }
 
     pub fn finish(mut self) -> (Claims, FirstReading) {

@@ -55,8 +55,8 @@ enum Command {
     Job(job::Command),
     Blockers(blockers::Command),
     Check(check::Command),
-    List(patterns::List),
-    Sample(patterns::Sample),
+    List(patterns::ListCommand),
+    Sample(patterns::SampleCommand),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:\n  lockcount completions bash > lockcount.bash")]
     Completions {

@@ -61,7 +61,7 @@ impl Lines {
 Examples:
   lockcount list 3x3 --separator ''
   lockcount list 6x6 --end 1 -n 5")]
-pub struct List {
+pub struct ListCommand {
     /// Stop after N patterns
     #[arg(short, long, value_name = "N")]
     number: Option<usize>,
@@ -69,7 +69,7 @@ pub struct List {
     lines: Lines,
 }
 
-impl List {
+impl ListCommand {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         self.lines.quiet.note(&problem.describe());
@@ -83,7 +83,7 @@ impl List {
 Examples:
   lockcount sample 3x3
   lockcount sample 6x6 -n 10 --seed 1")]
-pub struct Sample {
+pub struct SampleCommand {
     /// How many patterns to draw
     #[arg(short, long, value_name = "N", default_value_t = 1)]
     number: usize,
@@ -94,7 +94,7 @@ pub struct Sample {
     lines: Lines,
 }
 
-impl Sample {
+impl SampleCommand {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));

@@ -15,12 +15,12 @@ const MAX_KEYS: usize = 10_000;
 /// What is done with each member of a list or an object. The members of a list have no key.
 type Visit<'a, 'b> = &'b mut dyn FnMut(Option<&'a RawValue>, &'a RawValue) -> Result<()>;
 
-struct Members<'a, 'b> {
+struct MemberVisitor<'a, 'b> {
     visit: Visit<'a, 'b>,
     outcome: Result<()>,
 }
 
-impl<'a> Visitor<'a> for &mut Members<'a, '_> {
+impl<'a> Visitor<'a> for &mut MemberVisitor<'a, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -48,7 +48,7 @@ impl<'a> Visitor<'a> for &mut Members<'a, '_> {
 
 /// Visits each member of a list or an object, up to the first error.
 pub fn for_each<'a>(value: &'a RawValue, visit: Visit<'a, '_>) -> Result<()> {
-    let mut members = Members { visit, outcome: Ok(()) };
+    let mut members = MemberVisitor { visit, outcome: Ok(()) };
     let parsed = serde_json::Deserializer::from_str(value.get()).deserialize_any(&mut members);
     members.outcome.and(parsed.map_err(not_json))
 }

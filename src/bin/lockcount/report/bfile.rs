@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use lockcount::internal::{joined, plural};
 
 use super::Style;
-use super::captions::Output;
+use super::captions::Rendered;
 
 use crate::result_table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
 
@@ -17,7 +17,7 @@ const OEIS_CHARACTERS: usize = 1000;
 /// The digits of a term, or why the file must end before it.
 type BfileTerm = Result<String, String>;
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let (first_n, sequence, terms) = sequence(result_table);
     let offset = style.offset.unwrap_or(first_n);
     let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
@@ -49,7 +49,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Output {
         text += &format!("# {}\n", joined(pieces, CONTINUED));
     }
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
-    Output { text, notes: Vec::new(), warnings }
+    Rendered { text, notes: Vec::new(), warnings }
 }
 
 /// The first n, what n stands for, and the terms.

@@ -5,7 +5,7 @@ use crate::result_table::ResultTable;
 
 /// A rendered result table, and what it had no place for.
 #[derive(Default)]
-pub struct Output {
+pub struct Rendered {
     pub text: String,
     pub notes: Vec<String>,
     /// What the user must be told, even if they asked for quiet.
@@ -40,10 +40,10 @@ impl Captions {
         }
     }
 
-    pub fn output(self, text: String) -> Output {
+    pub fn output(self, text: String) -> Rendered {
         match self.title {
-            Some(_) => Output { text, ..Output::default() },
-            None => Output { text, notes: self.notes, warnings: self.sources },
+            Some(_) => Rendered { text, ..Rendered::default() },
+            None => Rendered { text, notes: self.notes, warnings: self.sources },
         }
     }
 }

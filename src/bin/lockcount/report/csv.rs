@@ -3,7 +3,7 @@
 use lockcount::internal::{Clause, Clauses, DotSet};
 use lockcount::{By, Problem};
 
-use super::captions::Output;
+use super::captions::Rendered;
 use crate::result_table::{Figure, ResultTable, Series};
 
 /// The columns that state a problem, and that [`problem_cells`] fills.
@@ -28,7 +28,7 @@ pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any line")).into_owned()
 }
 
-pub fn render(result_table: &ResultTable) -> Output {
+pub fn render(result_table: &ResultTable) -> Rendered {
     // The grids of a table have no columns for their samples.
     let sampling = if result_table.grids.is_none() { result_table.series[0].sampling } else { None };
     let first = &result_table.series[0].question;
@@ -80,7 +80,7 @@ pub fn render(result_table: &ResultTable) -> Output {
             add_row(&series.total, &[]);
         }
     }
-    Output { text, notes: Vec::new(), warnings: result_table.sources() }
+    Rendered { text, notes: Vec::new(), warnings: result_table.sources() }
 }
 
 /// A share is as exact as its row's status says, unless it is marked as taken of an estimate.

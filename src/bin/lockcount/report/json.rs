@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::captions::Output;
+use super::captions::Rendered;
 use crate::result_table::{Figure, Grids, ResultTable, Series};
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
@@ -88,7 +88,7 @@ pub fn about(problem: &Problem) -> Json {
     }
 }
 
-pub fn render(result_table: &ResultTable) -> Output {
+pub fn render(result_table: &ResultTable) -> Rendered {
     let json = match &result_table.grids {
         None => series(&result_table.series[0]),
         Some(Grids { policies, .. }) => {
@@ -111,7 +111,7 @@ pub fn render(result_table: &ResultTable) -> Output {
             }
         }
     };
-    Output { text: json.render(), ..Output::default() }
+    Rendered { text: json.render(), ..Rendered::default() }
 }
 
 fn series(series: &Series) -> Json {

@@ -1,6 +1,6 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
-use super::captions::Output;
+use super::captions::Rendered;
 use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
 use crate::result_table::ResultTable;
@@ -87,7 +87,7 @@ fn lines(row: &[String]) -> Vec<String> {
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| format!("{} \\\\\n", line(nth))).collect()
 }
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let mut table = Table::of(result_table, style, Room::Column);
     let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
     let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row)).collect();

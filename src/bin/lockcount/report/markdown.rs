@@ -1,7 +1,7 @@
 //! Tables as GitHub's Markdown.
 
 use super::Style;
-use super::captions::Output;
+use super::captions::Rendered;
 use super::table::{Room, Table};
 use crate::result_table::ResultTable;
 
@@ -16,7 +16,7 @@ fn escape(text: &str) -> String {
     escaped
 }
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let table = Table::of(result_table, style, Room::Page);
     let line = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))

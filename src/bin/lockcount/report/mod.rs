@@ -20,12 +20,12 @@ mod table;
 mod tests;
 mod text;
 
-pub use captions::Output;
+pub use captions::Rendered;
 pub use style::{Digits, Format, Style};
 
 use crate::result_table::ResultTable;
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     match style.format {
         Format::Text => text::render(result_table, style),
         Format::Markdown => markdown::render(result_table, style),

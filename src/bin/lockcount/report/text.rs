@@ -2,7 +2,7 @@
 
 use lockcount::By;
 
-use super::captions::Output;
+use super::captions::Rendered;
 use super::drawing;
 use super::style::{Digits, Style, percent};
 use super::table::{Room, Table, remarks};
@@ -13,7 +13,7 @@ const MAX_COLUMN_WIDTH: usize = 100;
 /// A picture of counts that is wider than this gives way to a table.
 const MAX_PICTURE_WIDTH: usize = 80;
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let table = Table::of(result_table, style, Room::Terminal);
     let mut text = String::new();
     match (&table.captions.title, &result_table.grids) {

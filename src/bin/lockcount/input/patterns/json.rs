@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::{Answer, Form, ListFlags, Visit};
 use crate::input::json::{cell, members, not_json};
 
-struct Reader<'a> {
+struct ListReader<'a> {
     flags: &'a ListFlags<'a>,
     visit: Visit<'a>,
     /// The grid that the object round the list gives.
@@ -22,13 +22,13 @@ struct Reader<'a> {
 }
 
 pub fn read<'a>(source: impl Read, flags: &'a ListFlags, visit: Visit<'a>) -> Result<()> {
-    let mut reader = Reader { flags, visit, grid: None, failure: None };
+    let mut reader = ListReader { flags, visit, grid: None, failure: None };
     let mut json = serde_json::Deserializer::from_reader(source);
     let parsed = json.deserialize_any(&mut reader).and_then(|()| json.end());
     parsed.map_err(|cause| reader.failure.unwrap_or_else(|| not_json(cause)))
 }
 
-impl Reader<'_> {
+impl ListReader<'_> {
     fn answer(&self, nth: usize, item: &RawValue) -> Result<Answer> {
         let text = |value| cell(value).replace(['\r', '\n', '\t'], " ");
         if !item.get().starts_with('{') {
@@ -55,7 +55,7 @@ impl Reader<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Reader<'_> {
+impl<'de> Visitor<'de> for &mut ListReader<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -93,7 +93,7 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
+impl<'de> DeserializeSeed<'de> for &mut ListReader<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, list: D) -> Result<(), D::Error> {

@@ -10,7 +10,7 @@ use super::{Answer, Form, ListFlags, MAX_LINE_BYTES, Visit, read_error};
 /// A quoted cell that is still open after this many lines was opened by mistake.
 const MAX_LINES_IN_A_CELL: usize = 100;
 
-struct Header {
+struct StudyHeader {
     line: usize,
     separator: Separator,
     names: Vec<String>,
@@ -18,7 +18,7 @@ struct Header {
 }
 
 pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit) -> Result<()> {
-    let header = Header::find(opening, flags)?;
+    let header = StudyHeader::find(opening, flags)?;
     let mut lines = (1..).zip(lines(source));
     while let Some((line, text)) = lines.next() {
         let mut text = text?;
@@ -50,7 +50,7 @@ pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit
     Ok(())
 }
 
-impl Header {
+impl StudyHeader {
     /// The line above the first row that is most like a header. A title, too, may have the word pattern in it.
     fn find(opening: &str, flags: &ListFlags) -> Result<Option<Self>> {
         let mut candidates = Vec::new();

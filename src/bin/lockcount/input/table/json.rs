@@ -16,14 +16,14 @@ const MAX_DEPTH: usize = 16;
 const OUR_LISTS: [&str; 4] = ["cells", "counts", "values", "dots"];
 
 pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
-    let mut reader = Reader { text, ledger, at: 0, line: 1 };
+    let mut reader = JsonReader { text, ledger, at: 0, line: 1 };
     for value in serde_json::Deserializer::from_str(text).into_iter() {
         reader.read(value.map_err(not_json)?, "", &[], 0)?;
     }
     Ok(())
 }
 
-struct Reader<'a, 'b> {
+struct JsonReader<'a, 'b> {
     text: &'a str,
     ledger: &'a mut Ledger<'b>,
     /// A byte of the text, and the line that it is on.
@@ -37,7 +37,7 @@ fn is_nested(value: &RawValue) -> bool {
         || value.get().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['{', '[']))
 }
 
-impl Reader<'_, '_> {
+impl JsonReader<'_, '_> {
     fn line_of(&mut self, value: &RawValue) -> usize {
         let at = value.get().as_ptr().addr() - self.text.as_ptr().addr();
         let between = self.text[at.min(self.at)..at.max(self.at)].matches('\n').count();

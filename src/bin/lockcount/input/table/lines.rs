@@ -9,7 +9,7 @@ use super::header::{Header, cells_of};
 use super::headerless;
 use super::own::{self, Picture};
 use crate::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
-use crate::claims::harmless::Place;
+use crate::claims::harmless::TextPlace;
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
 use crate::result_table::CONTINUED;
@@ -21,7 +21,7 @@ const MAX_LINES_IN_A_CELL: usize = 100;
 
 /// What is known about the lines at hand.
 #[derive(Default)]
-struct Reader {
+struct LineReader {
     has_header: bool,
     header: Option<Header>,
     picture: Picture,
@@ -49,7 +49,7 @@ pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
     ledger.file.memory.admit(text.lines().max_by_key(|line| line.len()).unwrap_or_default())?;
     let (picture, mut rest) = Picture::take_numbers(&text);
     let opening = Vec::from_iter(filled(rest).take(LINES_ABOVE_A_HEADER).chain([""]));
-    let mut reader = Reader { picture, ..Reader::default() };
+    let mut reader = LineReader { picture, ..LineReader::default() };
     for pair in opening.windows(2) {
         refuse_sideways(pair[0], pair[1])?;
         reader.has_header = reader.has_header || !matches!(Header::parse(pair[0], pair[1], ledger), Ok(None));
@@ -88,7 +88,7 @@ fn refuse_sideways(line: &str, next: &str) -> Result<()> {
     Ok(())
 }
 
-impl Reader {
+impl LineReader {
     /// The first line of `text`, and those that a quoted cell or a long comment of ours runs on into.
     fn next_record<'a>(&self, text: &'a str) -> Option<&'a str> {
         let mut lines =
@@ -111,11 +111,14 @@ impl Reader {
     }
 
     fn read(&mut self, number: usize, line: &str, below: &str, ledger: &mut Ledger) -> Result<()> {
-        let place =
-            if ledger.has_rows { Place::Elsewhere } else { Place::Top { has_header: self.has_header } };
+        let place = if ledger.has_rows {
+            TextPlace::Elsewhere
+        } else {
+            TextPlace::Top { has_header: self.has_header }
+        };
         if let Some((facts, indexing)) = own::title(line) {
             (self.header, ledger.resolver.indexing) = (None, indexing);
-            return ledger.text(number, line, Place::Elsewhere, facts, true);
+            return ledger.text(number, line, TextPlace::Elsewhere, facts, true);
         } else if self.picture.read(number, line, ledger)? || own::is_andlocks_footer(line, ledger)? {
             return Ok(());
         } else if let Some(note) = own::note(line) {
@@ -204,7 +207,7 @@ fn setting(line: &str) -> Option<Fact<'static>> {
 }
 
 /// Enters a line that is no row: a heading with a grid or a rule, a header that we do not know, or other text.
-fn skip(number: usize, line: &str, next: &str, place: Place, ledger: &mut Ledger) -> Result<()> {
+fn skip(number: usize, line: &str, next: &str, place: TextPlace, ledger: &mut Ledger) -> Result<()> {
     let name = ["Patterns on ", "Grid "]
         .iter()
         .find_map(|start| bare(line).strip_prefix(start))

@@ -13,14 +13,14 @@ pub use dots::pattern;
 use lockcount::By;
 
 use super::Style;
-use super::captions::{Captions, Output};
+use super::captions::{Captions, Rendered};
 use crate::result_table::{Figure, Grids, Note, Order, ResultTable, Series};
 use plot::{Curve, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.
 const NAMED_MARKS: usize = 12;
 
-pub fn render(result_table: &ResultTable, style: Style) -> Output {
+pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let mut captions = Captions::of(result_table, style);
     let mut subject = None;
     let (body, size) = match result_table.axis() {
