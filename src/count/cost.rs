@@ -20,7 +20,7 @@ pub struct Resources {
     /// Whether even a short sweep carries a check modulus.
     pub check_modulus: bool,
     /// The share of its usual effort that the planner spends on size estimates and dry runs.
-    pub care: f64,
+    pub effort_share: f64,
 }
 
 /// What a configuration is expected to take.

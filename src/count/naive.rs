@@ -26,9 +26,12 @@ impl Method for Naive {
         if !request.is_chosen && request.avoid.is_none() || request.rival_seconds < QUICK_SECONDS {
             return Err("only checks the others".into());
         }
-        let patterns =
-            SizeEstimate::without_conditions(&Search::new(request.question), 0, request.resources.care)
-                .patterns;
+        let patterns = SizeEstimate::without_conditions(
+            &Search::new(request.question),
+            0,
+            request.resources.effort_share,
+        )
+        .patterns;
         Ok(Self(cost(request.question, &patterns), request.question.clone()))
     }
 

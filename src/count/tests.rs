@@ -24,7 +24,7 @@ pub fn resources(threads: usize) -> Resources {
         cores: threads,
         shard_seconds: unlimited,
         check_modulus: false,
-        care: 1.0,
+        effort_share: 1.0,
     }
 }
 

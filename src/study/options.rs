@@ -15,7 +15,7 @@ pub const USABLE_SHARE: f64 = 0.9;
 /// What a count may take by default, where the system does not say how much is free.
 const ASSUMED_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 /// The share of the usual effort that goes into a rough plan.
-const ROUGH_CARE: f64 = 0.1;
+const ROUGH_EFFORT_SHARE: f64 = 0.1;
 
 /// The resources and limits of a count. By default: the quickest engine that fits, all cores, 90% of
 /// the memory that the process may use, and 24 hours.
@@ -111,7 +111,7 @@ impl Options {
             cores: self.cores,
             shard_seconds: f64::INFINITY,
             check_modulus: self.checkpoint.is_some(),
-            care: if self.is_rough { ROUGH_CARE } else { 1.0 },
+            effort_share: if self.is_rough { ROUGH_EFFORT_SHARE } else { 1.0 },
         };
         if self.is_for_nodes {
             Resources {

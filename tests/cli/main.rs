@@ -8,6 +8,7 @@ mod estimate;
 mod features;
 mod fields;
 mod figures;
+mod formats;
 mod grammar;
 #[cfg(unix)]
 mod jobs;
@@ -19,7 +20,6 @@ mod policies;
 mod readers;
 mod records;
 mod sandbox;
-mod sheets;
 mod stored;
 mod studies;
 #[cfg(unix)]

@@ -46,8 +46,8 @@ pub struct Layered {
 
 impl Layered {
     /// A size estimate that gives [`Layered::new`] a closer cost. It takes up to 0.1 s.
-    pub fn size_estimate(search: &Search, care: f64) -> SizeEstimate {
-        SizeEstimate::sampled(search, largest_sets(search), care)
+    pub fn size_estimate(search: &Search, effort_share: f64) -> SizeEstimate {
+        SizeEstimate::sampled(search, largest_sets(search), effort_share)
     }
 
     pub fn new(search: &Search, size_estimate: &SizeEstimate, resources: &Resources) -> Self {

@@ -80,7 +80,7 @@ impl Method for Layered {
         Ok(if is_worth_sampling {
             Self::new(
                 search,
-                size_estimate.get_or_init(|| Self::size_estimate(search, resources.care)),
+                size_estimate.get_or_init(|| Self::size_estimate(search, resources.effort_share)),
                 resources,
             )
         } else {

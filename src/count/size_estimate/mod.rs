@@ -56,13 +56,13 @@ impl SizeEstimate {
 
     /// A closer estimate from random walks, for the sets of up to `largest` dots and the patterns of every
     /// length. It leaves out the patterns that have passed the upper bound of a condition. It takes the share
-    /// `care` of the usual effort.
-    pub fn sampled(search: &Search, largest: usize, care: f64) -> Self {
+    /// `effort_share` of the usual effort.
+    pub fn sampled(search: &Search, largest: usize, effort_share: f64) -> Self {
         if !search.problem().has_upper_bound() {
-            return Self::without_conditions(search, largest, care);
+            return Self::without_conditions(search, largest, effort_share);
         }
         let tracker = FeatureTracker::new(&search.problem().by(By::Length), FeatureCalculator::by_definition);
-        let mut size_estimate = Self::past_rare_positions(search, Some(&tracker), largest, care);
+        let mut size_estimate = Self::past_rare_positions(search, Some(&tracker), largest, effort_share);
         for (sets, patterns) in size_estimate.sets.iter_mut().zip(&size_estimate.patterns) {
             *sets = sets.min(patterns.max(1.0));
         }
@@ -70,15 +70,15 @@ impl SizeEstimate {
     }
 
     /// The patterns that a walk reaches, if it also turns back where the least value of a condition is out of reach.
-    pub fn with_minimums(search: &Search, care: f64) -> Option<Self> {
+    pub fn with_minimums(search: &Search, effort_share: f64) -> Option<Self> {
         let question = search.problem().by(By::Length);
         let tracker =
             FeatureTracker::new(&question, FeatureCalculator::by_definition).with_minimums(&question);
-        tracker.has_minimum().then(|| Self::past_rare_positions(search, Some(&tracker), 0, care))
+        tracker.has_minimum().then(|| Self::past_rare_positions(search, Some(&tracker), 0, effort_share))
     }
 
-    pub fn without_conditions(search: &Search, largest: usize, care: f64) -> Self {
-        Self::past_rare_positions(search, None, largest, care)
+    pub fn without_conditions(search: &Search, largest: usize, effort_share: f64) -> Self {
+        Self::past_rare_positions(search, None, largest, effort_share)
     }
 
     /// A size estimate that does not take a position which the sampler has missed for one that no pattern meets.
@@ -86,13 +86,14 @@ impl SizeEstimate {
         search: &Search,
         tracker: Option<&FeatureTracker>,
         largest: usize,
-        care: f64,
+        effort_share: f64,
     ) -> Self {
-        let (mut size_estimate, descents) = Self::sampled_near_positions(search, tracker, largest, care);
+        let (mut size_estimate, descents) =
+            Self::sampled_near_positions(search, tracker, largest, effort_share);
         let without_positions = LazyCell::new(|| {
             let mut free = search.clone();
             free.at.clear();
-            Self::from_samples(&free, tracker, largest, care).0
+            Self::from_samples(&free, tracker, largest, effort_share).0
         });
         let reached = size_estimate.patterns[1..].iter().take_while(|&&patterns| patterns > 0.0).count();
         let is_missed =
@@ -113,21 +114,21 @@ impl SizeEstimate {
     }
 
     /// Like [`SizeEstimate::from_samples`]. On a large layout few random patterns would meet a position that allows few
-    /// dots, so the patterns beyond it are probed only from the starts that lie near enough.
+    /// dots, so the patterns beyond it are sampled only from the starts that lie near enough.
     fn sampled_near_positions(
         search: &Search,
         tracker: Option<&FeatureTracker>,
         largest: usize,
-        care: f64,
+        effort_share: f64,
     ) -> (Self, usize) {
         let Some((position, starts)) = starts_near_narrowest_position(search) else {
-            return Self::from_samples(search, tracker, largest, care);
+            return Self::from_samples(search, tracker, largest, effort_share);
         };
         let mut near = search.clone();
         let mut short = search.clone();
         (near.starts, short.max_length) = (starts, position);
-        let (mut size_estimate, descents) = Self::from_samples(&near, tracker, largest, care);
-        let before = Self::from_samples(&short, tracker, largest.min(position), care).0;
+        let (mut size_estimate, descents) = Self::from_samples(&near, tracker, largest, effort_share);
+        let before = Self::from_samples(&short, tracker, largest.min(position), effort_share).0;
         size_estimate.sets[..=position].copy_from_slice(&before.sets);
         size_estimate.patterns[..=position].copy_from_slice(&before.patterns);
         (size_estimate, descents)
@@ -138,9 +139,9 @@ impl SizeEstimate {
         search: &Search,
         tracker: Option<&FeatureTracker>,
         largest: usize,
-        care: f64,
+        effort_share: f64,
     ) -> (Self, usize) {
-        let mut sampler = Sampler::new(search, care);
+        let mut sampler = Sampler::new(search, effort_share);
         let (patterns, descents) = sampler.patterns(tracker);
         let Self { sets: max_sets, rays, .. } = Self::crude(search);
         let found = runs_of_a_row(search, rays).unwrap_or_else(|| sampler.sets(largest));

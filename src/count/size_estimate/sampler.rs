@@ -21,8 +21,8 @@ const MAX_EFFORT: usize = 2 * EFFORT;
 const EFFORT_FOR_SETS: usize = 5 * EFFORT;
 /// Trials end early once their mean has a standard error below this share of itself.
 const CLOSE_ENOUGH: f64 = 0.04;
-/// Last dots are told apart only while that leaves no more kinds of pattern than this.
-const MAX_KINDS: usize = 64;
+/// Last dots are told apart only while that leaves no more strata than this.
+const MAX_STRATA: usize = 64;
 const DESCENTS: RangeInclusive<usize> = 8..=200;
 /// Counting the orders in which a set can be drawn stops at this many states.
 const MAX_STATES: usize = 4000;
@@ -33,9 +33,9 @@ const STARTS_PER_REPEAT: usize = 64;
 /// A walk may be dropped once its estimate is below this share of the mean.
 const PRUNED_BELOW_SHARE_OF_MEAN: f64 = 0.5;
 
-/// One pattern that stands for all of its kind.
+/// Patterns of one length that are taken to go on alike, and one random pattern that stands for them.
 #[derive(Clone)]
-struct Delegate {
+struct Stratum {
     /// The layout's dots, the prefix included.
     line: Vec<usize>,
     last: Option<usize>,
@@ -45,13 +45,13 @@ struct Delegate {
     weight: f64,
 }
 
-/// A step from one of the delegates.
+/// A step from one of the strata.
 #[derive(Clone, Copy)]
 struct SampledStep {
     /// How much of its upper bounds the pattern has then used up.
     spent: usize,
     to: usize,
-    delegate: usize,
+    stratum: usize,
 }
 
 /// An estimate of the sets of one size.
@@ -67,16 +67,22 @@ pub struct Sampler<'a> {
     random: ChaCha8Rng,
     effort: usize,
     /// The share of each limit on the effort that this sampler may spend.
-    care: f64,
+    effort_share: f64,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(search: &'a Search, care: f64) -> Self {
-        Self { search, rays: FxHashMap::default(), random: ChaCha8Rng::seed_from_u64(0), effort: 0, care }
+    pub fn new(search: &'a Search, effort_share: f64) -> Self {
+        Self {
+            search,
+            rays: FxHashMap::default(),
+            random: ChaCha8Rng::seed_from_u64(0),
+            effort: 0,
+            effort_share,
+        }
     }
 
     fn has_spent(&self, limit: usize) -> bool {
-        self.effort as f64 >= self.care * limit as f64
+        self.effort as f64 >= self.effort_share * limit as f64
     }
 
     /// The dots that may come next in a pattern of `length` dots.
@@ -107,67 +113,67 @@ impl<'a> Sampler<'a> {
     /// An unbiased estimate of the patterns of each length from 1, by stratified sampling (Chen, 1992).
     ///
     /// A single random pattern would soon use up an upper bound, or run into the edge, and so miss the few
-    /// patterns that most longer ones begin with. So each kind of pattern keeps a delegate at every length.
+    /// patterns that most longer ones begin with. So each stratum keeps a pattern at every length.
     fn descend(&mut self, tracker: Option<&FeatureTracker>) -> Vec<f64> {
         let search = self.search;
         let mut patterns = Vec::<f64>::new();
         let line = search.prefix().to_vec();
         let visited = vec![false; search.dots()];
         let sums = tracker.map(|tracker| tracker.sums(&line)).unwrap_or_default();
-        let mut delegates = vec![Delegate { line, last: None, visited, sums, weight: 1.0 }];
-        while patterns.len() < search.max_length && !delegates.is_empty() {
+        let mut strata = vec![Stratum { line, last: None, visited, sums, weight: 1.0 }];
+        while patterns.len() < search.max_length && !strata.is_empty() {
             let is_overflowing = patterns.last().is_some_and(|&patterns| patterns > 1e300);
             if is_overflowing || self.has_spent(MAX_EFFORT) && patterns.len() >= 2 {
                 return continued(patterns, search.max_length);
             }
-            delegates = self.longer_delegates(&delegates, patterns.len(), tracker);
-            patterns.push(delegates.iter().map(|delegate| delegate.weight).sum());
+            strata = self.longer_strata(&strata, patterns.len(), tracker);
+            patterns.push(strata.iter().map(|stratum| stratum.weight).sum());
         }
         patterns
     }
 
-    /// A delegate for each kind of pattern that is one dot longer than `length`.
-    fn longer_delegates(
+    /// The strata of the patterns that are one dot longer than `length`.
+    fn longer_strata(
         &mut self,
-        delegates: &[Delegate],
+        strata: &[Stratum],
         length: usize,
         tracker: Option<&FeatureTracker>,
-    ) -> Vec<Delegate> {
+    ) -> Vec<Stratum> {
         let search = self.search;
-        let sums_after = |Delegate { line, sums, .. }: &Delegate, to: usize| {
+        let sums_after = |Stratum { line, sums, .. }: &Stratum, to: usize| {
             tracker.map_or(Some(*sums), |tracker| tracker.step(line, search.layout_dot(to), *sums))
         };
         let measuring = search.features.iter().filter(|_| tracker.is_some());
         let measuring: f64 =
-            measuring.map(|&by| FeatureCalculator::seconds(usize::MAX, by, delegates[0].line.len())).sum();
+            measuring.map(|&by| FeatureCalculator::seconds(usize::MAX, by, strata[0].line.len())).sum();
         let mut steps = Vec::new();
-        for (nth, delegate) in delegates.iter().enumerate() {
-            let choices = self.choices(delegate.last, &delegate.visited, length);
+        for (nth, stratum) in strata.iter().enumerate() {
+            let choices = self.choices(stratum.last, &stratum.visited, length);
             self.effort += choices.len() * (6 + (measuring / SECONDS_PER_EFFORT) as usize);
             self.effort += 30 + (search.dots() + 8 * length) / 64;
             steps.extend(choices.into_iter().filter_map(|to| {
-                let sums = sums_after(delegate, to)?;
+                let sums = sums_after(stratum, to)?;
                 Some(SampledStep {
-                    spent: tracker.map_or(0, |tracker| tracker.spent(&sums, delegate.line.len())),
+                    spent: tracker.map_or(0, |tracker| tracker.spent(&sums, stratum.line.len())),
                     to,
-                    delegate: nth,
+                    stratum: nth,
                 })
             }));
         }
         steps.sort_by_key(|step| (step.spent, step.to));
-        let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MAX_KINDS;
-        let weight = |step: &SampledStep| delegates[step.delegate].weight;
-        let delegate_of = |kind: &[SampledStep]| {
-            let &SampledStep { to, delegate, .. } = kind.choose_weighted(&mut self.random, weight).ok()?;
-            let mut next = delegates[delegate].clone();
-            (next.sums, next.weight) = (sums_after(&next, to)?, kind.iter().map(weight).sum());
+        let by_dot = steps.chunk_by(|a, b| (a.spent, a.to) == (b.spent, b.to)).count() <= MAX_STRATA;
+        let weight = |step: &SampledStep| strata[step.stratum].weight;
+        let stratum_of = |steps: &[SampledStep]| {
+            let &SampledStep { to, stratum, .. } = steps.choose_weighted(&mut self.random, weight).ok()?;
+            let mut next = strata[stratum].clone();
+            (next.sums, next.weight) = (sums_after(&next, to)?, steps.iter().map(weight).sum());
             (next.last, next.visited[to]) = (Some(to), true);
             next.line.push(search.layout_dot(to));
             Some(next)
         };
         steps
             .chunk_by(|a, b| a.spent == b.spent && (!by_dot || a.to == b.to))
-            .filter_map(delegate_of)
+            .filter_map(stratum_of)
             .collect()
     }
 

@@ -72,7 +72,7 @@ pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Setting
         // A rough plan only asks whether something fits, and no cut makes a sweep quicker.
         let is_too_slow =
             plans.first().is_some_and(|(.., quickest)| quickest.cost.seconds > resources.seconds);
-        if is_too_slow && resources.care < 1.0 {
+        if is_too_slow && resources.effort_share < 1.0 {
             return Some(plans.swap_remove(0).2);
         }
         // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
@@ -84,7 +84,7 @@ pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Setting
                 && estimate.cost.bytes * least_share_of_estimate(workload, search) <= resources.bytes;
             if hopeful
                 && !workload.dry_run_done
-                && workload.walked <= DRY_RUN_SETS.min(resources.care * ALL_DRY_RUN_SETS - walked)
+                && workload.walked <= DRY_RUN_SETS.min(resources.effort_share * ALL_DRY_RUN_SETS - walked)
             {
                 walked += workload.walked;
                 workload.dry_run(search, &rays);

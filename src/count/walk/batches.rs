@@ -58,7 +58,7 @@ pub fn count(
 ) -> Result<Rows> {
     let calculator = &FeatureCalculator::new(search.problem().layout(), By::Crossings);
     let radix = radix(search);
-    let sets = leading_sets(search, head_length);
+    let sets = representative_sets(search, head_length);
     let new_batcher = || Batcher {
         search,
         ray_tables,
@@ -97,7 +97,7 @@ pub fn count(
 }
 
 /// The sets of `size` dots that are the least of their images, as bits, each with its number of images.
-fn leading_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
+fn representative_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
     // Gosper's hack gives the next greater number with as many bits.
     let next = |&set: &u32| {
         let carried = set + (1 << set.trailing_zeros());

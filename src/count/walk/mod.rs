@@ -62,10 +62,10 @@ impl Method for Walk {
         }
         let plan = Self::best(
             search,
-            size_estimate.get_or_init(|| SizeEstimate::sampled(search, 0, resources.care)),
+            size_estimate.get_or_init(|| SizeEstimate::sampled(search, 0, resources.effort_share)),
             resources,
         );
-        let pruned = SizeEstimate::with_minimums(search, resources.care)
+        let pruned = SizeEstimate::with_minimums(search, resources.effort_share)
             .map(|size_estimate| Self::one_by_one(search, &size_estimate, search.max_length, resources));
         let best = pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan);
         // The walk always fits in memory, and would hide that more memory is what another engine lacks.

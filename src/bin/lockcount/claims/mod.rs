@@ -105,20 +105,20 @@ pub struct Claims {
     pub is_doubted: bool,
     /// What some row took from the flags or the defaults, in words.
     pub assumed: IndexSet<String>,
-    pub memory: Allowance,
+    pub memory: MemoryBudget,
 }
 
 /// The bytes that may still be taken. An allocation that fails would abort, so a file is refused before that.
 #[derive(Clone, Copy)]
-pub struct Allowance(f64);
+pub struct MemoryBudget(f64);
 
-impl Default for Allowance {
+impl Default for MemoryBudget {
     fn default() -> Self {
         Self(0.8 * Memory::now().free)
     }
 }
 
-impl Allowance {
+impl MemoryBudget {
     pub fn take(&mut self, bytes: usize) -> Result<()> {
         self.0 -= bytes as f64;
         if self.0 < 0.0 {

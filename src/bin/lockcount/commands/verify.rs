@@ -48,14 +48,14 @@ pub struct Command {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    unsaid: Unsaid,
+    defaults: QuestionDefaults,
     #[command(flatten)]
     resources: ResourceFlags,
 }
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Question")]
-struct Unsaid {
+struct QuestionDefaults {
     /// The grid, such as 2x3; or 2xN or NxN, if N is the index of a b-file
     #[arg(long, conflicts_with = "layout")]
     grid: Option<String>,
@@ -74,7 +74,7 @@ struct Unsaid {
     classes: Classes,
 }
 
-impl Unsaid {
+impl QuestionDefaults {
     fn flags(&self) -> Result<Flags> {
         let sequence = of_flag("--grid", self.grid.as_deref().map_or(Ok(None), GridSequence::parse))?;
         let layout = self.layout.as_deref().map(layout_file).transpose()?;
@@ -122,7 +122,7 @@ impl Command {
                 return self.run_on_table(path, text, results.as_ref());
             }
         }
-        if self.unsaid != Unsaid::default() {
+        if self.defaults != QuestionDefaults::default() {
             invalid!("--grid and the other flags of a question apply only to your own table; drop them");
         }
         let findings = self.quiet.watch("verifying", |progress| match (&self.path, record) {
@@ -135,7 +135,7 @@ impl Command {
     }
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
-        let flags = self.unsaid.flags()?;
+        let flags = self.defaults.flags()?;
         let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &flags));
         let claims = self.quiet.watch("reading", parse)?;
         drop(text);

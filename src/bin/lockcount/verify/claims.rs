@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::diagnosis::{Cause, Diagnosis, SMALL_DOTS};
 use super::{Finding, Verdict, Verifier, total};
 use crate::claims::number::Written;
-use crate::claims::{Allowance, Cell, Claim, Claims, Entry, ValueRange};
+use crate::claims::{Cell, Claim, Claims, Entry, MemoryBudget, ValueRange};
 use crate::recorded;
 
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
@@ -26,7 +26,7 @@ const SMALL_DIAGNOSIS_TIME: Duration = Duration::from_millis(1200);
 const MAX_KEPT_TITLES: usize = 256;
 
 /// What a cell should hold, or why that is not known.
-type Truth = Result<Known, String>;
+type Expected = Result<Known, String>;
 
 #[derive(Clone)]
 struct Known {
@@ -38,11 +38,11 @@ struct Known {
 /// All that it takes to judge the rows.
 pub struct Judge<'a> {
     claims: &'a Claims,
-    truths: Vec<Truth>,
+    expected_counts: Vec<Expected>,
     /// The likely causes of a cell's wrong count.
     causes: HashMap<(usize, &'a str), Vec<Cause>>,
     diagnosis_time: Duration,
-    memory: Allowance,
+    memory: MemoryBudget,
 }
 
 /// The questions to count, each with the cells that it answers. Cells whose value no pattern can have need none.
@@ -108,7 +108,7 @@ impl Verifier<'_> {
         let zero = Known { digits: "0".to_owned(), source: None };
         let mut judge = Judge {
             claims,
-            truths: vec![Ok(zero); written.len()],
+            expected_counts: vec![Ok(zero); written.len()],
             causes: HashMap::new(),
             diagnosis_time: Duration::ZERO,
             memory: claims.memory,
@@ -121,7 +121,7 @@ impl Verifier<'_> {
         Ok(judge)
     }
 
-    /// Finds the truth of `cells`, which differ only in their lengths and their part of a table.
+    /// Finds the expected counts of `cells`, which differ only in their lengths and their part of a table.
     fn settle<'a>(
         &self,
         question: &Question,
@@ -157,7 +157,7 @@ impl Verifier<'_> {
                 .chain(recorded)
                 .filter(|(counts, _)| counts.len() > max_length);
             let Some((counts, source)) = sources.next() else {
-                judge.truths[cell] = Err(too_large.clone().unwrap_or_default());
+                judge.expected_counts[cell] = Err(too_large.clone().unwrap_or_default());
                 continue;
             };
             let right = total(counts, &problem);
@@ -176,7 +176,7 @@ impl Verifier<'_> {
                     diagnosed += 1;
                 }
             }
-            judge.truths[cell] = Ok(Known { digits, source });
+            judge.expected_counts[cell] = Ok(Known { digits, source });
         }
         Ok(())
     }
@@ -265,7 +265,7 @@ impl Judge<'_> {
         Claim { written, cells, rows }: &Claim,
         explain: impl FnOnce(usize) -> Option<String>,
     ) -> (Option<usize>, (Verdict, String)) {
-        let of_cell = |&cell: &usize| (Some(cell), judge(&self.truths[cell], written));
+        let of_cell = |&cell: &usize| (Some(cell), judge(&self.expected_counts[cell], written));
         let as_a_sum = || judge(&self.sum(rows), written);
         let is_right = |verdict| matches!(verdict, Verdict::Match | Verdict::MatchesRecord);
         let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
@@ -284,11 +284,11 @@ impl Judge<'_> {
         (cell, (Verdict::Unread, format!("{}; but {doubt}", detail)))
     }
 
-    fn sum(&self, cells: &[u32]) -> Truth {
+    fn sum(&self, cells: &[u32]) -> Expected {
         let mut sum = BigUint::ZERO;
         let mut source = None;
         for &cell in cells {
-            let known = self.truths[cell as usize].as_ref().map_err(Clone::clone)?;
+            let known = self.expected_counts[cell as usize].as_ref().map_err(Clone::clone)?;
             sum += known.digits.parse::<BigUint>().expect("it was written from a number");
             source = source.or(known.source);
         }
@@ -312,9 +312,9 @@ impl Judge<'_> {
     }
 }
 
-/// Holds a count as it is written against the truth.
-fn judge(truth: &Truth, text: &str) -> (Verdict, String) {
-    let Known { digits, source } = match truth {
+/// Holds a count as it is written against the expected one.
+fn judge(expected: &Expected, text: &str) -> (Verdict, String) {
+    let Known { digits, source } = match expected {
         Ok(known) => known,
         Err(why) => return (Verdict::Skipped, why.clone()),
     };
