@@ -65,34 +65,6 @@ pub struct Distribution {
 }
 
 impl Counts {
-    /// The counts by length from 0, and the parts of the question's table if it has one.
-    #[doc(hidden)]
-    pub fn new(question: &Question, from_zero: Vec<BigUint>, mut parts: BTreeMap<Key, Vec<BigUint>>) -> Self {
-        let problem = &question.problem;
-        parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
-        let distribution = (!question.by().is_empty()).then(|| Distribution {
-            question: question.clone(),
-            parts,
-            stroke: 0.0,
-        });
-        Self {
-            from_zero,
-            min_length: problem.min_length(),
-            distribution,
-            baseline: None,
-            provenance: Vec::new(),
-        }
-    }
-
-    /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
-    #[doc(hidden)]
-    pub fn with_stroke(mut self, stroke: f64) -> Self {
-        if let Some(table) = &mut self.distribution {
-            table.stroke = stroke;
-        }
-        self
-    }
-
     /// Each length that was asked for, ascending, with its count.
     pub fn by_length(&self) -> impl Iterator<Item = (usize, &BigUint)> {
         self.from_zero.iter().enumerate().skip(self.min_length)
@@ -128,6 +100,35 @@ impl Counts {
     /// The table that a [`Question`] or [`Plan::by`](crate::Plan::by) asked for.
     pub fn distribution(&self) -> Option<&Distribution> {
         self.distribution.as_ref()
+    }
+}
+
+#[doc(hidden)]
+impl Counts {
+    /// The counts by length from 0, and the parts of the question's table if it has one.
+    pub fn new(question: &Question, from_zero: Vec<BigUint>, mut parts: BTreeMap<Key, Vec<BigUint>>) -> Self {
+        let problem = &question.problem;
+        parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
+        let distribution = (!question.by().is_empty()).then(|| Distribution {
+            question: question.clone(),
+            parts,
+            stroke: 0.0,
+        });
+        Self {
+            from_zero,
+            min_length: problem.min_length(),
+            distribution,
+            baseline: None,
+            provenance: Vec::new(),
+        }
+    }
+
+    /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
+    pub fn with_stroke(mut self, stroke: f64) -> Self {
+        if let Some(table) = &mut self.distribution {
+            table.stroke = stroke;
+        }
+        self
     }
 }
 

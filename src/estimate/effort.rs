@@ -11,9 +11,9 @@ use crate::progress::Progress;
 const DEFAULT_SECONDS: f64 = 3.0;
 const MAX_DEFAULT_SAMPLES: f64 = 1e6;
 
+#[doc(hidden)]
 impl Estimator {
     /// Estimates from as many samples as a short trial shows to fit.
-    #[doc(hidden)]
     pub fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {
         let started = Instant::now();
         let choices = self.choices()?;
@@ -33,7 +33,6 @@ impl Estimator {
     }
 
     /// The planned core-seconds of one sample.
-    #[doc(hidden)]
     pub fn sample_seconds(&self) -> f64 {
         let seconds =
             |by| 20e-9 + FeatureCalculator::seconds(self.search.dots(), by, self.search.max_length / 2);
@@ -43,7 +42,6 @@ impl Estimator {
     }
 
     /// A number of samples that takes a few seconds, and is the same on every machine.
-    #[doc(hidden)]
     pub fn default_samples(&self) -> u64 {
         let samples = (DEFAULT_SECONDS / self.sample_seconds()).clamp(MIN_GROUPS as f64, MAX_DEFAULT_SAMPLES);
         let round = 10_f64.powf(samples.log10().floor());

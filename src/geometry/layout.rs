@@ -91,6 +91,30 @@ impl Layout {
         Self::from_named_points(name, points, walls, |_, point| format!("the point {point:?}"))
     }
 
+    /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
+    pub fn with_free_points(mut self, count: usize) -> Result<Self> {
+        if count > MAX_DOTS - self.dots() {
+            return Err(too_many_dots(&format!("{} with {count} free points", self.name)));
+        }
+        self.free_points += count;
+        Ok(self)
+    }
+
+    /// The number of dots, free points included.
+    #[inline]
+    pub fn dots(&self) -> usize {
+        self.sides().map_or_else(|| self.points().len(), |sides| sides.iter().product()) + self.free_points
+    }
+
+    /// Where a dot is: on a grid, its row and column from 0. `None` for a free point, or a dot that
+    /// the layout lacks.
+    pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
+        self.places().points.get(dot).map(Vec::as_slice)
+    }
+}
+
+#[doc(hidden)]
+impl Layout {
     /// The same, where `place` names the point with an index in an error, as by its line in a file.
     pub(crate) fn from_named_points(
         name: &str,
@@ -126,27 +150,15 @@ impl Layout {
         Ok(Self { name: name.to_owned(), sides: None, free_points: 0, places })
     }
 
-    /// Adds dots that lie on no line, so that they neither block nor are blocked. They come last.
-    pub fn with_free_points(mut self, count: usize) -> Result<Self> {
-        if count > MAX_DOTS - self.dots() {
-            return Err(too_many_dots(&format!("{} with {count} free points", self.name)));
-        }
-        self.free_points += count;
-        Ok(self)
-    }
-
-    #[doc(hidden)]
     pub fn without_free_points(&self) -> Self {
         Self { free_points: 0, ..self.clone() }
     }
 
-    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// Frees the coordinates of a grid, until they are next needed.
-    #[doc(hidden)]
     pub fn slim(&mut self) {
         if self.sides.is_some() {
             self.places.take();
@@ -158,48 +170,30 @@ impl Layout {
         self.places.get_or_init(|| Arc::new(Places::of_grid(self.sides().unwrap_or_default())))
     }
 
-    /// The number of dots, free points included.
-    #[inline]
-    pub fn dots(&self) -> usize {
-        self.sides().map_or_else(|| self.points().len(), |sides| sides.iter().product()) + self.free_points
-    }
-
-    /// Where a dot is: on a grid, its row and column from 0. `None` for a free point, or a dot that
-    /// the layout lacks.
-    pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
-        self.places().points.get(dot).map(Vec::as_slice)
-    }
-
     /// The sides, if the placed dots were given as a full grid.
-    #[doc(hidden)]
     pub fn sides(&self) -> Option<&[usize]> {
         self.sides.as_deref()
     }
 
     /// The places of all dots but the free points.
-    #[doc(hidden)]
     #[inline]
     pub fn points(&self) -> &[Point] {
         &self.places().points
     }
 
-    #[doc(hidden)]
     pub fn walls(&self) -> &[Point] {
         &self.places().walls
     }
 
-    #[doc(hidden)]
     pub fn free_points(&self) -> usize {
         self.free_points
     }
 
-    #[doc(hidden)]
     pub fn dimensions(&self) -> usize {
         self.places().points.first().map_or(2, Vec::len)
     }
 
     /// The least and greatest coordinate of the dots and walls on one axis.
-    #[doc(hidden)]
     pub fn extent(&self, axis: usize) -> (i64, i64) {
         let coordinates =
             || self.places().points.iter().chain(&self.places().walls).filter_map(|p| p.get(axis));
@@ -223,7 +217,6 @@ impl Layout {
     }
 
     /// The sides of a grid such as `3x4`, which may still be too large.
-    #[doc(hidden)]
     pub fn sides_in(text: &str) -> Result<Vec<usize>> {
         let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {

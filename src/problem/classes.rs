@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use super::{Constraints, Problem};
 use crate::geometry::{Permutation, symmetries};
 
+#[doc(hidden)]
 impl Problem {
     /// The distinct reflections and axis swaps that keep the layout and each constraint. The identity comes first.
-    #[doc(hidden)]
     pub fn symmetries(&self) -> Vec<Permutation> {
         let Constraints { start, end, prefix, include, exclude, at, .. } = &self.constraints;
         let sets = || start.iter().chain(end).chain([include, exclude]);
@@ -26,7 +26,6 @@ impl Problem {
     }
 
     /// The problem that counts these patterns one by one, or their classes.
-    #[doc(hidden)]
     pub fn up_to_symmetry(&self, up_to_symmetry: bool) -> Self {
         self.with_constraints(Constraints { up_to_symmetry, ..self.constraints.clone() })
     }

@@ -132,18 +132,18 @@ impl Problem {
     pub fn format_pattern(&self, pattern: &[usize]) -> String {
         self.numbers(pattern, "-")
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl Problem {
     pub fn min_length(&self) -> usize {
         self.min_length
     }
 
-    #[doc(hidden)]
     pub fn max_length(&self) -> usize {
         self.max_length
     }
 
-    #[doc(hidden)]
     pub fn constraints(&self) -> &Constraints {
         &self.constraints
     }
@@ -153,14 +153,12 @@ impl Problem {
     }
 
     /// The least value of a feature, if its condition is just that, as in `turns=3..`.
-    #[doc(hidden)]
     pub fn minimum_of(&self, feature: By) -> Option<u64> {
         let allowed = self.condition_on(feature)?;
         allowed.open_from().filter(|&least| least > 0 && allowed.least() == Some(least))
     }
 
     /// Whether the conditions allow this value of a feature.
-    #[doc(hidden)]
     pub fn allows(&self, feature: By, value: u64) -> bool {
         self.condition_on(feature).is_none_or(|allowed| allowed.contains(value))
     }
@@ -171,7 +169,6 @@ impl Problem {
     }
 
     /// In values by length from 0, sets those to zero whose length a condition rules out.
-    #[doc(hidden)]
     pub fn clear_other_lengths<T: Default>(&self, values: &mut [T]) {
         for (_, value) in (0..).zip(values).filter(|&(length, _)| !self.allows(By::Length, length)) {
             *value = T::default();
@@ -183,7 +180,6 @@ impl Problem {
     }
 
     /// The same problem without its condition on one feature, or on the length.
-    #[doc(hidden)]
     pub fn without_condition(&self, by: By) -> Self {
         let mut problem = self.clone();
         problem.constraints.conditions.remove(&by);
@@ -199,7 +195,6 @@ impl Problem {
     }
 
     /// The same layout, rule and lengths without constraints, which a share is a share of.
-    #[doc(hidden)]
     pub fn baseline(&self) -> Self {
         self.with_constraints(Constraints {
             up_to_symmetry: self.constraints.up_to_symmetry,
@@ -208,31 +203,26 @@ impl Problem {
     }
 
     /// The sides, if this asks about a full grid with no free point and no constraint.
-    #[doc(hidden)]
     pub fn plain_grid(&self) -> Option<&[usize]> {
         let plain = self.layout.free_points() == 0 && self.constraints == Constraints::default();
         if plain { self.layout.sides() } else { None }
     }
 
     /// The same question for other lengths.
-    #[doc(hidden)]
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
         Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
     }
 
     /// The same question under another rule, unless that rule cannot judge its free points.
-    #[doc(hidden)]
     pub fn with_rule(&self, rule: Rule) -> Option<Self> {
         (self.layout.free_points() == 0 || !rule.needs_places()).then(|| Self { rule, ..self.clone() })
     }
 
     /// The same question under other constraints, which must name dots of the layout.
-    #[doc(hidden)]
     pub fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
     }
 
-    #[doc(hidden)]
     pub fn with_condition(&self, condition: Condition) -> Self {
         let mut problem = self.clone();
         problem.constraints.require(condition);
@@ -240,18 +230,15 @@ impl Problem {
     }
 
     /// The number by which users know a dot.
-    #[doc(hidden)]
     pub fn number(&self, dot: usize) -> usize {
         dot.saturating_add(self.first_number)
     }
 
-    #[doc(hidden)]
     pub fn numbers(&self, dots: &[usize], separator: &str) -> String {
         joined(dots.iter().map(|&dot| self.number(dot)), separator)
     }
 
     /// The same problem in little memory, for a table that holds thousands.
-    #[doc(hidden)]
     pub fn slim(mut self) -> Self {
         self.layout.slim();
         self

@@ -19,14 +19,13 @@ pub struct Title {
     pub clauses: String,
 }
 
+#[doc(hidden)]
 impl Problem {
     /// The whole problem in one line.
-    #[doc(hidden)]
     pub fn describe(&self) -> String {
         self.title(&self.clauses()).to_string()
     }
 
-    #[doc(hidden)]
     pub fn title(&self, clauses: &Clauses) -> Title {
         Title {
             grid: Some(self.layout.to_string()),

@@ -95,13 +95,14 @@ impl Options {
     pub fn double_check(self, double_check: bool) -> Self {
         Self { double_check, ..self }
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl Options {
     pub fn for_nodes(self) -> Self {
         Self { is_for_nodes: true, checks_the_sum: false, ..self }
     }
 
-    #[doc(hidden)]
     pub fn resources(&self, memory: Memory) -> Resources {
         let default_bytes = if memory.free.is_finite() { USABLE_SHARE * memory.free } else { ASSUMED_BYTES };
         let here = Resources {
@@ -125,7 +126,6 @@ impl Options {
         }
     }
 
-    #[doc(hidden)]
     pub fn limit_seconds(&self) -> f64 {
         self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
     }

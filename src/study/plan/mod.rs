@@ -67,7 +67,29 @@ impl Plan {
         Self::within(question, options, Memory::now())
     }
 
-    #[doc(hidden)]
+    /// The engine that would run, or with a double check, run first.
+    pub fn engine(&self) -> Engine {
+        self.config().engine
+    }
+
+    /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
+    pub fn memory_bytes(&self) -> u64 {
+        self.process_bytes() as u64
+    }
+
+    /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
+    pub fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.cost().seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// Why [`Plan::run`] would refuse, if it would.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+}
+
+#[doc(hidden)]
+impl Plan {
     pub fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         // It is often quicker to count all patterns, and take away those that fall short of a minimum. That is always so
         // where those only lack some kind of step.
@@ -261,46 +283,22 @@ impl Plan {
         Ok(())
     }
 
-    /// The engine that would run, or with a double check, run first.
-    pub fn engine(&self) -> Engine {
-        self.config().engine
-    }
-
-    /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
-    pub fn memory_bytes(&self) -> u64 {
-        self.process_bytes() as u64
-    }
-
-    /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
-    pub fn time(&self) -> Duration {
-        Duration::try_from_secs_f64(self.cost().seconds).unwrap_or(Duration::MAX)
-    }
-
-    /// Why [`Plan::run`] would refuse, if it would.
-    pub fn refusal(&self) -> Option<&Refusal> {
-        self.refusal.as_ref()
-    }
-
     /// Whether only the count without constraints, which a share needs, is refused.
-    #[doc(hidden)]
     pub fn is_baseline_refused(&self) -> bool {
         self.baseline.as_ref().is_some_and(|baseline| baseline.refusal.is_some())
     }
 
     /// The first configuration.
-    #[doc(hidden)]
     pub fn config(&self) -> &EngineConfig {
         &self.runs[0].config
     }
 
     /// The configuration of the double check.
-    #[doc(hidden)]
     pub fn second_config(&self) -> Option<&EngineConfig> {
         self.runs.get(1).map(|run| &run.config).filter(|_| self.options.double_check)
     }
 
     /// What all runs and all further counts cost together.
-    #[doc(hidden)]
     pub fn cost(&self) -> Cost {
         let costs: Vec<Cost> =
             self.runs.iter().map(|run| run.config.cost).chain(self.others().map(Self::cost)).collect();
@@ -311,7 +309,6 @@ impl Plan {
         }
     }
 
-    #[doc(hidden)]
     pub fn process_bytes(&self) -> f64 {
         self.cost().bytes + PROCESS_BYTES
     }
