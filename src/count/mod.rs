@@ -1,5 +1,6 @@
 //! Exact counting: the engines, and the choice of a configuration through one of them.
 
+mod combination;
 mod config;
 mod cost;
 mod counts;

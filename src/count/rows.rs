@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::CheckedSub;
 
 use super::Counts;
 use crate::error::{Error, Result};
-use crate::problem::{By, FeatureCalculator, FeatureTracker, Key, Question, Search};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Key, Search};
 
 /// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
 /// dot stands for its whole orbit.
@@ -123,43 +122,6 @@ impl Counts {
                 1_u8.into();
         }
         Ok(Self::new(&search.question, from_zero, parts))
-    }
-
-    /// Takes away the counts of some of the same patterns.
-    pub(crate) fn subtract(&mut self, other: &Self) -> Result<()> {
-        let subtract = |own: &mut [BigUint], other: &[BigUint]| {
-            own.iter_mut()
-                .zip(other)
-                .try_for_each(|(own, other)| own.checked_sub(other).map(|rest| *own = rest))
-        };
-        let mut is_whole = subtract(&mut self.from_zero, &other.from_zero);
-        if let (Some(own), Some(other)) = (&mut self.distribution, &other.distribution) {
-            is_whole = is_whole
-                .and(other.parts.iter().try_for_each(|(key, row)| subtract(own.parts.get_mut(key)?, row)));
-            own.parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
-            own.stroke -= other.stroke;
-        }
-        is_whole.ok_or(Error::CheckFailed(
-            "a part of the patterns came out larger than all of them; this is a bug in lockcount".into(),
-        ))
-    }
-
-    /// The mean of several counts of one table, each taken some number of times. It must be whole.
-    pub(crate) fn mean_of(question: &Question, terms: &[(Self, usize)]) -> Result<Self> {
-        let mut by_length = Rows::default();
-        let mut parts = Rows::default();
-        let mut stroke = 0.0;
-        for (counts, times) in terms {
-            by_length.add_row(Key::default(), counts.from_zero.iter().map(|count| count * times));
-            let Some(table) = &counts.distribution else { continue };
-            for (&key, row) in &table.parts {
-                parts.add_row(key, row.iter().map(|count| count * times));
-            }
-            stroke += table.stroke * *times as f64;
-        }
-        let all: usize = terms.iter().map(|(_, times)| times).sum();
-        let from_zero = by_length.scaled(1, all)?.0.into_values().next().unwrap_or_default();
-        Ok(Self::new(question, from_zero, parts.scaled(1, all)?.0).with_stroke(stroke / all as f64))
     }
 }
 

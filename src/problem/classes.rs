@@ -31,8 +31,8 @@ impl Problem {
     }
 
     /// The terms of Burnside's lemma but for the identity's, each with the number of symmetries that give it.
-    pub(crate) fn fixed_patterns(&self) -> Vec<(Self, usize)> {
-        let mut terms = BTreeMap::<Vec<usize>, usize>::new();
+    pub(crate) fn fixed_patterns(&self) -> Vec<(Self, i64)> {
+        let mut terms = BTreeMap::<Vec<usize>, i64>::new();
         for symmetry in &self.symmetries()[1..] {
             let is_left_out = |dot: &usize| {
                 usize::from(symmetry[*dot]) != *dot || self.constraints.exclude.binary_search(dot).is_ok()

@@ -42,10 +42,9 @@ pub struct Plan {
     runs: Vec<Run>,
     /// The features whose minimum the runs leave out, each with that minimum.
     subtracted: Vec<(By, u64)>,
-    /// For each of those, the patterns that fall short of it.
-    surplus: Vec<Plan>,
-    /// For classes: the patterns that symmetries fix, each with how many symmetries do.
-    fixed: Vec<(Plan, usize)>,
+    /// Further counts with their weights. The patterns that fall short of a minimum have −1. For classes, those that
+    /// symmetries fix have the number of such symmetries.
+    terms: Vec<(Plan, i64)>,
     /// For a share: the patterns without constraints, unless there are no constraints.
     baseline: Option<Box<Plan>>,
     refusal: Option<Refusal>,
@@ -129,8 +128,7 @@ impl Plan {
             memory,
             runs: Vec::new(),
             subtracted,
-            surplus: Vec::new(),
-            fixed: Vec::new(),
+            terms: Vec::new(),
             baseline: None,
             refusal: None,
         };
@@ -178,47 +176,40 @@ impl Plan {
 
     /// Plans the further counts that subtracted conditions, classes and a share take.
     fn add_other_counts(&mut self) -> Result<()> {
-        let problem = &self.question.problem;
-        let memory = self.memory;
-        let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
+        let problem = self.question.problem.clone();
+        let mut terms = Vec::new();
         // Each count that is taken away meets the conditions before it, so that no pattern is taken away twice.
         let mut patterns = self.patterns();
         for &(feature, least) in &self.subtracted {
-            if self.refusal.is_some() {
-                break;
-            }
-            let too_few = patterns.about(patterns.problem.with_condition(Condition::new(feature, ..least)));
-            let surplus = Self::within(&too_few, &options, memory)?;
-            self.refusal = surplus.refusal.clone();
-            self.surplus.push(surplus);
+            terms.push((patterns.problem.with_condition(Condition::new(feature, ..least)), -1));
             patterns.problem = patterns.problem.with_condition(Condition::new(feature, least..));
         }
-        if problem.constraints().up_to_symmetry && self.refusal.is_none() {
-            for (fixed, symmetries) in problem.fixed_patterns() {
-                self.fixed.push((
-                    Self::within(
-                        &Question { has_share: false, ..self.question.about(fixed) },
-                        &options,
-                        memory,
-                    )?,
-                    symmetries,
-                ));
-            }
-            self.refusal = self.fixed.iter().find_map(|(plan, _)| plan.refusal.clone());
+        if problem.constraints().up_to_symmetry {
+            terms.extend(problem.fixed_patterns());
         }
-        if self.question.has_share
-            && self.refusal.is_none()
-            && problem.baseline() != *problem
-            && !self.is_part_of_baseline()
-        {
-            let baseline = Self::within(&problem.baseline().by(By::Length), &options, memory)?;
-            (self.refusal, self.baseline) = (baseline.refusal.clone(), Some(baseline.into()));
+        for (problem, weight) in terms {
+            let plan = self.further(&patterns.about(problem))?;
+            self.terms.extend(plan.map(|plan| (plan, weight)));
+        }
+        if self.question.has_share && problem.baseline() != problem && !self.is_part_of_baseline() {
+            self.baseline = self.further(&problem.baseline().by(By::Length))?.map(Box::new);
         }
         Ok(())
     }
 
+    /// Plans a further count, and takes on its refusal. `None` if this plan is refused already.
+    fn further(&mut self, question: &Question) -> Result<Option<Self>> {
+        if self.refusal.is_some() {
+            return Ok(None);
+        }
+        let options = Options { engine: None, checkpoint: None, ..self.options.clone() };
+        let plan = Self::within(question, &options, self.memory)?;
+        self.refusal = plan.refusal.clone();
+        Ok(Some(plan))
+    }
+
     fn others(&self) -> impl Iterator<Item = &Self> {
-        self.surplus.iter().chain(self.fixed.iter().map(|(plan, _)| plan)).chain(self.baseline.as_deref())
+        self.terms.iter().map(|(plan, _)| plan).chain(self.baseline.as_deref())
     }
 
     fn add_run(

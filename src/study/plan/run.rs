@@ -19,18 +19,13 @@ impl Plan {
             [own_seconds].into_iter().chain(self.others().map(|plan| plan.cost().seconds)),
         );
         let mut counts = self.count_runs(&progress_ranges[0])?;
-        for (plan, progress_range) in self.surplus.iter().zip(&progress_ranges[1..]) {
-            counts.subtract(&plan.run(progress_range)?)?;
-        }
-        if !self.fixed.is_empty() {
+        if !self.terms.is_empty() {
             let provenance = std::mem::take(&mut counts.provenance);
             let mut terms = vec![(counts, 1)];
-            for ((plan, symmetries), progress_range) in
-                self.fixed.iter().zip(&progress_ranges[1 + self.surplus.len()..])
-            {
-                terms.push((plan.run(progress_range)?, *symmetries));
+            for ((plan, weight), progress_range) in self.terms.iter().zip(&progress_ranges[1..]) {
+                terms.push((plan.run(progress_range)?, *weight));
             }
-            counts = Counts { provenance, ..Counts::mean_of(&self.question, &terms)? };
+            counts = Counts { provenance, ..Counts::combination(&self.question, &terms)? };
         }
         counts.baseline = match &self.baseline {
             Some(baseline) => Some(baseline.run(&progress_ranges[progress_ranges.len() - 1])?.from_zero),
