@@ -191,8 +191,7 @@ pub fn estimate(
             insert(&mut sample.visited, dot);
             sample.last = dot;
             total += sample.weight;
-            if search.ends[dot]
-                && search.required.iter().all(|&dot| contains(&sample.visited, dot))
+            if search.may_end(dot, |dot| contains(&sample.visited, dot))
                 && let Some(key) = tracker.key(&sample.pattern, &sample.sums)
             {
                 ended += sample.weight;

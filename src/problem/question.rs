@@ -108,6 +108,11 @@ impl Question {
         self.problem.condition_on(feature).filter(|_| !self.is_by(feature))?.open_from()
     }
 
+    /// At most how many keys an engine can give.
+    pub fn max_keys(&self) -> f64 {
+        self.by().into_iter().map(|by| *self.problem.possible_values(by).end() as f64 + 1.0).product()
+    }
+
     /// An engine's key, from the value on each axis.
     pub fn key(&self, value: impl Fn(By) -> u64) -> Key {
         let mut values = self.axes().filter(|&axis| axis != By::Length).map(value);

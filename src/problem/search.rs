@@ -275,6 +275,12 @@ impl Search {
         self.at.get(&position).is_none_or(|allowed| allowed[dot])
     }
 
+    /// Whether a pattern may stop on `last`, given which dots it has visited.
+    #[inline]
+    pub fn may_end(&self, last: usize, is_visited: impl Fn(usize) -> bool) -> bool {
+        self.ends[last] && self.required.iter().all(|&dot| dot == last || is_visited(dot))
+    }
+
     pub fn prefix(&self) -> &[usize] {
         &self.problem().constraints().prefix
     }

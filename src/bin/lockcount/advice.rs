@@ -125,17 +125,19 @@ fn with_this_machine(plan: &Plan) -> Option<String> {
 
 fn by_estimate(plan: &Plan) -> Option<String> {
     let question = &plan.question;
-    let by = plan.question.by();
-    let places: f64 = by.iter().map(|&by| *question.problem.possible_values(by).end() as f64 + 1.0).product();
-    let flag = if by.is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
-    (!question.problem.constraints().up_to_symmetry
-        && places <= MAX_PLACES as f64
-        && !plan.options.is_for_nodes)
-        .then(|| {
-        let estimator = Estimator::of(question);
-        let seconds = estimator.default_samples() as f64 * estimator.sample_seconds() / cores() as f64;
-        format!("`lockcount estimate{flag}` gives each figure with an interval, in about {} and under 200 MiB", duration(seconds))
-    })
+    if question.problem.constraints().up_to_symmetry
+        || question.max_keys() > MAX_PLACES as f64
+        || plan.options.is_for_nodes
+    {
+        return None;
+    }
+    let flag =
+        if question.by().is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
+    let estimator = Estimator::of(question);
+    let time = duration(estimator.default_samples() as f64 * estimator.sample_seconds() / cores() as f64);
+    Some(format!(
+        "`lockcount estimate{flag}` gives each figure with an interval, in about {time} and under 200 MiB"
+    ))
 }
 
 fn as_a_job(plan: &Plan) -> Option<String> {

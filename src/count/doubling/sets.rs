@@ -47,8 +47,11 @@ pub trait Set:
 
     /// The members, from the lowest.
     #[inline(always)]
-    fn dots(self) -> Dots<Self> {
-        Dots(self)
+    fn dots(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(
+            #[inline(always)]
+            move || if self == Self::EMPTY { None } else { Some(self.pop_lowest()) },
+        )
     }
 }
 
@@ -153,20 +156,6 @@ impl Set for U256 {
     fn folded(self) -> u128 {
         // The factor is odd, and has well-mixed bits: it is the fraction of the golden ratio.
         self.1 ^ self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C835)
-    }
-}
-
-pub struct Dots<S>(S);
-
-impl<S: Set> Iterator for Dots<S> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        (self.0 != S::EMPTY).then(
-            #[inline(always)]
-            || self.0.pop_lowest(),
-        )
     }
 }
 

@@ -158,16 +158,9 @@ impl<'a> Model<'a> {
     fn fixed_bytes(&self, threads: usize) -> f64 {
         let Self { dots, symmetries, largest, .. } = *self;
         let rows = if self.runs > 1.0 || self.has_several_ends { 3.0 * dots } else { 0.0 };
-        let values = |by| *self.search.problem().possible_values(by).end() as f64 + 1.0;
+
         let rows = match &self.spread {
-            Some(_) => self
-                .search
-                .question
-                .by()
-                .into_iter()
-                .map(values)
-                .product::<f64>()
-                .min(self.size_estimate.patterns.iter().sum()),
+            Some(_) => self.search.question.max_keys().min(self.size_estimate.patterns.iter().sum()),
             None if self.runs > 1.0 && self.has_several_ends => rows * dots,
             None => rows,
         };

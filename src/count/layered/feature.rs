@@ -135,7 +135,7 @@ impl<T: Value> Extender<'_, T> {
                 combine(terms);
                 sender.send(target, FeatureCounts(terms.clone()))?;
             }
-            if search.ends[target] && search.required.iter().all(|&dot| self.visited[dot] || dot == target) {
+            if search.may_end(target, |dot| self.visited[dot]) {
                 for term in &*terms {
                     let place = term.packed & features | if is_by_end { target as u64 } else { 0 };
                     term.patterns.add_times(1, self.ended.entry(place).or_default());
@@ -275,7 +275,7 @@ impl LayeredCount<'_> {
         ended.first = starts[0];
         for &dot in starts {
             let Some(packed) = steps.packing.limited(steps.packed(&[dot])) else { continue };
-            if search.ends[dot] && search.required.iter().all(|&other| other == dot) {
+            if search.may_end(dot, |_| false) {
                 ended.add(packed + dot as u64, 1, 1_u8.into())?;
             }
             let heading = lines.as_ref().map_or(search.dots(), |lines| lines.after(dot));

@@ -1,25 +1,18 @@
 //! Sets of up to 64 dots, as the bits of a word.
 
+use std::num::NonZero;
+
 /// The members of a set, ascending.
 #[inline(always)]
-pub fn members(set: u64) -> Members {
-    Members(set)
-}
-
-pub struct Members(u64);
-
-impl Iterator for Members {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let member = self.0.trailing_zeros() as usize;
-        self.0 &= self.0 - 1;
-        Some(member)
-    }
+pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let member = NonZero::new(set)?.trailing_zeros();
+            set &= set - 1;
+            Some(member as usize)
+        },
+    )
 }
 
 #[inline(always)]

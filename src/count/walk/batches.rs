@@ -217,7 +217,7 @@ impl Batcher<'_> {
                 + self.calculator.crossings(&self.line, self.line[steps], search.layout_dot(dot)) as usize;
             self.line.push(search.layout_dot(dot));
             self.visited[dot] = true;
-            if search.ends[dot] && search.required.iter().all(|&dot| self.visited[dot]) {
+            if search.may_end(dot, |dot| self.visited[dot]) {
                 // An array that any `u16` can index needs no check of its bounds.
                 let shifted = &mut self.histograms[steps][own * (self.radix + 1)..];
                 let histogram: &mut [u64; LANE_VALUES] =

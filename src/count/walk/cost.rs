@@ -62,9 +62,8 @@ impl Walk {
         let walked = &size_estimate.patterns[..=max_length];
         let seconds = share * walked.iter().enumerate().map(of_length).sum::<f64>() + dots * dots * 250e-9;
         // Far-flung dots give nearly each pattern a stroke of its own.
-        let values = |by| *problem.possible_values(by).end() as f64 + 1.0;
-        let keys: f64 = search.question.by().into_iter().map(values).product();
-        let cells = keys.min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
+        let cells =
+            search.question.max_keys().min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
         // One of a few tasks may hold nearly all the work.
         let max_busy = (orbits.len() as f64 * size_estimate.rays / 2.0).max(1.0);
         let cost = resources.on_most_threads(|threads| Cost {

@@ -174,8 +174,7 @@ impl Walker<'_> {
     fn tally(&mut self, last: usize, length: usize) {
         let search = self.search;
         let sums = &self.sums[length];
-        if search.ends[last]
-            && search.required.iter().all(|&dot| self.visited[dot])
+        if search.may_end(last, |dot| self.visited[dot])
             && let Some(key) = self.tracker.key(&self.pattern, sums)
         {
             *self.ended.entry((key, length)).or_default() += self.weight;
