@@ -74,17 +74,19 @@ fn threads_that_fit() -> usize {
     let has_own_heap =
         cfg!(target_env = "gnu") && std::env::var_os(ONE_HEAP.0).is_none_or(|value| value != ONE_HEAP.1);
     let each = STACK_BYTES + if has_own_heap { 64 << 20 } else { 0 };
-    address_space_limit().map_or(usize::MAX, |_| 1 + Memory::now().address_space as usize / 4 / each)
+    address_space_limit().map_or(usize::MAX, |_| (Memory::now().address_space as usize / 4 / each).max(1))
 }
 
-/// Runs `work` on up to `threads` threads, this one among them. If the system grants fewer, those do all the work.
+/// Runs `work` on up to `threads` threads. If the system grants fewer, those do all the work.
 fn on_threads(threads: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
     let threads = if threads > 1 { threads.min(threads_that_fit()) } else { 1 };
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
-        // The caller's stack may be small, so without optimisation this thread only waits.
-        let others: Vec<_> = (usize::from(!cfg!(unoptimized))..threads).map_while(spawn).collect();
-        let mut outcome = if others.len() < threads { work() } else { Ok(()) };
+        // This thread only waits: if it worked on, Linux would often leave a new one queued behind it for milliseconds.
+        // Without optimisation its stack may also be too small.
+        let wanted = if threads > 1 || cfg!(unoptimized) { threads } else { 0 };
+        let others: Vec<_> = (0..wanted).map_while(spawn).collect();
+        let mut outcome = if others.is_empty() { work() } else { Ok(()) };
         for other in others {
             outcome = outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
