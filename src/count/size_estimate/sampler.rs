@@ -255,11 +255,15 @@ impl<'a> Sampler<'a> {
             chance_so_far *= chance;
             let mut next = FxHashMap::with_capacity_and_hasher(2 * layer.len(), FxBuildHasher);
             self.effort += 12 * layer.len();
-            for ((set, last), count) in layer {
-                let steps = rays[last].iter().filter_map(|ray| ray.iter().find(|&&dot| set >> dot & 1 == 0));
-                for target in steps.filter(|&&place| self.search.allows(estimates.len(), pattern[place])) {
-                    *next.entry((set | 1 << target, *target)).or_default() += count;
-                    self.effort += 12;
+            let allowed = self.search.at.get(&estimates.len());
+            for (&(set, last), count) in &layer {
+                for ray in &rays[last] {
+                    if let Some(&target) = ray.iter().find(|&&place| set >> place & 1 == 0)
+                        && allowed.is_none_or(|allowed| allowed[pattern[target]])
+                    {
+                        *next.entry((set | 1 << target, target)).or_default() += count;
+                        self.effort += 12;
+                    }
                 }
             }
             layer = next;
