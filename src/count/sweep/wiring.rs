@@ -68,6 +68,7 @@ pub struct Reordering {
 }
 
 impl Symmetry {
+    #[inline]
     pub fn of_outer(&self, set: u64) -> u64 {
         let bytes = (set >> self.inner_bits).to_le_bytes();
         zip(&self.outer_images, bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])

@@ -166,11 +166,16 @@ impl<S: Simd> Lanes<S> for Wide<S> {
 
 #[inline(always)]
 fn half_onto<S: Simd>(half: u64x8<S>, corner: usize) -> u64x8<S> {
-    let [a, b, c, d, e, f, g, _] = half.to_array();
-    u64x8::simd_from(
-        half.simd,
-        [[0, a, 0, c, 0, e, 0, g], [0, 0, a, b, 0, 0, e, f], [0, 0, 0, 0, a, b, c, d]][corner],
-    )
+    if const { size_of::<S::u8s>() == 64 } {
+        return half.swizzle_dyn_precise(u8x64::simd_from(half.simd, const { steps(8) }[corner]));
+    }
+    // With narrower registers that shuffle is too long to be inlined, so each quarter takes its own.
+    let (low, high) = half.to_bytes().split();
+    let step = u8x32::simd_from(half.simd, const { steps(8) }[corner]);
+    match corner {
+        2 => u8x32::splat(half.simd, 0).combine(low).bitcast(),
+        _ => low.swizzle_dyn_precise(step).combine(high.swizzle_dyn_precise(step)).bitcast(),
+    }
 }
 
 /// Reorders lane by lane, for the narrowest registers. To inline it would only slow the build.

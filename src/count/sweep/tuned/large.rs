@@ -79,7 +79,7 @@ impl<'a, S: Simd> Large<'a, S> {
     }
 
     pub fn finish_block(&mut self, block: u64, ended: &mut [Vec<u128>]) {
-        self.tallies.empty_into::<u64>(self.wiring, block, SETS, ended);
+        self.tallies.empty_into::<u64, 2>(self.wiring, block, ended);
     }
 
     /// Computes a large tile. It is a function of its own, which keeps the loop over the small tiles small.
@@ -167,6 +167,7 @@ impl<'a, S: Simd> Large<'a, S> {
         self.tallies.add(simd, InLimbs, wiring, visited, &tile);
         for dot in members(inner & !visited & !span(0, TILE_DOTS)) {
             tile.arrivals(dot, result);
+            tile.clear_barred(dot, result);
             for set in 0..SETS {
                 let upper =
                     join(Limbs::load(simd, &result[2 * SET * set..]), &mut lower_queues[slot(dot) + set]);
@@ -177,6 +178,7 @@ impl<'a, S: Simd> Large<'a, S> {
         }
         for output in outputs {
             tile.arrivals(output.target, result);
+            tile.clear_barred(output.target, result);
             for set in 0..SETS {
                 let upper = join(
                     Limbs::load(simd, &result[2 * SET * set..]),

@@ -61,7 +61,7 @@ use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
 use rows::RowBuffer;
 use tallies::Tallies;
-use tile::{Blocked, Prefetch, Tile};
+use tile::{Blocked, Prefetch, Settled, Tile};
 
 /// The lowest far dots change with every tile, so what they hide is looked up in a table. What the
 /// higher ones hide is recomputed when one of them changes.
@@ -142,7 +142,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Kernel for Tuned<'_, S, A, ROW
             #[inline(always)]
             || self.run_block(block, inputs, outputs),
         );
-        self.tallies.empty_into::<A::Lane>(self.wiring, block, Self::SETS, ended);
+        self.tallies.empty_into::<A::Lane, 1>(self.wiring, block, ended);
         if let Some(large) = &mut self.large {
             large.finish_block(block, ended);
         }
@@ -216,7 +216,8 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
                 let written = &order.sets[first..][..Self::SETS];
                 let values = input.values;
                 for set in 0..Self::SETS {
-                    let from = &values[usize::from(written[set]) * A::Set::BYTES..][..A::Set::BYTES];
+                    let start = usize::from(written[set]) * A::Set::BYTES;
+                    let from = &values[start..start + A::Set::BYTES];
                     A::Set::load_in_order(simd, from, order).store(&mut copy[set * A::Set::BYTES..]);
                 }
                 rows[input.source % 64] = copy;
@@ -224,7 +225,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             for input in &in_order {
                 rows[input.source % 64] = &input.values.as_chunks().0[nth];
             }
-            let mut slots = [const { None }; MAX_INNER];
+            let mut slots: [Option<&mut [u8; ROW]>; _] = [const { None }; MAX_INNER];
             let mut later_queues = &mut self.queues.get_mut()[1..];
             for (bit, slot) in slots[Self::TILE_DOTS..].iter_mut().enumerate() {
                 let Some((queue, rest)) = later_queues.split_at_mut_checked((1 << bit) + 1) else { break };
@@ -237,22 +238,41 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             let far = outer_sources | first as u64 | u64::from(visited == 0) << ORIGIN;
             let tile = self.tile.settle(&mut rows, (far, size(visited)), blocked, &ahead);
             self.tallies.add(simd, arithmetic, wiring, visited, &tile);
-            for dot in members(inner & !visited & !span(0, Self::TILE_DOTS)) {
-                let row = slots[dot].take().expect("each far inner dot has a queue");
-                tile.arrivals(dot, row);
-                Self::carry(simd, arithmetic, row);
+            let inner_targets = inner & !visited & !span(0, Self::TILE_DOTS);
+            for dot in members(inner_targets) {
+                tile.arrivals(dot, slots[dot].as_mut().expect("each far inner dot has a queue"));
             }
             for output in &mut *outputs {
                 prefetch(output.values, (nth + TILES_AHEAD) * ROW, ROW);
-                let row = &mut output.values.as_chunks_mut().0[nth];
-                tile.arrivals(output.target, row);
-                Self::carry(simd, arithmetic, row);
+                tile.arrivals(output.target, &mut output.values.as_chunks_mut().0[nth]);
+            }
+            // Most passes need neither of these, so they stay out of the loops above.
+            if arithmetic.carries() || tile.restricted.is_some() {
+                for dot in members(inner_targets) {
+                    Self::finish_row(
+                        simd,
+                        arithmetic,
+                        &tile,
+                        dot,
+                        slots[dot].as_mut().expect("each far inner dot has a queue"),
+                    );
+                }
+                for output in &mut *outputs {
+                    Self::finish_row(
+                        simd,
+                        arithmetic,
+                        &tile,
+                        output.target,
+                        &mut output.values.as_chunks_mut().0[nth],
+                    );
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn carry(simd: S, arithmetic: A, row: &mut [u8; ROW]) {
+    fn finish_row(simd: S, arithmetic: A, tile: &Settled<S, A, ROW>, target: usize, row: &mut [u8; ROW]) {
+        tile.clear_barred(target, row);
         if arithmetic.carries() {
             for set in row.chunks_exact_mut(A::Set::BYTES) {
                 arithmetic.carry(A::Set::load(simd, set)).store(set);

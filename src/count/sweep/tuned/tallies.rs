@@ -66,32 +66,36 @@ impl<const ROW: usize> Tallies<ROW> {
         }
     }
 
-    /// Moves all that was added for `block` to `ended`, by length. A tile has so many `sets`.
-    pub fn empty_into<Lane: Pod + Into<u64>>(
+    /// Moves all that was added for `block` to `ended`, by length.
+    pub fn empty_into<Lane: Pod + Into<u64>, const LIMBS: usize>(
         &mut self,
         wiring: &Wiring,
         block: u64,
-        sets: usize,
         ended: &mut [Vec<u128>],
     ) {
+        let sets = ROW / size_of::<[[Lane; LANES]; LIMBS]>();
         let required_dots = wiring.required as usize % sets;
         let required_corners = (wiring.required >> FIRST_CORNER) as usize;
-        let limbs = ROW / size_of::<[Lane; LANES]>() / sets;
         let by_end = self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES);
         for (by_length, by_size) in zip(ended, by_end) {
-            for far_inner in members(self.sizes) {
-                for (half, row) in by_size[far_inner].iter_mut().enumerate().take(1 + size_of::<Lane>() / 8) {
-                    for (nth, lanes) in bytemuck::cast_slice::<u8, [Lane; LANES]>(row).iter().enumerate() {
-                        let set = nth / limbs;
-                        let shift = (nth % limbs) as u32 * LIMB_BITS + 32 * half as u32;
-                        let counts = by_length.iter_mut().skip(size(block | set as u64) + far_inner);
-                        if required_dots & !set == 0 {
-                            for (count, sum) in zip(counts, by_corners(lanes, required_corners)) {
-                                *count += u128::from(sum) << shift;
-                            }
+            for half in (0..2).take(1 + size_of::<Lane>() / 8) {
+                // For each limb, the sums by the number of inner dots and corners.
+                let mut sums = [[0; SIZES + CORNERS]; LIMBS];
+                for far_inner in members(self.sizes) {
+                    let row = &mut by_size[far_inner][half];
+                    let lanes: &[[Lane; LANES]] = bytemuck::cast_slice(row);
+                    for set in (0..sets).filter(|set| required_dots & !set == 0) {
+                        for limb in 0..LIMBS {
+                            let sums = &mut sums[limb][far_inner + size(set as u64)..];
+                            add_by_corners(&lanes[set * LIMBS + limb], required_corners, sums);
                         }
                     }
                     row.fill(0);
+                }
+                for (limb, sums) in zip(0.., sums) {
+                    for (count, sum) in zip(&mut by_length[size(block)..], sums) {
+                        *count += u128::from(sum) << (limb * LIMB_BITS + 32 * half as u32);
+                    }
                 }
             }
         }
@@ -99,12 +103,11 @@ impl<const ROW: usize> Tallies<ROW> {
     }
 }
 
-/// The sums of the lanes that have the `required` corners, by how many corners they have.
-#[inline]
-fn by_corners(lanes: &[impl Copy + Into<u64>; LANES], required: usize) -> [u64; CORNERS + 1] {
-    let mut sums = [0; CORNERS + 1];
+/// Adds the lanes that have the `required` corners to `sums`, by how many corners they have.
+#[inline(always)]
+fn add_by_corners(lanes: &[impl Copy + Into<u64>; LANES], required: usize, sums: &mut [u64]) {
+    let sums = &mut sums[..=CORNERS];
     for lane in 0..LANES {
-        sums[size(lane as u64)] += lanes[lane].into() * u64::from(required & !lane == 0);
+        sums[size(lane as u64)] += if required & !lane == 0 { lanes[lane].into() } else { 0 };
     }
-    sums
 }

@@ -56,7 +56,7 @@ pub struct Settled<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     total: &'a [u8; ROW],
     zero: &'a [u8; ROW],
     /// The number of far dots, if some position within the tile's reach allows only some dots.
-    restricted: Option<usize>,
+    pub restricted: Option<usize>,
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
@@ -128,48 +128,27 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             by_far.arrivals(Self::near_dot(nth), row);
         }
 
-        let mut steps = NearSteps {
-            simd,
-            arithmetic,
-            near,
-            from_far,
-            tables,
-            restricted: None,
-            step_masks: [[&tables.step_masks[0]; MAX_TILE_DOTS]; MAX_NEAR],
-        };
+        let mut step_masks = [[&tables.step_masks[0]; MAX_TILE_DOTS]; MAX_NEAR];
         let mut links = 0;
-        for nth in 0..Self::DOTS + CORNERS {
+        for (nth, masks) in step_masks.iter_mut().enumerate().take(Self::DOTS + CORNERS) {
             let dot = Self::near_dot(nth);
             let blocked = blocked.of(Self::near_dot(nth));
-            for tile_dot in 0..Self::DOTS {
+            for (tile_dot, mask) in masks.iter_mut().enumerate().take(Self::DOTS) {
                 let blockers = usize::from(tables.blockers[dot][tile_dot])
                     | (blocked as usize >> tile_dot & 1) << MAX_TILE_DOTS;
-                steps.step_masks[nth][tile_dot] = &tables.step_masks[blockers.min(MAX_SETS)];
+                *mask = &tables.step_masks[blockers.min(MAX_SETS)];
             }
         }
         for corner in 0..CORNERS {
             links |= (!blocked.of(FIRST_CORNER + corner) & CORNER_SET) >> FIRST_CORNER << (CORNERS * corner);
         }
-        // The sets go by size, so that few must wait for the result of the one just before.
-        let order: &[u8] = match Self::SETS {
-            4 => &[0, 1, 2, 3],
-            8 => &[0, 1, 2, 4, 3, 5, 6, 7],
-            _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
-        };
-        let sets = order.iter().map(|&set| usize::from(set) % Self::SETS);
+        let step_masks = &step_masks;
         if restricted.is_some() {
-            NearSteps { restricted, ..steps }.settle_restricted(links);
-        } else if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
-            // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
-            unrolled!(set in 0 1 2 3 => {
-                meanwhile.prefetch(set, Self::SETS);
-                steps.settle(set, links & tables.links[set]);
-            });
+            NearSteps { simd, arithmetic, near, from_far, tables, restricted, step_masks }
+                .settle_restricted(links);
         } else {
-            for set in sets {
-                meanwhile.prefetch(set, Self::SETS);
-                steps.settle(set, links & tables.links[set]);
-            }
+            NearSteps { simd, arithmetic, near, from_far, tables, restricted: None, step_masks }
+                .settle_all(links, meanwhile);
         }
 
         for (nth, row) in near.iter().enumerate().take(Self::DOTS + CORNERS) {
@@ -199,11 +178,12 @@ struct NearSteps<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
     tables: &'a Tables<ROW>,
     restricted: Option<usize>,
     /// The mask between each near dot and each tile dot. A step and its reverse have the same blockers.
-    step_masks: [[&'a StepMask; MAX_TILE_DOTS]; MAX_NEAR],
+    step_masks: &'a [[&'a StepMask; MAX_TILE_DOTS]; MAX_NEAR],
 }
 
 impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
     const DOTS: usize = Tile::<S, A, ROW>::DOTS;
+    const SETS: usize = Tile::<S, A, ROW>::SETS;
 
     #[inline(always)]
     fn value(&self, row: &[u8; ROW], set: usize) -> A::Set {
@@ -224,6 +204,28 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
             .add_sets(sum, value.and(A::Set::filled(self.simd, self.step_masks[near_dot][tile_dot][set])))
     }
 
+    #[inline(always)]
+    fn settle_all(mut self, links: u64, meanwhile: &impl Prefetch) {
+        // Unrolled, larger tiles and narrower registers gain little, and take minutes to compile.
+        if const { Self::SETS == 4 && size_of::<S::u8s>() > 16 } {
+            unrolled!(set in 0 1 2 3 => {
+                meanwhile.prefetch(set, Self::SETS);
+                self.settle(set, links & self.tables.links[set]);
+            });
+            return;
+        }
+        // The sets go by size, so that few must wait for the result of the one just before.
+        let order: &[u8] = match Self::SETS {
+            4 => &[0, 1, 2, 3],
+            8 => &[0, 1, 2, 4, 3, 5, 6, 7],
+            _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
+        };
+        for set in order.iter().map(|&set| usize::from(set) % Self::SETS) {
+            meanwhile.prefetch(set, Self::SETS);
+            self.settle(set, links & self.tables.links[set]);
+        }
+    }
+
     /// Settles all sets of a tile with a restricted position. Out of line, it costs the usual tile nothing.
     #[cold]
     #[inline(never)]
@@ -231,7 +233,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for set in 0..Tile::<S, A, ROW>::SETS {
+                for set in 0..Self::SETS {
                     self.settle(set, links & self.tables.links[set]);
                 }
             },
@@ -268,9 +270,9 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
             for (corner, &value) in corners.iter().enumerate() {
                 sum = self.plus(sum, value, Self::DOTS + corner, target, set);
             }
-            self.arithmetic.carry(self.allowed(sum, target, set)).store(
-                &mut self.near[target][(set | 1 << target) % Tile::<S, A, ROW>::SETS * A::Set::BYTES..],
-            );
+            self.arithmetic
+                .carry(self.allowed(sum, target, set))
+                .store(&mut self.near[target][(set | 1 << target) % Self::SETS * A::Set::BYTES..]);
         }
     }
 
@@ -308,7 +310,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
         sum
     }
 
-    /// Writes the patterns that step to `target`. They are not yet carried.
+    /// Writes the patterns that step to `target`. They are not yet carried, nor held to any position.
     #[inline(always)]
     pub fn arrivals(&self, target: usize, row: &mut [u8; ROW]) {
         let target = target % 64;
@@ -320,13 +322,15 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
                 self.part_of_arrivals(part, target, open, row);
             }
         }
-        // Clears the patterns that would have the target at a position where it is not allowed.
-        if let Some(far_dots) = self.restricted {
-            std::hint::cold_path();
-            for (set, lanes) in zip(0.., row.chunks_exact_mut(A::Set::BYTES)) {
-                let mask = A::Set::load(self.simd, self.tables.lane_mask(target, far_dots + size(set)));
-                A::Set::load(self.simd, lanes).and(mask).store(lanes);
-            }
+    }
+
+    /// Clears the patterns in a target's row that would have it at a position where it is not allowed.
+    #[inline(always)]
+    pub fn clear_barred(&self, target: usize, row: &mut [u8; ROW]) {
+        let Some(far_dots) = self.restricted else { return };
+        for (set, lanes) in zip(0.., row.chunks_exact_mut(A::Set::BYTES)) {
+            let mask = A::Set::load(self.simd, self.tables.lane_mask(target, far_dots + size(set)));
+            A::Set::load(self.simd, lanes).and(mask).store(lanes);
         }
     }
 
