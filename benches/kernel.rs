@@ -32,8 +32,8 @@ fn rate(threads: usize, words: usize, repeats: usize, work: impl Fn(&mut [u32]) 
 fn add_all<S: Simd>(simd: S, words: &[u32]) {
     let mut sums = [S::u32s::splat(simd, 0); 8];
     for row in words.chunks_exact(8 * S::u32s::LEN) {
-        for (sum, lanes) in sums.iter_mut().zip(row.chunks_exact(S::u32s::LEN)) {
-            *sum += S::u32s::from_slice(simd, lanes);
+        for (nth, sum) in sums.iter_mut().enumerate() {
+            *sum += S::u32s::from_slice(simd, &row[nth * S::u32s::LEN..][..S::u32s::LEN]);
         }
     }
     black_box(sums);
