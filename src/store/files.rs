@@ -6,9 +6,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use hmac_sha256::Hash as Sha256;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
@@ -60,7 +60,7 @@ pub fn remove_abandoned_files(folder: &Path) {
 
 /// The SHA-256 of a value's compact JSON, in hexadecimal.
 pub fn digest(value: &impl Serialize) -> String {
-    let hash = Sha256::digest(serde_json::to_vec(value).expect("stored types are plain data"));
+    let hash = Sha256::hash(&serde_json::to_vec(value).expect("stored types are plain data"));
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

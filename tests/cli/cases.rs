@@ -1,6 +1,6 @@
 //! Values from the field, and the mistakes that public programs really made.
 
-use sha2::{Digest, Sha256};
+use hmac_sha256::Hash as Sha256;
 
 use crate::sandbox::Sandbox;
 
@@ -54,7 +54,7 @@ fn counts_from_the_field() {
 #[test]
 fn the_list_is_the_published_one() {
     let list = Sandbox::new().ok("list 3x3 --separator ''");
-    let hash: String = Sha256::digest(&list).iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash: String = Sha256::hash(list.as_ref()).iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(hash, "9fa1c8d8d96a9af810a9edda0c7b778c039ff0c402dd374423d81fb03b58950d");
     assert_eq!(list.lines().count(), 389_112);
 }

@@ -5,8 +5,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
+use hmac_sha256::Hash as Sha256;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::sandbox::Sandbox;
 
@@ -25,7 +25,8 @@ fn finished_job() -> (Sandbox, String) {
 fn edit_shard(sandbox: &Sandbox, name: &str, edit: impl FnOnce(&mut Value)) {
     sandbox.edit_json(name, |shard| {
         edit(&mut shard["residues"]);
-        let hash = Sha256::digest(json!([shard["job"], shard["shard"], shard["residues"]]).to_string());
+        let hash =
+            Sha256::hash(json!([shard["job"], shard["shard"], shard["residues"]]).to_string().as_bytes());
         shard["checksum"] = hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
     });
 }
