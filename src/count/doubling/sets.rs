@@ -2,8 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::zip::zip;
 use bytemuck::{Pod, Zeroable};
+
+use crate::zip::zip;
 
 /// A word with a bit for each dot: `u64`, `u128` or [`U256`]. Sets are ordered as numbers.
 pub trait Set:

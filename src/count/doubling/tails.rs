@@ -37,6 +37,12 @@ struct TailTask {
     share: f64,
 }
 
+impl TailTask {
+    fn larger_first(&self, other: &Self) -> std::cmp::Ordering {
+        other.share.total_cmp(&self.share)
+    }
+}
+
 /// What is done with finished terms. It is also given the share of the work that they stand for.
 type Take<'a, S> = dyn FnMut(&[TailTerm<S>], f64) -> Result<()> + 'a;
 /// Terms that begin on the representative of one orbit.
@@ -223,7 +229,7 @@ impl<S: Set> Tails<'_, S> {
                 share,
             }));
         }
-        tasks.sort_by(|a, b| b.share.total_cmp(&a.share));
+        tasks.sort_by(TailTask::larger_first);
         tasks
     }
 

@@ -46,12 +46,7 @@ impl<'a, S: Simd> Large<'a, S> {
     /// `None` if no pattern is long enough to need a second limb.
     pub fn new(simd: S, wiring: &'a Wiring) -> Option<Self> {
         (wiring.max_length > ONE_LIMB_DOTS).then(|| {
-            let mut by_size: Vec<usize> = (0..1 << wiring.inner_bits).collect();
-            by_size.sort_by_key(|&set| std::cmp::Reverse(size(set as u64)));
-            let mut places = vec![0; by_size.len()];
-            for (place, set) in (0..).zip(by_size) {
-                places[set] = place;
-            }
+            let places = places_by_size(wiring.inner_bits);
             let copies = RowBuffer::new(wiring.inner_bits + size(wiring.outer) + 1);
             let queues = RowBuffer::new(places.len() + wiring.inner_bits * SETS);
             Self {
@@ -190,6 +185,17 @@ impl<'a, S: Simd> Large<'a, S> {
             }
         }
     }
+}
+
+/// The place of each set of the inner dots, when larger sets come first.
+fn places_by_size(inner_bits: usize) -> Vec<u16> {
+    let mut by_size: Vec<usize> = (0..1 << inner_bits).collect();
+    by_size.sort_by_key(|&set| std::cmp::Reverse(size(set as u64)));
+    let mut places = vec![0; by_size.len()];
+    for (place, set) in (0..).zip(by_size) {
+        places[set] = place;
+    }
+    places
 }
 
 /// Whether the dots of `visited` and of the inner `set` are together enough to have upper limbs.

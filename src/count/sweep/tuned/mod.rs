@@ -200,7 +200,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
             }
             let blocked = Blocked(&by_recomputed, &self.looked_up[nth % (1 << LOOKED_UP_DOTS)]);
             let ahead = Ahead::<ROW> { inputs, first };
-            if ROW == NARROW_ROW
+            if const { size_of::<A::Lane>() == 8 }
                 && let Some(large) = &mut self.large
                 && Large::<S>::is_large(visited)
             {

@@ -53,7 +53,7 @@ impl<const ROW: usize> Tallies<ROW> {
             let ended = tile.ended(ends, &mut self.scratch.get_mut()[0]);
             let [first, second] = &mut by_size[far_inner];
             for at in (0..ROW).step_by(LINE) {
-                if size_of::<A::Lane>() == 8 {
+                if const { size_of::<A::Lane>() == 8 } {
                     let line = u64x8::load(simd, &ended[at..]);
                     (u64x8::load(simd, &first[at..]) + (line & u64::from(u32::MAX))).store(&mut first[at..]);
                     (u64x8::load(simd, &second[at..]) + (line >> 32)).store(&mut second[at..]);
