@@ -159,16 +159,20 @@ impl FeatureCalculator {
     /// How many steps of `pattern` the step between two dots crosses.
     #[inline]
     pub fn crossings(&self, pattern: &[usize], from: usize, to: usize) -> u32 {
-        let layout = &self.layout;
-        let dots = self.layout.dots();
-        let steps = pattern.windows(2);
-        if self.crossed.is_empty() {
-            let crosses =
-                |step: &&[usize]| line::cross(segment(layout, from, to), segment(layout, step[0], step[1]));
-            return steps.filter(crosses).count() as u32;
+        if !self.crossed.is_empty() {
+            return self.tabulated_crossings(from, to)(pattern);
         }
+        let last = segment(&self.layout, from, to);
+        let crosses = |step: &&[usize]| line::cross(last, segment(&self.layout, step[0], step[1]));
+        pattern.windows(2).filter(crosses).count() as u32
+    }
+
+    /// The same for many patterns, on a layout of at most [`TABULATED_CROSSING_DOTS`].
+    #[inline]
+    pub fn tabulated_crossings(&self, from: usize, to: usize) -> impl Fn(&[usize]) -> u32 {
+        let dots = self.layout.dots();
         let crossed = &self.crossed[(from * dots + to) * dots..];
-        steps.map(|step| crossed[step[0]] >> step[1] & 1).sum()
+        |pattern| pattern.windows(2).map(|step| crossed[step[0]] >> step[1] & 1).sum()
     }
 
     pub fn sum(&self, pattern: &[usize]) -> u128 {

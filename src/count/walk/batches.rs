@@ -154,22 +154,15 @@ impl Batcher<'_> {
             let heads: Vec<&[usize]> = heads[last].chunks(search.prefix().len() + self.head_length).collect();
             let calculator = self.calculator;
             let radix = self.radix as u32;
-            let lanes = |crossings: &dyn Fn(&[usize]) -> u32, of_no_head: u32| -> Vec<u16> {
-                let lane = |pair: &[&[usize]]| {
-                    crossings(pair[0]) + radix * pair.get(1).map_or(of_no_head, |head| crossings(head))
-                };
-                heads.chunks(2).map(|pair| lane(pair) as u16).collect()
-            };
             for &from in outside.iter().chain([&last]) {
                 for &to in outside.iter().filter(|&&to| to != from && self.ray_tables[from].is_on_a_ray(to)) {
-                    let crossings = |head: &[usize]| {
-                        calculator.crossings(head, search.layout_dot(from), search.layout_dot(to))
-                    };
-                    self.crossed[from * dots + to] = lanes(&crossings, 0);
+                    let crossings =
+                        calculator.tabulated_crossings(search.layout_dot(from), search.layout_dot(to));
+                    self.crossed[from * dots + to] = lanes(&heads, crossings, radix, 0);
                 }
             }
-            let mut by_depth =
-                vec![lanes(&|head| calculator.sum(head) as u32, radix); self.histograms.len() + 1];
+            let of_heads = lanes(&heads, |head| calculator.sum(head) as u32, radix, radix);
+            let mut by_depth = vec![of_heads; self.histograms.len() + 1];
             self.line = vec![search.layout_dot(last)];
             self.walk_tails(last, 0, &mut by_depth);
         }
@@ -229,6 +222,14 @@ impl Batcher<'_> {
             self.line.pop();
         }
     }
+}
+
+/// The `crossings` of the heads, two to a lane. A lane without a second head has the digit `of_no_head` for it.
+fn lanes(heads: &[&[usize]], crossings: impl Fn(&[usize]) -> u32, radix: u32, of_no_head: u32) -> Vec<u16> {
+    let lane = |pair: &[&[usize]]| {
+        crossings(pair[0]) + radix * pair.get(1).map_or(of_no_head, |head| crossings(head))
+    };
+    heads.chunks(2).map(|pair| lane(pair) as u16).collect()
 }
 
 fn add_to_histogram(histogram: &mut [u64; LANE_VALUES], lanes: &[u16], weight: u64) {
