@@ -70,15 +70,16 @@ const LOOKED_UP_DOTS: usize = 4;
 const TILES_AHEAD: usize = 2;
 
 /// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the first-level cache.
-/// Each tuned kernel adds seconds to the build, so u32 has only the plain one, which features need anyway.
+/// Each tuned kernel adds to the build. So u32 has only the plain one, which features need anyway, and the few
+/// processors with nothing above SSE2 have one kernel for all moduli of u16.
 pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) -> Box<dyn Kernel + 'a> {
     let Pass { modulus, starts, .. } = pass;
     match word {
         Word::U8 => Tuned::<S, _, 256>::boxed(simd, InU8::new(simd, modulus), wiring, starts, None),
-        Word::U16 if modulus == 1 << 16 => {
+        Word::U16 if const { !is_sse2::<S>() } && modulus == 1 << 16 => {
             Tuned::<S, _, 512>::boxed(simd, InWrappingU16::new(simd, modulus), wiring, starts, None)
         }
-        Word::U16 if modulus <= 1 << 15 => {
+        Word::U16 if const { !is_sse2::<S>() } && modulus <= 1 << 15 => {
             Tuned::<S, _, 512>::boxed(simd, InHalfU16::new(simd, modulus), wiring, starts, None)
         }
         Word::U16 => Tuned::<S, _, 512>::boxed(simd, InU16::new(simd, modulus), wiring, starts, None),
@@ -88,6 +89,10 @@ pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) 
             Tuned::<S, _, NARROW_ROW>::boxed(simd, InU64::WRAPPING, wiring, starts, Large::new(simd, wiring))
         }
     }
+}
+
+const fn is_sse2<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && size_of::<S::u8s>() == 16
 }
 
 struct Tuned<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> {
