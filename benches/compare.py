@@ -39,7 +39,7 @@ AGAINST_A_BUILD = [
     "2x1000",
 ]
 # Quick questions get more pairs, until they have taken this long.
-FEWEST_SECONDS = 4.0
+MIN_SECONDS = 4.0
 
 
 def andlock() -> str:
@@ -65,10 +65,10 @@ def typical(runs: list[Run]) -> Run:
     return Run(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs), runs[0].stdout)
 
 
-def compare(question: str, our_command: list[str], their_command: list[str], fewest_pairs: int) -> None:
+def compare(question: str, our_command: list[str], their_command: list[str], min_pairs: int) -> None:
     ours: list[Run] = []
     theirs: list[Run] = []
-    while len(ours) < fewest_pairs or sum(run.seconds for run in ours + theirs) < FEWEST_SECONDS:
+    while len(ours) < min_pairs or sum(run.seconds for run in ours + theirs) < MIN_SECONDS:
         theirs.append(run_once(their_command))
         ours.append(run_once(our_command))
         if counts(ours[-1]) != counts(theirs[-1]):

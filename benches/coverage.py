@@ -35,7 +35,7 @@ TABLES = [
 ]
 # A million samples take seconds for each seed, so only the first few tables get them.
 MANY_SAMPLES, TABLES_WITH_MANY = 1_000_000, 3
-SEEDS, FEWEST_INTERVALS = 200, 50
+SEEDS, MIN_INTERVALS = 200, 50
 
 Cell = dict[str, Any]
 
@@ -58,8 +58,8 @@ def covers_enough(program: str, table: str, exact: dict[str, int], samples: int)
             if cell["reliable"]:
                 reliable[value] += 1
                 covering[value] += float(cell["low"]) <= exact[value] <= float(cell["high"] or "inf")
-    together = covering.total() / reliable.total() if reliable.total() >= FEWEST_INTERVALS else 1.0
-    worst, value = min(((covering[value] / many, value) for value, many in reliable.items() if many >= FEWEST_INTERVALS), default=(1.0, "none"))
+    together = covering.total() / reliable.total() if reliable.total() >= MIN_INTERVALS else 1.0
+    worst, value = min(((covering[value] / many, value) for value, many in reliable.items() if many >= MIN_INTERVALS), default=(1.0, "none"))
     passed = together >= 0.92 and worst >= 0.85
     print(f"{table:62}{samples:8} {reliable.total():6} reliable, {together:6.1%} cover; worst {worst:6.1%} ({value})", "" if passed else "BROKEN", flush=True)
     return passed

@@ -24,7 +24,7 @@ TABLES = ["start", "end", "knight-moves", "overlaps", "turns", "crossings", "str
 FEATURES = TABLES[2:]
 ENGINES = ["naive", "layered", "sweep", "strip", "walk", "doubling"]
 # Longer plans are drawn again, so that the whole takes minutes.
-LONGEST_PLAN_SECONDS = 2.5
+MAX_PLAN_SECONDS = 2.5
 # Most questions take no time, so most of those are drawn again too.
 SHORT_PLAN_SECONDS, SHARE_OF_SHORT_KEPT = 0.2, 0.12
 SLACK_MEBIBYTES = 16
@@ -121,7 +121,7 @@ def list_jumps(program: str, draw: random.Random, wanted: int) -> None:
         own = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
         grid, taller = ("x".join(map(str, [rows, *sides[1:]])) for rows in (sides[0], sides[0] + 1))
         before = planned_seconds(program, [grid, *own])
-        if before is None or before > LONGEST_PLAN_SECONDS:
+        if before is None or before > MAX_PLAN_SECONDS:
             continue
         tried += 1
         changes = {"one more row": [taller, *own], "--double-check": [grid, *own, "--double-check"]}
@@ -151,7 +151,7 @@ def check_plans(program: str, draw: random.Random, wanted: int) -> None:
         plannings.append((planning.seconds, " ".join(question)))
         # Nothing is printed if the engine cannot serve the question.
         plan = json.loads(planning.stdout) if planning.stdout else None
-        if not plan or plan["refusal"] or plan["seconds"] > LONGEST_PLAN_SECONDS:
+        if not plan or plan["refusal"] or plan["seconds"] > MAX_PLAN_SECONDS:
             continue
         if plan["seconds"] < SHORT_PLAN_SECONDS and not is_kept_if_short:
             continue

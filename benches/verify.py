@@ -7,11 +7,11 @@ from pathlib import Path
 
 from measure import our_build, run_once
 
-LARGEST = 64 << 20
+MAX_BYTES = 64 << 20
 
 
 def filled(opening: str, row: str, closing: str = "") -> str:
-    return opening + row * ((LARGEST - len(opening) - len(closing)) // len(row)) + closing
+    return opening + row * ((MAX_BYTES - len(opening) - len(closing)) // len(row)) + closing
 
 
 def main() -> None:
@@ -28,13 +28,13 @@ def main() -> None:
     passed = True
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "table"
-        for name, text, most_seconds, most_mebibytes in cases:
+        for name, text, max_seconds, max_mebibytes in cases:
             table.write_text(text or "")
             source = 'cat "$1"' if text else f'"$0" {name} -q'
             script = f'set -o pipefail; {source} | "$0" verify - --grid 3x3 -q | tail -n 1'
             run = run_once(["bash", "-c", script, lockcount, str(table)])
             print(f"{name:22}{run}   {run.stdout.strip()}")
-            passed &= run.seconds <= most_seconds and run.mebibytes <= most_mebibytes
+            passed &= run.seconds <= max_seconds and run.mebibytes <= max_mebibytes
     sys.exit(0 if passed else "a limit was passed")
 
 
