@@ -16,8 +16,31 @@
 //!
 //! F is dense: [`heads`] and [`supersets`] make it, for every set of fewer than K dots. G is sparse:
 //! [`terms`] and [`tails`] make it, and [`join`] multiplies the two. So the tables stop 4 to 6 dots
-//! short of the longest pattern. `docs/method.md` has a worked example. The idea is from Schram,
-//! Barkema and Bisseling (2011), who count self-avoiding walks with it.
+//! short of the longest pattern. The idea is from Schram, Barkema and Bisseling (2011), who count
+//! self-avoiding walks with it.
+//!
+//! # A row of four dots, worked
+//!
+//! With K = 2 the heads are 12, 21, 23, 32, 34 and 43. Dots 3 and 4 mirror 2 and 1, so only those two are
+//! worked out. One step from dot 2 goes to 1, to 3, or over 3 to 4. The terms that are left out have two
+//! dots or more. No head has so many before its last, so they are never made.
+//!
+//! ```text
+//! h_1(2) = (1 − x1) + (1 − x3) + x3 (1 − x4)                            = 2 − x1 − x3 x4
+//! h_1(1) = (1 − x2) + x2 (1 − x3) + x2 x3 (1 − x4)                      = 1 − x2 x3 x4
+//! h_2(2) = (1 − x1) h_1(1) + (1 − x3) h_1(3) + x3 (1 − x4) h_1(4)       = 3 − 2 x1 − x3 − x4 + …
+//! h_2(1) = (1 − x2) h_1(2) + x2 (1 − x3) h_1(3) + x2 x3 (1 − x4) h_1(4) = 1 + …
+//!
+//! a  X    F(X, a)  the heads  G_1  G_2
+//! 1  {}         1  21           1    1
+//! 2  {}         2  12, 32       2    3
+//! 2  {1}        1  12          −1   −2
+//! 2  {3}        1  32           0   −1
+//! 2  {4}        0               0   −1
+//! ```
+//!
+//! So with the mirror images, length 3 has 2 · (1 + 4 − 1) = 8 patterns, and length 4 has
+//! 2 · (1 + 6 − 2 − 1) = 8.
 
 mod board;
 mod cost;

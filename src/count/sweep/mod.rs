@@ -4,6 +4,25 @@
 //! S − b, and read once, at S, so a queue for each dot replaces the textbook's layers, and 2^n
 //! values suffice. Symmetry divides that, and residues make each value one small word. The time is
 //! O(n · 2^n / symmetries) for each modulus. `docs/method.md` has the whole story.
+//!
+//! # A row of three dots, worked
+//!
+//! Dot 2 blocks the step between 1 and 3. The empty set reads the *origin*, which is 1.
+//!
+//! ```text
+//! set        bits 321  reads g(S, a)      ended  writes g(S + b, b)
+//! {}         000       the origin                1→ 1, 2→ 1, 3→ 1
+//! {1}        001       1: 1                   1  2→ 1, 3→ 0, since 2 hides it
+//! {2}        010       2: 1                   1  1→ 1, 3→ 1
+//! {1, 2}     011       1: 1, 2: 1             2  3→ 2
+//! {3}        100       3: 1                   1  1→ 0, since 2 hides it, 2→ 1
+//! {1, 3}     101       1: 0, 3: 0             0  2→ 0
+//! {2, 3}     110       2: 1, 3: 1             2  1→ 2
+//! {1, 2, 3}  111       1: 2, 2: 0, 3: 2       4
+//! ```
+//!
+//! The ended patterns, *tallied* by the size of their set, are 3, 4 and 4. Dot 3 writes 1, 0, 1, 2, and
+//! reads them back in that order four sets later.
 
 pub mod bench;
 mod bits;
