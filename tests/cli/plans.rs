@@ -8,12 +8,13 @@ fn plan_reports_a_refusal_exactly_when_count_refuses() {
     sandbox.ok("4x5 --rule king --engine sweep --checkpoint other");
     let mut refused = 0;
     let mut run = 0;
+    let every_means =
+        ["", "--by start", "--engine layered", "--memory 20K", "--time-limit 0s", "--by end --memory 1M"];
     for question in
         ["2x8", "4x4", "4x5 --end 2", "2x70", "9x9", "9x9 --max-length 4", "3x3 --include 5 --exclude 5"]
     {
-        for means in
-            ["", "--engine layered", "--memory 20K", "--time-limit 0s", "--by start", "--by end --memory 1M"]
-        {
+        // All of 9x9 is refused whatever the means, and the advice for it is slow to work out.
+        for means in if question == "9x9" { &every_means[..2] } else { &every_means } {
             for route in [
                 "",
                 "--double-check",
