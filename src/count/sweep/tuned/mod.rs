@@ -71,7 +71,7 @@ const TILES_AHEAD: usize = 2;
 
 /// The kernel for a word. Each row has 256 or 512 bytes, so that all of a tile's stay in the first-level cache.
 /// Each tuned kernel adds to the build. So u32 has only the plain one, which features need anyway, and the few
-/// processors with nothing above SSE2 have one kernel for all moduli of u16.
+/// x86 processors without AVX2 have one kernel for all moduli of u16.
 pub fn kernel<'a, S: Simd>(simd: S, wiring: &'a Wiring, word: Word, pass: Pass) -> Box<dyn Kernel + 'a> {
     let Pass { modulus, starts, .. } = pass;
     match word {
