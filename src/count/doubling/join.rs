@@ -3,7 +3,7 @@
 //! Nearly every read of F misses the cache. So reads wait in queues, one for each size of set, and a
 //! whole queue is fetched before any of it is used.
 
-use super::board::{Board, TurnedStep};
+use super::board::{Approaches, Board};
 use super::sets::{Set, rank};
 use super::supersets::Supersets;
 use super::terms::TailTerm;
@@ -29,23 +29,19 @@ pub struct Openings<S>(Vec<Vec<OpenSteps<S>>>);
 
 impl<S: Set> Openings<S> {
     pub fn new(board: &Board<S>) -> Self {
-        let mut by_orbit = Vec::new();
-        for approaches in &board.approaches {
-            let mut groups: Vec<OpenSteps<S>> = Vec::new();
-            for source in approaches.open().dots() {
-                let TurnedStep { symmetry, target, .. } = approaches.steps[source][0];
-                let place = groups.partition_point(|group| group.symmetry < symmetry);
-                if groups.get(place).is_none_or(|group| group.symmetry != symmetry) {
-                    groups.insert(place, OpenSteps { symmetry, target, columns: Vec::new() });
-                }
-                groups[place].columns.push(board.orbit_of[source]);
-            }
-            for group in &mut groups {
-                group.columns.sort_unstable();
-            }
-            by_orbit.push(groups);
-        }
-        Self(by_orbit)
+        let by_symmetry = |approaches: &Approaches<S>| {
+            let step = |source: usize| approaches.steps[source][0];
+            let mut sources: Vec<usize> = approaches.open().dots().collect();
+            sources.sort_by_key(|&source| (step(source).symmetry, board.orbit_of[source]));
+            let groups = sources.chunk_by(|&a, &b| step(a).symmetry == step(b).symmetry);
+            let open_steps = |sources: &[usize]| OpenSteps {
+                symmetry: step(sources[0]).symmetry,
+                target: step(sources[0]).target,
+                columns: sources.iter().map(|&source| board.orbit_of[source]).collect(),
+            };
+            groups.map(open_steps).collect()
+        };
+        Self(board.approaches.iter().map(by_symmetry).collect())
     }
 }
 
