@@ -48,7 +48,6 @@ mod progress;
 #[allow(missing_docs, reason = "only `internal` exports it")]
 mod store;
 mod study;
-mod zip;
 
 pub use num_bigint::BigUint;
 

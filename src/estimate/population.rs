@@ -14,7 +14,6 @@ use super::interval::add_logs;
 use crate::error::Result;
 use crate::geometry::Rays;
 use crate::problem::{FeatureTracker, Key, Question, Search, Sums};
-use crate::zip::zip;
 
 fn contains(set: &[u64], dot: usize) -> bool {
     set[dot / 64] >> (dot % 64) & 1 == 1
@@ -60,8 +59,9 @@ impl Choices {
             }
         }
         let lone = || {
-            zip(&self.lone, zip(visited, barred.unwrap_or(visited)))
-                .map(|(lone, (visited, barred))| lone & !(visited | barred))
+            let closed =
+                visited.iter().zip(barred.unwrap_or(visited)).map(|(visited, barred)| visited | barred);
+            self.lone.iter().zip(closed).map(|(lone, closed)| lone & !closed)
         };
         let choices = open.len() + lone().map(|word| word.count_ones() as usize).sum::<usize>();
         let choice = (choices > 0).then(|| random.random_range(0..choices as u32) as usize)?;

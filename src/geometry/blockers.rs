@@ -7,7 +7,6 @@ use num_integer::Integer;
 
 use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
 use super::rule::{Passage, Rule, StepLimits};
-use crate::zip::zip;
 
 /// What a step from one dot to another needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,10 +19,9 @@ pub enum Step {
 }
 
 /// Writes `to - from` into `offset`, and returns how many lattice steps that is.
-#[inline]
 pub(super) fn measure(from: &[i64], to: &[i64], offset: &mut [i64]) -> i64 {
     let mut gcd = 0;
-    for (difference, (from, to)) in zip(offset, zip(from, to)) {
+    for ((difference, from), to) in offset.iter_mut().zip(from).zip(to) {
         *difference = to - from;
         gcd = gcd.gcd(difference);
     }

@@ -101,7 +101,6 @@ impl Layout {
     }
 
     /// The number of dots, free points included.
-    #[inline]
     pub fn dots(&self) -> usize {
         self.sides().map_or_else(|| self.points().len(), |sides| sides.iter().product()) + self.free_points
     }
@@ -165,7 +164,6 @@ impl Layout {
         }
     }
 
-    #[inline]
     fn places(&self) -> &Places {
         self.places.get_or_init(|| Arc::new(Places::of_grid(self.sides().unwrap_or_default())))
     }
@@ -176,7 +174,6 @@ impl Layout {
     }
 
     /// The places of all dots but the free points.
-    #[inline]
     pub fn points(&self) -> &[Point] {
         &self.places().points
     }

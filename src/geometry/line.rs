@@ -1,6 +1,5 @@
 //! The steps of a pattern as line segments, in any number of dimensions. All of it is exact.
 
-use crate::zip::zip;
 use num_bigint::BigUint;
 
 /// A step, by its two ends.
@@ -10,7 +9,7 @@ pub type Segment<'a> = [&'a [i64]; 2];
 pub const FRACTION_BITS: u32 = 30;
 
 fn offset([from, to]: Segment<'_>) -> impl Iterator<Item = i64> {
-    zip(from, to).map(|(from, to)| to - from)
+    from.iter().zip(to).map(|(from, to)| to - from)
 }
 
 fn squared_length(step: Segment) -> u128 {
@@ -24,7 +23,7 @@ pub fn is_knight_move(step: Segment) -> bool {
 
 /// Whether the step from `b` to `c` differs in direction from that from `a` to `b`.
 pub fn turns(a: &[i64], b: &[i64], c: &[i64]) -> bool {
-    let axes = || zip(offset([a, b]), offset([b, c]));
+    let axes = || offset([a, b]).zip(offset([b, c]));
     let (first, second) = axes().find(|&(first, second)| first != 0 || second != 0).unwrap_or((1, 1));
     first.signum() != second.signum() || axes().any(|(x, y)| x * second != y * first)
 }
@@ -33,8 +32,8 @@ pub fn turns(a: &[i64], b: &[i64], c: &[i64]) -> bool {
 pub fn cross(one: Segment, other: Segment) -> bool {
     // They meet where one[0] + t·r = other[0] + u·s. Any two axes on which they are not parallel give t and u.
     let axes = || {
-        zip(zip(offset(one), offset(other)), offset([one[0], other[0]]))
-            .map(|((r, s), gap)| [i128::from(r), s.into(), gap.into()])
+        let gaps = offset([one[0], other[0]]);
+        offset(one).zip(offset(other)).zip(gaps).map(|((r, s), gap)| [r, s, gap].map(i128::from))
     };
     let Some([r, s, gap]) = axes().find(|&[r, s, _]| r != 0 || s != 0) else { return false };
     let solve = |[r2, s2, gap2]: [i128; 3]| [r * s2 - r2 * s, gap * s2 - gap2 * s, gap * r2 - gap2 * r];

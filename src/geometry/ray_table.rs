@@ -1,7 +1,6 @@
 //! The rays of one dot, indexed by dot as well, for walks that ask about single steps.
 
 use super::Rays;
-use crate::zip::zip;
 
 #[derive(Clone, Copy, Debug)]
 struct Link {
@@ -36,46 +35,38 @@ impl RayTable {
         Self { firsts, links, closed: rays.closed }
     }
 
-    #[inline]
     pub fn rays(&self) -> usize {
         self.firsts.len() - 1
     }
 
     /// The legal steps while nothing is visited.
-    #[inline]
     pub fn firsts(&self) -> &[u16] {
         &self.firsts[self.closed..self.rays()]
     }
 
     /// The dots that are first on a ray, and to which the step is forbidden all the same.
-    #[inline]
     pub fn forbidden(&self) -> &[u16] {
         &self.firsts[..self.closed]
     }
 
-    #[inline]
     pub fn forbids(&self, dot: usize) -> bool {
         self.forbidden().get(usize::from(self.links[dot].ray)) == Some(&(dot as u16))
     }
 
-    #[inline]
     pub fn is_on_a_ray(&self, dot: usize) -> bool {
         usize::from(self.links[dot].ray) < self.rays()
     }
 
-    #[inline]
     pub fn share_a_ray(&self, dot: usize, other: usize) -> bool {
         self.links[dot].ray == self.links[other].ray
     }
 
     /// The dot behind `dot` on its ray.
-    #[inline]
     pub fn after(&self, dot: usize) -> usize {
         self.links[dot].after.into()
     }
 
     /// The first unvisited dot from `dot` outwards.
-    #[inline]
     pub fn unvisited_from(&self, mut dot: usize, visited: &[bool]) -> usize {
         while visited[dot] {
             dot = self.after(dot);
@@ -84,7 +75,6 @@ impl RayTable {
     }
 
     /// The legal step along a ray. An index past the last ray leads nowhere.
-    #[inline]
     pub fn step_along(&self, ray: usize, visited: &[bool]) -> usize {
         let first = usize::from(self.firsts[ray.min(self.rays())]);
         if ray < self.closed && !visited[first] {
@@ -94,16 +84,14 @@ impl RayTable {
         }
     }
 
-    #[inline]
     pub fn allows(&self, target: usize, visited: &[bool]) -> bool {
         self.step_along(self.links[target].ray.into(), visited) == target
     }
 
     /// The step along each ray, given the visited dots both as a list and as flags.
-    #[inline]
     pub fn steps<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a [u16] {
         let steps = self.nearest(set, visited, steps);
-        for (step, _) in zip(&mut *steps, self.forbidden()).filter(|(step, first)| *step == *first) {
+        for (step, _) in steps.iter_mut().zip(self.forbidden()).filter(|(step, first)| *step == *first) {
             *step = self.firsts[self.rays()];
         }
         steps
@@ -111,13 +99,11 @@ impl RayTable {
 
     /// The first unvisited dot of each ray, even if the step to it is forbidden. If few dots are visited, it
     /// takes the first dots, and corrects only the rays that `set` touches.
-    #[inline]
     pub fn nearest<'a>(&self, set: &[u16], visited: &[bool], steps: &'a mut Vec<u16>) -> &'a mut [u16] {
         if set.len() > self.rays() {
             steps.clear();
-            for &first in &self.firsts[..self.rays()] {
-                steps.push(self.unvisited_from(first.into(), visited) as u16);
-            }
+            let firsts = &self.firsts[..self.rays()];
+            steps.extend(firsts.iter().map(|&first| self.unvisited_from(first.into(), visited) as u16));
             return steps;
         }
         steps.clone_from(&self.firsts);

@@ -6,7 +6,6 @@
 use super::blockers::measure;
 use super::layout::Layout;
 use super::rule::{Passage, Rule, StepLimits};
-use crate::zip::zip;
 
 /// The rays from one dot. No dot is on two of them.
 #[derive(Clone, Debug, Default)]
@@ -19,19 +18,15 @@ pub struct Rays {
 
 impl Rays {
     /// Adds a ray, unless it is empty.
-    #[inline]
     pub fn push(&mut self, ray: impl IntoIterator<Item = usize>) {
         let start = self.dots.len();
-        for dot in ray {
-            self.dots.push(dot as u16);
-        }
+        self.dots.extend(ray.into_iter().map(|dot| dot as u16));
         if self.dots.len() > start {
             self.ends.push(self.dots.len() as u16);
         }
     }
 
     /// Adds what a rule makes of the dots along one line, which are given from near to far.
-    #[inline]
     fn push_line(&mut self, passage: Passage, line: impl Iterator<Item = usize>) {
         match passage {
             Passage::IfVisited => self.push(line),
@@ -50,7 +45,6 @@ impl Rays {
         self.ends.len()
     }
 
-    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
         let mut start = 0;
         self.ends.iter().map(move |&end| {
@@ -68,7 +62,6 @@ impl Rays {
     }
 
     /// Whether the dot at a place on the `nth` ray can ever be stepped to.
-    #[inline]
     pub fn allows(&self, nth: usize, place: usize) -> bool {
         place > 0 || nth >= self.closed
     }
@@ -125,18 +118,16 @@ impl Layout {
             }
             line.clear();
             let mut dot = first;
-            for (along, unit) in zip(&mut offset, &unit) {
-                *along = *unit;
-            }
+            offset.copy_from_slice(&unit);
             while let Some(point) = points.get(dot) {
                 // A stride that leaves the grid at one side comes back in at another, off the line.
-                let is_on_line = zip(zip(point, origin), &offset).all(|((to, at), by)| to - at == *by);
+                let is_on_line = point.iter().zip(origin).zip(&offset).all(|((to, at), by)| to - at == *by);
                 if !is_on_line || dot != first && rule.passage(&offset, limits) == Passage::Closed {
                     break;
                 }
                 line.push(dot);
                 dot = (dot + first).wrapping_sub(from);
-                for (along, unit) in zip(&mut offset, &unit) {
+                for (along, unit) in offset.iter_mut().zip(&unit) {
                     *along += unit;
                 }
             }

@@ -66,7 +66,6 @@ impl Rule {
         matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
     }
 
-    #[inline]
     pub(super) fn passage(self, offset: &[i64], limits: StepLimits) -> Passage {
         let reach = offset.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0);
         let straight = || offset.iter().all(|x| *x == 0 || x.unsigned_abs() == reach);

@@ -49,7 +49,6 @@ impl ValueSet {
         self.0.iter().flat_map(|&(first, last)| first as usize..=last as usize)
     }
 
-    #[inline]
     pub fn contains(&self, value: u64) -> bool {
         self.0
             .get(self.0.partition_point(|&(_, last)| last < value))

@@ -81,7 +81,6 @@ impl Problem {
     }
 }
 
-#[inline]
 fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
     [&layout.points()[from], &layout.points()[to]]
 }
@@ -134,7 +133,6 @@ impl FeatureCalculator {
     }
 
     /// What the step to `next` adds to the sum of `pattern`. A stroke is summed in fixed point.
-    #[inline]
     pub fn gain(&self, pattern: &[usize], next: usize) -> u128 {
         let layout = &self.layout;
         let dots = self.layout.dots();
@@ -157,7 +155,6 @@ impl FeatureCalculator {
     }
 
     /// How many steps of `pattern` the step between two dots crosses.
-    #[inline]
     pub fn crossings(&self, pattern: &[usize], from: usize, to: usize) -> u32 {
         if !self.crossed.is_empty() {
             return self.tabulated_crossings(from, to)(pattern);
@@ -168,7 +165,6 @@ impl FeatureCalculator {
     }
 
     /// The same for many patterns, on a layout of at most [`TABULATED_CROSSING_DOTS`].
-    #[inline]
     pub fn tabulated_crossings(&self, from: usize, to: usize) -> impl Fn(&[usize]) -> u32 {
         let dots = self.layout.dots();
         let crossed = &self.crossed[(from * dots + to) * dots..];
@@ -180,7 +176,6 @@ impl FeatureCalculator {
     }
 
     /// The whole value of a pattern that has this sum.
-    #[inline]
     pub fn value(&self, pattern: &[usize], sum: u128) -> u64 {
         match self.by {
             // Each step was rounded down by less than one unit, which nearly never matters.

@@ -270,13 +270,11 @@ impl Search {
         }
     }
 
-    #[inline]
     pub fn allows(&self, position: usize, dot: usize) -> bool {
         self.at.get(&position).is_none_or(|allowed| allowed[dot])
     }
 
     /// Whether a pattern may stop on `last`, given which dots it has visited.
-    #[inline]
     pub fn may_end(&self, last: usize, is_visited: impl Fn(usize) -> bool) -> bool {
         self.ends[last] && self.required.iter().all(|&dot| dot == last || is_visited(dot))
     }
@@ -290,7 +288,6 @@ impl Search {
         self.prefix_counts && self.problem().lengths().contains(&self.prefix().len())
     }
 
-    #[inline]
     pub fn layout_dot(&self, dot: usize) -> usize {
         self.layout_dots[dot]
     }
@@ -304,7 +301,6 @@ impl Search {
         &self.question.problem
     }
 
-    #[inline]
     pub fn dots(&self) -> usize {
         self.layout_dots.len()
     }

@@ -3,7 +3,6 @@
 use super::condition::ValueSet;
 use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
-use crate::zip::zip;
 
 /// The sum so far of each feature that a question measures.
 pub type Sums = [u128; 5];
@@ -29,7 +28,6 @@ struct TrackedFeature {
 }
 
 impl TrackedFeature {
-    #[inline]
     fn shortfall(&self, steps: usize, sum: u128) -> u128 {
         steps as u128 * self.max_per_step - sum
     }
@@ -83,19 +81,13 @@ impl FeatureTracker {
         self.features.is_empty() && self.by.is_empty()
     }
 
-    #[inline]
     pub fn sums(&self, pattern: &[usize]) -> Sums {
-        let mut sums: Sums = [0; _];
-        for (sum, tracked) in zip(&mut sums, &self.features) {
-            *sum = tracked.calculator.sum(pattern);
-        }
-        sums
+        std::array::from_fn(|nth| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern)))
     }
 
     /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.
-    #[inline]
     pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
-        for (tracked, sum) in zip(&self.features, &mut sums) {
+        for (tracked, sum) in self.features.iter().zip(&mut sums) {
             *sum += tracked.calculator.gain(pattern, next);
             if *sum > tracked.most
                 || tracked.slack.is_some_and(|slack| tracked.shortfall(pattern.len(), *sum) > slack)
@@ -121,10 +113,9 @@ impl FeatureTracker {
     }
 
     /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.
-    #[inline]
     pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {
         let mut key = Key::default();
-        for (tracked, &sum) in zip(&self.features, sums) {
+        for (tracked, &sum) in self.features.iter().zip(sums) {
             let value = tracked.calculator.value(pattern, sum);
             if tracked.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
                 return None;
@@ -133,7 +124,7 @@ impl FeatureTracker {
                 key[slot] = value;
             }
         }
-        for (value, by) in zip(&mut key, &self.by) {
+        for (value, by) in key.iter_mut().zip(&self.by) {
             match by {
                 By::Start => *value = *pattern.first()? as u64,
                 By::End => *value = *pattern.last()? as u64,
@@ -144,7 +135,6 @@ impl FeatureTracker {
     }
 
     /// The sum of the feature that the table is first by, which gives its mean.
-    #[inline]
     pub fn leading(&self, sums: &Sums) -> u128 {
         self.features.iter().position(|tracked| tracked.slot == Some(0)).map_or(0, |nth| sums[nth])
     }

@@ -6,7 +6,6 @@
 use super::sets::Set;
 use crate::geometry::{Rays, orbits};
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// Images are made for this many symmetries at a time, in vector registers.
 const LANES: usize = 8;
@@ -137,25 +136,25 @@ impl<S: Set> Board<S> {
     /// The images of `set`, by symmetry. The first is the set itself.
     #[inline(always)]
     pub fn images<'a>(&self, set: S, Images(room): &'a mut Images<S>) -> &'a [S] {
-        for (batch, dot_images) in zip(&mut *room, &self.dot_images) {
+        for (batch, dot_images) in room.iter_mut().zip(&self.dot_images) {
             let mut images = [S::EMPTY; LANES];
             for dot in set.dots() {
-                for lane in 0..LANES {
-                    images[lane] = images[lane] | dot_images[dot][lane];
+                for (image, &of_dot) in images.iter_mut().zip(&dot_images[dot]) {
+                    *image = *image | of_dot;
                 }
             }
             *batch = images;
         }
-        &bytemuck::cast_slice(room)[..self.symmetries]
+        &room.as_flattened()[..self.symmetries]
     }
 
     /// Whether some image exceeds `bound`, once `dot` is added to the set that these images are of.
     #[inline(always)]
     pub fn has_greater_image(&self, Images(images): &Images<S>, dot: usize, bound: S) -> bool {
         let mut exceeds = false;
-        for (batch, dot_images) in zip(images, &self.dot_images) {
-            for lane in 0..LANES {
-                exceeds |= batch[lane] | dot_images[dot][lane] > bound;
+        for (batch, dot_images) in images.iter().zip(&self.dot_images) {
+            for (&image, &of_dot) in batch.iter().zip(&dot_images[dot]) {
+                exceeds |= image | of_dot > bound;
             }
         }
         exceeds

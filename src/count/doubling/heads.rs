@@ -16,7 +16,6 @@ use crate::geometry::Rays;
 use crate::machine::share_tasks;
 use crate::problem::Search;
 use crate::progress::{Progress, progress_ranges};
-use crate::zip::zip;
 
 /// A layer is written in about this many stripes, with a lock each, so that threads seldom meet.
 pub const STRIPES: usize = 64;
@@ -184,18 +183,15 @@ impl<S: Set> Growth<'_, S> {
                 places.push(place);
             }
         }
-        for (&set, places) in zip(sets, places.chunks_exact(sets[0].size())) {
+        for (&set, places) in sets.iter().zip(places.chunks_exact(sets[0].size())) {
             let images = board.images(set, images);
             let is_complete = set & self.required == self.required;
-            let mut repeats = 0;
-            for &image in images {
-                repeats += usize::from(image == set);
-            }
+            let repeats = images.iter().filter(|&&image| image == set).count();
             let distinct_images = if repeats == 1 { images.len() } else { images.len() / repeats };
             let mut any_patterns = false;
             // The arrivals are f(X, b), by b.
             let mut arrivals = S::ByDot::zeroed();
-            for (last, &place) in zip(set.dots(), places) {
+            for (last, &place) in set.dots().zip(places) {
                 let patterns = self.layer[place];
                 any_patterns |= patterns > 0;
                 self.step(set, last, patterns, arrivals.as_mut());
@@ -210,7 +206,7 @@ impl<S: Set> Growth<'_, S> {
                 arrivals.as_mut()[dot] = 0;
             }
             let arrivals = arrivals.as_ref();
-            for (&image, becomes_representative) in zip(images, &board.becomes_representative) {
+            for (&image, becomes_representative) in images.iter().zip(&board.becomes_representative) {
                 let row = rank(image);
                 let stripe = row >> self.stripe_bits;
                 let outbox = &mut outboxes[stripe];
@@ -219,7 +215,9 @@ impl<S: Set> Growth<'_, S> {
                 if outbox.values.len() == start {
                     outbox.values.resize(start + columns, 0);
                 }
-                for (value, &dot) in zip(&mut outbox.values[start..start + columns], becomes_representative) {
+                for (value, &dot) in
+                    outbox.values[start..start + columns].iter_mut().zip(becomes_representative)
+                {
                     *value = arrivals[usize::from(dot) % arrivals.len()];
                 }
                 if outbox.places.len() == ROWS_PER_LOCK {
@@ -234,9 +232,8 @@ impl<S: Set> Growth<'_, S> {
     #[inline(always)]
     fn step(&self, set: S, last: usize, patterns: u16, arrivals: &mut [u16]) {
         let exits = &self.exits[last];
-        // A length that is known when compiling makes this a few vector instructions.
-        for (dot, open) in exits.open.as_ref().iter().enumerate() {
-            arrivals[dot] += patterns & open;
+        for (arrival, open) in arrivals.iter_mut().zip(exits.open.as_ref()) {
+            *arrival += patterns & open;
         }
         for blocker in (set & exits.blockers).dots() {
             if let Some(&target) = exits.behind[blocker].iter().find(|&&dot| !set.has(dot)) {
@@ -252,7 +249,7 @@ impl<S: Set> Growth<'_, S> {
             prefetch(&stripe, place);
             prefetch(&stripe, place + columns - 1);
         }
-        for (&place, row) in zip(&*places, values.chunks_exact(columns)) {
+        for (&place, row) in places.iter().zip(values.chunks_exact(columns)) {
             stripe[place..place + columns].copy_from_slice(row);
         }
         places.clear();

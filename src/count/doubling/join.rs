@@ -8,7 +8,6 @@ use super::sets::{Set, rank};
 use super::supersets::Supersets;
 use super::terms::TailTerm;
 use crate::count::hardware::prefetch;
-use crate::zip::zip;
 
 /// A queue is read once it is this long.
 const READS_PER_QUEUE: usize = 96;
@@ -72,11 +71,7 @@ impl Columns for &Vec<usize> {
 
     #[inline(always)]
     fn sum<T: Copy + Into<u64>>(self, values: &[T], row: usize) -> u64 {
-        let mut sum = 0;
-        for &column in self {
-            sum += values[row + column].into();
-        }
-        sum
+        self.iter().map(|&column| values[row + column].into()).sum()
     }
 }
 
@@ -112,9 +107,7 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
     #[inline(always)]
     fn extend(&mut self, size: usize, reads: impl Iterator<Item = (S, C)>, coefficient: i64) {
         if let Some(queue) = self.by_size.get_mut(size) {
-            for (set, columns) in reads {
-                queue.push(Read { set, columns, coefficient });
-            }
+            queue.extend(reads.map(|(set, columns)| Read { set, columns, coefficient }));
         }
     }
 
@@ -143,7 +136,7 @@ impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
             read.columns.prefetch(values, row);
         }
         let mut sum = 0;
-        for (&row, read) in zip(&self.rows, &*queue) {
+        for (&row, read) in self.rows.iter().zip(&*queue) {
             sum += i128::from(read.coefficient) * i128::from(read.columns.sum(values, row) as i64);
         }
         self.sum += sum;

@@ -4,8 +4,6 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::zip::zip;
-
 /// A word with a bit for each dot: `u64`, `u128` or [`U256`]. Sets are ordered as numbers.
 pub trait Set:
     Pod
@@ -188,9 +186,5 @@ pub fn binomial(dots: usize, size: usize) -> usize {
 /// How many sets of the same size are smaller as numbers.
 #[inline(always)]
 pub fn rank<S: Set>(set: S) -> usize {
-    let mut rank = 0;
-    for (dot, binomials) in zip(set.dots(), &BINOMIALS[1..]) {
-        rank += binomials[dot];
-    }
-    rank as usize
+    set.dots().zip(&BINOMIALS[1..]).map(|(dot, binomials)| binomials[dot] as usize).sum()
 }

@@ -14,7 +14,6 @@ use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::map_tasks;
 use crate::progress::{Progress, progress_ranges};
-use crate::zip::zip;
 
 /// A row for each set by rank, with a column for each representative. The words are as narrow as
 /// [`fits_its_words`](super::cost::fits_its_words) allows.
@@ -153,7 +152,7 @@ const CACHED_VALUES: usize = 2048;
 /// Adds as many values as the shorter side has.
 #[inline(always)]
 fn add<Narrow: Copy, Wide: From<Narrow> + AddAssign>(values: &[Narrow], sums: &mut [Wide]) {
-    for (sum, &value) in zip(sums, values) {
+    for (sum, &value) in sums.iter_mut().zip(values) {
         *sum += Wide::from(value);
     }
 }

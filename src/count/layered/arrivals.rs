@@ -3,10 +3,8 @@
 use super::layer::Value;
 use crate::geometry::RayTable;
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// The dots of a list, as indices.
-#[inline]
 pub fn dots(list: &[u16]) -> impl Iterator<Item = usize> {
     list.iter().map(|&dot| dot.into())
 }
@@ -35,7 +33,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
 
     /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
     pub fn enter(&mut self, set: &[u16], values: &[T]) {
-        self.enter_from(set, zip(set, values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
+        self.enter_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
     }
 
     /// Works out the arrivals from the given `sources` of a set. `notice` is called with each source, the

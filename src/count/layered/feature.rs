@@ -4,7 +4,6 @@
 //! features. For turns it also has their *heading*: the first unvisited dot straight ahead. Most
 //! patterns have none, so far fewer terms are kept apart than by the dot before the last.
 
-use crate::zip::zip;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -80,7 +79,6 @@ struct StepEffects<'a> {
 }
 
 impl StepEffects<'_> {
-    #[inline]
     fn gain(&self, source: usize, target: usize) -> u64 {
         let search = self.search;
         let work_out = || self.packing.gain(search, &[search.layout_dot(source)], search.layout_dot(target));
@@ -119,7 +117,9 @@ impl<T: Value> Extender<'_, T> {
         for &dot in set {
             self.visited[usize::from(dot)] = true;
         }
-        for (&source, FeatureCounts(terms)) in zip(set, entries).filter(|(_, entry)| !entry.is_nothing()) {
+        for (&source, FeatureCounts(terms)) in
+            set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing())
+        {
             self.step_from(set, source.into(), terms);
         }
         if let Some(sender) = &mut self.sender

@@ -13,7 +13,6 @@ use super::layer::{SHORTCUT, Value};
 use crate::error::Result;
 use crate::geometry::RayTable;
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// The tables from which e(c) is put together. Each row ends with a zero for *nowhere*.
 pub struct LastSteps {
@@ -79,7 +78,7 @@ impl<'a, T: Value> Finisher<'a, T> {
     pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
         let Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals } =
             self;
-        arrivals.enter_from(set, zip(set, values), |source, steps, visited| {
+        arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
             let ray_table = &ray_tables[source];
             let changes = &openings.changes[source][..];
             for target in dots(steps) {
@@ -93,7 +92,7 @@ impl<'a, T: Value> Finisher<'a, T> {
             }
         });
         let missing = arrivals.missing(search);
-        for (dot, value) in zip(dots(set), values) {
+        for (dot, value) in dots(set).zip(values) {
             value.add_times((search.ends[dot] && missing == 0).into(), &mut totals[0]);
         }
         let can_finish = *beyond >= missing.max(1);
@@ -113,7 +112,7 @@ impl<'a, T: Value> Finisher<'a, T> {
                     ways[2] = (sum + through[target]) as u64;
                 }
             }
-            for (total, ways) in zip(&mut totals[1..], ways) {
+            for (total, ways) in totals[1..].iter_mut().zip(ways) {
                 arrivals.values[target].add_times(ways, total);
             }
         }
@@ -129,7 +128,6 @@ impl<'a, T: Value> Finisher<'a, T> {
 ///
 /// Short patterns on large grids spend most of their time here. With slices of one length and four dots
 /// at a time, the loop has less than half the branches.
-#[inline]
 fn sum_of_last_steps(dots: &[u16], last_steps: &[i32], changes: &[i8]) -> i32 {
     let changes = &changes[..last_steps.len()];
     let e = |dot: u16| last_steps[usize::from(dot)] + i32::from(changes[usize::from(dot)]);

@@ -31,7 +31,6 @@ impl Behind {
         )
     }
 
-    #[inline]
     fn seen_from(&self, from: usize, passed: usize) -> usize {
         self.0[passed][from].into()
     }

@@ -17,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::geometry::Permutation;
 use crate::names::named;
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// This many of the longest lengths are counted without a layer of their own.
 pub const SHORTCUT: usize = 3;
@@ -44,7 +43,6 @@ pub trait LayerEntry: Clone + Default + Send + Sync {
 }
 
 impl<T: Value> LayerEntry for T {
-    #[inline]
     fn is_nothing(&self) -> bool {
         self.is_zero()
     }
@@ -141,7 +139,6 @@ pub fn set_bytes(size: usize, entry_bytes: f64) -> f64 {
 }
 
 /// A dot's share of a set's hash, which is the sum of them: SplitMix64's finalizer.
-#[inline]
 pub fn dot_hash(dot: u16) -> u64 {
     let mut hash = (u64::from(dot) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -149,7 +146,6 @@ pub fn dot_hash(dot: u16) -> u64 {
     hash ^ hash >> 31
 }
 
-#[inline]
 pub fn set_hash(set: &[u16]) -> u64 {
     set.iter().fold(0, |hash, &dot| hash.wrapping_add(dot_hash(dot)))
 }
@@ -165,7 +161,6 @@ struct LayerPart<T> {
 }
 
 impl<T: LayerEntry> LayerPart<T> {
-    #[inline]
     fn home(&self, hash: u64) -> usize {
         // The top bits are skewed, since the image with the least hash is the one that is kept.
         (((hash >> 8) as u32 as u64 * self.slots.len() as u64) >> 32) as usize
@@ -174,7 +169,7 @@ impl<T: LayerEntry> LayerPart<T> {
     /// The slot that holds `set`, or the empty one where it belongs.
     fn slot_for(&self, set: &[u16], hash: u64) -> usize {
         // Calling `memcmp` on so few bytes would take longer than the search.
-        let differs = |nth: u32| zip(&self.dots[nth as usize * set.len()..], set).any(|(a, b)| a != b);
+        let differs = |nth: u32| self.dots[nth as usize * set.len()..].iter().zip(set).any(|(a, b)| a != b);
         let mut slot = self.home(hash);
         while self.slots[slot] != EMPTY && differs(self.slots[slot]) {
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
@@ -268,7 +263,7 @@ impl<T: LayerEntry> NextLayer<T> {
         black_box(homes().fold(false, |sum, home| sum ^ touch(home)));
 
         let mut own_bytes = 0;
-        for ((hash, place, value), set) in zip(batch.additions.drain(..), batch.dots.chunks_exact(size)) {
+        for ((hash, place, value), set) in batch.additions.drain(..).zip(batch.dots.chunks_exact(size)) {
             let slot = part.slot_for(set, hash);
             if part.slots[slot] == EMPTY {
                 part.slots[slot] = (part.dots.len() / size) as u32;

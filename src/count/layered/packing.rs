@@ -18,7 +18,6 @@ fn bits_for(most: u64) -> u32 {
 }
 
 /// The bits that hold a heading, which is one of `dots` dots, or *nowhere*.
-#[inline]
 pub fn heading_mask(dots: usize) -> u64 {
     (1 << bits_for(dots as u64)) - 1
 }
@@ -90,7 +89,6 @@ impl Packing {
     }
 
     /// What a turn adds, which is 0 if turns are not measured.
-    #[inline]
     pub fn turn(&self) -> u64 {
         self.field(By::Turns).map_or(0, |field| 1 << field.shift)
     }
@@ -111,7 +109,6 @@ impl Packing {
     }
 
     /// The number as the conditions keep it, or `None` if it has passed an upper bound.
-    #[inline]
     pub fn limited(&self, mut packed: u64) -> Option<u64> {
         for &Limit { mask, most, is_open } in &self.limits {
             if packed & mask > most {

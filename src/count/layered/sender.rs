@@ -3,7 +3,6 @@
 use super::layer::{Batch, LayerEntry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;
@@ -52,10 +51,9 @@ impl<'a, T: LayerEntry> Sender<'a, T> {
 
     /// Adds `value` to the current set with `target`, under the image that has the least hash.
     /// Any image would be right, so a tie or a collision only costs memory.
-    #[inline]
     pub fn send(&mut self, target: usize, mut value: T) -> Result<()> {
         let symmetries = self.hashes.len();
-        let with_target = zip(&self.hashes, &self.image_hashes[target * symmetries..]);
+        let with_target = self.hashes.iter().zip(&self.image_hashes[target * symmetries..]);
         let mut least = 0;
         let mut hash = u64::MAX;
         for (nth, (set_hash, target_hash)) in with_target.enumerate() {

@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::layer::Value;
 use crate::problem::Search;
-use crate::zip::zip;
 
 /// A count for each dot, and one for *nowhere*. Symmetric sets are added up under one image, so only
 /// the sum over a whole orbit means anything.
@@ -15,14 +14,13 @@ impl<T: Value> ByLastDot<T> {
         Self(vec![T::Total::default(); search.dots() + 1])
     }
 
-    #[inline]
     pub fn add(&mut self, dot: usize, value: &T) {
         value.add_times(1, &mut self.0[dot]);
     }
 
     /// Adds the values of a set.
     pub fn add_set(&mut self, set: &[u16], values: &[T]) {
-        for (&dot, value) in zip(set, values).filter(|(_, value)| !value.is_zero()) {
+        for (&dot, value) in set.iter().zip(values).filter(|(_, value)| !value.is_zero()) {
             self.add(dot.into(), value);
         }
     }

@@ -14,7 +14,6 @@ use super::Pass;
 use super::bits::{members, size, span};
 use super::buffers::{Input, Kernel, LANES, Output};
 use super::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
-use crate::zip::zip;
 
 /// The residues of one set of inner and outer dots. Bit c of a lane's index says if corner c is visited too.
 type Residues = [u32; LANES];
@@ -89,7 +88,7 @@ impl<'a, S: Simd> Plain<'a, S> {
             sources |= CORNER_SET;
 
             // Count the patterns that end here.
-            for (&ends, by_length) in zip(&wiring.ends, &mut *ended) {
+            for (&ends, by_length) in wiring.ends.iter().zip(&mut *ended) {
                 let patterns = self.sum(u32x16::splat(self.simd, 0), sources & ends).to_array();
                 for (lane, residue) in patterns.into_iter().enumerate() {
                     wiring.tally(by_length, visited | (lane as u64) << FIRST_CORNER, residue.into());
@@ -122,9 +121,8 @@ impl<'a, S: Simd> Plain<'a, S> {
                 let dot = FIRST_CORNER + corner;
                 let bit = 1 << corner;
                 let arrivals = self.add(from_others, self.arrivals(dot, CORNER_SET & !blocked[dot], dots));
-                for lane in 0..LANES {
-                    self.values[dot][lane] = if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] };
-                }
+                self.values[dot] =
+                    std::array::from_fn(|lane| if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] });
             }
         }
     }

@@ -10,7 +10,6 @@ use super::word::Word;
 
 use crate::geometry::Rays;
 use crate::problem::Search;
-use crate::zip::zip;
 
 pub const FIRST_CORNER: usize = ORIGIN - CORNERS;
 pub const ORIGIN: usize = 63;
@@ -68,10 +67,9 @@ pub struct Reordering {
 }
 
 impl Symmetry {
-    #[inline]
     pub fn of_outer(&self, set: u64) -> u64 {
         let bytes = (set >> self.inner_bits).to_le_bytes();
-        zip(&self.outer_images, bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        self.outer_images.iter().zip(bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
     }
 
     /// `None` if this symmetry moves no inner dot and no corner.
@@ -199,8 +197,8 @@ impl Wiring {
     #[inline(always)]
     pub fn hide(&self, mut blocked: ByTarget, unvisited: u64) -> ByTarget {
         for dot in members(unvisited) {
-            for (target, hidden) in self.hides[dot].iter().enumerate() {
-                blocked[target] |= hidden;
+            for (blocked, hidden) in blocked.iter_mut().zip(&self.hides[dot]) {
+                *blocked |= hidden;
             }
         }
         blocked

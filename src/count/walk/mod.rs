@@ -152,7 +152,6 @@ impl Method for Walk {
 
 impl Walker<'_> {
     /// Adds a dot to the pattern, unless that passes the upper bound of a condition.
-    #[inline]
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
         let Some(sums) = self.tracker.step(&self.pattern, next, self.sums[self.sums.len() - 1]) else {
@@ -170,7 +169,6 @@ impl Walker<'_> {
         self.visited[dot] = false;
     }
 
-    #[inline]
     fn tally(&mut self, last: usize, length: usize) {
         let search = self.search;
         let sums = &self.sums[length];
@@ -214,7 +212,6 @@ impl Walker<'_> {
     }
 
     /// Takes the step along one ray, if a pattern of `length` dots may, and gives the dot that it reaches.
-    #[inline]
     fn step(&mut self, ray_table: &RayTable, ray: usize, length: usize) -> Option<usize> {
         let dot = ray_table.step_along(ray, &self.visited);
         (dot < self.ray_tables.len() && self.search.allows(length, dot) && self.enter(dot)).then_some(dot)

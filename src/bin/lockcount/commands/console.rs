@@ -28,10 +28,8 @@ fn helper_thread() -> std::thread::Builder {
 /// Does `work`, and meanwhile `show`s something, which is told when the work is over.
 fn beside<T>(show: impl FnOnce(&mpsc::Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
     let (finish, finished) = mpsc::channel::<()>();
-    // The box lets the code that starts a thread be compiled once, instead of once for each caller.
-    let show: Box<dyn FnOnce() + Send> = Box::new(move || show(&finished));
     std::thread::scope(|scope| {
-        let _ = helper_thread().spawn_scoped(scope, show);
+        let _ = helper_thread().spawn_scoped(scope, move || show(&finished));
         let _finish = finish;
         work()
     })

@@ -37,14 +37,13 @@ pub fn render<'a>(
         let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
         if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), MAX_COLUMN_WIDTH) }
     });
-    let spaces = " ".repeat(MAX_COLUMN_WIDTH + 2);
     let line = move |cells: [&str; 4]| {
         let shown = cells.into_iter().zip(widths).filter(|&(cell, width)| width > 0 || !cell.is_empty());
         let mut line = String::with_capacity(2 * MAX_COLUMN_WIDTH);
         for (cell, width) in shown {
             let cell = printable(cell);
             line += &cell;
-            line += &spaces[..width.saturating_sub(cell.chars().count()) + 2];
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()) + 2));
         }
         line.truncate(line.trim_end().len());
         line + "\n"

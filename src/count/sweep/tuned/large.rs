@@ -20,7 +20,6 @@ use crate::count::sweep::memory::{EXACT_TILE_DOTS as TILE_DOTS, ONE_LIMB_DOTS, U
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ORIGIN, Wiring};
 use crate::count::sweep::word::LIMB_BITS;
-use crate::zip::zip;
 
 /// The bytes of one limb of a set.
 const SET: usize = 128;
@@ -132,7 +131,7 @@ impl<'a, S: Simd> Large<'a, S> {
         let mut far = first as u64;
         let mut rows = [&[0; ROW]; 64];
         let mut copies = copies.iter_mut();
-        for (dot, copy) in zip(members(first as u64), &mut copies) {
+        for (dot, copy) in members(first as u64).zip(&mut copies) {
             for set in 0..SETS {
                 let upper = if has_upper(visited, set) {
                     Some(Wide::load(simd, &upper_queues[slot(dot) + set]))
@@ -144,7 +143,7 @@ impl<'a, S: Simd> Large<'a, S> {
             }
             rows[dot] = copy;
         }
-        for (input, copy) in zip(inputs, copies) {
+        for (input, copy) in inputs.iter().zip(copies) {
             for set in 0..SETS {
                 let written = written(input, first + set);
                 let upper = match has_upper(visited, set) {

@@ -55,7 +55,6 @@ use super::plain::Plain;
 use super::split::MAX_INNER;
 use super::wiring::{ByTarget, ORIGIN, Reordering, Wiring};
 use super::word::Word;
-use crate::zip::zip;
 use arithmetic::{Arithmetic, InHalfU16, InU8, InU16, InU64, InWrappingU16};
 use lanes::{Lanes, Vector, prefetch};
 use large::{Large, NARROW_ROW};
@@ -216,7 +215,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
 
             // Find the row of each source, and the slot in its queue of each inner target.
             let mut rows = [&[0; ROW]; 64];
-            for (input, copy) in zip(&reordered, self.copies.get_mut()) {
+            for (input, copy) in reordered.iter().zip(self.copies.get_mut()) {
                 let Some(order) = input.reordering else { continue };
                 let written = &order.sets[first..][..Self::SETS];
                 let values = input.values;

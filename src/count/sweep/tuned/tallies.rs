@@ -13,7 +13,6 @@ use crate::count::sweep::buffers::LANES;
 use crate::count::sweep::split::{CORNERS, MAX_INNER};
 use crate::count::sweep::wiring::{CORNER_SET, FIRST_CORNER, Wiring};
 use crate::count::sweep::word::LIMB_BITS;
-use crate::zip::zip;
 
 /// A tile has 0 to `MAX_INNER` of the inner dots as far dots.
 const SIZES: usize = MAX_INNER + 1;
@@ -48,7 +47,7 @@ impl<const ROW: usize> Tallies<ROW> {
         let far_inner = size(visited & span(0, wiring.inner_bits));
         self.sizes |= 1 << far_inner;
         for (&ends, by_size) in
-            zip(&wiring.ends, self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES))
+            wiring.ends.iter().zip(self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES))
         {
             let ended = tile.ended(ends, &mut self.scratch.get_mut()[0]);
             let [first, second] = &mut by_size[far_inner];
@@ -77,7 +76,7 @@ impl<const ROW: usize> Tallies<ROW> {
         let required_dots = wiring.required as usize % sets;
         let required_corners = (wiring.required >> FIRST_CORNER) as usize;
         let by_end = self.rows.get_mut().as_chunks_mut::<2>().0.chunks_exact_mut(SIZES);
-        for (by_length, by_size) in zip(ended, by_end) {
+        for (by_length, by_size) in ended.iter_mut().zip(by_end) {
             for half in (0..2).take(1 + size_of::<Lane>() / 8) {
                 // For each limb, the sums by the number of inner dots and corners.
                 let mut sums = [[0; SIZES + CORNERS]; LIMBS];
@@ -92,8 +91,8 @@ impl<const ROW: usize> Tallies<ROW> {
                     }
                     row.fill(0);
                 }
-                for (limb, sums) in zip(0.., sums) {
-                    for (count, sum) in zip(&mut by_length[size(block)..], sums) {
+                for (limb, sums) in (0..).zip(sums) {
+                    for (count, sum) in by_length[size(block)..].iter_mut().zip(sums) {
                         *count += u128::from(sum) << (limb * LIMB_BITS + 32 * half as u32);
                     }
                 }

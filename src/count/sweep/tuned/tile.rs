@@ -22,7 +22,6 @@ use super::tables::{MAX_PARTS, MAX_SETS, MAX_TILE_DOTS, StepMask, Tables, lacked
 use crate::count::sweep::bits::{members, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{ByTarget, CORNER_SET, FIRST_CORNER, ORIGIN, Wiring};
-use crate::zip::zip;
 
 const MAX_NEAR: usize = MAX_TILE_DOTS + CORNERS;
 
@@ -328,7 +327,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
     #[inline(always)]
     pub fn clear_barred(&self, target: usize, row: &mut [u8; ROW]) {
         let Some(far_dots) = self.restricted else { return };
-        for (set, lanes) in zip(0.., row.chunks_exact_mut(A::Set::BYTES)) {
+        for (set, lanes) in (0..).zip(row.chunks_exact_mut(A::Set::BYTES)) {
             let mask = A::Set::load(self.simd, self.tables.lane_mask(target, far_dots + size(set)));
             A::Set::load(self.simd, lanes).and(mask).store(lanes);
         }
