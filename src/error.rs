@@ -1,19 +1,23 @@
 //! The one error type.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 /// Why a question got no answer. Each message names the cause and, where there is one, the fix.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The question or a file makes no sense as given.
+    #[error("{0}")]
     Invalid(String),
     /// The question is sound, but needs more memory or time than is allowed.
+    #[error("{0}")]
     Refused(String),
     /// A check on computed or stored counts failed, so no count can be trusted.
+    #[error("{0}")]
     CheckFailed(String),
     /// A file or folder could not be read or written.
+    #[error("cannot {action} {}: {source}", path.display())]
     #[non_exhaustive]
     Io {
         /// What was tried, such as "read".
@@ -24,23 +28,8 @@ pub enum Error {
         source: io::Error,
     },
     /// [`Progress::cancelled`](crate::Progress::cancelled) asked for the work to stop.
+    #[error("cancelled")]
     Cancelled,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Invalid(cause) | Self::Refused(cause) | Self::CheckFailed(cause) => out.write_str(cause),
-            Self::Io { action, path, source } => write!(out, "cannot {action} {}: {source}", path.display()),
-            Self::Cancelled => out.write_str("cancelled"),
-        }
-    }
-}
-
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Self::Io { source, .. } = self { Some(source) } else { None }
-    }
 }
 
 /// The result of everything in this crate that can fail.
