@@ -1,14 +1,14 @@
 //! What all stored files share: atomic writes, a format version, and numbers as decimal strings.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use hmac_sha256::Hash as Sha256;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -17,32 +17,41 @@ const TEMPORARY_PREFIX: &str = ".lockcount-writing-";
 /// A temporary file that is older than this has no writer any more, even if the clocks of two nodes differ.
 const ABANDONED_AGE: Duration = Duration::from_secs(3600);
 
-fn temporary_path(folder: &Path) -> PathBuf {
-    folder.join(format!("{TEMPORARY_PREFIX}{:016x}", RandomState::new().hash_one(())))
+/// A new file with the usual permissions, which is removed unless it is persisted.
+fn temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))
 }
 
 /// Makes the folder if need be, and tests that files can be written in it.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
-    let path = temporary_path(folder);
-    File::create_new(&path).map_err(Error::io("write in the folder", folder))?;
-    fs::remove_file(&path).map_err(Error::io("write in the folder", folder))
+    temporary_file(folder).and_then(NamedTempFile::close).map_err(Error::io("write in the folder", folder))
 }
 
-/// The file appears whole or not at all. If it replaces another, it keeps the permissions of that.
+/// Gives `file` the owner and the group of another, as far as the system allows. Only root may give a file away, but
+/// any member of a group may give it to that group.
+#[cfg(unix)]
+fn copy_owner(other: &fs::Metadata, file: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(file, None, Some(other.gid()));
+    let _ = fchown(file, Some(other.uid()), None);
+}
+
+/// The file appears whole or not at all. If it replaces another, it keeps the permissions and the owner of that.
 pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
     let folder = path.parent().expect("a stored file is in a folder");
-    let temporary = temporary_path(folder);
-    let write = || -> io::Result<()> {
-        let mut file = File::create_new(&temporary)?;
-        file.write_all(text.as_bytes())?;
+    let write = || -> io::Result<File> {
+        let mut file = temporary_file(folder)?;
         if let Ok(earlier) = fs::metadata(path) {
-            file.set_permissions(earlier.permissions())?;
+            #[cfg(unix)]
+            copy_owner(&earlier, file.as_file());
+            file.as_file().set_permissions(earlier.permissions())?;
         }
-        file.sync_all()?;
-        fs::rename(&temporary, path)
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path)?)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&temporary))).map_err(Error::io("write", path))?;
+    write().map_err(Error::io("write", path))?;
     // Windows and some network file systems cannot sync a folder. The file is whole all the same.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

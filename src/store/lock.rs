@@ -3,7 +3,7 @@
 //! The lock is on a file, since on NFS a lock on the folder itself holds on one node only.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// Held until it is dropped, which also removes its file.
@@ -17,14 +17,34 @@ impl FolderLock {
     pub fn take(folder: &Path) -> io::Result<Self> {
         let path = folder.join(".lockcount-lock");
         loop {
-            let file = File::options().create(true).write(true).truncate(false).open(&path)?;
+            let file = open(&path)?;
             match file.lock() {
                 // Whoever held it before may have removed that file meanwhile.
                 Ok(()) if is_at(&file, &path) => return Ok(Self { path, _file: file }),
                 Ok(()) => {}
-                Err(cause) if cause.kind() == io::ErrorKind::StaleNetworkFileHandle => {}
+                Err(cause) if cause.kind() == ErrorKind::StaleNetworkFileHandle => {}
                 Err(cause) => return Err(fs::remove_file(&path).err().unwrap_or(cause)),
             }
+        }
+    }
+}
+
+/// NFS locks only a file that is open for writing, so the empty file is made writable for all. Other file systems
+/// also lock one that is open for reading, which serves where another user's file does not allow more.
+fn open(path: &Path) -> io::Result<File> {
+    loop {
+        let opened = match File::create_new(path) {
+            Ok(file) => {
+                #[cfg(unix)]
+                let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+                return Ok(file);
+            }
+            Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(cause),
+            Err(_) => File::options().write(true).open(path).or_else(|_| File::open(path)),
+        };
+        // Its holder may have removed it meanwhile.
+        if !opened.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound) || path.is_symlink() {
+            return opened;
         }
     }
 }

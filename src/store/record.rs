@@ -1,6 +1,7 @@
 //! Records: one file for each grid and rule, with its counts and how they were obtained.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
@@ -244,6 +245,9 @@ impl Results {
     fn lock(&self) -> Result<FolderLock> {
         match FolderLock::take(&self.folder) {
             Ok(lock) => Ok(lock),
+            Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
+                Err(Error::io("lock", &self.folder)(cause))
+            }
             Err(cause) => invalid!(
                 "cannot lock {} ({cause}); keep the records on a file system that has locks, such as a local disk",
                 self.folder.display()
