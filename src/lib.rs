@@ -26,7 +26,7 @@
 //!
 //! ```toml
 //! [dependencies]
-//! lockcount = { version = "0.2", default-features = false }
+//! lockcount = { version = "0.3", default-features = false }
 //!
 //! [profile.dev.package.lockcount]
 //! opt-level = 2
