@@ -49,6 +49,8 @@ fn progress_comes_close_to_one_and_then_reaches_it() {
         ("4x5", Some(By::Start), on_one.clone().checkpoint(folder.path())),
         ("4x4", Some(By::End), on_one.clone().engine(Engine::Layered)),
         ("2x40", None, on_one.clone()),
+        ("3x3", None, on_one.clone().engine(Engine::Walk)),
+        ("4x4", None, on_one.clone().engine(Engine::Doubling)),
         ("2x5", None, on_one.engine(Engine::Naive)),
     ] {
         let problem = grid(name).build().unwrap();

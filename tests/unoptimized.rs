@@ -16,9 +16,9 @@ fn every_word_runs_at_every_simd_level() {
 
 #[test]
 fn every_engine_runs_on_the_small_stack_of_a_test() {
-    for engine in [Engine::Sweep, Engine::Layered, Engine::Doubling] {
-        let plan = Plan::new(&grid("3x3"), &Options::default().engine(engine).threads(1)).unwrap();
-        assert_eq!(plan.run(&()).unwrap().total().to_string(), "389112");
+    for engine in Engine::ALL {
+        let plan = Plan::new(&grid("2x4"), &Options::default().engine(engine).threads(1)).unwrap();
+        assert_eq!(plan.run(&()).unwrap().total().to_string(), "44552");
     }
 }
 

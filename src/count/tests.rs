@@ -1,7 +1,10 @@
 //! Each engine against a simpler one. The sweep's own variants are tested beside it.
 
+use std::collections::HashMap;
+
 use num_bigint::BigUint;
 
+use super::Engine::{Doubling, Layered, Strip, Sweep};
 use super::method::Method;
 use super::walk::Walk;
 use super::{Counts, Engine, EngineConfig, Resources, SizeEstimate};
@@ -45,32 +48,42 @@ fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
     assert!((mean - right).abs() < 1e-6, "the mean is {mean}, and not {right}: {what}");
 }
 
-/// Holds every engine that serves the question against `naive`, and returns how many that were.
-fn compare_with_naive(question: &Question) -> usize {
-    compare_with(&by_naive(question), question)
+/// How many questions each engine has answered as `naive` does.
+#[derive(Default)]
+struct Comparisons(HashMap<Engine, usize>);
+
+impl Comparisons {
+    /// Holds every engine that serves the question against `naive`, whose counts it returns.
+    fn add(&mut self, question: &Question) -> Counts {
+        let expected = by_naive(question);
+        for engine in Engine::ALL.into_iter().filter(|&engine| engine != Engine::Naive) {
+            let config = EngineConfig::best(question, Some(engine), &resources(2), None).ok();
+            // A sweep of many dots takes long, however short the patterns are.
+            if let Some(config) =
+                config.filter(|_| engine != Engine::Sweep || question.problem.layout().dots() < 30)
+            {
+                assert_same(
+                    &config.run(f64::INFINITY, &()).unwrap(),
+                    &expected,
+                    &format!("{engine}: {question:?}"),
+                );
+                *self.0.entry(engine).or_default() += 1;
+            }
+        }
+        expected
+    }
+
+    /// An engine that began to refuse questions would otherwise drop out unnoticed.
+    #[track_caller]
+    fn assert_floors(&self, floors: [(Engine, usize); Engine::ALL.len() - 1]) {
+        for (engine, floor) in floors {
+            assert!(self.0.get(&engine).copied().unwrap_or(0) >= floor, "too few for {engine}: {:?}", self.0);
+        }
+    }
 }
 
 fn by_naive(question: &Question) -> Counts {
     config(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap()
-}
-
-fn compare_with(expected: &Counts, question: &Question) -> usize {
-    let mut engines = vec![Engine::Layered, Engine::Walk];
-    engines.extend((question.problem.layout().dots() < 30).then_some(Engine::Sweep));
-    // Doubling has its own test on single axes.
-    engines
-        .extend((question.second.is_some() || !question.features().is_empty()).then_some(Engine::Doubling));
-    let configs = engines
-        .into_iter()
-        .filter_map(|engine| EngineConfig::best(question, Some(engine), &resources(2), None).ok());
-    let compare = |config: EngineConfig| {
-        assert_same(
-            &config.run(f64::INFINITY, &()).unwrap(),
-            expected,
-            &format!("{}: {question:?}", config.engine),
-        )
-    };
-    configs.map(compare).count()
 }
 
 #[test]
@@ -83,14 +96,20 @@ fn every_engine_agrees_with_naive_by_length_and_by_dot() {
         .iter()
         .chain(&large)
         .flat_map(|&(name, longest)| Rule::ALL.map(|rule| grid(name, rule).with_lengths(0, longest)));
-    let mut compared = 0;
+    let mut compared = Comparisons::default();
     for (nth, problem) in
         (0..900).map(|seed| random_problem(seed, if seed % 4 == 0 { 9 } else { 8 })).chain(grids).enumerate()
     {
-        compared += compare_with_naive(&problem.by(By::Length))
-            + compare_with_naive(&problem.by([By::Start, By::End][nth % 2]));
+        compared.add(&problem.by(By::Length));
+        compared.add(&problem.by([By::Start, By::End][nth % 2]));
     }
-    assert!(compared > 3800, "only {compared} counts were compared");
+    compared.assert_floors([
+        (Strip, 30),
+        (Doubling, 2000),
+        (Sweep, 1900),
+        (Layered, 2000),
+        (Engine::Walk, 2000),
+    ]);
 }
 
 #[test]
@@ -98,20 +117,22 @@ fn every_engine_agrees_with_naive_on_every_feature() {
     let large = [("5x6", 4), ("3x3x3", 4), ("1x12", 12), ("6x6", 3), ("17x16", 2)];
     let large = large.map(|(name, longest)| grid(name, Rule::Gcd).with_lengths(2, longest));
     let problems = (0..120).map(|seed| random_problem(seed, 8)).chain(large);
-    let mut compared = 0;
+    let mut compared = Comparisons::default();
     for problem in problems.filter(|problem| problem.require_places().is_ok()) {
         for axis in By::ALL.into_iter().filter(|axis| axis.is_feature()) {
-            compared += compare_with_naive(&problem.by(axis));
+            compared.add(&problem.by(axis));
         }
     }
-    assert!(compared > 1100, "only {compared} tables were compared");
+    compared.assert_floors([(Strip, 0), (Doubling, 0), (Sweep, 200), (Layered, 450), (Engine::Walk, 550)]);
 }
 
 #[test]
 fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
-    let compared: usize =
-        (0..1500).map(|seed| compare_with_naive(&random_question(seed, 7 + seed as usize % 2))).sum();
-    assert!(compared > 2500, "only {compared} tables were compared");
+    let mut compared = Comparisons::default();
+    for seed in 0..1500 {
+        compared.add(&random_question(seed, 7 + seed as usize % 2));
+    }
+    compared.assert_floors([(Strip, 0), (Doubling, 150), (Sweep, 280), (Layered, 850), (Engine::Walk, 1500)]);
 }
 
 #[test]
@@ -122,7 +143,7 @@ fn forbidden_steps_and_their_opposites_agree_with_naive() {
         .map(|seed| random_problem(seed, 20))
         .map(|problem| problem.with_lengths(0, problem.max_length().min(5)));
     let small = (0..240).map(|seed| random_question(seed, 8).problem);
-    let mut compared = 0;
+    let mut compared = Comparisons::default();
     for (nth, problem) in wide
         .into_iter()
         .flatten()
@@ -143,12 +164,11 @@ fn forbidden_steps_and_their_opposites_agree_with_naive() {
             .fold(problem, |problem, condition| problem.with_condition(condition.parse().unwrap()));
         let axes: [&[By]; 4] = [&[], &[By::End], &[By::Start, By::End], &[By::Stroke]];
         let question = Question::new(&problem, axes[nth % 4]).unwrap();
-        let expected = by_naive(&question);
-        compared += compare_with(&expected, &question);
+        let expected = compared.add(&question);
         let planned = Plan::of(&question, &Options::default()).unwrap().run(&()).unwrap();
         assert_same(&planned, &expected, &format!("{question:?}"));
     }
-    assert!(compared > 600, "only {compared} tables were compared");
+    compared.assert_floors([(Strip, 0), (Doubling, 60), (Sweep, 90), (Layered, 200), (Engine::Walk, 290)]);
 }
 
 #[test]
@@ -257,7 +277,7 @@ fn every_engine_stops_when_cancelled() {
             true
         }
     }
-    for engine in [Engine::Naive, Engine::Layered, Engine::Sweep, Engine::Strip, Engine::Doubling] {
+    for engine in Engine::ALL {
         let plan = config(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
         assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
