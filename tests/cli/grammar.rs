@@ -194,3 +194,42 @@ fn our_output_leaves_nothing_over() {
         );
     }
 }
+
+#[test]
+fn a_line_whose_words_could_change_its_meaning_is_unread() {
+    let sandbox = Sandbox::new();
+    for (table, grid) in [
+        ("at least 4 dots: 1624", "3x3"),
+        ("Up to length 5: 8776", "3x3"),
+        ("4 moves: 1624", "3x3"),
+        ("length > 4: 1624", "3x3"),
+        ("There are 1624 patterns of length 4", "3x3"),
+        ("4 1624\n5 7152\nElapsed 0:01", "3x3"),
+        ("4 260\n5 504\n6 504\nSum: 1,268", "2x3"),
+        ("4 260\n5 504\n6 504\n1,268", "2x3"),
+        ("4,260\n5,504\n6,504\nSum: 1,268", "2x3"),
+        ("4: 260\n5: 504\n1 268", "2x3"),
+        ("4: 1624만", "3x3"),
+        ("9: 14万704", "3x3"),
+    ] {
+        sandbox.write("mine", table);
+        let report = sandbox.prints(&format!("verify mine --grid {grid}"), 2, &["1 unread"]);
+        assert!(!report.contains("mismatch"), "{table}\n{report}");
+    }
+}
+
+#[test]
+fn times_titles_and_other_languages_are_read() {
+    assert_verdicts(&[
+        ("4 -> 1624\n2:56", "--grid 3x3 --strict", 0, &["\n2 ok\n"]),
+        ("4 1624\nElapsed 0:00:01\n2024-03-01T12:00:00Z", "--grid 3x3", 0, &["1 ok, 2 ignored"]),
+        ("grid,count,when\n3x3,389112,2024-03-01 12:30:00+01:00", "", 0, &["1 ok, 1 ignored"]),
+        ("# Table of n, a(n) for n = 2..4\n2 24\n3 1268\n4 44552", "--grid 2xN", 0, &["3 ok"]),
+        ("4개: 1624\n长度5: 7152个\n6点：26016通り", "--grid 3x3 --strict", 0, &["\n3 ok\n"]),
+        ("Pattern length,Number of patterns\n4,1625", "--grid 3x3", 1, &["1 mismatch"]),
+        ("length,count\n4,1624\nGrand Total,389113", "--grid 3x3", 1, &["1 ok, 1 mismatch"]),
+        ("4: 1624\nGrand total: 389112", "--grid 3x3 --strict", 0, &["\n2 ok\n"]),
+        ("3x3: 389112\n5x5: ?", "", 0, &["1 ok, 1 ignored"]),
+        ("4: 1624\n5: n/a", "--grid 3x3", 0, &["1 ok, 1 ignored"]),
+    ]);
+}

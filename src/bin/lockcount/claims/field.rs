@@ -37,17 +37,20 @@ pub enum Field {
 /// A field, with its text.
 pub type Fact<'a> = (Field, Cow<'a, str>);
 
-const NAMES: [(&str, Field); 37] = [
+const NAMES: [(&str, Field); 40] = [
     ("count", Field::Count),
     ("patterns", Field::Count),
+    ("number_of_patterns", Field::Count),
     ("classes", Field::Count),
     ("total", Field::Count),
+    ("grand_total", Field::Count),
     ("status", Field::Status),
     ("grid", Field::Grid),
     ("rows", Field::Rows),
     ("cols", Field::Cols),
     ("rule", Field::Rule),
     ("length", Field::Length),
+    ("pattern_length", Field::Length),
     ("lengths", Field::Length),
     ("len", Field::Length),
     ("k", Field::Length),
@@ -132,5 +135,8 @@ pub fn is_one_of(cell: &str, words: &[&str]) -> bool {
 }
 
 pub fn is_total(cell: &str) -> bool {
-    is_one_of(cell, &["total"])
+    is_one_of(cell, &["total", "grand total", "grand_total"])
 }
+
+/// What stands in the place of a count that is not known.
+pub const PLACEHOLDERS: [&str; 6] = ["", "unknown", "n/a", "na", "-", "?"];

@@ -1,5 +1,7 @@
 //! Decides whether text may be skipped: titles, comments, sentences, columns and keys alike.
 
+use std::borrow::Cow;
+
 use lockcount::Result;
 use lockcount::internal::invalid;
 
@@ -24,6 +26,7 @@ pub enum TextPlace {
 
 /// The grids and rules that `text` names. It is harmless if its rows agree with those, and an error says why it never is.
 pub fn mentions(text: &str, place: TextPlace) -> Result<Vec<Fact<'static>>> {
+    let text = &*without_range_of_n(text);
     let tokens = tokens(text);
     for pair in tokens.windows(2) {
         if let [Token::Name(_, name), Token::Whole(_)] | [Token::Whole(_), Token::Name(_, name)] = pair {
@@ -45,6 +48,24 @@ pub fn mentions(text: &str, place: TextPlace) -> Result<Vec<Fact<'static>>> {
         }
     }
     Ok(named)
+}
+
+/// A `#` comment without its `n = A..B`, with which the OEIS titles a b-file. The rows say as much.
+pub fn without_range_of_n(line: &str) -> Cow<'_, str> {
+    fn after_digits(text: &str) -> Option<&str> {
+        Some(text.trim_start_matches(|digit: char| digit.is_ascii_digit()))
+            .filter(|rest| rest.len() < text.len())
+    }
+    let without_one_at = |(at, _): (usize, &str)| {
+        let before = Some(&line[..at]).filter(|before| !before.ends_with(char::is_alphanumeric))?;
+        let range = line[at + 1..].trim_start().strip_prefix('=')?.trim_start();
+        Some(format!("{before}{}", after_digits(after_digits(range)?.strip_prefix("..")?)?))
+    };
+    let is_comment = line.trim_start().starts_with('#');
+    is_comment
+        .then(|| line.match_indices('n').find_map(without_one_at))
+        .flatten()
+        .map_or(line.into(), Cow::Owned)
 }
 
 /// Whether a number is small, and in a line at the top that could be neither a setting nor a row.

@@ -5,7 +5,7 @@ use lockcount::{Error, Layout, Result};
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Fact, Field, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};
+use super::field::{Fact, Field, PLACEHOLDERS, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};
 use super::harmless::{SMALL, TextPlace, mentions};
 use super::number::Written;
 use super::resolver::{FirstReading, MISSING_LAYOUT, Resolver};
@@ -88,7 +88,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn entry(&mut self, column: usize, facts: &[Fact], count: &str) -> Result<Entry> {
-        let is_absent = is_one_of(count, &["", "unknown", "n/a", "na", "-", "?"]);
+        let is_absent = is_one_of(count, &PLACEHOLDERS);
         if is_absent || count.starts_with('≈') || count.ends_with('%') {
             if facts
                 .iter()

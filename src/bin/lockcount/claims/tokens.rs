@@ -13,17 +13,22 @@ pub enum Token<'a> {
     Grid(&'a str),
     Rule(Rule),
     Name(Field, &'a str),
-    /// Any other word. Digits that are joined to letters, as in `A163889`, are part of one.
+    /// Any other word. Digits that are joined to ASCII letters, as in `A163889`, are part of one. A date or a time is one.
     Word,
     /// Punctuation after a number, which parts it from the next word.
     Stop,
 }
+
+/// The Chinese, Japanese and Korean numerals that multiply the digits beside them.
+const NUMERALS: [char; 15] =
+    ['十', '百', '千', '万', '萬', '億', '亿', '兆', '京', '십', '백', '천', '만', '억', '조'];
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let (token, end) = match first {
+            '0'..='9' if let Some(end) = end_of_date_or_time(text, at) => (Token::Word, end),
             '0'..='9' => number_or_grid(text, at),
             _ if first.is_alphabetic() => word(text, at),
             _ => {
@@ -72,9 +77,41 @@ fn word(text: &str, start: usize) -> (Token<'_>, usize) {
     (Token::Word, end_of_word(text, end))
 }
 
-/// A word goes on through digits, and through the points of a version such as `v0.5.0`.
+/// Where the text ends that has this `shape`, in which 0 stands for any digit.
+fn end_of_shape(text: &str, from: usize, shape: &str) -> Option<usize> {
+    let end = from + shape.len();
+    let fits =
+        |(wanted, found): (u8, &u8)| if wanted == b'0' { found.is_ascii_digit() } else { *found == wanted };
+    (shape.bytes().zip(text.as_bytes().get(from..end)?).all(fits) && end_of_digits(text, end) == end)
+        .then_some(end)
+}
+
+/// Where an ISO date, a time stamp or a time such as `1:02:03` ends, if one begins at `start`.
+fn end_of_date_or_time(text: &str, start: usize) -> Option<usize> {
+    let end_of_any =
+        |from: usize, shapes: &[&str]| shapes.iter().find_map(|shape| end_of_shape(text, from, shape));
+    let end = match end_of_shape(text, start, "0000-00-00") {
+        Some(date) => match end_of_any(date, &["T00:00:00", " 00:00:00", "T00:00", " 00:00"]) {
+            Some(time) => time,
+            None => return Some(date),
+        },
+        None => end_of_any(start, &["0:00:00", "00:00:00"])?,
+    };
+    let end = marked_digits(text, end, &["."]).unwrap_or(end);
+    Some(end_of_any(end, &["+00:00", "-00:00", "+0000", "-0000", " +0000", " -0000"]).unwrap_or(end))
+}
+
+/// A word goes on through digits beside ASCII letters, and through the points of a version such as `v0.5.0`.
 fn end_of_word(text: &str, from: usize) -> usize {
-    let mut end = end_of(text, from, char::is_alphanumeric);
+    let is_foreign = |letter: char| letter.is_alphabetic() && !letter.is_ascii();
+    let mut end = from;
+    for next in text[from..].chars().take_while(|next| next.is_alphanumeric()) {
+        let last = text[..end].chars().next_back().unwrap_or_default();
+        if last.is_ascii_digit() && is_foreign(next) || is_foreign(last) && next.is_ascii_digit() {
+            break;
+        }
+        end += next.len_utf8();
+    }
     while text[..end].ends_with(char::is_numeric)
         && let Some(later) = marked_digits(text, end, &["."])
     {
@@ -92,6 +129,13 @@ fn number_or_grid(text: &str, start: usize) -> (Token<'_>, usize) {
     }
     if grid_end > end {
         return (Token::Grid(&text[start..grid_end]), grid_end);
+    }
+    // With its numeral the number is no count that we can read, and is not taken for a smaller one.
+    let with_numerals = text[..start].trim_end_matches(NUMERALS).len()..end_of(text, end, |letter| {
+        NUMERALS.contains(&letter)
+    });
+    if with_numerals != (start..end) {
+        return (Token::Whole(&text[with_numerals.clone()]), with_numerals.end);
     }
     let word_end = end_of_word(text, end);
     if word_end > end && Field::named(&text[end..word_end]).is_none() {

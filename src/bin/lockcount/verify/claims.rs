@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, hash_map};
-use std::time::{Duration, Instant};
 
 use lockcount::internal::{Constraints, Subject, joined};
 use lockcount::{By, Counts, Progress, Question, Result};
@@ -19,8 +18,10 @@ use crate::recorded;
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
 const DIAGNOSED_PER_CELL: usize = 4;
 const DIAGNOSED_PER_QUESTION: usize = 100;
-/// After this much time in all, the wrong rows of small grids get no more causes.
-const SMALL_DIAGNOSIS_TIME: Duration = Duration::from_millis(1200);
+/// Once the small grids whose rows got causes have this many sets of dots in all, no others do. That takes about a second.
+const MAX_DIAGNOSED_SETS: usize = 1 << 21;
+/// A smaller grid takes as long as one of this many dots.
+const MIN_DIAGNOSED_DOTS: usize = 12;
 
 /// A title takes longer to write than a row to judge, so this many are kept.
 const MAX_KEPT_TITLES: usize = 256;
@@ -41,7 +42,7 @@ pub struct Judge<'a> {
     expected_counts: Vec<Expected>,
     /// The likely causes of a cell's wrong count.
     causes: HashMap<(usize, &'a str), Vec<Cause>>,
-    diagnosis_time: Duration,
+    diagnosed_sets: usize,
     memory: MemoryBudget,
 }
 
@@ -110,7 +111,7 @@ impl Verifier<'_> {
             claims,
             expected_counts: vec![Ok(zero); written.len()],
             causes: HashMap::new(),
-            diagnosis_time: Duration::ZERO,
+            diagnosed_sets: 0,
             memory: claims.memory,
         };
         for (nth, (question, cells)) in (1..).zip(&sharing) {
@@ -140,6 +141,8 @@ impl Verifier<'_> {
             recorded::all(problem, self.results)?
         };
         let mut diagnosis = Diagnosis::new(self.options, is_whole);
+        let dots = problem.layout().dots();
+        let may_diagnose = dots > SMALL_DOTS || judge.diagnosed_sets < MAX_DIAGNOSED_SETS;
         let mut diagnosed = 0;
         for &cell in cells {
             let Cell { min_length, max_length, values, .. } = judge.claims.cells[cell];
@@ -166,17 +169,18 @@ impl Verifier<'_> {
             for &text in written[cell].iter().filter(|&&text| text != digits) {
                 let claimed = Written::parse(text)?;
                 if diagnosed < DIAGNOSED_PER_QUESTION
-                    && (judge.diagnosis_time < SMALL_DIAGNOSIS_TIME || problem.layout().dots() > SMALL_DOTS)
+                    && may_diagnose
                     && !claimed.is_exactly(&right)
                     && !claimed.is_rounding_of(&right)
                 {
-                    let started = Instant::now();
                     judge.causes.insert((cell, text), diagnosis.causes(&problem, &claimed, counts));
-                    judge.diagnosis_time += started.elapsed();
                     diagnosed += 1;
                 }
             }
             judge.expected_counts[cell] = Ok(Known { digits, source });
+        }
+        if diagnosed > 0 {
+            judge.diagnosed_sets += 1 << dots.clamp(MIN_DIAGNOSED_DOTS, SMALL_DOTS);
         }
         Ok(())
     }

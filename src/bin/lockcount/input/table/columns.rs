@@ -94,6 +94,6 @@ pub fn read_cell<'a>(
 }
 
 pub fn has_a_count(cell: &str) -> bool {
-    let is_count = |token: &Token| matches!(token, Token::Whole(number) if number.len() > 4 && !number.contains(['.', 'e']));
+    let is_count = |token: &Token| matches!(token, Token::Whole(number) if number.trim_start_matches('≈').len() > 4 && !number.contains(['.', 'e']));
     cell.len() > 4 && tokens(cell).iter().any(is_count)
 }

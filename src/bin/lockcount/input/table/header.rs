@@ -178,7 +178,11 @@ impl Header {
         let mut cells = cells_of(line, self.separator).into_iter().filter(|cell| !cell.is_empty());
         cells.next() == Some("mean")
             && cells.all(|mean| {
-                mean == "-" || mean.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 2)
+                mean == "-"
+                    || mean
+                        .trim_end_matches('†')
+                        .rsplit_once('.')
+                        .is_some_and(|(_, decimals)| decimals.len() == 2)
             })
     }
 

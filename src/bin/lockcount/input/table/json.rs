@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::andlock;
 use super::columns::{Column, column, read_cell};
-use crate::claims::field::{Fact, Field, is_one_of, is_total, texts_of};
+use crate::claims::field::{Fact, Field, has, is_one_of, is_total, texts_of};
 use crate::claims::ledger::Ledger;
 use crate::input::json::{cell, for_each, members, not_json};
 
@@ -95,6 +95,7 @@ impl JsonReader<'_, '_> {
         );
         let inherited = facts.len();
         let mut contents = Vec::new();
+        let mut lengths_of_whole = Vec::new();
         for (key, value, text) in &entries {
             let column = match column(key, &names, self.ledger) {
                 Column::Unknown if key.parse::<usize>().is_ok() => {
@@ -110,6 +111,11 @@ impl JsonReader<'_, '_> {
                 }
                 _ if OUR_LISTS.contains(&&**key) && value.get() == "[]" => {
                     contents.push((column, key, *value, text))
+                }
+                _ if let Some(field @ (Field::MinLength | Field::MaxLength)) =
+                    key.strip_prefix("whole_").and_then(Field::named) =>
+                {
+                    lengths_of_whole.push((field, text.clone()));
                 }
                 Column::Unknown if key == "zero_based" && ["true", "false"].contains(&&**text) => {
                     facts.extend((text == "true").then(|| (Field::Clause("zero-based"), "".into())));
@@ -141,7 +147,7 @@ impl JsonReader<'_, '_> {
         // A total is about the rows beside it, wherever it stands.
         contents.sort_by_key(|(_, key, ..)| is_total(key));
         for (column, key, value, text) in contents {
-            let facts = if key == "whole" { without_constraints(&facts) } else { facts.clone() };
+            let facts = if key == "whole" { of_whole(&facts, &lengths_of_whole) } else { facts.clone() };
             self.read_content((column, key), value, text, facts, depth)?;
         }
         Ok(())
@@ -186,12 +192,17 @@ fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
     Ok(())
 }
 
-/// The question that a share is taken of, which our key `whole` answers.
-fn without_constraints<'a>(facts: &[Fact<'a>]) -> Vec<Fact<'a>> {
+/// The question that a share is taken of, which our key `whole` answers. For a policy it may have other `lengths`.
+fn of_whole<'a>(facts: &[Fact<'a>], lengths: &[Fact<'a>]) -> Vec<Fact<'a>> {
     let is_kept = |clause: &&str| clause.starts_with("free-points") || *clause == "up-to-symmetry";
     let loosened = |(field, text): &Fact<'a>| match field {
         Field::Constraints => (*field, joined(text.split("; ").filter(is_kept), ";").into()),
         _ => (*field, text.clone()),
     };
-    facts.iter().filter(|fact| fact.0 != Field::Status).map(loosened).collect()
+    facts
+        .iter()
+        .filter(|fact| fact.0 != Field::Status && !has(lengths, fact.0))
+        .chain(lengths)
+        .map(loosened)
+        .collect()
 }

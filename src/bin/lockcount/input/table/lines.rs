@@ -1,6 +1,7 @@
 //! Tables that are lines of text. Each line is a row, a header, a heading, a note of ours, or skipped.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use lockcount::Result;
 use lockcount::internal::{DELIMITERS, Separator, invalid, is_blank};
@@ -9,7 +10,7 @@ use super::header::{Header, cells_of};
 use super::headerless;
 use super::own::{self, Picture};
 use crate::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
-use crate::claims::harmless::TextPlace;
+use crate::claims::harmless::{TextPlace, without_range_of_n};
 use crate::claims::ledger::Ledger;
 use crate::claims::tokens::{Token, tokens};
 use crate::result_table::CONTINUED;
@@ -21,7 +22,10 @@ const MAX_LINES_IN_A_CELL: usize = 100;
 
 /// What is known about the lines at hand.
 #[derive(Default)]
-struct LineReader {
+struct LineReader<'a> {
+    text: &'a str,
+    /// Whether a comma, and whether a space, separates the index from the count in every row.
+    separates: [OnceCell<bool>; 2],
     has_header: bool,
     header: Option<Header>,
     picture: Picture,
@@ -49,7 +53,7 @@ pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
     ledger.file.memory.admit(text.lines().max_by_key(|line| line.len()).unwrap_or_default())?;
     let (picture, mut rest) = Picture::take_numbers(&text);
     let opening = Vec::from_iter(filled(rest).take(LINES_ABOVE_A_HEADER).chain([""]));
-    let mut reader = LineReader { picture, ..LineReader::default() };
+    let mut reader = LineReader { text: rest, picture, ..LineReader::default() };
     for pair in opening.windows(2) {
         refuse_sideways(pair[0], pair[1])?;
         reader.has_header = reader.has_header || !matches!(Header::parse(pair[0], pair[1], ledger), Ok(None));
@@ -88,7 +92,7 @@ fn refuse_sideways(line: &str, next: &str) -> Result<()> {
     Ok(())
 }
 
-impl LineReader {
+impl LineReader<'_> {
     /// The first line of `text`, and those that a quoted cell or a long comment of ours runs on into.
     fn next_record<'a>(&self, text: &'a str) -> Option<&'a str> {
         let mut lines =
@@ -110,6 +114,18 @@ impl LineReader {
         Some(record)
     }
 
+    /// Whether every row has a comma between its index and its count, or else every row has nothing but blanks.
+    fn always_separates(&self, by_comma: bool) -> bool {
+        *self.separates[usize::from(by_comma)].get_or_init(|| {
+            let rows = filled(self.text).filter(|line| !line.trim_start().starts_with('#'));
+            rows.filter_map(|line| headerless::parse(line, false)).all(|row| match row.separator {
+                Some(separator) if by_comma => separator.contains(','),
+                Some(separator) => separator.trim().is_empty() || row.could_be_one_number,
+                None => true,
+            })
+        })
+    }
+
     fn read(&mut self, number: usize, line: &str, below: &str, ledger: &mut Ledger) -> Result<()> {
         let place = if ledger.has_rows {
             TextPlace::Elsewhere
@@ -124,7 +140,7 @@ impl LineReader {
         } else if let Some(note) = own::note(line) {
             self.picture.open(note);
             return Ok(());
-        } else if let Some(setting) = setting(line) {
+        } else if let Some(setting) = setting(&without_range_of_n(line)) {
             return ledger.text(number, line, place, vec![setting], true);
         }
         let comment = line.trim_start().strip_prefix('#');
@@ -151,6 +167,7 @@ impl LineReader {
             && !self.has_header
             && !has_a_number(below);
         match headerless::parse(line, is_alone) {
+            Some(row) if row.could_be_one_number && !self.always_separates(row.separator == Some(",")) => {}
             Some(row)
                 if comment.is_none()
                     && (!self.has_header || row.facts.iter().any(|fact| is_total(&fact.1))) =>
