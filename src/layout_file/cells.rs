@@ -12,11 +12,17 @@ pub enum Separator {
     Space,
 }
 
-/// A quote that opens a cell and does not close it.
-pub struct OpenQuote;
+/// A quoted cell that does not end as it should.
+pub struct BadQuote {
+    /// The line ends in the record before the quote opens.
+    pub lines_before: usize,
+    /// Whether the quote is never closed. Otherwise text follows the closing one.
+    pub is_open: bool,
+}
 
-pub fn with_line_feeds(text: String) -> String {
-    if !text.contains('\r') {
+/// The text with LF for every line end, and with blanks for the fences of a block of Markdown.
+pub fn normalized(text: String) -> String {
+    if !text.contains(['\r', '`', '~']) {
         return text;
     }
     // This is done in place, since the text may fill most of the memory.
@@ -29,7 +35,19 @@ pub fn with_line_feeds(text: String) -> String {
         }
         !is_second_half
     });
-    String::from_utf8(bytes).expect("only line ends have changed")
+    for line in bytes.split_mut(|&byte| byte == b'\n') {
+        if str::from_utf8(line).is_ok_and(is_fence) {
+            line.fill(b' ');
+        }
+    }
+    String::from_utf8(bytes).expect("only line ends and whole lines have changed")
+}
+
+/// Whether a line opens or closes a block of Markdown, perhaps with the name of its language.
+pub fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    (line.starts_with("```") || line.starts_with("~~~"))
+        && line.trim_start_matches(['`', '~', ' ']).chars().all(|letter| letter.is_ascii_alphabetic())
 }
 
 /// Whether a line has nothing in it but what an empty row is saved as.
@@ -59,8 +77,26 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
     parts.map(|word| word.trim_end_matches(':')).filter(|word| !word.is_empty())
 }
 
-/// The cells of a record, without their padding and quotes.
-pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote> {
+/// The cells of a record, without their padding and quotes. A quote within a quoted cell stays doubled.
+pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, BadQuote> {
+    let mut cells = split_keeping_quotes(record, separator)?;
+    for cell in &mut cells {
+        *cell = within_quotes(cell).unwrap_or(cell);
+    }
+    Ok(cells)
+}
+
+/// The text that each cell of a record stands for.
+pub fn cell_texts(record: &str, separator: Separator) -> Result<Vec<String>, BadQuote> {
+    let text = |cell| within_quotes(cell).map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""));
+    Ok(split_keeping_quotes(record, separator)?.into_iter().map(text).collect())
+}
+
+fn within_quotes(cell: &str) -> Option<&str> {
+    Some(cell.strip_prefix('"')?.strip_suffix('"')?.trim())
+}
+
+fn split_keeping_quotes(record: &str, separator: Separator) -> Result<Vec<&str>, BadQuote> {
     let is_padding =
         |character: char| character.is_whitespace() && separator != Separator::Delimiter(character);
     let next_separator = |text: &str| match separator {
@@ -75,14 +111,19 @@ pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, OpenQuote>
     let mut cells = Vec::new();
     let mut rest = record.trim_matches(is_padding);
     loop {
-        let closed = if rest.starts_with('"') { closing_quote(rest).ok_or(OpenQuote)? } else { 0 };
+        let bad_quote = |is_open| {
+            let lines_before =
+                record.trim_end_matches(is_padding).matches('\n').count() - rest.matches('\n').count();
+            BadQuote { lines_before, is_open }
+        };
+        let closed =
+            if rest.starts_with('"') { closing_quote(rest).ok_or_else(|| bad_quote(true))? } else { 0 };
         let end = next_separator(&rest[closed..]).map(|at| closed + at);
         let cell = rest[..end.unwrap_or(rest.len())].trim();
-        cells.push(match closed {
-            0 => cell,
-            _ if closed == cell.len() => cell[1..closed - 1].trim(),
-            _ => return Err(OpenQuote),
-        });
+        if closed > 0 && closed < cell.len() {
+            return Err(bad_quote(false));
+        }
+        cells.push(cell);
         let Some(end) = end else { return Ok(cells) };
         rest = rest[end + 1..].trim_start_matches(is_padding);
     }

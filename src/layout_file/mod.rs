@@ -4,7 +4,9 @@ mod cells;
 mod picture;
 mod points;
 
-pub use cells::{DELIMITERS, Separator, is_blank, is_filler, is_number, split, with_line_feeds};
+pub use cells::{
+    BadQuote, DELIMITERS, Separator, cell_texts, is_blank, is_fence, is_filler, is_number, normalized, split,
+};
 
 use crate::display::excerpt;
 use crate::display::plural;
@@ -26,7 +28,7 @@ impl Layout {
 
 /// The layout, and in words how it was read.
 pub fn read_layout(name: &str, text: &str) -> Result<(Layout, String)> {
-    let text = with_line_feeds(text.trim_start_matches('\u{feff}').to_owned());
+    let text = normalized(text.trim_start_matches('\u{feff}').to_owned());
     let (layout, form, titles) = parse(name, &text).map_err(|cause| cause.at(name))?;
     let points = plural(layout.points().len(), "point");
     let dimensions = plural(layout.dimensions(), "dimension");

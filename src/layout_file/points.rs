@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::cells::{OpenQuote, Separator, is_filler, is_number, split, words};
+use super::cells::{BadQuote, Separator, is_filler, is_number, split, words};
 use super::{NumberedLine, delimiter_of};
 use crate::display::excerpt;
 use crate::display::joined;
@@ -22,7 +22,7 @@ pub fn starts_as_a_point(line: &str) -> bool {
 }
 
 /// The cells of a line, without brackets round them or empty cells after them.
-fn cells(line: &str) -> Result<Vec<&str>, OpenQuote> {
+fn cells(line: &str) -> Result<Vec<&str>, BadQuote> {
     let line =
         line.trim_end_matches(|character| is_filler(character) && character != '"').trim_start_matches(' ');
     let in_quotes = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

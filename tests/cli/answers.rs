@@ -6,12 +6,11 @@ use crate::sandbox::Sandbox;
 fn a_refusal_says_what_is_known_and_what_each_way_costs() {
     let sandbox = Sandbox::new();
     let (stdout, stderr) = sandbox.exits("7x7 --memory 1G", 2);
-    let (known, advice) = stderr.split_once("What would work:\n").unwrap();
-    assert_eq!(stdout, "");
+    let (advice, known) =
+        stderr.split_once("What would work:\n").unwrap().1.split_once("What is known:\n").unwrap();
+    assert!(stdout.is_empty() && stderr.starts_with("error: cannot count 7x7"), "{stderr}");
     assert!(
-        known.starts_with(
-            "What is known:\n  lengths 4 to 15 are on record: lockcount 7x7 --memory 1G --recorded\n"
-        ),
+        known.starts_with("  lengths 4 to 15 are on record: lockcount 7x7 --memory 1G --recorded\n"),
         "{known}"
     );
     assert!(known.contains("total is ≈7.") && known.contains("1G --estimate\n"), "{known}");
@@ -121,7 +120,7 @@ fn a_table_of_policies_has_the_counts_of_their_flags_and_can_be_verified() {
     }
     assert_eq!(cells[2]["policy"], "king only");
     sandbox.prints("table 3x3 --policies mine --format csv", 0, &[",\"'=corners, 6+"]);
-    for (format, rows) in [("csv", 6), ("json", 47), ("csv --share", 6), ("json --share", 53)] {
+    for (format, rows) in [("csv", 6), ("json", 47), ("csv --share", 6), ("json --share", 51)] {
         sandbox.sh(&format!("lockcount table 3x3 3x4 --policies mine --format {format} | lockcount verify - --strict | grep -x '{rows} ok'"));
     }
     for format in ["text", "markdown", "latex", "svg", "bfile"] {
@@ -131,7 +130,7 @@ fn a_table_of_policies_has_the_counts_of_their_flags_and_can_be_verified() {
             &["king only: rule king, lengths 4 and up."],
         );
     }
-    sandbox.prints("table 3x3 4x4 --policies mine --share", 0, &["no overlap             35.95%   11.27%"]);
+    sandbox.prints("table 3x3 4x4 --policies mine --share", 0, &["35.95%       1.48  11.27%       3.15"]);
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_files_name_stays_text() {
     for (format, escaped) in [
         ("csv", "\nlayout =a_"),
         ("svg", "&lt;b&gt;&amp;"),
-        ("latex", r"a\_$<$b$>$\&(U+00E9)\%"),
+        ("latex", r"a\_$<$b$>$\&é\%"),
         ("bfile", r"\u{e9}"),
     ] {
         sandbox.prints(&format!("table 2x2 --layout '=a_<b>&é%' --format {format}"), 0, &[escaped]);

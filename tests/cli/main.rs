@@ -25,4 +25,5 @@ mod studies;
 #[cfg(unix)]
 mod submit;
 mod tables;
+mod users_text;
 mod verify;

@@ -8,7 +8,7 @@ use clap::Args;
 use lockcount::internal::{Numbering, invalid};
 use lockcount::{Error, Fault, FaultKind, Problem, Result};
 
-use super::args::{QuestionFlags, formats, layout_file};
+use super::args::{QuestionFlags, formats, grid, layout_file, seems_a_file};
 use super::console::{Quiet, output_error, print};
 use crate::audit::{Audit, Checklist};
 use crate::input::patterns::{self, Answer, Form, ListFlags};
@@ -72,7 +72,7 @@ impl Command {
         self.words.pop_if(|last| last == text::STDIN);
         let layout = match (&self.layout, self.words.is_empty()) {
             (Some(path), _) => Some(layout_file(path)?),
-            (None, false) => Some(self.words.remove(0).parse()?),
+            (None, false) => Some(grid(&self.words.remove(0), "lockcount check GRID <")?),
             (None, true) => None,
         };
         let problem = layout.map(|layout| self.question.about(layout)).transpose()?;
@@ -204,11 +204,9 @@ impl Command {
             None => {
                 let dots = given.map_or(DOTS_OF_A_PHONE, |problem| problem.layout().dots());
                 let blanks_count = given.is_some_and(|problem| problem.min_length() == 0);
-                patterns::read(
-                    text::stdin()?,
-                    &ListFlags { column: self.column.as_deref(), dots, blanks_count },
-                    &mut judge,
-                )?;
+                let carries_cells = !self.complete && matches!(self.format, Format::Csv | Format::Json);
+                let flags = ListFlags { column: self.column.as_deref(), dots, blanks_count, carries_cells };
+                patterns::read(text::stdin()?, &flags, &mut judge)?;
             }
         }
         Ok(audit)
@@ -260,11 +258,9 @@ fn with_flag(fault: &Fault) -> String {
 }
 
 fn require_pattern(problem: &Problem, word: &str) -> Result<()> {
-    let path = Path::new(word);
-    let has_ending = path.extension().is_some_and(|end| end.to_string_lossy().contains(char::is_alphabetic));
     match Numbering::of(problem).pattern(word) {
-        Err(cause) if path.is_file() || has_ending => {
-            invalid!("{cause}. To check a file, give it on stdin: < {}", text::name(path))
+        Err(cause) if seems_a_file(word) => {
+            invalid!("{cause}. To check a file, give it on stdin: < {}", text::name(Path::new(word)))
         }
         Err(cause) if (Numbering { first: 0, ..Numbering::of(problem) }).pattern(word).is_ok() => {
             Err(cause.at("add --zero-based"))

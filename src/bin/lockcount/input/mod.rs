@@ -5,5 +5,6 @@
 mod json;
 pub mod patterns;
 pub mod policies;
+mod records;
 pub mod table;
 pub mod text;

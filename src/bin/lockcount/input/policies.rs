@@ -2,10 +2,14 @@
 
 use std::collections::HashSet;
 
-use lockcount::internal::{DELIMITERS, DotSet, MinLength, excerpt, invalid, joined, printable};
+use lockcount::internal::{
+    DELIMITERS, DotSet, MinLength, Separator, cell_texts, excerpt, invalid, is_blank, printable,
+};
 use lockcount::{Result, Rule};
 
-use crate::claims::field::{Fact, Field, is_one_of, same_name, texts_of};
+use super::records::{quote_error, record};
+use super::text::require_whole;
+use crate::claims::field::{Fact, Field, is_one_of, is_total, same_name, texts_of};
 use crate::claims::question;
 use crate::claims::tokens::{Token, tokens};
 use crate::result_table::Policy;
@@ -16,37 +20,42 @@ const COLUMNS: &str =
 /// The policies, and the titles and columns that were skipped. What a row does not say comes from `base`.
 pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     let text = console::strip_ansi_codes(text);
-    let is_header = |row: &csv::StringRecord| row.iter().any(|name| same_name(name, "policy"));
-    let rows_by = |delimiter: u8| {
-        let mut reader = csv::ReaderBuilder::new();
-        let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let rows = Vec::from_iter(reader.from_reader(text.as_bytes()).into_records().flatten());
-        let header = rows.iter().position(is_header)?;
-        Some((rows, header))
-    };
-    let tables = DELIMITERS.into_iter().filter_map(|delimiter| rows_by(delimiter as u8));
-    let Some((rows, header)) = tables.max_by_key(|(rows, header)| rows[*header].len()) else {
+    let lines: Vec<&str> = text.lines().collect();
+    let Some((header_line, separator, names)) = find_header(&lines) else {
         invalid!("it has no column policy; begin with a header such as policy,where")
     };
-    let names = &rows[header];
     let mut policies = Vec::new();
     let mut skipped = Vec::new();
+    let mut rows = Vec::new();
     let mut seen = HashSet::new();
-    for (nth, row) in rows.iter().enumerate().filter(|(nth, row)| *nth != header && !is_blank(row)) {
-        let line = format!("line {}", row.position().map_or(0, csv::Position::line));
-        if nth < header {
-            let title = joined(row, " ");
-            if tokens(&title).iter().any(|token| matches!(token, Token::Rule(_))) || title.contains("..") {
-                invalid!("{line}: '{}' may be meant for every policy; put it in a column", excerpt(&title));
+    let mut lines = (1..).zip(lines).filter(|&(number, line)| number >= header_line || !is_blank(line));
+    while let Some((number, first)) = lines.next() {
+        let line = format!("line {number}");
+        if number < header_line {
+            if tokens(first).iter().any(|token| matches!(token, Token::Rule(_))) || first.contains("..") {
+                invalid!("{line}: '{}' may be meant for every policy; put it in a column", excerpt(first));
             }
             skipped.push(line);
             continue;
         }
-        let policy = read_row(names, row, base, &mut skipped).map_err(|cause| cause.at(&line))?;
+        let record =
+            record(first.to_owned(), lines.by_ref().map(|(_, line)| Ok(line.to_owned())), separator)?;
+        let row = cell_texts(&record, separator).map_err(|quote| quote_error(number, &quote))?;
+        let filled: Vec<&String> = row.iter().filter(|cell| !cell.is_empty()).collect();
+        // Markdown underlines its header.
+        let is_underline = first.contains('|') && first.chars().all(|symbol| "|-: ".contains(symbol));
+        if number == header_line || filled.is_empty() || is_underline {
+            continue;
+        } else if is_total(filled[0]) && holds_only_sums(&row, &rows) {
+            invalid!("{line}: the row '{}' seems to be a sum, and no policy; remove or rename it", filled[0]);
+        }
+        let policy = read_row(&names, &row, base, &mut skipped).map_err(|cause| cause.at(&line))?;
+        require_whole(&policy.name, || line.clone())?;
         if policy.name.is_empty() || !seen.insert(policy.name.clone()) {
             invalid!("{line}: its name is blank or repeated; give each policy its own");
         }
         policies.push(policy);
+        rows.push(row);
     }
     if policies.is_empty() {
         invalid!("it has no row below its header; add one for each policy");
@@ -54,17 +63,34 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     Ok((policies, skipped))
 }
 
-/// Whether a row is empty, or the fence of a block of Markdown.
-fn is_blank(row: &csv::StringRecord) -> bool {
-    row.as_slice().is_empty() || row.as_slice().starts_with("```")
+/// Whether each cell after the row's name is the sum of several numbers above it, as a spreadsheet makes a last row.
+fn holds_only_sums(row: &[String], above: &[Vec<String>]) -> bool {
+    row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).skip(1).all(|(column, cell)| {
+        let numbers = Vec::from_iter(
+            above.iter().filter_map(|row| row.get(column)?.parse::<u32>().ok()).map(u64::from),
+        );
+        numbers.len() > 1 && cell.parse() == Ok(numbers.iter().sum::<u64>())
+    })
 }
 
-fn read_row(
-    names: &csv::StringRecord,
-    row: &csv::StringRecord,
-    base: &Policy,
-    skipped: &mut Vec<String>,
-) -> Result<Policy> {
+/// The number of the header's line, its separator and its names. Of the lines with a cell `policy`, it is the first
+/// with the most cells.
+fn find_header(lines: &[&str]) -> Option<(usize, Separator, Vec<String>)> {
+    let first_by = |separator: Separator| {
+        (0..lines.len()).find_map(|nth| {
+            let later = lines[nth + 1..].iter().map(|&line| Ok(line.to_owned()));
+            let names = cell_texts(&record(lines[nth].to_owned(), later, separator).ok()?, separator).ok()?;
+            names.iter().any(|name| same_name(name, "policy")).then_some((nth + 1, separator, names))
+        })
+    };
+    DELIMITERS
+        .map(Separator::Delimiter)
+        .into_iter()
+        .filter_map(first_by)
+        .max_by_key(|(.., names)| names.len())
+}
+
+fn read_row(names: &[String], row: &[String], base: &Policy, skipped: &mut Vec<String>) -> Result<Policy> {
     let mut policy = base.clone();
     let mut facts = Vec::<Fact>::new();
     for (nth, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {

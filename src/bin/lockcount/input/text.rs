@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use lockcount::internal::{invalid, read_layout, with_line_feeds};
+use lockcount::internal::{excerpt, invalid, normalized, read_layout};
 use lockcount::{Error, Layout, Result};
 
 /// The path that stands for stdin.
@@ -27,7 +27,7 @@ pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
 }
 
-/// Reads at most `max_mebibytes`. Every line end becomes LF.
+/// Reads at most `max_mebibytes`. Every line end becomes LF, and a fence of Markdown a blank line.
 pub fn read(path: &Path, max_mebibytes: u64) -> Result<String> {
     let source: Box<dyn Read> = match path.to_str() {
         Some(STDIN) => Box::new(stdin()?),
@@ -44,9 +44,21 @@ pub fn read(path: &Path, max_mebibytes: u64) -> Result<String> {
         );
     }
     match String::from_utf8(text) {
-        Ok(text) if !text.contains('\0') => Ok(with_line_feeds(text)),
+        Ok(text) if !text.contains('\0') => Ok(normalized(text)),
         _ => invalid!("{} is not text; save it as plain text or CSV, in UTF-8", name(path)),
     }
+}
+
+/// Fails if text that would be written back has lost characters in decoding. `place` is where it stands.
+pub fn require_whole(text: &str, place: impl FnOnce() -> String) -> Result<()> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        invalid!(
+            "{}: '{}' is not in UTF-8, and would come out damaged; save the file as \"CSV UTF-8\"",
+            place(),
+            excerpt(text)
+        );
+    }
+    Ok(())
 }
 
 /// Reads a layout file, and says how.

@@ -3,12 +3,10 @@
 use std::io::BufRead;
 
 use lockcount::Result;
-use lockcount::internal::{DELIMITERS, Separator, invalid, is_blank, is_number, split};
+use lockcount::internal::{DELIMITERS, Separator, cell_texts, invalid, is_blank, is_fence, is_number};
 
 use super::{Answer, Form, ListFlags, MAX_LINE_BYTES, Visit, read_error};
-
-/// A quoted cell that is still open after this many lines was opened by mistake.
-const MAX_LINES_IN_A_CELL: usize = 100;
+use crate::input::records::{quote_error, record};
 
 struct StudyHeader {
     line: usize,
@@ -21,48 +19,56 @@ pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit
     let header = StudyHeader::find(opening, flags)?;
     let mut lines = (1..).zip(lines(source));
     while let Some((line, text)) = lines.next() {
-        let mut text = text?;
-        let Some(header) = &header else {
-            if flags.blanks_count || !is_blank(&text) {
-                visit(Answer::plain(
-                    line,
-                    Form::Line,
-                    if text.len() > MAX_LINE_BYTES { Err("it is too long") } else { Ok(text) },
-                ))?;
+        let text = text?;
+        match &header {
+            _ if is_fence(&text) => {}
+            None if is_blank(&text) && !flags.blanks_count => {}
+            None if text.len() > MAX_LINE_BYTES => {
+                visit(Answer::plain(line, Form::Line, Err("it is too long")))?
             }
-            continue;
-        };
-        if line < header.line && could_be_a_pattern(&text, flags.dots) {
-            visit(
-                header.unread(line, "it could be a pattern, and stands above the header; move or remove it"),
-            )?;
-        } else if line > header.line && (!is_blank(&text) || header.names.len() == 1 && text.contains('"')) {
-            let mut later = lines.by_ref().take(MAX_LINES_IN_A_CELL);
-            while split(&text, header.separator).is_err() && text.matches('"').count() % 2 == 1 {
-                let Some((_, more)) = later.next() else {
-                    invalid!("line {line}: a quote does not close in its row; close or remove it")
-                };
-                text = format!("{text}\n{}", more?);
+            None => visit(Answer::plain(line, Form::Line, Ok(text)))?,
+            Some(header) if line < header.line => {
+                if could_be_a_pattern(&text, flags.dots) {
+                    visit(header.unread(
+                        line,
+                        "it could be a pattern, and stands above the header; move or remove it",
+                    ))?;
+                }
             }
-            visit(header.answer(line, &text))?;
+            // In a single column, two quotes are an empty answer.
+            Some(header) if is_blank(&text) && (header.names.len() > 1 || !text.contains('"')) => {}
+            Some(header) => {
+                let text = record(text, lines.by_ref().map(|(_, text)| text), header.separator)?;
+                if line > header.line {
+                    let answer = header.answer(line, &text)?;
+                    flags.require_whole(answer.others.iter().map(|(_, cell)| cell), "line", line)?;
+                    visit(answer)?;
+                }
+            }
         }
     }
     Ok(())
 }
 
 impl StudyHeader {
-    /// The line above the first row that is most like a header. A title, too, may have the word pattern in it.
+    /// The record above the first row that is most like a header. A title, too, may have the word pattern in it.
     fn find(opening: &str, flags: &ListFlags) -> Result<Option<Self>> {
+        let lines = lines(opening.as_bytes()).collect::<Result<Vec<_>>>()?;
         let mut candidates = Vec::new();
         let mut is_below_a_pattern = false;
-        for (line, text) in (1..).zip(lines(opening.as_bytes())) {
-            let text = text?;
-            if could_be_a_pattern(&text, flags.dots) {
+        // The last line of a record that could be the header. The lines within it are no candidates.
+        let mut taken = 0;
+        for (line, text) in (1..).zip(&lines) {
+            if line <= taken {
+                continue;
+            }
+            if could_be_a_pattern(text, flags.dots) {
                 is_below_a_pattern = true;
                 if candidates.is_empty() { continue } else { break }
             }
             for separator in DELIMITERS.map(Separator::Delimiter) {
-                let names = split(&text, separator).unwrap_or_default();
+                let record = record(text.clone(), lines[line..].iter().cloned().map(Ok), separator)?;
+                let names = cell_texts(&record, separator).unwrap_or_default();
                 let Some(name) = names.iter().find(|name| flags.names_patterns(name)) else { continue };
                 if names.len() > 1 || !is_below_a_pattern || name.eq_ignore_ascii_case("pattern") {
                     let likeness = (
@@ -70,34 +76,50 @@ impl StudyHeader {
                         !names.iter().any(|name| is_number(name)),
                         names.len(),
                     );
-                    let names = Vec::from_iter(names.into_iter().map(str::to_owned));
+                    taken = taken.max(line + record.matches('\n').count());
                     candidates.push((likeness, Self { line, separator, names, column: 0 }));
                 }
             }
         }
-        match candidates.into_iter().rev().max_by_key(|(likeness, _)| *likeness) {
-            Some((_, header)) => Ok(Some(Self { column: flags.column_among(&header.names)?, ..header })),
-            None if let Some(column) = flags.column => {
-                invalid!("no header has a column '{column}'; fix --column, or drop it")
-            }
-            None => Ok(None),
+        let Some((_, mut header)) = candidates.into_iter().rev().max_by_key(|(likeness, _)| *likeness) else {
+            return match flags.column {
+                Some(column) => invalid!("no header has a column '{column}'; fix --column, or drop it"),
+                None => Ok(None),
+            };
+        };
+        // A separator at the end of every line makes no column.
+        while let [_, _, .., last] = &header.names[..]
+            && last.is_empty()
+            && lines[header.line..].iter().all(|line| {
+                cell_texts(line, header.separator)
+                    .is_ok_and(|cells| cells.iter().skip(header.names.len() - 1).all(String::is_empty))
+            })
+        {
+            header.names.pop();
         }
+        header.column = flags.column_among(&header.names)?;
+        let carried = header.with_cells(header.line, Vec::new()).others;
+        flags.require_whole(carried.iter().map(|(name, _)| name), "line", header.line)?;
+        Ok(Some(header))
     }
 
-    fn with_cells(&self, line: usize, cells: &[&str]) -> Answer {
-        let cells =
-            cells.iter().map(|cell| cell.replace("\"\"", "\"")).chain(std::iter::repeat(String::new()));
+    fn with_cells(&self, line: usize, cells: Vec<String>) -> Answer {
+        let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
         Answer::of_row(line, Form::Row, self.names.iter().cloned().zip(cells).collect(), self.column)
     }
 
     fn unread(&self, line: usize, why: &'static str) -> Answer {
-        Answer { text: Err(why), ..self.with_cells(line, &[]) }
+        Answer { text: Err(why), ..self.with_cells(line, Vec::new()) }
     }
 
-    fn answer(&self, line: usize, text: &str) -> Answer {
-        match split(text, self.separator) {
+    /// Fails if a quote has swallowed the lines below it.
+    fn answer(&self, line: usize, text: &str) -> Result<Answer> {
+        Ok(match cell_texts(text, self.separator) {
+            Err(quote) if quote.is_open || text.contains('\n') => return Err(quote_error(line, &quote)),
             _ if text.len() > MAX_LINE_BYTES => self.unread(line, "it is too long"),
-            _ if self.names.len() == 1 => self.with_cells(line, &[text.trim_matches(['"', ' '])]),
+            _ if self.names.len() == 1 => {
+                self.with_cells(line, vec![text.trim_matches(['"', ' ']).to_owned()])
+            }
             Err(_) => self.unread(
                 line,
                 "a quoted cell has text after its closing quote; double each quote within a cell",
@@ -106,8 +128,8 @@ impl StudyHeader {
                 line,
                 "it has more cells than the header; put quotes round a cell that holds the separator",
             ),
-            Ok(cells) => self.with_cells(line, &cells),
-        }
+            Ok(cells) => self.with_cells(line, cells),
+        })
     }
 }
 

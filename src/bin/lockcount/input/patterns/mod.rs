@@ -3,10 +3,10 @@
 mod json;
 mod lines;
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use lockcount::internal::{excerpt, invalid, joined, numbers_of_pattern};
+use lockcount::internal::{excerpt, invalid, joined, normalized, numbers_of_pattern};
 use lockcount::{Error, Result};
 
 use super::text;
@@ -43,6 +43,8 @@ pub struct ListFlags<'a> {
     pub dots: usize,
     /// Whether a blank line is the empty pattern.
     pub blanks_count: bool,
+    /// Whether a row's other cells will be written out again.
+    pub carries_cells: bool,
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Answer) -> Result<()>;
@@ -76,6 +78,19 @@ impl ListFlags<'_> {
         self.column.map_or_else(|| name.to_lowercase().contains("pattern"), |column| same_name(column, name))
     }
 
+    /// Fails if one of the `texts` of the `nth` line or item would be written out damaged.
+    fn require_whole<'a>(
+        &self,
+        texts: impl Iterator<Item = &'a String>,
+        unit: &str,
+        nth: usize,
+    ) -> Result<()> {
+        for text in texts.filter(|_| self.carries_cells) {
+            text::require_whole(text, || format!("{unit} {nth}"))?;
+        }
+        Ok(())
+    }
+
     /// The place of the one name that holds the patterns.
     fn column_among(&self, names: &[impl AsRef<str>]) -> Result<usize> {
         let found = Vec::from_iter((0..names.len()).filter(|&nth| self.names_patterns(names[nth].as_ref())));
@@ -99,22 +114,24 @@ pub fn read(bytes: impl Read, flags: &ListFlags, visit: Visit) -> Result<()> {
     let mut source = text::decoded(bytes);
     let mut start = Vec::new();
     source.by_ref().take(MAX_LINE_BYTES as u64).read_to_end(&mut start).map_err(read_error)?;
-    let opening = String::from_utf8_lossy(&start);
-    let source = BufReader::new(Cursor::new(&start).chain(source));
-    let mut first_lines = opening.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    let opening = normalized(String::from_utf8_lossy(&start).into_owned());
+    let mut source = BufReader::new(Cursor::new(&start).chain(source));
+    let mut first_lines = opening.lines().map(str::trim).filter(|line| !line.is_empty());
     let first_line = first_lines.next().unwrap_or_default();
     // `[1, 2, 3, 6]` is one pattern, and `[1236, 1369]` is a list of two.
     let starts_with_a_dot = |numbers: Vec<&str>| {
         numbers.first().is_some_and(|first| first.parse().is_ok_and(|first: usize| first <= flags.dots))
     };
-    let on_one_line = opening.replace(['\r', '\n'], " ");
+    let on_one_line = opening.replace('\n', " ");
     if first_line == "[" && numbers_of_pattern(&on_one_line).is_ok_and(starts_with_a_dot) {
         return visit(Answer::plain(1, Form::Item, Ok(on_one_line)));
     }
     let is_a_pattern = numbers_of_pattern(first_line)
         .is_ok_and(|numbers| first_lines.next().is_some() || starts_with_a_dot(numbers));
     if first_line.starts_with(['[', '{']) && !is_a_pattern {
-        json::read(source, flags, visit)
+        // Only blanks and a fence of Markdown stand before the first bracket.
+        source.skip_until(first_line.as_bytes()[0]).map_err(read_error)?;
+        json::read(first_line.as_bytes()[..1].chain(source), flags, visit)
     } else {
         lines::read(source, &opening, flags, visit)
     }
