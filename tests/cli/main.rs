@@ -10,6 +10,7 @@ mod fields;
 mod figures;
 mod formats;
 mod grammar;
+mod help;
 #[cfg(unix)]
 mod jobs;
 mod layouts;

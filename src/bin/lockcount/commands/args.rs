@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lockcount::internal::{Clause, Clauses, MAX_THREADS, MinLength, invalid};
 use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
 
@@ -14,12 +14,13 @@ use crate::input::text;
 use crate::report::Format;
 use crate::result_table::Policy;
 
-/// A parser for one of several named values. Its flag should ignore letter case.
+/// A parser for one of several named values, which takes `_` for `-`. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
     choices: Vec<(&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).map(move |given| {
-        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+    let value = |&(name, _): &(&'static str, T)| PossibleValue::new(name).alias(name.replace('-', "_"));
+    PossibleValuesParser::new(choices.iter().map(value)).map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given.replace('_', "-")));
         chosen.expect("clap has checked the name").1.clone()
     })
 }
@@ -85,6 +86,23 @@ pub fn layout_file(path: &Path) -> Result<Layout> {
     Ok(layout)
 }
 
+/// Whether a word that could not be read was meant as a file.
+pub fn seems_a_file(word: &str) -> bool {
+    let path = Path::new(word);
+    path.is_file()
+        || path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic))
+}
+
+/// Parses a grid. The error for a file says what is written before one.
+pub fn grid(word: &str, before_a_file: &str) -> Result<Layout> {
+    match word.parse() {
+        Err(_) if seems_a_file(word) => {
+            invalid!("'{word}' is not a grid; to give a file, write `{before_a_file} {word}`")
+        }
+        parsed => parsed,
+    }
+}
+
 /// The dots that one question is about.
 #[derive(Args, Default, PartialEq)]
 #[group(required = true, multiple = false)]
@@ -101,7 +119,7 @@ impl Place {
     pub fn layout(&self) -> Result<Layout> {
         match &self.layout {
             Some(path) => layout_file(path),
-            None => Ok(self.grid.as_deref().unwrap_or_default().parse()?),
+            None => grid(self.grid.as_deref().unwrap_or_default(), "--layout"),
         }
     }
 }

@@ -12,7 +12,13 @@ pub fn completions(shell: Shell, cli: clap::Command) -> Result<()> {
     let mut cli = cli.args(count.get_arguments().filter(|argument| !argument.is_positional()));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli, "lockcount", &mut script);
-    print(&String::from_utf8_lossy(&script))
+    let script = String::from_utf8_lossy(&script);
+    // These two take the first word for the command, so they are told that a grid stands for `count`.
+    print(&match shell {
+        Shell::Zsh => script.replacen("(count)", "(count|[0-9]*)", 1),
+        Shell::Fish => script.replacen("echo $argv[1]", "string replace -r '^[0-9].*' count -- $argv[1]", 1),
+        _ => script.into_owned(),
+    })
 }
 
 /// Prints one page, with a section for each command.

@@ -6,10 +6,10 @@ mod check;
 pub mod console;
 mod count;
 mod estimate;
+mod help;
 mod job;
 mod manual;
 mod patterns;
-
 mod style;
 mod submit;
 mod table;
@@ -19,7 +19,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use lockcount::Result;
 use lockcount::internal::invalid;
 
@@ -102,16 +102,21 @@ fn grid_in_pieces(arguments: &[OsString]) -> Option<String> {
 /// Runs the command that the arguments of the process name.
 pub fn run() -> Result<()> {
     let arguments = with_short_form(std::env::args_os().collect());
-    let cli = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => cli,
-        Err(cause)
-            if cause.kind() == ErrorKind::UnknownArgument
-                && let Some(grid) = grid_in_pieces(&arguments) =>
-        {
-            invalid!("a grid is one word; write it as {grid}")
-        }
-        Err(cause) => cause.exit(),
-    };
+    let mut parser = Cli::command();
+    if arguments.iter().any(|argument| argument == "-h") {
+        parser = parser.mut_subcommands(help::brief);
+    }
+    let cli =
+        match parser.try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(cli) => cli,
+            Err(cause)
+                if cause.kind() == ErrorKind::UnknownArgument
+                    && let Some(grid) = grid_in_pieces(&arguments) =>
+            {
+                invalid!("a grid is one word; write it as {grid}")
+            }
+            Err(cause) => help::without_useless_tips(cause).exit(),
+        };
     match cli.command {
         None => console::print(&Cli::command().render_help().to_string()),
         Some(Command::Count(command)) => command.run(),
