@@ -31,6 +31,8 @@ SLACK_MEBIBYTES = 16
 # A jump is measured from at least this time, below which nobody waits.
 MIN_SECONDS = 0.05
 JUMPS_SHOWN = 6
+# These take the most plans: a count for each minimum, and advice on each.
+SLOW_TO_PLAN = [[grid, *(f"--where={feature}=1.." for feature in FEATURES)] for grid in ("10x10", "16x16x16")]
 
 
 @dataclass
@@ -142,7 +144,7 @@ def list_jumps(program: str, draw: random.Random, wanted: int) -> None:
 
 def check_plans(program: str, draw: random.Random, wanted: int) -> None:
     trials: list[Trial] = []
-    plannings: list[tuple[float, str]] = []
+    plannings = [(run_once([program, "plan", *question]).seconds, " ".join(question)) for question in SLOW_TO_PLAN]
     refusals = 0
     while len(trials) < wanted:
         question = random_question(draw)

@@ -15,21 +15,22 @@ pub fn bytes(bytes: f64) -> String {
     }
 }
 
-/// Such as `0.03 s` or `2.5 h`.
+/// Two digits and a unit, such as `0.030 s`, `2.5 h` or `2600 years`.
 pub fn duration(seconds: f64) -> String {
     const YEAR: f64 = 365.25 * 86400.0;
-    match seconds {
-        ..0.1 => format!("{seconds:.3} s"),
-        ..1.0 => format!("{seconds:.2} s"),
-        ..10.0 => format!("{seconds:.1} s"),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{:.1} min", seconds / 60.0),
-        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
-        ..YEAR => format!("{:.0} days", seconds / 86400.0),
-        ..1e11 => format!("{:.1} years", seconds / YEAR),
-        ..f64::INFINITY => format!("{:.1e} years", seconds / YEAR),
-        _ => "over 1e300 years".to_owned(),
-    }
+    let (amount, unit) = match seconds {
+        ..0.00995 => return format!("{:.3} s", seconds.max(0.001)),
+        ..99.5 => (seconds, "s"),
+        ..5970.0 => (seconds / 60.0, "min"),
+        ..172_800.0 => (seconds / 3600.0, "h"),
+        ..YEAR => (seconds / 86400.0, "days"),
+        ..1e11 => (seconds / YEAR, "years"),
+        ..f64::INFINITY => return format!("{:.1e} years", seconds / YEAR),
+        _ => return "over 1e300 years".to_owned(),
+    };
+    let rounded: f64 = format!("{amount:.1e}").parse().expect("it is a number");
+    let decimals = (1.0 - rounded.log10().floor()).max(0.0) as usize;
+    format!("{rounded:.decimals$} {unit}")
 }
 
 /// The base-2 logarithm of a count of any size. Minus infinity for 0.

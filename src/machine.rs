@@ -6,7 +6,8 @@ use std::thread;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::Result;
+use crate::display::bytes;
+use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
@@ -66,6 +67,20 @@ impl Memory {
         };
         Self { free: address_space.min(in_machine), address_space }
     }
+}
+
+/// Fails unless so many bytes are free, since an allocation that fails would abort the process.
+pub fn require_memory(needed: f64, purpose: &str) -> Result<()> {
+    // To ask the system takes longer than work that needs so little.
+    let free = if needed < 1e6 { f64::INFINITY } else { Memory::now().free };
+    // Lists that grow, and the threads that fill them, reserve as much again.
+    if 2.0 * needed > free {
+        let [needed, free] = [2.0 * needed, free].map(bytes);
+        return Err(Error::Refused(format!(
+            "{purpose} needs {needed} of memory, and the memory here is {free}"
+        )));
+    }
+    Ok(())
 }
 
 /// The most threads whose stacks and heaps take no more than a quarter of the free address space.

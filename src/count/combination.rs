@@ -10,14 +10,20 @@ use crate::error::{Error, Result};
 use crate::problem::Question;
 
 impl Counts {
-    /// The sum of `terms`, each times its weight, divided by the sum of the positive weights. Every count must come
-    /// out whole, and none negative.
-    pub(crate) fn combination(question: &Question, terms: &[(Self, i64)]) -> Result<Self> {
-        let divisor: i64 = terms.iter().map(|&(_, weight)| weight.max(0)).sum();
+    /// The sum of `terms`, each times its weight. For classes that is divided by the number of symmetries. Every count
+    /// must come out whole, and none negative.
+    pub(crate) fn combination(question: &Question, mut terms: Vec<(Self, i64)>) -> Result<Self> {
+        let problem = &question.problem;
+        let divisor =
+            if problem.constraints().up_to_symmetry { problem.symmetries().len() as i64 } else { 1 };
+        if terms.len() == 1 && terms[0].1 == divisor {
+            return Ok(terms.remove(0).0);
+        }
+        let provenance = std::mem::take(&mut terms[0].0.provenance);
         // The row without a key is the one by length alone.
         let mut sums = BTreeMap::new();
         let mut stroke = 0.0;
-        for (counts, weight) in terms {
+        for (counts, weight) in &terms {
             let mut rows = vec![(None, &counts.from_zero)];
             if let Some(table) = &counts.distribution {
                 rows.extend(table.parts.iter().map(|(&key, row)| (Some(key), row)));
@@ -38,7 +44,7 @@ impl Counts {
                 parts.insert(key, divided(&row, divisor)?);
             }
         }
-        Ok(Self::new(question, from_zero, parts).with_stroke(stroke))
+        Ok(Self { provenance, ..Self::new(question, from_zero, parts).with_stroke(stroke) })
     }
 }
 
@@ -57,14 +63,16 @@ mod tests {
 
     #[test]
     fn only_whole_counts_from_zero_up_come_out() {
-        let question = Problem::builder("1x1".parse().unwrap()).build().unwrap().by(By::Length);
+        // Two dots have two symmetries.
+        let question =
+            Problem::builder("1x2".parse().unwrap()).build().unwrap().by(By::Length).up_to_symmetry();
         let combined = |terms: [(u8, i64); 2]| {
             let terms =
                 terms.map(|(count, weight)| (Counts::new(&question, vec![count.into()], [].into()), weight));
-            Counts::combination(&question, &terms).ok().map(|counts| counts.from_zero[0].to_string())
+            Counts::combination(&question, terms.into()).ok().map(|counts| counts.from_zero[0].to_string())
         };
-        assert_eq!(combined([(7, 1), (3, -1)]).as_deref(), Some("4"));
-        assert_eq!(combined([(7, 1), (3, 3)]).as_deref(), Some("4"));
+        assert_eq!(combined([(7, 1), (3, -1)]).as_deref(), Some("2"));
+        assert_eq!(combined([(7, 1), (3, 3)]).as_deref(), Some("8"));
         assert_eq!(combined([(3, 1), (7, -1)]), None);
         assert_eq!(combined([(7, 1), (2, 3)]), None);
     }

@@ -15,6 +15,7 @@ use crate::progress::Progress;
 
 /// A plan that is quicker than this is taken at once, since to ask another engine would take longer.
 const INSTANT_SECONDS: f64 = 1e-4;
+const YEAR_SECONDS: f64 = 3e7;
 
 /// An engine with its plan for a search.
 #[derive(Clone, Debug)]
@@ -88,6 +89,11 @@ impl EngineConfig {
             if rival_seconds < INSTANT_SECONDS {
                 break;
             }
+        }
+        // The walk always fits in memory, and would hide that more memory is what the other engines lack.
+        let fitting = configs.iter().filter(|config| config.cost.bytes <= resources.bytes).count();
+        if search.features.is_empty() && fitting == 1 && configs.len() > 1 {
+            configs.retain(|config| config.engine != Engine::Walk || config.cost.seconds < YEAR_SECONDS);
         }
         let Some(best) = configs.into_iter().min_by(|a, b| resources.compare(a.cost, b.cost)) else {
             invalid!("{lack}; choose another engine, or none");

@@ -10,7 +10,7 @@ const STACK_BYTES: f64 = 96.0 * 1024.0;
 #[derive(Clone, Debug)]
 pub struct Resources {
     pub bytes: f64,
-    /// The time limit. The planner spends no dry run on a sweep that would take longer.
+    /// The time limit.
     pub seconds: f64,
     pub threads: usize,
     /// How many of the threads can run at once.

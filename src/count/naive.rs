@@ -78,6 +78,7 @@ fn cost(question: &Question, patterns: &[f64]) -> Cost {
 
 struct Definition<'a> {
     problem: &'a Problem,
+    max_length: usize,
     steps: Vec<Step>,
     visited: Vec<bool>,
     pattern: Vec<usize>,
@@ -96,6 +97,7 @@ fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
     let mut walk = Definition {
         problem,
+        max_length: problem.longest_needed(),
         steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_, _>>()?,
         visited: vec![false; dots],
         pattern: Vec::new(),
@@ -133,7 +135,7 @@ impl Definition<'_> {
     /// Whether some longer pattern could still meet the constraints.
     fn may_go_on(&self) -> bool {
         let constraints = self.problem.constraints();
-        let room = self.problem.max_length() - self.pattern.len();
+        let room = self.max_length - self.pattern.len();
         let is_left = |dot: &usize| !self.visited[*dot] && !constraints.exclude.contains(dot);
         let missing = || constraints.include.iter().filter(|&&dot| !self.visited[dot]);
         room >= missing().count().max(1)

@@ -123,9 +123,15 @@ impl Estimator {
         self.run_on(&self.choices()?, samples, progress)
     }
 
+    #[doc(hidden)]
+    pub fn require_memory(&self) -> Result<()> {
+        machine::require_memory(2.5 * self.search.dots().pow(2) as f64, "an estimate on so many dots")
+    }
+
     /// The steps from each dot, and last those that start a pattern.
     fn choices(&self) -> Result<Vec<Choices>> {
         let dots = self.search.dots();
+        self.require_memory()?;
         let mut choices = machine::map_tasks(self.threads, dots, &(), |dot| {
             Ok(Choices::new(dots, self.search.rays(dot).iter()))
         })?;

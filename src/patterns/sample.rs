@@ -94,6 +94,8 @@ pub struct Samples {
     /// Whether an index may help, and has not been tried.
     may_index: bool,
     index: Option<Index>,
+    /// Why it cannot begin.
+    refusal: Option<Error>,
     /// 0 once it has given up.
     max_steps: u64,
 }
@@ -105,7 +107,11 @@ impl Problem {
     pub fn samples(&self, seed: u64) -> Samples {
         let search = Search::new(&self.by(By::Length));
         let dots = search.dots();
-        let ray_tables: Vec<RayTable> = search.ray_tables(machine::cores(), &()).expect("nothing cancels it");
+        let (ray_tables, refusal) =
+            match machine::require_memory(5.0 * (dots * dots) as f64, "a sample on so many dots") {
+                Ok(()) => (search.ray_tables(machine::cores(), &()).expect("nothing cancels it"), None),
+                Err(refusal) => (Vec::new(), Some(refusal)),
+            };
         let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
         let max_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
         let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect::<Vec<_>>();
@@ -135,6 +141,7 @@ impl Problem {
             line: search.prefix().to_vec(),
             may_index: !search.features.is_empty(),
             index: None,
+            refusal,
             search,
             ray_tables,
         }
@@ -199,6 +206,8 @@ impl Iterator for Samples {
         let max_steps = std::mem::take(&mut self.max_steps);
         if max_steps == 0 {
             return None;
+        } else if let Some(refusal) = self.refusal.take() {
+            return Some(Err(refusal));
         }
         while steps < max_steps {
             if steps > STEPS_BEFORE_AN_INDEX && std::mem::take(&mut self.may_index) {

@@ -168,6 +168,25 @@ impl Problem {
         self.lengths().contains(&length) && self.allows(By::Length, length as u64)
     }
 
+    /// The maximum length, or the largest value of a condition on the length if that is less.
+    pub fn longest_needed(&self) -> usize {
+        let upper_bound = self.condition_on(By::Length).and_then(ValueSet::upper_bound);
+        upper_bound.map_or(self.max_length, |longest| self.max_length.min(longest as usize))
+    }
+
+    /// Whether a length is asked for, and has room for the required dots and the least value of each condition.
+    pub fn may_have_length(&self, length: usize) -> bool {
+        let Constraints { prefix, include, conditions, .. } = &self.constraints;
+        let is_reached = |(&by, allowed): (&By, &ValueSet)| {
+            allowed
+                .least()
+                .is_some_and(|least| least <= *self.with_lengths(length, length).possible_values(by).end())
+        };
+        self.asks_for(length)
+            && prefix.len() + include.iter().filter(|dot| !prefix.contains(dot)).count() <= length
+            && conditions.iter().all(is_reached)
+    }
+
     /// In values by length from 0, sets those to zero whose length a condition rules out.
     pub fn clear_other_lengths<T: Default>(&self, values: &mut [T]) {
         for (_, value) in (0..).zip(values).filter(|&(length, _)| !self.allows(By::Length, length)) {

@@ -154,10 +154,7 @@ impl Search {
             indices[dot] = Some(index);
         }
 
-        let mut max_length = problem.max_length().saturating_sub(prefix.len()).min(layout_dots.len());
-        if let Some(longest) = problem.condition_on(By::Length).and_then(ValueSet::upper_bound) {
-            max_length = max_length.min((longest as usize).saturating_sub(prefix.len()));
-        }
+        let mut max_length = problem.longest_needed().saturating_sub(prefix.len()).min(layout_dots.len());
         let mut at = BTreeMap::new();
         for (position, dots) in constraints
             .at

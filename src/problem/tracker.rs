@@ -58,7 +58,7 @@ impl FeatureTracker {
 
     /// Also drops a pattern once the steps that are left cannot reach the least value of a condition.
     pub fn with_minimums(mut self, question: &Question) -> Self {
-        let steps = question.problem.max_length().saturating_sub(1) as u128;
+        let steps = question.problem.longest_needed().saturating_sub(1) as u128;
         for (tracked, feature) in
             self.features.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
         {

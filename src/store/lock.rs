@@ -40,7 +40,10 @@ fn open(path: &Path) -> io::Result<File> {
                 return Ok(file);
             }
             Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(cause),
-            Err(_) => File::options().write(true).open(path).or_else(|_| File::open(path)),
+            Err(_) => match File::options().write(true).open(path) {
+                Err(cause) if cause.kind() == ErrorKind::PermissionDenied => File::open(path),
+                opened => opened,
+            },
         };
         // Its holder may have removed it meanwhile.
         if !opened.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound) || path.is_symlink() {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::answer::confirm;
 use super::job::Job;
-use super::run::confirm;
+use super::run::Role;
 use super::{Options, Plan};
 use crate::count::Counts;
 use crate::error::Result;
@@ -31,7 +32,7 @@ pub fn merge(job: &Job, progress: &dyn Progress) -> Result<(Counts, bool)> {
         if plain.refusal().is_some() {
             return Ok((counts, true));
         }
-        confirm(&mut counts, plain.run(progress)?)?;
+        confirm(&mut counts, Role::SumCheck, plain.run(progress)?)?;
     }
     Ok((counts, false))
 }

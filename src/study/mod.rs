@@ -1,5 +1,6 @@
 //! Plans and jobs, which join the engines and the store. [`Plan`] is the one way to a count.
 
+mod answer;
 #[allow(missing_docs, reason = "only `internal` exports it")]
 mod job;
 mod merge;

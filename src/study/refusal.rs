@@ -44,11 +44,8 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// The refusal of a configuration that takes more than `allowed_bytes`, or has too many shards.
-    pub(crate) fn by_size(config: &EngineConfig, allowed_bytes: f64, is_machines: bool) -> Option<Self> {
-        if config.cost.bytes > allowed_bytes {
-            return Some(Self::Memory { needed_bytes: config.cost.bytes, allowed_bytes, is_machines });
-        }
+    /// The refusal of a configuration that has too many shards.
+    pub(crate) fn by_shards(config: &EngineConfig) -> Option<Self> {
         let shards = config.sweep_plan()?.shards;
         (shards > MAX_SHARDS as f64).then_some(Self::Shards { shards })
     }

@@ -3,13 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::job::Job;
-use crate::count::{Counts, Engine, EngineConfig, Resources, differences};
-use crate::error::{Error, Result, invalid};
+use crate::count::{Engine, EngineConfig, Resources};
+use crate::error::{Result, invalid};
 use crate::problem::Question;
 use crate::store::JobFolder;
 
+/// What a run's counts are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// They are added to the answer with this weight.
+    Term(i64),
+    /// The same for the count without constraints, which a share needs.
+    BaselineTerm(i64),
+    /// They must equal those of the last term.
+    DoubleCheck,
+    /// They are the plain count, which the last term's table must sum to.
+    SumCheck,
+}
+
 #[derive(Clone, Debug)]
 pub struct Run {
+    pub role: Role,
     pub config: EngineConfig,
     pub folder: Option<PathBuf>,
     /// Whether the folder holds the job already.
@@ -17,13 +31,14 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn without_checkpoint(config: EngineConfig) -> Self {
-        Self { config, folder: None, is_resumed: false }
+    pub fn without_checkpoint(role: Role, config: EngineConfig) -> Self {
+        Self { role, config, folder: None, is_resumed: false }
     }
 
     /// What is left of the job in `folder`, or else a new one. It shares no modulus with a `first`
     /// configuration. An error says why the question cannot have its checkpoint there.
     pub fn with_checkpoint(
+        role: Role,
         folder: &Path,
         question: &Question,
         engine: Option<Engine>,
@@ -40,7 +55,7 @@ impl Run {
             Some(job) => rest_of(job, question, resources, first)?,
             None => new_sweep(question, engine, resources, first)?,
         };
-        Ok(Self { config, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
+        Ok(Self { role, config, folder: Some(folder.to_owned()), is_resumed: job.is_some() })
     }
 }
 
@@ -106,21 +121,4 @@ fn rest_of(
     config.cost.bytes =
         if left > 0.0 { config.cost.bytes.min(job.file.nodes.memory_bytes as f64) } else { 0.0 };
     Ok(config)
-}
-
-/// Fails unless a later run gave the same counts as the first.
-pub fn confirm(first: &mut Counts, later: Counts) -> Result<()> {
-    let is_double_check = first.distribution.is_some() == later.distribution.is_some();
-    let parts = |counts: &Counts| counts.distribution.as_ref().map(|table| table.parts.clone());
-    let mut differences = differences([("first", &first.from_zero), ("then", &later.from_zero)]);
-    if is_double_check {
-        first.provenance.extend_from_slice(&later.provenance);
-        differences += if parts(first) == parts(&later) { "" } else { "\n  the two tables differ" };
-    }
-    if differences.is_empty() {
-        return Ok(());
-    }
-    let finding =
-        if is_double_check { "the double check failed" } else { "the table does not sum to the plain count" };
-    Err(Error::CheckFailed(format!("{finding}, so neither count can be trusted:{differences}")))
 }

@@ -149,11 +149,10 @@ impl Method for SweepPlan {
             return Err(lacks_features(search));
         }
         // A dry run can take as long as all of a short count, so it is told what it has to beat.
-        let sweep_plan = choice::sweep_plan(
-            search,
-            &Resources { seconds: resources.seconds.min(rival_seconds), ..*resources },
-            avoid,
-        );
+        // Only a rough plan also stops at the time limit, since a refusal must quote the true cost.
+        let limit = if resources.effort_share < 1.0 { resources.seconds } else { f64::INFINITY };
+        let sweep_plan =
+            choice::sweep_plan(search, &Resources { seconds: limit.min(rival_seconds), ..*resources }, avoid);
         sweep_plan.ok_or(format!(
             "takes at most {MAX_SWEPT_DOTS} dots, four of which must block nothing, and this has {}",
             search.dots()

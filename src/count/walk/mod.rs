@@ -52,8 +52,6 @@ struct Walker<'a> {
     walked: u32,
 }
 
-const YEAR_SECONDS: f64 = 3e7;
-
 impl Method for Walk {
     fn plan(request: &Request) -> Result<Self, String> {
         let Request { search, resources, rival_seconds, size_estimate, .. } = *request;
@@ -67,12 +65,7 @@ impl Method for Walk {
         );
         let pruned = SizeEstimate::with_minimums(search, resources.effort_share)
             .map(|size_estimate| Self::one_by_one(search, &size_estimate, search.max_length, resources));
-        let best = pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan);
-        // The walk always fits in memory, and would hide that more memory is what another engine lacks.
-        if search.features.is_empty() && best.cost.seconds > resources.seconds.min(YEAR_SECONDS) {
-            return Err("is too slow".into());
-        }
-        Ok(best)
+        Ok(pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan))
     }
 
     fn cost(&self) -> Cost {

@@ -35,7 +35,7 @@ impl Plan {
         let options = self.options.clone().threads(1).memory(bytes).time_limit(None).checkpoint("");
         let resources = options.for_nodes().resources(self.memory);
         let config = new_sweep(&self.question, self.options.engine, &resources, None).ok()?;
-        Refusal::by_size(&config, resources.bytes, false).is_none().then_some(config)
+        (config.cost.bytes <= resources.bytes && Refusal::by_shards(&config).is_none()).then_some(config)
     }
 }
 

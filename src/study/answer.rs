@@ -1,0 +1,66 @@
+//! Puts the counts of a plan's runs together: checks must agree with their terms, and the terms are summed.
+
+use super::run::Role;
+use crate::count::{Counts, differences};
+use crate::error::{Error, Result};
+use crate::problem::{By, Question};
+
+/// The terms so far, each with its role.
+pub struct Answer<'a> {
+    question: &'a Question,
+    terms: Vec<(Role, Counts)>,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(question: &'a Question) -> Self {
+        Self { question, terms: Vec::new() }
+    }
+
+    /// Takes the counts of the next run.
+    pub fn add(&mut self, role: Role, counts: Counts) -> Result<()> {
+        match (role, self.terms.last_mut()) {
+            (Role::DoubleCheck | Role::SumCheck, Some((_, term))) => confirm(term, role, counts)?,
+            _ => self.terms.push((role, counts)),
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Counts> {
+        let Question { problem, has_share, .. } = self.question;
+        let mut of_answer = Vec::new();
+        let mut of_baseline = Vec::new();
+        for (role, counts) in self.terms {
+            match role {
+                Role::Term(weight) => of_answer.push((counts, weight)),
+                Role::BaselineTerm(weight) => of_baseline.push((counts, weight)),
+                Role::DoubleCheck | Role::SumCheck => {}
+            }
+        }
+        let mut counts = Counts::combination(self.question, of_answer)?;
+        if !of_baseline.is_empty() {
+            counts.baseline =
+                Some(Counts::combination(&problem.baseline().by(By::Length), of_baseline)?.from_zero);
+        } else if *has_share {
+            counts.baseline = Some(counts.from_zero.clone());
+        }
+        problem.clear_other_lengths(&mut counts.from_zero);
+        Ok(counts)
+    }
+}
+
+/// Fails unless a check gave the same counts as its term.
+pub fn confirm(term: &mut Counts, role: Role, check: Counts) -> Result<()> {
+    let mut differences = differences([("first", &term.from_zero), ("then", &check.from_zero)]);
+    let mut finding = "the table does not sum to the plain count";
+    if role == Role::DoubleCheck {
+        finding = "the double check failed";
+        if term.distribution().map(|table| &table.parts) != check.distribution().map(|table| &table.parts) {
+            differences += "\n  the two tables differ";
+        }
+        term.provenance.extend(check.provenance);
+    }
+    if differences.is_empty() {
+        return Ok(());
+    }
+    Err(Error::CheckFailed(format!("{finding}, so neither count can be trusted:{differences}")))
+}

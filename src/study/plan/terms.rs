@@ -1,0 +1,183 @@
+//! Turns a question into the counts whose weighted sum answers it, and into the counts that check those.
+
+use super::Plan;
+use crate::count::{Engine, EngineConfig, QUICK_SECONDS};
+use crate::error::Result;
+use crate::problem::{By, Condition, Question};
+use crate::study::Refusal;
+use crate::study::run::{Role, Run};
+
+/// Where a checkpoint keeps the second configuration, which is a job of its own.
+const DOUBLE_CHECK_FOLDER: &str = "double-check";
+/// A plan that has come to a thousand years gets no further terms, since each takes time to plan.
+const HOPELESS_SECONDS: f64 = 1000.0 * 365.25 * 86400.0;
+
+/// A feature, and the least value that its condition allows.
+type Minimum = (By, u64);
+
+/// The conditions that only set a minimum, such as `turns=3..`, on a feature that is no axis.
+fn minimums(question: &Question) -> Vec<Minimum> {
+    let features = By::ALL.into_iter().filter(|&by| by.is_feature() && !question.is_by(by));
+    features.filter_map(|by| Some((by, question.problem.minimum_of(by)?))).collect()
+}
+
+/// Whether the patterns that fall short of a minimum only lack some kind of step, and so are as quick to count as all.
+fn asks_for_a_step(minimum: &Minimum) -> bool {
+    matches!(minimum, (By::KnightMoves | By::Overlaps, 1))
+}
+
+impl Plan {
+    pub(super) fn add_answer(&mut self) -> Result<()> {
+        let mut question = Question { has_share: false, ..self.question.clone() };
+        if self.is_part_of_baseline() {
+            question.problem = question.problem.without_condition(By::Length);
+        }
+        self.add_classes(&question, Role::Term)
+    }
+
+    /// Adds the count without constraints, if a share needs one of its own.
+    pub(super) fn add_baseline(&mut self) -> Result<()> {
+        let baseline = self.question.problem.baseline();
+        if self.question.has_share && baseline != self.question.problem && !self.is_part_of_baseline() {
+            self.add_classes(&baseline.by(By::Length), Role::BaselineTerm)?;
+        }
+        Ok(())
+    }
+
+    /// Whether it asks for the share of some lengths and nothing else, so that one count gives both.
+    fn is_part_of_baseline(&self) -> bool {
+        let Question { problem, has_share, .. } = &self.question;
+        *has_share
+            && self.question.by().is_empty()
+            && self.options.checkpoint.is_none()
+            && problem.without_condition(By::Length) == problem.baseline()
+    }
+
+    /// Adds the question's patterns, and for classes the other terms of Burnside's lemma.
+    fn add_classes(&mut self, question: &Question, role: fn(i64) -> Role) -> Result<()> {
+        self.add_patterns(&question.about(question.problem.up_to_symmetry(false)), role, 1)?;
+        if question.problem.constraints().up_to_symmetry {
+            for (fixed, symmetries) in question.problem.fixed_patterns() {
+                self.add_patterns(&question.about(fixed), role, symmetries)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// It is often quicker to count all patterns, and take away those that fall short of a minimum.
+    fn add_patterns(&mut self, question: &Question, role: fn(i64) -> Role, weight: i64) -> Result<()> {
+        let is_first = self.runs.is_empty();
+        let is_one_count = self.options.checkpoint.is_some() || self.options.engine == Some(Engine::Naive);
+        let all = if is_first && is_one_count { Vec::new() } else { minimums(question) };
+        let of_steps: Vec<Minimum> = all.iter().copied().filter(asks_for_a_step).collect();
+        let mut other = self.clone();
+        self.add_difference(question, &of_steps, role, weight)?;
+        let is_quick = self.refusal.is_none() && self.cost().seconds < QUICK_SECONDS;
+        if of_steps == all || is_first && self.options.engine.is_some() || is_quick {
+            return Ok(());
+        }
+        other.add_difference(question, &all, role, weight)?;
+        if other.rank() < self.rank() {
+            *self = other;
+        }
+        Ok(())
+    }
+
+    /// Plans are better if nothing but time stands in their way, and then if they are quicker.
+    fn rank(&self) -> (bool, f64) {
+        (!matches!(self.refusal, None | Some(Refusal::Time { .. })), self.cost().seconds)
+    }
+
+    /// Adds the patterns without the `subtracted` conditions, and takes away those that fall short of each.
+    fn add_difference(
+        &mut self,
+        question: &Question,
+        subtracted: &[Minimum],
+        role: fn(i64) -> Role,
+        weight: i64,
+    ) -> Result<()> {
+        let mut problem = question.problem.clone();
+        for &(feature, _) in subtracted {
+            problem = problem.without_condition(feature);
+        }
+        self.add_term(&question.about(problem.clone()), role(weight))?;
+        for (nth, minimum @ &(feature, least)) in subtracted.iter().enumerate() {
+            // What is taken away meets the minimums before it, so that no pattern is taken away twice.
+            let short = question.about(problem.with_condition(Condition::new(feature, ..least)));
+            // A largest value leaves few patterns, which are counted at once. A forbidden step leaves many.
+            let earlier = if asks_for_a_step(minimum) { &subtracted[..nth] } else { &[] };
+            self.add_difference(&short, earlier, role, -weight)?;
+            problem = problem.with_condition(Condition::new(feature, least..));
+        }
+        Ok(())
+    }
+
+    /// Adds one count and its checks, unless the plan is refused already.
+    fn add_term(&mut self, question: &Question, role: Role) -> Result<()> {
+        let is_first = self.runs.is_empty();
+        let max_seconds = if self.options.is_rough { self.allowed_seconds() } else { HOPELESS_SECONDS };
+        if !is_first && self.refusal.is_none() && self.cost().seconds > max_seconds {
+            self.refusal = Some(self.time_refusal(self.allowed_seconds().min(max_seconds)));
+        }
+        if self.refusal.is_some() {
+            return Ok(());
+        }
+        let folder = self.options.checkpoint.clone().filter(|_| is_first);
+        self.add_run(question, role, self.options.engine.filter(|_| is_first), folder.as_deref())?;
+        if self.options.double_check && self.refusal.is_none() {
+            match folder.map(|folder| folder.join(DOUBLE_CHECK_FOLDER)) {
+                Some(folder) => {
+                    self.add_run(question, Role::DoubleCheck, Some(Engine::Sweep), Some(&folder))?
+                }
+                None => self.add_double_check(question),
+            }
+        }
+        if self.options.checks_the_sum && question.sums_to_a_plain_count() && self.refusal.is_none() {
+            self.add_run(&question.problem.by(By::Length), Role::SumCheck, None, None)?;
+        }
+        Ok(())
+    }
+
+    fn add_run(
+        &mut self,
+        question: &Question,
+        role: Role,
+        engine: Option<Engine>,
+        folder: Option<&std::path::Path>,
+    ) -> Result<()> {
+        let resources = &self.options.resources(self.memory);
+        let first = self.runs.last().map(|run| &run.config).filter(|_| role == Role::DoubleCheck);
+        let run = match folder
+            .map(|folder| Run::with_checkpoint(role, folder, &self.question, engine, resources, first))
+        {
+            Some(Ok(run)) => run,
+            // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
+            unusable => {
+                self.refusal =
+                    unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
+                Run::without_checkpoint(role, EngineConfig::best(question, engine, resources, first)?)
+            }
+        };
+        // A job that exists stays sized for the nodes that it was made for.
+        if self.refusal.is_none() && !(run.is_resumed && self.options.is_for_nodes) {
+            self.refusal = self.too_large(&run.config);
+        }
+        self.runs.push(run);
+        Ok(())
+    }
+
+    /// Adds the cheapest configuration that differs from the last.
+    fn add_double_check(&mut self, question: &Question) {
+        let resources = &self.options.resources(self.memory);
+        let first = &self.runs[self.runs.len() - 1].config;
+        let second = EngineConfig::best(question, None, resources, Some(first)).ok();
+        match second
+            .filter(|config| config.cost.seconds <= resources.seconds && self.too_large(config).is_none())
+        {
+            Some(config) => self.runs.push(Run::without_checkpoint(Role::DoubleCheck, config)),
+            // If the first count alone takes too long, that is the better reason to give.
+            None if self.is_too_slow() => {}
+            None => self.refusal = Some(Refusal::NoSecondRoute(first.engine)),
+        }
+    }
+}
