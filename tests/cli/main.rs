@@ -20,6 +20,7 @@ mod plans;
 mod policies;
 mod readers;
 mod records;
+mod refusals;
 mod sandbox;
 mod stored;
 mod studies;

@@ -25,7 +25,8 @@ fn plan_reports_a_refusal_exactly_when_count_refuses() {
                 let flags = format!("{question} {means} {route}");
                 let plan = sandbox.json(&format!("plan {flags}"));
                 if let Some(refusal) = plan["refusal"].as_str() {
-                    let cause = refusal.split(" it needs").next().unwrap();
+                    // The figures and the advice depend on the memory that is free at the moment.
+                    let cause = refusal.lines().next().unwrap().split(" it needs").next().unwrap();
                     assert_eq!(sandbox.says(&flags, 2, &[cause]), "");
                     assert!(!sandbox.path("new").exists(), "{flags}");
                     refused += 1;

@@ -191,3 +191,23 @@ fn a_table_names_its_folder_and_refuses_a_record_that_cannot_be_right() {
         sandbox.sh("rm -r kept");
     }
 }
+
+/// Only root can act as other users.
+#[cfg(target_os = "linux")]
+#[test]
+fn colleagues_can_share_a_folder_of_records() {
+    let sandbox = Sandbox::new();
+    if sandbox.sh("id -u") != "0\n" {
+        return;
+    }
+    sandbox.sh(
+        "cp \"$(command -v lockcount)\" . && chmod 755 . && lockcount 3x3 --max-length 5 --results kept &&
+         chown -R 1001:2000 kept && chmod 770 kept && chmod 660 kept/3x3-gcd.json",
+    );
+    let owner = || sandbox.sh("stat -c '%u %g %a' kept/3x3-gcd.json");
+    sandbox.ok("3x3 --max-length 6 --results kept");
+    assert_eq!(owner(), "1001 2000 660\n");
+    sandbox.sh("install -m 644 /dev/null kept/.lockcount-lock");
+    sandbox.sh("setpriv --reuid=1002 --regid=1002 --groups=2000 ./lockcount 3x3 --results kept");
+    assert_eq!(owner(), "1002 2000 660\n");
+}

@@ -63,15 +63,19 @@ fn cost_of(plan: &Plan) -> Option<String> {
 
 /// The longest patterns that can be counted with these options.
 fn shortened(plan: &Plan, options: &Options) -> Option<String> {
+    let problem = &plan.question.problem;
+    let up_to = |length| {
+        Plan::within(&plan.question.with_lengths(problem.min_length(), length), options, plan.memory).ok()
+    };
+    // The search takes many plans, and is of no use if even the shortest patterns are too many.
+    let shortest = problem.lengths().find(|&length| problem.may_have_length(length))?;
+    if shortest == problem.max_length() || up_to(shortest)?.refusal().is_some() {
+        return None;
+    }
     let mut plan = plan.clone();
     plan.options = options.clone();
-    let length = plan.longest_that_fits()?;
-    let min_length = plan.question.problem.min_length();
-    let shorter =
-        Plan::within(&plan.question.with_lengths(min_length.min(length), length), options, plan.memory)
-            .ok()?;
-    let also = if length < min_length { " --min-length 1" } else { "" };
-    Some(format!("--max-length {length}{also} takes {}", cost_of(&shorter)?))
+    let length = (shortest..=plan.longest_that_fits()?).rfind(|&length| problem.may_have_length(length))?;
+    Some(format!("--max-length {length} takes {}", cost_of(&up_to(length)?)?))
 }
 
 fn within_a_minute(plan: &Plan) -> Option<String> {
@@ -134,6 +138,7 @@ fn by_estimate(plan: &Plan) -> Option<String> {
     let flag =
         if question.by().is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
     let estimator = Estimator::of(question);
+    estimator.require_memory().ok()?;
     let time = duration(estimator.default_samples() as f64 * estimator.sample_seconds() / cores() as f64);
     Some(format!(
         "`lockcount estimate{flag}` gives each figure with an interval, in about {time} and under 200 MiB"

@@ -1,10 +1,10 @@
 //! What can be said at once about a count that is out of reach: its record, and a quick estimate.
 
-use lockcount::internal::{joined, scientific};
+use lockcount::internal::{joined, ranges, scientific};
 use lockcount::{By, Estimator, Question};
 
 use crate::recorded;
-use crate::result_table::Series;
+use crate::result_table::{Series, supported_digits};
 
 /// The planned core-seconds of the quick estimate.
 const ESTIMATE_SECONDS: f64 = 0.25;
@@ -16,17 +16,23 @@ pub fn recorded(question: &Question) -> Option<Series> {
         return recorded::distribution(question).map(|counts| Series::exact(question, &counts));
     }
     let counts = recorded::built_in(&question.problem);
-    (counts.len() > question.problem.min_length()).then(|| Series::known(question, &counts))
+    (0..counts.len())
+        .any(|length| question.problem.may_have_length(length))
+        .then(|| Series::known(question, &counts))
 }
 
 /// A line for the `record` and one for an estimate, each with the command that prints it in full.
 pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> {
     let mut lines = Vec::new();
     if let Some(series) = record {
-        let exact = series.by_length.iter().take_while(|(_, figure)| figure.exact().is_some());
-        let what = match series.total.exact() {
-            Some(total) => format!("the recorded total is {total}"),
-            None => format!("lengths {} to {} are on record", question.problem.min_length(), exact.last()?.0),
+        let is_recorded = |&length: &usize| {
+            question.problem.may_have_length(length) && series.by_length[&(length as u64)].exact().is_some()
+        };
+        let lengths: Vec<usize> = question.problem.lengths().filter(is_recorded).collect();
+        let what = match (series.total.exact(), &lengths[..]) {
+            (Some(total), _) => format!("the recorded total is {total}"),
+            (None, [length]) => format!("length {length} is on record"),
+            (None, _) => format!("lengths {} are on record", ranges(&lengths).replace("..", " to ")),
         };
         lines.push(format!("{what}: {}", this_command_with("--recorded")));
     }
@@ -47,7 +53,8 @@ fn estimate(question: &Question) -> Option<String> {
         true => format!("±{:.1}%", 100.0 * total.half_width()),
         false => "not reliable, and likely too low".to_owned(),
     };
-    Some(format!("a quick estimate of the total is ≈{} ({doubt})", scientific(total.bits(), 3, f64::round)))
+    let figure = scientific(total.bits(), supported_digits(&total).min(3), f64::round);
+    Some(format!("a quick estimate of the total is ≈{figure} ({doubt})"))
 }
 
 /// The command line of this process with one more flag, quoted for a shell.

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Memory, Results, Subject, duration, invalid};
+use lockcount::internal::{Memory, Results, Subject, duration, invalid, joined};
 use lockcount::{Counts, Engine, Error, Plan, Question, Result};
 
 use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats};
-use super::console::{Quiet, print, say};
+use super::console::{Quiet, print};
 use super::style::{StyleFlags, print_table};
 use super::submit;
 use crate::tabulate::Tabulation;
@@ -77,11 +77,27 @@ impl CountFlags {
             takes_recorded: fallbacks.recorded,
             wants_short_lengths: false,
             with_baseline: question.has_share,
+            baseline: None,
             estimate_seed: fallbacks.seed(),
         };
         let question = Question { has_share: false, ..question.clone() };
         let series = self.quiet.watch("counting", |progress| tabulation.run(vec![question], progress))?;
         Ok(ResultTable { series, grids: None })
+    }
+
+    /// Fails if a flag would do nothing, since the answer comes from a record.
+    fn refuse_what_needs_a_count(&self) -> Result<()> {
+        let flags = [
+            ("--results", self.results.is_some()),
+            ("--double-check", self.double_check),
+            ("--checkpoint", self.checkpoint.is_some()),
+        ];
+        if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) {
+            invalid!(
+                "--recorded takes this answer from a record, and {flag} needs a count; drop one of them"
+            );
+        }
+        Ok(())
     }
 
     /// Why the count would not start, and what would work instead.
@@ -165,17 +181,16 @@ impl Command {
         let record = LazyCell::new(|| known::recorded(&question));
         let is_on_record = || record.as_ref().is_some_and(|series| series.total.exact().is_some());
         let takes_record = self.fallbacks.recorded && record.is_some();
-        if takes_record && is_on_record() && !flags.double_check
-            || advice::is_too_large(&plan) && (takes_record || self.fallbacks.estimate)
-        {
+        if takes_record && (is_on_record() || advice::is_too_large(&plan)) {
+            flags.refuse_what_needs_a_count()?;
+            return print_table(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
+        } else if self.fallbacks.estimate && advice::is_too_large(&plan) {
             return print_table(&flags.as_in_a_table(&question, &self.fallbacks)?, style, quiet);
         }
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {
-            if advice::is_too_large(&plan) {
-                known::describe(&question, record.as_ref()).inspect(|known| say(known));
-            }
-            return Err(Error::Refused(refusal));
+            let known = advice::is_too_large(&plan).then(|| known::describe(&question, record.as_ref()));
+            return Err(Error::Refused(joined([refusal].into_iter().chain(known.flatten()), "\n")));
         }
         for job in plan.open_jobs()?.into_iter().flatten() {
             submit::write_script_if_absent(&job)?;
