@@ -22,6 +22,7 @@ mod readers;
 mod records;
 mod refusals;
 mod sandbox;
+mod shares;
 mod stored;
 mod studies;
 #[cfg(unix)]

@@ -153,7 +153,7 @@ fn shares_are_of_the_same_lengths_without_constraints() {
     sandbox.prints(
         "3x3 --start 5 --max-length 4 --share --format csv",
         0,
-        &["high,share\n", ",256,8.00,,,,0.1576"],
+        &["high,share,bits_lost\n", ",256,8.00,,,,0.1576"],
     );
     let table = sandbox.prints("table 3x3 3x4 --by knight-moves --share", 0, &["11.80%"]);
     assert!(!table.contains("45912"), "{table}");

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use lockcount::internal::{Results, Subject};
-use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Question, Result};
+use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Question, Refusal, Result};
 
 use num_bigint::BigUint;
 
-use crate::recorded;
-use crate::result_table::{Series, Source};
+use crate::result_table::{Limit, Policy, Series, Source};
+use crate::{advice, recorded};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
 const MIN_SAMPLES: u64 = 32;
@@ -25,7 +25,8 @@ pub struct Tabulation<'a> {
     pub wants_short_lengths: bool,
     /// Whether each series gets the counts without constraints, for its shares.
     pub with_baseline: bool,
-
+    /// The rule and the lengths of those counts, unless they are each question's own.
+    pub baseline: Option<&'a Policy>,
     /// The seed, if cells that are out of reach get an estimate.
     pub estimate_seed: Option<u64>,
 }
@@ -48,16 +49,17 @@ impl Tabulation<'_> {
 
     fn with_shares(&self, question: &Question, done: &mut Done, progress: &dyn Progress) -> Result<Series> {
         let problem = &question.problem;
-        let baseline = question.problem.baseline().by(By::Length);
-        if !self.with_baseline {
-            return self.once(question, None, done, progress);
-        }
-        // A condition on nothing but the length takes no count of its own.
-        if question.by().is_empty() && problem.without_condition(By::Length) == baseline.problem {
-            let mut series = self.once(&baseline, None, done, progress)?;
-            series.baseline = Some(series.clone().into());
-            if series.total.exact().is_some() || *problem == baseline.problem {
-                return Ok(series.narrowed_to(question));
+        let Some(baseline) = self.baseline_of(problem) else {
+            let mut series = self.once(question, None, done, progress)?;
+            series.question.has_share = self.with_baseline;
+            return Ok(series);
+        };
+        let baseline = baseline.by(By::Length);
+        // Fewer lengths, and nothing else, take no count of their own.
+        if question.by().is_empty() && problem.without_condition(By::Length) == problem.baseline() {
+            let whole = self.once(&baseline, None, done, progress)?;
+            if whole.total.exact().is_some() {
+                return Ok(Series { baseline: Some(whole.clone().into()), ..whole.narrowed_to(question) });
             }
         }
         let series = self.once(question, None, done, progress)?;
@@ -67,6 +69,18 @@ impl Tabulation<'_> {
             false => self.once(&baseline, series.sampling.map(|(_, samples)| samples), done, progress)?,
         };
         Ok(Series { baseline: Some(baseline.into()), ..series })
+    }
+
+    /// What a problem's patterns are a share of, if shares are wanted and they are a part of the table's.
+    fn baseline_of(&self, problem: &Problem) -> Option<Problem> {
+        let Some(policy) = self.baseline else { return self.with_baseline.then(|| problem.baseline()) };
+        let dots = problem.layout().dots();
+        let min_length = policy.min_length.on(dots);
+        let max_length = policy.max_length.unwrap_or(dots);
+        let is_a_part = problem.rule() == policy.rule
+            && problem.min_length() >= min_length
+            && problem.max_length() <= max_length;
+        is_a_part.then(|| problem.baseline().with_lengths(min_length, max_length))
     }
 
     /// The series of a question, or that of an earlier one with the same counts, such as M×N for N×M.
@@ -135,7 +149,7 @@ impl Tabulation<'_> {
         };
         let source = (known.len() > problem.min_length().min(problem.max_length())).then_some(source);
         let mut series = Series { source, ..Series::known(question, &known) };
-        if known.len() > problem.max_length() {
+        if known.len() > problem.longest_needed() {
             return Ok(series);
         }
         let plan = Plan::of(question, self.options)?;
@@ -152,6 +166,10 @@ impl Tabulation<'_> {
                 series = Series::known(question, &self.count(&shorter, progress)?.from_zero);
             }
         }
+        let limit =
+            if matches!(plan.refusal(), Some(Refusal::Time { .. })) { Limit::Time } else { Limit::Memory };
+        let cost = advice::obstacle(&plan).map(|why| format!("{} is unknown: {why}.", question.describe()));
+        series.obstacle = cost.filter(|_| series.total.exact().is_none()).map(|cost| (limit, cost));
         let (Some(seed), None) =
             (self.estimate_seed.filter(|_| !problem.constraints().up_to_symmetry), series.total.exact())
         else {

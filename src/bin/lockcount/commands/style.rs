@@ -1,6 +1,7 @@
 //! The flags that say how a result table is written. `count`, `estimate`, `table` and `job merge` share them.
 
 use clap::Args;
+use indexmap::IndexSet;
 use lockcount::internal::invalid;
 use lockcount::{Question, Result};
 
@@ -8,6 +9,9 @@ use super::args::formats;
 use super::console::{Quiet, print, say};
 use crate::report::{self, Digits, Format, Style};
 use crate::result_table::ResultTable;
+
+/// The cost of this many unknown counts is told.
+const MAX_OBSTACLES: usize = 5;
 
 #[derive(Args)]
 #[command(next_help_heading = "Style")]
@@ -88,6 +92,16 @@ pub fn print_table(result_table: &ResultTable, style: Style, quiet: Quiet) -> Re
     }
     for note in &output.notes {
         quiet.note(note);
+    }
+    let obstacles: IndexSet<&str> = result_table.obstacles().collect();
+    for obstacle in obstacles.iter().take(MAX_OBSTACLES) {
+        quiet.note(obstacle);
+    }
+    if obstacles.len() > MAX_OBSTACLES {
+        quiet.note(&format!("{} more are unknown.", obstacles.len() - MAX_OBSTACLES));
+    }
+    if !obstacles.is_empty() && !result_table.series[0].problem().constraints().up_to_symmetry {
+        quiet.note("--estimate gives a marked estimate in place of an unknown count.");
     }
     print(&output.text)
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::internal::{Clause, GridSequence, MAX_DOTS, Results, excerpt, invalid, sets};
+use lockcount::internal::{Clause, Clauses, GridSequence, MAX_DOTS, Results, excerpt, invalid, sets};
 use lockcount::{By, Layout, Question, Result};
 
-use super::args::{Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of};
+use super::args::{
+    self, Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of,
+};
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
 use crate::input::{policies, text};
@@ -111,12 +113,20 @@ impl Command {
             order = Order::Listed;
         }
         let results = self.results.as_deref().map(Results::at);
+        let baseline = match self.share && self.policies.is_some() {
+            true => Some(Policy {
+                clauses: Clauses::default(),
+                ..self.question.under(self.question.steps.rules()[0])?
+            }),
+            false => None,
+        };
         let tabulation = Tabulation {
             options: &self.resources.options(Some(CELL_SECONDS)),
             results: results.as_ref(),
             takes_recorded: self.fallbacks.recorded,
             wants_short_lengths: self.axes() == [By::Length],
             with_baseline: self.share,
+            baseline: baseline.as_ref(),
             estimate_seed: self.fallbacks.seed(),
         };
         let mut series = self.quiet.watch("tabulating", |progress| tabulation.run(questions, progress))?;
@@ -128,7 +138,7 @@ impl Command {
         for (series, policy) in series.iter_mut().zip(policies.iter().cycle()) {
             series.policy = self.policies.is_some().then(|| policy.name.clone());
         }
-        let grids = Grids { order, policies, totals_only: self.axes().is_empty() };
+        let grids = Grids { order, policies, baseline, totals_only: self.axes().is_empty() };
         print_table(&ResultTable::of_grids(series, grids), style, self.quiet)
     }
 
@@ -170,7 +180,8 @@ impl Command {
         {
             invalid!("a record holds counts by length, and not by {by}; drop --results or --by");
         }
-        self.style.admit_shares(self.share)?;
+        let has_bars = format == Format::Svg && self.policies.is_some() && self.axes().is_empty();
+        self.style.admit_shares(self.share && !has_bars)?;
         if (1..rules.len()).any(|nth| rules[..nth].contains(&rules[nth])) {
             invalid!("--rule names a rule twice; name each once");
         }
@@ -194,7 +205,7 @@ impl Command {
         let mut layouts = Vec::new();
         for grid in &self.grids {
             let Some(sequence) = GridSequence::parse(grid)? else {
-                layouts.push(grid.parse()?);
+                layouts.push(args::grid(grid, "--layout")?);
                 continue;
             };
             if self.max_dots.is_none() {

@@ -18,7 +18,8 @@ pub fn problem_cells(problem: &Problem) -> [String; 5] {
 
 /// A user's text as a cell. An apostrophe keeps a spreadsheet from running it.
 pub fn as_text(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    let is_formula =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.parse().is_ok_and(f64::is_finite);
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
@@ -34,11 +35,12 @@ pub fn render(result_table: &ResultTable) -> Rendered {
     let first = &result_table.series[0].question;
     let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
     let mut text = format!(
-        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}\n",
+        "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },
         ["", ",by,value", ",by,value,by2,value2"][named_axes.len()],
         if result_table.has_shares() { ",share" } else { "" },
         if result_table.named_policies().is_some() { ",policy" } else { "" },
+        if result_table.has_shares() { ",bits_lost" } else { "" },
     );
     for series in &result_table.series {
         let problem = problem_cells(series.problem());
@@ -56,8 +58,9 @@ pub fn render(result_table: &ResultTable) -> Rendered {
                 let value = values.get(nth).map(|&(axis, value)| series.label(axis, value));
                 cells.extend([axis.to_string(), value.unwrap_or_default()]);
             }
-            cells.extend(series.baseline_of(values).map(|baseline| share(figure, baseline)));
-            cells.extend(series.policy.as_deref().map(as_text));
+            let (share, bits_lost) =
+                series.baseline_of(values).map(|baseline| share(figure, baseline)).unzip();
+            cells.extend([share, series.policy.as_deref().map(as_text), bits_lost].into_iter().flatten());
             text += &line(&cells);
         };
         let cells = match (result_table.axis(), series.question.second) {
@@ -83,10 +86,12 @@ pub fn render(result_table: &ResultTable) -> Rendered {
     Rendered { text, notes: Vec::new(), warnings: result_table.sources() }
 }
 
-/// A share is as exact as its row's status says, unless it is marked as taken of an estimate.
-fn share(figure: &Figure, baseline: &Figure) -> String {
+/// A share and the bits lost. They are as exact as their row's status says, unless marked as taken of an estimate.
+fn share(figure: &Figure, baseline: &Figure) -> (String, String) {
     let about = if figure.exact().is_some() && baseline.exact().is_none() { "≈" } else { "" };
-    figure.share_of(baseline).map(|share| format!("{about}{share:?}")).unwrap_or_default()
+    let share = figure.share_of(baseline).map(|share| format!("{about}{share:?}"));
+    let lost = figure.bits_lost(baseline).map(|lost| format!("{about}{lost:.2}"));
+    (share.unwrap_or_default(), lost.unwrap_or_default())
 }
 
 /// The problem of one cell. A length and a dot are part of it, and a feature's value is not.

@@ -143,6 +143,12 @@ fn series(series: &Series) -> Json {
         if baseline.source.is_some() {
             fields = fields.and(object! { "whole_recorded": true });
         }
+        let (min, max) = baseline.problem().lengths().into_inner();
+        if (min..=max) != series.problem().lengths() {
+            fields = fields.and(object! { "whole_min_length": min, "whole_max_length": max });
+        }
+    } else if series.has_share() {
+        fields = fields.and(object! { "share": Value::Null, "bits_lost": Value::Null });
     }
     fields.and(distribution(series))
 }

@@ -22,9 +22,12 @@ const FITTED: &str = r"\def\lockcountfit#1{\ifdim\wd0>\linewidth\sbox0{#1\tabcol
 ";
 const CLOSING: &str = "\\csname lockcountend\\endcsname\n";
 
+/// The Latin letters and quotation marks that LaTeX's default font encoding lacks, and those that it has in none.
+const ONLY_IN_T1: &str = "ÐðÞþĄąĐđĘęĮįŊŋŲų«»‹›‚„";
+const NOT_IN_LATEX: &str = "ĦħĸĿŀŉŦŧſ";
+
 fn escape(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
-    let digit_at = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
     let power = |at: usize| {
         characters.get(at).and_then(|raised| {
             SUPERSCRIPTS
@@ -36,9 +39,6 @@ fn escape(text: &str) -> String {
         })
     };
     let escape = |(at, &character): (usize, &char)| match character {
-        'x' if (digit_at(at.wrapping_sub(1)) || at == 1 && characters[0] == 'N') && digit_at(at + 1) => {
-            r"$\times$".to_owned()
-        }
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
         '\\' => r"\textbackslash{}".to_owned(),
         '~' => r"\textasciitilde{}".to_owned(),
@@ -53,34 +53,58 @@ fn escape(text: &str) -> String {
         '≈' => r"$\approx$".to_owned(),
         '±' => r"$\pm$".to_owned(),
         '†' => r"$^\dagger$".to_owned(),
-        ' '..='~' => character.to_string(),
+        '≤' => r"$\leq$".to_owned(),
+        '≥' => r"$\geq$".to_owned(),
+        '→' => r"$\rightarrow$".to_owned(),
+        '–' => "--".to_owned(),
+        '"' => r"\texttt{\char34}".to_owned(),
+        // Two hyphens would become a dash, and two apostrophes a quotation mark.
+        '-' | '\'' if characters.get(at + 1) == Some(&character) => format!("{character}{{}}"),
+        _ if ONLY_IN_T1.contains(character) => format!(r"{{\fontencoding{{T1}}\selectfont {character}}}"),
+        ' '..='ſ' | '—' | '‘' | '’' | '“' | '”' | '…' | '€'
+            if !character.is_control() && !NOT_IN_LATEX.contains(character) =>
+        {
+            character.to_string()
+        }
         // pdfLaTeX stops at most other characters.
         _ => format!("(U+{:04X})", u32::from(character)),
     };
     characters.iter().enumerate().map(escape).collect()
 }
 
+/// Text that may begin with a grid, which gets a sign of multiplication.
+fn with_times(text: &str) -> String {
+    let (first, rest) = text.split_at(text.find([' ', ',']).unwrap_or(text.len()));
+    let is_grid = first.split('x').all(|side| side == "N" || side.parse::<usize>().is_ok());
+    if is_grid { first.replace('x', "×") + rest } else { text.to_owned() }
+}
+
 /// A cell with a power of ten for `9.11e-7`, and a dash for `0..2`.
 fn typeset(cell: &str) -> String {
-    let number = cell.trim_start_matches('≈').trim_end_matches('%');
+    let number = cell.trim_start_matches('≈').trim_end_matches(['%', '†']);
     match (number.split_once('e'), number.split_once("..")) {
         (Some((digits, exponent)), _) if digits.parse::<f64>().is_ok() && exponent.parse::<i32>().is_ok() => {
             cell.replace(number, &format!("{digits}×10{}", raised(exponent)))
         }
         (_, Some((first, last))) if first.parse::<u64>().is_ok() && last.parse::<u64>().is_ok() => {
-            format!("{first}--{last}")
+            format!("{first}–{last}")
         }
-        _ => cell.to_owned(),
+        _ => with_times(cell),
     }
 }
 
-/// The lines of one row: more than one if a count is too long for the page.
-fn lines(row: &[String]) -> Vec<String> {
-    let pieces = |cell: &String| {
-        let is_count = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-        if is_count { groups(cell, DIGITS_PER_LINE) } else { vec![escape(&typeset(cell))] }
+/// The lines of one row: more than one if a count is too long for the page. A policy's name stays as it was typed.
+fn lines(row: &[String], header: &[String]) -> Vec<String> {
+    let pieces = |(cell, column): (&String, &String)| {
+        if column == "policy" {
+            vec![escape(cell)]
+        } else if cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',') {
+            groups(cell, DIGITS_PER_LINE)
+        } else {
+            vec![escape(&typeset(cell))]
+        }
     };
-    let cells: Vec<Vec<String>> = row.iter().map(pieces).collect();
+    let cells: Vec<Vec<String>> = row.iter().zip(header).map(pieces).collect();
     let line = |nth: usize| {
         cells.iter().map(|pieces| pieces.get(nth).map_or("", String::as_str)).collect::<Vec<_>>().join(" & ")
     };
@@ -89,8 +113,8 @@ fn lines(row: &[String]) -> Vec<String> {
 
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let mut table = Table::of(result_table, style, Room::Column);
-    let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row)).collect();
-    let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row)).collect();
+    let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row, &table.header)).collect();
+    let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row, &table.header)).collect();
     if let Some(first) = footer.first_mut() {
         first.insert_str(0, "\\midrule\n");
     }
@@ -100,7 +124,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     }
     let columns: String =
         (0..table.header.len()).map(|column| if table.is_numbers(column) { 'r' } else { 'l' }).collect();
-    let header = lines(&table.header).concat();
+    let header = lines(&table.header, &table.header).concat();
     let (shown, hidden) = table.captions.shown_and_hidden();
     let pages = body.len().div_ceil(LINES_PER_PAGE).max(1);
     let page = |nth: usize| {
@@ -111,7 +135,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
             .iter()
             .map(|note| format!("\\par\\smallskip{{\\footnotesize {}\\par}}\n", escape(note)))
             .collect();
-        let title = table.captions.title.as_deref().map(escape);
+        let title = table.captions.title.as_deref().map(|title| escape(&with_times(title)));
         let title = title.map(|title| format!("{title}{continued}\\par\\nopagebreak\\smallskip\n"));
         format!(
             "\\begin{{center}}\n{}\\def\\lockcounttable{{\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\

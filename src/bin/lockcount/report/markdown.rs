@@ -16,6 +16,17 @@ fn escape(text: &str) -> String {
     escaped
 }
 
+/// A sentence that stays one, even if it begins as an item of a list does.
+fn paragraph(text: &str) -> String {
+    let mut escaped = escape(text);
+    let digits = escaped.bytes().take_while(u8::is_ascii_digit).count();
+    let markers: &[char] = if digits == 0 { &['-', '+'] } else { &['.', ')'] };
+    if escaped[digits..].starts_with(markers) {
+        escaped.insert(digits, '\\');
+    }
+    escaped
+}
+
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let table = Table::of(result_table, style, Room::Page);
     let line = |cells: &Vec<String>| {
@@ -28,7 +39,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let mut text = table.captions.title.as_ref().map(|title| escape(title) + "\n\n").unwrap_or_default();
     text += &format!("{}|{alignment}\n", line(&table.header));
     text.extend(table.rows.iter().chain(&table.footer).map(line));
-    text.extend(shown.into_iter().map(|note| format!("\n{}\n", escape(note))));
+    text.extend(shown.into_iter().map(|note| format!("\n{}\n", paragraph(note))));
     text.extend(hidden.into_iter().map(|note| format!("\n<!-- {note} -->\n")));
     table.captions.output(text)
 }

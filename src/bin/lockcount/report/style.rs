@@ -4,7 +4,7 @@ use lockcount::internal::{named, scientific};
 
 use num_bigint::BigUint;
 
-use crate::result_table::Figure;
+use crate::result_table::{Figure, supported_digits};
 
 named! {
     /// An output format. Each command takes those that apply to it.
@@ -40,6 +40,8 @@ pub struct Style {
     pub offset: Option<usize>,
 }
 
+/// What follows an estimate that is not reliable, and whatever is worked out from one.
+pub const DAGGER: &str = "†";
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 impl Digits {
@@ -49,11 +51,13 @@ impl Digits {
             (Figure::Exact(count), Self::Grouped) => groups(&count.to_string(), 3).join(","),
             (Figure::Exact(count), _) => self.rounded(count).unwrap_or_else(|| count.to_string()),
             (Figure::Estimate(interval), Self::Significant(kept)) => {
-                let text = scientific(interval.bits(), kept.min(6), f64::round);
+                let text = scientific(interval.bits(), kept.min(supported_digits(interval)), f64::round);
                 let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-                format!("≈{}×10{}", digits.trim_end_matches('.'), raised(exponent))
+                marked(format!("{}×10{}", digits.trim_end_matches('.'), raised(exponent)), &[figure])
             }
-            (Figure::Estimate(interval), _) => format!("≈{}", interval.texts()[0]),
+            (Figure::Estimate(interval), _) => {
+                marked(scientific(interval.bits(), supported_digits(interval), f64::round), &[figure])
+            }
             (Figure::Unknown, _) => "unknown".to_owned(),
             (Figure::Impossible, _) => "-".to_owned(),
         }
@@ -82,23 +86,65 @@ pub fn raised(number: &str) -> String {
     number.chars().map(|digit| digit.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize])).collect()
 }
 
-/// Such as `11.80%`. A share that is not zero never shows as that.
-pub fn percent(share: Option<f64>) -> String {
-    match share {
-        Some(share) if share > 0.0 && share < 0.00005 => "<0.01%".to_owned(),
-        share => share.map(|share| format!("{:.2}%", 100.0 * share)).unwrap_or_default(),
-    }
+/// A number that follows from these figures, with ≈ if one of them is an estimate, and † if that is not reliable.
+pub fn marked(number: String, figures: &[&Figure]) -> String {
+    let about = if figures.iter().any(|figure| figure.interval().is_some()) { "≈" } else { "" };
+    let doubt = if figures.iter().any(|figure| figure.is_unreliable()) { DAGGER } else { "" };
+    format!("{about}{number}{doubt}")
+}
+
+/// The significant digits that all of these figures support.
+fn fewest_digits(figures: &[&Figure]) -> usize {
+    figures.iter().filter_map(|figure| figure.interval()).map(supported_digits).min().unwrap_or(usize::MAX)
+}
+
+/// A share that follows from these figures, such as `11.80%`. Only none and all show as 0% and 100%.
+pub fn percent(share: f64, figures: &[&Figure]) -> String {
+    let percent = 100.0 * share;
+    let decimals =
+        (fewest_digits(figures) as f64 - percent.log10().floor().min(1.0) - 1.0).clamp(0.0, 2.0) as usize;
+    let unit = 0.1_f64.powi(decimals as i32);
+    // The shares of an estimate add up to 1 only but for rounding.
+    let is_all =
+        share == 1.0 || figures.iter().any(|figure| figure.interval().is_some()) && share > 1.0 - 1e-9;
+    let text = if share > 0.0 && percent < unit / 2.0 {
+        format!("<{unit:.decimals$}%")
+    } else if !is_all && percent >= 100.0 - unit / 2.0 {
+        format!(">{:.decimals$}%", 100.0 - unit)
+    } else {
+        format!("{percent:.decimals$}%")
+    };
+    marked(text, figures)
 }
 
 /// The share that a figure is of a whole. A tiny one keeps three digits, as in `5.37e-5%`.
 pub fn share_left(figure: &Figure, baseline: &Figure) -> String {
-    let about = if figure.exact().and(baseline.exact()).is_some() { "" } else { "≈" };
+    let both = &[figure, baseline];
     match (figure.bits_lost(baseline), figure.share_of(baseline)) {
         (Some(lost), Some(..0.0001)) => {
-            format!("{about}{}%", scientific(100_f64.log2() - lost, 3, f64::round))
+            marked(scientific(100_f64.log2() - lost, fewest_digits(both).min(3), f64::round) + "%", both)
         }
-        (_, share @ Some(_)) => format!("{about}{}", percent(share)),
+        (_, Some(share)) => percent(share, both),
         _ if matches!(figure, Figure::Unknown) || matches!(baseline, Figure::Unknown) => "unknown".to_owned(),
         _ => "-".to_owned(),
     }
+}
+
+/// A number of bits that follows from these figures. Two digits of a count give about one decimal.
+fn in_bits(bits: f64, figures: &[&Figure]) -> String {
+    if fewest_digits(figures) > 2 { format!("{bits:.2}") } else { format!("{bits:.1}") }
+}
+
+/// The bits of a figure, unless it is zero or unknown.
+pub fn bits(figure: &Figure) -> Option<String> {
+    Some(in_bits(figure.bits()?, &[figure]))
+}
+
+/// How many bits fewer a figure has than a whole. Only a loss of nothing shows as 0.
+pub fn bits_lost(figure: &Figure, baseline: &Figure) -> Option<String> {
+    let lost = figure.bits_lost(baseline)?;
+    let is_tiny =
+        lost < 0.005 && figure.exact().zip(baseline.exact()).is_some_and(|(part, whole)| part < whole);
+    let both = &[figure, baseline];
+    Some(marked(if is_tiny { "<0.01".to_owned() } else { in_bits(lost, both) }, both))
 }

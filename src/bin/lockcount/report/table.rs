@@ -6,8 +6,8 @@ use lockcount::By;
 use lockcount::internal::scientific;
 
 use super::captions::Captions;
-use super::style::{Digits, Style, percent, share_left};
-use crate::result_table::{Figure, Note, Policy, ResultTable, Series};
+use super::style::{DAGGER, Digits, Style, bits, bits_lost, marked, percent, share_left};
+use crate::result_table::{Figure, Note, Policy, ResultTable, Series, supported_digits};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;
@@ -75,11 +75,17 @@ impl Table {
             }
             _ => table.set_down(result_table, style.digits, room),
         }
+        let numbers = || {
+            let rows = table.rows.iter().chain(&table.footer);
+            rows.flat_map(|row| row.iter().enumerate())
+                .filter(|&(column, _)| table.is_numbers(column))
+                .map(|(_, cell)| cell)
+        };
+        let has_unreliable = numbers().any(|cell| cell.ends_with(DAGGER));
+        let has_rounded = numbers().any(|cell| cell.contains('×') && !cell.starts_with('≈'));
+        table.captions.notes.extend(has_unreliable.then(|| Note::Marked.to_string()));
         if let Digits::Significant(kept) = style.digits
-            && result_table
-                .figures()
-                .filter_map(Figure::exact)
-                .any(|count| style.digits.rounded(count).is_some())
+            && has_rounded
         {
             table
                 .captions
@@ -97,40 +103,23 @@ impl Table {
     fn set_down(&mut self, result_table: &ResultTable, digits: Digits, room: Room) {
         let axis = result_table.axis();
         let has_shares = axis.is_some_and(|axis| axis != By::Length);
-        let two_places =
-            |number: Option<f64>| number.map(|number| format!("{number:.2}")).unwrap_or_default();
         // A row without values is a total.
         let full_row = |series: &Series,
                         name: String,
                         figure: &Figure,
                         values: &[(By, u64)],
-                        shares: [Option<f64>; 2]| {
+                        shares: [Option<String>; 2]| {
             let grid =
                 if result_table.grids.is_some() { result_table.name_of(series) } else { String::new() };
-            let [bits, share, running] = if has_shares {
-                [String::new(), percent(shares[0]), percent(shares[1])]
-            } else {
-                [two_places(figure.bits()), String::new(), String::new()]
-            };
-            let [left, lost] = series
-                .baseline_of(values)
-                .map(|baseline| {
-                    let about = if figure.bits_lost(baseline).is_some()
-                        && figure.exact().and(baseline.exact()).is_none()
-                    {
-                        "≈"
-                    } else {
-                        ""
-                    };
-                    [
-                        share_left(figure, baseline),
-                        format!("{about}{}", two_places(figure.bits_lost(baseline))),
-                    ]
-                })
-                .unwrap_or_default();
+            let bits = bits(figure).filter(|_| !has_shares);
+            let baseline = series.baseline_of(values);
+            let left = baseline.map(|baseline| share_left(figure, baseline));
+            let lost = baseline.and_then(|baseline| bits_lost(figure, baseline));
+            let [share, running] = shares;
+            let numbers = [bits, share, running, left, lost].map(Option::unwrap_or_default);
             row(
-                [grid, name, digits.write(figure), bits, share, running, left, lost],
-                remarks(figure, digits, room, values.is_empty() && !has_shares),
+                [grid, name, digits.write(figure)],
+                numbers.into_iter().chain(remarks(figure, digits, room, values.is_empty() && !has_shares)),
             )
         };
         self.header = row(
@@ -138,14 +127,17 @@ impl Table {
             FIGURE_COLUMNS.map(String::from),
         );
         for series in &result_table.series {
-            let total = |name: String| full_row(series, name, &series.total, &[], [None; 2]);
+            let total = |name: String| full_row(series, name, &series.total, &[], [None, None]);
             let Some(axis) = axis else {
                 self.rows.push(total(series.problem().layout().dots().to_string()));
                 continue;
             };
             let shares = series.shares().into_iter().zip(series.running_shares());
             for ((&value, figure), (share, running)) in series.cells().iter().zip(shares) {
-                let shares = [share, axis.is_feature().then_some(running)];
+                let shares = [
+                    share.filter(|_| has_shares).map(|share| percent(share, &[figure, &series.total])),
+                    axis.is_feature().then(|| percent(running, &[&series.total])),
+                ];
                 self.rows.push(full_row(series, series.label(axis, value), figure, &[(axis, value)], shares));
             }
             if result_table.grids.is_none() {
@@ -153,15 +145,6 @@ impl Table {
             } else if series.cells().is_empty() {
                 self.rows.push(total("none".to_owned()));
             }
-        }
-        if room == Room::Column
-            && result_table
-                .figures()
-                .any(|figure| figure.interval().is_some_and(|interval| !interval.reliable()))
-        {
-            self.captions
-                .notes
-                .push("An estimate marked † is not reliable, and the count may be far higher.".to_owned());
         }
         self.remove_empty_columns();
     }
@@ -188,11 +171,9 @@ impl Table {
         }
         self.footer.push(across("total", &|series| sole(series, &series.total, &[], digits)));
         if axis.is_feature() {
-            self.footer.push(across("mean", &|series| match (series.mean, series.sampling) {
-                (Some(mean), Some(_)) => format!("≈{mean:.2}"),
-                (Some(mean), None) => format!("{mean:.2}"),
-                (None, _) => "-".to_owned(),
-            }));
+            let mean =
+                |series: &Series| series.mean.map(|mean| marked(format!("{mean:.2}"), &[&series.total]));
+            self.footer.push(across("mean", &|series| mean(series).unwrap_or("-".to_owned())));
         }
     }
 
@@ -250,15 +231,22 @@ impl Table {
         }
     }
 
-    /// A row for each policy, and a column for each grid.
+    /// A row for each policy, and a column for each grid. The bits lost stand beside a share.
     fn set_policies_down(&mut self, result_table: &ResultTable, policies: &[Policy], digits: Digits) {
         let of_policy = |nth: usize| result_table.series.iter().skip(nth).step_by(policies.len());
-        self.header = row(["policy"], of_policy(0).map(|series| series.problem().layout().to_string()));
+        self.header = vec!["policy".to_owned()];
+        for series in of_policy(0) {
+            self.header.push(series.problem().layout().to_string());
+            self.header.extend(series.has_share().then(|| "bits lost".to_owned()));
+        }
         for (nth, policy) in policies.iter().enumerate() {
-            self.rows.push(row(
-                [&policy.name],
-                of_policy(nth).map(|series| sole(series, &series.total, &[], digits)),
-            ));
+            let mut row = vec![policy.name.clone()];
+            for series in of_policy(nth) {
+                let lost = |baseline| bits_lost(&series.total, baseline).unwrap_or("-".to_owned());
+                row.push(sole(series, &series.total, &[], digits));
+                row.extend(series.baseline_of(&[]).map(lost));
+            }
+            self.rows.push(row);
         }
     }
 
@@ -285,13 +273,16 @@ impl Table {
 /// What follows a figure: the ends of its interval, and its half-width or the short form of a long total.
 pub fn remarks(figure: &Figure, digits: Digits, room: Room, is_total: bool) -> [String; 2] {
     if let Figure::Estimate(interval) = figure {
-        let [_, low, high] = interval.texts();
+        let (low, high) = interval.ends_in_bits();
+        let end = |bits, round| scientific(bits, supported_digits(interval), round);
         let width = format!("±{:.2}%", 100.0 * interval.half_width());
         return match (room, interval.reliable()) {
             (Room::Column, true) => [String::new(), width],
-            (Room::Column, false) => [String::new(), "†".to_owned()],
-            (_, true) => [format!("{low} to {high}"), format!("estimate {width}")],
-            (_, false) => [format!("{low} or more"), "estimate, not reliable".to_owned()],
+            (Room::Column, false) => Default::default(),
+            (_, true) => {
+                [format!("{} to {}", end(low, f64::floor), end(high, f64::ceil)), format!("estimate {width}")]
+            }
+            (_, false) => [format!("{} or more", end(low, f64::floor)), "estimate, not reliable".to_owned()],
         };
     }
     let is_repeated = is_total

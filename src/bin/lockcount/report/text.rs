@@ -55,7 +55,8 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
     }
     let counts =
         drawing::picture(layout, &Vec::from_iter(series.cells().values().map(|count| digits.write(count))))?;
-    let shares = drawing::picture(layout, &Vec::from_iter(series.shares().into_iter().map(percent)))?;
+    let share = |share: Option<f64>| share.map(|share| percent(share, &[])).unwrap_or_default();
+    let shares = drawing::picture(layout, &Vec::from_iter(series.shares().into_iter().map(share)))?;
     if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > MAX_PICTURE_WIDTH) {
         return None;
     }

@@ -17,6 +17,13 @@ pub enum Figure {
     Impossible,
 }
 
+/// The significant digits of an estimate that its interval supports: down to the first digit of the half-width.
+pub fn supported_digits(interval: &Interval) -> usize {
+    let magnitude = |bits: f64| (bits * std::f64::consts::LOG10_2).floor();
+    let digits = magnitude(interval.bits()) - magnitude(interval.bits() + interval.half_width().log2()) + 1.0;
+    (digits as usize).clamp(2, 6)
+}
+
 impl Figure {
     pub fn status(&self) -> &'static str {
         match self {
@@ -42,10 +49,16 @@ impl Figure {
         self.exact().is_some() || self.interval().is_some_and(Interval::reliable)
     }
 
+    /// Whether it is an estimate whose interval is not to be believed.
+    pub fn is_unreliable(&self) -> bool {
+        self.interval().is_some_and(|interval| !interval.reliable())
+    }
+
     /// Its share of `baseline`, unless one of them is unknown or the whole is zero. The error of an estimate
-    /// cannot take it above 1.
+    /// cannot take it above 1, and the rounding of an exact part cannot take it to 1.
     pub fn share_of(&self, baseline: &Self) -> Option<f64> {
-        Some((self.log2()? - baseline.bits()?).exp2().min(1.0))
+        let is_a_part = self.exact().zip(baseline.exact()).is_some_and(|(part, whole)| part < whole);
+        Some((self.log2()? - baseline.bits()?).exp2().min(if is_a_part { 1.0 - 1e-15 } else { 1.0 }))
     }
 
     /// How many bits fewer it has than `baseline`, unless one of them is zero or unknown.

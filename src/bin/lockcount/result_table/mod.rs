@@ -10,11 +10,11 @@ mod series;
 
 use std::collections::BTreeSet;
 
-pub use figure::Figure;
+pub use figure::{Figure, supported_digits};
 pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
 pub use policy::Policy;
 pub use sequence::{CONTINUED, Indexing, Sequence, TermSubject};
-pub use series::{Series, Source};
+pub use series::{Limit, Series, Source};
 
 use lockcount::By;
 use lockcount::internal::{Clauses, GridSequence, Title, joined};
@@ -31,6 +31,8 @@ pub struct Grids {
     pub order: Order,
     /// One for each rule, or those of a file.
     pub policies: Vec<Policy>,
+    /// The rule and the lengths that the policies of a file are set against, if shares were asked for.
+    pub baseline: Option<Policy>,
     /// Whether each grid shows nothing but its total.
     pub totals_only: bool,
 }
@@ -78,7 +80,7 @@ impl ResultTable {
     }
 
     pub fn has_shares(&self) -> bool {
-        self.series[0].baseline.is_some()
+        self.series[0].has_share()
     }
 
     /// What is counted.
@@ -89,13 +91,6 @@ impl ResultTable {
     /// The values on an axis that some series has a cell for.
     pub fn values(&self, axis: By) -> BTreeSet<u64> {
         self.series.iter().flat_map(|series| series.margin(axis).keys().copied()).collect()
-    }
-
-    /// Every cell and every total.
-    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.series
-            .iter()
-            .flat_map(|series| series.cells().values().chain(series.pairs.values()).chain([&series.total]))
     }
 
     /// How many rules or policies stand side by side.
@@ -194,7 +189,8 @@ impl ResultTable {
                 (true, false) => Note::EstimatedMean,
                 (true, true) => Note::EstimatedMeanStroke,
             };
-            notes.push(note.with([format!("{mean:.4}")]));
+            let decimals = first.total.interval().map_or(4, |total| supported_digits(total).min(4) - 1);
+            notes.push(note.with([format!("{mean:.decimals$}")]));
         }
         notes.extend(self.symmetries_note().into_iter().chain(self.sampling_note()));
         let lacks_lengths =
@@ -203,16 +199,44 @@ impl ResultTable {
         let has_classes = first.problem().constraints().up_to_symmetry;
         let others = [
             (Note::TooFewDots, any(|series| series.by_length.is_empty())),
-            (Note::Unknown, any(|series| series.sampling.is_none() && series.total.exact().is_none())),
+            (Note::BeyondTime, any(|series| matches!(series.obstacle, Some((Limit::Time, _))))),
+            (Note::BeyondMemory, any(|series| matches!(series.obstacle, Some((Limit::Memory, _))))),
             (
                 Note::UnreachedLengths,
                 self.with_baselines().any(|series| series.sampling.is_some() && lacks_lengths(series)),
             ),
             (Note::UnreachedValues, has_gaps && self.series.iter().any(|series| series.sampling.is_some())),
-            (if has_classes { Note::ClassesLeft } else { Note::PatternsLeft }, self.has_shares()),
+            (
+                if has_classes { Note::ClassesLeft } else { Note::PatternsLeft },
+                self.has_shares() && self.named_policies().is_none(),
+            ),
         ];
         notes.extend(others.into_iter().filter(|&(_, applies)| applies).map(|(note, _)| note.to_string()));
+        notes.extend(self.baseline_notes());
         notes
+    }
+
+    /// What the policies are set against, and why some have no share.
+    fn baseline_notes(&self) -> Vec<String> {
+        let Some(Grids { baseline: Some(baseline), policies, .. }) = &self.grids else { return Vec::new() };
+        let title = baseline.title().to_string().replacen("Patterns", self.unit(), 1);
+        let mut notes = vec![format!("Each policy is set against all {title}, without constraints.")];
+        for (nth, policy) in policies.iter().enumerate() {
+            if self.series.iter().skip(nth).step_by(policies.len()).any(|series| series.baseline.is_none()) {
+                let why = if policy.rule == baseline.rule {
+                    "lengths outside the table's"
+                } else {
+                    "another rule than the table"
+                };
+                notes.push(format!("The policy '{}' has no share, since it has {why}.", policy.name));
+            }
+        }
+        notes
+    }
+
+    /// For each count that is unknown, what it would cost.
+    pub fn obstacles(&self) -> impl Iterator<Item = &str> {
+        self.with_baselines().filter_map(|series| Some(series.obstacle.as_ref()?.1.as_str()))
     }
 
     fn symmetries_note(&self) -> Option<String> {

@@ -19,6 +19,13 @@ pub enum Source {
     Folder,
 }
 
+/// What keeps a count unknown.
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Time,
+    Memory,
+}
+
 #[derive(Clone, Debug)]
 pub struct Series {
     pub question: Question,
@@ -37,8 +44,10 @@ pub struct Series {
     pub sampling: Option<(u64, u64)>,
     /// Where its counts were recorded, if they were not computed now.
     pub source: Option<Source>,
-    /// For shares, the same lengths without constraints.
+    /// For shares, the patterns without constraints. A policy that is no part of those has none.
     pub baseline: Option<Box<Self>>,
+    /// If the total is unknown, the limit that it is beyond, and a sentence with its cost.
+    pub obstacle: Option<(Limit, String)>,
 }
 
 impl Series {
@@ -66,6 +75,7 @@ impl Series {
             sampling: None,
             source: None,
             baseline: None,
+            obstacle: None,
         }
     }
 
@@ -96,15 +106,11 @@ impl Series {
         Self { mean: table.mean().filter(|_| question.second.is_none()), ..series }
     }
 
-    /// The series of a question that differs from this one's only by a condition on the length.
-    pub fn narrowed_to(self, question: &Question) -> Self {
-        if self.total.exact().is_none() {
-            return self;
-        }
-        let mut counts =
-            vec![BigUint::ZERO; question.problem.min_length().min(question.problem.max_length())];
+    /// The series of a question that only asks for fewer lengths than this exact one.
+    pub fn narrowed_to(&self, question: &Question) -> Self {
+        let mut counts = vec![BigUint::ZERO; self.problem().min_length().min(self.problem().max_length())];
         counts.extend(self.by_length.values().filter_map(Figure::exact).cloned());
-        Self { source: self.source, baseline: self.baseline, ..Self::known(question, &counts) }
+        Self { source: self.source, ..Self::known(question, &counts) }
     }
 
     /// Fills what is unknown from an estimate.
@@ -128,6 +134,7 @@ impl Series {
             pairs,
             mean: mean.filter(|_| self.question.second.is_none()),
             sampling: Some(estimate.sampling),
+            obstacle: None,
             ..self
         }
     }
@@ -216,9 +223,13 @@ impl Series {
         }
     }
 
-    /// What a cell with these values is a share of: the same lengths without constraints. `None` without shares.
+    pub fn has_share(&self) -> bool {
+        self.question.has_share || self.baseline.is_some()
+    }
+
+    /// What a cell with these values is a share of: the patterns without constraints. `None` without shares.
     pub fn baseline_of(&self, values: &[(By, u64)]) -> Option<&Figure> {
-        let baseline = self.baseline.as_ref()?;
+        let Some(baseline) = &self.baseline else { return self.has_share().then_some(&Figure::Impossible) };
         match values.iter().find(|(axis, _)| *axis == By::Length) {
             Some((_, length)) => baseline.by_length.get(length),
             None => Some(&baseline.total),
@@ -232,10 +243,17 @@ impl Series {
 
     /// The share of each cell and those before it.
     pub fn running_shares(&self) -> Vec<f64> {
-        let add = |sum: &mut f64, share: Option<f64>| {
-            *sum += share.unwrap_or(0.0);
-            Some(sum.min(1.0))
-        };
-        self.shares().into_iter().scan(0.0, add).collect()
+        let mut exact_sum = BigUint::ZERO;
+        let mut sum = 0.0;
+        let mut running = Vec::new();
+        for figure in self.cells().values() {
+            sum += figure.share_of(&self.total).unwrap_or(0.0);
+            exact_sum += figure.exact().unwrap_or(&BigUint::ZERO);
+            // A sum of rounded shares would reach 1 too early, or not at all.
+            let exact =
+                self.sampling.is_none().then(|| Figure::Exact(exact_sum.clone()).share_of(&self.total));
+            running.push(exact.flatten().unwrap_or(sum.min(1.0)));
+        }
+        running
     }
 }

@@ -3,9 +3,9 @@
 use lockcount::Problem;
 
 use super::heat::{key, shade};
-use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, document, label};
+use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, document, label};
 use crate::report::drawing::Page;
-use crate::report::style::{Digits, percent};
+use crate::report::style::{DAGGER, Digits, percent};
 use crate::result_table::{Figure, Series};
 
 /// The most that a picture grows to, for a grid with many rows.
@@ -61,11 +61,9 @@ pub fn heat_map(series: &Series) -> (String, f64) {
         .iter()
         .flatten()
         .fold((1.0_f64, 0.0_f64), |(least, most), &share| (least.min(share), most.max(share)));
-    let about = if series.sampling.is_some() { "≈" } else { "" };
-    let share_label =
-        |share: Option<f64>| share.map_or("?".to_owned(), |_| format!("{about}{}", percent(share)));
     let labels = |((number, figure), &share): ((&u64, &Figure), &Option<f64>)| {
-        [share_label(share), Digits::Significant(3).write(figure), format!("dot {number}")]
+        let share = share.map_or("?".to_owned(), |share| percent(share, &[figure, &series.total]));
+        [share, Digits::Significant(3).write(figure), format!("dot {number}")]
     };
     let labels: Vec<[String; 3]> = series.cells().iter().zip(&shares).map(labels).collect();
     let fits = |&line: &usize| {
@@ -81,12 +79,15 @@ pub fn heat_map(series: &Series) -> (String, f64) {
             shade(if least < most { (shares[dot].unwrap_or(least) - least) / (most - least) } else { 0.5 });
         body += &canvas.square(place, 0.96, &fill, &Digits::All.write(figure));
         let (x, y) = canvas.at(place);
+        if figure.is_unreliable() && shown.iter().all(|&line| !labels[dot][line].ends_with(DAGGER)) {
+            body += &dagger(x + 0.3 * canvas.cell, y - 0.25 * canvas.cell, canvas.cell / 2.0, ink);
+        }
         for (nth, &line) in shown.iter().enumerate() {
             let y = y + LINE_HEIGHT * (nth as f64 - (shown.len() - 1) as f64 / 2.0);
             body += &label(x, y, "middle", ink, &labels[dot][line]);
         }
     }
-    let (key, bottom) = key(canvas.bottom(), [least, most].map(|share| share_label(Some(share))));
+    let (key, bottom) = key(canvas.bottom(), [least, most].map(|share| percent(share, &[&series.total])));
     (if least <= most { body + &key } else { body }, bottom)
 }
 

@@ -2,7 +2,7 @@
 
 use lockcount::By;
 
-use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
+use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, label};
 use crate::report::style::Digits;
 use crate::result_table::{Figure, ResultTable, Series};
 
@@ -77,13 +77,16 @@ pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
     for (&[first, second], figure) in &series.pairs {
         let x = left + width * columns.partition_point(|&value| value < second) as f64;
         let y = height * rows.partition_point(|&value| value < first) as f64;
-        let fill = shade((bits(figure) - bits(least)) / (bits(most) - bits(least)).max(1e-9)).0;
+        let (fill, ink) = shade((bits(figure) - bits(least)) / (bits(most) - bits(least)).max(1e-9));
         let first = series.label(down, first);
         let second = series.label(across, second);
         let count = Digits::All.write(figure);
         body += &format!(
             "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"{fill}\">\
              <title>{down} {first}, {across} {second}: {count}</title></rect>\n"
+        );
+        body.extend(
+            figure.is_unreliable().then(|| dagger(x + width / 2.0, y + height / 2.0, width.min(height), ink)),
         );
     }
     // Where the cells are smaller than their labels, only every few have one.

@@ -1,5 +1,6 @@
 //! SVG: plots, heat maps and patterns.
 
+mod bars;
 mod dots;
 mod heat;
 mod page;
@@ -14,6 +15,7 @@ use lockcount::By;
 
 use super::Style;
 use super::captions::{Captions, Rendered};
+use super::style::DAGGER;
 use crate::result_table::{Figure, Grids, Note, Order, ResultTable, Series};
 use plot::{Curve, Mark, Plot};
 
@@ -27,6 +29,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         _ if let Some(axes) = result_table.two_axes() => {
             heat::panels(result_table, |series| heat::two_ways(series, axes))
         }
+        None if result_table.named_policies().is_some() => bars::of_policies(result_table),
         None => plot_of_bits(result_table).render(),
         Some(By::Length) => plot_by_length(result_table).render(),
         Some(feature) if feature.is_feature() => plot_of_shares(result_table, feature).render(),
@@ -42,6 +45,9 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         .all(|figure| figure.bits().is_none())
     {
         captions.notes.push("No count is known to be above 0.".to_owned());
+    }
+    if body.contains(DAGGER) && result_table.series.iter().any(|series| series.sampling.is_some()) {
+        captions.notes.push(Note::Marked.to_string());
     }
     let (shown, hidden) = captions.shown_and_hidden();
     let titles = Vec::from_iter(captions.title.iter().chain(&subject).map(String::as_str));
@@ -75,6 +81,7 @@ fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> 
                 x: value as f64 + middle,
                 y: y(figure, series)?,
                 is_estimate: figure.exact().is_none(),
+                is_unreliable: figure.is_unreliable(),
                 name: None,
             })
         };
@@ -131,6 +138,7 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
             x: layout.dots() as f64,
             y,
             is_estimate,
+            is_unreliable: series.total.is_unreliable(),
             name,
         }));
     }

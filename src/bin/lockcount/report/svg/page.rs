@@ -1,5 +1,7 @@
 //! The page that every picture is drawn on: its size, its text and its captions.
 
+use crate::report::style::DAGGER;
+
 /// Every panel has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
 pub const PAGE_WIDTH: f64 = 470.0;
 /// The width of a character of that font, on the wide side.
@@ -16,6 +18,15 @@ pub fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
     let y = y + 5.0;
     let text = escape(text);
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{text}</text>\n")
+}
+
+/// The mark of an estimate that is not reliable, in the middle of a square of this `side`.
+pub fn dagger(x: f64, y: f64, side: f64, colour: &str) -> String {
+    let scale = (side / LINE_HEIGHT).min(1.0);
+    format!(
+        "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.2})\">{}</g>\n",
+        label(0.0, 0.0, "middle", colour, DAGGER)
+    )
 }
 
 /// The lines of a caption, each within the page. A very long caption is cut.
@@ -57,4 +68,6 @@ pub fn document(titles: &[&str], (width, height): (f64, f64), body: &str, notes:
          <g transform=\"translate(0 {top:.1})\">\n{body}</g>\n{below}</svg>\n",
         escape(&titles.join(". "))
     )
+    // XML has no way to write these two.
+    .replace(['\u{fffe}', '\u{ffff}'], "?")
 }

@@ -3,14 +3,14 @@
 use lockcount::internal::joined;
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
-use crate::report::style::raised;
+use crate::report::style::{DAGGER, raised};
 
 const LEFT: f64 = 74.0;
 const TOP: f64 = 12.0;
 const WIDTH: f64 = PAGE_WIDTH - LEFT - 18.0;
 const HEIGHT: f64 = 250.0;
 /// The darker of Okabe and Ito's colours, which stay apart for colour-blind readers.
-const COLOURS: [&str; 5] = ["#0072b2", "#d55e00", "#000000", "#009e73", "#cc79a7"];
+pub const COLOURS: [&str; 5] = ["#0072b2", "#d55e00", "#000000", "#009e73", "#cc79a7"];
 /// In grey, the shapes and the dashes tell the series apart. Each shape is a path about its centre.
 const SHAPES: [&str; 6] = [
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0z",
@@ -27,6 +27,8 @@ pub struct Mark {
     pub y: f64,
     /// An estimate is drawn hollow.
     pub is_estimate: bool,
+    /// One that is not reliable has a dagger above it.
+    pub is_unreliable: bool,
     /// Written beside the mark.
     pub name: Option<String>,
 }
@@ -129,6 +131,7 @@ impl Plot {
                     }
                     None => draw(x, y, mark.is_estimate),
                 };
+                body.extend(mark.is_unreliable.then(|| label(x, y - 12.0, "middle", INK, DAGGER)));
                 let (beside, anchor) = if x < LEFT + 40.0 { (x + 4.0, "start") } else { (x - 4.0, "end") };
                 body.extend(
                     mark.name.iter().map(|name| label(beside, (y - 13.0).max(4.0), anchor, INK, name)),
