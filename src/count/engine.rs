@@ -29,7 +29,8 @@ macro_rules! engines {
 engines! {
     /// Counts one or two rows in polynomial time.
     Strip = "strip" => strip::Strip,
-    /// Joins the heads of patterns to their tails. Best from about length 7, on 37 to 256 dots.
+    /// Joins the heads of patterns to their tails. Best from about length 7 on 37 to 256 dots, and for the
+    /// knight moves, overlaps or turns of short patterns on up to 128.
     Doubling = "doubling" => doubling::Doubling,
     /// Visits all sets in counting order. Best for all lengths on up to about 36 dots.
     Sweep = "sweep" => sweep::SweepPlan,

@@ -123,7 +123,7 @@ fn every_engine_agrees_with_naive_on_every_feature() {
             compared.add(&problem.by(axis));
         }
     }
-    compared.assert_floors([(Strip, 0), (Doubling, 0), (Sweep, 200), (Layered, 450), (Engine::Walk, 550)]);
+    compared.assert_floors([(Strip, 0), (Doubling, 250), (Sweep, 200), (Layered, 450), (Engine::Walk, 550)]);
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
     for seed in 0..1500 {
         compared.add(&random_question(seed, 7 + seed as usize % 2));
     }
-    compared.assert_floors([(Strip, 0), (Doubling, 150), (Sweep, 280), (Layered, 850), (Engine::Walk, 1500)]);
+    compared.assert_floors([(Strip, 0), (Doubling, 400), (Sweep, 280), (Layered, 850), (Engine::Walk, 1500)]);
 }
 
 #[test]

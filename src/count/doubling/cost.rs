@@ -3,16 +3,17 @@
 
 use std::ops::RangeInclusive;
 
+use super::bounds::{MAX_HEAD, fits_its_words};
 use super::heads::{ROWS_PER_LOCK, STRIPES};
 use super::sets::{MAX_DOTS, binomial};
 use super::terms::{PLANNED_LOAD, min_slots};
+use super::value::width_for;
+use super::weights::Weights;
 use crate::count::cost::thread_bytes;
 use crate::count::{Cost, Resources};
 use crate::geometry::orbits;
-use crate::problem::{Search, count_members};
+use crate::problem::{By, Search, count_members};
 
-/// The orders of the dots before the last, (K − 1)!, fit a `u16` up to this K.
-const MAX_HEAD: usize = 9;
 /// Larger tables than this for each thread save no time worth their memory.
 const MAX_TABLE_BYTES: f64 = 400e6;
 /// The stored terms get this many times the room that they are expected to need, if there is that much.
@@ -54,23 +55,6 @@ pub struct Doubling {
     pub cost: Cost,
 }
 
-/// Whether every word holds what it must, with n dots, and at most `max_steps` steps from any of them.
-///
-/// - F(X, a) is at most the number of heads that end on a and hold X. For the largest sets that is
-///   (K − 1)!, which fits a `u16`. For the next it is n times as much, which fits a `u32`.
-/// - No sum within one row of F, and no sum before its division, passes the n^K sequences of K dots.
-///   That is held below 2^63, so it fits an `i64`.
-/// - A step turns a term into at most 2 · `max_steps` terms with the same coefficient or its negative.
-///   So the magnitudes of all coefficients of j steps add up to at most n · (2 · `max_steps`)^j. That
-///   bounds every partial sum too. It is held below 2^62 for the tails that are made.
-/// - The last step reads at most 2n values for each term, so every total is below 2 · 2^63 · 2^62.
-pub fn fits_its_words(search: &Search, head_length: usize, max_steps: usize) -> bool {
-    let dots = search.dots() as u128;
-    let steps_made = search.max_length.saturating_sub(head_length + 1) as u32;
-    let coefficients = (2 * max_steps as u128).saturating_pow(steps_made).saturating_mul(dots);
-    head_length <= MAX_HEAD && dots.saturating_pow(head_length as u32) < 1 << 63 && coefficients < 1 << 62
-}
-
 /// The lengths whose tails are made from scratch. Tails are built from the end, so shorter patterns can
 /// share the tails of the longest only if no position after the head is restricted.
 pub fn separate_lengths(search: &Search, head_length: usize) -> RangeInclusive<usize> {
@@ -92,23 +76,25 @@ impl Doubling {
         }
     }
 
-    /// A plan for each length of head that can serve the search.
-    pub(super) fn all(search: &Search, resources: &Resources) -> Vec<Self> {
+    /// A plan for each length of head that can serve the search. An error says what the engine lacks.
+    pub(super) fn all(search: &Search, resources: &Resources) -> Result<Vec<Self>, String> {
         // Even with the longest head, the tails of patterns any longer than this pass their words.
         if search.dots() > MAX_DOTS || search.max_length > MAX_HEAD + 62 {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let widened = search.of_whole_orbit();
-        let model = Model::new(widened.as_ref().unwrap_or(search));
+        let search = widened.as_ref().unwrap_or(search);
+        let weights = &Weights::of(search)?;
+        let model = Model::new(search, weights);
+        let plan = |head_length: usize| {
+            let cost = resources.on_most_threads(|threads| model.plan(head_length, threads, resources).cost);
+            model.plan(head_length, cost.threads, resources)
+        };
         let head_lengths = 1..=search.max_length.clamp(1, MAX_HEAD);
-        head_lengths
-            .filter(|&head_length| fits_its_words(search, head_length, model.max_steps))
-            .map(|head_length| {
-                let cost =
-                    resources.on_most_threads(|threads| model.plan(head_length, threads, resources).cost);
-                model.plan(head_length, cost.threads, resources)
-            })
-            .collect()
+        Ok(head_lengths
+            .filter(|&head_length| fits_its_words(search, weights, head_length))
+            .map(plan)
+            .collect())
     }
 }
 
@@ -130,22 +116,21 @@ impl Generation {
 /// The figures that the cost of one search follows from.
 struct Model<'a> {
     search: &'a Search,
+    weights: &'a Weights<'a>,
     dots: f64,
     orbits: f64,
     symmetries: f64,
     /// By number of blockers, the steps from an average dot.
     steps: Vec<f64>,
-    max_steps: usize,
     start_groups: f64,
     end_groups: f64,
 }
 
 impl<'a> Model<'a> {
-    fn new(search: &'a Search) -> Self {
+    fn new(search: &'a Search, weights: &'a Weights) -> Self {
         let orbits = orbits(&search.symmetries);
         let dots = search.dots().max(1) as f64;
         let mut steps = vec![0.0; search.max_length + 1];
-        let mut max_steps = 0;
         for orbit in &orbits {
             let rays = search.rays(orbit[0]);
             for ray in rays.iter() {
@@ -153,18 +138,44 @@ impl<'a> Model<'a> {
                     *steps += orbit.len() as f64 / dots;
                 }
             }
-            max_steps = max_steps.max(rays.iter().map(<[u16]>::len).sum());
         }
         Self {
             search,
+            weights,
             dots,
             orbits: orbits.len() as f64,
             symmetries: search.symmetries.len() as f64,
             steps,
-            max_steps,
             start_groups: search.start_groups().len() as f64,
             end_groups: search.end_groups().len() as f64,
         }
+    }
+
+    /// The coefficients in a value of F.
+    fn width(&self, head_length: usize) -> f64 {
+        let degree = self.weights.degrees[head_length.min(self.search.max_length)];
+        self.weights.feature().map_or(1, |_| width_for(degree)) as f64
+    }
+
+    /// How many times as many terms of so many steps there are as without weights, while few of them meet by chance.
+    fn monomials(&self, steps: usize) -> f64 {
+        let ratio = match self.weights.feature() {
+            Some(By::KnightMoves) => 1.2_f64.powi(steps as i32),
+            Some(By::Overlaps) if steps > 0 => 1.8 * 1.2_f64.powi(steps as i32),
+            Some(By::Turns) => 1.0 + 0.02 * (steps * steps) as f64,
+            _ => 1.0,
+        };
+        ratio.min(self.degrees())
+    }
+
+    fn degrees(&self) -> f64 {
+        self.weights.max_degree() as f64 + 1.0
+    }
+
+    /// How many times as long a term takes as without weights. It reads wider values, and for turns more of them.
+    fn term_slowdown(&self, head_length: usize) -> f64 {
+        let of_moves = if self.weights.longest_move() > 1 { 1.6 } else { 1.0 };
+        (0.9 + 0.1 * self.width(head_length)) * of_moves
     }
 
     fn sets(&self, size: usize) -> f64 {
@@ -207,7 +218,7 @@ impl<'a> Model<'a> {
         let stage_seconds = [
             self.head_seconds(head_length) * slowdown,
             self.superset_seconds(head_length),
-            all_tail_seconds * slowdown * self.end_groups,
+            all_tail_seconds * slowdown * self.term_slowdown(head_length) * self.end_groups,
         ];
         let stages = head_length as f64 * 2.0 + all_steps as f64 * self.end_groups;
         let seconds = self.start_groups
@@ -230,26 +241,34 @@ impl<'a> Model<'a> {
 
     /// F, the steps of the board, and the rows that each thread holds back.
     fn fixed_bytes(&self, head_length: usize, threads: usize) -> f64 {
-        let word_bytes = |size: usize| [2.0, 4.0].get(head_length - 1 - size).copied().unwrap_or(8.0);
-        let values = |size: usize| binomial(self.search.dots(), size) as f64 * self.orbits;
-        let supersets: f64 = (0..head_length).map(|size| values(size) * word_bytes(size)).sum();
+        let values =
+            |size: usize| binomial(self.search.dots(), size) as f64 * self.orbits * self.width(head_length);
+        let of_one_length = |length: usize| {
+            let word_bytes = |size: usize| [2.0, 4.0].get(length - 1 - size).copied().unwrap_or(8.0);
+            (0..length).map(|size| values(size) * word_bytes(size)).sum::<f64>()
+        };
+        let supersets: f64 =
+            (1..=head_length).rev().take(self.weights.longest_move()).map(of_one_length).sum();
+        let moves =
+            self.weights.max_moves[2..].iter().sum::<usize>() as f64 * (self.dots + self.orbits) * 100.0;
         let board = self.dots * (self.dots * 100.0 + self.orbits * self.dots.max(100.0))
             + self.orbits * self.orbits * self.symmetries * 64.0;
-        let outboxes = (STRIPES * ROWS_PER_LOCK) as f64 * (8.0 + 4.0 * self.orbits);
-        supersets + board + thread_bytes(threads, outboxes.min(2.0 * supersets) + 200e3)
+        let outboxes = (STRIPES * ROWS_PER_LOCK) as f64 * (8.0 + 4.0 * self.orbits * self.width(head_length));
+        supersets + moves + board + thread_bytes(threads, outboxes.min(2.0 * supersets) + 200e3)
     }
 
     fn head_seconds(&self, head_length: usize) -> f64 {
         let per_set = |size: usize| {
             size as f64 * SECONDS_PER_HEAD_DOT / self.symmetries.min(8.0)
                 + SECONDS_PER_ROW
-                + self.orbits * SECONDS_PER_VALUE
+                + self.orbits * self.width(head_length) * SECONDS_PER_VALUE
         };
         (1..head_length).map(|size| self.sets(size) * per_set(size)).sum()
     }
 
     fn superset_seconds(&self, head_length: usize) -> f64 {
-        (1..head_length).map(|size| self.sets(size) * self.orbits * size as f64 * SECONDS_PER_ADDITION).sum()
+        let additions: f64 = (1..head_length).map(|size| self.sets(size) * size as f64).sum();
+        additions * self.orbits * self.width(head_length) * SECONDS_PER_ADDITION
     }
 
     /// The terms of 0 steps and more, up to those that are made last.
@@ -260,7 +279,8 @@ impl<'a> Model<'a> {
         // If a pattern may end anywhere, the last steps along a ray add up to 1 − Π x over the whole ray.
         if all_steps > 1 && ends == self.dots && self.end_groups == 1.0 {
             let rays_by_length = self.steps.array_windows().map(|[reach, go_on]| (reach - go_on) * first);
-            let by_size = [first].into_iter().chain(rays_by_length).collect();
+            let by_size =
+                [first].into_iter().chain(rays_by_length).map(|terms| terms * self.monomials(1)).collect();
             generations.push(Generation { unmerged: 2.0 * first * self.steps.iter().sum::<f64>(), by_size });
         }
         // Under a sparse rule, few orders of the same dots are legal.
@@ -271,6 +291,8 @@ impl<'a> Model<'a> {
             let merged = |(size, &unmerged): (usize, &f64)| {
                 // The same dots are met in several orders, and among few possible terms many meet by chance.
                 let possible = (self.sets(size) * (self.dots - size as f64) / self.symmetries).max(0.0) + 1.0;
+                let possible = possible * self.monomials(steps).powi(2).min(self.degrees());
+                let unmerged = unmerged * self.monomials(steps) / self.monomials(steps - 1);
                 let orders = max_orders.min(1.0 + 0.55 * (steps - 1) as f64);
                 -possible * (-unmerged / orders / possible).exp_m1()
             };

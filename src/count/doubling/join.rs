@@ -7,6 +7,8 @@ use super::board::{Approaches, Board};
 use super::sets::{Set, rank};
 use super::supersets::Supersets;
 use super::terms::TailTerm;
+use super::value::{Monomial, Value};
+use super::weights::Move;
 use crate::count::hardware::prefetch;
 
 /// A queue is read once it is this long.
@@ -14,10 +16,11 @@ const READS_PER_QUEUE: usize = 96;
 /// The queues' lengths are looked at after this many terms.
 const TERMS_PER_BATCH: usize = 4;
 
-/// The open steps into one representative whose sources are taken to their own representatives by one symmetry. They
-/// all read the same row of F.
+/// The open steps of one degree into one representative, whose sources are taken to their own representatives by one
+/// symmetry. They all read the same row of F.
 struct OpenSteps<S> {
     symmetry: usize,
+    degree: usize,
     target: S,
     /// The orbits of the sources, ascending.
     columns: Vec<usize>,
@@ -30,15 +33,16 @@ impl<S: Set> Openings<S> {
     pub fn new(board: &Board<S>) -> Self {
         let by_symmetry = |approaches: &Approaches<S>| {
             let step = |source: usize| approaches.steps[source][0];
+            let kind = |source: usize| (step(source).symmetry, approaches.degrees[source]);
             let mut sources: Vec<usize> = approaches.open().dots().collect();
-            sources.sort_by_key(|&source| (step(source).symmetry, board.orbit_of[source]));
-            let groups = sources.chunk_by(|&a, &b| step(a).symmetry == step(b).symmetry);
+            sources.sort_by_key(|&source| (kind(source), board.orbit_of[source]));
             let open_steps = |sources: &[usize]| OpenSteps {
                 symmetry: step(sources[0]).symmetry,
+                degree: approaches.degrees[sources[0]],
                 target: step(sources[0]).target,
                 columns: sources.iter().map(|&source| board.orbit_of[source]).collect(),
             };
-            groups.map(open_steps).collect()
+            sources.chunk_by(|&a, &b| kind(a) == kind(b)).map(open_steps).collect()
         };
         Self(board.approaches.iter().map(by_symmetry).collect())
     }
@@ -46,166 +50,230 @@ impl<S: Set> Openings<S> {
 
 /// Which values of a row a read adds up.
 trait Columns: Copy {
-    fn prefetch<T>(self, values: &[T], row: usize);
-    fn sum<T: Copy + Into<u64>>(self, values: &[T], row: usize) -> u64;
+    fn list(&self) -> &[usize];
 }
 
 impl Columns for usize {
     #[inline(always)]
-    fn prefetch<T>(self, values: &[T], row: usize) {
-        prefetch(values, row + self);
-    }
-
-    #[inline(always)]
-    fn sum<T: Copy + Into<u64>>(self, values: &[T], row: usize) -> u64 {
-        values[row + self].into()
+    fn list(&self) -> &[usize] {
+        std::slice::from_ref(self)
     }
 }
 
 impl Columns for &Vec<usize> {
     #[inline(always)]
-    fn prefetch<T>(self, values: &[T], row: usize) {
-        prefetch(values, row + self[0]);
-        prefetch(values, row + self[self.len() - 1]);
-    }
-
-    #[inline(always)]
-    fn sum<T: Copy + Into<u64>>(self, values: &[T], row: usize) -> u64 {
-        self.iter().map(|&column| values[row + column].into()).sum()
+    fn list(&self) -> &[usize] {
+        self
     }
 }
 
-struct Read<S, C> {
+struct Read<S, C, const LANES: usize> {
     set: S,
     columns: C,
-    coefficient: i64,
+    factor: Monomial<LANES>,
 }
 
 /// Reads of one kind that wait, by the size of their set.
-struct Queues<'a, S, C> {
+struct Queues<'a, S, C, const LANES: usize> {
     supersets: &'a Supersets,
+    value: Value<LANES>,
     /// A set that is too large for any head has no queue, since F is zero there.
-    by_size: Vec<Vec<Read<S, C>>>,
+    by_size: Vec<Vec<Read<S, C, LANES>>>,
     rows: Vec<usize>,
-    sum: i128,
 }
 
-impl<'a, S: Set, C: Columns> Queues<'a, S, C> {
-    fn new(supersets: &'a Supersets) -> Self {
+impl<'a, S: Set, C: Columns, const LANES: usize> Queues<'a, S, C, LANES> {
+    fn new(supersets: &'a Supersets, value: Value<LANES>) -> Self {
         let by_size = (0..supersets.head_length).map(|_| Vec::new()).collect();
-        Self { supersets, by_size, rows: Vec::new(), sum: 0 }
+        Self { supersets, value, by_size, rows: Vec::new() }
     }
 
     #[inline(always)]
-    fn push(&mut self, set: S, columns: C, coefficient: i64) {
+    fn push(&mut self, set: S, columns: C, factor: Monomial<LANES>) {
         if let Some(queue) = self.by_size.get_mut(set.size()) {
-            queue.push(Read { set, columns, coefficient });
+            queue.push(Read { set, columns, factor });
         }
     }
 
     /// The same as [`Queues::push`], and quicker, for many sets of one known `size`.
     #[inline(always)]
-    fn extend(&mut self, size: usize, reads: impl Iterator<Item = (S, C)>, coefficient: i64) {
+    fn extend(&mut self, size: usize, reads: impl Iterator<Item = Read<S, C, LANES>>) {
         if let Some(queue) = self.by_size.get_mut(size) {
-            queue.extend(reads.map(|(set, columns)| Read { set, columns, coefficient }));
+            queue.extend(reads);
         }
     }
 
-    /// Does the reads of each queue that has at least `fewest`.
+    /// Does the reads of each queue that has at least `fewest`, and adds them to `sums`.
     #[inline(always)]
-    fn read_queues(&mut self, fewest: usize) {
-        let Supersets { head_length, largest, second, .. } = self.supersets;
+    fn read_queues(&mut self, fewest: usize, sums: &mut [i128]) {
+        let Supersets { head_length, largest, second, smaller, .. } = self.supersets;
         for size in 0..*head_length {
             if self.by_size[size].len() >= fewest {
                 match head_length - size {
-                    1 => self.read_queue(size, largest),
-                    2 => self.read_queue(size, second),
-                    _ => self.read_queue(size, &self.supersets.smaller[size]),
+                    1 => self.read_queue(size, largest, sums),
+                    2 => self.read_queue(size, second, sums),
+                    _ => self.read_queue(size, &smaller[size], sums),
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn read_queue<T: Copy + Into<u64>>(&mut self, size: usize, values: &[T]) {
+    fn read_queue<T: Copy + Into<u64>>(&mut self, size: usize, values: &[T], sums: &mut [i128]) {
         let queue = &mut self.by_size[size];
+        let width = self.value.width();
         self.rows.clear();
         for read in &*queue {
-            let row = rank(read.set) * self.supersets.columns;
+            let row = rank(read.set) * self.supersets.row_length;
             self.rows.push(row);
-            read.columns.prefetch(values, row);
+            match read.columns.list() {
+                // Plain values are so short that a row has two cache lines at most.
+                &[first, .., last] if Value::<LANES>::IS_PLAIN => {
+                    prefetch(values, row + first);
+                    prefetch(values, row + last);
+                }
+                columns => columns.iter().for_each(|column| prefetch(values, row + column * width)),
+            }
         }
-        let mut sum = 0;
         for (&row, read) in self.rows.iter().zip(&*queue) {
-            sum += i128::from(read.coefficient) * i128::from(read.columns.sum(values, row) as i64);
+            let degree = read.factor.degree();
+            // Coefficients that would land above the highest degree are left out.
+            for first in (0..width.min((self.value.max_degree() + 1).saturating_sub(degree))).step_by(LANES) {
+                let mut lanes = [0; LANES];
+                for column in read.columns.list() {
+                    for (lane, &value) in
+                        lanes.iter_mut().zip(&values[row + column * width + first..][..LANES])
+                    {
+                        *lane += value.into();
+                    }
+                }
+                for (sum, lane) in sums[degree + first..][..LANES].iter_mut().zip(lanes) {
+                    *sum += i128::from(read.factor.coefficient()) * i128::from(lane as i64);
+                }
+            }
         }
-        self.sum += sum;
         queue.clear();
     }
 }
 
-/// The patterns that are made of a head and one of these tails, which begin on the representative of `orbit`.
-#[inline(always)]
-pub fn join<S: Set>(supersets: &Supersets, orbit: usize, terms: &[TailTerm<S>]) -> i128 {
-    let mut cells = Queues::new(supersets);
-    for batch in terms.chunks(READS_PER_QUEUE) {
-        for &[set, coefficient] in batch {
-            cells.push(set, orbit, coefficient.to_signed());
-        }
-        cells.read_queues(1);
-    }
-    cells.sum
+/// Terms of tails that begin on the representative of one orbit. Each way to join them adds its patterns to `sums`,
+/// which has room for a [product](Value::product_width).
+#[derive(Clone, Copy)]
+pub struct Join<'a, S, const LANES: usize> {
+    pub board: &'a Board<S>,
+    pub value: Value<LANES>,
+    pub orbit: usize,
+    pub terms: &'a [TailTerm<S>],
 }
 
-/// The patterns that have one more step between a head and one of these tails. The terms that this
-/// step makes are the most numerous of all, so they meet F at once and are never stored.
-#[inline(always)]
-pub fn join_over_a_step<'a, S: Set>(
-    board: &Board<S>,
-    Openings(openings): &'a Openings<S>,
-    supersets: &Supersets,
-    orbit: usize,
-    terms: &[TailTerm<S>],
-) -> i128 {
-    let mut cells = Queues::new(supersets);
-    let mut rows = Queues::new(supersets);
-    let approaches = &board.approaches[orbit];
-    let max_dots = supersets.head_length - 1;
-    let mut room = board.room_for_images();
-    let mut batches = terms.chunks(TERMS_PER_BATCH).peekable();
-    while let Some(batch) = batches.next() {
-        for &[set, coefficient] in batch {
-            let images = board.images(set, &mut room);
-            let coefficient = coefficient.to_signed();
-            let size = set.size();
-            // A step reads F twice: without its target, and with its target and the other sign.
-            for (targets, coefficient) in [(0, coefficient), (1, -coefficient)] {
-                let mask = if targets == 1 { !S::EMPTY } else { S::EMPTY };
-                // F(X, a) is zero for a in X, so the rows leave out the sources that are in the set.
-                let row =
-                    |open: &'a OpenSteps<S>| (images[open.symmetry] | open.target & mask, &open.columns);
-                rows.extend(size + targets, openings[orbit].iter().map(row), coefficient);
-                // Those sources leave the set, which makes it one dot smaller.
-                let cell = |source: usize| {
-                    let step = &approaches.steps[source][0];
-                    (step.needs(images) | step.target & mask, board.orbit_of[source])
-                };
-                cells.extend(
-                    (size + targets).saturating_sub(1),
-                    (set & approaches.open()).dots().map(cell),
-                    coefficient,
-                );
+impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
+    /// The patterns that are made of a head and one of the tails.
+    #[inline(always)]
+    pub fn directly(self, supersets: &Supersets, sums: &mut [i128]) {
+        let mut cells = Queues::new(supersets, self.value);
+        for batch in self.terms.chunks(READS_PER_QUEUE) {
+            for &[set, factor] in batch {
+                cells.push(set, self.orbit, Monomial(factor.to_signed()));
             }
-            for source in (approaches.sources(set, max_dots) & !approaches.open()).dots() {
-                let step = &approaches.steps[source][0];
-                let column = board.orbit_of[source];
-                cells.push(step.needs(images), column, coefficient);
-                cells.push(step.needs(images) | step.target, column, -coefficient);
+            cells.read_queues(1, sums);
+        }
+    }
+
+    /// The patterns that have one more step between a head and one of the tails. The terms that this
+    /// step makes are the most numerous of all, so they meet F at once and are never stored.
+    #[inline(always)]
+    pub fn over_a_step<'b>(
+        self,
+        Openings(openings): &'b Openings<S>,
+        supersets: &Supersets,
+        sums: &mut [i128],
+    ) {
+        let Self { board, value, orbit, terms } = self;
+        let mut cells = Queues::new(supersets, value);
+        let mut rows = Queues::new(supersets, value);
+        let approaches = &board.approaches[orbit];
+        let max_dots = supersets.head_length - 1;
+        let mut room = board.room_for_images();
+        let mut batches = terms.chunks(TERMS_PER_BATCH).peekable();
+        while let Some(batch) = batches.next() {
+            for &[set, factor] in batch {
+                let images = board.images(set, &mut room);
+                let factor = Monomial::<LANES>(factor.to_signed());
+                let size = set.size();
+                // A step reads F twice: without its target, and with its target and the other sign.
+                for (targets, factor) in [(0, factor), (1, factor.negated())] {
+                    let mask = if targets == 1 { !S::EMPTY } else { S::EMPTY };
+                    // F(X, a) is zero for a in X, so the rows leave out the sources that are in the set.
+                    let row = |open: &'b OpenSteps<S>| Read {
+                        set: images[open.symmetry] | open.target & mask,
+                        columns: &open.columns,
+                        factor: factor.raised(open.degree),
+                    };
+                    rows.extend(size + targets, openings[orbit].iter().map(row));
+                    // Those sources leave the set, which makes it one dot smaller.
+                    let cell = |source: usize| {
+                        let step = &approaches.steps[source][0];
+                        let set = step.needs(images) | step.target & mask;
+                        Read {
+                            set,
+                            columns: board.orbit_of[source],
+                            factor: approaches.weigh(source, factor),
+                        }
+                    };
+                    cells.extend(
+                        (size + targets).saturating_sub(1),
+                        (set & approaches.open()).dots().map(cell),
+                    );
+                }
+                for source in (approaches.sources(set, max_dots) & !approaches.open()).dots() {
+                    let step = &approaches.steps[source][0];
+                    let column = board.orbit_of[source];
+                    let factor = approaches.weigh(source, factor);
+                    cells.push(step.needs(images), column, factor);
+                    cells.push(step.needs(images) | step.target, column, factor.negated());
+                }
+            }
+            let fewest = if batches.peek().is_some() { READS_PER_QUEUE } else { 1 };
+            cells.read_queues(fewest, sums);
+            rows.read_queues(fewest, sums);
+        }
+    }
+
+    /// The patterns that have one of these `moves` between a head and one of the tails.
+    #[inline(always)]
+    pub fn over_a_move(self, moves: &[Move<S>], supersets: &Supersets, sums: &mut [i128]) {
+        let Self { board, value, orbit, terms } = self;
+        let mut cells = Queues::new(supersets, value);
+        let mut products = Vec::new();
+        for &[set, factor] in terms {
+            for before in moves {
+                board.multiply(
+                    before,
+                    orbit,
+                    (set, Monomial(factor.to_signed())),
+                    supersets.head_length - 1,
+                    &mut products,
+                );
+                for (set, factor) in products.drain(..) {
+                    cells.push(
+                        board.turned(set, board.to_representative[before.end]),
+                        board.orbit_of[before.end],
+                        factor,
+                    );
+                }
+            }
+            cells.read_queues(READS_PER_QUEUE, sums);
+        }
+        cells.read_queues(1, sums);
+    }
+
+    /// The patterns that are made of one first move and one of the tails.
+    pub fn after(self, first: &Move<S>, sums: &mut [i128]) {
+        for &[_, factor] in self.terms.iter().filter(|[set, _]| *set & !first.stops == S::EMPTY) {
+            let product = Monomial::<LANES>(factor.to_signed()).raised(first.degree);
+            if product.degree() <= self.value.max_degree() {
+                sums[product.degree()] += i128::from(product.coefficient());
             }
         }
-        let fewest = if batches.peek().is_some() { READS_PER_QUEUE } else { 1 };
-        cells.read_queues(fewest);
-        rows.read_queues(fewest);
     }
-    cells.sum + rows.sum
 }

@@ -19,6 +19,8 @@
 //! short of the longest pattern. The idea is from Schram, Barkema and Bisseling (2011), who count
 //! self-avoiding walks with it.
 //!
+//! For a feature, F and G are polynomials in y: [`weights`] says which, and [`value`] how they are kept.
+//!
 //! # A row of four dots, worked
 //!
 //! With K = 2 the heads are 12, 21, 23, 32, 34 and 43. Dots 3 and 4 mirror 2 and 1, so only those two are
@@ -43,43 +45,46 @@
 //! 2 · (1 + 6 − 2 − 1) = 8.
 
 mod board;
+mod bounds;
 mod cost;
 mod heads;
 mod join;
 mod sets;
+mod sums;
 mod supersets;
 mod tails;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod value;
+mod weights;
 
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
 pub use cost::Doubling;
 
-use super::method::{Method, Request, lacks_features};
+use super::method::{Method, Request};
 use super::rows::Rows;
 use super::{Cost, Counts, Settings};
 use crate::error::{Error, Result};
 use crate::problem::Search;
 use crate::progress::{Progress, progress_ranges};
 use board::Board;
-use cost::{fits_its_words, separate_lengths};
+use bounds::fits_its_words;
+use cost::separate_lengths;
 use heads::Heads;
 use join::Openings;
 use sets::{MAX_DOTS, Set, U256};
-use supersets::Supersets;
 use tails::Tails;
 use terms::TailTerm;
+use value::{POLYNOMIAL_LANES, Value};
+use weights::Weights;
 
 impl Method for Doubling {
     fn plan(request: &Request) -> Result<Self, String> {
         let Request { search, resources, avoid, .. } = *request;
-        if !search.features.is_empty() {
-            return Err(lacks_features(search));
-        }
-        let plans = Self::all(search, resources)
+        let plans = Self::all(search, resources)?
             .into_iter()
             .filter(|plan| avoid.is_none_or(|first| *first != plan.settings()));
         plans
@@ -114,71 +119,101 @@ impl Doubling {
         }
         let widened = search.of_whole_orbit();
         let search = widened.as_ref().unwrap_or(search);
-        let rows = match search.dots() {
-            ..=64 => self.rows::<u64>(search, level, max_bytes, progress)?,
-            65..=128 => self.rows::<u128>(search, level, max_bytes, progress)?,
-            _ => self.rows::<U256>(search, level, max_bytes, progress)?,
+        let weights = &Weights::of(search).map_err(|lack| Error::Invalid(lack.into()))?;
+        assert!(fits_its_words(search, weights, self.head_length), "the plan proves that no word overflows");
+        let rows = match (search.dots(), weights.feature()) {
+            (..=64, None) => Self::rows::<u64, 1>,
+            (..=128, None) => Self::rows::<u128, 1>,
+            (_, None) => Self::rows::<U256, 1>,
+            (..=64, Some(_)) => Self::rows::<u64, POLYNOMIAL_LANES>,
+            (_, Some(_)) => Self::rows::<u128, POLYNOMIAL_LANES>,
         };
-        Counts::from_rows(search, Rows::by_groups(search, 0, rows))
+        Counts::from_rows(search, rows(self, search, weights, level, max_bytes, progress)?)
     }
 
-    /// The counts by length from 0, for each group of starts and within it for each group of ends.
-    fn rows<S: Set>(
+    fn rows<S: Set, const LANES: usize>(
         &self,
         search: &Search,
+        weights: &Weights,
         level: Level,
         max_bytes: f64,
         progress: &dyn Progress,
-    ) -> Result<Vec<Vec<BigUint>>> {
-        let board = &Board::<S>::new(search);
-        let head_length = self.head_length;
-        let max_steps = board.rays.iter().map(|rays| rays.iter().map(<[u16]>::len).sum()).max().unwrap_or(0);
-        assert!(fits_its_words(search, head_length, max_steps), "the plan proves that no word overflows");
+    ) -> Result<Rows> {
+        let board = &Board::<S>::new(search, weights);
         let openings = &Openings::new(board);
-        let processor = (self.cost.threads, level);
+        let value = Value::<LANES>::new(weights.degrees[self.head_length], weights.max_degree());
+        let plan = &self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>());
         let starts = search.start_groups();
         let ends = search.end_groups();
-        let lengths = separate_lengths(search, head_length);
-        let mut rows = Vec::new();
-        for (starts, progress_range) in
-            starts.iter().zip(progress_ranges(progress, starts.iter().map(|_| 1.0)))
-        {
-            let stages = progress_ranges(&progress_range, self.stage_seconds);
-            let starts = S::of_all(starts.iter().copied());
-            let Heads { layer, shorter } =
-                heads::count(search, board, starts, head_length, processor, &stages[0])?;
-            let supersets = &Supersets::new(layer, head_length, board.dots, processor, &stages[1])?;
-            let by_group = progress_ranges(&stages[2], ends.iter().map(|dots| dots.len() as f64));
-            for (ends, progress_range) in ends.iter().zip(by_group) {
-                let ends = S::of_all(ends.iter().copied());
-                let orbits = || {
-                    (0..board.representatives.len()).filter(|&orbit| ends.has(board.representatives[orbit]))
-                };
-                let on_ends = |by_orbit: &Vec<u128>| orbits().map(|orbit| by_orbit[orbit]).sum::<u128>();
-                let mut row: Vec<BigUint> = shorter.iter().map(on_ends).map(BigUint::from).collect();
-                // Each length takes about ten times as long as the one before it.
-                let by_length = progress_ranges(
-                    &progress_range,
-                    lengths.clone().map(|length| 10_f64.powi(length as i32)),
-                );
-                for (length, progress) in lengths.clone().zip(&by_length) {
-                    let plan = &self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>());
-                    let done = 0.into();
-                    let tails =
-                        Tails { plan, search, board, openings, supersets, level, length, progress, done };
-                    for &count in &tails.count(ends)?[row.len() - head_length..] {
-                        row.push(not_negative(count)?);
+        let lengths = separate_lengths(search, self.head_length);
+        let mut rows = Rows::default();
+        for (starts, progress) in starts.iter().zip(progress_ranges(progress, starts.iter().map(|_| 1.0))) {
+            let stages = progress_ranges(&progress, self.stage_seconds);
+            let first_dots = S::of_all(starts.iter().copied());
+            let heads = &Heads::count(
+                self,
+                (search, weights),
+                board,
+                value,
+                first_dots,
+                level,
+                [&stages[0], &stages[1]],
+            )?;
+            for (ends, progress) in
+                ends.iter().zip(progress_ranges(&stages[2], ends.iter().map(|dots| dots.len() as f64)))
+            {
+                let last_dots = S::of_all(ends.iter().copied());
+                let mut by_length = vec![vec![0; value.product_width()]; self.head_length];
+                for (shorter, _) in
+                    heads.shorter.iter().zip(&board.representatives).filter(|&(_, &dot)| last_dots.has(dot))
+                {
+                    for (sums, more) in by_length.iter_mut().zip(&shorter.0) {
+                        sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
                     }
                 }
-                rows.push(row);
+                // Each length takes about ten times as long as the one before it.
+                let ranges =
+                    progress_ranges(&progress, lengths.clone().map(|length| 10_f64.powi(length as i32)));
+                for (length, progress) in lengths.clone().zip(&ranges) {
+                    let tails = Tails {
+                        plan,
+                        search,
+                        board,
+                        openings,
+                        heads,
+                        value,
+                        level,
+                        length,
+                        progress,
+                        done: 0.into(),
+                    };
+                    by_length.extend(tails.count(last_dots)?.0.drain(by_length.len()..));
+                }
+                add_rows(&mut rows, (search, weights), [starts, ends], &by_length)?;
             }
         }
         Ok(rows)
     }
 }
 
-/// The terms have signs, but their sum is a count.
-fn not_negative(sum: i128) -> Result<BigUint> {
-    let bug = |_| Error::CheckFailed("a count came out negative; this is a bug in lockcount".to_owned());
-    BigUint::try_from(sum).map_err(bug)
+/// Adds the patterns from one group of first dots to one group of last dots, given a polynomial for each length.
+fn add_rows(
+    rows: &mut Rows,
+    (search, weights): (&Search, &Weights),
+    [starts, ends]: [&Vec<usize>; 2],
+    by_length: &[Vec<i128>],
+) -> Result<()> {
+    let (Some(&first), Some(&last)) = (starts.first(), ends.first()) else { return Ok(()) };
+    for (length, coefficients) in by_length.iter().enumerate() {
+        for (value, count) in weights.by_value(length, coefficients) {
+            // The terms have signs, but their sum is a count.
+            let bug =
+                |_| Error::CheckFailed("a count came out negative; this is a bug in lockcount".to_owned());
+            let count = BigUint::try_from(count).map_err(bug)?;
+            if weights.feature().is_none_or(|feature| search.problem().allows(feature, value)) {
+                rows.add(Rows::key(search, first, last, |_| value), length, count);
+            }
+        }
+    }
+    Ok(())
 }

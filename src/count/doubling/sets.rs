@@ -16,6 +16,7 @@ pub trait Set:
     + Not<Output = Self>
 {
     const EMPTY: Self;
+    const MAX_DOTS: usize = 8 * size_of::<Self>();
     /// A small count for each dot that the word has room for.
     type ByDot: Pod + Sync + AsRef<[u16]> + AsMut<[u16]>;
 

@@ -15,11 +15,11 @@ use crate::error::Result;
 use crate::machine::map_tasks;
 use crate::progress::{Progress, progress_ranges};
 
-/// A row for each set by rank, with a column for each representative. The words are as narrow as
-/// [`fits_its_words`](super::cost::fits_its_words) allows.
+/// A row for each set by rank, with a value for each representative. The words are as narrow as
+/// [`fits_its_words`](super::bounds::fits_its_words) allows.
 pub struct Supersets {
     pub head_length: usize,
-    pub columns: usize,
+    pub row_length: usize,
     /// The sets of `head_length` − 1 dots.
     pub largest: LargeArray<u16>,
     /// The sets of `head_length` − 2 dots.
@@ -36,8 +36,8 @@ impl Supersets {
         (threads, level): (usize, Level),
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let columns = largest.len() / binomial(dots, head_length - 1);
-        let descent = Descent { head_length, dots, columns, threads, level };
+        let row_length = largest.len() / binomial(dots, head_length - 1);
+        let descent = Descent { head_length, dots, row_length, threads, level };
         let progress_ranges =
             progress_ranges(progress, (1..head_length).rev().map(|size| binomial(dots, size) as f64));
         let mut second = LargeArray::zeroed(0)?;
@@ -49,14 +49,14 @@ impl Supersets {
                 _ => smaller.insert(0, descent.below(&smaller[0], size, progress_range)?),
             }
         }
-        Ok(Self { head_length, columns, largest, second, smaller })
+        Ok(Self { head_length, row_length, largest, second, smaller })
     }
 }
 
 struct Descent {
     head_length: usize,
     dots: usize,
-    columns: usize,
+    row_length: usize,
     threads: usize,
     level: Level,
 }
@@ -77,7 +77,7 @@ impl Descent {
         Wide: Pod + Send + From<Narrow> + From<u8> + AddAssign + DivAssign,
     {
         let dots = self.dots;
-        let start = |highest, size| binomial(highest, size) * self.columns;
+        let start = |highest, size| binomial(highest, size) * self.row_length;
         let mut below = LargeArray::<Wide>::zeroed(start(dots, size - 1))?;
         if size == 1 {
             self.add_subsets(above, &mut below, size, dots);
@@ -127,7 +127,7 @@ impl Descent {
         size: usize,
         dots: usize,
     ) {
-        let start = |highest, size| binomial(highest, size) * self.columns;
+        let start = |highest, size| binomial(highest, size) * self.row_length;
         with_bit_instructions(
             self.level,
             #[inline(always)]

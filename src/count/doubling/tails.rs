@@ -1,4 +1,4 @@
-//! Lengthens the tails a step at a time, and joins those of each length to the heads.
+//! Lengthens the tails a move at a time, and joins those of each length to the heads.
 //!
 //! The terms of one length are stored whole while they fit, since that merges the most. Those of the
 //! first length that does not fit, or of the last, are made a part at a time, and each part is taken
@@ -10,10 +10,12 @@ use fearless_simd::Level;
 
 use super::Doubling;
 use super::board::Board;
-use super::join::{Openings, join, join_over_a_step};
+use super::heads::Heads;
+use super::join::{Join, Openings};
 use super::sets::Set;
-use super::supersets::Supersets;
+use super::sums::Sums;
 use super::terms::{PLANNED_LOAD, TailTerm, TermMerger, TermPartition, min_slots};
+use super::value::{Monomial, Value};
 use crate::count::hardware::{LargeArray, with_bit_instructions};
 use crate::error::Result;
 use crate::machine::share_tasks;
@@ -31,39 +33,42 @@ const ALL_DONE: f64 = 1e12;
 /// One part of the terms of one length, for one thread to make.
 #[derive(Clone, Copy)]
 struct TailTask {
+    steps: usize,
     part: TermPartition,
     slots: usize,
     /// Its share of all terms of that length.
     share: f64,
 }
 
-impl TailTask {
-    fn larger_first(&self, other: &Self) -> std::cmp::Ordering {
-        other.share.total_cmp(&self.share)
-    }
+/// Terms of tails of so many steps, which begin on the representative of one orbit.
+#[derive(Clone, Copy)]
+struct Piece<Terms> {
+    steps: usize,
+    orbit: usize,
+    terms: Terms,
 }
 
+type StoredPiece<S> = Piece<Vec<TailTerm<S>>>;
+type PieceRef<'a, S> = Piece<&'a [TailTerm<S>]>;
 /// What is done with finished terms. It is also given the share of the work that they stand for.
-type Take<'a, S> = dyn FnMut(&[TailTerm<S>], f64) -> Result<()> + 'a;
-/// Terms that begin on the representative of one orbit.
-type Piece<S> = (usize, Vec<TailTerm<S>>);
+type Take<'a, S> = dyn FnMut(PieceRef<S>, f64) -> Result<()> + 'a;
 
 /// What one thread keeps from task to task.
 struct Worker<S> {
     /// The room for its tables, which each task leaves empty.
     room: Option<LargeArray<TailTerm<S>>>,
-    pieces: Vec<Piece<S>>,
-    /// The patterns that it has counted, by steps.
-    counts: Vec<i128>,
+    pieces: Vec<StoredPiece<S>>,
+    sums: Sums,
 }
 
 /// The tails of the patterns of one length, and of all shorter ones if no position tells them apart.
-pub struct Tails<'a, S> {
+pub struct Tails<'a, S, const LANES: usize> {
     pub plan: &'a Doubling,
     pub search: &'a Search,
     pub board: &'a Board<S>,
     pub openings: &'a Openings<S>,
-    pub supersets: &'a Supersets,
+    pub heads: &'a Heads,
+    pub value: Value<LANES>,
     pub level: Level,
     /// The length of the longest patterns.
     pub length: usize,
@@ -72,28 +77,28 @@ pub struct Tails<'a, S> {
     pub done: AtomicU64,
 }
 
-impl<S: Set> Tails<'_, S> {
-    /// The patterns that end on one of `ends`, by the number of steps that follow their head.
-    pub fn count(&self, ends: S) -> Result<Vec<i128>> {
-        let mut pieces = self.without_steps(ends);
-        let mut counts = vec![0; self.all_steps() + 1];
-        for (orbit, terms) in &pieces {
-            self.join(*orbit, terms, 0, 0.0, &mut counts)?;
+impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
+    /// The patterns that end on one of `ends`, and are at least as long as a head.
+    pub fn count(&self, ends: S) -> Result<Sums> {
+        let mut stored = self.without_steps(ends);
+        let mut sums = self.no_sums();
+        for piece in as_slices(&stored) {
+            self.join(piece, 0.0, &mut sums)?;
         }
-        for steps in 1..self.all_steps() {
-            let is_last = steps + 1 == self.all_steps();
-            if !is_last && let Some(longer) = self.store(&pieces, steps, &mut counts)? {
-                pieces = longer;
-            } else {
-                self.finish_by_parts(&pieces, steps, &mut counts)?;
-                break;
-            }
+        let mut steps = 1;
+        while steps + 1 < self.all_steps() && self.store(&mut stored, steps, &mut sums)? {
+            steps += 1;
         }
-        Ok(counts)
+        self.finish_by_parts(&stored, steps, &mut sums)?;
+        Ok(sums)
     }
 
     fn all_steps(&self) -> usize {
-        self.length - self.supersets.head_length
+        self.length - self.plan.head_length
+    }
+
+    fn no_sums(&self) -> Sums {
+        Sums::zero(self.length, self.value.product_width())
     }
 
     /// The orbits that a tail of this many steps may begin on.
@@ -101,72 +106,76 @@ impl<S: Set> Tails<'_, S> {
         let representatives = &self.board.representatives;
         let position = self.length - 1 - steps;
         // A head has met the constraint on its own last dot, which the shorter patterns have elsewhere.
-        let is_free = position < self.supersets.head_length;
+        let is_free = position < self.plan.head_length;
         (0..representatives.len())
             .filter(move |&orbit| is_free || self.search.allows(position, representatives[orbit]))
     }
 
     /// A pattern may stop on an end, if the required dots are visited.
-    fn without_steps(&self, ends: S) -> Vec<Piece<S>> {
+    fn without_steps(&self, ends: S) -> Vec<StoredPiece<S>> {
         let Board { representatives, orbits, .. } = self.board;
         let required = S::of_all(self.search.required.iter().copied());
-        let term = |orbit: usize| {
-            [required & !S::of(representatives[orbit]), S::from_signed(orbits[orbit].size() as i64)]
+        let piece = |orbit: usize| {
+            let images = Monomial::<LANES>::constant(orbits[orbit].size() as i64);
+            let term = [required & !S::of(representatives[orbit]), S::from_signed(images.0)];
+            Piece { steps: 0, orbit, terms: vec![term] }
         };
-        self.first_orbits(0)
-            .filter(|&orbit| ends.has(representatives[orbit]))
-            .map(|orbit| (orbit, vec![term(orbit)]))
-            .collect()
+        self.first_orbits(0).filter(|&orbit| ends.has(representatives[orbit])).map(piece).collect()
     }
 
-    /// All terms of `steps` steps, or `None` if they outgrow their memory. Their patterns go into `counts`.
-    fn store(
-        &self,
-        shorter: &[Piece<S>],
-        steps: usize,
-        counts: &mut [i128],
-    ) -> Result<Option<Vec<Piece<S>>>> {
+    /// Stores all terms of `steps` steps, and adds their patterns to `sums`, unless they outgrow their memory.
+    fn store(&self, stored: &mut Vec<StoredPiece<S>>, steps: usize, sums: &mut Sums) -> Result<bool> {
+        let shorter = &as_slices(stored);
         let room = self.plan.stored_terms.saturating_sub(terms_in(shorter));
         if self.expected_terms(shorter, steps) > room as f64 {
-            return Ok(None);
+            return Ok(false);
         }
         let tasks = self.tasks(shorter, steps, self.plan.slots);
         let made = AtomicUsize::new(0);
-        let workers = self.run(&tasks, |worker, TailTask { part, slots, share }| {
+        let workers = self.run(&tasks, &|worker, task| {
             if made.load(Ordering::Relaxed) > room {
                 return Ok(());
             }
-            let table = LargeArray::reuse(&mut worker.room, slots)?;
-            let share = share * self.plan.shares[steps];
-            self.make(part, &as_slices(shorter), steps, table, share, &mut |terms, share| {
-                if made.fetch_add(terms.len(), Ordering::Relaxed) + terms.len() <= room {
-                    worker.pieces.push((part.orbit, terms.to_vec()));
+            let table = LargeArray::reuse(&mut worker.room, task.slots)?;
+            let share = task.share * self.plan.shares[steps];
+            self.make(task.part, shorter, steps, table, share, &mut |piece, share| {
+                if made.fetch_add(piece.terms.len(), Ordering::Relaxed) + piece.terms.len() <= room {
+                    worker.pieces.push(Piece { steps, orbit: piece.orbit, terms: piece.terms.to_vec() });
                 }
-                self.join(part.orbit, terms, steps, share, &mut worker.counts)
+                self.join(piece, share, &mut worker.sums)
             })
         })?;
         if made.into_inner() > room {
-            return Ok(None);
+            return Ok(false);
         }
-        counts[steps] = workers.iter().map(|worker| worker.counts[steps]).sum();
-        Ok(Some(workers.into_iter().flat_map(|worker| worker.pieces).collect()))
+        stored.retain(|piece| piece.steps + self.board.longest_move > steps);
+        for worker in workers {
+            sums.add(&worker.sums);
+            stored.extend(worker.pieces);
+        }
+        Ok(true)
     }
 
-    /// Adds the patterns of `steps` steps and more to `counts`.
-    fn finish_by_parts(&self, shorter: &[Piece<S>], steps: usize, counts: &mut [i128]) -> Result<()> {
-        let tables = self.all_steps() - steps;
-        let max_slots = (self.plan.slots / tables).max(min_slots(self.board.dots));
-        let tasks = self.tasks(shorter, steps, max_slots);
+    /// Adds the patterns of the terms of `steps` steps and more to `sums`.
+    fn finish_by_parts(&self, stored: &[StoredPiece<S>], steps: usize, sums: &mut Sums) -> Result<()> {
+        let shorter = &as_slices(stored);
+        let tables = self.all_steps().saturating_sub(steps);
+        let max_slots = (self.plan.slots / tables.max(1)).max(min_slots(self.board.dots));
+        // A move with stops leads from the stored terms straight to a later length.
+        let lengths = (steps..self.all_steps()).take(self.board.longest_move);
+        let tasks: Vec<TailTask> = lengths.flat_map(|steps| self.tasks(shorter, steps, max_slots)).collect();
         let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
-        let workers = self.run(&tasks, |worker, TailTask { part, slots, share }| {
-            let room =
-                LargeArray::reuse(&mut worker.room, if tables == 1 { slots } else { tables * max_slots })?;
-            self.finish(part, &as_slices(shorter), steps, room, share * share_left, &mut worker.counts)
+        let workers = self.run(&tasks, &|worker, task| {
+            let tables = self.all_steps() - task.steps;
+            let room = LargeArray::reuse(
+                &mut worker.room,
+                if tables == 1 { task.slots } else { tables * max_slots },
+            )?;
+            let share = if task.steps == steps { task.share * share_left } else { 0.0 };
+            self.finish(task.part, shorter, task.steps, room, share, &mut worker.sums)
         })?;
         for worker in workers {
-            for (count, more) in counts.iter_mut().zip(worker.counts) {
-                *count += more;
-            }
+            sums.add(&worker.sums);
         }
         Ok(())
     }
@@ -174,9 +183,9 @@ impl<S: Set> Tails<'_, S> {
     fn run(
         &self,
         tasks: &[TailTask],
-        run_task: impl Fn(&mut Worker<S>, TailTask) -> Result<()> + Sync,
+        run_task: &(dyn Fn(&mut Worker<S>, TailTask) -> Result<()> + Sync),
     ) -> Result<Vec<Worker<S>>> {
-        let new_worker = || Worker { room: None, pieces: Vec::new(), counts: vec![0; self.all_steps() + 1] };
+        let new_worker = || Worker { room: None, pieces: Vec::new(), sums: self.no_sums() };
         share_tasks(self.plan.cost.threads, tasks.len(), &(), &new_worker, &|worker, task| {
             run_task(worker, tasks[task])
         })
@@ -186,34 +195,43 @@ impl<S: Set> Tails<'_, S> {
     fn finish(
         &self,
         part: TermPartition,
-        shorter: &[(usize, &[TailTerm<S>])],
+        shorter: &[PieceRef<S>],
         steps: usize,
         room: &mut [TailTerm<S>],
         share: f64,
-        counts: &mut [i128],
+        sums: &mut Sums,
     ) -> Result<()> {
         let (table, rest) = room.split_at_mut(room.len() / (self.all_steps() - steps));
-        self.make(part, shorter, steps, table, share, &mut |terms, share| {
-            if rest.is_empty() {
-                return self.join(part.orbit, terms, steps, share, counts);
-            }
-            self.join(part.orbit, terms, steps, 0.0, counts)?;
-            let orbits: Vec<usize> = self.first_orbits(steps + 1).collect();
-            for &orbit in &orbits {
-                let whole = TermPartition { orbit, nth: 0, parts: 1 };
-                let share = share / orbits.len() as f64;
-                self.finish(whole, &[(part.orbit, terms)], steps + 1, rest, share, counts)?;
+        self.make(part, shorter, steps, table, share, &mut |piece, share| {
+            self.join(piece, if rest.is_empty() { share } else { 0.0 }, sums)?;
+            for longer in (steps + 1..self.all_steps()).take(self.board.longest_move) {
+                let orbits: Vec<usize> = self.first_orbits(longer).collect();
+                let share = if longer == steps + 1 { share / orbits.len() as f64 } else { 0.0 };
+                for &orbit in &orbits {
+                    self.finish(
+                        TermPartition { orbit, nth: 0, parts: 1 },
+                        &[piece],
+                        longer,
+                        rest,
+                        share,
+                        sums,
+                    )?;
+                }
             }
             Ok(())
         })
     }
 
-    fn expected_terms(&self, shorter: &[Piece<S>], steps: usize) -> f64 {
-        terms_in(shorter) as f64 * self.plan.growth[steps]
+    /// About how many terms of `steps` steps the longest of the `shorter` ones lead to by one move.
+    fn expected_terms(&self, shorter: &[PieceRef<S>], steps: usize) -> f64 {
+        let longest = shorter.iter().map(|piece| piece.steps).max().unwrap_or(0);
+        let terms: usize =
+            shorter.iter().filter(|piece| piece.steps == longest).map(|piece| piece.terms.len()).sum();
+        terms as f64 * self.plan.growth[steps]
     }
 
     /// Divides the terms of `steps` steps among tables of at most `max_slots`, with the largest first.
-    fn tasks(&self, shorter: &[Piece<S>], steps: usize, max_slots: usize) -> Vec<TailTask> {
+    fn tasks(&self, shorter: &[PieceRef<S>], steps: usize, max_slots: usize) -> Vec<TailTask> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
         let max_slots = max_slots.min(for_each_thread).max(min_slots(self.board.dots)) as f64;
@@ -224,6 +242,7 @@ impl<S: Set> Tails<'_, S> {
             let share = share_of_orbit / parts as f64;
             let slots = ((all_slots * share) as usize).max(min_slots(self.board.dots));
             tasks.extend((0..parts).map(|nth| TailTask {
+                steps,
                 part: TermPartition { orbit, nth, parts },
                 slots,
                 share,
@@ -237,30 +256,38 @@ impl<S: Set> Tails<'_, S> {
     fn make(
         &self,
         part: TermPartition,
-        shorter: &[(usize, &[TailTerm<S>])],
+        shorter: &[PieceRef<S>],
         steps: usize,
         table: &mut [TailTerm<S>],
         share: f64,
         take: &mut Take<S>,
     ) -> Result<()> {
         // Only the dots before the tail can be in a term's set.
-        let mut merger = TermMerger::new(self.board, part, self.length - steps - 1, table);
-        let share_per_term =
-            share / shorter.iter().map(|(_, terms)| terms.len()).sum::<usize>().max(1) as f64;
+        let mut merger = TermMerger::new(self.board, self.value, part, self.length - steps - 1, table);
+        let mut take = |terms: &[TailTerm<S>], share| take(Piece { steps, orbit: part.orbit, terms }, share);
+        let share_per_term = share / terms_in(shorter).max(1) as f64;
         let mut share_in_table = 0.0;
-        for &(orbit, terms) in shorter {
-            for mut terms in terms.chunks(TERMS_PER_REPORT) {
-                let share = share_per_term * terms.len() as f64;
-                while !terms.is_empty() {
-                    terms = with_bit_instructions(
+        for piece in shorter {
+            let mut moves = self.board.approaches[piece.orbit].moves_of(steps - piece.steps).to_vec();
+            moves.retain(|before| self.board.orbit_of[before.end] == part.orbit);
+            for terms in piece.terms.chunks(TERMS_PER_REPORT) {
+                let mut left = if piece.steps + 1 == steps { terms } else { &[] };
+                while !left.is_empty() {
+                    left = with_bit_instructions(
                         self.level,
                         #[inline(always)]
-                        || merger.prepend(orbit, terms),
+                        || merger.prepend_steps(piece.orbit, left),
                     );
                     if merger.is_full() {
                         merger.drain(|terms| take(terms, std::mem::take(&mut share_in_table)))?;
                     }
                 }
+                if !Value::<LANES>::IS_PLAIN {
+                    merger.prepend_moves(&moves, piece.orbit, terms, self.level, &mut |terms| {
+                        take(terms, 0.0)
+                    })?;
+                }
+                let share = share_per_term * terms.len() as f64;
                 share_in_table += share * (1.0 - SHARE_OF_MERGING);
                 self.advance(share * SHARE_OF_MERGING)?;
             }
@@ -268,32 +295,59 @@ impl<S: Set> Tails<'_, S> {
         merger.drain(|terms| take(terms, share_in_table))
     }
 
-    /// Adds the patterns of these terms to `counts`. If they lack just the last step, it adds the longest too.
-    fn join(
-        &self,
-        orbit: usize,
-        terms: &[TailTerm<S>],
-        steps: usize,
-        share: f64,
-        counts: &mut [i128],
-    ) -> Result<()> {
-        let Self { board, openings, supersets, level, .. } = *self;
-        for some in terms.chunks(TERMS_PER_REPORT) {
-            counts[steps] += with_bit_instructions(
+    /// Adds the patterns to `sums` that are a head and one of these tails. Where a longer tail would not be made, or
+    /// its first move begins before the head's length, it adds those with one more move between the two.
+    fn join(&self, piece: PieceRef<S>, share: f64, sums: &mut Sums) -> Result<()> {
+        let Self { board, openings, heads, value, level, length, .. } = *self;
+        let Piece { steps, orbit, .. } = piece;
+        let head_length = self.plan.head_length;
+        let longest = heads.supersets(head_length);
+        for terms in piece.terms.chunks(TERMS_PER_REPORT) {
+            let join = Join { board, value, orbit, terms };
+            with_bit_instructions(
                 level,
                 #[inline(always)]
-                || join(supersets, orbit, some),
+                || join.directly(longest, &mut sums[head_length + steps]),
             );
             if steps + 1 == self.all_steps() {
-                counts[steps + 1] += with_bit_instructions(
+                with_bit_instructions(
                     level,
                     #[inline(always)]
-                    || join_over_a_step(board, openings, supersets, orbit, some),
+                    || join.over_a_step(openings, longest, &mut sums[length]),
                 );
             }
-            self.advance(share * some.len() as f64 / terms.len() as f64)?;
+            if !Value::<LANES>::IS_PLAIN {
+                self.join_over_moves(join, steps, sums);
+            }
+            self.advance(share * terms.len() as f64 / piece.terms.len() as f64)?;
         }
         Ok(())
+    }
+
+    /// A head is the longest run of whole moves within the head's length. So it is shorter if a move spans that length.
+    fn join_over_moves(&self, join: Join<S, LANES>, steps: usize, sums: &mut Sums) {
+        let head_length = self.plan.head_length;
+        let approaches = &self.board.approaches[join.orbit];
+        for dots in 2..=self.board.longest_move {
+            for shorter_head in (head_length + 1).saturating_sub(dots).max(1)..=head_length {
+                let length = shorter_head + dots + steps;
+                if length == self.length || length < self.length && shorter_head < head_length {
+                    let supersets = self.heads.supersets(shorter_head);
+                    with_bit_instructions(
+                        self.level,
+                        #[inline(always)]
+                        || join.over_a_move(approaches.moves_of(dots), supersets, &mut sums[length]),
+                    );
+                }
+            }
+        }
+        for first in
+            self.board.first_moves.iter().filter(|first| first.end == self.board.representatives[join.orbit])
+        {
+            if (head_length + 1..=self.length - steps).contains(&first.dots()) {
+                join.after(first, &mut sums[first.dots() + steps]);
+            }
+        }
     }
 
     fn advance(&self, share: f64) -> Result<()> {
@@ -302,10 +356,19 @@ impl<S: Set> Tails<'_, S> {
     }
 }
 
-fn terms_in<S>(pieces: &[Piece<S>]) -> usize {
-    pieces.iter().map(|(_, terms)| terms.len()).sum()
+impl TailTask {
+    fn larger_first(&self, other: &Self) -> std::cmp::Ordering {
+        other.share.total_cmp(&self.share)
+    }
 }
 
-fn as_slices<S>(pieces: &[Piece<S>]) -> Vec<(usize, &[TailTerm<S>])> {
-    pieces.iter().map(|(orbit, terms)| (*orbit, &terms[..])).collect()
+fn terms_in<S>(pieces: &[PieceRef<S>]) -> usize {
+    pieces.iter().map(|piece| piece.terms.len()).sum()
+}
+
+fn as_slices<S>(pieces: &[StoredPiece<S>]) -> Vec<PieceRef<'_, S>> {
+    pieces
+        .iter()
+        .map(|&Piece { steps, orbit, ref terms }| Piece { steps, orbit, terms: &terms[..] })
+        .collect()
 }

@@ -1,10 +1,15 @@
 //! The terms G(X, a) of the tails, and the table in which equal terms are merged.
 
+use fearless_simd::Level;
+
 use super::board::{Board, Images};
 use super::sets::Set;
-use crate::count::hardware::prefetch;
+use super::value::{Monomial, Value};
+use super::weights::Move;
+use crate::count::hardware::{prefetch, with_bit_instructions};
+use crate::error::Result;
 
-/// The set X of a term, and then its coefficient as a signed number. Its dot a is the representative of an
+/// The set X of a term, and then its [`Monomial`]. Its dot a is the representative of an
 /// orbit, and the coefficient is the sum over all images of the term.
 pub type TailTerm<S> = [S; 2];
 
@@ -30,37 +35,39 @@ pub struct TermPartition {
 
 /// A term on its way into the table.
 #[derive(Clone, Copy)]
-struct Arrival<S> {
+struct Arrival<S, const LANES: usize> {
     key: S,
-    coefficient: i64,
+    factor: Monomial<LANES>,
     slot: usize,
 }
 
 /// Merges the terms of one part. A key is a term's set with its own dot, so that no key is zero, as
 /// those of empty slots are.
-pub struct TermMerger<'a, S> {
+pub struct TermMerger<'a, S, const LANES: usize> {
     board: &'a Board<S>,
+    value: Value<LANES>,
     part: TermPartition,
     /// The most dots that a new term may have.
     max_dots: usize,
     slots: &'a mut [TailTerm<S>],
     used: usize,
     images: Images<S>,
-    batch: Vec<Arrival<S>>,
+    batch: Vec<Arrival<S, LANES>>,
 }
 
-impl<'a, S: Set> TermMerger<'a, S> {
+impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
     /// `slots` must be all zeros.
     pub fn new(
         board: &'a Board<S>,
+        value: Value<LANES>,
         part: TermPartition,
         max_dots: usize,
         slots: &'a mut [TailTerm<S>],
     ) -> Self {
         assert!(slots.len() >= min_slots(board.dots));
         let batch =
-            vec![Arrival { key: S::EMPTY, coefficient: 0, slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
-        Self { board, part, max_dots, slots, used: 0, images: board.room_for_images(), batch }
+            vec![Arrival { key: S::EMPTY, factor: Monomial(0), slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
+        Self { board, value, part, max_dots, slots, used: 0, images: board.room_for_images(), batch }
     }
 
     pub fn is_full(&self) -> bool {
@@ -70,7 +77,7 @@ impl<'a, S: Set> TermMerger<'a, S> {
     /// Puts one more step in front of `terms`, which begin on the representative of `orbit`. It stops early if
     /// the table gets full, and returns the terms that it did not get to.
     #[inline(always)]
-    pub fn prepend<'t>(&mut self, orbit: usize, mut terms: &'t [TailTerm<S>]) -> &'t [TailTerm<S>] {
+    pub fn prepend_steps<'t>(&mut self, orbit: usize, mut terms: &'t [TailTerm<S>]) -> &'t [TailTerm<S>] {
         while !terms.is_empty() && !self.is_full() {
             let mut waiting = 0;
             while waiting < TERMS_PER_BATCH
@@ -86,14 +93,13 @@ impl<'a, S: Set> TermMerger<'a, S> {
     /// A step a → b multiplies a term by the blockers and by 1 − x_b, which makes two terms: one
     /// without b, and one with b and the other sign. Returns the new length of the batch.
     #[inline(always)]
-    fn add_to_batch(&mut self, orbit: usize, [set, coefficient]: TailTerm<S>, mut waiting: usize) -> usize {
+    fn add_to_batch(&mut self, orbit: usize, [set, factor]: TailTerm<S>, mut waiting: usize) -> usize {
         let approaches = &self.board.approaches[orbit];
         let sources = approaches.sources(set, self.max_dots) & self.board.orbits[self.part.orbit];
         if sources == S::EMPTY {
             return waiting;
         }
         let images = self.board.images(set, &mut self.images);
-        let coefficient = coefficient.to_signed();
         for source in sources.dots() {
             // Of the images that have the source on its representative, the least stands for all.
             let mut without_target = !S::EMPTY;
@@ -102,15 +108,85 @@ impl<'a, S: Set> TermMerger<'a, S> {
                 let key = step.needs(images) | step.source;
                 (without_target, with_target) = (without_target.min(key), with_target.min(key | step.target));
             }
-            for (key, coefficient) in [(without_target, coefficient), (with_target, -coefficient)] {
-                let (part, place) = split_range(hash(key), self.part.parts);
+            let factor = approaches.weigh(source, Monomial(factor.to_signed()));
+            for (key, factor) in [(without_target, factor), (with_target, factor.negated())] {
+                let (arrival, is_wanted) =
+                    Self::arrival(key, factor, self.value, self.part, self.slots.len());
                 // The term is written either way, and kept only if it is wanted. A branch could not be predicted.
-                self.batch[waiting] =
-                    Arrival { key, coefficient, slot: split_range(place, self.slots.len()).0 };
-                waiting += usize::from((key.size() <= self.max_dots + 1) & (part == self.part.nth));
+                self.batch[waiting] = arrival;
+                waiting += usize::from(is_wanted & (key.size() <= self.max_dots + 1));
             }
         }
         waiting
+    }
+
+    /// A new term with its first slot, and whether it belongs into this table.
+    #[inline(always)]
+    fn arrival(
+        key: S,
+        factor: Monomial<LANES>,
+        value: Value<LANES>,
+        part: TermPartition,
+        slots: usize,
+    ) -> (Arrival<S, LANES>, bool) {
+        let (nth, place) = split_range(hash(key, factor.degree()), part.parts);
+        let is_wanted = (nth == part.nth) & (factor.degree() <= value.max_degree());
+        (Arrival { key, factor, slot: split_range(place, slots).0 }, is_wanted)
+    }
+
+    /// Puts each of `moves` in front of `terms`, which begin on the representative of `orbit`. Whenever the table
+    /// is full, its terms go to `take`.
+    pub fn prepend_moves(
+        &mut self,
+        moves: &[Move<S>],
+        orbit: usize,
+        terms: &[TailTerm<S>],
+        level: Level,
+        take: &mut dyn FnMut(&[TailTerm<S>]) -> Result<()>,
+    ) -> Result<()> {
+        let board = self.board;
+        let mut products = Vec::new();
+        let mut waiting = 0;
+        with_bit_instructions(
+            level,
+            #[inline(always)]
+            || {
+                for before in moves {
+                    for &[set, factor] in terms {
+                        board.multiply(
+                            before,
+                            orbit,
+                            (set, Monomial(factor.to_signed())),
+                            self.max_dots,
+                            &mut products,
+                        );
+                        for (set, factor) in products.drain(..) {
+                            let images = board.symmetries_to_representative[before.end].iter();
+                            let keys =
+                                images.map(|&symmetry| board.turned(set | S::of(before.end), symmetry));
+                            let key = keys.fold(!S::EMPTY, S::min);
+                            let (arrival, is_wanted) =
+                                Self::arrival(key, factor, self.value, self.part, self.slots.len());
+                            self.batch[waiting] = arrival;
+                            waiting += usize::from(is_wanted);
+                            if waiting == TERMS_PER_BATCH {
+                                self.merge_and_make_room(std::mem::take(&mut waiting), take)?;
+                            }
+                        }
+                    }
+                }
+                self.merge_and_make_room(waiting, take)
+            },
+        )
+    }
+
+    fn merge_and_make_room(
+        &mut self,
+        waiting: usize,
+        take: &mut dyn FnMut(&[TailTerm<S>]) -> Result<()>,
+    ) -> Result<()> {
+        self.merge_batch(waiting);
+        if self.is_full() { self.drain(take) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -118,13 +194,17 @@ impl<'a, S: Set> TermMerger<'a, S> {
         for arrival in &self.batch[..waiting] {
             prefetch(self.slots, arrival.slot);
         }
-        for &Arrival { key, coefficient, mut slot } in &self.batch[..waiting] {
-            while (self.slots[slot][0] != key) & (self.slots[slot][0] != S::EMPTY) {
+        for &Arrival { key, factor, mut slot } in &self.batch[..waiting] {
+            let is_another = |[old_key, old]: TailTerm<S>| {
+                ((old_key != key) | (Monomial::<LANES>(old.to_signed()).degree() != factor.degree()))
+                    & (old_key != S::EMPTY)
+            };
+            while is_another(self.slots[slot]) {
                 slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
             }
             let [old_key, sum] = self.slots[slot];
             self.used += usize::from(old_key == S::EMPTY);
-            self.slots[slot] = [key, S::from_signed(sum.to_signed() + coefficient)];
+            self.slots[slot] = [key, S::from_signed(factor.plus(Monomial(sum.to_signed())).0)];
         }
     }
 
@@ -134,9 +214,9 @@ impl<'a, S: Set> TermMerger<'a, S> {
         let mut kept = 0;
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
-            let [key, coefficient] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
-            self.slots[kept] = [key & !own_dot, coefficient];
-            kept += usize::from(coefficient != S::EMPTY);
+            let [key, factor] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
+            self.slots[kept] = [key & !own_dot, factor];
+            kept += usize::from(Monomial::<LANES>(factor.to_signed()).coefficient() != 0);
         }
         let taken = take(&self.slots[..kept]);
         // The slot after the last that was kept may hold a term that cancelled.
@@ -147,10 +227,10 @@ impl<'a, S: Set> TermMerger<'a, S> {
 }
 
 #[inline(always)]
-fn hash<S: Set>(key: S) -> u64 {
+fn hash<S: Set>(key: S, degree: usize) -> u64 {
     // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
     let low = key.folded() as u64;
-    let high = (key.folded() >> 64) as u64;
+    let high = ((key.folded() >> 64) as u64).wrapping_add(degree as u64);
     let product = u128::from(low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3)) * 0x9E37_79B9_7F4A_7C15;
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x243F_6A88_85A3_08D3)
 }

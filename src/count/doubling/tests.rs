@@ -3,24 +3,25 @@
 use fearless_simd::Level;
 
 use super::Doubling;
-use super::cost::fits_its_words;
+use super::bounds::fits_its_words;
 use super::sets::{binomial, rank};
+use super::weights::Weights;
 use crate::count::Engine;
 use crate::count::tests::{config, counts, grid, resources};
 use crate::geometry::Rule;
-use crate::problem::{By, Problem, Search, tests::*};
+use crate::problem::{By, Problem, Question, Search, tests::*};
 
 /// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
-fn compare(problem: &Problem, axis: By, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
-    let expected = config(&problem.by(axis), engine, 2).run(f64::INFINITY, &()).unwrap();
-    let search = Search::new(&problem.by(axis));
-    let mut plans = Doubling::all(&search, &resources(2));
+fn compare(question: &Question, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
+    let search = Search::reduced(question, true);
+    let Ok(mut plans) = Doubling::all(&search, &resources(2)) else { return 0 };
+    let expected = config(question, engine, 2).run(f64::INFINITY, &()).unwrap();
     plans.retain(|plan| plan.cost.seconds < 0.5);
     for plan in &mut plans {
         change(plan);
         let level = if plan.head_length % 2 == 0 { Level::new() } else { Level::baseline() };
         let counts = plan.count_at(level, &search, 0.0, &()).unwrap();
-        let what = format!("K = {} by {axis}: {problem:?}", plan.head_length);
+        let what = format!("K = {}: {question:?}", plan.head_length);
         assert_eq!(counts.from_zero, expected.from_zero, "{what}");
         let table = |counts: &crate::Counts| counts.distribution.clone().map(|table| table.parts);
         assert_eq!(table(&counts), table(&expected), "{what}");
@@ -34,9 +35,63 @@ fn every_head_agrees_with_naive_on_random_problems() {
     for seed in 0..750 {
         let axis = [By::Length, By::Start, By::End][seed as usize % 3];
         compared +=
-            compare(&random_problem(seed, if seed % 5 == 0 { 9 } else { 8 }), axis, Engine::Naive, |_| {});
+            compare(&random_problem(seed, if seed % 5 == 0 { 9 } else { 8 }).by(axis), Engine::Naive, |_| {});
     }
     assert!(compared > 2000, "only {compared} counts were compared");
+}
+
+const FEATURES: [By; 3] = [By::KnightMoves, By::Overlaps, By::Turns];
+
+/// A question with one feature, as an axis or in a condition, and perhaps a forbidden step.
+fn with_a_feature(problem: &Problem, seed: usize) -> Question {
+    let feature = FEATURES[seed % 3];
+    let sets = ["0..", "0..", "0..", "..1", "2..", "1", "0,2.."];
+    let mut problem = problem.with_condition(format!("{feature}={}", sets[seed % 7]).parse().unwrap());
+    if seed.is_multiple_of(11) {
+        problem = problem.with_condition(format!("{}=0", FEATURES[(seed + 1) % 3 % 2]).parse().unwrap());
+    }
+    let axes: [&[By]; 5] = [&[feature], &[feature], &[By::Start, feature], &[feature, By::End], &[]];
+    Question::new(&problem, axes[seed % 5]).unwrap()
+}
+
+#[test]
+fn every_head_agrees_with_naive_on_random_features() {
+    let problems = (0..900).map(|seed| random_problem(seed, 8 + seed as usize % 4 * 4));
+    let mut compared = 0;
+    for (seed, problem) in problems.enumerate().filter(|(_, problem)| problem.require_places().is_ok()) {
+        let longest = if problem.layout().dots() > 8 { 5 } else { 8 };
+        let problem = problem.with_lengths(0, problem.max_length().min(longest));
+        compared += compare(&with_a_feature(&problem, seed), Engine::Naive, |_| {});
+    }
+    assert!(compared > 2000, "only {compared} tables were compared");
+}
+
+#[test]
+fn a_move_may_go_on_from_a_prefix_and_past_the_head() {
+    for (name, prefix) in
+        [("1x9", &[0][..]), ("1x9", &[1, 2]), ("2x7", &[0, 1]), ("2x7", &[7, 0]), ("7x2", &[2, 4, 0])]
+    {
+        for (rule, feature) in
+            [Rule::Gcd, Rule::AlwaysSkip].into_iter().flat_map(|rule| FEATURES.map(|by| (rule, by)))
+        {
+            let builder =
+                Problem::builder(name.parse().unwrap()).rule(rule).max_length(7).prefix(prefix.to_vec());
+            assert!(compare(&builder.build().unwrap().by(feature), Engine::Naive, |_| {}) >= 4);
+        }
+    }
+}
+
+#[test]
+fn features_agree_with_layered_on_larger_grids() {
+    for feature in FEATURES {
+        for (name, rule, longest) in
+            [("5x5", Rule::Gcd, 7), ("5x13", Rule::LineageOs, 4), ("1x9", Rule::AlwaysSkip, 9)]
+        {
+            assert!(
+                compare(&grid(name, rule).with_lengths(0, longest).by(feature), Engine::Layered, |_| {}) >= 3
+            );
+        }
+    }
 }
 
 #[test]
@@ -46,7 +101,7 @@ fn wide_sets_and_large_groups_agree_with_layered() {
     {
         for rule in Rule::ALL {
             let compared =
-                compare(&grid(name, rule).with_lengths(0, longest), By::Length, Engine::Layered, |_| {});
+                compare(&grid(name, rule).with_lengths(0, longest).by(By::Length), Engine::Layered, |_| {});
             assert!(compared >= 2, "{name} under {rule} has {compared} heads");
         }
     }
@@ -54,7 +109,6 @@ fn wide_sets_and_large_groups_agree_with_layered() {
 
 #[test]
 fn terms_that_outgrow_their_memory_are_finished_in_parts() {
-    let problem = grid("4x5", Rule::Gcd).with_lengths(0, 9);
     let shortages: [fn(&mut Doubling); 4] = [
         |plan| plan.slots = 0,
         |plan| plan.stored_terms = 0,
@@ -63,7 +117,12 @@ fn terms_that_outgrow_their_memory_are_finished_in_parts() {
         |plan| (plan.stored_terms, plan.growth) = (3000, vec![0.1; 9]),
     ];
     for shortage in shortages {
-        assert!(compare(&problem, By::Length, Engine::Layered, shortage) >= 5);
+        for (axis, name, longest) in
+            [(By::Length, "4x5", 9), (By::KnightMoves, "4x4", 8), (By::Turns, "3x6", 8)]
+        {
+            let question = grid(name, Rule::Gcd).with_lengths(0, longest).by(axis);
+            assert!(compare(&question, Engine::Layered, shortage) >= 5);
+        }
     }
 }
 
@@ -72,7 +131,7 @@ fn the_largest_values_fit_their_words() {
     // With no blockers every order of a set is a pattern, so the longest head reaches 8! in its `u16`.
     let problem = grid("3x5", Rule::AlwaysSkip);
     let search = Search::new(&problem.by(By::Length));
-    let plans = Doubling::all(&search, &resources(2));
+    let plans = Doubling::all(&search, &resources(2)).unwrap();
     assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
     let falling_factorials = (0..=15).map(|length| (16 - length..16).product::<u64>().into());
     let expected = Vec::from_iter(falling_factorials);
@@ -80,7 +139,7 @@ fn the_largest_values_fit_their_words() {
     for plan in plans {
         assert_eq!(plan.count_at(Level::new(), &search, f64::INFINITY, &()).unwrap().from_zero, expected);
     }
-    assert!(!fits_its_words(&search, 10, 14));
+    assert!(!fits_its_words(&search, &Weights::of(&search).unwrap(), 10));
 }
 
 #[test]
