@@ -27,6 +27,7 @@ ENGINES = ["naive", "layered", "sweep", "strip", "walk", "doubling"]
 MAX_PLAN_SECONDS = 2.5
 # Most questions take no time, so most of those are drawn again too.
 SHORT_PLAN_SECONDS, SHARE_OF_SHORT_KEPT = 0.2, 0.12
+SHARE_WITH_WEIGHTS = 0.15
 SLACK_MEBIBYTES = 16
 # A jump is measured from at least this time, below which nobody waits.
 MIN_SECONDS = 0.05
@@ -96,9 +97,25 @@ def random_flags(draw: random.Random, dots: int) -> list[tuple[float, str, str]]
     ]
 
 
+def with_weights(draw: random.Random) -> tuple[list[int], list[tuple[float, str, str]]]:
+    """The sides and flags of a question about one feature of short patterns, which doubling counts with weights."""
+    sides = [draw.randint(4, 10), draw.randint(5, 11)]
+    feature = draw.choice(["knight-moves", "overlaps", "turns"])
+    value = draw.randint(1, 5)
+    others = [flag for flag in random_flags(draw, math.prod(sides)) if flag[1] not in ("--max-length", "--where", "--by", "--engine")]
+    return sides, [
+        *others,
+        (1, "--max-length", str(draw.randint(6, 13))),
+        (0.7, "--by", draw.choice([feature, f"length,{feature}", f"start,{feature}", f"end,{feature}"])),
+        (0.5, "--where", f"{feature}={draw.choice([f'{value}', f'..{value}', f'{value}..'])}"),
+    ]
+
+
 def random_question(draw: random.Random) -> list[str]:
     sides = random_sides(draw)
     flags = random_flags(draw, math.prod(sides))
+    if draw.random() < SHARE_WITH_WEIGHTS:
+        sides, flags = with_weights(draw)
     chosen = [word for chance, flag, value in flags if draw.random() < chance for word in (flag, value)]
     chosen += [flag for flag in ("--share", "--up-to-symmetry") if draw.random() < 0.08]
     return ["x".join(map(str, sides)), *chosen, "--memory", f"{draw.choice([8, 64, 512, 2048])}M"]

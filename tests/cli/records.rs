@@ -211,3 +211,14 @@ fn colleagues_can_share_a_folder_of_records() {
     sandbox.sh("setpriv --reuid=1002 --regid=1002 --groups=2000 ./lockcount 3x3 --results kept");
     assert_eq!(owner(), "1002 2000 660\n");
 }
+
+#[test]
+fn short_patterns_on_a_large_grid_are_counted_by_their_features() {
+    let sandbox = Sandbox::new();
+    for (condition, patterns) in [("turns=1", "1176"), ("knight-moves=8", "5807488"), ("overlaps=16", "2936")]
+    {
+        let question = format!("7x7 --min-length 9 --max-length 9 --where {condition} --engine doubling");
+        assert_eq!(sandbox.total(&question), patterns);
+    }
+    sandbox.says("6x6 --max-length 9 --by turns --double-check", 0, &["agrees, by doubling"]);
+}
