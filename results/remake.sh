@@ -120,12 +120,23 @@ distributions() {
     done
 }
 
+# A row for each grid that features.sh counts, with its longest length.
+features() {
+    for grid in 5x5 6x6 7x7 8x8 9x9 10x10; do
+        printf '| %s | %s |' "$grid" "$(tail -n 1 "features/$grid-turns.csv" | cut -d , -f 5)"
+        for feature in knight-moves overlaps turns; do
+            printf ' [table](features/%s-%s.csv) |' "$grid" "$feature"
+        done
+        echo
+    done
+}
+
 cat >README.md <<TEXT
 <!-- Made by remake.sh. Edit that, and not this. -->
 # Results
 
 Exact counts for every grid of up to 36 dots, and what is known beyond. We found no published value
-for 5×6 or 6×6. Below are [distributions](#distributions), [policies](#policies), [files to download](#files), and
+for 5×6 or 6×6. Below are [distributions](#distributions), [features by length](#features-by-length), [policies](#policies), [files to download](#files), and
 [how each count was confirmed](#how-they-were-confirmed).
 
 $(table $(grids 3 4 5 6) --format markdown)
@@ -143,6 +154,18 @@ table is from \`lockcount count GRID --by BY\`, and sums to its record. An estim
 | by | 3x3 | 4x4 | 5x5 | 6x6 |
 |---|---|---|---|---|
 $(distributions)
+
+## Features by length
+
+People choose short patterns. These tables count those of each length by a feature, under the rule gcd. Each is from
+\`lockcount count GRID --min-length 1 --max-length N --by length,FEATURE --double-check\`, so a head of another length, or another engine,
+has confirmed every cell. We found no published value for them. \`features.sh\` makes them, and the figure.
+
+| grid | to length | knight moves | overlaps | turns |
+|---|--:|---|---|---|
+$(features)
+
+![Patterns of 4 to 9 dots by their turns](features/turns.svg)
 
 ## Policies
 
