@@ -76,7 +76,7 @@ pub mod internal {
     };
     pub use crate::progress::{progress_ranges, report};
     pub use crate::store::*;
-    pub use crate::study::{Job, JobStatus, MAX_THREADS, MERGE_BYTES, TIME_MARGIN, merge};
+    pub use crate::study::{Job, JobStatus, MAX_THREADS, MERGE_BYTES, TIME_MARGIN, TaskSize, merge};
     pub use crate::{invalid, named};
 }
 

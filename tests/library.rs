@@ -29,7 +29,9 @@ fn a_plan_says_why_it_would_be_refused_and_writes_nothing() {
         Refusal::Time { .. }
     ));
     assert_eq!(refusal("2x70", Options::default().double_check(true)), Refusal::NoSecondRoute(Engine::Strip));
-    assert!(matches!(refusal("2x8", checkpoint.clone()), Refusal::Checkpoint(_)));
+    let taken = tempfile::tempdir().unwrap();
+    std::fs::write(taken.path().join("job.json"), "{}").unwrap();
+    assert!(matches!(refusal("2x8", Options::default().checkpoint(taken.path())), Refusal::Checkpoint(_)));
     assert!(Plan::new(&grid("4x5").build().unwrap(), &checkpoint).unwrap().refusal().is_none());
     assert!(!folder.path().join("job").exists());
 }

@@ -4,10 +4,31 @@ use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
+use serde::{Deserialize, Serialize};
 
 use super::Counts;
 use crate::error::{Error, Result};
 use crate::problem::Question;
+
+/// What one of the counts of a plan is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// It is added to the answer with this weight.
+    Term(i64),
+    /// The same for the count without constraints, which a share needs.
+    BaselineTerm(i64),
+    /// It must equal the last term.
+    DoubleCheck,
+    /// It is the plain count, which the last term's table must sum to.
+    SumCheck,
+}
+
+impl Role {
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::DoubleCheck | Self::SumCheck)
+    }
+}
 
 impl Counts {
     /// The sum of `terms`, each times its weight. For classes that is divided by the number of symmetries. Every count

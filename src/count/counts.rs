@@ -26,31 +26,13 @@ pub struct Counts {
     pub provenance: Vec<Provenance>,
 }
 
-/// How one configuration computed its counts.
+/// How one count was computed.
 #[derive(Clone, Debug)]
 pub struct Provenance {
     pub engine: &'static str,
-    pub settings: Settings,
+    /// What tells this configuration from others of its engine, as the fields of a record.
+    pub details: serde_json::Value,
     pub seconds: f64,
-}
-
-/// What tells two plans of one engine apart.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Settings {
-    /// What the engine stores its values in.
-    pub word: &'static str,
-    /// The moduli and the inner dots of a sweep.
-    pub moduli: Vec<u128>,
-    pub inner_dots: Option<Vec<usize>>,
-    pub check_modulus: bool,
-    /// The dots in a head of the doubling engine.
-    pub head_length: Option<usize>,
-}
-
-impl Settings {
-    pub fn of_word(word: &'static str) -> Self {
-        Self { word, ..Self::default() }
-    }
 }
 
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).

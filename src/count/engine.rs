@@ -42,3 +42,11 @@ engines! {
     /// Walks every pattern by the definition. It is the oracle for the others, and is never chosen for a first count.
     Naive = "naive" => naive::Naive,
 }
+
+impl Engine {
+    /// The share of a limited address space that the engine's tables may take. Tables that grow as they fill reserve more
+    /// addresses than they use.
+    pub(crate) fn address_share(self) -> f64 {
+        if matches!(self, Self::Sweep | Self::Doubling) { 1.0 } else { 0.55 }
+    }
+}

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::method::{Method, QUICK_SECONDS, Request};
 use super::size_estimate::SizeEstimate;
-use super::{Cost, Counts, Settings};
+use super::{Cost, Counts};
 use crate::error::Result;
 use crate::geometry::Step;
 use crate::problem::{FeatureCalculator, FeatureTracker, Key, Problem, Question, Search};
@@ -39,8 +39,8 @@ impl Method for Naive {
         self.0
     }
 
-    fn settings(&self) -> Settings {
-        Settings::of_word("u128")
+    fn word(&self) -> &'static str {
+        "u128"
     }
 
     fn count(&self, _: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
@@ -73,7 +73,7 @@ fn cost(question: &Question, patterns: &[f64]) -> Cost {
             * length as f64
             * features.iter().map(|&by| FeatureCalculator::seconds(usize::MAX, by, length)).sum::<f64>()
     };
-    Cost { bytes, seconds: seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), threads: 1 }
+    Cost::undivided(bytes, seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), 1)
 }
 
 struct Definition<'a> {

@@ -12,7 +12,7 @@ use crate::problem::{By, FeatureCalculator, FeatureTracker, Key, Search};
 /// Counts by length, for each key of the question. In an engine's rows the length is the search's, and a
 /// dot stands for its whole orbit.
 #[derive(Default)]
-pub struct Rows(BTreeMap<Key, Vec<BigUint>>);
+pub struct Rows(pub BTreeMap<Key, Vec<BigUint>>);
 
 impl Rows {
     pub fn add(&mut self, key: Key, length: usize, patterns: impl Into<BigUint>) {
@@ -21,7 +21,7 @@ impl Rows {
         row[length] += patterns.into();
     }
 
-    fn add_row(&mut self, key: Key, row: impl IntoIterator<Item = BigUint>) {
+    pub fn add_row(&mut self, key: Key, row: impl IntoIterator<Item = BigUint>) {
         for (length, patterns) in row.into_iter().enumerate() {
             self.add(key, length, patterns);
         }

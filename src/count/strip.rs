@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::method::{Method, Request};
 use super::rows::Rows;
-use super::{Cost, Counts, Settings};
+use super::{Cost, Counts};
 use crate::error::Result;
 use crate::geometry::Rule;
 use crate::problem::{Problem, Search};
@@ -32,11 +32,11 @@ impl Method for Strip {
         // The counts themselves are the bulk, above all while they are written out in decimal.
         let counts: f64 =
             (0..=self.max_length).map(|length| self.bytes_at(length) / self.cells_at(length)).sum();
-        Cost { bytes: 6.5 * counts, seconds: self.work() * 4e-10, threads: 1 }
+        Cost::undivided(6.5 * counts, self.work() * 4e-10, 1)
     }
 
-    fn settings(&self) -> Settings {
-        Settings::of_word("big integer")
+    fn word(&self) -> &'static str {
+        "big integer"
     }
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {

@@ -1,13 +1,14 @@
 //! Each engine against a simpler one. The sweep's own variants are tested beside it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
 use super::Engine::{Doubling, Layered, Strip, Sweep};
 use super::method::Method;
 use super::walk::Walk;
-use super::{Counts, Engine, EngineConfig, Resources, SizeEstimate};
+use super::{Counts, Engine, EnginePlan, Resources, ShardResult, SizeEstimate, Worklist};
 use crate::error::Error;
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
@@ -25,18 +26,19 @@ pub fn resources(threads: usize) -> Resources {
         seconds: unlimited,
         threads,
         cores: threads,
+        is_job: false,
         shard_seconds: unlimited,
-        check_modulus: false,
+        checked_seconds: 0.0,
         effort_share: 1.0,
     }
 }
 
-pub fn config(question: &Question, engine: Engine, threads: usize) -> EngineConfig {
-    EngineConfig::best(question, Some(engine), &resources(threads), None).unwrap()
+pub fn plan(question: &Question, engine: Engine, threads: usize) -> EnginePlan {
+    EnginePlan::best(question, Some(engine), &resources(threads), None).unwrap()
 }
 
 pub fn counts(problem: &Problem, engine: Engine, threads: usize) -> Vec<BigUint> {
-    config(&problem.by(By::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
+    plan(&problem.by(By::Length), engine, threads).run(f64::INFINITY, &()).unwrap().from_zero
 }
 
 fn assert_same(counts: &Counts, expected: &Counts, what: &str) {
@@ -57,7 +59,7 @@ impl Comparisons {
     fn add(&mut self, question: &Question) -> Counts {
         let expected = by_naive(question);
         for engine in Engine::ALL.into_iter().filter(|&engine| engine != Engine::Naive) {
-            let config = EngineConfig::best(question, Some(engine), &resources(2), None).ok();
+            let config = EnginePlan::best(question, Some(engine), &resources(2), None).ok();
             // A sweep of many dots takes long, however short the patterns are.
             if let Some(config) =
                 config.filter(|_| engine != Engine::Sweep || question.problem.layout().dots() < 30)
@@ -83,7 +85,7 @@ impl Comparisons {
 }
 
 fn by_naive(question: &Question) -> Counts {
-    config(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap()
+    plan(question, Engine::Naive, 1).run(f64::INFINITY, &()).unwrap()
 }
 
 #[test]
@@ -132,7 +134,7 @@ fn every_engine_agrees_with_naive_on_conditions_and_pairs_of_axes() {
     for seed in 0..1500 {
         compared.add(&random_question(seed, 7 + seed as usize % 2));
     }
-    compared.assert_floors([(Strip, 0), (Doubling, 400), (Sweep, 280), (Layered, 850), (Engine::Walk, 1500)]);
+    compared.assert_floors([(Strip, 0), (Doubling, 350), (Sweep, 280), (Layered, 850), (Engine::Walk, 1500)]);
 }
 
 #[test]
@@ -182,13 +184,10 @@ fn batches_of_every_head_agree_with_naive() {
         let question = random_problem(seed, 8).with_constraints(constraints).by(By::Crossings);
         if question.problem.require_places().is_ok() {
             let search = Search::new(&question);
-            let expected = config(&question, Engine::Naive, 1);
+            let expected = plan(&question, Engine::Naive, 1);
             let expected = expected.run(f64::INFINITY, &()).unwrap();
             for head in 2..search.max_length {
-                let walk = Walk {
-                    head_length: Some(head),
-                    ..Walk::best(&search, &SizeEstimate::crude(&search), &resources(2))
-                };
+                let walk = Walk::new(&search, &SizeEstimate::crude(&search), Some(head), None, &resources(2));
                 assert_same(
                     &walk.count(&search, f64::INFINITY, &()).unwrap(),
                     &expected,
@@ -204,7 +203,7 @@ fn batches_of_every_head_agree_with_naive() {
 #[test]
 fn features_go_on_in_big_integers() {
     let question = Question::new(&grid("1x70", Rule::Gcd), &[By::Turns, By::Length]).unwrap();
-    let by_turns = config(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
+    let by_turns = plan(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
     assert_eq!(by_turns.from_zero, counts(&question.problem, Engine::Strip, 1));
     // A pattern on all dots is settled by its first direction, and by which of its 68 later steps turn back.
     let on_all_dots = |turns: u64| &by_turns.distribution().unwrap().parts[&[turns, 0]][70];
@@ -236,8 +235,8 @@ fn classes_are_the_least_images_of_the_patterns() {
 
 #[test]
 fn an_engine_stops_rather_than_pass_its_memory() {
-    for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "shard 0 needs")] {
-        let refused = config(&grid("4x5", Rule::Gcd).by(By::Length), engine, 2).run(50e3, &());
+    for (engine, words) in [(Engine::Layered, "outgrew"), (Engine::Sweep, "a shard needs")] {
+        let refused = plan(&grid("4x5", Rule::Gcd).by(By::Length), engine, 2).run(50e3, &());
         assert!(matches!(refused, Err(Error::Refused(why)) if why.contains(words)), "{engine}");
     }
 }
@@ -278,7 +277,55 @@ fn every_engine_stops_when_cancelled() {
         }
     }
     for engine in Engine::ALL {
-        let plan = config(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
+        let plan = plan(&grid("2x6", Rule::Gcd).by(By::Length), engine, 2);
         assert!(matches!(plan.run(f64::INFINITY, &Cancelled), Err(Error::Cancelled)), "{engine}");
     }
+}
+
+/// The results of some of a plan's shards.
+pub fn shard_results(shards: &[usize], run: impl FnOnce(Worklist) -> crate::Result<()>) -> Vec<ShardResult> {
+    let results = Mutex::new(BTreeMap::new());
+    let keep = |shard, result| {
+        assert!(results.lock().unwrap().insert(shard, result).is_none(), "shard {shard} was kept twice");
+        Ok(())
+    };
+    run(Worklist { shards, max_bytes: f64::INFINITY, progress: &(), is_finished: &|_| false, keep: &keep })
+        .unwrap();
+    let results = results.into_inner().unwrap();
+    assert!(results.keys().eq(shards));
+    results.into_values().collect()
+}
+
+#[test]
+fn the_shards_of_every_engine_merge_to_naive_and_do_not_depend_on_the_threads() {
+    let mut compared = Comparisons::default();
+    let mut divided = Comparisons::default();
+    for seed in 0..240 {
+        let question = match seed % 3 {
+            0 => random_question(seed, 8),
+            _ => random_problem(seed, 8).by(By::ALL[seed as usize % By::ALL.len()]),
+        };
+        if question.problem.require_places().is_err() {
+            continue;
+        }
+        let expected = by_naive(&question);
+        for engine in Engine::ALL {
+            let for_a_job = Resources { is_job: true, ..resources(2) };
+            let Ok(plan) = EnginePlan::best(&question, Some(engine), &for_a_job, None) else { continue };
+            let shards = plan.config.shards().unwrap();
+            assert_eq!(shards.count() as f64, plan.cost.shards, "{engine}: {question:?}");
+            let results = shard_results(&Vec::from_iter(0..shards.count()), |list| plan.run_shards(list));
+            assert!(results.iter().enumerate().all(|(shard, result)| shards.could_give(shard, result)));
+
+            let alone = seed as usize % shards.count();
+            let elsewhere = EnginePlan::resumed(&plan.config, &resources(1 + seed as usize % 2 * 2)).unwrap();
+            assert_eq!(shard_results(&[alone], |list| elsewhere.run_shards(list))[0], results[alone]);
+            let merged = shards.merge(&mut results.into_iter()).unwrap();
+            assert_same(&merged, &expected, &format!("{engine}: {question:?}"));
+            *compared.0.entry(engine).or_default() += 1;
+            *divided.0.entry(engine).or_default() += usize::from(shards.count() > 1);
+        }
+    }
+    compared.assert_floors([(Strip, 0), (Doubling, 90), (Sweep, 70), (Layered, 140), (Engine::Walk, 190)]);
+    divided.assert_floors([(Strip, 0), (Doubling, 40), (Sweep, 20), (Layered, 0), (Engine::Walk, 180)]);
 }

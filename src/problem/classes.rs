@@ -30,8 +30,12 @@ impl Problem {
         self.with_constraints(Constraints { up_to_symmetry, ..self.constraints.clone() })
     }
 
-    /// The terms of Burnside's lemma but for the identity's, each with the number of symmetries that give it.
+    /// The terms of Burnside's lemma but for the identity's, each with the number of symmetries that give it. There are
+    /// none unless the problem asks for classes.
     pub(crate) fn fixed_patterns(&self) -> Vec<(Self, i64)> {
+        if !self.constraints.up_to_symmetry {
+            return Vec::new();
+        }
         let mut terms = BTreeMap::<Vec<usize>, i64>::new();
         for symmetry in &self.symmetries()[1..] {
             let is_left_out = |dot: &usize| {

@@ -19,7 +19,7 @@ pub type Key = [u64; 2];
 /// assert_eq!(counts.baseline().unwrap().total().to_string(), "389112");
 /// # Ok::<(), lockcount::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Question {
     #[doc(hidden)]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
 use super::JobFile;
@@ -11,7 +12,7 @@ use super::files::{
     write_json,
 };
 use super::lock::FolderLock;
-use crate::count::sweep::Tally;
+use crate::count::ShardResult;
 use crate::error::{Error, Result, invalid};
 
 /// The script that submits a job to Slurm.
@@ -24,7 +25,7 @@ struct ShardFile {
     format_version: u64,
     job: String,
     shard: usize,
-    residues: Vec<Vec<Decimal<u128>>>,
+    residues: Vec<Vec<Decimal<BigInt>>>,
     milliseconds: u64,
     checksum: String,
 }
@@ -41,7 +42,7 @@ impl ShardFile {
 
 pub enum ShardState {
     Finished {
-        tally: Tally,
+        result: ShardResult,
         seconds: f64,
     },
     Missing,
@@ -124,17 +125,19 @@ impl JobFolder {
         Ok(())
     }
 
-    /// Writes `job`, unless another process was first. Returns the job that the folder then holds.
-    pub fn create(&self, job: JobFile) -> Result<JobFile> {
+    /// Writes a job, unless the folder has one or another process is first.
+    pub fn create_unless_present(&self, job: impl FnOnce() -> JobFile) -> Result<()> {
+        if self.read_job()?.is_some() {
+            return Ok(());
+        }
         self.require_free_names()?;
         self.prepare()?;
         // Many clusters have no locks. If two jobs are then made at once, the shards of one are set aside, and not lost.
         let _lock = FolderLock::take(&self.path);
-        if let Some(earlier) = self.read_job()? {
-            return Ok(earlier);
+        if self.read_job()?.is_none() {
+            write_json(&self.path.join("job.json"), &job())?;
         }
-        write_json(&self.path.join("job.json"), &job)?;
-        Ok(job)
+        Ok(())
     }
 
     pub fn read_shard(&self, job: &JobFile, shard: usize) -> Result<ShardState> {
@@ -145,15 +148,15 @@ impl JobFolder {
             Stored::Whole(file) if file.checksum != file.expected_checksum() => ShardState::Damaged,
             Stored::Whole(file) if file.job != job.id || file.shard != shard => ShardState::Foreign,
             Stored::Whole(file) => {
-                let row = |row: &Vec<Decimal<u128>>| row.iter().map(|residue| residue.0).collect();
+                let row = |row: Vec<Decimal<BigInt>>| row.into_iter().map(|number| number.0).collect();
                 let seconds = file.milliseconds as f64 / 1000.0;
-                ShardState::Finished { tally: file.residues.iter().map(row).collect(), seconds }
+                ShardState::Finished { result: file.residues.into_iter().map(row).collect(), seconds }
             }
         })
     }
 
     /// Stores a shard. A foreign file in its place is someone's finished work, and is set aside.
-    pub fn write_shard(&self, job: &JobFile, shard: usize, tally: &Tally, seconds: f64) -> Result<()> {
+    pub fn write_shard(&self, job: &JobFile, shard: usize, result: ShardResult, seconds: f64) -> Result<()> {
         let path = self.shard_path(shard);
         if let ShardState::Foreign = self.read_shard(job, shard)? {
             let aside =
@@ -164,7 +167,7 @@ impl JobFolder {
             format_version: ShardFile::VERSION,
             job: job.id.clone(),
             shard,
-            residues: tally.iter().map(|row| row.iter().copied().map(Decimal).collect()).collect(),
+            residues: result.into_iter().map(|row| row.into_iter().map(Decimal).collect()).collect(),
             milliseconds: (seconds * 1000.0) as u64,
             checksum: String::new(),
         };

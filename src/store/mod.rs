@@ -5,8 +5,9 @@ mod job_file;
 mod job_folder;
 mod lock;
 mod record;
+mod stored_problem;
 
-pub use job_file::{JobFile, Nodes};
+pub use job_file::{JobFile, Nodes, PlannedTime};
 pub use job_folder::{JobFolder, ShardState};
 pub use {
     files::write_atomically,

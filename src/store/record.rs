@@ -13,8 +13,7 @@ use super::files::{
 };
 use super::lock::FolderLock;
 
-use crate::count::sweep::Word;
-use crate::count::{Counts, Provenance, Settings, differences};
+use crate::count::{Counts, Provenance, differences};
 use crate::display::joined;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Rule};
@@ -57,40 +56,44 @@ impl Subject {
 struct StoredConfig {
     program: String,
     engine: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(flatten)]
+    details: Details,
+    seconds: f64,
+}
+
+/// The fields of [`Provenance::details`] that a record keeps.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Details {
+    #[serde(skip_serializing_if = "Option::is_none")]
     word: Option<String>,
     moduli: Vec<Decimal<u128>>,
     /// Whether the moduli exceeded the proven bound without the largest.
     spare_modulus: bool,
     /// The dots that a sweep took as inner dots, from 0: what tells two splits apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     inner_dots: Option<Vec<usize>>,
     /// The dots in the head of the doubling engine: what tells two of its configurations apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     head_length: Option<usize>,
-    seconds: f64,
 }
 
 impl StoredConfig {
     fn of(provenance: &Provenance) -> Self {
-        let Provenance { engine, settings, seconds } = provenance.clone();
-        let Settings { word, moduli, inner_dots, check_modulus: spare_modulus, head_length } = settings;
-        let moduli = if moduli.is_empty() || word == Word::Exact.name() { vec![FIXED_PRIME] } else { moduli };
-        Self {
-            program: PROGRAM.to_owned(),
-            engine: engine.to_string(),
-            word: inner_dots.is_some().then(|| word.to_owned()),
-            moduli: moduli.into_iter().map(Decimal).collect(),
-            spare_modulus,
-            inner_dots,
-            head_length,
-            seconds: (seconds * 1000.0).round() / 1000.0,
+        let mut details =
+            Details::deserialize(&provenance.details).expect("the engines name their fields as records do");
+        // The modulus of an exact sweep is above every count, and so would check nothing.
+        if details.moduli.is_empty() || details.word.as_deref() == Some("exact") {
+            details.moduli = vec![Decimal(FIXED_PRIME)];
         }
+        let seconds = (provenance.seconds * 1000.0).round() / 1000.0;
+        Self { program: PROGRAM.to_owned(), engine: provenance.engine.to_owned(), details, seconds }
     }
 
     fn same_method(&self, other: &Self) -> bool {
-        (&self.engine, &self.moduli, &self.inner_dots, self.head_length)
-            == (&other.engine, &other.moduli, &other.inner_dots, other.head_length)
+        let [own, others] = [&self.details, &other.details];
+        (&self.engine, &own.moduli, &own.inner_dots, own.head_length)
+            == (&other.engine, &others.moduli, &others.inner_dots, others.head_length)
     }
 }
 
@@ -131,7 +134,7 @@ impl Record {
         let line = |(length, count): (usize, &BigUint)| StoredCount {
             length,
             count: Decimal(count.clone()),
-            residues: obtained.moduli.iter().map(|modulus| Decimal(count % modulus.0)).collect(),
+            residues: obtained.details.moduli.iter().map(|modulus| Decimal(count % modulus.0)).collect(),
         };
         Self {
             format_version: Self::VERSION,
@@ -166,7 +169,7 @@ impl Record {
     }
 
     fn damage(&self) -> Option<String> {
-        let moduli = &self.obtained.moduli;
+        let moduli = &self.obtained.details.moduli;
         match self.problem() {
             Err(cause) => return Some(cause.to_string()),
             Ok(problem) if problem.max_length() != self.max_length => {

@@ -1,7 +1,6 @@
 //! Puts the counts of a plan's runs together: checks must agree with their terms, and the terms are summed.
 
-use super::run::Role;
-use crate::count::{Counts, differences};
+use crate::count::{Counts, Role, differences};
 use crate::error::{Error, Result};
 use crate::problem::{By, Question};
 
@@ -49,7 +48,7 @@ impl<'a> Answer<'a> {
 }
 
 /// Fails unless a check gave the same counts as its term.
-pub fn confirm(term: &mut Counts, role: Role, check: Counts) -> Result<()> {
+fn confirm(term: &mut Counts, role: Role, check: Counts) -> Result<()> {
     let mut differences = differences([("first", &term.from_zero), ("then", &check.from_zero)]);
     let mut finding = "the table does not sum to the plain count";
     if role == Role::DoubleCheck {

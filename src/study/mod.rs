@@ -7,9 +7,10 @@ mod merge;
 mod options;
 mod plan;
 mod refusal;
-mod run;
+#[cfg(test)]
+mod tests;
 
-pub use job::{Job, JobStatus};
+pub use job::{Job, JobStatus, TaskSize};
 pub use merge::{MERGE_BYTES, merge};
 pub use options::{MAX_THREADS, Options, TIME_MARGIN};
 pub use plan::{Plan, count};

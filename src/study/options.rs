@@ -14,6 +14,8 @@ pub const TIME_MARGIN: f64 = 3.3;
 pub const USABLE_SHARE: f64 = 0.9;
 /// What a count may take by default, where the system does not say how much is free.
 const ASSUMED_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
+/// A checkpoint takes as long as the count without it, but one that is quicker than this can afford to check its shards.
+const CHECKED_SECONDS: f64 = 0.5;
 /// The share of the usual effort that goes into a rough plan.
 const ROUGH_EFFORT_SHARE: f64 = 0.1;
 
@@ -36,8 +38,6 @@ pub struct Options {
     #[doc(hidden)]
     pub cores: usize,
     pub(crate) double_check: bool,
-    /// Whether a feature's table is held against the plain count.
-    pub(crate) checks_the_sum: bool,
     /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
     /// threads are then a node's, and the time limit is for one shard.
     #[doc(hidden)]
@@ -56,7 +56,6 @@ impl Default for Options {
             checkpoint: None,
             cores: machine::cores(),
             double_check: false,
-            checks_the_sum: true,
             is_for_nodes: false,
             is_rough: false,
         }
@@ -84,8 +83,7 @@ impl Options {
         Self { time_limit, ..self }
     }
 
-    /// Keeps each finished part of the count in this folder, and resumes from what is there. Only a
-    /// sweep has such parts.
+    /// Keeps each finished part of the count in this folder, and resumes from what is there.
     pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(folder.into()), ..self }
     }
@@ -100,7 +98,7 @@ impl Options {
 #[doc(hidden)]
 impl Options {
     pub fn for_nodes(self) -> Self {
-        Self { is_for_nodes: true, checks_the_sum: false, ..self }
+        Self { is_for_nodes: true, ..self }
     }
 
     pub fn resources(&self, memory: Memory) -> Resources {
@@ -110,14 +108,17 @@ impl Options {
             seconds: self.limit_seconds(),
             threads: self.threads,
             cores: self.cores,
+            is_job: self.checkpoint.is_some(),
             shard_seconds: f64::INFINITY,
-            check_modulus: self.checkpoint.is_some(),
+            checked_seconds: if self.checkpoint.is_some() { CHECKED_SECONDS } else { 0.0 },
             effort_share: if self.is_rough { ROUGH_EFFORT_SHARE } else { 1.0 },
         };
         if self.is_for_nodes {
             Resources {
                 cores: self.threads,
                 seconds: f64::INFINITY,
+                is_job: true,
+                checked_seconds: f64::INFINITY,
                 shard_seconds: here.seconds / TIME_MARGIN,
                 ..here
             }

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::count::sweep::MAX_SHARDS;
-use crate::count::{Engine, EngineConfig};
+use crate::count::{Engine, MAX_SHARDS};
 use crate::display::{bytes, duration};
 
 /// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
@@ -31,24 +30,32 @@ pub enum Refusal {
         /// What the engine's tables would take meanwhile.
         needed_bytes: f64,
     },
-    /// To fit the memory, it would be cut into more shards than a sweep may have.
+    /// It would be divided into more shards than a count may have.
     #[non_exhaustive]
     Shards {
         /// How many.
         shards: f64,
+        /// The time of all of them.
+        needed_seconds: f64,
+        /// What the tables of one would take.
+        needed_bytes: f64,
+    },
+    /// A shard of the job would not fit the time limit of a task, with a margin.
+    #[non_exhaustive]
+    TaskTime {
+        /// The time that the task with the longest shard would ask for.
+        task_seconds: f64,
+        /// The time limit.
+        allowed_seconds: f64,
+        /// The planned time of all shards.
+        needed_seconds: f64,
+        /// What the tables of one would take.
+        needed_bytes: f64,
     },
     /// A double check was asked for, and only this engine reaches the question within the limits.
     NoSecondRoute(Engine),
     /// The checkpoint cannot be kept or resumed, for the reason given.
     Checkpoint(String),
-}
-
-impl Refusal {
-    /// The refusal of a configuration that has too many shards.
-    pub(crate) fn by_shards(config: &EngineConfig) -> Option<Self> {
-        let shards = config.sweep_plan()?.shards;
-        (shards > MAX_SHARDS as f64).then_some(Self::Shards { shards })
-    }
 }
 
 impl fmt::Display for Refusal {
@@ -72,9 +79,20 @@ impl fmt::Display for Refusal {
                     bytes(needed_bytes)
                 )
             }
-            Self::Shards { shards } => {
-                write!(f, "it needs {shards:.1e} shards in this memory, and the limit is {MAX_SHARDS} shards")
-            }
+            Self::Shards { shards, needed_seconds, needed_bytes } => write!(
+                f,
+                "it needs about {}, in {shards:.1e} shards of {}, and the limit is {MAX_SHARDS} shards",
+                duration(needed_seconds),
+                bytes(needed_bytes)
+            ),
+            Self::TaskTime { task_seconds, allowed_seconds, needed_seconds, needed_bytes } => write!(
+                f,
+                "it needs about {} in {} of memory, its longest task would ask for {}, and the time limit is {}",
+                duration(needed_seconds),
+                bytes(needed_bytes),
+                duration(task_seconds),
+                duration(allowed_seconds)
+            ),
             Self::NoSecondRoute(engine) => write!(
                 f,
                 "only the {engine} engine reaches it within the limits, so it cannot be checked twice"

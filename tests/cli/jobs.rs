@@ -22,7 +22,7 @@ fn finished_job() -> (Sandbox, String) {
 }
 
 /// Changes the residues of a shard, and mends its checksum.
-fn edit_shard(sandbox: &Sandbox, name: &str, edit: impl FnOnce(&mut Value)) {
+pub fn edit_shard(sandbox: &Sandbox, name: &str, edit: impl FnOnce(&mut Value)) {
     sandbox.edit_json(name, |shard| {
         edit(&mut shard["residues"]);
         let hash =
@@ -140,10 +140,14 @@ fn a_folder_that_cannot_be_written_is_refused_before_counting() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn jobs_are_sweeps_sized_for_their_nodes() {
+fn jobs_are_sized_for_their_nodes() {
     let sandbox = Sandbox::new();
-    sandbox.says("job init 2x8 --dir strip --memory 1G", 2, &["strip engine", "choose the sweep engine"]);
-    sandbox.ok("job init 2x8 --dir strip --memory 1G --engine sweep");
+    sandbox.ok("job init 7x7 --max-length 17 --memory 64G --threads 16 --time-limit 1h --dir long");
+    assert!(sandbox.json("job status long")["shards"].as_u64().unwrap() > 20);
+    let too_short = "job init 7x7 --max-length 17 --memory 64G --threads 16 --time-limit 1s --dir none";
+    sandbox.says(too_short, 2, &["it needs about", "--time-limit"]);
+    sandbox.says("job init 6x6 --by crossings --memory 1G --dir none", 2, &["years", "shards"]);
+    assert!(!sandbox.path("none").exists());
     sandbox.says("job init 5x5 --dir none", 2, &["--memory"]);
     sandbox.ok("job init 5x6 --dir short --memory 8G --time-limit 2s");
     assert!(sandbox.json("job status short")["cut"].as_u64().unwrap() > 0);
@@ -179,6 +183,7 @@ fn shards_that_agree_in_every_modulus_are_still_audited() {
     assert_eq!(sandbox.says("job merge table", 1, &["does not sum to the plain count"]), "");
 
     let count = "4x5 --checkpoint twice --double-check";
+    sandbox.ok("4x5 --checkpoint twice");
     sandbox.ok(count);
     forge(&sandbox, "twice/double-check", 5);
     assert_eq!(sandbox.says(count, 1, &["the double check failed", "length 5"]), "");
@@ -200,7 +205,7 @@ fn a_run_keeps_to_its_memory_and_removes_what_a_killed_one_left() {
     sandbox.sh(
         "touch -t 202001010000 job/shards/.lockcount-writing-0a job/shards/.3.json.backup; touch job/shards/.lockcount-writing-1b",
     );
-    sandbox.says("job run job --memory 1M", 2, &["shard 0 needs", "--memory"]);
+    sandbox.says("job run job --memory 1M", 2, &["a shard needs", "--memory"]);
     sandbox.sh("printf '1\\n0\\n' | lockcount job run job --memory 5M --shard -");
     assert_eq!(
         sandbox.sh("LC_ALL=C ls -A job/shards"),

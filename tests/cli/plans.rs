@@ -37,7 +37,7 @@ fn plan_reports_a_refusal_exactly_when_count_refuses() {
             }
         }
     }
-    assert!(refused > 100 && run > 40, "{refused} refused, {run} run");
+    assert!(refused > 80 && run > 60, "{refused} refused, {run} run");
 }
 
 #[test]

@@ -214,7 +214,6 @@ fn a_condition_resumes_from_a_checkpoint() {
     assert_eq!(sandbox.ok(&format!("{question} --engine sweep --checkpoint job")), expected);
     assert_eq!(sandbox.ok("job merge job"), expected);
     sandbox.says("3x4 --where overlaps=1 --by start,length --checkpoint job", 2, &["the constraints"]);
-    sandbox.says("3x4 --where turns=1 --checkpoint other", 2, &["checkpoints are sweeps"]);
 }
 
 #[test]

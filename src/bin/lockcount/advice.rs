@@ -13,7 +13,7 @@ pub fn obstacle(plan: &Plan) -> Option<String> {
     let refusal = plan.refusal()?;
     let limit = match refusal {
         Refusal::Memory { is_machines: true, .. } => name_of_the_machines_limit(plan.memory),
-        Refusal::Time { .. } => "--time-limit",
+        Refusal::Time { .. } | Refusal::TaskTime { .. } => "--time-limit",
         Refusal::NoSecondRoute(_) => "--double-check",
         Refusal::Checkpoint(_) => "--checkpoint",
         _ => "--memory",
@@ -34,7 +34,8 @@ pub fn name_of_the_machines_limit(memory: Memory) -> &'static str {
 
 /// Whether the plan is refused for its size alone.
 pub fn is_too_large(plan: &Plan) -> bool {
-    matches!(plan.refusal(), Some(Refusal::Memory { .. } | Refusal::Time { .. } | Refusal::Shards { .. }))
+    plan.refusal()
+        .is_some_and(|refusal| !matches!(refusal, Refusal::NoSecondRoute(_) | Refusal::Checkpoint(_)))
 }
 
 /// The refusal of a plan, with a list of what would work. The quickest ways come first.
@@ -147,10 +148,15 @@ fn by_estimate(plan: &Plan) -> Option<String> {
 
 fn as_a_job(plan: &Plan) -> Option<String> {
     let mebibytes = (plan.options.resources(plan.memory).bytes as u64 >> 20).max(1);
-    let config =
-        plan.as_a_job(mebibytes << 20).filter(|_| !plan.question.has_share && !plan.options.is_for_nodes)?;
-    let time = duration(config.cost.seconds);
-    let size = bytes(config.cost.bytes);
+    let mut options = plan.options.clone().threads(1).memory(mebibytes << 20).time_limit(None).for_nodes();
+    options.checkpoint = None;
+    let job =
+        Plan::within(&plan.question, &options, plan.memory).ok().filter(|_| !plan.options.is_for_nodes)?;
+    if job.refusal().is_some() || job.saves_only_at_the_end() {
+        return None;
+    }
+    let time = duration(job.cost().seconds);
+    let size = bytes(job.cost().bytes);
     Some(format!(
         "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"
     ))

@@ -8,7 +8,6 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::Zeroable;
 use fearless_simd::Level;
 
-use super::Doubling;
 use super::board::{Board, Images};
 use super::sets::{Set, binomial, rank};
 use super::sums::Sums;
@@ -34,21 +33,19 @@ pub struct Heads {
     /// F for the heads of each length that is needed, the longest last. Shorter ones serve the moves with stops.
     supersets: Vec<Supersets>,
     /// By orbit of the last dot, the patterns that are shorter than a head and have all required dots.
-    pub shorter: Vec<Sums>,
+    shorter: Vec<Sums>,
 }
 
 impl Heads {
-    /// The patterns of the plan's length of head that begin on one of `starts`.
+    /// The patterns of `head_length` dots that begin on one of `starts`.
     pub fn count<S: Set, const LANES: usize>(
-        plan: &Doubling,
+        (head_length, threads, level): (usize, usize, Level),
         (search, weights): (&Search, &Weights),
         board: &Board<S>,
         value: Value<LANES>,
         starts: S,
-        level: Level,
         progress: [&dyn Progress; 2],
     ) -> Result<Self> {
-        let head_length = plan.head_length;
         let row_length = board.representatives.len() * value.width();
         let exits =
             &Vec::from_iter((0..board.dots).map(|dot| Exits::of(dot, board, weights, value, head_length)));
@@ -72,7 +69,7 @@ impl Heads {
                     stripes: next.chunks_mut(row_length << stripe_bits).map(Mutex::new).collect(),
                     stripe_bits,
                 };
-                let ended = growth.fill(size, plan.cost.threads, level, progress)?;
+                let ended = growth.fill(size, threads, level, progress)?;
                 for (sums, ended) in shorter.iter_mut().zip(ended.chunks(value.width())) {
                     sums[size].copy_from_slice(ended);
                 }
@@ -93,9 +90,24 @@ impl Heads {
         let by_length = progress_ranges(progress[1], layers.iter().map(|layer| layer.len() as f64));
         let mut supersets = Vec::new();
         for ((layer, length), progress) in layers.into_iter().zip(lengths).zip(&by_length) {
-            supersets.push(Supersets::new(layer, length, board.dots, (plan.cost.threads, level), progress)?);
+            supersets.push(Supersets::new(layer, length, board.dots, (threads, level), progress)?);
         }
         Ok(Self { supersets, shorter })
+    }
+
+    /// The patterns that are shorter than a head, and end on one of `ends`.
+    pub fn shorter_patterns<S: Set, const LANES: usize>(
+        &self,
+        board: &Board<S>,
+        value: Value<LANES>,
+        ends: S,
+    ) -> Sums {
+        let mut sums = Sums::zero(self.shorter[0].0.len() - 1, value.product_width());
+        for (shorter, _) in self.shorter.iter().zip(&board.representatives).filter(|&(_, &dot)| ends.has(dot))
+        {
+            sums.add(shorter);
+        }
+        sums
     }
 
     pub fn supersets(&self, head_length: usize) -> &Supersets {

@@ -106,13 +106,13 @@ impl<'a, S: Set, C: Columns, const LANES: usize> Queues<'a, S, C, LANES> {
     /// Does the reads of each queue that has at least `fewest`, and adds them to `sums`.
     #[inline(always)]
     fn read_queues(&mut self, fewest: usize, sums: &mut [i128]) {
-        let Supersets { head_length, largest, second, smaller, .. } = self.supersets;
-        for size in 0..*head_length {
+        let supersets = self.supersets;
+        for size in 0..supersets.head_length {
             if self.by_size[size].len() >= fewest {
-                match head_length - size {
-                    1 => self.read_queue(size, largest, sums),
-                    2 => self.read_queue(size, second, sums),
-                    _ => self.read_queue(size, &smaller[size], sums),
+                match supersets.head_length - size {
+                    1 => self.read_queue(size, &supersets.largest, sums),
+                    2 => self.read_queue(size, &supersets.second, sums),
+                    _ => self.read_queue(size, &supersets.smaller[size], sums),
                 }
             }
         }

@@ -49,7 +49,9 @@ mod bounds;
 mod cost;
 mod heads;
 mod join;
+mod model;
 mod sets;
+mod shards;
 mod sums;
 mod supersets;
 mod tails;
@@ -59,23 +61,25 @@ mod tests;
 mod value;
 mod weights;
 
+use std::sync::Mutex;
+
 use fearless_simd::Level;
-use num_bigint::BigUint;
 
 pub use cost::Doubling;
+pub use shards::{DoublingSettings, DoublingShards};
 
 use super::method::{Method, Request};
-use super::rows::Rows;
-use super::{Cost, Counts, Settings};
+use super::shards::too_large;
+use super::{Cost, Counts, Settings, Shards, Worklist};
 use crate::error::{Error, Result};
 use crate::problem::Search;
 use crate::progress::{Progress, progress_ranges};
 use board::Board;
-use bounds::fits_its_words;
 use cost::separate_lengths;
 use heads::Heads;
 use join::Openings;
 use sets::{MAX_DOTS, Set, U256};
+use sums::Sums;
 use tails::Tails;
 use terms::TailTerm;
 use value::{POLYNOMIAL_LANES, Value};
@@ -83,10 +87,13 @@ use weights::Weights;
 
 impl Method for Doubling {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, resources, avoid, .. } = *request;
-        let plans = Self::all(search, resources)?
-            .into_iter()
-            .filter(|plan| avoid.is_none_or(|first| *first != plan.settings()));
+        let Request { search, resources, avoid, fixed, .. } = *request;
+        let fixed = if let Some(&Settings::Doubling(settings)) = fixed { Some(settings) } else { None };
+        let is_avoided = |plan: &Self| match avoid {
+            Some(Settings::Doubling(first)) => first.head_length == plan.settings.head_length,
+            _ => false,
+        };
+        let plans = Self::all(search, resources, fixed)?.into_iter().filter(|plan| !is_avoided(plan));
         plans
             .min_by(|a, b| resources.compare(a.cost, b.cost))
             .ok_or(format!("counts only short patterns, on at most {MAX_DOTS} dots"))
@@ -96,12 +103,23 @@ impl Method for Doubling {
         self.cost
     }
 
+    fn word(&self) -> &'static str {
+        "u16"
+    }
+
     fn settings(&self) -> Settings {
-        Settings { head_length: Some(self.head_length), ..Settings::of_word("u16") }
+        Settings::Doubling(self.settings)
     }
 
     fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
         self.count_at(Level::new(), search, max_bytes, progress)
+    }
+
+    fn run_shards(&self, search: &Search, worklist: Worklist) -> Result<()> {
+        if self.cost.bytes > worklist.max_bytes {
+            return Err(too_large(self.cost.bytes, worklist.max_bytes));
+        }
+        self.run(Level::new(), &DoublingShards::new(search.clone(), self.settings)?, worklist)
     }
 }
 
@@ -114,67 +132,78 @@ impl Doubling {
         max_bytes: f64,
         progress: &dyn Progress,
     ) -> Result<Counts> {
-        if search.max_length == 0 {
-            return Counts::from_rows(search, Rows::default());
-        }
-        let widened = search.of_whole_orbit();
-        let search = widened.as_ref().unwrap_or(search);
-        let weights = &Weights::of(search).map_err(|lack| Error::Invalid(lack.into()))?;
-        assert!(fits_its_words(search, weights, self.head_length), "the plan proves that no word overflows");
-        let rows = match (search.dots(), weights.feature()) {
-            (..=64, None) => Self::rows::<u64, 1>,
-            (..=128, None) => Self::rows::<u128, 1>,
-            (_, None) => Self::rows::<U256, 1>,
-            (..=64, Some(_)) => Self::rows::<u64, POLYNOMIAL_LANES>,
-            (_, Some(_)) => Self::rows::<u128, POLYNOMIAL_LANES>,
+        let shards = DoublingShards::new(search.clone(), self.settings)?;
+        let results = Mutex::new(vec![Vec::new(); shards.count()]);
+        let keep = |shard: usize, result| {
+            results.lock().expect("nothing panics under the lock")[shard] = result;
+            Ok(())
         };
-        Counts::from_rows(search, rows(self, search, weights, level, max_bytes, progress)?)
+        let all = Vec::from_iter(0..shards.count());
+        self.run(
+            level,
+            &shards,
+            Worklist { shards: &all, max_bytes, progress, is_finished: &|_| false, keep: &keep },
+        )?;
+        Ok(shards.merge(&mut results.into_inner().expect("nothing panics under the lock").into_iter())?)
     }
 
-    fn rows<S: Set, const LANES: usize>(
+    fn run(&self, level: Level, shards: &DoublingShards, worklist: Worklist) -> Result<()> {
+        let search = &shards.search;
+        let weights = &Weights::of(search).map_err(|lack| Error::Invalid(lack.into()))?;
+        if search.max_length == 0 {
+            let nothing = Sums::zero(0, weights.max_degree() + 1);
+            return (worklist.keep)(0, shards.result(&nothing, &nothing));
+        }
+        let run = match (search.dots(), weights.feature()) {
+            (..=64, None) => Self::run_with::<u64, 1>,
+            (..=128, None) => Self::run_with::<u128, 1>,
+            (_, None) => Self::run_with::<U256, 1>,
+            (..=64, Some(_)) => Self::run_with::<u64, POLYNOMIAL_LANES>,
+            (_, Some(_)) => Self::run_with::<u128, POLYNOMIAL_LANES>,
+        };
+        run(self, shards, weights, level, worklist)
+    }
+
+    fn run_with<S: Set, const LANES: usize>(
         &self,
-        search: &Search,
+        shards: &DoublingShards,
         weights: &Weights,
         level: Level,
-        max_bytes: f64,
-        progress: &dyn Progress,
-    ) -> Result<Rows> {
+        worklist: Worklist,
+    ) -> Result<()> {
+        let search = &shards.search;
+        let DoublingSettings { head_length, divided_steps, .. } = self.settings;
         let board = &Board::<S>::new(search, weights);
         let openings = &Openings::new(board);
-        let value = Value::<LANES>::new(weights.degrees[self.head_length], weights.max_degree());
-        let plan = &self.with_spare_memory(max_bytes, size_of::<TailTerm<S>>());
-        let starts = search.start_groups();
-        let ends = search.end_groups();
-        let lengths = separate_lengths(search, self.head_length);
-        let mut rows = Rows::default();
-        for (starts, progress) in starts.iter().zip(progress_ranges(progress, starts.iter().map(|_| 1.0))) {
-            let stages = progress_ranges(&progress, self.stage_seconds);
-            let first_dots = S::of_all(starts.iter().copied());
-            let heads = &Heads::count(
-                self,
-                (search, weights),
-                board,
-                value,
-                first_dots,
-                level,
-                [&stages[0], &stages[1]],
-            )?;
-            for (ends, progress) in
-                ends.iter().zip(progress_ranges(&stages[2], ends.iter().map(|dots| dots.len() as f64)))
-            {
-                let last_dots = S::of_all(ends.iter().copied());
-                let mut by_length = vec![vec![0; value.product_width()]; self.head_length];
-                for (shorter, _) in
-                    heads.shorter.iter().zip(&board.representatives).filter(|&(_, &dot)| last_dots.has(dot))
-                {
-                    for (sums, more) in by_length.iter_mut().zip(&shorter.0) {
-                        sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-                    }
-                }
+        let value = Value::<LANES>::new(weights.degrees[head_length], weights.max_degree());
+        let plan = &self.with_spare_memory(worklist.max_bytes, size_of::<TailTerm<S>>());
+        let lengths = separate_lengths(search, head_length);
+        let per_round = shards.parts.len();
+        let round_of = |shard: usize| &shards.rounds[shard / per_round];
+
+        // The heads serve all rounds that have the same first dots.
+        let by_starts = Vec::from_iter(worklist.shards.chunk_by(|&a, &b| round_of(a)[0] == round_of(b)[0]));
+        let ranges = progress_ranges(worklist.progress, by_starts.iter().map(|pending| pending.len() as f64));
+        for (pending, progress) in by_starts.into_iter().zip(&ranges) {
+            let share_pending = pending.len() as f64 / (per_round * search.end_groups().len()) as f64;
+            let [of_heads, of_supersets, of_tails] = self.stage_seconds;
+            let stages = progress_ranges(progress, [of_heads, of_supersets, of_tails * share_pending]);
+            let starts = S::of_all(round_of(pending[0])[0].iter().copied());
+            let size = (head_length, self.cost.threads, level);
+            let heads =
+                &Heads::count(size, (search, weights), board, value, starts, [&stages[0], &stages[1]])?;
+
+            let by_round = Vec::from_iter(pending.chunk_by(|a, b| a / per_round == b / per_round));
+            let work = |pending: &&[usize]| (pending.len() * round_of(pending[0])[1].len()) as f64;
+            let ranges = progress_ranges(&stages[2], by_round.iter().map(work));
+            for (pending, progress) in by_round.into_iter().zip(&ranges) {
+                let ends = S::of_all(round_of(pending[0])[1].iter().copied());
+                let mut shared = heads.shorter_patterns(board, value, ends);
                 // Each length takes about ten times as long as the one before it.
                 let ranges =
-                    progress_ranges(&progress, lengths.clone().map(|length| 10_f64.powi(length as i32)));
+                    progress_ranges(progress, lengths.clone().map(|length| 10_f64.powi(length as i32)));
                 for (length, progress) in lengths.clone().zip(&ranges) {
+                    let is_longest = length == search.max_length;
                     let tails = Tails {
                         plan,
                         search,
@@ -184,36 +213,29 @@ impl Doubling {
                         value,
                         level,
                         length,
+                        divided_steps: divided_steps.filter(|_| is_longest).unwrap_or(usize::MAX),
                         progress,
                         done: 0.into(),
                     };
-                    by_length.extend(tails.count(last_dots)?.0.drain(by_length.len()..));
+                    let (stored, mut sums) = tails.count_shared(ends)?;
+                    // The tails of one length say nothing about the lengths that have their own.
+                    let known = shared.0.len();
+                    shared.0.extend(sums.0.drain(known..));
+                    if is_longest {
+                        let parts =
+                            Vec::from_iter(pending.iter().map(|shard| shards.parts[shard % per_round].0));
+                        let is_finished = |nth: usize| (worklist.is_finished)(pending[nth]);
+                        let keep = |nth: usize, own: &Sums| {
+                            (worklist.keep)(
+                                pending[nth],
+                                shards.result(&shared, &own.without_lengths_below(known)),
+                            )
+                        };
+                        tails.count_parts(&stored, &parts, &is_finished, &keep)?;
+                    }
                 }
-                add_rows(&mut rows, (search, weights), [starts, ends], &by_length)?;
             }
         }
-        Ok(rows)
+        Ok(())
     }
-}
-
-/// Adds the patterns from one group of first dots to one group of last dots, given a polynomial for each length.
-fn add_rows(
-    rows: &mut Rows,
-    (search, weights): (&Search, &Weights),
-    [starts, ends]: [&Vec<usize>; 2],
-    by_length: &[Vec<i128>],
-) -> Result<()> {
-    let (Some(&first), Some(&last)) = (starts.first(), ends.first()) else { return Ok(()) };
-    for (length, coefficients) in by_length.iter().enumerate() {
-        for (value, count) in weights.by_value(length, coefficients) {
-            // The terms have signs, but their sum is a count.
-            let bug =
-                |_| Error::CheckFailed("a count came out negative; this is a bug in lockcount".to_owned());
-            let count = BigUint::try_from(count).map_err(bug)?;
-            if weights.feature().is_none_or(|feature| search.problem().allows(feature, value)) {
-                rows.add(Rows::key(search, first, last, |_| value), length, count);
-            }
-        }
-    }
-    Ok(())
 }

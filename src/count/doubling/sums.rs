@@ -11,9 +11,15 @@ impl Sums {
         Self(vec![vec![0; coefficients]; max_length + 1])
     }
 
+    pub fn without_lengths_below(&self, length: usize) -> Self {
+        let mut sums = self.clone();
+        sums.0[..length].iter_mut().for_each(|coefficients| coefficients.fill(0));
+        sums
+    }
+
     pub fn add(&mut self, other: &Self) {
-        for (sum, more) in self.0.iter_mut().flatten().zip(other.0.iter().flatten()) {
-            *sum += more;
+        for (sums, more) in self.0.iter_mut().zip(&other.0) {
+            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         }
     }
 }

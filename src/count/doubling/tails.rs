@@ -3,7 +3,9 @@
 //! The terms of one length are stored whole while they fit, since that merges the most. Those of the
 //! first length that does not fit, or of the last, are made a part at a time, and each part is taken
 //! to the end before the next is begun. Counts are linear in the terms, so any division is right.
+//! A job fixes one such division for its [shards](super::shards), whatever else the memory calls for.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use fearless_simd::Level;
@@ -35,6 +37,8 @@ const ALL_DONE: f64 = 1e12;
 struct TailTask {
     steps: usize,
     part: TermPartition,
+    /// The shard that it is for. `None` for the work that all shards share.
+    shard: Option<TermPartition>,
     slots: usize,
     /// Its share of all terms of that length.
     share: f64,
@@ -52,6 +56,13 @@ type StoredPiece<S> = Piece<Vec<TailTerm<S>>>;
 type PieceRef<'a, S> = Piece<&'a [TailTerm<S>]>;
 /// What is done with finished terms. It is also given the share of the work that they stand for.
 type Take<'a, S> = dyn FnMut(PieceRef<S>, f64) -> Result<()> + 'a;
+
+/// The terms that all longer ones are made from.
+pub struct StoredTerms<S> {
+    pieces: Vec<StoredPiece<S>>,
+    /// The fewest steps of the terms that are not yet made.
+    next_steps: usize,
+}
 
 /// What one thread keeps from task to task.
 struct Worker<S> {
@@ -72,29 +83,86 @@ pub struct Tails<'a, S, const LANES: usize> {
     pub level: Level,
     /// The length of the longest patterns.
     pub length: usize,
+    /// The terms of this many steps and more belong to one shard each. The others are shared.
+    pub divided_steps: usize,
     pub progress: &'a dyn Progress,
     /// How much of the work is done, from 0 to [`ALL_DONE`].
     pub done: AtomicU64,
 }
 
 impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
-    /// The patterns that end on one of `ends`, and are at least as long as a head.
-    pub fn count(&self, ends: S) -> Result<Sums> {
-        let mut stored = self.without_steps(ends);
+    /// The sums of the shared terms of the patterns that end on one of `ends`, with the terms that were stored for them.
+    pub fn count_shared(&self, ends: S) -> Result<(StoredTerms<S>, Sums)> {
+        let mut pieces = self.without_steps(ends);
         let mut sums = self.no_sums();
-        for piece in as_slices(&stored) {
+        for piece in as_slices(&pieces) {
             self.join(piece, 0.0, &mut sums)?;
         }
         let mut steps = 1;
-        while steps + 1 < self.all_steps() && self.store(&mut stored, steps, &mut sums)? {
+        while steps + 1 < self.all_steps()
+            && steps < self.divided_steps
+            && self.store(&mut pieces, steps, &mut sums)?
+        {
             steps += 1;
         }
-        self.finish_by_parts(&stored, steps, &mut sums)?;
-        Ok(sums)
+        let stored = StoredTerms { pieces, next_steps: steps };
+        let tasks = self.unstored_tasks(&stored, None, 1);
+        let share = if self.divided_steps < self.all_steps() { 0.0 } else { self.share_left() };
+        let workers = self.run(tasks.len(), &|worker, task| {
+            self.finish_task(&stored, tasks[task], share, &mut worker.room, &mut worker.sums)
+        })?;
+        for worker in workers {
+            sums.add(&worker.sums);
+        }
+        Ok((stored, sums))
+    }
+
+    /// Hands the sums of each of `shards` to `keep`, with its place in that list, as soon as they are whole. The threads
+    /// go on to the next shard without waiting for each other.
+    pub fn count_parts(
+        &self,
+        stored: &StoredTerms<S>,
+        shards: &[Option<TermPartition>],
+        is_finished: &(dyn Fn(usize) -> bool + Sync),
+        keep: &(dyn Fn(usize, &Sums) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let min_tasks = self.plan.cost.threads.div_ceil(self.plan.shards_at_a_time.min(shards.len()));
+        let mut tasks = Vec::new();
+        // For each shard, its sums so far and the number of its tasks that are left.
+        let mut open = Vec::new();
+        for (nth, &shard) in shards.iter().enumerate() {
+            let own =
+                if shard.is_some() { self.unstored_tasks(stored, shard, min_tasks) } else { Vec::new() };
+            if own.is_empty() {
+                keep(nth, &self.no_sums())?;
+            }
+            open.push(Mutex::new((self.no_sums(), own.len())));
+            tasks.extend(own.into_iter().map(|task| (nth, task)));
+        }
+        let first_tasks = tasks.iter().filter(|(_, task)| task.steps == stored.next_steps);
+        let share =
+            self.share_left() / first_tasks.map(|(_, task)| task.share).sum::<f64>().max(f64::MIN_POSITIVE);
+        self.run(tasks.len(), &|worker, task| {
+            let (nth, task) = tasks[task];
+            if is_finished(nth) {
+                return Ok(());
+            }
+            let mut more = self.no_sums();
+            self.finish_task(stored, task, share, &mut worker.room, &mut more)?;
+            let (sums, tasks_left) = &mut *open[nth].lock().expect("nothing panics under the lock");
+            sums.add(&more);
+            *tasks_left -= 1;
+            if *tasks_left == 0 { keep(nth, sums) } else { Ok(()) }
+        })?;
+        Ok(())
+    }
+
+    fn share_left(&self) -> f64 {
+        1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE
     }
 
     fn all_steps(&self) -> usize {
-        self.length - self.plan.head_length
+        self.length - self.plan.settings.head_length
     }
 
     fn no_sums(&self) -> Sums {
@@ -106,7 +174,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         let representatives = &self.board.representatives;
         let position = self.length - 1 - steps;
         // A head has met the constraint on its own last dot, which the shorter patterns have elsewhere.
-        let is_free = position < self.plan.head_length;
+        let is_free = position < self.plan.settings.head_length;
         (0..representatives.len())
             .filter(move |&orbit| is_free || self.search.allows(position, representatives[orbit]))
     }
@@ -130,9 +198,10 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         if self.expected_terms(shorter, steps) > room as f64 {
             return Ok(false);
         }
-        let tasks = self.tasks(shorter, steps, self.plan.slots);
+        let tasks = self.tasks(shorter, steps, None, self.plan.slots, 1);
         let made = AtomicUsize::new(0);
-        let workers = self.run(&tasks, &|worker, task| {
+        let workers = self.run(tasks.len(), &|worker, task| {
+            let task = tasks[task];
             if made.load(Ordering::Relaxed) > room {
                 return Ok(());
             }
@@ -156,66 +225,87 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         Ok(true)
     }
 
-    /// Adds the patterns of the terms of `steps` steps and more to `sums`.
-    fn finish_by_parts(&self, stored: &[StoredPiece<S>], steps: usize, sums: &mut Sums) -> Result<()> {
-        let shorter = &as_slices(stored);
-        let tables = self.all_steps().saturating_sub(steps);
-        let max_slots = (self.plan.slots / tables.max(1)).max(min_slots(self.board.dots));
+    /// The slots of each table, where there is one for each length that is not stored.
+    fn slots_per_table(&self, stored: &StoredTerms<S>) -> usize {
+        let tables = self.all_steps().saturating_sub(stored.next_steps);
+        (self.plan.slots / tables.max(1)).max(min_slots(self.board.dots))
+    }
+
+    /// The tasks that lead from the stored terms to all longer ones of a shard, or to all that are shared.
+    fn unstored_tasks(
+        &self,
+        stored: &StoredTerms<S>,
+        shard: Option<TermPartition>,
+        min_tasks: usize,
+    ) -> Vec<TailTask> {
+        let shorter = &as_slices(&stored.pieces);
         // A move with stops leads from the stored terms straight to a later length.
-        let lengths = (steps..self.all_steps()).take(self.board.longest_move);
-        let tasks: Vec<TailTask> = lengths.flat_map(|steps| self.tasks(shorter, steps, max_slots)).collect();
-        let share_left = 1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE;
-        let workers = self.run(&tasks, &|worker, task| {
-            let tables = self.all_steps() - task.steps;
-            let room = LargeArray::reuse(
-                &mut worker.room,
-                if tables == 1 { task.slots } else { tables * max_slots },
-            )?;
-            let share = if task.steps == steps { task.share * share_left } else { 0.0 };
-            self.finish(task.part, shorter, task.steps, room, share, &mut worker.sums)
-        })?;
-        for worker in workers {
-            sums.add(&worker.sums);
-        }
-        Ok(())
+        let lengths = (stored.next_steps..self.all_steps()).take(self.board.longest_move);
+        lengths
+            .flat_map(|steps| self.tasks(shorter, steps, shard, self.slots_per_table(stored), min_tasks))
+            .collect()
+    }
+
+    /// Takes one task to the end. The tasks of the first length that is not stored stand for `share` of the work.
+    fn finish_task(
+        &self,
+        stored: &StoredTerms<S>,
+        task: TailTask,
+        share: f64,
+        room: &mut Option<LargeArray<TailTerm<S>>>,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        let tables = self.all_steps() - task.steps;
+        let slots = if tables == 1 { task.slots } else { tables * self.slots_per_table(stored) };
+        let share = if task.steps == stored.next_steps { task.share * share } else { 0.0 };
+        self.finish(
+            TailTask { share, ..task },
+            &as_slices(&stored.pieces),
+            LargeArray::reuse(room, slots)?,
+            sums,
+        )
     }
 
     fn run(
         &self,
-        tasks: &[TailTask],
-        run_task: &(dyn Fn(&mut Worker<S>, TailTask) -> Result<()> + Sync),
+        tasks: usize,
+        run_task: &(dyn Fn(&mut Worker<S>, usize) -> Result<()> + Sync),
     ) -> Result<Vec<Worker<S>>> {
         let new_worker = || Worker { room: None, pieces: Vec::new(), sums: self.no_sums() };
-        share_tasks(self.plan.cost.threads, tasks.len(), &(), &new_worker, &|worker, task| {
-            run_task(worker, tasks[task])
-        })
+        share_tasks(self.plan.cost.threads, tasks, &(), &new_worker, run_task)
+    }
+
+    /// The parts into which a shard, or the shared work, takes the terms of `steps` steps that come from those of
+    /// `from_steps`. It is at the divided length that each shard keeps only its own.
+    fn parts(&self, shard: Option<TermPartition>, from_steps: usize, steps: usize) -> Vec<TermPartition> {
+        let is_divided = from_steps < self.divided_steps && self.divided_steps <= steps;
+        let part = |orbit: usize| match is_divided {
+            true => shard.filter(|shard| shard.orbit == orbit),
+            false => Some(TermPartition { orbit, nth: 0, parts: 1 }),
+        };
+        self.first_orbits(steps).filter_map(part).collect()
     }
 
     /// Takes one part to the end. `room` has a table for each length that is still to be made.
     fn finish(
         &self,
-        part: TermPartition,
+        task: TailTask,
         shorter: &[PieceRef<S>],
-        steps: usize,
         room: &mut [TailTerm<S>],
-        share: f64,
         sums: &mut Sums,
     ) -> Result<()> {
+        let TailTask { steps, part, shard, share, .. } = task;
         let (table, rest) = room.split_at_mut(room.len() / (self.all_steps() - steps));
         self.make(part, shorter, steps, table, share, &mut |piece, share| {
-            self.join(piece, if rest.is_empty() { share } else { 0.0 }, sums)?;
+            // A shard makes the shared terms again if they are not stored, but leaves their sums out.
+            if shard.is_none() || steps >= self.divided_steps {
+                self.join(piece, if rest.is_empty() { share } else { 0.0 }, sums)?;
+            }
             for longer in (steps + 1..self.all_steps()).take(self.board.longest_move) {
-                let orbits: Vec<usize> = self.first_orbits(longer).collect();
-                let share = if longer == steps + 1 { share / orbits.len() as f64 } else { 0.0 };
-                for &orbit in &orbits {
-                    self.finish(
-                        TermPartition { orbit, nth: 0, parts: 1 },
-                        &[piece],
-                        longer,
-                        rest,
-                        share,
-                        sums,
-                    )?;
+                let parts = self.parts(shard, steps, longer);
+                let share = if longer == steps + 1 { share / parts.len() as f64 } else { 0.0 };
+                for part in parts {
+                    self.finish(TailTask { steps: longer, part, share, ..task }, &[piece], rest, sums)?;
                 }
             }
             Ok(())
@@ -230,23 +320,28 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         terms as f64 * self.plan.growth[steps]
     }
 
-    /// Divides the terms of `steps` steps among tables of at most `max_slots`, with the largest first.
-    fn tasks(&self, shorter: &[PieceRef<S>], steps: usize, max_slots: usize) -> Vec<TailTask> {
+    /// Divides the terms of `steps` steps that a shard, or the shared work, makes from the stored ones. Each task has a
+    /// table of at most `max_slots`, each part has at least `min_tasks`, and the largest come first.
+    fn tasks(
+        &self,
+        shorter: &[PieceRef<S>],
+        steps: usize,
+        shard: Option<TermPartition>,
+        max_slots: usize,
+        min_tasks: usize,
+    ) -> Vec<TailTask> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
         let max_slots = max_slots.min(for_each_thread).max(min_slots(self.board.dots)) as f64;
         let mut tasks = Vec::new();
-        for orbit in self.first_orbits(steps) {
-            let share_of_orbit = self.board.orbits[orbit].size() as f64 / self.board.dots as f64;
-            let parts = (all_slots * share_of_orbit / max_slots).ceil().max(1.0) as usize;
-            let share = share_of_orbit / parts as f64;
+        for whole in self.parts(shard, 0, steps) {
+            let share_of_part =
+                self.board.orbits[whole.orbit].size() as f64 / (self.board.dots * whole.parts) as f64;
+            let count =
+                ((all_slots * share_of_part / max_slots).ceil() as usize).max(1).next_multiple_of(min_tasks);
+            let share = share_of_part / count as f64;
             let slots = ((all_slots * share) as usize).max(min_slots(self.board.dots));
-            tasks.extend((0..parts).map(|nth| TailTask {
-                steps,
-                part: TermPartition { orbit, nth, parts },
-                slots,
-                share,
-            }));
+            tasks.extend(whole.divided(count).map(|part| TailTask { steps, part, shard, slots, share }));
         }
         tasks.sort_by(TailTask::larger_first);
         tasks
@@ -300,7 +395,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
     fn join(&self, piece: PieceRef<S>, share: f64, sums: &mut Sums) -> Result<()> {
         let Self { board, openings, heads, value, level, length, .. } = *self;
         let Piece { steps, orbit, .. } = piece;
-        let head_length = self.plan.head_length;
+        let head_length = self.plan.settings.head_length;
         let longest = heads.supersets(head_length);
         for terms in piece.terms.chunks(TERMS_PER_REPORT) {
             let join = Join { board, value, orbit, terms };
@@ -326,7 +421,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
 
     /// A head is the longest run of whole moves within the head's length. So it is shorter if a move spans that length.
     fn join_over_moves(&self, join: Join<S, LANES>, steps: usize, sums: &mut Sums) {
-        let head_length = self.plan.head_length;
+        let head_length = self.plan.settings.head_length;
         let approaches = &self.board.approaches[join.orbit];
         for dots in 2..=self.board.longest_move {
             for shorter_head in (head_length + 1).saturating_sub(dots).max(1)..=head_length {

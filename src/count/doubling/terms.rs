@@ -33,6 +33,13 @@ pub struct TermPartition {
     pub parts: usize,
 }
 
+impl TermPartition {
+    /// The same terms, in `count` parts.
+    pub fn divided(self, count: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(move |nth| Self { nth: self.nth * count + nth, parts: self.parts * count, ..self })
+    }
+}
+
 /// A term on its way into the table.
 #[derive(Clone, Copy)]
 struct Arrival<S, const LANES: usize> {
@@ -226,6 +233,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
     }
 }
 
+/// The shards of stored jobs depend on this function, and `docs/formats.md` states it.
 #[inline(always)]
 fn hash<S: Set>(key: S, degree: usize) -> u64 {
     // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.

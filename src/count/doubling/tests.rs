@@ -2,26 +2,26 @@
 
 use fearless_simd::Level;
 
-use super::Doubling;
 use super::bounds::fits_its_words;
 use super::sets::{binomial, rank};
 use super::weights::Weights;
-use crate::count::Engine;
-use crate::count::tests::{config, counts, grid, resources};
+use super::{Doubling, DoublingSettings, DoublingShards};
+use crate::count::tests::{counts, grid, plan, resources, shard_results};
+use crate::count::{Engine, Shards, Worklist};
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Question, Search, tests::*};
 
 /// Holds every head against `engine`, after `change` has had its way with the plan. Returns how many heads that was.
 fn compare(question: &Question, engine: Engine, change: impl Fn(&mut Doubling)) -> usize {
     let search = Search::reduced(question, true);
-    let Ok(mut plans) = Doubling::all(&search, &resources(2)) else { return 0 };
-    let expected = config(question, engine, 2).run(f64::INFINITY, &()).unwrap();
+    let Ok(mut plans) = Doubling::all(&search, &resources(2), None) else { return 0 };
+    let expected = plan(question, engine, 2).run(f64::INFINITY, &()).unwrap();
     plans.retain(|plan| plan.cost.seconds < 0.5);
     for plan in &mut plans {
         change(plan);
-        let level = if plan.head_length % 2 == 0 { Level::new() } else { Level::baseline() };
+        let level = if plan.settings.head_length % 2 == 0 { Level::new() } else { Level::baseline() };
         let counts = plan.count_at(level, &search, 0.0, &()).unwrap();
-        let what = format!("K = {}: {question:?}", plan.head_length);
+        let what = format!("K = {}: {question:?}", plan.settings.head_length);
         assert_eq!(counts.from_zero, expected.from_zero, "{what}");
         let table = |counts: &crate::Counts| counts.distribution.clone().map(|table| table.parts);
         assert_eq!(table(&counts), table(&expected), "{what}");
@@ -107,16 +107,51 @@ fn wide_sets_and_large_groups_agree_with_layered() {
     }
 }
 
+const SHORTAGES: [fn(&mut Doubling); 4] = [
+    |plan| plan.slots = 0,
+    |plan| plan.stored_terms = 0,
+    |plan| (plan.stored_terms, plan.slots) = (3000, 0),
+    // Far too few terms are expected, so tables fill up and storing is given up halfway.
+    |plan| (plan.stored_terms, plan.growth) = (3000, vec![0.1; 9]),
+];
+
+#[test]
+fn a_shard_gives_the_same_in_any_memory() {
+    let positions =
+        Problem::builder("3x4".parse().unwrap()).max_length(7).at(5, [0, 3, 5, 6, 8, 11]).build().unwrap();
+    let questions = [
+        grid("4x4", Rule::Gcd).with_lengths(0, 7).by(By::Length),
+        grid("3x4", Rule::Gcd).with_lengths(0, 7).by(By::Overlaps),
+        grid("2x6", Rule::Gcd).with_lengths(0, 7).by(By::Turns),
+        positions.by(By::End),
+    ];
+    for question in questions {
+        let search = Search::reduced(&question, true);
+        let expected = plan(&question, Engine::Layered, 2).run(f64::INFINITY, &()).unwrap();
+        for steps in 1..4 {
+            let settings = DoublingSettings { head_length: 3, divided_steps: Some(steps), parts: 7 };
+            let shards = DoublingShards::new(search.clone(), settings).unwrap();
+            let all = Vec::from_iter(0..shards.count());
+            let results = |change: fn(&mut Doubling)| {
+                let mut plan = Doubling::all(&search, &resources(3), Some(settings)).unwrap().remove(0);
+                change(&mut plan);
+                shard_results(&all, |list| {
+                    plan.run(Level::new(), &shards, Worklist { max_bytes: 0.0, ..list })
+                })
+            };
+            let roomy = results(|_| {});
+            assert!(
+                SHORTAGES.into_iter().all(|shortage| results(shortage) == roomy),
+                "{steps}: {question:?}"
+            );
+            assert_eq!(shards.merge(&mut roomy.into_iter()).unwrap(), expected);
+        }
+    }
+}
+
 #[test]
 fn terms_that_outgrow_their_memory_are_finished_in_parts() {
-    let shortages: [fn(&mut Doubling); 4] = [
-        |plan| plan.slots = 0,
-        |plan| plan.stored_terms = 0,
-        |plan| (plan.stored_terms, plan.slots) = (3000, 0),
-        // Far too few terms are expected, so tables fill up and storing is given up halfway.
-        |plan| (plan.stored_terms, plan.growth) = (3000, vec![0.1; 9]),
-    ];
-    for shortage in shortages {
+    for shortage in SHORTAGES {
         for (axis, name, longest) in
             [(By::Length, "4x5", 9), (By::KnightMoves, "4x4", 8), (By::Turns, "3x6", 8)]
         {
@@ -131,8 +166,8 @@ fn the_largest_values_fit_their_words() {
     // With no blockers every order of a set is a pattern, so the longest head reaches 8! in its `u16`.
     let problem = grid("3x5", Rule::AlwaysSkip);
     let search = Search::new(&problem.by(By::Length));
-    let plans = Doubling::all(&search, &resources(2)).unwrap();
-    assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
+    let plans = Doubling::all(&search, &resources(2), None).unwrap();
+    assert_eq!(Vec::from_iter(plans.iter().map(|plan| plan.settings.head_length)), [2, 3, 4, 5, 6, 7, 8, 9]);
     let falling_factorials = (0..=15).map(|length| (16 - length..16).product::<u64>().into());
     let expected = Vec::from_iter(falling_factorials);
     assert_eq!(counts(&problem, Engine::Sweep, 1), expected);

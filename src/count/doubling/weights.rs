@@ -241,9 +241,9 @@ impl<'a> Weights<'a> {
     }
 
     /// The patterns of one length by the value of their feature, from the coefficients of their polynomial.
-    pub fn by_value(&self, length: usize, coefficients: &[i128]) -> Vec<(u64, BigInt)> {
-        let mut counts: Vec<BigInt> =
-            coefficients[..=self.degrees[length]].iter().map(|&sum| sum.into()).collect();
+    pub fn by_value(&self, length: usize, coefficients: Vec<BigInt>) -> Vec<(u64, BigInt)> {
+        let mut counts = coefficients;
+        counts.truncate(self.degrees[length] + 1);
         if self.has_stops() {
             // Horner's scheme puts z − 1 for y. The power of z is the number of inner dots that are no turn.
             for done in 0..counts.len() {

@@ -53,11 +53,10 @@ impl Layered {
     pub fn new(search: &Search, size_estimate: &SizeEstimate, resources: &Resources) -> Self {
         let model = Model::new(search, size_estimate);
         let cores = |threads: usize| threads.min(resources.cores) as f64;
-        let cost = resources.on_most_threads(|threads| Cost {
-            bytes: model.layer_bytes() + model.fixed_bytes(threads),
-            seconds: model.layer_seconds(cores(threads)).sum::<f64>()
-                + model.ray_table_seconds() / cores(threads),
-            threads,
+        let cost = resources.on_most_threads(|threads| {
+            let seconds =
+                model.layer_seconds(cores(threads)).sum::<f64>() + model.ray_table_seconds() / cores(threads);
+            Cost::undivided(model.layer_bytes() + model.fixed_bytes(threads), seconds, threads)
         });
         Self {
             width: model.width,

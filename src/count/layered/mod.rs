@@ -25,7 +25,7 @@ pub use cost::Layered;
 use super::method::{Method, QUICK_SECONDS, Request, lacks_features};
 use super::rows::Rows;
 use super::size_estimate::SizeEstimate;
-use super::{Cost, Counts, Settings};
+use super::{Cost, Counts};
 use crate::error::Result;
 use crate::geometry::RayTable;
 use crate::machine::share_tasks;
@@ -92,8 +92,8 @@ impl Method for Layered {
         self.cost
     }
 
-    fn settings(&self) -> Settings {
-        Settings::of_word(self.width.name())
+    fn word(&self) -> &'static str {
+        self.width.name()
     }
 
     fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::buffers::LANES;
 use super::split::{MAX_INNER, Splitter};
 use super::word::Moduli;
-use super::{Runner, Sweep, SweepParameters, Word, rays_and_bound};
+use super::{Runner, Sweep, SweepSettings, Word, rays_and_bound};
 use crate::error::Result;
 use crate::problem::{By, Problem, Search};
 
@@ -59,8 +59,8 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
         let moduli = Moduli::of(word).choose(&bound, false, &[]).expect("the word was chosen for that");
         let passes = moduli.len();
         let sweep = Sweep::new(
-            &problem.by(By::Length),
-            SweepParameters { word, moduli, split: split.clone(), whole_orbit: false, is_reduced: false },
+            search.clone(),
+            SweepSettings { word, moduli, split: split.clone(), whole_orbit: false },
         )?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;

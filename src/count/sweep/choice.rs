@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cost::{SweepPlan, Workload};
 use super::split::{MAX_INNER, Split, Splitter};
-use super::{MAX_SWEPT_DOTS, Sweep, Word, moduli_for, rays_and_bound, rounds};
-use crate::count::{Resources, Settings};
+use super::{MAX_SWEPT_DOTS, SweepSettings, Word, moduli_for, rays_and_bound, rounds};
+use crate::count::Resources;
 use crate::problem::Search;
 
 /// A sweep that is planned above this many seconds carries a check modulus.
@@ -16,23 +16,24 @@ const REORDERED_HANDICAP: f64 = 1.03;
 const DRY_RUN_SETS: f64 = 3e6;
 const ALL_DRY_RUN_SETS: f64 = 6e6;
 
-/// What a sweep costs whose parameters are settled.
-pub fn plan_for(sweep: &Sweep, resources: &Resources) -> SweepPlan {
-    let Sweep { search, parameters, .. } = sweep;
-    let mut workload = Workload::new(search, rounds(search), parameters.split.clone());
+/// What a sweep costs whose settings are settled.
+pub fn plan_for(own: &Search, settings: &SweepSettings, resources: &Resources) -> Option<SweepPlan> {
+    let search = &settings.swept(own)?;
+    let mut workload = Workload::new(search, rounds(search), settings.split.clone());
     workload.slack_bytes = 0.0;
     if workload.walked <= ALL_DRY_RUN_SETS {
         workload.dry_run(search, &rays_and_bound(search).0);
     }
-    SweepPlan {
-        check_modulus: sweep.has_check_modulus(),
-        ..workload.sweep_plan(parameters.word, parameters.moduli.clone(), resources)
-    }
+    Some(workload.sweep_plan(settings.word, settings.moduli.clone(), resources))
 }
 
 /// The quickest sweep within the resources. If there is none, the one that needs the least memory,
 /// or `None` if the search has too many dots.
-pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Settings>) -> Option<SweepPlan> {
+pub fn sweep_plan(
+    search: &Search,
+    resources: &Resources,
+    avoid: Option<&SweepSettings>,
+) -> Option<SweepPlan> {
     if search.dots() > MAX_SWEPT_DOTS {
         return None;
     }
@@ -48,14 +49,11 @@ pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Setting
     let price = |workload: &Workload, nth_word: usize| {
         let with = |check_modulus: bool| {
             let moduli = moduli[nth_word][usize::from(check_modulus)].clone()?;
-            Some(SweepPlan { check_modulus, ..workload.sweep_plan(Word::ALL[nth_word], moduli, resources) })
+            Some(workload.sweep_plan(Word::ALL[nth_word], moduli, resources))
         };
         let without = with(false)?;
-        if resources.check_modulus || without.cost.seconds > CHECK_ABOVE_SECONDS {
-            with(true)
-        } else {
-            Some(without)
-        }
+        let is_checked = !(resources.checked_seconds..=CHECK_ABOVE_SECONDS).contains(&without.cost.seconds);
+        if is_checked { with(true) } else { Some(without) }
     };
 
     let mut walked = 0.0;
@@ -78,7 +76,7 @@ pub fn sweep_plan(search: &Search, resources: &Resources, avoid: Option<&Setting
         // From the quickest up, a dry run replaces the estimated memory of each sweep that might fit.
         for (nth, word, estimate) in plans {
             let workload = &mut workloads[nth];
-            let quick_enough = estimate.longest_shard_seconds <= resources.shard_seconds;
+            let quick_enough = estimate.cost.shard_seconds <= resources.shard_seconds;
             let hopeful = quick_enough
                 && estimate.cost.seconds <= resources.seconds
                 && estimate.cost.bytes * least_share_of_estimate(workload, search) <= resources.bytes;
@@ -116,7 +114,7 @@ fn workloads(
     search: &Search,
     splitters: &[Splitter],
     cut_sizes: Range<usize>,
-    avoid: Option<&Settings>,
+    avoid: Option<&SweepSettings>,
 ) -> Vec<Workload> {
     let mut workloads = Vec::new();
     let rounds = rounds(search);
@@ -131,9 +129,7 @@ fn workloads(
             }
         }
     }
-    let is_new = |workload: &Workload| {
-        avoid.is_none_or(|first| first.inner_dots.as_ref() != Some(&workload.split.inner))
-    };
+    let is_new = |workload: &Workload| avoid.is_none_or(|first| first.split.inner != workload.split.inner);
     if workloads.iter().any(is_new) {
         workloads.retain(is_new);
     }

@@ -10,7 +10,7 @@ use super::memory::{
 };
 use super::split::{CORNERS, Split};
 use super::wiring::Wiring;
-use super::{SweepParameters, Word};
+use super::{SweepSettings, Word};
 use crate::count::{Cost, Resources};
 use crate::geometry::{Permutation, Rays};
 use crate::problem::Search;
@@ -37,17 +37,11 @@ const SLOWDOWN_PER_END: f64 = 0.04;
 /// Each shard takes this long to start its threads and to build their kernels' tables.
 const SHARD_SECONDS: f64 = 2e-4;
 
-/// A set of parameters, and what it costs.
+/// A set of settings, and what it costs.
 #[derive(Clone, Debug)]
 pub struct SweepPlan {
-    pub parameters: SweepParameters,
+    pub settings: SweepSettings,
     pub cost: Cost,
-    pub check_modulus: bool,
-    pub passes: usize,
-    pub shards: f64,
-    pub longest_shard_seconds: f64,
-    /// The work, relative to the same sweep with no cut.
-    pub cut_growth: f64,
 }
 
 /// How much slower than with AVX2 the kernel is at this CPU's SIMD level, by `cargo bench`. The
@@ -85,7 +79,6 @@ fn set_seconds(word: Word, dots: usize) -> f64 {
 pub struct Workload {
     pub split: Split,
     whole_orbit: bool,
-    is_reduced: bool,
     /// How many rounds the question needs, and how much slower it makes each pass.
     rounds: usize,
     slowdown: f64,
@@ -98,7 +91,6 @@ pub struct Workload {
     pub walked: f64,
     /// The share of a pass's work that falls to its largest shard, whose pivot has the fewest symmetries.
     largest_share: f64,
-    cut_growth: f64,
     /// An upper estimate of the peak, until a dry run replaces it.
     peak: Peak,
     /// The share of the tiles that take a second limb in an exact pass.
@@ -189,7 +181,6 @@ impl Workload {
         let buffers = (crowding * ((outer - half) as f64).exp2() / min_fixing).min(all_alive);
         Self {
             whole_orbit: search.share_of_orbit != (1, 1),
-            is_reduced: search.is_reduced,
             rounds,
             slowdown: (1.0 + SLOWDOWN_PER_END * (search.end_groups().len() - 1) as f64)
                 * if search.at.is_empty() { 1.0 } else { POSITION_SLOWDOWN },
@@ -201,7 +192,6 @@ impl Workload {
                 * short(inner.saturating_sub(EXACT_TILE_DOTS) + split.outer.len()),
             walked: pivots * parts * (split.outer.len() as f64).exp2() * short_blocks,
             largest_share: (symmetries / min_fixing / all_pivots).min(1.0),
-            cut_growth: all_pivots * parts / (cut as f64).exp2(),
             peak: Peak { buffers, upper_sets: buffers * upper_sets(inner, outer) as f64 },
             large_share: if longest > ONE_LIMB_DOTS {
                 1.0 - share_up_to(
@@ -255,22 +245,12 @@ impl Workload {
                 bytes,
                 seconds: pass_seconds(threads) * passes as f64 + bytes * FIRST_TOUCH_SECONDS_PER_BYTE,
                 threads,
+                shards: self.pivots * passes as f64,
+                shard_seconds: pass_seconds(threads) * self.largest_share,
+                setup_seconds: 0.0,
             }
         });
-        SweepPlan {
-            cost,
-            check_modulus: false,
-            passes,
-            shards: self.pivots * passes as f64,
-            longest_shard_seconds: pass_seconds(cost.threads) * self.largest_share,
-            cut_growth: self.cut_growth,
-            parameters: SweepParameters {
-                word,
-                moduli,
-                split: self.split.clone(),
-                whole_orbit: self.whole_orbit,
-                is_reduced: self.is_reduced,
-            },
-        }
+        let split = self.split.clone();
+        SweepPlan { cost, settings: SweepSettings { word, moduli, split, whole_orbit: self.whole_orbit } }
     }
 }

@@ -9,7 +9,7 @@ use crate::count::cost::thread_bytes;
 
 /// The schedule's share of each buffer: its parcel, and its mailbox.
 const BOOKKEEPING_BYTES: f64 = 96.0;
-/// What the table of mailboxes may add to that while it grows. Only the choice of a set of parameters allows for
+/// What the table of mailboxes may add to that while it grows. Only the choice of a set of settings allows for
 /// it, since stored jobs were sized without it and must not be refused.
 pub const MAILBOX_SLACK_BYTES: f64 = 144.0;
 /// A kernel's tables and rows, but for its queues and tallies.

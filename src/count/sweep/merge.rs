@@ -10,18 +10,9 @@ use num_integer::{Integer, binomial};
 use num_traits::Zero;
 
 use super::weights::{Weights, interpolate};
-use super::word::exceed;
 use super::{Sweep, Tally};
-use crate::count::Counts;
 use crate::count::rows::Rows;
-
-/// Tallies that cannot all be right.
-#[derive(Debug)]
-pub struct Inconsistency {
-    pub finding: String,
-    /// The shards that may be at fault, ascending.
-    pub suspects: Vec<usize>,
-}
+use crate::count::{Counts, Inconsistency};
 
 /// The Chinese remainder theorem, for some pairwise coprime moduli.
 struct ChineseRemainders {
@@ -60,20 +51,20 @@ pub struct ShardMerger<'a> {
 impl<'a> ShardMerger<'a> {
     pub fn new(sweep: &'a Sweep) -> Self {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
-        let remainders = ChineseRemainders::new(&sweep.parameters.moduli);
-        let sums = vec![vec![BigUint::zero(); cells]; sweep.passes() / sweep.parameters.moduli.len()];
+        let remainders = ChineseRemainders::new(&sweep.settings.moduli);
+        let sums = vec![vec![BigUint::zero(); cells]; sweep.passes.len() / sweep.settings.moduli.len()];
         Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
     }
 
     pub fn add(&mut self, tally: Tally) {
         self.waiting.push(tally);
-        if self.waiting.len() < self.sweep.passes() {
+        if self.waiting.len() < self.sweep.passes.len() {
             return;
         }
         let mut waiting = std::mem::take(&mut self.waiting);
-        let moduli = self.sweep.parameters.moduli.len();
+        let moduli = self.sweep.settings.moduli.len();
         if !self.sweep.search.features.is_empty() {
-            to_coefficients(&mut waiting, &self.sweep.parameters.moduli, self.sweep.wiring.starts.len());
+            to_coefficients(&mut waiting, &self.sweep.settings.moduli, self.sweep.wiring.starts.len());
         }
         let class_size = self.sweep.pivots[self.shards_done / waiting.len()].1;
         for (round, tallies) in waiting.chunks(moduli).enumerate() {
@@ -95,8 +86,7 @@ impl<'a> ShardMerger<'a> {
             let finding = "the residues of the passes disagree".to_owned();
             return Err(Inconsistency { finding, suspects });
         }
-        let of_all = |finding: String| Inconsistency { finding, suspects: (0..sweep.shards()).collect() };
-        let cut = sweep.parameters.split.cut.len();
+        let cut = sweep.settings.split.cut.len();
         let ends = sweep.wiring.ends.len();
         let lengths = sweep.wiring.max_length + 1;
         let first_value = Weights::of(&sweep.search).map_or(0, |weights| weights.of_prefix);
@@ -107,13 +97,13 @@ impl<'a> ShardMerger<'a> {
                 let (count, rest) =
                     sum.div_rem(&binomial((cut - depth) as u64, (cut / 2 - depth) as u64).into());
                 if !rest.is_zero() {
-                    return Err(of_all("the shards' sums do not divide exactly".to_owned()));
+                    return Err(Inconsistency::among(sweep, "the shards' sums do not divide exactly"));
                 }
                 rows[round * ends + end][cell % lengths] += count;
             }
         }
         Counts::from_rows(&sweep.search, Rows::by_groups(&sweep.search, first_value, rows))
-            .map_err(|cause| of_all(cause.to_string()))
+            .map_err(|cause| Inconsistency::among(sweep, cause))
     }
 
     /// Rebuilds the count in each cell from its residues, given a tally for each modulus. `None` if one is above
@@ -130,7 +120,7 @@ impl<'a> ShardMerger<'a> {
     /// The moduli whose tally may be wrong: those without which the others agree, or else all of them.
     fn suspect_moduli(&self, tallies: &[Tally]) -> Vec<usize> {
         let explains = |&nth: &usize| {
-            let mut moduli = self.sweep.parameters.moduli.clone();
+            let mut moduli = self.sweep.settings.moduli.clone();
             let mut others = Vec::from_iter(tallies);
             moduli.remove(nth);
             others.remove(nth);
@@ -155,15 +145,5 @@ fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) 
                 tally[row][length] = value.into();
             }
         }
-    }
-}
-
-impl Sweep {
-    /// Whether the moduli would still exceed the bound without the largest.
-    pub fn has_check_modulus(&self) -> bool {
-        let mut moduli = self.parameters.moduli.clone();
-        moduli.sort_unstable();
-        moduli.pop();
-        exceed(&moduli, &self.bound)
     }
 }

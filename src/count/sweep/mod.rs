@@ -35,6 +35,7 @@ mod merge;
 mod plain;
 mod runner;
 mod schedule;
+mod settings;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -44,45 +45,32 @@ mod wiring;
 mod word;
 
 use fearless_simd::Level;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
-pub use choice::plan_for;
 pub use cost::SweepPlan;
-pub use merge::{Inconsistency, ShardMerger};
-pub use runner::Runner;
+pub use settings::SweepSettings;
 pub use split::Split;
 pub use word::Word;
 
 use super::method::{Method, Request, lacks_features};
-use super::{Cost, Counts, Resources, Settings};
+use super::{Cost, Counts, Inconsistency, MAX_SHARDS, Resources, Settings, ShardResult, Shards, Worklist};
 use crate::error::{Error, Result, invalid};
 use crate::geometry::Rays;
-use crate::problem::{By, Question, Search};
+use crate::problem::{By, Search};
 use crate::progress::{Progress, progress_ranges};
+use merge::ShardMerger;
+use runner::Runner;
 use weights::Weights;
 use wiring::Wiring;
 use word::Moduli;
 
 /// The most dots that a sweep can have.
 pub const MAX_SWEPT_DOTS: usize = split::MAX_SET_DOTS + split::CORNERS;
-/// The most shards that are ever listed.
-pub const MAX_SHARDS: usize = 1_000_000;
 
 /// What a shard gives: residues of counts by length. There is a row for each number of the pivot's dots
 /// that a pattern has, and within that for each group of last dots.
-pub type Tally = Vec<Vec<u128>>;
-
-/// All that decides, besides the question, what each shard of a sweep computes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SweepParameters {
-    pub word: Word,
-    pub moduli: Vec<u128>,
-    pub split: Split,
-    /// Whether it counts the search that [`Search::of_whole_orbit`] gives.
-    pub whole_orbit: bool,
-    /// Whether it starts from [`Search::reduced`].
-    pub is_reduced: bool,
-}
+type Tally = Vec<Vec<u128>>;
 
 /// One run through all sets of dots.
 #[derive(Clone, Copy)]
@@ -96,8 +84,8 @@ struct Pass {
 
 /// A sweep that is ready to run. Its shards are numbered by pivot, and within that by pass.
 pub struct Sweep {
-    pub search: Search,
-    pub parameters: SweepParameters,
+    search: Search,
+    settings: SweepSettings,
     wiring: Wiring,
     bound: BigUint,
     /// The passes in order: by round, and within a round by modulus.
@@ -129,25 +117,16 @@ fn has_weights_for(search: &Search) -> bool {
     matches!(search.features[..], [] | [By::KnightMoves | By::Overlaps])
 }
 
-impl SweepParameters {
-    pub fn settings(&self, check_modulus: bool) -> Settings {
-        let inner_dots = Some(self.split.inner.clone());
-        Settings {
-            word: self.word.name(),
-            moduli: self.moduli.clone(),
-            inner_dots,
-            check_modulus,
-            head_length: None,
-        }
-    }
-}
-
 impl Method for SweepPlan {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, resources, rival_seconds, avoid, .. } = *request;
+        let Request { search, resources, rival_seconds, avoid, fixed, .. } = *request;
         if !has_weights_for(search) {
             return Err(lacks_features(search));
         }
+        if let Some(Settings::Sweep(settings)) = fixed {
+            return choice::plan_for(search, settings, resources).ok_or("has no orbit to count here".into());
+        }
+        let avoid = if let Some(Settings::Sweep(first)) = avoid { Some(first) } else { None };
         // A dry run can take as long as all of a short count, so it is told what it has to beat.
         // Only a rough plan also stops at the time limit, since a refusal must quote the true cost.
         let limit = if resources.effort_share < 1.0 { resources.seconds } else { f64::INFINITY };
@@ -163,47 +142,61 @@ impl Method for SweepPlan {
         self.cost
     }
 
+    fn word(&self) -> &'static str {
+        self.settings.word.name()
+    }
+
     fn settings(&self) -> Settings {
-        self.parameters.settings(self.check_modulus)
+        Settings::Sweep(self.settings.clone())
+    }
+
+    /// The plan's memory is an upper bound.
+    fn memory_margin(&self) -> f64 {
+        1.0
     }
 
     fn count(&self, search: &Search, max_bytes: f64, progress: &dyn Progress) -> Result<Counts> {
-        Sweep::of(search.clone(), self.parameters.clone())?.count(
-            self.cost.threads,
-            Level::new(),
-            max_bytes,
-            progress,
-        )
+        let sweep = Sweep::new(search.clone(), self.settings.clone())?;
+        sweep.run_all(self.cost.threads, Level::new(), max_bytes, progress)
+    }
+
+    fn run_shards(&self, search: &Search, worklist: Worklist) -> Result<()> {
+        let sweep = Sweep::new(search.clone(), self.settings.clone())?;
+        let mut runner = Runner::new(&sweep, self.cost.threads, Level::new(), worklist.max_bytes);
+        let ranges =
+            progress_ranges(worklist.progress, worklist.shards.iter().map(|&shard| sweep.work(shard)));
+        for (&shard, progress) in worklist.shards.iter().zip(&ranges) {
+            if !(worklist.is_finished)(shard) {
+                let tally = runner.run(shard, progress)?;
+                let row = |residues: Vec<u128>| residues.into_iter().map(BigInt::from).collect();
+                (worklist.keep)(shard, tally.into_iter().map(row).collect())?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Sweep {
-    pub fn new(question: &Question, parameters: SweepParameters) -> Result<Self> {
-        Self::of(
-            if parameters.is_reduced { Search::reduced(question, true) } else { Search::new(question) },
-            parameters,
-        )
-    }
-
-    fn of(own: Search, parameters: SweepParameters) -> Result<Self> {
-        let Some(search) = (if parameters.whole_orbit { own.of_whole_orbit() } else { Some(own) }) else {
+    /// Fails if the settings do not suit the question's `own` search.
+    pub fn new(own: Search, settings: SweepSettings) -> Result<Self> {
+        let Some(search) = settings.swept(&own) else {
             invalid!("the question has no orbit to count in place of its first or last dot");
         };
         if search.dots() > MAX_SWEPT_DOTS || !has_weights_for(&search) {
             invalid!("a sweep has at most {MAX_SWEPT_DOTS} dots, and measures only knight moves or overlaps");
         }
         let (rays, bound) = rays_and_bound(&search);
-        if !parameters.split.suits(&search, &rays)
-            || !moduli_for(&search, parameters.word)
-                .is_some_and(|moduli| moduli.accept(&parameters.moduli, &bound))
+        if !settings.split.suits(&search, &rays)
+            || !moduli_for(&search, settings.word)
+                .is_some_and(|moduli| moduli.accept(&settings.moduli, &bound))
         {
             invalid!("the moduli or the split of the dots do not suit the question");
         }
-        let wiring = Wiring::new(&search, &rays, &parameters.split, parameters.word);
+        let wiring = Wiring::new(&search, &rays, &settings.split, settings.word);
         let of_round = |round: usize| {
             let starts = wiring.starts[round % wiring.starts.len()];
             let point = (round / wiring.starts.len()) as u32;
-            parameters.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
+            settings.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
         };
         let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
         let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
@@ -211,15 +204,7 @@ impl Sweep {
             let why = format!("the sweep has more than {MAX_SHARDS} shards; raise the memory limit");
             return Err(Error::Refused(why));
         }
-        Ok(Self { search, parameters, wiring, bound, passes, pivots })
-    }
-
-    pub fn passes(&self) -> usize {
-        self.passes.len()
-    }
-
-    pub fn shards(&self) -> usize {
-        self.pivots.len() * self.passes.len()
+        Ok(Self { search, settings, wiring, bound, passes, pivots })
     }
 
     /// A shard's pivot and pass.
@@ -227,31 +212,12 @@ impl Sweep {
         (self.pivots[shard / self.passes.len()].0, self.passes[shard % self.passes.len()])
     }
 
-    /// A shard's work, relative to the others: the fewer symmetries fix its pivot, the more.
-    pub fn shard_work(&self, shard: usize) -> f64 {
-        self.pivots[shard / self.passes.len()].1 as f64
-    }
-
     fn tally_rows(&self) -> usize {
-        (self.parameters.split.cut.len() / 2 + 1) * self.wiring.ends.len()
-    }
-
-    /// About what a merge holds: the tallies of one pivot, and for each round their sums and the counts made of those.
-    pub fn merge_bytes(&self) -> u64 {
-        let cells = self.tally_rows() * (self.wiring.max_length + 1);
-        let rounds = self.passes() / self.parameters.moduli.len();
-        (cells * (24 * self.passes() + 400 * rounds)) as u64
-    }
-
-    /// Whether `tally`, which may come from a file, has the shape and the range of a shard's.
-    pub fn could_give(&self, shard: usize, tally: &Tally) -> bool {
-        tally.len() == self.tally_rows()
-            && tally.iter().all(|by_length| by_length.len() == self.wiring.max_length + 1)
-            && tally.iter().flatten().all(|&residue| residue < self.shard(shard).1.modulus)
+        (self.settings.split.cut.len() / 2 + 1) * self.wiring.ends.len()
     }
 
     /// Runs all shards in turn.
-    pub fn count(
+    fn run_all(
         &self,
         threads: usize,
         level: Level,
@@ -260,13 +226,43 @@ impl Sweep {
     ) -> Result<Counts> {
         let mut runner = Runner::new(self, threads, level, max_bytes);
         let mut merger = ShardMerger::new(self);
-        let progress_ranges =
-            progress_ranges(progress, (0..self.shards()).map(|shard| self.shard_work(shard)));
+        let progress_ranges = progress_ranges(progress, (0..self.count()).map(|shard| self.work(shard)));
         for (shard, progress_range) in progress_ranges.iter().enumerate() {
             merger.add(runner.run(shard, progress_range)?);
         }
-        merger.finish().map_err(|Inconsistency { finding, .. }| {
-            Error::CheckFailed(format!("{finding}, which points to faulty memory; run the count again"))
-        })
+        Ok(merger.finish()?)
+    }
+}
+
+impl Shards for Sweep {
+    fn count(&self) -> usize {
+        self.pivots.len() * self.passes.len()
+    }
+
+    /// The fewer symmetries fix a shard's pivot, the more work it has.
+    fn work(&self, shard: usize) -> f64 {
+        self.pivots[shard / self.passes.len()].1 as f64
+    }
+
+    fn could_give(&self, shard: usize, result: &ShardResult) -> bool {
+        let residues = BigInt::ZERO..self.shard(shard).1.modulus.into();
+        result.len() == self.tally_rows()
+            && result.iter().all(|by_length| by_length.len() == self.wiring.max_length + 1)
+            && result.iter().flatten().all(|residue| residues.contains(residue))
+    }
+
+    fn merge(&self, results: &mut dyn Iterator<Item = ShardResult>) -> Result<Counts, Inconsistency> {
+        let mut merger = ShardMerger::new(self);
+        for result in results {
+            merger.add(result.iter().map(|row| row.iter().filter_map(BigInt::to_u128).collect()).collect());
+        }
+        merger.finish()
+    }
+
+    /// A merge holds the tallies of one pivot, and for each round their sums and the counts made of those.
+    fn merge_bytes(&self) -> u64 {
+        let cells = self.tally_rows() * (self.wiring.max_length + 1);
+        let rounds = self.passes.len() / self.settings.moduli.len();
+        (cells * (24 * self.passes.len() + 400 * rounds)) as u64
     }
 }

@@ -10,7 +10,7 @@ use super::schedule::{Schedule, Task};
 use super::wiring::Reordering;
 use super::{Pass, Sweep, Tally, tuned};
 use crate::count::hardware::LargeArray;
-use crate::display::bytes;
+use crate::count::shards::too_large;
 use crate::error::{Error, Result};
 use crate::machine::map_tasks;
 use crate::progress::{Progress, report};
@@ -36,31 +36,23 @@ struct Shard<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(sweep: &'a Sweep, threads: usize, level: Level, max_bytes: f64) -> Self {
-        let reorderings = sweep
-            .wiring
-            .symmetries
-            .iter()
-            .map(|symmetry| symmetry.reordering(sweep.parameters.word))
-            .collect();
+        let reorderings =
+            sweep.wiring.symmetries.iter().map(|symmetry| symmetry.reordering(sweep.settings.word)).collect();
         Self { sweep, threads, level, max_bytes, reorderings, arena: None }
     }
 
     pub fn run(&mut self, shard: usize, progress: &dyn Progress) -> Result<Tally> {
-        let Sweep { parameters, wiring, .. } = self.sweep;
+        let Sweep { settings, wiring, .. } = self.sweep;
         let (pivot, pass @ Pass { modulus, .. }) = self.sweep.shard(shard);
         let blocks = Blocks::new(wiring, pivot);
         let dry_run = blocks.dry_run();
-        let needed = |threads| table_bytes(parameters.word, &parameters.split, dry_run.peak, threads);
+        let needed = |threads| table_bytes(settings.word, &settings.split, dry_run.peak, threads);
         // A job may be run on more threads than it was sized for.
         let Some(threads) = (1..=self.threads).rfind(|&threads| needed(threads) <= self.max_bytes) else {
-            let needed = bytes(needed(1));
-            let allowed = bytes(self.max_bytes);
-            return Err(Error::Refused(format!(
-                "shard {shard} needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
-            )));
+            return Err(too_large(needed(1), self.max_bytes));
         };
-        let extra = extra_buffers(dry_run.peak.buffers as usize, parameters.split.outer_bits(), threads);
-        let stride = buffer_stride(parameters.word, wiring.inner_bits);
+        let extra = extra_buffers(dry_run.peak.buffers as usize, settings.split.outer_bits(), threads);
+        let stride = buffer_stride(settings.word, wiring.inner_bits);
         let arena =
             LargeArray::reuse(&mut self.arena, (dry_run.peak.buffers as usize + extra).max(1) * stride)?;
         let schedule = Schedule::new(&blocks, arena.chunks_exact_mut(stride), extra);
@@ -95,7 +87,7 @@ impl Drop for StopOnExit<'_, '_> {
 /// The one point of dispatch on the CPU.
 fn kernel(sweep: &Sweep, level: Level, pass: Pass) -> Box<dyn Kernel + '_> {
     let wiring = &sweep.wiring;
-    let word = sweep.parameters.word;
+    let word = sweep.settings.word;
     // Few processors have SSE4.2 without AVX2, and a level of its own would add a third to the kernels' build.
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2()) {

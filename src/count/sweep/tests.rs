@@ -6,9 +6,9 @@ use num_bigint::BigUint;
 use super::bench::levels;
 use super::split::Splitter;
 use super::word::Moduli;
-use super::{MAX_SWEPT_DOTS, Pass, Runner, ShardMerger, Sweep, SweepParameters, Tally, Word, rays_and_bound};
-use crate::count::Engine;
-use crate::count::tests::{config, counts, grid};
+use super::{MAX_SWEPT_DOTS, Pass, Runner, ShardMerger, Sweep, SweepSettings, Tally, Word, rays_and_bound};
+use crate::count::tests::{counts, grid, plan};
+use crate::count::{Engine, Settings, Shards};
 use crate::geometry::Rule;
 use crate::problem::{By, Problem, Search, tests::*};
 
@@ -17,13 +17,7 @@ fn sweep(search: &Search, word: Word, max_inner: usize, cut: usize) -> Option<Sw
     let (rays, bound) = rays_and_bound(search);
     let split = Splitter::new(search, &rays, cut % 2 == 1).split(max_inner, cut)?;
     let moduli = Moduli::of(word).choose(&bound, word != Word::Exact, &[]).unwrap();
-    Some(
-        Sweep::new(
-            &search.problem().by(By::Length),
-            SweepParameters { word, moduli, split, whole_orbit: false, is_reduced: false },
-        )
-        .unwrap(),
-    )
+    Some(Sweep::new(search.clone(), SweepSettings { word, moduli, split, whole_orbit: false }).unwrap())
 }
 
 fn run(
@@ -35,7 +29,7 @@ fn run(
     level: Level,
 ) -> Option<Vec<BigUint>> {
     let search = Search::new(&problem.by(By::Length));
-    let counts = sweep(&search, word, max_inner, cut)?.count(threads, level, f64::INFINITY, &()).unwrap();
+    let counts = sweep(&search, word, max_inner, cut)?.run_all(threads, level, f64::INFINITY, &()).unwrap();
     Some(counts.from_zero)
 }
 
@@ -136,7 +130,7 @@ fn the_check_modulus_exposes_any_wrong_residue() {
             merger.finish()
         };
         assert!(merge(&tallies).is_ok());
-        for shard in 0..sweep.shards() {
+        for shard in 0..sweep.count() {
             let mut changed = tallies.clone();
             changed[shard][2][9] ^= 1;
             assert!(merge(&changed).unwrap_err().suspects.contains(&shard), "{word}, shard {shard}");
@@ -161,7 +155,7 @@ fn moduli_are_pairwise_coprime_and_exceed_the_bound() {
 /// The tallies of all shards.
 fn tallies(sweep: &Sweep, level: Level) -> Vec<Tally> {
     let mut runner = Runner::new(sweep, 2, level, f64::INFINITY);
-    (0..sweep.shards()).map(|shard| runner.run(shard, &()).unwrap()).collect()
+    (0..sweep.count()).map(|shard| runner.run(shard, &()).unwrap()).collect()
 }
 
 #[test]
@@ -268,15 +262,9 @@ fn a_lone_start_or_end_keeps_the_symmetries() {
         [(builder().start([1]), 8), (builder().end([1, 2, 4]), 8), (builder().start([0]).end([1]), 2)]
     {
         let problem = problem.build().unwrap();
-        let config = config(&problem.by(By::Length), Engine::Sweep, 2);
-        assert_eq!(
-            Sweep::new(&problem.by(By::Length), config.sweep_plan().unwrap().parameters.clone())
-                .unwrap()
-                .wiring
-                .symmetries
-                .len(),
-            symmetries
-        );
+        let config = plan(&problem.by(By::Length), Engine::Sweep, 2).config;
+        let Settings::Sweep(settings) = config.settings else { panic!("it is a sweep") };
+        assert_eq!(Sweep::new(config.search, settings).unwrap().wiring.symmetries.len(), symmetries);
         assert_eq!(counts(&problem, Engine::Sweep, 2), counts(&problem, Engine::Layered, 2));
     }
 }

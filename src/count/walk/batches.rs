@@ -48,17 +48,18 @@ pub fn scratch_bytes(search: &Search, head_length: usize) -> f64 {
         as f64
 }
 
-/// The patterns that are longer than their heads.
+/// The patterns of one of so many `shards` that are longer than their heads. The shards take the sets in turn.
 pub fn count(
     search: &Search,
     ray_tables: &[RayTable],
     head_length: usize,
+    (shard, shards): (usize, usize),
     threads: usize,
     progress: &dyn Progress,
 ) -> Result<Rows> {
     let calculator = &FeatureCalculator::new(search.problem().layout(), By::Crossings);
     let radix = radix(search);
-    let sets = representative_sets(search, head_length);
+    let sets = Vec::from_iter(representative_sets(search, head_length).skip(shard).step_by(shards));
     let new_batcher = || Batcher {
         search,
         ray_tables,
@@ -97,7 +98,7 @@ pub fn count(
 }
 
 /// The sets of `size` dots that are the least of their images, as bits, each with its number of images.
-fn representative_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
+fn representative_sets(search: &Search, size: usize) -> impl Iterator<Item = (u32, u32)> {
     // Gosper's hack gives the next greater number with as many bits.
     let next = |&set: &u32| {
         let carried = set + (1 << set.trailing_zeros());
@@ -114,7 +115,7 @@ fn representative_sets(search: &Search, size: usize) -> Vec<(u32, u32)> {
         }
         Some((set, search.symmetries.len() as u32 / fixing))
     };
-    std::iter::successors(Some((1 << size) - 1), next).filter_map(if_least).collect()
+    std::iter::successors(Some((1 << size) - 1), next).filter_map(if_least)
 }
 
 /// One thread's state, to count batches.

@@ -2,7 +2,7 @@
 
 use num_integer::binomial;
 
-use super::{batches, first_orbits};
+use super::{WalkSettings, batches, first_orbits};
 use crate::count::cost::thread_bytes;
 use crate::count::size_estimate::SizeEstimate;
 use crate::count::{Cost, Resources};
@@ -18,31 +18,54 @@ const SECONDS_PER_LANE: f64 = 0.4e-9;
 const SECONDS_PER_TEST: f64 = 1.5e-9;
 /// The bytes for one length and key, in a thread's table and again in the result.
 const CELL_BYTES: f64 = 160.0;
+/// The patterns go on very unequally, so a shard gets about this many of the beginnings that decide.
+const BEGINNINGS_PER_SHARD: f64 = 1000.0;
 
 /// All that a walk settles before it starts.
 #[derive(Clone, Debug)]
 pub struct Walk {
-    /// The dots in a head, if the longer patterns are walked in batches.
-    pub head_length: Option<usize>,
+    pub settings: WalkSettings,
     pub cost: Cost,
 }
 
 impl Walk {
-    pub fn best(search: &Search, size_estimate: &SizeEstimate, resources: &Resources) -> Self {
-        let in_batches = batches::head_lengths(search)
-            .map(|head| Self::in_batches(search, size_estimate, head, resources));
-        let fitting = in_batches.filter(|walk| walk.cost.bytes <= resources.bytes);
-        let quicker =
-            |best: Self, walk: Self| if walk.cost.seconds < best.cost.seconds { walk } else { best };
-        fitting.fold(Self::one_by_one(search, size_estimate, search.max_length, resources), quicker)
+    /// The walk with these heads or none. It is divided as the `fixed` settings say, if there are any.
+    pub fn new(
+        search: &Search,
+        size_estimate: &SizeEstimate,
+        head_length: Option<usize>,
+        fixed: Option<WalkSettings>,
+        resources: &Resources,
+    ) -> Self {
+        let whole = match head_length {
+            Some(head) => Self::in_batches(search, size_estimate, head, resources),
+            None => Self::one_by_one(search, size_estimate, search.max_length, resources),
+        };
+        let walked = &size_estimate.patterns[..=head_length.unwrap_or(search.max_length)];
+        let symmetries = search.symmetries.len() as f64;
+        let sets = head_length
+            .map_or(f64::INFINITY, |head| (binomial(search.dots(), head) as f64 / symmetries).ceil());
+        let shards = resources.shards_for(whole.seconds, 0.0).min(sets);
+        let is_enough = |&length: &usize| walked[length] / symmetries >= BEGINNINGS_PER_SHARD * shards;
+        let deciding_dots = (2..walked.len()).find(is_enough).unwrap_or(walked.len() / 2).max(2);
+        let divided = WalkSettings { head_length, deciding_dots, shards: shards as usize };
+        let settings = WalkSettings { head_length, ..fixed.unwrap_or(divided) };
+        // Every shard walks all the beginnings, and lists all the sets.
+        let beginnings =
+            Self::one_by_one(search, size_estimate, settings.deciding_dots.min(walked.len() - 1), resources);
+        let per_shard =
+            beginnings.seconds + head_length.map_or(0.0, |head| seconds_to_list_sets(search, head));
+        let shards = fixed.map_or(shards, |fixed| fixed.shards as f64);
+        let seconds = whole.seconds + (shards - 1.0) * per_shard.min(whole.seconds / shards);
+        Self { settings, cost: Cost { seconds, shards, shard_seconds: seconds / shards, ..whole } }
     }
 
-    pub fn one_by_one(
+    fn one_by_one(
         search: &Search,
         size_estimate: &SizeEstimate,
         max_length: usize,
         resources: &Resources,
-    ) -> Self {
+    ) -> Cost {
         let dots = search.dots() as f64;
         let orbits = first_orbits(search);
         let problem = search.problem();
@@ -66,17 +89,18 @@ impl Walk {
             search.question.max_keys().min(walked.iter().sum()) * (max_length + 1) as f64 * CELL_BYTES;
         // One of a few tasks may hold nearly all the work.
         let max_busy = (orbits.len() as f64 * size_estimate.rays / 2.0).max(1.0);
-        let cost = resources.on_most_threads(|threads| Cost {
-            bytes: dots * (4.0 * dots + 2.0 * size_estimate.rays)
-                + cells
-                + thread_bytes(threads, cells / 4.0),
-            seconds: seconds.min(1e300) / max_busy.min(threads.min(resources.cores) as f64),
-            threads,
-        });
-        Self { head_length: None, cost }
+        resources.on_most_threads(|threads| {
+            let bytes =
+                dots * (4.0 * dots + 2.0 * size_estimate.rays) + cells + thread_bytes(threads, cells / 4.0);
+            Cost::undivided(
+                bytes,
+                seconds.min(1e300) / max_busy.min(threads.min(resources.cores) as f64),
+                threads,
+            )
+        })
     }
 
-    fn in_batches(search: &Search, size_estimate: &SizeEstimate, head: usize, resources: &Resources) -> Self {
+    fn in_batches(search: &Search, size_estimate: &SizeEstimate, head: usize, resources: &Resources) -> Cost {
         let dots = search.dots();
         let symmetries = search.symmetries.len() as f64;
         let sets = binomial(dots, head) as f64;
@@ -87,16 +111,16 @@ impl Walk {
         let tests = heads * ((dots - head + 1).pow(2) * (search.prefix().len() + head + 2)) as f64;
         let seconds = (longer * (SECONDS_PER_LANE + per_tail / heads_per_batch) + tests * SECONDS_PER_TEST)
             / symmetries;
-        let short = Self::one_by_one(search, size_estimate, head, resources).cost;
-        let cost = resources.on_most_threads(|threads| Cost {
-            bytes: short.bytes
-                + 16.0 * sets / symmetries
-                + thread_bytes(threads, batches::scratch_bytes(search, head)),
-            seconds: short.seconds
-                + sets * (100e-9 + head as f64 * 10e-9)
-                + seconds / threads.min(resources.cores) as f64,
-            threads,
-        });
-        Self { head_length: Some(head), cost }
+        let short = Self::one_by_one(search, size_estimate, head, resources);
+        resources.on_most_threads(|threads| {
+            let bytes =
+                16.0 * sets / symmetries + thread_bytes(threads, batches::scratch_bytes(search, head));
+            let seconds = seconds_to_list_sets(search, head) + seconds / threads.min(resources.cores) as f64;
+            Cost::undivided(short.bytes + bytes, short.seconds + seconds, threads)
+        })
     }
+}
+
+fn seconds_to_list_sets(search: &Search, head: usize) -> f64 {
+    binomial(search.dots(), head) as f64 * (100e-9 + head as f64 * 10e-9)
 }

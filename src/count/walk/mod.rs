@@ -8,20 +8,22 @@
 
 mod batches;
 mod cost;
+mod shards;
 
 use rustc_hash::FxHashMap;
 
 pub use cost::Walk;
+pub use shards::{WalkSettings, WalkShards};
 
 use super::method::{Method, QUICK_SECONDS, Request};
 use super::rows::Rows;
 use super::size_estimate::SizeEstimate;
-use super::{Cost, Counts, Settings};
+use super::{Cost, Counts, Settings, ShardResult, Shards, Worklist};
 use crate::error::{Error, Result};
 use crate::geometry::{RayTable, orbits};
 use crate::machine::share_tasks;
 use crate::problem::{FeatureCalculator, FeatureTracker, Key, Search, Sums};
-use crate::progress::Progress;
+use crate::progress::{Progress, progress_ranges};
 
 fn first_orbits(search: &Search) -> Vec<Vec<usize>> {
     orbits(&search.symmetries)
@@ -36,6 +38,8 @@ struct Walker<'a> {
     ray_tables: &'a [RayTable],
     tracker: &'a FeatureTracker,
     progress: &'a dyn Progress,
+    settings: WalkSettings,
+    shard: usize,
     /// The longest of the search's lengths that is walked.
     max_length: usize,
     /// The layout's dots, the prefix included.
@@ -54,37 +58,69 @@ struct Walker<'a> {
 
 impl Method for Walk {
     fn plan(request: &Request) -> Result<Self, String> {
-        let Request { search, resources, rival_seconds, size_estimate, .. } = *request;
+        let Request { search, resources, rival_seconds, fixed, size_estimate, .. } = *request;
         if rival_seconds <= QUICK_SECONDS {
             return Err("is not needed".into());
         }
-        let plan = Self::best(
-            search,
-            size_estimate.get_or_init(|| SizeEstimate::sampled(search, 0, resources.effort_share)),
-            resources,
+        let fixed = if let Some(&Settings::Walk(settings)) = fixed { Some(settings) } else { None };
+        let whole = size_estimate.get_or_init(|| SizeEstimate::sampled(search, 0, resources.effort_share));
+        let pruned = SizeEstimate::with_minimums(search, resources.effort_share);
+        let mut plans = vec![Self::new(search, whole, None, fixed, resources)];
+        plans.extend(pruned.map(|pruned| Self::new(search, &pruned, None, fixed, resources)));
+        plans.extend(
+            batches::head_lengths(search).map(|head| Self::new(search, whole, Some(head), fixed, resources)),
         );
-        let pruned = SizeEstimate::with_minimums(search, resources.effort_share)
-            .map(|size_estimate| Self::one_by_one(search, &size_estimate, search.max_length, resources));
-        Ok(pruned.filter(|pruned| pruned.cost.seconds < plan.cost.seconds).unwrap_or(plan))
+        plans.retain(|plan| fixed.is_none_or(|fixed| fixed == plan.settings));
+        plans.into_iter().min_by(|a, b| resources.compare(a.cost, b.cost)).ok_or("has no such head".into())
     }
 
     fn cost(&self) -> Cost {
         self.cost
     }
 
+    fn word(&self) -> &'static str {
+        "u64"
+    }
+
     fn settings(&self) -> Settings {
-        Settings::of_word("u64")
+        Settings::Walk(self.settings)
     }
 
     fn count(&self, search: &Search, _: f64, progress: &dyn Progress) -> Result<Counts> {
+        let whole = Self { settings: WalkSettings { shards: 1, ..self.settings }, cost: self.cost };
+        let result = whole.walk_shard(search, &search.ray_tables(self.cost.threads, &())?, 0, progress)?;
+        Ok(WalkShards::new(search.clone(), whole.settings)?.merge(&mut [result].into_iter())?)
+    }
+
+    fn run_shards(&self, search: &Search, worklist: Worklist) -> Result<()> {
+        let ray_tables = &search.ray_tables(self.cost.threads, &())?;
+        let ranges = progress_ranges(worklist.progress, worklist.shards.iter().map(|_| 1.0));
+        for (&shard, progress) in worklist.shards.iter().zip(&ranges) {
+            if !(worklist.is_finished)(shard) {
+                (worklist.keep)(shard, self.walk_shard(search, ray_tables, shard, progress)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Walk {
+    fn walk_shard(
+        &self,
+        search: &Search,
+        ray_tables: &[RayTable],
+        shard: usize,
+        progress: &dyn Progress,
+    ) -> Result<ShardResult> {
+        let Self { settings, cost: Cost { threads, .. } } = *self;
         let prefix = search.prefix();
-        let threads = self.cost.threads;
-        let ray_tables = &search.ray_tables(threads, &())?;
         let tracker =
             &FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question);
-        let (mut rows, max_length, progress) = match self.head_length {
+        let (mut rows, max_length, progress) = match settings.head_length {
             Some(head) => {
-                (batches::count(search, ray_tables, head, threads, progress)?, head, &() as &dyn Progress)
+                let rows =
+                    batches::count(search, ray_tables, head, (shard, settings.shards), threads, progress)?;
+                (rows, head, &() as &dyn Progress)
             }
             None => (Rows::default(), search.max_length, progress),
         };
@@ -107,6 +143,8 @@ impl Method for Walk {
                 ray_tables,
                 tracker,
                 progress,
+                settings,
+                shard,
                 max_length,
                 pattern,
                 sums,
@@ -124,10 +162,10 @@ impl Method for Walk {
             let ray = task - first_tasks[nth];
             walker.weight = weight;
             if walker.enter(first) {
-                if ray == ray_tables[first].rays() {
-                    walker.tally(first, 1);
-                } else if max_length > 1 {
+                if ray < ray_tables[first].rays() && max_length > 1 {
                     walker.walk(first, ray)?;
+                } else if ray == ray_tables[first].rays() && walker.is_in_shard(1) {
+                    walker.tally(first, 1);
                 }
                 walker.leave(first);
             }
@@ -137,13 +175,18 @@ impl Method for Walk {
         for (&(key, length), &patterns) in walkers.iter().flat_map(|walker| &walker.ended) {
             rows.add(key, length, patterns);
         }
-        let of_prefix = tracker.leading(&tracker.sums(prefix)) * u128::from(search.prefix_is_asked_for());
-        let sum = walkers.iter().map(|walker| walker.sum).sum::<u128>() + of_prefix;
-        Ok(Counts::from_rows(search, rows)?.with_stroke(tracker.real(sum)))
+        Ok(WalkShards::result(search, walkers.iter().map(|walker| walker.sum).sum(), rows))
     }
 }
 
 impl Walker<'_> {
+    /// Whether the pattern, which has `length` dots after the prefix, belongs to the shard. One that is longer than the
+    /// deciding dots is reached only if it does.
+    fn is_in_shard(&self, length: usize) -> bool {
+        length > self.settings.deciding_dots
+            || self.settings.shard_of(&self.pattern[self.pattern.len() - length..]) == self.shard
+    }
+
     /// Adds a dot to the pattern, unless that passes the upper bound of a condition.
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
@@ -190,8 +233,11 @@ impl Walker<'_> {
                 }
                 continue;
             };
-            self.tally(dot, length + 1);
-            if length + 1 < self.max_length {
+            let is_in_shard = self.is_in_shard(length + 1);
+            if is_in_shard {
+                self.tally(dot, length + 1);
+            }
+            if length + 1 < self.max_length && (is_in_shard || length + 1 < self.settings.deciding_dots) {
                 trail.push((dot, 0..self.ray_tables[dot].rays()));
             } else {
                 self.leave(dot);

@@ -1,15 +1,16 @@
 //! The one door to a count. This file says what a plan is, and whether it would be refused.
 
 mod reach;
+mod resume;
 mod run;
 mod terms;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::USABLE_SHARE;
-use super::run::{Role, Run};
+use super::options::{TIME_MARGIN, USABLE_SHARE};
 use super::{Options, Refusal};
-use crate::count::{Cost, Counts, Engine, EngineConfig};
+use crate::count::{Cost, Counts, Engine, EngineConfig, EnginePlan, MAX_SHARDS, Resources, Role};
 use crate::error::{Result, invalid};
 use crate::geometry::MOVED_AXES;
 use crate::machine::Memory;
@@ -17,9 +18,6 @@ use crate::problem::{By, Problem, Question};
 
 /// What the process takes beside the engine's tables.
 const PROCESS_BYTES: f64 = 5.0 * 1024.0 * 1024.0;
-/// Tables that grow as they fill reserve more addresses than they use, so they get only this share
-/// of a limited address space.
-const GROWING_SHARE: f64 = 0.55;
 /// What one cell of a table takes until it is printed as JSON, and one count by length in a row of it.
 const CELL_BYTES: f64 = 600.0;
 const COUNT_BYTES: f64 = 64.0;
@@ -47,6 +45,15 @@ pub struct Plan {
     is_baseline_refused: bool,
 }
 
+/// One of the counts of a plan.
+#[derive(Clone, Debug)]
+struct Run {
+    role: Role,
+    plan: EnginePlan,
+    /// The folder of the job that keeps its shards, and its place among that job's counts.
+    home: Option<(PathBuf, usize)>,
+}
+
 impl Plan {
     /// Plans a count by length. Fails only if the chosen engine cannot serve the problem at any cost.
     pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
@@ -65,7 +72,7 @@ impl Plan {
 
     /// The engine that would run, or with a double check, run first.
     pub fn engine(&self) -> Engine {
-        self.config().engine
+        self.config().engine()
     }
 
     /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
@@ -98,12 +105,29 @@ impl Plan {
             refusal: None,
             is_baseline_refused: false,
         };
-        plan.add_answer()?;
+        // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
+        let (job, obstacle) = match plan.existing_job() {
+            Ok(job) => (job, None),
+            Err(cause) => (None, Some(Refusal::Checkpoint(cause.to_string()))),
+        };
+        match &job {
+            Some(job) => plan.resume_answer(job)?,
+            None => plan.add_answer()?,
+        }
         let growing_bytes = plan.machine_bytes(Engine::Layered);
-        plan.refusal =
-            plan.refusal.take().or_else(|| plan.lacks_memory(table_bytes(question), growing_bytes));
+        plan.refusal = obstacle
+            .or(plan.refusal.take())
+            .or_else(|| plan.lacks_memory(table_bytes(question), growing_bytes));
         let is_answer_refused = plan.refusal.is_some() || plan.is_too_slow();
-        plan.add_baseline()?;
+        match &job {
+            Some(job) => plan.resume_baseline(job)?,
+            None => plan.add_baseline_unless_included()?,
+        }
+        if let (Some(folder), None) = (&options.checkpoint, job) {
+            for (nth, run) in plan.runs.iter_mut().enumerate() {
+                run.home = Some((folder.clone(), nth));
+            }
+        }
         if plan.is_too_slow() && matches!(plan.refusal, None | Some(Refusal::Shards { .. })) {
             plan.refusal = Some(plan.time_refusal(plan.allowed_seconds()));
         }
@@ -111,8 +135,12 @@ impl Plan {
         Ok(plan)
     }
 
+    fn resources(&self) -> Resources {
+        self.options.resources(self.memory)
+    }
+
     fn allowed_seconds(&self) -> f64 {
-        self.options.resources(self.memory).seconds
+        self.resources().seconds
     }
 
     fn is_too_slow(&self) -> bool {
@@ -124,10 +152,23 @@ impl Plan {
         Refusal::Time { needed_seconds, allowed_seconds, needed_bytes }
     }
 
-    /// The refusal of a configuration that takes too much memory, or has too many shards.
-    fn too_large(&self, config: &EngineConfig) -> Option<Refusal> {
-        self.lacks_memory(config.cost.bytes, self.machine_bytes(config.engine))
-            .or_else(|| Refusal::by_shards(config))
+    /// The refusal of a further count that takes too much memory, or whose shards are too many or too long.
+    fn too_large(&self, plan: &EnginePlan) -> Option<Refusal> {
+        let resources = self.resources();
+        let Cost { bytes: needed_bytes, seconds, shards, shard_seconds, .. } = plan.cost;
+        let earlier = || self.runs.iter().map(|run| run.plan.cost);
+        let needed_seconds = seconds + earlier().map(|cost| cost.seconds).sum::<f64>();
+        let shards = shards + if resources.is_job { earlier().map(|cost| cost.shards).sum() } else { 0.0 };
+        let too_many = Refusal::Shards { shards, needed_seconds, needed_bytes };
+        let too_long = Refusal::TaskTime {
+            task_seconds: TIME_MARGIN * shard_seconds,
+            allowed_seconds: self.options.limit_seconds(),
+            needed_seconds,
+            needed_bytes,
+        };
+        self.lacks_memory(needed_bytes, self.machine_bytes(plan.config.engine()))
+            .or((shards > MAX_SHARDS as f64).then_some(too_many))
+            .or((shard_seconds > resources.shard_seconds).then_some(too_long))
     }
 
     fn lacks_memory(&self, needed_bytes: f64, machine_bytes: f64) -> Option<Refusal> {
@@ -138,14 +179,13 @@ impl Plan {
                 is_machines,
             })
         };
-        let by_options = beyond(self.options.resources(self.memory).bytes, self.options.memory.is_none());
+        let by_options = beyond(self.resources().bytes, self.options.memory.is_none());
         by_options.or(beyond(machine_bytes, true).filter(|_| !self.options.is_for_nodes))
     }
 
     /// The most that an engine's tables may take on this machine.
     fn machine_bytes(&self, engine: Engine) -> f64 {
-        let share = if matches!(engine, Engine::Sweep | Engine::Doubling) { 1.0 } else { GROWING_SHARE };
-        (USABLE_SHARE * self.memory.free).min(share * self.memory.address_space)
+        (USABLE_SHARE * self.memory.free).min(engine.address_share() * self.memory.address_space)
     }
 
     /// Whether only the count without constraints, which a share needs, is refused.
@@ -155,22 +195,37 @@ impl Plan {
 
     /// The first configuration.
     pub fn config(&self) -> &EngineConfig {
-        &self.runs[0].config
+        &self.runs[0].plan.config
     }
 
-    /// The configuration that checks the first.
-    pub fn second_config(&self) -> Option<&EngineConfig> {
-        self.runs.iter().find(|run| run.role == Role::DoubleCheck).map(|run| &run.config)
+    /// What the first count stores its values in.
+    pub fn word(&self) -> &'static str {
+        self.runs[0].plan.word()
     }
 
-    /// What all runs cost together, with the table that they give.
+    /// The configuration that checks the first, and its time.
+    pub fn double_check(&self) -> Option<(&EngineConfig, f64)> {
+        let run = self.runs.iter().find(|run| run.role == Role::DoubleCheck)?;
+        Some((&run.plan.config, run.plan.cost.seconds))
+    }
+
+    /// What all runs cost together, with the table that they give. Without a job, the shards are those of the first.
     pub fn cost(&self) -> Cost {
-        let costs = || self.runs.iter().map(|run| run.config.cost);
+        let costs = || self.runs.iter().map(|run| run.plan.cost);
+        let divided = || costs().take(if self.resources().is_job { usize::MAX } else { 1 });
         Cost {
             bytes: costs().map(|cost| cost.bytes).fold(table_bytes(&self.question), f64::max),
             seconds: costs().map(|cost| cost.seconds).sum(),
-            ..self.config().cost
+            shards: divided().map(|cost| cost.shards).sum(),
+            shard_seconds: divided().map(|cost| cost.shard_seconds).fold(0.0, f64::max),
+            ..self.runs[0].plan.cost
         }
+    }
+
+    /// Whether the count that takes longest is one shard, which a checkpoint can save only at its end.
+    pub fn saves_only_at_the_end(&self) -> bool {
+        let costs = self.runs.iter().map(|run| run.plan.cost).filter(|cost| cost.seconds > 0.0);
+        costs.max_by(|a, b| a.seconds.total_cmp(&b.seconds)).is_some_and(|cost| cost.shards == 1.0)
     }
 
     pub fn process_bytes(&self) -> f64 {

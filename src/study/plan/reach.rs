@@ -1,8 +1,6 @@
 //! The longest patterns that a refused plan could still count.
 
 use super::Plan;
-use crate::count::EngineConfig;
-use crate::study::run::new_sweep;
 use crate::study::{Options, Refusal};
 
 /// The search for a length that fits begins here, since short lengths are quick to plan.
@@ -27,15 +25,6 @@ impl Plan {
         let guess = longest_below(too_long, FIRST_GUESS, FIRST_GUESS, |length| fits(length, &rough));
         let longest = longest_below(too_long, guess, 1, |length| fits(length, &self.options));
         (longest > 0).then_some(longest)
-    }
-
-    /// The configuration that a job would take on nodes of one core and this much memory, if it can be made.
-    #[doc(hidden)]
-    pub fn as_a_job(&self, bytes: u64) -> Option<EngineConfig> {
-        let options = self.options.clone().threads(1).memory(bytes).time_limit(None).checkpoint("");
-        let resources = options.for_nodes().resources(self.memory);
-        let config = new_sweep(&self.question, self.options.engine, &resources, None).ok()?;
-        (config.cost.bytes <= resources.bytes && Refusal::by_shards(&config).is_none()).then_some(config)
     }
 }
 

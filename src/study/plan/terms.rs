@@ -1,14 +1,11 @@
 //! Turns a question into the counts whose weighted sum answers it, and into the counts that check those.
 
-use super::Plan;
-use crate::count::{Engine, EngineConfig, QUICK_SECONDS};
+use super::{Plan, Run};
+use crate::count::{Engine, EnginePlan, QUICK_SECONDS, Role};
 use crate::error::Result;
 use crate::problem::{By, Condition, Question};
 use crate::study::Refusal;
-use crate::study::run::{Role, Run};
 
-/// Where a checkpoint keeps the second configuration, which is a job of its own.
-const DOUBLE_CHECK_FOLDER: &str = "double-check";
 /// A plan that has come to a thousand years gets no further terms, since each takes time to plan.
 const HOPELESS_SECONDS: f64 = 1000.0 * 365.25 * 86400.0;
 
@@ -35,10 +32,14 @@ impl Plan {
         self.add_classes(&question, Role::Term)
     }
 
-    /// Adds the count without constraints, if a share needs one of its own.
+    pub(super) fn add_baseline_unless_included(&mut self) -> Result<()> {
+        if self.is_part_of_baseline() { Ok(()) } else { self.add_baseline() }
+    }
+
+    /// Adds the count without constraints, if a share needs it.
     pub(super) fn add_baseline(&mut self) -> Result<()> {
         let baseline = self.question.problem.baseline();
-        if self.question.has_share && baseline != self.question.problem && !self.is_part_of_baseline() {
+        if self.question.has_share && baseline != self.question.problem {
             self.add_classes(&baseline.by(By::Length), Role::BaselineTerm)?;
         }
         Ok(())
@@ -49,17 +50,18 @@ impl Plan {
         let Question { problem, has_share, .. } = &self.question;
         *has_share
             && self.question.by().is_empty()
-            && self.options.checkpoint.is_none()
             && problem.without_condition(By::Length) == problem.baseline()
     }
 
     /// Adds the question's patterns, and for classes the other terms of Burnside's lemma.
     fn add_classes(&mut self, question: &Question, role: fn(i64) -> Role) -> Result<()> {
         self.add_patterns(&question.about(question.problem.up_to_symmetry(false)), role, 1)?;
-        if question.problem.constraints().up_to_symmetry {
-            for (fixed, symmetries) in question.problem.fixed_patterns() {
-                self.add_patterns(&question.about(fixed), role, symmetries)?;
-            }
+        self.add_fixed_patterns(question, role)
+    }
+
+    pub(super) fn add_fixed_patterns(&mut self, question: &Question, role: fn(i64) -> Role) -> Result<()> {
+        for (fixed, symmetries) in question.problem.fixed_patterns() {
+            self.add_patterns(&question.about(fixed), role, symmetries)?;
         }
         Ok(())
     }
@@ -67,7 +69,7 @@ impl Plan {
     /// It is often quicker to count all patterns, and take away those that fall short of a minimum.
     fn add_patterns(&mut self, question: &Question, role: fn(i64) -> Role, weight: i64) -> Result<()> {
         let is_first = self.runs.is_empty();
-        let is_one_count = self.options.checkpoint.is_some() || self.options.engine == Some(Engine::Naive);
+        let is_one_count = self.options.engine == Some(Engine::Naive);
         let all = if is_first && is_one_count { Vec::new() } else { minimums(question) };
         let of_steps: Vec<Minimum> = all.iter().copied().filter(asks_for_a_step).collect();
         let mut other = self.clone();
@@ -122,62 +124,37 @@ impl Plan {
         if self.refusal.is_some() {
             return Ok(());
         }
-        let folder = self.options.checkpoint.clone().filter(|_| is_first);
-        self.add_run(question, role, self.options.engine.filter(|_| is_first), folder.as_deref())?;
+        self.add_run(question, role, self.options.engine.filter(|_| is_first))?;
         if self.options.double_check && self.refusal.is_none() {
-            match folder.map(|folder| folder.join(DOUBLE_CHECK_FOLDER)) {
-                Some(folder) => {
-                    self.add_run(question, Role::DoubleCheck, Some(Engine::Sweep), Some(&folder))?
-                }
-                None => self.add_double_check(question),
-            }
+            self.add_double_check(question);
         }
-        if self.options.checks_the_sum && question.sums_to_a_plain_count() && self.refusal.is_none() {
-            self.add_run(&question.problem.by(By::Length), Role::SumCheck, None, None)?;
+        self.add_sum_check(question)
+    }
+
+    pub(super) fn add_sum_check(&mut self, question: &Question) -> Result<()> {
+        if question.sums_to_a_plain_count() && self.refusal.is_none() {
+            self.add_run(&question.problem.by(By::Length), Role::SumCheck, None)?;
         }
         Ok(())
     }
 
-    fn add_run(
-        &mut self,
-        question: &Question,
-        role: Role,
-        engine: Option<Engine>,
-        folder: Option<&std::path::Path>,
-    ) -> Result<()> {
-        let resources = &self.options.resources(self.memory);
-        let first = self.runs.last().map(|run| &run.config).filter(|_| role == Role::DoubleCheck);
-        let run = match folder
-            .map(|folder| Run::with_checkpoint(role, folder, &self.question, engine, resources, first))
-        {
-            Some(Ok(run)) => run,
-            // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
-            unusable => {
-                self.refusal =
-                    unusable.and_then(Result::err).map(|cause| Refusal::Checkpoint(cause.to_string()));
-                Run::without_checkpoint(role, EngineConfig::best(question, engine, resources, first)?)
-            }
-        };
-        // A job that exists stays sized for the nodes that it was made for.
-        if self.refusal.is_none() && !(run.is_resumed && self.options.is_for_nodes) {
-            self.refusal = self.too_large(&run.config);
-        }
-        self.runs.push(run);
+    fn add_run(&mut self, question: &Question, role: Role, engine: Option<Engine>) -> Result<()> {
+        let plan = EnginePlan::best(question, engine, &self.resources(), None)?;
+        self.refusal = self.too_large(&plan);
+        self.runs.push(Run { role, plan, home: None });
         Ok(())
     }
 
     /// Adds the cheapest configuration that differs from the last.
-    fn add_double_check(&mut self, question: &Question) {
-        let resources = &self.options.resources(self.memory);
-        let first = &self.runs[self.runs.len() - 1].config;
-        let second = EngineConfig::best(question, None, resources, Some(first)).ok();
-        match second
-            .filter(|config| config.cost.seconds <= resources.seconds && self.too_large(config).is_none())
-        {
-            Some(config) => self.runs.push(Run::without_checkpoint(Role::DoubleCheck, config)),
+    pub(super) fn add_double_check(&mut self, question: &Question) {
+        let resources = &self.resources();
+        let first = &self.runs[self.runs.len() - 1].plan.config;
+        let second = EnginePlan::best(question, None, resources, Some(first)).ok();
+        match second.filter(|plan| plan.cost.seconds <= resources.seconds && self.too_large(plan).is_none()) {
+            Some(plan) => self.runs.push(Run { role: Role::DoubleCheck, plan, home: None }),
             // If the first count alone takes too long, that is the better reason to give.
-            None if self.is_too_slow() => {}
-            None => self.refusal = Some(Refusal::NoSecondRoute(first.engine)),
+            None if self.is_too_slow() || self.refusal.is_some() => {}
+            None => self.refusal = Some(Refusal::NoSecondRoute(first.engine())),
         }
     }
 }

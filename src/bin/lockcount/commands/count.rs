@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use lockcount::internal::{Memory, Results, Subject, duration, invalid, joined};
-use lockcount::{Counts, Engine, Error, Plan, Question, Result};
+use lockcount::{Counts, Error, Plan, Question, Result};
 
 use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats};
 use super::console::{Quiet, print};
@@ -192,7 +192,7 @@ impl Command {
             let known = advice::is_too_large(&plan).then(|| known::describe(&question, record.as_ref()));
             return Err(Error::Refused(joined([refusal].into_iter().chain(known.flatten()), "\n")));
         }
-        for job in plan.open_jobs()?.into_iter().flatten() {
+        for job in plan.open_jobs()? {
             submit::write_script_if_absent(&job)?;
         }
         if plan.cost().seconds > ANNOUNCE_SECONDS {
@@ -201,8 +201,10 @@ impl Command {
                 quiet.note("The answer is on record, and --recorded prints it at once.");
             }
         }
-        if flags.checkpoint.is_none()
-            && plan.engine() == Engine::Sweep
+        if flags.checkpoint.is_some() && plan.saves_only_at_the_end() {
+            quiet.note("This count is one shard, so the checkpoint saves it only at the end.");
+        } else if flags.checkpoint.is_none()
+            && plan.config().is_divisible()
             && plan.cost().seconds > SUGGEST_CHECKPOINT_SECONDS
         {
             quiet.note("With --checkpoint DIR it could resume after an interruption.");
@@ -211,8 +213,8 @@ impl Command {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.run(progress))?;
-        if let Some(second) = plan.second_config() {
-            quiet.note(&format!("The double check agrees, by {}.", report::plan::describe(second)));
+        if let Some((second, _)) = plan.double_check() {
+            quiet.note(&format!("The double check agrees, by {second}."));
         }
         deliver(&question, &counts, destination, style, quiet)
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use lockcount::internal::{Job, JobFolder, JobStatus, Memory, duration, invalid, joined, merge, sets};
-use lockcount::{By, Error, Plan, Question, Result};
+use lockcount::{By, Error, Options, Plan, Question, Result};
 
 use super::args::{Classes, Place, QuestionFlags, ResourceFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
@@ -15,8 +15,6 @@ use crate::advice;
 use crate::input::text;
 use crate::report::{self, Format};
 
-/// A shard's memory is known exactly, so it may take all that is free but this.
-const RESERVED_BYTES: f64 = 4.0 * 1024.0 * 1024.0;
 /// Enough for a million shards.
 const MAX_LIST_MEBIBYTES: u64 = 16;
 
@@ -38,12 +36,12 @@ enum Action {
     /// Write a job, and its submit.sh for Slurm
     #[command(after_help = "\
 --memory and --threads describe the nodes, and not this machine. --time-limit has no default: if it is given, \
-the count is cut until a shard fits it with a margin. With --dir alone, it writes the submit.sh of an existing job anew.
+the count is divided until a shard fits it with a margin. With --dir alone, it writes the submit.sh of an existing job anew.
 
 Examples:
   lockcount job init 6x6 --dir six --memory 4G
   lockcount job init 6x7 --dir big --memory 200G --threads 32 --time-limit 12h
-  lockcount job init 5x7 --by knight-moves --dir knights --memory 32G
+  lockcount job init 7x7 --max-length 13 --by turns --double-check --dir turns --memory 32G
   lockcount job init --dir six")]
     Init(Box<Init>),
     /// Run shards, and skip those that are finished
@@ -107,9 +105,15 @@ struct Init {
     /// The folder to write the job in
     #[arg(long)]
     dir: PathBuf,
-    /// Make a table by first or last dot, knight moves or overlaps; or by two axes, such as length,overlaps
+    /// Make a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
     #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
     by: Vec<By>,
+    /// Add the share that is left of the patterns without constraints, and the bits lost
+    #[arg(long)]
+    share: bool,
+    /// Count a second time with another engine or other settings, and compare in the merge
+    #[arg(long)]
+    double_check: bool,
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
@@ -128,7 +132,7 @@ fn open(folder: &Path) -> Result<Job> {
 }
 
 fn job_status(job: &Job, quiet: Quiet) -> Result<JobStatus> {
-    quiet.watch("reading the shards", |progress| job.job_status(progress))
+    quiet.watch("reading the shards", |progress| job.status(progress))
 }
 
 impl Command {
@@ -137,12 +141,10 @@ impl Command {
             Action::Init(init) => init.run(),
             Action::Run { dir, shard, threads, memory, quiet } => {
                 let job = open(&dir)?;
-                let shards = chosen_shards(shard.as_deref(), job.sweep.shards())?;
+                let shards = chosen_shards(shard.as_deref(), job.shards())?;
                 let here = Memory::now();
-                let allowed = memory.map_or(f64::INFINITY, |bytes| bytes as f64);
-                let max_bytes = (here.free - RESERVED_BYTES).min(allowed);
-                let limit =
-                    if max_bytes == allowed { "--memory" } else { advice::name_of_the_machines_limit(here) };
+                let is_given = memory.is_some_and(|bytes| (bytes as f64) < here.free);
+                let limit = if is_given { "--memory" } else { advice::name_of_the_machines_limit(here) };
                 let with_limit = |cause| {
                     if let Error::Refused(why) = cause {
                         Error::Refused(format!("{why}. The limit is {limit}"))
@@ -150,9 +152,10 @@ impl Command {
                         cause
                     }
                 };
-                let threads = threads.unwrap_or(job.file.nodes.threads);
+                let mut options = Options::default().threads(threads.unwrap_or(job.file.nodes.threads));
+                options.memory = memory;
                 let ran = quiet
-                    .watch("counting", |progress| job.run(&shards, threads, max_bytes, progress))
+                    .watch("counting", |progress| job.run(&shards, &options, progress))
                     .map_err(with_limit)?;
                 quiet.note(&format!("shards run: {ran}; already finished: {}", shards.len() - ran));
                 Ok(())
@@ -168,13 +171,17 @@ impl Command {
             Action::Merge { dir, results, quiet, style } => {
                 let job = open(&dir)?;
                 let question = style.binned(&job.question)?;
+                style.admit_shares(question.has_share)?;
                 let style = style.style(false)?;
                 let destination = Destination::prepare(results.as_deref(), &question)?;
                 let (counts, lacks_a_check) = quiet.watch("merging", |progress| merge(&job, progress))?;
                 if lacks_a_check {
                     quiet.note("The plain count is too large for a merge, so the table's sum was not held against it.");
                 }
-                let time = duration(counts.provenance[0].seconds);
+                if let Some(second) = job.second_config() {
+                    quiet.note(&format!("The double check agrees, by {second}."));
+                }
+                let time = duration(job_status(&job, quiet)?.seconds_spent);
                 quiet.note(&format!("the shards agree, and took {time} in all"));
                 deliver(&question, &counts, destination, style, quiet)
             }
@@ -197,16 +204,24 @@ impl Init {
                 .resources
                 .options(None)
                 .threads(self.resources.threads.unwrap_or(1))
+                .double_check(self.double_check)
                 .checkpoint(&self.dir);
-            let plan = Plan::of(&Question::new(&problem, &self.by)?, &options.for_nodes())?;
+            let question = Question { has_share: self.share, ..Question::new(&problem, &self.by)? };
+            let plan = Plan::of(&question, &options.for_nodes())?;
             if let Some(refusal) = advice::explain(&plan) {
                 return Err(Error::Refused(refusal));
             }
             plan.open_jobs()?;
+            if plan.saves_only_at_the_end() {
+                self.quiet
+                    .note("This count is one shard, so one task runs it, and saves it only at the end.");
+            }
         } else if self.question != QuestionFlags::default()
             || self.resources != ResourceFlags::default()
             || !self.by.is_empty()
             || self.classes.up_to_symmetry
+            || self.share
+            || self.double_check
         {
             invalid!(
                 "without a grid, `job init` only writes submit.sh anew, and a job stays as it was made; give --dir alone, or a grid and another folder"

@@ -1,7 +1,7 @@
 //! Writes a job's `submit.sh` from the template beside this file.
 
 use lockcount::Result;
-use lockcount::internal::{Job, MERGE_BYTES, SCRIPT, TIME_MARGIN, write_atomically};
+use lockcount::internal::{Job, MERGE_BYTES, SCRIPT, TIME_MARGIN, TaskSize, write_atomically};
 
 /// What a task may take beside its tables, counted as address space: the program and its libraries,
 /// the stack of each thread with the room that starting one needs, and the lists of shards.
@@ -19,18 +19,20 @@ pub fn write_script_if_absent(job: &Job) -> Result<()> {
 
 pub fn write_script(job: &Job) -> Result<()> {
     job.folder.require_own_script()?;
-    let nodes = job.file.nodes;
-    let shards = job.sweep.shards();
-    let (mean, longest) = job.shard_seconds();
+    let nodes = &job.file.nodes;
+    let shards = job.shards();
+    let TaskSize { setup_seconds, mean_shard_seconds, longest_shard_seconds, merge_bytes } = job.task_size();
     let program = super::this_program().display().to_string();
     let process = PROCESS_MEBIBYTES + ((BYTES_PER_SHARD * shards as u64) >> 20);
     let tables = (nodes.memory_bytes + nodes.memory_bytes / TABLES_PER_OVERHEAD).div_ceil(1 << 20);
     let script = include_str!("submit.sh")
         .replace("@THREADS@", &nodes.threads.to_string())
         .replace("@MEBIBYTES@", &(tables + process + THREAD_MEBIBYTES * nodes.threads as u64).to_string())
+        .replace("@TABLE_MEBIBYTES@", &tables.to_string())
         .replace("@THREAD_MEBIBYTES@", &THREAD_MEBIBYTES.to_string())
-        .replace("@MEAN_SECONDS@", &format!("{mean:.4}"))
-        .replace("@LONGEST_SECONDS@", &format!("{longest:.4}"))
+        .replace("@SETUP_SECONDS@", &format!("{setup_seconds:.4}"))
+        .replace("@MEAN_SECONDS@", &format!("{mean_shard_seconds:.4}"))
+        .replace("@LONGEST_SECONDS@", &format!("{longest_shard_seconds:.4}"))
         .replace("@MARGIN@", &TIME_MARGIN.to_string())
         .replace(
             "@LIMIT_SECONDS@",
@@ -38,7 +40,7 @@ pub fn write_script(job: &Job) -> Result<()> {
         )
         .replace(
             "@MERGE_MEBIBYTES@",
-            &(2 * process + (MERGE_BYTES + job.sweep.merge_bytes()).div_ceil(1 << 20)).to_string(),
+            &(2 * process + (MERGE_BYTES + merge_bytes).div_ceil(1 << 20)).to_string(),
         )
         .replace("@MERGE_MINUTES@", &(5 + shards / SHARDS_PER_MINUTE).to_string())
         .replace("@PROGRAM@", &program.replace('\'', r"'\''"));

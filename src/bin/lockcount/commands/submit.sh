@@ -9,8 +9,11 @@ set -eu
 
 threads='@THREADS@'
 mebibytes='@MEBIBYTES@'
+table_mebibytes='@TABLE_MEBIBYTES@'
 thread_mebibytes='@THREAD_MEBIBYTES@'
-# The planned time of the average shard and of the longest, and how many times that is asked for.
+# The planned time of the work that each task repeats, of the average shard and of the longest, and how many
+# times that is asked for.
+setup_seconds='@SETUP_SECONDS@'
 mean_seconds='@MEAN_SECONDS@'
 longest_seconds='@LONGEST_SECONDS@'
 margin='@MARGIN@'
@@ -24,7 +27,10 @@ lockcount='@PROGRAM@'
 case ${1-} in
 lockcount-task)
     shards=$(awk -v tasks="$4" -v task="$SLURM_ARRAY_TASK_ID" '(NR - 1) % tasks == task' "$3")
-    printf '%s\n' "$shards" | "$2" job run . --shard - --threads "${SLURM_CPUS_PER_TASK:-$threads}"
+    # The tables get all that the task was given beyond what it asked for.
+    more=$((${SLURM_MEM_PER_NODE:-0} > mebibytes ? ${SLURM_MEM_PER_NODE:-0} - mebibytes : 0))
+    printf '%s\n' "$shards" | "$2" job run . --shard - --threads "${SLURM_CPUS_PER_TASK:-$threads}" \
+        --memory "$((table_mebibytes + more))M"
     exit
     ;;
 lockcount-merge)
@@ -174,11 +180,18 @@ if [ "$pending" -gt 0 ]; then
     # The tasks read this list, so each submission has its own.
     list="logs/pending-$(date +%Y%m%d-%H%M%S)-$$.txt"
     mv "$scratch/list" "$folder/$list"
-    tasks=$((pending < most_tasks ? pending : most_tasks))
+    # A task gets enough shards that the work it repeats is a fifth of it, as far as the time limit allows.
+    tasks=$(LC_ALL=C awk -v limit="$limit_seconds" "BEGIN {
+        mean = $mean_seconds + 0.0001
+        each = int(4 * $setup_seconds / mean)
+        most = int((limit / $margin - $setup_seconds - $longest_seconds) / mean) + 1
+        if (limit != \"\" && each > most) each = most
+        printf \"%d\", (each > 1 ? ($pending + each - 1) / each : $pending) }")
+    tasks=$((tasks < most_tasks ? tasks : most_tasks))
     each=$(((pending + tasks - 1) / tasks))
     # Fewer CPUs than threads take longer. More need not be quicker, since they may be hyperthreads.
     slowdown="$threads / $((cpus < threads ? cpus : threads))"
-    minutes=$(LC_ALL=C awk "BEGIN { printf \"%d\", $margin * $slowdown * ($longest_seconds + ($each - 1) * $mean_seconds) / 60 + 1 }")
+    minutes=$(LC_ALL=C awk "BEGIN { printf \"%d\", $margin * $slowdown * ($setup_seconds + $longest_seconds + ($each - 1) * $mean_seconds) / 60 + 1 }")
     minutes=$((minutes > fewest_minutes ? minutes : fewest_minutes))
     if [ -n "$own_time" ] && [ -n "$limit_seconds" ] && [ $((minutes * 60)) -gt $((limit_seconds + 60)) ]; then
         echo "A task runs $each shards and asks for $minutes minutes, which is above the job's --time-limit." \

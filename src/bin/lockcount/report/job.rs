@@ -4,22 +4,20 @@ use lockcount::internal::{Job, JobStatus, bytes, duration, plural};
 
 use super::Format;
 use super::json::{self, object};
-use super::plan::describe_sweep;
 
 pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
-    let parameters = &job.sweep.parameters;
-    let nodes = job.file.nodes;
-    let shards = job.sweep.shards();
-    let word = parameters.word.to_string();
-    let passes = job.sweep.passes();
-    let cut = parameters.split.cut.len();
+    let config = job.config();
+    let nodes = &job.file.nodes;
+    let shards = job.shards();
     let finished = shards - job_status.pending().len();
     if format == Format::Json {
+        let details = config.details();
         let fields = object! {
             "by": job.question.axis_names(),
-            "word": word,
-            "passes": passes,
-            "cut": cut,
+            "engine": config.engine().name(),
+            "word": details["word"].clone(),
+            "passes": details["passes"].clone(),
+            "cut": details["cut"].clone(),
             "shards": shards,
             "finished": finished,
             "missing": job_status.missing,
@@ -36,10 +34,14 @@ pub fn status(job: &Job, job_status: JobStatus, format: Format) -> String {
     let percent = (100.0 * job_status.share_done).floor();
     let mut lines = vec![
         job.question.describe(),
-        describe_sweep(&word, passes),
+        config.description().unwrap_or_else(|| format!("counted by the {} engine", config.engine())),
         format!("a shard takes up to {memory}, on {}", plural(nodes.threads, "thread")),
         format!("{finished} of {shards} shards finished ({percent:.0}% of the work)"),
     ];
+    lines.extend(
+        job.second_config()
+            .map(|second| format!("the shards include a double check, by {}", second.engine())),
+    );
     lines.extend(job_status.findings());
     lines.extend(
         (finished < shards).then(|| format!("about {} left, one shard at a time", duration(seconds_left))),
