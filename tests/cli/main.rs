@@ -12,6 +12,7 @@ mod formats;
 mod grammar;
 mod help;
 #[cfg(unix)]
+mod job_kinds;
 mod jobs;
 mod layouts;
 mod mutations;

@@ -69,12 +69,16 @@ fn half_finished_jobs_of_format_2_finish() {
 }
 
 #[test]
-fn half_finished_jobs_of_formats_3_and_4_finish() {
+fn half_finished_jobs_of_formats_3_to_5_finish() {
     for (version, job, question) in [
         ("v3", "condition", "3x4 --where knight-moves=1.."),
         ("v3", "two-ways", "2x3 --by start,overlaps"),
         ("v4", "forbidden-steps", "4x5 --where overlaps=0 --where length=6.."),
         ("v4", "pairs", "3x4 --by start,end"),
+        ("v5", "doubling", "5x5 --max-length 8 --by turns"),
+        ("v5", "several", "3x4 --where overlaps=1.. --up-to-symmetry --share"),
+        ("v5", "walk", "3x3 --by stroke"),
+        ("v5", "wide", "9x15 --max-length 5"),
     ] {
         let sandbox = samples(version);
         assert_ne!(sandbox.ok(&format!("job pending jobs/{job}")), "");

@@ -204,3 +204,15 @@ fn a_job_of_format_1_gets_the_script_of_today() {
     );
     sandbox.sh("cksum $(cut -d ' ' -f 3 before) | cmp - before");
 }
+
+#[test]
+fn a_task_of_doubling_takes_enough_shards_to_be_worth_its_heads() {
+    let tasks = |time_limit: &str| {
+        let job = format!("7x7 --max-length 15 --memory 32G --time-limit {time_limit} --dir job");
+        let (said, calls) = submit(&cluster(&job), "job/submit.sh", 0);
+        assert!(!said.contains("above the job's --time-limit"), "{said}");
+        value(&calls[0], "--array").unwrap()[2..].parse::<usize>().unwrap() + 1
+    };
+    let [without_limit, with_limit] = ["none", "15m"].map(tasks);
+    assert!(without_limit < 4 && with_limit > without_limit, "{without_limit} and {with_limit} tasks");
+}
