@@ -20,6 +20,9 @@ macro_rules! engines {
 
         impl Engine {
             pub(super) fn plan(self, request: &Request) -> Result<Arc<dyn Method>, String> {
+                if request.search.requires_segments() && !matches!(self, Self::Layered | Self::Walk | Self::Naive) {
+                    return Err("does not count patterns that must draw so many segments".into());
+                }
                 match self { $(Self::$variant => Ok(Arc::new(<$method>::plan(request)?)),)* }
             }
         }

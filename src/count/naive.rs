@@ -73,6 +73,13 @@ fn cost(question: &Question, patterns: &[f64]) -> Cost {
             * length as f64
             * features.iter().map(|&by| FeatureCalculator::seconds(usize::MAX, by, length)).sum::<f64>()
     };
+    // The segments of each step are worked out anew.
+    let steps_with_segments = match problem.segments() {
+        segments if segments.forbids_any() => extended * dots,
+        segments if !segments.required.is_empty() => patterns.iter().sum::<f64>() * patterns.len() as f64,
+        _ => 0.0,
+    };
+    let seconds = seconds + steps_with_segments * seconds_per_step;
     Cost::undivided(bytes, seconds + patterns.iter().enumerate().map(measuring).sum::<f64>(), 1)
 }
 
@@ -155,6 +162,12 @@ impl Definition<'_> {
         let Some(&last) = self.pattern.last() else {
             return constraints.start.as_ref().is_none_or(|start| start.contains(&dot));
         };
+        let segments = &constraints.segments;
+        if segments.forbids_any()
+            && !self.problem.drawn_by(&[last, dot]).iter().all(|drawn| segments.allows(drawn))
+        {
+            return false;
+        }
         let legal =
             |step: &Step| matches!(step, Step::Blockers(dots) if dots.iter().all(|&dot| self.visited[dot]));
         match self.steps.get(last * self.visited.len() + dot) {
@@ -190,8 +203,10 @@ impl Definition<'_> {
             Some(last) => constraints.end.as_ref().is_none_or(|end| end.contains(last)),
             None => constraints.start.is_none() && constraints.end.is_none(),
         };
+        let required = &constraints.segments.required;
         let complete = self.pattern.len() >= constraints.prefix.len()
-            && constraints.include.iter().all(|&dot| self.visited[dot]);
+            && constraints.include.iter().all(|&dot| self.visited[dot])
+            && (required.is_empty() || required.is_subset(&self.problem.drawn_by(&self.pattern)));
         if ends_well && complete {
             self.count_if_it_meets_the_conditions();
         }

@@ -174,6 +174,44 @@ fn forbidden_steps_and_their_opposites_agree_with_naive() {
 }
 
 #[test]
+fn segments_agree_with_naive_in_every_engine_and_by_subtraction() {
+    let mut compared = Comparisons::default();
+    let mut subtracted = 0;
+    for seed in 0..700 {
+        let question = random_question_with_segments(seed, 7 + seed as usize % 2);
+        let expected = compared.add(&question);
+        for engine in
+            [Doubling, Sweep, Layered].into_iter().filter(|_| question.problem.segments().required.len() < 6)
+        {
+            if let Ok(plan) = Plan::of(&question, &Options::default().engine(engine)) {
+                assert_same(&plan.run(&()).unwrap(), &expected, &format!("{engine}: {question:?}"));
+                subtracted += 1;
+            }
+        }
+    }
+    compared.assert_floors([(Strip, 0), (Doubling, 130), (Sweep, 130), (Layered, 350), (Engine::Walk, 700)]);
+    assert!(subtracted > 1200, "only {subtracted} plans were compared");
+}
+
+#[test]
+fn avoided_segments_agree_with_naive_on_long_lines() {
+    let mut compared = Comparisons::default();
+    for (name, paths) in [
+        ("5x5", [[1, 2], [6, 12], [0, 7]]),
+        ("3x7", [[9, 11], [3, 10], [0, 16]]),
+        ("2x3x4", [[1, 2], [0, 12], [5, 6]]),
+    ] {
+        for rule in Rule::ALL {
+            let builder = Problem::builder(name.parse().unwrap()).rule(rule).max_length(5).avoids(paths);
+            for axis in [By::Length, By::End, By::Turns, By::Overlaps] {
+                compared.add(&builder.clone().build().unwrap().by(axis));
+            }
+        }
+    }
+    compared.assert_floors([(Strip, 0), (Doubling, 84), (Sweep, 50), (Layered, 84), (Engine::Walk, 84)]);
+}
+
+#[test]
 fn batches_of_every_head_agree_with_naive() {
     let mut compared = 0;
     for seed in 0..150 {
@@ -213,8 +251,10 @@ fn features_go_on_in_big_integers() {
 #[test]
 fn classes_are_the_least_images_of_the_patterns() {
     let mut with_symmetries = 0;
-    for seed in 0..300 {
-        let problem = random_question(seed, 7).problem;
+    for seed in 0..500 {
+        let problem =
+            if seed < 300 { random_question(seed, 7) } else { random_question_with_segments(seed, 7) }
+                .problem;
         let group = problem.symmetries();
         let mut classes = vec![BigUint::ZERO; problem.max_length() + 1];
         for pattern in problem.patterns().map(Result::unwrap) {

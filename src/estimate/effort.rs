@@ -38,6 +38,7 @@ impl Estimator {
             |by| 20e-9 + FeatureCalculator::seconds(self.search.dots(), by, self.search.max_length / 2);
         let dots = self.question.by().into_iter().filter(|by| !by.is_feature());
         let measuring: f64 = dots.chain(self.question.features()).map(seconds).sum();
+        let measuring = measuring + if self.search.requires_segments() { 20e-9 } else { 0.0 };
         (self.search.max_length + 1) as f64 * (40e-9 + 0.5e-9 * self.search.dots() as f64 + measuring)
     }
 

@@ -43,7 +43,7 @@ impl<'a> Groups<'a> {
             problem.asks_for(*length)
                 && (prefix + search.required.len().max(1)..=prefix + search.max_length).contains(length)
         });
-        let has_conditions = problem.has_feature_conditions();
+        let has_conditions = problem.has_feature_conditions() || search.requires_segments();
         // A condition often rules out whole lengths. Where samples were still tried, their weight bounds what is
         // missing.
         let is_partial = if has_conditions {

@@ -181,7 +181,7 @@ pub fn estimate(
             sample.weight *= choices as f64;
             (tried, squares) = (tried + sample.weight, squares + sample.weight.powi(2));
             if !tracker.is_idle() {
-                let Some(sums) = tracker.step(&sample.pattern, search.layout_dot(dot), sample.sums) else {
+                let Some(sums) = tracker.step(&sample.pattern, search.layout_dot(dot), &sample.sums) else {
                     sample.weight = 0.0;
                     continue;
                 };

@@ -6,6 +6,7 @@
 use num_integer::Integer;
 
 use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
+use super::line;
 use super::rule::{Passage, Rule, StepLimits};
 
 /// What a step from one dot to another needs.
@@ -17,6 +18,9 @@ pub enum Step {
     /// It is never legal.
     Never,
 }
+
+/// Two dots that have no dot between them, ascending.
+pub type Segment = [usize; 2];
 
 /// Writes `to - from` into `offset`, and returns how many lattice steps that is.
 pub(super) fn measure(from: &[i64], to: &[i64], offset: &mut [i64]) -> i64 {
@@ -67,6 +71,37 @@ impl Layout {
                 .filter(|occupant| *occupant != Occupant::Wall)
                 .count(),
         }
+    }
+
+    /// The segments that a step between two different dots runs along, in travel order.
+    pub(crate) fn segments(&self, from: usize, to: usize) -> Vec<Segment> {
+        let mut dots = vec![from];
+        if let (Some(start), Some(end)) = (self.points().get(from), self.points().get(to)) {
+            let mut offset = vec![0; start.len()];
+            let gcd = measure(start, end, &mut offset);
+            for occupant in self.passed(start, &offset, gcd) {
+                if let Occupant::Dot(dot) = occupant {
+                    dots.push(dot);
+                }
+            }
+        }
+        dots.push(to);
+        dots.array_windows().map(|&[a, b]| [a.min(b), a.max(b)]).collect()
+    }
+
+    /// Whether the step from the first of three dots to the last passes over the second.
+    pub(crate) fn passes_over(&self, [from, over, to]: [usize; 3]) -> bool {
+        match [from, over, to].map(|dot| self.points().get(dot)) {
+            [Some(a), Some(b), Some(c)] => from != to && !line::turns(a, b, c),
+            _ => false,
+        }
+    }
+
+    /// Whether the rule lets steps in the direction of a segment pass over dots that are not visited.
+    pub(crate) fn lets_skip(&self, rule: Rule, [a, b]: Segment) -> bool {
+        let mut offset = vec![0; self.dimensions()];
+        measure(&self.points()[a], &self.points()[b], &mut offset);
+        rule != Rule::King && rule.passage(&offset, StepLimits::default()) == Passage::Open
     }
 
     /// What stands on the way of a step, in travel order.

@@ -1,23 +1,23 @@
-//! The steps of a pattern as line segments, in any number of dimensions. All of it is exact.
+//! The steps of a pattern as straight lines, in any number of dimensions. All of it is exact.
 
 use num_bigint::BigUint;
 
 /// A step, by its two ends.
-pub type Segment<'a> = [&'a [i64]; 2];
+pub type Ends<'a> = [&'a [i64]; 2];
 
 /// The bits after the point in [`length`].
 pub const FRACTION_BITS: u32 = 30;
 
-fn offset([from, to]: Segment<'_>) -> impl Iterator<Item = i64> {
+fn offset([from, to]: Ends<'_>) -> impl Iterator<Item = i64> {
     from.iter().zip(to).map(|(from, to)| to - from)
 }
 
-fn squared_length(step: Segment) -> u128 {
+fn squared_length(step: Ends) -> u128 {
     offset(step).map(|x| u128::from(x.unsigned_abs()).pow(2)).sum()
 }
 
 /// Whether a step has exactly two offsets that are not zero, 1 and 2 in size.
-pub fn is_knight_move(step: Segment) -> bool {
+pub fn is_knight_move(step: Ends) -> bool {
     squared_length(step) == 5 && offset(step).any(|x| x.abs() == 2)
 }
 
@@ -29,7 +29,7 @@ pub fn turns(a: &[i64], b: &[i64], c: &[i64]) -> bool {
 }
 
 /// Whether two steps cross at one point, strictly inside both.
-pub fn cross(one: Segment, other: Segment) -> bool {
+pub fn cross(one: Ends, other: Ends) -> bool {
     // They meet where one[0] + t·r = other[0] + u·s. Any two axes on which they are not parallel give t and u.
     let axes = || {
         let gaps = offset([one[0], other[0]]);
@@ -45,19 +45,19 @@ pub fn cross(one: Segment, other: Segment) -> bool {
 }
 
 /// A step's length in units of 2^−30, rounded down.
-pub fn length(step: Segment) -> u128 {
+pub fn length(step: Ends) -> u128 {
     (squared_length(step) << (2 * FRACTION_BITS)).isqrt()
 }
 
 /// A step as a number of equal strides between lattice points, and the squared length of one stride.
-pub fn strides(step: Segment) -> (u64, u128) {
+pub fn strides(step: Ends) -> (u64, u128) {
     let strides = offset(step).fold(0, |common, x| num_integer::gcd(common, x.unsigned_abs())).max(1);
     (strides, squared_length(step) / u128::from(strides).pow(2))
 }
 
 /// The length of all `steps` together. It is summed with 80 bits after the point and rounded once, so
 /// that it does not depend on how the line is divided into steps, or on their order.
-pub fn real_length<'a>(steps: impl Iterator<Item = Segment<'a>>) -> f64 {
+pub fn real_length<'a>(steps: impl Iterator<Item = Ends<'a>>) -> f64 {
     const UNIT: f64 = (1_u128 << 80) as f64;
     let length = |step| {
         let square = squared_length(step) as i128;
@@ -72,7 +72,7 @@ pub fn real_length<'a>(steps: impl Iterator<Item = Segment<'a>>) -> f64 {
 
 /// The whole part of the length of all `steps` together, however close that is to a whole number.
 /// A sum of square roots is whole only if each is, so more and more bits always decide.
-pub fn whole_length<'a>(steps: impl Iterator<Item = Segment<'a>> + Clone) -> u64 {
+pub fn whole_length<'a>(steps: impl Iterator<Item = Ends<'a>> + Clone) -> u64 {
     let mut bits = 2 * FRACTION_BITS;
     loop {
         let least: BigUint =

@@ -10,7 +10,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use blockers::Step;
+pub use blockers::{Segment, Step};
 pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
 pub use ray_table::RayTable;

@@ -22,7 +22,9 @@ pub struct Index {
 impl Index {
     /// `None` if the list would be too long.
     pub fn of(search: &Search) -> Option<Self> {
-        if SizeEstimate::sampled(search, 0, 1.0).patterns.iter().sum::<f64>() > MAX_PATTERNS as f64 {
+        let walked =
+            SizeEstimate::with_minimums(search, 1.0).unwrap_or_else(|| SizeEstimate::sampled(search, 0, 1.0));
+        if walked.patterns.iter().sum::<f64>() > MAX_PATTERNS as f64 {
             return None;
         }
         let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };

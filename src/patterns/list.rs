@@ -71,7 +71,7 @@ impl Patterns {
     /// Adds a dot to the path, unless that passes the upper bound of a condition.
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
-        let Some(sums) = self.tracker.step(&self.line, next, self.sums[self.path.len()]) else {
+        let Some(sums) = self.tracker.step(&self.line, next, &self.sums[self.path.len()]) else {
             return false;
         };
         self.path.push(dot);

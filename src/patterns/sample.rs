@@ -16,7 +16,7 @@ use super::index::Index;
 use crate::error::{Error, Result};
 use crate::geometry::RayTable;
 use crate::machine;
-use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search};
+use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search, Segments};
 
 /// The steps that are tried for the first pattern: a few seconds. Once one is found, the next are
 /// known to be within reach, and get far longer, so that bad luck does not end a run.
@@ -137,9 +137,10 @@ impl Problem {
             places: (0..dots).collect(),
             visited: vec![false; dots + 1],
             max_steps: MAX_STEPS,
-            tracker: FeatureTracker::new(&search.question, FeatureCalculator::new),
+            tracker: FeatureTracker::new(&search.question, FeatureCalculator::new)
+                .with_minimums(&search.question),
             line: search.prefix().to_vec(),
-            may_index: !search.features.is_empty(),
+            may_index: !search.features.is_empty() || *self.segments() != Segments::default(),
             index: None,
             refusal,
             search,
@@ -173,7 +174,7 @@ impl Samples {
         let mut sums = self.tracker.sums(&self.line);
         while let Some(dot) = (done < length).then(|| self.draw_step(done)).flatten() {
             if !self.tracker.is_idle() {
-                let Some(more) = self.tracker.step(&self.line, self.search.layout_dot(dot), sums) else {
+                let Some(more) = self.tracker.step(&self.line, self.search.layout_dot(dot), &sums) else {
                     break;
                 };
                 self.line.push(self.search.layout_dot(dot));

@@ -1,6 +1,7 @@
 //! Puts a [`Problem`] together, and validates it once.
 
-use super::{Condition, Constraints, Problem, ValueSet};
+use super::segments::require_path;
+use super::{Condition, Constraints, Numbering, PathRole, Problem, Segments, ValueSet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 
@@ -14,6 +15,8 @@ pub struct ProblemBuilder {
     /// The problem so far. It is not yet validated, and its maximum length is not yet clamped.
     #[doc(hidden)]
     pub draft: Problem,
+    /// They become segments once they are validated.
+    paths: Vec<(PathRole, Vec<Vec<usize>>)>,
 }
 
 fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -31,24 +34,24 @@ impl Problem {
             constraints: Constraints::default(),
             first_number: 0,
         };
-        ProblemBuilder { draft }
+        ProblemBuilder { draft, paths: Vec::new() }
     }
 }
 
 impl ProblemBuilder {
     /// The rule that every step obeys.
     pub fn rule(self, rule: Rule) -> Self {
-        Self { draft: Problem { rule, ..self.draft } }
+        Self { draft: Problem { rule, ..self.draft }, ..self }
     }
 
     /// The fewest dots in a pattern. 0 counts the empty pattern.
     pub fn min_length(self, dots: usize) -> Self {
-        Self { draft: Problem { min_length: dots, ..self.draft } }
+        Self { draft: Problem { min_length: dots, ..self.draft }, ..self }
     }
 
     /// The most dots in a pattern. More than the layout has means all of them.
     pub fn max_length(self, dots: usize) -> Self {
-        Self { draft: Problem { max_length: dots, ..self.draft } }
+        Self { draft: Problem { max_length: dots, ..self.draft }, ..self }
     }
 
     /// Patterns start on one of these dots.
@@ -100,17 +103,40 @@ impl ProblemBuilder {
         self
     }
 
+    /// Patterns draw every segment along these paths, in any order and direction, and perhaps others.
+    ///
+    /// A *segment* joins two dots that have no dot between them, and a step draws every segment that it runs along. Each
+    /// pair of neighbours in a path stands for all segments between the two. A further call adds to the paths.
+    pub fn draws(self, paths: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
+        self.with_paths(PathRole::Draws, paths)
+    }
+
+    /// Patterns draw no segment along these paths.
+    pub fn avoids(self, paths: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
+        self.with_paths(PathRole::Avoids, paths)
+    }
+
+    /// Patterns draw the segments along these paths and those of [`draws`](Self::draws), and no other.
+    pub fn drawing(self, paths: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
+        self.with_paths(PathRole::Drawing, paths)
+    }
+
+    fn with_paths(mut self, role: PathRole, paths: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
+        self.paths.push((role, paths.into_iter().map(|path| path.as_ref().to_vec()).collect()));
+        self
+    }
+
     #[doc(hidden)]
     pub fn constraints(self, constraints: Constraints) -> Self {
         let include = constraints.include.clone();
         let exclude = constraints.exclude.clone();
-        Self { draft: Problem { constraints, ..self.draft } }.include(include).exclude(exclude)
+        Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)
     }
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
     /// formatted. It is 0 unless given, where the command has 1.
     pub fn numbered_from(self, first_number: usize) -> Self {
-        Self { draft: Problem { first_number, ..self.draft } }
+        Self { draft: Problem { first_number, ..self.draft }, ..self }
     }
 
     /// Checks the parts against each other. Constraints that contradict each other are no error:
@@ -131,11 +157,19 @@ impl ProblemBuilder {
                  to one; drop one or the other"
             );
         }
-        let problem = Problem { max_length: max.min(layout.dots()), ..self.draft };
+        let mut problem = Problem { max_length: max.min(layout.dots()), ..self.draft };
+        for (role, paths) in &self.paths {
+            let numbering = Numbering { layout: &problem.layout, first: problem.first_number };
+            problem.constraints.segments.add(*role, paths, numbering)?;
+        }
         let Constraints { start, end, prefix, include, exclude, at, .. } = &problem.constraints;
         let listed = start.iter().chain(end).chain([prefix, include, exclude]).flatten().copied();
         for dot in listed.chain(at.values().flat_map(ValueSet::dots)) {
             problem.require_dot(dot)?;
+        }
+        let Segments { required, avoided, allowed } = problem.segments();
+        for segment in required.iter().chain(avoided).chain(allowed.iter().flatten()) {
+            require_path(segment, Numbering::of(&problem))?;
         }
         for &by in problem.constraints.conditions.keys() {
             if by.is_feature() {

@@ -13,13 +13,14 @@ use crate::geometry::{Permutation, symmetries};
 impl Problem {
     /// The distinct reflections and axis swaps that keep the layout and each constraint. The identity comes first.
     pub fn symmetries(&self) -> Vec<Permutation> {
-        let Constraints { start, end, prefix, include, exclude, at, .. } = &self.constraints;
+        let Constraints { start, end, prefix, include, exclude, at, segments, .. } = &self.constraints;
         let sets = || start.iter().chain(end).chain([include, exclude]);
         let mut group = symmetries(&self.layout);
         group.retain(|symmetry| {
             let image = |dot: usize| usize::from(symmetry[dot]);
             prefix.iter().all(|&dot| image(dot) == dot)
                 && sets().all(|set| set.iter().all(|&dot| set.binary_search(&image(dot)).is_ok()))
+                && segments.are_kept_by(symmetry)
                 && at.values().all(|set| set.dots().all(|dot| set.contains(image(dot) as u64)))
         });
         group

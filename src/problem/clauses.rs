@@ -1,11 +1,13 @@
 //! Constraints as text, such as `start 1,3; max-step 2`. Flags, titles and users' tables all go
 //! through this one printer and this one parser.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::sets::DotSet;
-use super::{Condition, Constraints, Problem};
+use super::{Condition, Constraints, PathRole, Problem};
 use crate::display::joined;
+use crate::geometry::Segment;
 use {
     super::{Numbering, ProblemBuilder, numbering::numbers_of_pattern, sets::number},
     crate::{
@@ -29,6 +31,8 @@ pub enum Clause {
     /// The position is counted from 1.
     At(usize, DotSet),
     Where(Condition),
+    /// The numbers of each path stay text, as those of a prefix do.
+    Paths(PathRole, Vec<String>),
     UpToSymmetry,
     /// The other clauses number the dots from 0.
     ZeroBased,
@@ -50,6 +54,8 @@ impl Clause {
             Self::MaxStep(distance) => ("max-step", distance.to_string()),
             Self::At(position, dots) => ("at", format!("{position}={dots}")),
             Self::Where(condition) => ("where", condition.to_string()),
+            Self::Paths(role, paths) if paths.is_empty() => (role.name(), "none".to_owned()),
+            Self::Paths(role, paths) => (role.name(), paths.join(",")),
             Self::UpToSymmetry => ("up-to-symmetry", String::new()),
             Self::ZeroBased => ("zero-based", String::new()),
         }
@@ -81,6 +87,7 @@ impl Clause {
                     excerpt(value)
                 ),
             },
+            _ if let Some(role) = PathRole::named(name) => Self::Paths(role, paths(value)?),
             ("where", _) => Self::Where(value.parse()?),
             ("up-to-symmetry" | "zero-based", _) if !value.is_empty() => {
                 invalid!("'{}' follows {name}; remove it", excerpt(value))
@@ -100,6 +107,11 @@ impl Clause {
             Self::Exclude(dots) => constraints.exclude.extend(dots.on(numbering)?),
             Self::At(position, dots) => constraints.restrict(position - 1, dots.on(numbering)?),
             Self::Where(condition) => constraints.require(condition.clone()),
+            Self::Paths(role, paths) => {
+                let paths: Vec<_> =
+                    paths.iter().map(|path| numbering.pattern(path)).collect::<Result<_>>()?;
+                constraints.segments.add(*role, &paths, numbering)?;
+            }
             Self::UpToSymmetry => constraints.up_to_symmetry = true,
             Self::Prefix(dots) if constraints.prefix.is_empty() => {
                 constraints.prefix = numbering.pattern(&dots.join("-"))?
@@ -112,6 +124,18 @@ impl Clause {
         }
         Ok(())
     }
+}
+
+/// The paths of a list such as `2-3,8-13-18`, each with dashes between its numbers.
+fn paths(text: &str) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for path in text.split(',').filter(|path| !path.trim().eq_ignore_ascii_case("none")) {
+        match numbers_of_pattern(path) {
+            Ok(numbers) if !numbers.is_empty() => paths.push(numbers.join("-")),
+            _ => invalid!("'{}' is not a list of paths; write one as 2-3,8-13-18", excerpt(text)),
+        }
+    }
+    Ok(paths)
 }
 
 impl fmt::Display for Clauses {
@@ -147,11 +171,28 @@ impl Clauses {
 impl Problem {
     #[doc(hidden)]
     pub fn clauses(&self) -> Clauses {
-        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
-            &self.constraints;
+        let Constraints {
+            start,
+            end,
+            prefix,
+            include,
+            exclude,
+            max_step,
+            at,
+            conditions,
+            segments,
+            up_to_symmetry,
+        } = &self.constraints;
         let set = |dots: &Vec<usize>| DotSet::of(dots.iter().map(|&dot| self.number(dot)));
         let free_points = self.layout.free_points();
         let prefix_numbers = prefix.iter().map(|&dot| self.number(dot).to_string());
+        let paths = |role: PathRole, segments: &BTreeSet<Segment>| {
+            Clause::Paths(role, segments.iter().map(|segment| self.numbers(segment, "-")).collect())
+        };
+        let drawn = match &segments.allowed {
+            Some(allowed) => Some(paths(PathRole::Drawing, allowed)),
+            None => (!segments.required.is_empty()).then(|| paths(PathRole::Draws, &segments.required)),
+        };
         let given = [
             (free_points > 0).then_some(Clause::FreePoints(free_points)),
             start.as_ref().map(set).map(Clause::Start),
@@ -159,6 +200,8 @@ impl Problem {
             (!prefix.is_empty()).then(|| Clause::Prefix(prefix_numbers.collect())),
             (!include.is_empty()).then(|| Clause::Include(set(include))),
             (!exclude.is_empty()).then(|| Clause::Exclude(set(exclude))),
+            drawn,
+            (!segments.avoided.is_empty()).then(|| paths(PathRole::Avoids, &segments.avoided)),
             max_step.map(Clause::MaxStep),
         ];
         let positions = at.iter().map(|(position, dots)| {

@@ -45,6 +45,12 @@ pub enum FaultKind {
     TooLong,
     /// A feature of the pattern has a value that its condition does not allow.
     WrongFeature,
+    /// The pattern lacks a segment that it must draw.
+    MissingSegment,
+    /// A step draws a segment that is avoided.
+    AvoidedSegment,
+    /// A step draws a segment that is no part of the drawing.
+    ExtraSegment,
 }
 
 impl Fault {
@@ -131,10 +137,30 @@ impl Problem {
                 let step = self.numbers(&pattern[position - 1..=position], "→");
                 (LongStep, format!("the step {step} is longer than the maximum step"))
             } else {
-                return None;
+                self.forbidden_segment(*pattern[..position].last()?, dot)?
             };
             kind.at(position, reason)
         })
+    }
+
+    fn forbidden_segment(&self, from: usize, to: usize) -> Option<(FaultKind, String)> {
+        let segments = Some(self.segments()).filter(|segments| segments.forbids_any())?;
+        let segment = self.layout.segments(from, to).into_iter().find(|segment| !segments.allows(segment))?;
+        let (kind, why) = match segments.avoided.contains(&segment) {
+            true => (AvoidedSegment, "it must avoid"),
+            false => (ExtraSegment, "is no part of the drawing"),
+        };
+        let step = self.numbers(&[from, to], "→");
+        Some((
+            kind,
+            format!("the step {step} draws the segment {}, which {why}", self.numbers(&segment, "-")),
+        ))
+    }
+
+    fn missing_segment(&self, pattern: &[usize]) -> Option<Fault> {
+        let required = Some(&self.segments().required).filter(|required| !required.is_empty())?;
+        let segment = self.numbers(required.difference(&self.drawn_by(pattern)).next()?, "-");
+        MissingSegment.at(None, format!("it lacks the segment {segment}, which it must draw"))
     }
 
     /// A constraint that a pattern which stops here has not met.
@@ -155,7 +181,7 @@ impl Problem {
                 let reason = format!("it ends on dot {}, which is not an allowed end", self.number(last));
                 WrongEnd.at(pattern.len() - 1, reason)
             }
-            _ => self.wrong_feature(pattern),
+            _ => self.missing_segment(pattern).or_else(|| self.wrong_feature(pattern)),
         }
     }
 

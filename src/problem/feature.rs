@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{By, Problem};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use crate::geometry::line::{self, FRACTION_BITS, Segment};
+use crate::geometry::line::{self, Ends, FRACTION_BITS};
 
 /// Up to this many dots, what each step adds is worked out beforehand, in some milliseconds.
 pub const TABULATED_DOTS: usize = 256;
@@ -42,7 +42,7 @@ impl Problem {
             overlaps: count(By::Overlaps),
             turns: count(By::Turns),
             crossings: count(By::Crossings),
-            stroke: line::real_length(pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1]))),
+            stroke: line::real_length(pattern.windows(2).map(|step| ends(&self.layout, step[0], step[1]))),
         })
     }
 
@@ -81,7 +81,7 @@ impl Problem {
     }
 }
 
-fn segment(layout: &Layout, from: usize, to: usize) -> Segment<'_> {
+fn ends(layout: &Layout, from: usize, to: usize) -> Ends<'_> {
     [&layout.points()[from], &layout.points()[to]]
 }
 
@@ -112,10 +112,8 @@ impl FeatureCalculator {
             },
             By::Crossings if dots <= TABULATED_CROSSING_DOTS => {
                 let crossed = |nth: usize| {
-                    let step = segment(layout, nth / dots / dots, nth / dots % dots);
-                    (0..dots)
-                        .map(|to| u32::from(line::cross(step, segment(layout, nth % dots, to))) << to)
-                        .sum()
+                    let step = ends(layout, nth / dots / dots, nth / dots % dots);
+                    (0..dots).map(|to| u32::from(line::cross(step, ends(layout, nth % dots, to))) << to).sum()
                 };
                 Self { crossed: (0..dots.pow(3)).map(crossed).collect(), ..calculator }
             }
@@ -140,7 +138,7 @@ impl FeatureCalculator {
         if let Some(&gain) = self.gains.get(last * dots + next) {
             return gain;
         }
-        let step = || segment(layout, last, next);
+        let step = || ends(layout, last, next);
         match self.by {
             By::Length | By::Start | By::End => 0,
             By::KnightMoves => line::is_knight_move(step()).into(),
@@ -159,8 +157,8 @@ impl FeatureCalculator {
         if !self.crossed.is_empty() {
             return self.tabulated_crossings(from, to)(pattern);
         }
-        let last = segment(&self.layout, from, to);
-        let crosses = |step: &&[usize]| line::cross(last, segment(&self.layout, step[0], step[1]));
+        let last = ends(&self.layout, from, to);
+        let crosses = |step: &&[usize]| line::cross(last, ends(&self.layout, step[0], step[1]));
         pattern.windows(2).filter(crosses).count() as u32
     }
 
@@ -183,7 +181,7 @@ impl FeatureCalculator {
                 (sum >> FRACTION_BITS) as u64
             }
             By::Stroke => {
-                line::whole_length(pattern.windows(2).map(|step| segment(&self.layout, step[0], step[1])))
+                line::whole_length(pattern.windows(2).map(|step| ends(&self.layout, step[0], step[1])))
             }
             By::Length => pattern.len() as u64,
             _ => sum as u64,

@@ -14,6 +14,9 @@ mod feature;
 mod numbering;
 mod question;
 mod search;
+mod segment_tracker;
+#[allow(missing_docs, reason = "only `internal` exports it")]
+mod segments;
 pub mod sets;
 #[cfg(test)]
 pub mod tests;
@@ -31,6 +34,8 @@ pub use fault::{Fault, FaultKind};
 pub use feature::{FeatureCalculator, Features, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
 pub use question::{Key, Question};
 pub use search::{Search, count_members};
+pub use segment_tracker::{SegmentTracker, Undrawn};
+pub use segments::{PathRole, Segments};
 pub use tracker::{FeatureTracker, Sums};
 pub use {
     clauses::{Clause, Clauses},
@@ -70,6 +75,7 @@ pub struct Constraints {
     pub at: BTreeMap<usize, ValueSet>,
     /// The values that are allowed for some features.
     pub conditions: BTreeMap<By, ValueSet>,
+    pub segments: Segments,
     /// Whether symmetric patterns count as one. Only a plan honours this.
     pub up_to_symmetry: bool,
 }
@@ -176,14 +182,14 @@ impl Problem {
 
     /// Whether a length is asked for, and has room for the required dots and the least value of each condition.
     pub fn may_have_length(&self, length: usize) -> bool {
-        let Constraints { prefix, include, conditions, .. } = &self.constraints;
+        let Constraints { prefix, conditions, .. } = &self.constraints;
         let is_reached = |(&by, allowed): (&By, &ValueSet)| {
             allowed
                 .least()
                 .is_some_and(|least| least <= *self.with_lengths(length, length).possible_values(by).end())
         };
         self.asks_for(length)
-            && prefix.len() + include.iter().filter(|dot| !prefix.contains(dot)).count() <= length
+            && prefix.len() + self.needed_dots().iter().filter(|dot| !prefix.contains(dot)).count() <= length
             && conditions.iter().all(is_reached)
     }
 

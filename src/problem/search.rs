@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::segments::keeps;
 use super::{By, Problem, Question, ValueSet};
 use crate::error::Result;
 use crate::geometry::{Permutation, RayTable, Rays, Rule, StepLimits, line, orbits, symmetries};
@@ -57,6 +58,19 @@ fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
 
 fn is_knight_move(problem: &Problem, from: usize, to: usize) -> bool {
     line::is_knight_move([&problem.layout().points()[from], &problem.layout().points()[to]])
+}
+
+/// The dots that are excluded, or lie off a drawing that every pattern has a part of.
+fn unusable_dots(problem: &Problem) -> Vec<bool> {
+    let mut unusable = membership(problem.layout().dots(), &problem.constraints().exclude);
+    let needs_a_step = !problem.segments().required.is_empty() || problem.constraints().include.len() > 1;
+    if let Some(allowed) = problem.segments().allowed.as_ref().filter(|_| needs_a_step) {
+        let on_drawing = membership(unusable.len(), &Vec::from_iter(allowed.iter().flatten().copied()));
+        for (unusable, is_on_drawing) in unusable.iter_mut().zip(on_drawing) {
+            *unusable |= !is_on_drawing;
+        }
+    }
+    unusable
 }
 
 /// The number of dots in a set that has a flag for each dot.
@@ -120,21 +134,24 @@ impl Search {
         let all = problem.layout().dots();
         let prefix = &constraints.prefix;
         let in_prefix = membership(all, prefix);
-        let excluded = membership(all, &constraints.exclude);
-        let included = membership(all, &constraints.include);
+        let segments = &constraints.segments;
+        let excluded = unusable_dots(problem);
+        let needed = problem.needed_dots();
+        let included = membership(all, &needed);
         let possible = problem.forbidden_dot(prefix).is_none()
             && !prefix.windows(2).any(is_forbidden)
             && prefix.len() <= problem.max_length()
-            && !constraints.include.iter().any(|&dot| excluded[dot]);
+            && !needed.iter().any(|&dot| excluded[dot])
+            && problem.can_draw_all();
         let allowed =
             |set: &Option<Vec<usize>>| set.as_ref().map_or(vec![true; all], |set| membership(all, set));
         let mut starts = match prefix.last() {
             Some(&last) => {
                 let rays = problem.layout().rays(problem.rule(), limits, last);
-                membership(
-                    all,
-                    &Vec::from_iter(rays.steps(&in_prefix).filter(|&dot| !is_forbidden(&[last, dot]))),
-                )
+                let may_step = segments.steps_from(problem.layout(), last);
+                let steps =
+                    rays.steps(&in_prefix).filter(|&dot| !is_forbidden(&[last, dot]) && may_step(dot));
+                membership(all, &Vec::from_iter(steps))
             }
             None => allowed(&constraints.start),
         };
@@ -172,9 +189,13 @@ impl Search {
 
         let role =
             |dot: usize| (in_prefix[dot], indices[dot].map(|_| (starts[dot], ends[dot], included[dot])));
+        let undrawn =
+            &segments.required - &problem.drawn_by(if segments.required.is_empty() { &[] } else { prefix });
         // A feature depends on the order of the prefix, so a symmetry must then fix each of its dots.
         let keeps_roles = |symmetry: &Permutation| {
             (0..all).all(|dot| role(dot) == role(symmetry[dot].into()))
+                && segments.are_kept_by(symmetry)
+                && keeps(symmetry, &undrawn)
                 && (features.is_empty() || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
         };
         let reindex = |symmetry: Permutation| -> Permutation {
@@ -203,7 +224,7 @@ impl Search {
 
             starts: layout_dots.iter().map(|&dot| starts[dot]).collect(),
             ends: layout_dots.iter().map(|&dot| ends[dot]).collect(),
-            required: constraints.include.iter().filter_map(|&dot| indices[dot]).collect(),
+            required: needed.iter().filter_map(|&dot| indices[dot]).collect(),
             table_symmetries: group.clone(),
             symmetries: group,
             share_of_orbit: (1, 1),
@@ -267,6 +288,11 @@ impl Search {
         }
     }
 
+    /// Whether patterns must draw some segments.
+    pub fn requires_segments(&self) -> bool {
+        !self.problem().segments().required.is_empty()
+    }
+
     pub fn allows(&self, position: usize, dot: usize) -> bool {
         self.at.get(&position).is_none_or(|allowed| allowed[dot])
     }
@@ -308,10 +334,13 @@ impl Search {
         let problem = self.problem();
         let from = self.layout_dots[from];
         let mut rays = problem.layout().rays(problem.rule(), self.limits, from);
-        if self.dots() < self.indices.len() {
+        if self.dots() < self.indices.len() || problem.segments().forbids_any() {
+            let may_step = problem.segments().steps_from(problem.layout(), from);
+            let is_in_reach =
+                |&dot: &usize| (self.in_prefix[dot] || self.indices[dot].is_some()) && may_step(dot);
             for ray in std::mem::take(&mut rays).iter() {
-                let unvisited = ray.iter().map(|&dot| usize::from(dot)).filter(|&dot| !self.in_prefix[dot]);
-                rays.push(unvisited.map_while(|dot| self.indices[dot]));
+                let in_reach = ray.iter().map(|&dot| usize::from(dot)).take_while(is_in_reach);
+                rays.push(in_reach.filter_map(|dot| self.indices[dot]));
             }
         }
         // A knight move passes over nothing, so it goes to the first dot of a ray.

@@ -111,11 +111,14 @@ pub fn random_question(seed: u64, max_dots: usize) -> Question {
 
 #[test]
 fn the_printed_clauses_of_a_problem_give_that_problem_again() {
-    for problem in (0..500).map(|seed| random_question(seed, 25).problem) {
+    let with_segments = (0..100).map(|seed| random_question_with_segments(seed, 8).problem);
+    for problem in (0..500).map(|seed| random_question(seed, 25).problem).chain(with_segments) {
         let text = problem.clauses().to_string();
         let parts = text.split_terminator("; ").map(|part| part.split_once(' ').unwrap_or((part, "")));
         let clauses = Clauses(parts.map(|(name, value)| Clause::parse(name, value).unwrap()).collect());
-        let dots = Layout::from_points("dots", problem.layout.points().to_vec(), Vec::new()).unwrap();
+        let dots =
+            Layout::from_points("dots", problem.layout.points().to_vec(), problem.layout.walls().to_vec())
+                .unwrap();
         let read = clauses.on(dots, "").unwrap().rule(problem.rule).build().unwrap();
         assert_eq!((read.layout.dots(), read.constraints), (problem.layout.dots(), problem.constraints));
     }
@@ -129,4 +132,68 @@ fn a_printed_title_gives_that_title_again() {
             assert_eq!(Title::parse(&title.to_string().to_lowercase()), Some(title));
         }
     }
+}
+
+/// A question with segments. Most are taken from one of its patterns, so that some patterns are left.
+pub fn random_question_with_segments(seed: u64, max_dots: usize) -> Question {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed.rotate_left(32));
+    let question = match seed % 3 {
+        0 => random_question(seed, max_dots),
+        _ => {
+            random_problem(seed, max_dots).by([By::Length, By::Length, By::Start, By::End][seed as usize % 4])
+        }
+    };
+    let problem = &question.problem;
+    let placed = Vec::from_iter(0..problem.layout.points().len());
+    let is_placed = |step: &Vec<usize>| step.iter().all(|dot| placed.contains(dot));
+    let patterns: Vec<_> = problem.patterns().take(2000).map(Result::unwrap).collect();
+    let pattern = patterns.choose(random).cloned().unwrap_or_default();
+    let own: Vec<Vec<usize>> = pattern.windows(2).map(<[usize]>::to_vec).filter(is_placed).collect();
+    let mut any = |most: usize| -> Vec<Vec<usize>> {
+        let paths = (0..random.random_range(1..=most)).map(|_| placed.sample(random, 2).copied().collect());
+        paths.filter(|path: &Vec<usize>| path.len() == 2).collect()
+    };
+    let (some, others) = (any(2), any(3));
+    let mut builder = Problem::builder(problem.layout.clone())
+        .rule(problem.rule)
+        .min_length(0)
+        .max_length(problem.max_length)
+        .constraints(problem.constraints.clone());
+    builder = match seed % 7 {
+        0 => builder.avoids(others),
+        1 => builder.draws(some),
+        2 => builder.drawing(own),
+        3 => builder.draws(own.iter().step_by(2)).avoids(some),
+        4 => builder.draws(own),
+        5 => builder.draws(own.iter().take(1)).drawing(own.iter().skip(1)).avoids(some),
+        // The images of a path keep the symmetries.
+        _ => {
+            let image = |symmetry: &Vec<u16>| {
+                Vec::from_iter(some.iter().take(1).flatten().map(|&dot| usize::from(symmetry[dot])))
+            };
+            let images =
+                Vec::from_iter(problem.symmetries().iter().map(image).filter(|path| !path.is_empty()));
+            if seed.is_multiple_of(2) { builder.draws(images) } else { builder.avoids(images) }
+        }
+    };
+    question.about(builder.build().unwrap())
+}
+
+#[test]
+fn lists_checks_and_samples_keep_to_the_segments() {
+    let mut with_patterns = 0;
+    for problem in (0..400).map(|seed| random_question_with_segments(seed, 6).problem) {
+        let segments = super::Segments::default();
+        let unconstrained =
+            problem.with_constraints(super::Constraints { segments, ..problem.constraints.clone() });
+        let is_legal = |pattern: &Vec<usize>| problem.check(pattern).unwrap().is_none();
+        let expected = Vec::from_iter(unconstrained.patterns().map(Result::unwrap).filter(is_legal));
+        assert_eq!(Vec::from_iter(problem.patterns().map(Result::unwrap)), expected, "{problem:?}");
+        assert_eq!(crate::count(&problem).unwrap().total(), expected.len().into(), "{problem:?}");
+        if !expected.is_empty() {
+            assert!(problem.samples(1).take(3).all(|sample| is_legal(&sample.unwrap())), "{problem:?}");
+            with_patterns += 1;
+        }
+    }
+    assert!(with_patterns > 150, "only {with_patterns} problems had patterns");
 }

@@ -1,17 +1,26 @@
-//! Follows the features of one growing pattern, to drop it by the conditions or sort it into a table.
+//! Follows the features and the segments of one growing pattern, to drop it by the constraints or sort it into a table.
 
 use super::condition::ValueSet;
+use super::segment_tracker::{SegmentTracker, Undrawn};
 use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
 
-/// The sum so far of each feature that a question measures.
-pub type Sums = [u128; 5];
+/// All that is known of a pattern so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sums {
+    /// The sum of each feature that the question measures.
+    features: [u128; 5],
+    undrawn: Undrawn,
+}
 
 /// Dots are the layout's.
 #[derive(Debug)]
 pub struct FeatureTracker {
     features: Vec<TrackedFeature>,
     by: Vec<By>,
+    segments: Option<SegmentTracker>,
+    /// The longest length, if a pattern is dropped once that has no room for its segments.
+    max_length: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -53,11 +62,14 @@ impl FeatureTracker {
                 slot: by.iter().position(|&by| by == feature),
             }
         };
-        Self { features: question.features().into_iter().map(tracked).collect(), by }
+        let features = question.features().into_iter().map(tracked).collect();
+        Self { features, by, segments: SegmentTracker::of(problem), max_length: None }
     }
 
-    /// Also drops a pattern once the steps that are left cannot reach the least value of a condition.
+    /// Also drops a pattern once the steps that are left cannot reach the least value of a condition, or draw the
+    /// required segments.
     pub fn with_minimums(mut self, question: &Question) -> Self {
+        self.max_length = self.segments.is_some().then_some(question.problem.longest_needed());
         let steps = question.problem.longest_needed().saturating_sub(1) as u128;
         for (tracked, feature) in
             self.features.iter_mut().zip(question.features()).filter(|&(_, feature)| feature != By::Crossings)
@@ -78,16 +90,30 @@ impl FeatureTracker {
 
     /// Whether it keeps every pattern, and puts them all in one place.
     pub fn is_idle(&self) -> bool {
-        self.features.is_empty() && self.by.is_empty()
+        self.features.is_empty() && self.by.is_empty() && self.segments.is_none()
     }
 
     pub fn sums(&self, pattern: &[usize]) -> Sums {
-        std::array::from_fn(|nth| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern)))
+        let sum = |nth: usize| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern));
+        let undrawn = self.segments.as_ref().map(|segments| segments.after(pattern)).unwrap_or_default();
+        Sums { features: std::array::from_fn(sum), undrawn }
     }
 
     /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.
-    pub fn step(&self, pattern: &[usize], next: usize, mut sums: Sums) -> Option<Sums> {
-        for (tracked, sum) in self.features.iter().zip(&mut sums) {
+    #[inline]
+    pub fn step(&self, pattern: &[usize], next: usize, sums: &Sums) -> Option<Sums> {
+        let mut undrawn = sums.undrawn;
+        if let Some(segments) = &self.segments {
+            if !segments.may_come_next(next, &sums.undrawn) {
+                return None;
+            }
+            undrawn = segments.step(pattern.last().copied(), next, undrawn);
+            if let Some(max_length) = self.max_length {
+                undrawn = segments.look_ahead(undrawn, next, max_length.saturating_sub(pattern.len() + 1))?;
+            }
+        }
+        let mut sums = Sums { undrawn, ..*sums };
+        for (tracked, sum) in self.features.iter().zip(&mut sums.features) {
             *sum += tracked.calculator.gain(pattern, next);
             if *sum > tracked.most
                 || tracked.slack.is_some_and(|slack| tracked.shortfall(pattern.len(), *sum) > slack)
@@ -99,23 +125,27 @@ impl FeatureTracker {
     }
 
     /// How much of the room within the conditions a pattern of so many steps has used up, in sixteenths of each.
+    /// Patterns that differ in what their segments still need also differ in this.
     pub fn spent(&self, sums: &Sums, steps: usize) -> usize {
         let sixteenths = |used: u128, room: u128| (16.0 * used as f64 / (room as f64 + 1.0)) as usize;
         let spent = |(tracked, &sum): (&TrackedFeature, &u128)| {
             sixteenths(sum, tracked.most)
                 + tracked.slack.map_or(0, |slack| sixteenths(tracked.shortfall(steps, sum), slack))
         };
-        self.features.iter().zip(sums).map(spent).sum()
+        (sums.undrawn.class() << 8) + self.features.iter().zip(&sums.features).map(spent).sum::<usize>()
     }
 
     pub fn has_minimum(&self) -> bool {
-        self.features.iter().any(|tracked| tracked.slack.is_some())
+        self.max_length.is_some() || self.features.iter().any(|tracked| tracked.slack.is_some())
     }
 
-    /// The pattern's place in the table. `None` if it fails a condition, or is empty and the table is by dot.
+    /// The pattern's place in the table. `None` if it fails a condition or lacks a segment, or is empty and the table is by dot.
     pub fn key(&self, pattern: &[usize], sums: &Sums) -> Option<Key> {
+        if self.segments.as_ref().is_some_and(|segments| !segments.is_complete(pattern, sums.undrawn)) {
+            return None;
+        }
         let mut key = Key::default();
-        for (tracked, &sum) in self.features.iter().zip(sums) {
+        for (tracked, &sum) in self.features.iter().zip(&sums.features) {
             let value = tracked.calculator.value(pattern, sum);
             if tracked.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
                 return None;
@@ -136,7 +166,7 @@ impl FeatureTracker {
 
     /// The sum of the feature that the table is first by, which gives its mean.
     pub fn leading(&self, sums: &Sums) -> u128 {
-        self.features.iter().position(|tracked| tracked.slot == Some(0)).map_or(0, |nth| sums[nth])
+        self.features.iter().position(|tracked| tracked.slot == Some(0)).map_or(0, |nth| sums.features[nth])
     }
 
     /// What [`FeatureTracker::leading`] gives, or a sum of those, in the feature's own unit.

@@ -1,12 +1,12 @@
 //! A problem as `job.json` holds it. Dots are indices from 0.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::geometry::Layout;
-use crate::problem::{Condition, Constraints, Problem};
+use crate::geometry::{Layout, Segment};
+use crate::problem::{Condition, Constraints, Problem, Segments};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredProblem {
@@ -41,6 +41,12 @@ struct StoredConstraints {
     conditions: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     up_to_symmetry: bool,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    draws: BTreeSet<Segment>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    avoids: BTreeSet<Segment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    only_segments: Option<BTreeSet<Segment>>,
 }
 
 impl StoredProblem {
@@ -50,8 +56,18 @@ impl StoredProblem {
             Some(sides) => StoredDots::Grid(sides.to_vec()),
             None => StoredDots::Layout { points: layout.points().to_vec(), walls: layout.walls().to_vec() },
         };
-        let Constraints { start, end, prefix, include, exclude, max_step, at, conditions, up_to_symmetry } =
-            problem.constraints().clone();
+        let Constraints {
+            start,
+            end,
+            prefix,
+            include,
+            exclude,
+            max_step,
+            at,
+            conditions,
+            segments,
+            up_to_symmetry,
+        } = problem.constraints().clone();
         let at = at.into_iter().map(|(position, dots)| (position, dots.dots().collect())).collect();
         let conditions = conditions
             .into_iter()
@@ -75,6 +91,9 @@ impl StoredProblem {
                 at,
                 conditions,
                 up_to_symmetry,
+                draws: segments.required,
+                avoids: segments.avoided,
+                only_segments: segments.allowed,
             },
         }
     }
@@ -96,6 +115,9 @@ impl StoredProblem {
             at,
             conditions,
             up_to_symmetry,
+            draws,
+            avoids,
+            only_segments,
         } = self.constraints.clone();
         let mut constraints = Constraints {
             start,
@@ -105,6 +127,7 @@ impl StoredProblem {
             exclude,
             max_step,
             up_to_symmetry,
+            segments: Segments { required: draws, avoided: avoids, allowed: only_segments },
             ..Constraints::default()
         };
         for (position, dots) in at {

@@ -44,6 +44,8 @@ pub struct Options {
     pub is_for_nodes: bool,
     /// Whether the plan is only a guess, made in a hurry. Such a plan is never shown or run.
     pub(crate) is_rough: bool,
+    /// Whether a subtraction of many terms is planned in full, as it must be to be run.
+    pub(crate) plans_every_term: bool,
 }
 
 impl Default for Options {
@@ -58,6 +60,7 @@ impl Default for Options {
             double_check: false,
             is_for_nodes: false,
             is_rough: false,
+            plans_every_term: false,
         }
     }
 }

@@ -2,14 +2,15 @@
 
 use super::{Job, Options, Plan, merge};
 use crate::count::Engine;
-use crate::problem::tests::random_question;
+use crate::problem::tests::{random_question, random_question_with_segments};
 use crate::store::JobFolder;
 
 #[test]
 fn a_job_of_any_question_agrees_with_naive() {
     let mut with_several_counts = 0;
     for seed in 0..120 {
-        let mut question = random_question(seed, 7);
+        let mut question =
+            if seed % 5 == 0 { random_question_with_segments(seed, 7) } else { random_question(seed, 7) };
         if seed % 3 == 0 && !question.axes().any(|axis| axis.is_dot()) {
             question = question.up_to_symmetry();
         }

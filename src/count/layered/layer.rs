@@ -284,10 +284,7 @@ impl<T: LayerEntry> NextLayer<T> {
         part.charged_sets += more_sets;
         let added = more_sets * self.set_bytes + own_bytes;
         if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.max_bytes {
-            let message = format!(
-                "the sets of {size} dots outgrew the memory limit; raise that, or lower the maximum length"
-            );
-            return Err(Error::Refused(message));
+            return Err(outgrown(size));
         }
         Ok(())
     }
@@ -326,4 +323,11 @@ impl<T> Layer<T> {
             .map(|(dots, values)| dots.chunks_exact(self.size).zip(values.chunks_exact(self.size)))
             .collect()
     }
+}
+
+/// The error for a layer of sets of `size` dots that passes its memory.
+pub fn outgrown(size: usize) -> Error {
+    Error::Refused(format!(
+        "the sets of {size} dots outgrew the memory limit; raise that, or lower the maximum length"
+    ))
 }

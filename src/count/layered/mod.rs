@@ -14,6 +14,7 @@ mod finish_by_dot;
 mod grow;
 mod layer;
 mod packing;
+mod segments;
 mod sender;
 mod spread;
 mod tally;
@@ -29,12 +30,13 @@ use super::{Cost, Counts};
 use crate::error::Result;
 use crate::geometry::RayTable;
 use crate::machine::share_tasks;
-use crate::problem::{By, Search};
+use crate::problem::{By, Search, SegmentTracker};
 use crate::progress::{Progress, progress_ranges};
 use finish::{Finisher, LastSteps};
 use finish_by_dot::{Behind, DotFinisher};
 use grow::Grower;
 use layer::{Layer, LayerEntry, NextLayer, Value, Width, finishes_by_dot, last_layer};
+use segments::SegmentLayers;
 use sender::Sender;
 
 /// The least that a sampled size estimate takes.
@@ -64,6 +66,13 @@ impl Method for Layered {
         }
         let crude = SizeEstimate::crude(search);
         let plan = Self::new(search, &crude, resources);
+        if search.requires_segments() {
+            let cost = segments::serves(search).then(|| segments::cost(search, resources));
+            return Ok(Self {
+                cost: cost.ok_or("does not count this table of patterns that draw segments")?,
+                ..plan
+            });
+        }
         let seconds = if plan.cost.bytes <= resources.bytes {
             plan.cost.seconds.min(rival_seconds)
         } else {
@@ -102,6 +111,12 @@ impl Method for Layered {
                 search.problem().features(search.prefix()).ok().filter(|_| search.prefix_is_asked_for());
             let stroke = of_prefix.map_or(0.0, |features| features.stroke);
             return Ok(Counts::from_rows(search, Rows::default())?.with_stroke(stroke));
+        }
+        if let Some(tracker) = SegmentTracker::of(search.problem()) {
+            let threads = self.cost.threads;
+            let ray_tables = &search.ray_tables(threads, &())?;
+            let layers = SegmentLayers { search, ray_tables, tracker, threads, max_bytes };
+            return Counts::from_rows(search, layers.count(progress)?);
         }
         let progress_ranges =
             progress_ranges(progress, [self.ray_table_seconds, self.cost.seconds - self.ray_table_seconds]);

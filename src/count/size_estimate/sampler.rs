@@ -141,7 +141,7 @@ impl<'a> Sampler<'a> {
     ) -> Vec<Stratum> {
         let search = self.search;
         let sums_after = |Stratum { line, sums, .. }: &Stratum, to: usize| {
-            tracker.map_or(Some(*sums), |tracker| tracker.step(line, search.layout_dot(to), *sums))
+            tracker.map_or(Some(*sums), |tracker| tracker.step(line, search.layout_dot(to), sums))
         };
         let measuring = search.features.iter().filter(|_| tracker.is_some());
         let measuring: f64 =

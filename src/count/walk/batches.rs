@@ -35,6 +35,7 @@ pub fn head_lengths(search: &Search) -> Range<usize> {
     let serves = search.features == [By::Crossings]
         && !search.question.axes().any(By::is_dot)
         && !search.problem().has_upper_bound()
+        && !search.requires_segments()
         && search.problem().layout().dots() <= TABULATED_CROSSING_DOTS
         && lane_values(search) <= LANE_VALUES;
     2..if serves { search.max_length.min(MAX_HEAD + 1) } else { 0 }

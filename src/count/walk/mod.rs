@@ -1,7 +1,7 @@
 //! Walks every pattern, for the features that depend on the whole line, and wherever there are few patterns.
 //!
 //! It takes one first dot for each orbit, and shares the pairs of first two dots among the threads.
-//! It turns back where a condition can no longer be met. Crossings alone go quicker in [`batches`].
+//! It turns back where a condition can no longer be met, or the required segments drawn. Crossings alone go quicker in [`batches`].
 //!
 //! The count is Σ |orbit| · (patterns from its first dot). The time is in proportion to the patterns that are walked,
 //! and the memory is O(n²) for the ray tables of n dots, with one number for each cell of the table.
@@ -190,7 +190,7 @@ impl Walker<'_> {
     /// Adds a dot to the pattern, unless that passes the upper bound of a condition.
     fn enter(&mut self, dot: usize) -> bool {
         let next = self.search.layout_dot(dot);
-        let Some(sums) = self.tracker.step(&self.pattern, next, self.sums[self.sums.len() - 1]) else {
+        let Some(sums) = self.tracker.step(&self.pattern, next, &self.sums[self.sums.len() - 1]) else {
             return false;
         };
         self.sums.push(sums);

@@ -3,6 +3,7 @@
 mod reach;
 mod resume;
 mod run;
+mod segments;
 mod terms;
 
 use std::path::PathBuf;
@@ -43,6 +44,8 @@ pub struct Plan {
     runs: Vec<Run>,
     refusal: Option<Refusal>,
     is_baseline_refused: bool,
+    /// Whether some runs only stand for many terms that are alike. Such a plan has the right cost, and cannot be run.
+    is_outline: bool,
 }
 
 /// One of the counts of a plan.
@@ -104,6 +107,7 @@ impl Plan {
             runs: Vec::new(),
             refusal: None,
             is_baseline_refused: false,
+            is_outline: false,
         };
         // A plan that cannot have its checkpoint is refused, and still shows what the count would cost.
         let (job, obstacle) = match plan.existing_job() {

@@ -16,6 +16,9 @@ const NODE_SHARE: f64 = 0.9;
 impl Plan {
     /// Counts. Fails at once with [`Error::Refused`] if the plan has a [refusal](Plan::refusal).
     pub fn run(&self, progress: &dyn Progress) -> Result<Counts> {
+        if let Some(in_full) = self.in_full() {
+            return in_full?.run(progress);
+        }
         let jobs = self.open_jobs()?;
         let stored = |run: &Run| {
             let (folder, nth) = run.home.as_ref()?;
@@ -51,6 +54,9 @@ impl Plan {
     pub fn open_jobs(&self) -> Result<Vec<Job>> {
         if let Some(refusal) = &self.refusal {
             return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question.describe())));
+        }
+        if let Some(in_full) = self.options.checkpoint.as_ref().and_then(|_| self.in_full()) {
+            return in_full?.open_jobs();
         }
         let mut jobs = Vec::new();
         for (folder, _) in self.runs.iter().filter_map(|run| run.home.as_ref()).filter(|(_, nth)| *nth == 0) {

@@ -55,27 +55,34 @@ impl Plan {
 
     /// Adds the question's patterns, and for classes the other terms of Burnside's lemma.
     fn add_classes(&mut self, question: &Question, role: fn(i64) -> Role) -> Result<()> {
-        self.add_patterns(&question.about(question.problem.up_to_symmetry(false)), role, 1)?;
+        self.add_drawn(&question.about(question.problem.up_to_symmetry(false)), role, 1)?;
         self.add_fixed_patterns(question, role)
     }
 
     pub(super) fn add_fixed_patterns(&mut self, question: &Question, role: fn(i64) -> Role) -> Result<()> {
         for (fixed, symmetries) in question.problem.fixed_patterns() {
-            self.add_patterns(&question.about(fixed), role, symmetries)?;
+            self.add_drawn(&question.about(fixed), role, symmetries)?;
         }
         Ok(())
     }
 
     /// It is often quicker to count all patterns, and take away those that fall short of a minimum.
-    fn add_patterns(&mut self, question: &Question, role: fn(i64) -> Role, weight: i64) -> Result<()> {
+    pub(super) fn add_patterns(
+        &mut self,
+        question: &Question,
+        role: fn(i64) -> Role,
+        weight: i64,
+    ) -> Result<()> {
         let is_first = self.runs.is_empty();
         let is_one_count = self.options.engine == Some(Engine::Naive);
         let all = if is_first && is_one_count { Vec::new() } else { minimums(question) };
         let of_steps: Vec<Minimum> = all.iter().copied().filter(asks_for_a_step).collect();
+        if of_steps == all || is_first && self.options.engine.is_some() {
+            return self.add_difference(question, &of_steps, role, weight);
+        }
         let mut other = self.clone();
         self.add_difference(question, &of_steps, role, weight)?;
-        let is_quick = self.refusal.is_none() && self.cost().seconds < QUICK_SECONDS;
-        if of_steps == all || is_first && self.options.engine.is_some() || is_quick {
+        if self.refusal.is_none() && self.cost().seconds < QUICK_SECONDS {
             return Ok(());
         }
         other.add_difference(question, &all, role, weight)?;
@@ -86,7 +93,7 @@ impl Plan {
     }
 
     /// Plans are better if nothing but time stands in their way, and then if they are quicker.
-    fn rank(&self) -> (bool, f64) {
+    pub(super) fn rank(&self) -> (bool, f64) {
         (!matches!(self.refusal, None | Some(Refusal::Time { .. })), self.cost().seconds)
     }
 
