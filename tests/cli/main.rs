@@ -23,6 +23,7 @@ mod readers;
 mod records;
 mod refusals;
 mod sandbox;
+mod segments;
 mod shares;
 mod stored;
 mod studies;

@@ -37,7 +37,7 @@ pub enum Field {
 /// A field, with its text.
 pub type Fact<'a> = (Field, Cow<'a, str>);
 
-const NAMES: [(&str, Field); 40] = [
+const NAMES: [(&str, Field); 43] = [
     ("count", Field::Count),
     ("patterns", Field::Count),
     ("number_of_patterns", Field::Count),
@@ -63,6 +63,9 @@ const NAMES: [(&str, Field); 40] = [
     ("prefix", Field::Clause("prefix")),
     ("include", Field::Clause("include")),
     ("exclude", Field::Clause("exclude")),
+    ("draws", Field::Clause("draws")),
+    ("avoids", Field::Clause("avoids")),
+    ("drawing", Field::Clause("drawing")),
     ("at", Field::Clause("at")),
     ("where", Field::Clause("where")),
     ("max_step", Field::Clause("max-step")),

@@ -191,6 +191,15 @@ pub struct QuestionFlags {
     /// Visit none of these dots; they still block
     #[arg(long, value_name = "SET")]
     exclude: Option<String>,
+    /// Draw all segments along these paths, such as 2-3,8-13-18, and perhaps others
+    #[arg(long, value_name = "PATHS")]
+    draws: Vec<String>,
+    /// Draw no segment along these paths
+    #[arg(long, value_name = "PATHS")]
+    avoids: Vec<String>,
+    /// Draw the segments along these paths, and no other
+    #[arg(long, value_name = "PATHS")]
+    drawing: Vec<String>,
     /// Allow only these dots at a position, from 1, such as 4=4,6; may be given several times
     #[arg(long, value_name = "N=SET")]
     at: Vec<String>,
@@ -260,8 +269,15 @@ impl QuestionFlags {
             ("exclude", &self.exclude),
         ];
         let given = single.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
-        let given = given.chain(self.at.iter().map(|text| ("at", text)));
-        let given = given.chain(self.conditions.iter().map(|text| ("where", text)));
+        let repeated = [
+            ("draws", &self.draws),
+            ("avoids", &self.avoids),
+            ("drawing", &self.drawing),
+            ("at", &self.at),
+            ("where", &self.conditions),
+        ];
+        let given = given
+            .chain(repeated.into_iter().flat_map(|(name, texts)| texts.iter().map(move |text| (name, text))));
         let parsed = given.map(|(name, text)| of_flag(&format!("--{name}"), Clause::parse(name, text)));
         parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
     }

@@ -176,7 +176,8 @@ impl Command {
             audit.listed += 1;
             let outcome = match read {
                 Ok((problem, pattern)) => {
-                    let fault = problem.check(&pattern)?.map(|fault| (with_flag(&fault), fault.position()));
+                    let fault =
+                        problem.check(&pattern)?.map(|fault| (with_flag(&fault, problem), fault.position()));
                     if let Some((why, _)) = &fault {
                         audit.illegal.add(|| format!("{}: {why}", problem.format_pattern(&pattern)));
                     }
@@ -240,7 +241,7 @@ impl Command {
 }
 
 /// A fault in words, with the flag that sets the constraint.
-fn with_flag(fault: &Fault) -> String {
+fn with_flag(fault: &Fault, problem: &Problem) -> String {
     let flag = match fault.kind() {
         FaultKind::LongStep => "max-step",
         FaultKind::WrongStart => "start",
@@ -252,6 +253,9 @@ fn with_flag(fault: &Fault) -> String {
         FaultKind::TooShort => "min-length",
         FaultKind::TooLong => "max-length",
         FaultKind::WrongFeature => "where",
+        FaultKind::MissingSegment if problem.constraints().segments.allowed.is_none() => "draws",
+        FaultKind::AvoidedSegment => "avoids",
+        FaultKind::MissingSegment | FaultKind::ExtraSegment => "drawing",
         _ => return fault.to_string(),
     };
     format!("{fault} (--{flag})")

@@ -14,8 +14,7 @@ use crate::claims::question;
 use crate::claims::tokens::{Token, tokens};
 use crate::result_table::Policy;
 
-const COLUMNS: &str =
-    "rule, length, min_length, max_length, start, end, prefix, include, exclude, at, where or max_step";
+const COLUMNS: &str = "rule, length, min_length, max_length, start, end, prefix, include, exclude, draws, avoids, drawing, at, where or max_step";
 
 /// The policies, and the titles and columns that were skipped. What a row does not say comes from `base`.
 pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {

@@ -98,7 +98,8 @@ impl MistakenCount {
     pub fn new(rule: OtherRule, problem: &Problem, empty: &BigUint) -> Option<Self> {
         let dots = problem.layout().dots();
         let constraints = problem.constraints();
-        if dots > 128 || !constraints.conditions.is_empty() || constraints.up_to_symmetry {
+        let has_segments = constraints.segments != Default::default();
+        if dots > 128 || !constraints.conditions.is_empty() || constraints.up_to_symmetry || has_segments {
             return None;
         }
         let from = |from| (0..dots).map(|to| Some(set_of(&rule.blockers(problem, from, to)?))).collect();
