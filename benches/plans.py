@@ -73,6 +73,10 @@ def random_flags(draw: random.Random, dots: int) -> list[tuple[float, str, str]]
     def some(most: int) -> str:
         return ",".join(str(dot) for dot in draw.sample(range(1, dots + 1), draw.randint(1, most)))
 
+    def paths(most: int) -> str:
+        pairs = (draw.sample(range(1, dots + 1), 2) for _ in range(draw.randint(1, most)))
+        return ",".join(f"{first}-{second}" for first, second in pairs)
+
     def condition() -> str:
         feature = draw.choice(FEATURES)
         value = draw.randint(4, 16) if feature == "stroke" else draw.randint(0, 4)
@@ -86,6 +90,8 @@ def random_flags(draw: random.Random, dots: int) -> list[tuple[float, str, str]]
         (0.1, "--prefix", some(1)),
         (0.15, "--include", some(3)),
         (0.15, "--exclude", some(3)),
+        (0.1, "--draws", paths(4)),
+        (0.1, "--avoids", paths(3)),
         (0.15, "--max-step", str(draw.randint(1, 3))),
         (0.1, "--at", f"{draw.randint(1, 4)}={some(4)}"),
         (0.25, "--where", condition()),
