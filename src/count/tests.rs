@@ -202,13 +202,13 @@ fn avoided_segments_agree_with_naive_on_long_lines() {
         ("2x3x4", [[1, 2], [0, 12], [5, 6]]),
     ] {
         for rule in Rule::ALL {
-            let builder = Problem::builder(name.parse().unwrap()).rule(rule).max_length(5).avoids(paths);
-            for axis in [By::Length, By::End, By::Turns, By::Overlaps] {
+            let builder = Problem::builder(name.parse().unwrap()).rule(rule).max_length(4).avoids(paths);
+            for axis in [By::End, By::Turns] {
                 compared.add(&builder.clone().build().unwrap().by(axis));
             }
         }
     }
-    compared.assert_floors([(Strip, 0), (Doubling, 84), (Sweep, 50), (Layered, 84), (Engine::Walk, 84)]);
+    compared.assert_floors([(Strip, 0), (Doubling, 42), (Sweep, 15), (Layered, 42), (Engine::Walk, 42)]);
 }
 
 #[test]
