@@ -1,16 +1,12 @@
 //! The `lockcount` command. Only this folder prints, exits, or names a flag.
 
-mod advice;
-mod audit;
-mod claims;
+mod check;
 mod commands;
-mod consistency;
 mod input;
-mod known;
-mod recorded;
+mod records;
+mod refusal;
 mod report;
-mod result_table;
-mod tabulate;
+mod table;
 mod verify;
 
 use std::io::ErrorKind;

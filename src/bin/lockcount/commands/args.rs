@@ -12,7 +12,7 @@ use super::console::say;
 
 use crate::input::text;
 use crate::report::Format;
-use crate::result_table::Policy;
+use crate::table::Policy;
 
 /// A parser for one of several named values, which takes `_` for `-`. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(

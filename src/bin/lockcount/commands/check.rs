@@ -10,8 +10,8 @@ use lockcount::{Error, Fault, FaultKind, Problem, Result};
 
 use super::args::{QuestionFlags, formats, grid, layout_file, seems_a_file};
 use super::console::{Quiet, output_error, print};
-use crate::audit::{Audit, Checklist};
-use crate::input::patterns::{self, Answer, Form, ListFlags};
+use crate::check::audit::{Audit, Checklist};
+use crate::check::list::{self, Answer, Form, ListFlags};
 use crate::input::text;
 use crate::report::check::{Outcome, Verdicts};
 use crate::report::{self, Format};
@@ -207,7 +207,7 @@ impl Command {
                 let blanks_count = given.is_some_and(|problem| problem.min_length() == 0);
                 let carries_cells = !self.complete && matches!(self.format, Format::Csv | Format::Json);
                 let flags = ListFlags { column: self.column.as_deref(), dots, blanks_count, carries_cells };
-                patterns::read(text::stdin()?, &flags, &mut judge)?;
+                list::read(text::stdin()?, &flags, &mut judge)?;
             }
         }
         Ok(audit)

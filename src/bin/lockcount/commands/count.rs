@@ -11,11 +11,11 @@ use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, Table
 use super::console::{Quiet, print};
 use super::style::{StyleFlags, print_table};
 use super::submit;
-use crate::tabulate::Tabulation;
-use crate::{advice, known};
+use crate::refusal::{advice, known};
+use crate::table::tabulate::Tabulation;
 
 use crate::report::{self, Format, Style};
-use crate::result_table::{ResultTable, Series};
+use crate::table::{ResultTable, Series};
 
 const DAY: u64 = 24 * 3600;
 const ANNOUNCE_SECONDS: f64 = 3.0;

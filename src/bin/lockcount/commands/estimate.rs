@@ -10,7 +10,7 @@ use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit}
 use super::console::Quiet;
 use super::style::{StyleFlags, print_table};
 use crate::report::Format;
-use crate::result_table::{ResultTable, Series};
+use crate::table::{ResultTable, Series};
 
 /// More samples than this many seconds allow are refused.
 const MAX_SECONDS: f64 = 24.0 * 3600.0;

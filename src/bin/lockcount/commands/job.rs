@@ -11,8 +11,8 @@ use super::console::{Quiet, print};
 use super::count::{Destination, deliver};
 use super::style::StyleFlags;
 use super::submit;
-use crate::advice;
 use crate::input::text;
+use crate::refusal::advice;
 use crate::report::{self, Format};
 
 /// Enough for a million shards.

@@ -8,7 +8,7 @@ use lockcount::{Question, Result};
 use super::args::formats;
 use super::console::{Quiet, print, say};
 use crate::report::{self, Digits, Format, Style};
-use crate::result_table::ResultTable;
+use crate::table::ResultTable;
 
 /// The cost of this many unknown counts is told.
 const MAX_OBSTACLES: usize = 5;

@@ -12,11 +12,12 @@ use super::args::{
 };
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
-use crate::input::{policies, text};
+use crate::input::text;
+use crate::table::policies_file;
 
 use crate::report::Format;
-use crate::result_table::{Grids, Order, Policy, ResultTable};
-use crate::tabulate::Tabulation;
+use crate::table::tabulate::Tabulation;
+use crate::table::{Grids, Order, Policy, ResultTable};
 
 const CELL_SECONDS: u64 = 60;
 const POLICIES_MEBIBYTES: u64 = 1;
@@ -155,7 +156,7 @@ impl Command {
             invalid!("--policies takes one --rule; give the others in a column rule")
         };
         let (policies, skipped) =
-            of_flag(&text::name(path), policies::read(&text::read(path, POLICIES_MEBIBYTES)?, base))?;
+            of_flag(&text::name(path), policies_file::read(&text::read(path, POLICIES_MEBIBYTES)?, base))?;
         if !skipped.is_empty() {
             say(&format!("skipped in {}: {}", text::name(path), skipped.join(", ")));
         }

@@ -10,10 +10,11 @@ use lockcount::{By, Error, Layout, Progress, Result};
 use super::args::{Classes, QuestionFlags, ResourceFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, print, print_all};
 
-use crate::claims::Flags;
-use crate::claims::field::Field;
-use crate::input::{table, text};
+use crate::input::text;
 use crate::report::{self, Format};
+use crate::verify::claims::Flags;
+use crate::verify::claims::field::Field;
+use crate::verify::readers;
 use crate::verify::{Finding, Verdict, Verifier};
 
 const QUICK_SECONDS: u64 = 2;
@@ -136,7 +137,7 @@ impl Command {
 
     fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
         let flags = self.defaults.flags()?;
-        let parse = |_: &dyn Progress| of_flag(&text::name(path), table::read(&text, &flags));
+        let parse = |_: &dyn Progress| of_flag(&text::name(path), readers::read(&text, &flags));
         let claims = self.quiet.watch("reading", parse)?;
         drop(text);
         let verifier = Verifier { options: &self.resources.options(Some(USERS_TABLE_SECONDS)), results };

@@ -1,10 +1,7 @@
-//! Reads what users write: lists of patterns, and tables of counts.
+//! What the readers of users' files share: text, cells and JSON.
 //!
 //! Every line, row and column that could be data is used, or named as unused. What can be read in two ways is refused.
 
-mod json;
-pub mod patterns;
-pub mod policies;
-mod records;
-pub mod table;
+pub mod csv_records;
+pub mod json;
 pub mod text;

@@ -7,7 +7,7 @@ use lockcount::internal::{joined, plural};
 use super::Style;
 use super::captions::Rendered;
 
-use crate::result_table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
+use crate::table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.
 const MAX_ZEROS: u64 = 10_000;

@@ -1,7 +1,7 @@
 //! Where the sentences of a result table go: beside its cells, or into comments and to stderr.
 
 use super::Style;
-use crate::result_table::ResultTable;
+use crate::table::ResultTable;
 
 /// A rendered result table, and what it had no place for.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::json::{self, Json, object};
 use super::{Format, csv, svg};
-use crate::audit::{Audit, Flaws};
-use crate::input::patterns::{Answer, Form};
+use crate::check::audit::{Audit, Flaws};
+use crate::check::list::{Answer, Form};
 
 /// The features, and then what it takes to join them to a study.
 const FEATURES: [&str; 9] =

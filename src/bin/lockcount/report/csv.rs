@@ -4,7 +4,7 @@ use lockcount::internal::{Clause, Clauses, DotSet};
 use lockcount::{By, Problem};
 
 use super::captions::Rendered;
-use crate::result_table::{Figure, ResultTable, Series};
+use crate::table::{Figure, ResultTable, Series};
 
 /// The columns that state a problem, and that [`problem_cells`] fills.
 pub const PROBLEM_COLUMNS: &str = "grid,rule,constraints,min_length,max_length";

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::captions::Rendered;
-use crate::result_table::{Figure, Grids, ResultTable, Series};
+use crate::table::{Figure, Grids, ResultTable, Series};
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
 pub enum Json {

@@ -3,7 +3,7 @@
 use super::captions::Rendered;
 use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
-use crate::result_table::ResultTable;
+use crate::table::ResultTable;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;

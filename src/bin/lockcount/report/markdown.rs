@@ -3,7 +3,7 @@
 use super::Style;
 use super::captions::Rendered;
 use super::table::{Room, Table};
-use crate::result_table::ResultTable;
+use crate::table::ResultTable;
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();

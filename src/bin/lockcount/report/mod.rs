@@ -23,7 +23,7 @@ mod text;
 pub use captions::Rendered;
 pub use style::{Digits, Format, Style};
 
-use crate::result_table::ResultTable;
+use crate::table::ResultTable;
 
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     match style.format {

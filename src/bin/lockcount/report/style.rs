@@ -4,7 +4,7 @@ use lockcount::internal::{named, scientific};
 
 use num_bigint::BigUint;
 
-use crate::result_table::{Figure, supported_digits};
+use crate::table::{Figure, supported_digits};
 
 named! {
     /// An output format. Each command takes those that apply to it.

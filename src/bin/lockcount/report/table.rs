@@ -7,7 +7,7 @@ use lockcount::internal::scientific;
 
 use super::captions::Captions;
 use super::style::{DAGGER, Digits, Style, bits, bits_lost, marked, percent, share_left};
-use crate::result_table::{Figure, Note, Policy, ResultTable, Series, supported_digits};
+use crate::table::{Figure, Note, Policy, ResultTable, Series, supported_digits};
 
 /// A total with more digits than this is repeated in a short form, where there is room.
 const LONG_DIGITS: usize = 9;

@@ -1,7 +1,7 @@
 //! How figures are written.
 
 use super::Digits;
-use crate::result_table::Figure;
+use crate::table::Figure;
 
 #[test]
 fn a_count_is_rounded_only_if_that_makes_it_shorter() {

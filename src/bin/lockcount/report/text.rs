@@ -6,7 +6,7 @@ use super::captions::Rendered;
 use super::drawing;
 use super::style::{Digits, Style, percent};
 use super::table::{Room, Table, remarks};
-use crate::result_table::{Note, ResultTable, Series};
+use crate::table::{Note, ResultTable, Series};
 
 /// A longer cell sticks out, so that thousands of digits do not pad every other row.
 const MAX_COLUMN_WIDTH: usize = 100;

@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 use super::other_rules::{MistakenCount, OtherRule};
 use super::total;
-use crate::claims::number::Written;
+use crate::verify::claims::number::Written;
 
 /// The most that one count is planned to take, if it only serves to explain a mismatch.
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);

@@ -1,9 +1,11 @@
 //! Checks counts by computing them again: published ones, records, and a user's own.
 
-mod claims;
+pub mod claims;
 mod diagnosis;
+mod judge;
 mod other_rules;
 mod published;
+pub mod readers;
 mod records;
 
 use std::collections::BTreeSet;
@@ -13,7 +15,7 @@ use lockcount::{Counts, Options, Plan, Problem, Progress, Question, Result};
 
 use num_bigint::BigUint;
 
-use crate::advice::obstacle;
+use crate::refusal::advice::obstacle;
 
 named! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -9,9 +9,9 @@ use lockcount::{Engine, Error, Estimator, Interval, Options, Plan, Problem, Prog
 use num_bigint::BigUint;
 
 use super::{Finding, Verdict, Verifier};
-use crate::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
 use crate::input::text;
-use crate::recorded;
+use crate::records::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
+use crate::records::recorded;
 
 /// The time for a record's short lengths.
 const SHORT_LENGTHS_TIME: Duration = Duration::from_millis(400);

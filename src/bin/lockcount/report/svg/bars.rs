@@ -5,7 +5,7 @@ use lockcount::internal::excerpt;
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use super::plot::COLOURS;
 use crate::report::style::{bits, bits_lost, marked};
-use crate::result_table::{Figure, ResultTable, Series};
+use crate::table::{Figure, ResultTable, Series};
 
 const MARGIN: f64 = 8.0;
 /// The room for the number at the end of the longest bar.

@@ -6,7 +6,7 @@ use super::heat::{key, shade};
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, document, label};
 use crate::report::drawing::Page;
 use crate::report::style::{DAGGER, Digits, percent};
-use crate::result_table::{Figure, Series};
+use crate::table::{Figure, Series};
 
 /// The most that a picture grows to, for a grid with many rows.
 const MAX_HEIGHT: f64 = 2.0 * PAGE_WIDTH;

@@ -4,7 +4,7 @@ use lockcount::By;
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, label};
 use crate::report::style::Digits;
-use crate::result_table::{Figure, ResultTable, Series};
+use crate::table::{Figure, ResultTable, Series};
 
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = PAGE_WIDTH - LEFT - 18.0;

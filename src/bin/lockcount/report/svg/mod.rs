@@ -16,7 +16,7 @@ use lockcount::By;
 use super::Style;
 use super::captions::{Captions, Rendered};
 use super::style::DAGGER;
-use crate::result_table::{Figure, Grids, Note, Order, ResultTable, Series};
+use crate::table::{Figure, Grids, Note, Order, ResultTable, Series};
 use plot::{Curve, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.

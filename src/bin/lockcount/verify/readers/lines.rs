@@ -9,11 +9,11 @@ use lockcount::internal::{DELIMITERS, Separator, invalid, is_blank};
 use super::header::{Header, cells_of};
 use super::headerless;
 use super::own::{self, Picture};
-use crate::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
-use crate::claims::harmless::{TextPlace, without_range_of_n};
-use crate::claims::ledger::Ledger;
-use crate::claims::tokens::{Token, tokens};
-use crate::result_table::CONTINUED;
+use crate::table::CONTINUED;
+use crate::verify::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
+use crate::verify::claims::harmless::{TextPlace, without_range_of_n};
+use crate::verify::claims::ledger::Ledger;
+use crate::verify::claims::tokens::{Token, tokens};
 
 /// A file's first header is looked for in this many lines.
 const LINES_ABOVE_A_HEADER: usize = 1000;

@@ -11,9 +11,9 @@ mod own;
 use lockcount::Result;
 use lockcount::internal::invalid;
 
-use crate::claims::ledger::Ledger;
-use crate::claims::resolver::FirstReading;
-use crate::claims::{Claims, Flags};
+use crate::verify::claims::ledger::Ledger;
+use crate::verify::claims::resolver::FirstReading;
+use crate::verify::claims::{Claims, Flags};
 
 pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
     let (claims, first_reading) = read_once(text, flags, FirstReading::default())?;

@@ -1,6 +1,6 @@
 //! What a user's table says, in whatever form. A *claim* is a count, and the question that it is said to answer.
 //!
-//! The readers in `input/table/` turn each row into [facts](field::Fact), and hand it to the [ledger](ledger).
+//! The readers in `readers/` turn each row into [facts](field::Fact), and hand it to the [ledger](ledger).
 //! They drop no text themselves: [`harmless`] decides what may be skipped. `docs/verify.md` has the grammar.
 
 pub mod field;

@@ -3,8 +3,8 @@
 use lockcount::internal::{joined, ranges, scientific};
 use lockcount::{By, Estimator, Question};
 
-use crate::recorded;
-use crate::result_table::{Series, supported_digits};
+use crate::records::recorded;
+use crate::table::{Series, supported_digits};
 
 /// The planned core-seconds of the quick estimate.
 const ESTIMATE_SECONDS: f64 = 0.25;

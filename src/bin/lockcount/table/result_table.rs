@@ -2,19 +2,8 @@
 //!
 //! It has a series for each question. A count or an estimate is a result table with one series.
 
-mod figure;
-mod notes;
-mod policy;
-mod sequence;
-mod series;
-
+use super::{Figure, Limit, Note, Policy, Series, Source, supported_digits};
 use std::collections::BTreeSet;
-
-pub use figure::{Figure, supported_digits};
-pub use notes::{FRACTION_COLUMNS, Note, SAMPLING_COLUMNS};
-pub use policy::Policy;
-pub use sequence::{CONTINUED, Indexing, Sequence, TermSubject};
-pub use series::{Limit, Series, Source};
 
 use lockcount::By;
 use lockcount::internal::{Clauses, GridSequence, Title, joined};

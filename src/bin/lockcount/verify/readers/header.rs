@@ -5,11 +5,11 @@ use lockcount::{By, Result};
 
 use super::columns::{Column, column, has_a_count, read_cell};
 use super::own;
-use crate::claims::field::{Field, has, is_one_of, is_total};
-use crate::claims::harmless::SMALL;
-use crate::claims::ledger::Ledger;
-use crate::claims::number::Written;
-use crate::claims::tokens::{Token, tokens};
+use crate::verify::claims::field::{Field, has, is_one_of, is_total};
+use crate::verify::claims::harmless::SMALL;
+use crate::verify::claims::ledger::Ledger;
+use crate::verify::claims::number::Written;
+use crate::verify::claims::tokens::{Token, tokens};
 
 pub struct Header {
     pub separator: Separator,

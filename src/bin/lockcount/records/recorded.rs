@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::Deserialize;
 
-use crate::consistency::{divisibility, last_two_lengths, other_records};
+use crate::records::consistency::{divisibility, last_two_lengths, other_records};
 
 /// How output names the built-in records.
 pub const OURS: &str = "lockcount's records";
@@ -21,16 +21,16 @@ pub const YOURS: &str = "your records";
 
 /// The tables that `results/` publishes: counts by length from 0, and exact distributions of lengths 4 and up.
 const BY_LENGTH: [&str; 4] = [
-    include_str!("../../../results/tables/by-length.csv"),
-    include_str!("../../../results/tables/short-lengths.csv"),
-    include_str!("../../../results/tables/lineageos-by-length.csv"),
-    include_str!("../../../results/policies/forbidden-steps.csv"),
+    include_str!("../../../../results/tables/by-length.csv"),
+    include_str!("../../../../results/tables/short-lengths.csv"),
+    include_str!("../../../../results/tables/lineageos-by-length.csv"),
+    include_str!("../../../../results/policies/forbidden-steps.csv"),
 ];
-const DISTRIBUTIONS: &str = include_str!("../../../results/tables/distributions.csv");
+const DISTRIBUTIONS: &str = include_str!("../../../../results/tables/distributions.csv");
 /// The mean stroke is that of the real lengths, which a table does not hold.
 const MEAN_STROKES: [(&str, &str); 2] = [
-    ("3x3", include_str!("../../../results/distributions/3x3-stroke.mean")),
-    ("4x4", include_str!("../../../results/distributions/4x4-stroke.mean")),
+    ("3x3", include_str!("../../../../results/distributions/3x3-stroke.mean")),
+    ("4x4", include_str!("../../../../results/distributions/4x4-stroke.mean")),
 ];
 
 #[derive(Deserialize)]

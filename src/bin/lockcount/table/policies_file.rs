@@ -7,12 +7,12 @@ use lockcount::internal::{
 };
 use lockcount::{Result, Rule};
 
-use super::records::{quote_error, record};
-use super::text::require_whole;
-use crate::claims::field::{Fact, Field, is_one_of, is_total, same_name, texts_of};
-use crate::claims::question;
-use crate::claims::tokens::{Token, tokens};
-use crate::result_table::Policy;
+use crate::input::csv_records::{quote_error, record};
+use crate::input::text::require_whole;
+use crate::table::Policy;
+use crate::verify::claims::field::{Fact, Field, is_one_of, is_total, same_name, texts_of};
+use crate::verify::claims::question;
+use crate::verify::claims::tokens::{Token, tokens};
 
 const COLUMNS: &str = "rule, length, min_length, max_length, start, end, prefix, include, exclude, draws, avoids, drawing, at, where or max_step";
 

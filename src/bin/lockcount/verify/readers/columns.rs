@@ -3,10 +3,10 @@
 use lockcount::internal::{excerpt, invalid};
 use lockcount::{By, Result};
 
-use crate::claims::field::{Fact, Field, is_one_of, same_name, subject};
-use crate::claims::ledger::Ledger;
-use crate::claims::tokens::{Token, tokens};
-use crate::result_table::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
+use crate::table::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
+use crate::verify::claims::field::{Fact, Field, is_one_of, same_name, subject};
+use crate::verify::claims::ledger::Ledger;
+use crate::verify::claims::tokens::{Token, tokens};
 
 #[derive(Clone, PartialEq)]
 pub enum Column {

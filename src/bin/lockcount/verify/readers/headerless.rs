@@ -2,8 +2,8 @@
 //!
 //! The words are skipped, so a line in which they could change the meaning is no row.
 
-use crate::claims::field::{Fact, Field, PLACEHOLDERS, is_one_of, is_total, same_name};
-use crate::claims::tokens::{Token, tokens};
+use crate::verify::claims::field::{Fact, Field, PLACEHOLDERS, is_one_of, is_total, same_name};
+use crate::verify::claims::tokens::{Token, tokens};
 
 /// With one of these the index may be a bound, or in another unit than dots.
 const QUALIFIERS: [&str; 8] = ["least", "most", "up", "than", "min", "max", "moves", "steps"];

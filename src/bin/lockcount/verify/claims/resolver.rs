@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::field::{Fact, Field, has, same_name, texts_of};
 use super::number::whole_number;
 use super::{Cell, Claims, Flags, IndexSet, question};
-use crate::result_table::{Indexing, Sequence, TermSubject};
+use crate::table::{Indexing, Sequence, TermSubject};
 
 pub const MISSING_LAYOUT: &str =
     "it is about a layout file, whose dots it does not give; name that with --layout";

@@ -6,8 +6,8 @@ use lockcount::{Error, Layout, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::claims::field::{Fact, Field};
-use crate::claims::ledger::Ledger;
+use crate::verify::claims::field::{Fact, Field};
+use crate::verify::claims::ledger::Ledger;
 
 /// The keys that [`question`] reads.
 pub const KEYS: [&str; 4] = ["grid", "requested_range", "completed_range", "visits"];

@@ -7,8 +7,9 @@ use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Questio
 
 use num_bigint::BigUint;
 
-use crate::result_table::{Limit, Policy, Series, Source};
-use crate::{advice, recorded};
+use crate::records::recorded;
+use crate::refusal::advice;
+use crate::table::{Limit, Policy, Series, Source};
 
 /// A cell's estimate takes at least this many samples, however short the time limit.
 const MIN_SAMPLES: u64 = 32;

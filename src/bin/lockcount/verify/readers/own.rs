@@ -3,9 +3,9 @@
 use lockcount::internal::{MAX_DOTS, Title, invalid, is_filler, is_number};
 use lockcount::{By, Result};
 
-use crate::claims::field::{Fact, Field, is_total};
-use crate::claims::ledger::Ledger;
-use crate::result_table::{CONTINUED, Indexing, Note};
+use crate::table::{CONTINUED, Indexing, Note};
+use crate::verify::claims::field::{Fact, Field, is_total};
+use crate::verify::claims::ledger::Ledger;
 
 /// A line without what makes it a comment, a heading, or a cell of a spreadsheet.
 fn sentence(line: &str) -> String {

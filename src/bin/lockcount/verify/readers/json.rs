@@ -7,9 +7,9 @@ use serde_json::value::RawValue;
 
 use super::andlock;
 use super::columns::{Column, column, read_cell};
-use crate::claims::field::{Fact, Field, has, is_one_of, is_total, texts_of};
-use crate::claims::ledger::Ledger;
 use crate::input::json::{cell, for_each, members, not_json};
+use crate::verify::claims::field::{Fact, Field, has, is_one_of, is_total, texts_of};
+use crate::verify::claims::ledger::Ledger;
 
 const MAX_DEPTH: usize = 16;
 /// The keys under which we write rows ourselves.

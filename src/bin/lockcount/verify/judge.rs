@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::diagnosis::{Cause, Diagnosis, SMALL_DOTS};
 use super::{Finding, Verdict, Verifier, total};
-use crate::claims::number::Written;
-use crate::claims::{Cell, Claim, Claims, Entry, MemoryBudget, ValueRange};
-use crate::recorded;
+use crate::records::recorded;
+use crate::verify::claims::number::Written;
+use crate::verify::claims::{Cell, Claim, Claims, Entry, MemoryBudget, ValueRange};
 
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
 const DIAGNOSED_PER_CELL: usize = 4;

@@ -9,8 +9,8 @@ use std::path::Path;
 use lockcount::internal::{excerpt, invalid, joined, normalized, numbers_of_pattern};
 use lockcount::{Error, Result};
 
-use super::text;
-use crate::claims::field::same_name;
+use crate::input::text;
+use crate::verify::claims::field::same_name;
 
 /// Far more than a pattern of 4096 dots takes. The form of a list is told from this much of its start.
 const MAX_LINE_BYTES: usize = 1 << 16;

@@ -6,7 +6,7 @@ use lockcount::Result;
 use lockcount::internal::{DELIMITERS, Separator, cell_texts, invalid, is_blank, is_fence, is_number};
 
 use super::{Answer, Form, ListFlags, MAX_LINE_BYTES, Visit, read_error};
-use crate::input::records::{quote_error, record};
+use crate::input::csv_records::{quote_error, record};
 
 struct StudyHeader {
     line: usize,
