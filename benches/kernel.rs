@@ -7,7 +7,7 @@ use std::time::Instant;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use lockcount::Problem;
-use lockcount::internal::bench::{levels, time_passes};
+use lockcount::bench::{levels, time_passes};
 
 /// The first run also pays for fresh memory.
 const RUNS: usize = 3;

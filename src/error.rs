@@ -37,7 +37,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[doc(hidden)]
 impl Error {
-    /// For `map_err`: attaches the action and the path to a system error.
+    /// For `map_err`: makes an [`Error::Io`] of a system error.
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }
     }
@@ -49,11 +49,9 @@ impl Error {
 }
 
 /// Returns [`Error::Invalid`], with the arguments of `format!`.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! invalid {
     ($($message:tt)*) => {
-        return Err($crate::Error::Invalid(format!($($message)*)))
+        return Err(crate::Error::Invalid(format!($($message)*)))
     };
 }
-pub use invalid;
+pub(crate) use invalid;

@@ -37,48 +37,34 @@ mod display;
 mod error;
 mod estimate;
 mod geometry;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod layout_file;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod machine;
 mod names;
 mod patterns;
 mod problem;
 mod progress;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod store;
 mod study;
 
 pub use num_bigint::BigUint;
 
-pub use count::{Counts, Distribution, Engine};
+pub use count::{Counts, Distribution, Engine, EngineConfig, Provenance};
+pub use display::{Bytes, Seconds};
 pub use error::{Error, Result};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use geometry::{Layout, Rule, Step};
+pub use machine::Memory;
 pub use patterns::{Patterns, Samples};
-pub use problem::{By, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder, Question};
+pub use problem::{
+    By, Clause, Condition, Fault, FaultKind, Features, Problem, ProblemBuilder, Question, parse_ranges,
+    split_pattern,
+};
 pub use progress::Progress;
-pub use study::{Options, Plan, Refusal, count};
+pub use study::{Job, JobStatus, Options, Plan, Refusal, Summary, TaskSize, count};
 
-/// What only the command and the benchmarks need. It is no part of the API, and neither are the hidden methods of
-/// public types.
+/// The insides of the sweep, for the kernel's benchmark. They are no part of the API.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::count::{EngineConfig, differences, sweep::bench};
-    pub use crate::display::*;
-    pub use crate::estimate::MAX_PLACES;
-    pub use crate::geometry::{MAX_DOTS, Point, symmetries};
-    pub use crate::layout_file::*;
-    pub use crate::machine::{Memory, ONE_HEAP, address_space_limit, cores, map_tasks};
-    pub use crate::problem::{
-        Clause, Clauses, Constraints, GridSequence, Key, MinLength, Numbering, Title, numbers_of_pattern,
-        sets::{self, DotSet},
-    };
-    pub use crate::progress::{progress_ranges, report};
-    pub use crate::store::*;
-    pub use crate::study::{Job, JobStatus, MAX_THREADS, MERGE_BYTES, TIME_MARGIN, TaskSize, merge};
-    pub use crate::{invalid, named};
-}
+pub use count::sweep::bench;
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

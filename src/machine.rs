@@ -6,12 +6,12 @@ use std::thread;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::display::bytes;
+use crate::display::Bytes;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 
 /// The variable, and its value, that keep glibc to one heap for all threads.
-pub const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
+const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
 /// Enough for a walk that is 4096 dots deep. Without optimisation no two inlined calls share stack space, and
 /// the sweep's kernel takes several MiB.
 const STACK_BYTES: usize = if cfg!(unoptimized) { 32 << 20 } else { 2 << 20 };
@@ -23,16 +23,18 @@ pub fn cores() -> usize {
 
 /// What this process may still take, in bytes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Memory {
     /// Within the machine's memory, the cgroup's limit and the address-space limit. It is infinite if the system does not tell.
     pub free: f64,
-    /// Within the address-space limit alone.
+    /// Within the address-space limit alone. Under such a limit, glibc lets more threads start if the process was started
+    /// with `MALLOC_ARENA_MAX=1`.
     pub address_space: f64,
 }
 
 /// Whether the address space is limited, and to how many bytes. The limit of `ulimit -d` is on a part of
 /// that space, and is taken as if it were on all of it, like that of `ulimit -v`.
-pub fn address_space_limit() -> Option<u64> {
+fn address_space_limit() -> Option<u64> {
     #[cfg(unix)]
     return [rlimit::Resource::AS, rlimit::Resource::DATA]
         .into_iter()
@@ -44,8 +46,10 @@ pub fn address_space_limit() -> Option<u64> {
 }
 
 impl Memory {
+    /// That of a machine which sets no limit.
     pub const BOUNDLESS: Self = Self { free: f64::INFINITY, address_space: f64::INFINITY };
 
+    /// What is free here and now.
     pub fn now() -> Self {
         let limit = address_space_limit().map_or(f64::INFINITY, |limit| limit as f64);
         let Ok(mut system) = System::new() else { return Self { free: limit, address_space: limit } };
@@ -75,7 +79,7 @@ pub fn require_memory(needed: f64, purpose: &str) -> Result<()> {
     let free = if needed < 1e6 { f64::INFINITY } else { Memory::now().free };
     // Lists that grow, and the threads that fill them, reserve as much again.
     if 2.0 * needed > free {
-        let [needed, free] = [2.0 * needed, free].map(bytes);
+        let [needed, free] = [2.0 * needed, free].map(Bytes);
         return Err(Error::Refused(format!(
             "{purpose} needs {needed} of memory, and the memory here is {free}"
         )));

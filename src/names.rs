@@ -1,18 +1,17 @@
 //! Enums whose values have names, in flags, files and output.
 
 /// Defines an enum with a name for each variant, as in `King = "king"`, and what follows from those names.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! named {
     ($(#[$about:meta])* $visible:vis enum $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$about])*
         $visible enum $type { $($(#[$doc])* $variant,)* }
 
-        #[doc(hidden)]
         #[allow(dead_code, reason = "not every enum is both listed and parsed")]
         impl $type {
+            /// Every value. A later release may have more.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
 
+            /// The name that it displays as.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }
@@ -31,4 +30,4 @@ macro_rules! named {
         }
     };
 }
-pub use named;
+pub(crate) use named;

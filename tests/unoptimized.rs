@@ -1,6 +1,6 @@
 //! The counts that need most stack. `.ci/run` also runs this without optimisation, as a user's debug build is.
 
-use lockcount::internal::bench;
+use lockcount::bench;
 use lockcount::{Engine, Options, Plan, Problem};
 
 fn grid(name: &str) -> Problem {

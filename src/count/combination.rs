@@ -35,10 +35,14 @@ impl Counts {
     /// must come out whole, and none negative.
     pub(crate) fn combination(question: &Question, mut terms: Vec<(Self, i64)>) -> Result<Self> {
         let problem = &question.problem;
-        let divisor =
-            if problem.constraints().up_to_symmetry { problem.symmetries().len() as i64 } else { 1 };
+        let divisor = if problem.is_up_to_symmetry() { problem.symmetry_count() as i64 } else { 1 };
         if terms.len() == 1 && terms[0].1 == divisor {
-            return Ok(terms.remove(0).0);
+            let mut counts = terms.remove(0).0;
+            // The term may come from a job, which knows nothing of bins.
+            if let Some(table) = &mut counts.distribution {
+                table.question = question.clone();
+            }
+            return Ok(counts);
         }
         let provenance = std::mem::take(&mut terms[0].0.provenance);
         // The row without a key is the one by length alone.

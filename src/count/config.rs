@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::doubling::DoublingShards;
@@ -13,7 +14,10 @@ use crate::display::plural;
 use crate::error::Result;
 use crate::problem::{Question, Search};
 
-/// An engine with all that it has settled about a question. It displays as a phrase.
+/// An engine with all that it has settled about a question.
+///
+/// It displays as a phrase, and serialises as a map with the `engine` and such fields as its `word` or `head_length`. Those
+/// are there to be shown and stored, and may differ from release to release.
 #[derive(Clone, Debug)]
 pub struct EngineConfig {
     pub(crate) question: Question,
@@ -53,16 +57,17 @@ impl EngineConfig {
     }
 
     pub(crate) fn provenance(&self, seconds: f64) -> Provenance {
-        Provenance { engine: self.engine.name(), details: self.details(), seconds }
+        Provenance { details: self.details(), seconds }
     }
 
-    /// The settings that are of interest to a reader, as a JSON object. Each engine has fields of its own.
-    pub fn details(&self) -> Value {
-        match &self.settings {
+    fn details(&self) -> Value {
+        let mut details = match &self.settings {
             Settings::Sweep(settings) => settings.details(&self.search),
             Settings::Doubling(settings) => json!({ "head_length": settings.head_length }),
-            Settings::Walk(_) | Settings::Undivided => json!({}),
-        }
+            _ => json!({}),
+        };
+        details["engine"] = self.engine.name().into();
+        details
     }
 
     /// What the engine does, in words, if it has settings that matter to a reader.
@@ -75,6 +80,12 @@ impl EngineConfig {
             }
             Settings::Walk(_) | Settings::Undivided => None,
         }
+    }
+}
+
+impl Serialize for EngineConfig {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.details().serialize(serializer)
     }
 }
 

@@ -13,35 +13,30 @@ use crate::problem::{By, Key, Question};
 #[derive(Clone, Debug)]
 pub struct Counts {
     /// The count of each length from 0, whatever the minimum is.
-    #[doc(hidden)]
-    pub from_zero: Vec<BigUint>,
-    #[doc(hidden)]
-    pub min_length: usize,
+    pub(crate) from_zero: Vec<BigUint>,
+    pub(crate) min_length: usize,
     pub(crate) distribution: Option<Distribution>,
     /// The counts from length 0 without constraints, if a share was asked for.
-    #[doc(hidden)]
-    pub baseline: Option<Vec<BigUint>>,
+    pub(crate) baseline: Option<Vec<BigUint>>,
     /// How the first configuration obtained them, and then the double check if there was one.
-    #[doc(hidden)]
-    pub provenance: Vec<Provenance>,
+    pub(crate) provenance: Vec<Provenance>,
 }
 
-/// How one count was computed.
-#[derive(Clone, Debug)]
+/// How one count was computed. It serialises as its `seconds`, and the fields of its
+/// [`EngineConfig`](crate::EngineConfig).
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Provenance {
-    pub engine: &'static str,
-    /// What tells this configuration from others of its engine, as the fields of a record.
-    pub details: serde_json::Value,
-    pub seconds: f64,
+    #[serde(flatten)]
+    pub(super) details: serde_json::Value,
+    pub(super) seconds: f64,
 }
 
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
 #[derive(Clone, Debug)]
 pub struct Distribution {
-    question: Question,
+    pub(super) question: Question,
     /// For each of the engines' keys that some pattern has, its counts by length from 0.
-    #[doc(hidden)]
-    pub parts: BTreeMap<Key, Vec<BigUint>>,
+    pub(crate) parts: BTreeMap<Key, Vec<BigUint>>,
     /// In a table by stroke, the sum of the unrounded strokes of all patterns, which gives their mean.
     pub(crate) stroke: f64,
 }
@@ -55,6 +50,16 @@ impl Counts {
     /// The count of one length, if that was asked for.
     pub fn of_length(&self, length: usize) -> Option<&BigUint> {
         if length >= self.min_length { self.from_zero.get(length) } else { None }
+    }
+
+    /// The count of each length from 0, whatever the minimum is.
+    pub fn from_zero(&self) -> &[BigUint] {
+        &self.from_zero
+    }
+
+    /// How they were computed, and then how the double check was, if there was one.
+    pub fn provenance(&self) -> &[Provenance] {
+        &self.provenance
     }
 
     /// The sum over the lengths that were asked for.
@@ -85,17 +90,17 @@ impl Counts {
     }
 }
 
-#[doc(hidden)]
 impl Counts {
     /// The counts by length from 0, and the parts of the question's table if it has one.
-    pub fn new(question: &Question, from_zero: Vec<BigUint>, mut parts: BTreeMap<Key, Vec<BigUint>>) -> Self {
+    pub(crate) fn new(
+        question: &Question,
+        from_zero: Vec<BigUint>,
+        mut parts: BTreeMap<Key, Vec<BigUint>>,
+    ) -> Self {
         let problem = &question.problem;
         parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
-        let distribution = (!question.by().is_empty()).then(|| Distribution {
-            question: question.clone(),
-            parts,
-            stroke: 0.0,
-        });
+        let distribution =
+            (question.is_table()).then(|| Distribution { question: question.clone(), parts, stroke: 0.0 });
         Self {
             from_zero,
             min_length: problem.min_length(),
@@ -106,7 +111,7 @@ impl Counts {
     }
 
     /// Adds the sum of the unrounded strokes, which only a table by stroke uses.
-    pub fn with_stroke(mut self, stroke: f64) -> Self {
+    pub(crate) fn with_stroke(mut self, stroke: f64) -> Self {
         if let Some(table) = &mut self.distribution {
             table.stroke = stroke;
         }
@@ -143,7 +148,7 @@ impl Distribution {
         let dots = if self.by().is_feature() { 0 } else { self.question.problem.layout().dots() as u64 };
         let mut totals: BTreeMap<u64, BigUint> = (0..dots).map(|dot| (dot, BigUint::ZERO)).collect();
         for ([value, _], _, count) in self.cells() {
-            *totals.entry(value).or_default() += count;
+            *totals.entry(self.question.bin_of(self.by(), value)).or_default() += count;
         }
         totals.into_iter()
     }
@@ -153,14 +158,19 @@ impl Distribution {
     pub fn pairs(&self) -> impl Iterator<Item = ([u64; 2], BigUint)> {
         let mut totals = BTreeMap::<Key, BigUint>::new();
         for (key, length, count) in self.cells() {
-            *totals.entry(self.question.place(key, length)).or_default() += count;
+            *totals.entry(self.question.binned(self.question.place(key, length))).or_default() += count;
         }
         totals.into_iter()
     }
 
+    /// The counts by length from 0, for each value that has patterns. A key has a value for each axis but the length, and
+    /// then zeros. It takes no notice of bins.
+    pub fn rows(&self) -> &BTreeMap<[u64; 2], Vec<BigUint>> {
+        &self.parts
+    }
+
     /// The count of each key and each length that was asked for, unless it is zero.
-    #[doc(hidden)]
-    pub fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
+    fn cells(&self) -> impl Iterator<Item = (Key, usize, &BigUint)> {
         let cells = self.parts.iter().flat_map(|(&key, row)| {
             self.question.problem.lengths().map(move |length| (key, length, &row[length]))
         });
@@ -173,7 +183,7 @@ impl Distribution {
         let patterns = log2(&self.values().map(|(_, count)| count).sum());
         let sum = match self.by() {
             By::Stroke => self.stroke.log2(),
-            _ => log2(&self.values().map(|(value, count)| count * value).sum()),
+            _ => log2(&self.cells().map(|([value, _], _, count)| count * value).sum()),
         };
         (self.by().is_feature() && patterns.is_finite()).then(|| (sum - patterns).exp2())
     }
@@ -186,13 +196,3 @@ impl PartialEq for Distribution {
 }
 
 impl Eq for Distribution {}
-
-/// A line for each length at which two lists of counts differ, with what the lists are called. It is empty if they
-/// agree.
-pub fn differences(lists: [(&str, &[BigUint]); 2]) -> String {
-    let [(first_name, first), (second_name, second)] = lists;
-    let differing = first.iter().zip(second).enumerate().filter(|(_, (a, b))| a != b);
-    differing
-        .map(|(length, (a, b))| format!("\n  length {length}: {first_name} {a}, {second_name} {b}"))
-        .collect()
-}

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use fearless_simd::Level;
 use memmap2::{MmapMut, MmapOptions};
 
-use crate::display::bytes;
+use crate::display::Bytes;
 use crate::error::{Error, Result};
 
 /// How much longer this processor takes than those that the plans are fitted to, whatever its SIMD level.
@@ -38,7 +38,7 @@ impl<T: Pod> LargeArray<T> {
             options.populate();
         }
         let pages = options.len(size).map_anon().map_err(|cause| {
-            let size = bytes(size as f64);
+            let size = Bytes(size as f64);
             Error::Refused(format!("the system would not give {size} ({cause}); lower the memory limit"))
         })?;
         // Huge pages are only advice: without them a count is slower, and still right.

@@ -1,5 +1,6 @@
 //! What every engine provides: a plan for a search, its cost, and the count, whole or in shards.
 
+use itertools::Itertools;
 use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
@@ -7,7 +8,6 @@ use std::panic::RefUnwindSafe;
 use super::shards::{Undivided, Worklist};
 use super::size_estimate::SizeEstimate;
 use super::{Cost, Counts, Resources, Settings};
-use crate::display::joined;
 use crate::error::Result;
 use crate::problem::{Question, Search};
 use crate::progress::Progress;
@@ -64,5 +64,5 @@ pub trait Method: Debug + Send + Sync + RefUnwindSafe {
 
 /// What an engine says that cannot measure the features of a search.
 pub fn lacks_features(search: &Search) -> String {
-    format!("does not count by {}", joined(&search.features, " together with "))
+    format!("does not count by {}", search.features.iter().join(" together with "))
 }

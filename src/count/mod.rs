@@ -24,7 +24,7 @@ mod walk;
 pub use combination::Role;
 pub use config::EngineConfig;
 pub use cost::{Cost, Resources};
-pub use counts::{Counts, Distribution, Provenance, differences};
+pub use counts::{Counts, Distribution, Provenance};
 pub use doubling::DoublingSettings;
 pub use engine::Engine;
 pub use engine_plan::EnginePlan;

@@ -152,16 +152,10 @@ impl Definition<'_> {
 
     fn may_add(&self, dot: usize) -> bool {
         let constraints = self.problem.constraints();
-        if self.visited[dot]
-            || constraints.exclude.contains(&dot)
-            || !constraints.allows_at(self.pattern.len(), dot)
-            || constraints.prefix.get(self.pattern.len()).is_some_and(|&wanted| wanted != dot)
-        {
+        if self.visited[dot] || !self.problem.allows_dot(self.pattern.len(), dot) {
             return false;
         }
-        let Some(&last) = self.pattern.last() else {
-            return constraints.start.as_ref().is_none_or(|start| start.contains(&dot));
-        };
+        let Some(&last) = self.pattern.last() else { return true };
         let segments = &constraints.segments;
         if segments.forbids_any()
             && !self.problem.drawn_by(&[last, dot]).iter().all(|drawn| segments.allows(drawn))

@@ -1,5 +1,6 @@
 //! Shards: the parts of a count that share nothing, so that they can be run anywhere and kept.
 
+use crate::display::Bytes;
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
@@ -75,7 +76,7 @@ pub struct Worklist<'a> {
 
 /// The error for a shard that needs more memory than there is.
 pub fn too_large(needed_bytes: f64, allowed_bytes: f64) -> Error {
-    let [needed, allowed] = [needed_bytes, allowed_bytes].map(crate::display::bytes);
+    let [needed, allowed] = [needed_bytes, allowed_bytes].map(Bytes);
     Error::Refused(format!(
         "a shard needs {needed}, but only {allowed} may be used here; raise that limit, run it on a larger machine, or start anew in another folder"
     ))

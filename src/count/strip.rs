@@ -24,7 +24,7 @@ pub struct Strip {
 
 impl Method for Strip {
     fn plan(request: &Request) -> Result<Self, String> {
-        let strip = Self::of(&request.question.problem).filter(|_| request.search.question.by().is_empty());
+        let strip = Self::of(&request.question.problem).filter(|_| !request.search.question.is_table());
         strip.ok_or("counts grids of one or two rows by length, under the rule gcd or lineageos and without constraints".into())
     }
 

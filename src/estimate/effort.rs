@@ -11,7 +11,6 @@ use crate::progress::Progress;
 const DEFAULT_SECONDS: f64 = 3.0;
 const MAX_DEFAULT_SAMPLES: f64 = 1e6;
 
-#[doc(hidden)]
 impl Estimator {
     /// Estimates from as many samples as a short trial shows to fit.
     pub fn run_for(&self, seconds: f64, progress: &dyn Progress) -> Result<Estimate> {

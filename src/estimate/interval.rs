@@ -52,8 +52,7 @@ impl Interval {
     ///
     /// An estimate `is_skewed` under an upper bound. There most long patterns grow from a few short ones that have used
     /// little of it, and groups that lack those are both low and steady.
-    #[doc(hidden)]
-    pub fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
+    pub(super) fn of(logs: &[f64], groups: usize, hit: f64, is_skewed: bool) -> Option<Self> {
         let largest = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
         let values = || logs.iter().map(|log| (log - largest).exp2());
         let zeros = (groups - logs.len()) as f64;
@@ -112,17 +111,5 @@ impl Interval {
     /// for the interval to be believed.
     pub fn reliable(&self) -> bool {
         self.reliable
-    }
-
-    /// The estimate and the interval's ends, which are rounded outwards. An end that it lacks is empty.
-    #[doc(hidden)]
-    pub fn texts(&self) -> [String; 3] {
-        let (low, high) = self.ends_in_bits();
-        let text = |bits, round| crate::display::scientific(bits, 6, round);
-        [
-            text(self.bits, f64::round),
-            text(low, f64::floor),
-            if self.reliable { text(high, f64::ceil) } else { String::new() },
-        ]
     }
 }

@@ -29,7 +29,7 @@ const MAX_POPULATION: u64 = 1024;
 const MIN_GROUPS: u64 = 32;
 const MAX_GROUPS: u64 = 256;
 /// The most places in a table, and in the tables of all groups together. They keep an estimate within 200 MiB.
-pub const MAX_PLACES: usize = 100_000;
+const MAX_PLACES: usize = 100_000;
 const MAX_PLACES_OF_GROUPS: u64 = 3_000_000;
 
 /// Estimated counts. A length that no sample reached is `None`: unknown, and perhaps not zero.
@@ -39,14 +39,10 @@ pub struct Estimate {
     total: Option<Interval>,
     by: Option<By>,
     /// The places of a table that some sample reached, and the same for the margin of each axis.
-    #[doc(hidden)]
-    pub places: Vec<(Key, Interval)>,
-    #[doc(hidden)]
-    pub margins: [Vec<(Key, Interval)>; 2],
+    places: Vec<(Key, Interval)>,
+    margins: [Vec<(Key, Interval)>; 2],
     mean: Option<f64>,
-    /// The seed and the number of samples, with which it can be repeated.
-    #[doc(hidden)]
-    pub sampling: (u64, u64),
+    sampling: (u64, u64),
 }
 
 impl Estimate {
@@ -72,6 +68,21 @@ impl Estimate {
         self.margins[0].iter().map(|&([value, _], interval)| (value, interval))
     }
 
+    /// For a two-way table: each pair of values that a sample reached, ascending, with its estimate.
+    pub fn pairs(&self) -> impl Iterator<Item = ([u64; 2], Interval)> {
+        self.places.iter().copied()
+    }
+
+    /// For a two-way table: like [`Estimate::values`], for the second axis.
+    pub fn second_values(&self) -> impl Iterator<Item = (u64, Interval)> {
+        self.margins[1].iter().map(|&([_, value], interval)| (value, interval))
+    }
+
+    /// The seed and the number of samples, with which it can be repeated.
+    pub fn sampling(&self) -> (u64, u64) {
+        self.sampling
+    }
+
     /// For a table by feature: its estimated mean, which for a stroke is that of the real length.
     pub fn mean(&self) -> Option<f64> {
         self.mean
@@ -94,7 +105,7 @@ impl Estimator {
         Self::of(&problem.by(By::Length))
     }
 
-    #[doc(hidden)]
+    /// The same for any question. It estimates patterns, and no classes or share.
     pub fn of(question: &Question) -> Self {
         Self { search: Search::new(question), question: question.clone(), seed: 1, threads: machine::cores() }
     }
@@ -123,8 +134,12 @@ impl Estimator {
         self.run_on(&self.choices()?, samples, progress)
     }
 
-    #[doc(hidden)]
-    pub fn require_memory(&self) -> Result<()> {
+    /// Whether there is memory for it, and its table cannot grow too large.
+    pub fn is_in_reach(&self) -> bool {
+        self.question.max_keys() <= MAX_PLACES as f64 && self.require_memory().is_ok()
+    }
+
+    fn require_memory(&self) -> Result<()> {
         machine::require_memory(2.5 * self.search.dots().pow(2) as f64, "an estimate on so many dots")
     }
 
@@ -212,7 +227,7 @@ impl Estimator {
         let search = &self.search;
         let prefix = self.search.prefix();
         let mut logs = Logs::zero(&self.search);
-        if search.prefix_is_asked_for() && !self.question.by().is_empty() {
+        if search.prefix_is_asked_for() && self.question.is_table() {
             let sums = tracker.sums(prefix);
             logs.by_place.extend(
                 tracker

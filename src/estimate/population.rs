@@ -150,7 +150,7 @@ pub fn estimate(
     let pattern = search.prefix().to_vec();
     let sums = tracker.sums(search.prefix());
     let newborn = Sample { visited: nothing.clone(), last: search.dots(), weight: 1.0, pattern, sums };
-    let is_table = !question.by().is_empty();
+    let is_table = question.is_table();
     let mut samples = vec![newborn; size];
     let mut logs = Logs::zero(search);
     let mut scale = 0.0;

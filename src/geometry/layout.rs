@@ -1,12 +1,12 @@
 //! Layouts: numbered dots and walls at integer coordinates.
 
+use itertools::Itertools;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::display::joined;
 use crate::error::{Error, Result, invalid};
 
 /// The most dots in any layout, free points included. Walls have the same limit.
@@ -72,7 +72,7 @@ impl Eq for Layout {}
 impl Layout {
     /// A full grid with these sides: `[rows, columns]`, or more sides for a box.
     pub fn grid(sides: &[usize]) -> Result<Self> {
-        let name = joined(sides, "x");
+        let name = sides.iter().join("x");
         if !(2..=MAX_DIMENSIONS).contains(&sides.len()) {
             invalid!("a grid has 2 to {MAX_DIMENSIONS} sides, as in 3x3, and {name} does not");
         }
@@ -112,8 +112,10 @@ impl Layout {
     }
 }
 
-#[doc(hidden)]
 impl Layout {
+    /// The most dots in a layout, free points included.
+    pub const MAX_DOTS: usize = MAX_DOTS;
+
     /// The same, where `place` names the point with an index in an error, as by its line in a file.
     pub(crate) fn from_named_points(
         name: &str,
@@ -149,16 +151,18 @@ impl Layout {
         Ok(Self { name: name.to_owned(), sides: None, free_points: 0, places })
     }
 
+    /// The placed dots and the walls alone.
     pub fn without_free_points(&self) -> Self {
         Self { free_points: 0, ..self.clone() }
     }
 
+    /// What it displays as.
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// Frees the coordinates of a grid, until they are next needed.
-    pub fn slim(&mut self) {
+    pub(crate) fn slim(&mut self) {
         if self.sides.is_some() {
             self.places.take();
         }
@@ -174,18 +178,21 @@ impl Layout {
     }
 
     /// The places of all dots but the free points.
-    pub fn points(&self) -> &[Point] {
+    pub fn points(&self) -> &[Vec<i64>] {
         &self.places().points
     }
 
-    pub fn walls(&self) -> &[Point] {
+    /// The points that no step may pass through.
+    pub fn walls(&self) -> &[Vec<i64>] {
         &self.places().walls
     }
 
+    /// The number of dots that have no place.
     pub fn free_points(&self) -> usize {
         self.free_points
     }
 
+    /// The number of coordinates of a point.
     pub fn dimensions(&self) -> usize {
         self.places().points.first().map_or(2, Vec::len)
     }

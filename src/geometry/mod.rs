@@ -11,7 +11,6 @@ mod symmetry;
 mod tests;
 
 pub use blockers::{Segment, Step};
-pub use layout::MAX_DOTS;
 pub use layout::{Layout, Point};
 pub use ray_table::RayTable;
 pub use rays::Rays;

@@ -60,12 +60,6 @@ impl Rule {
         matches!(self, Self::King | Self::Queen | Self::Rook)
     }
 
-    /// Whether the last unvisited dot of a full grid can always be reached.
-    #[doc(hidden)]
-    pub fn always_reaches_last_dot(self) -> bool {
-        matches!(self, Self::Gcd | Self::LineageOs | Self::AlwaysSkip)
-    }
-
     pub(super) fn passage(self, offset: &[i64], limits: StepLimits) -> Passage {
         let reach = offset.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0);
         let straight = || offset.iter().all(|x| *x == 0 || x.unsigned_abs() == reach);

@@ -1,19 +1,16 @@
 //! Layout files: a picture, a list of coordinates, or andlock's JSON.
 
-mod cells;
 mod picture;
 mod points;
-
-pub use cells::{
-    BadQuote, DELIMITERS, Separator, cell_texts, is_blank, is_fence, is_filler, is_number, normalized, split,
-};
 
 use crate::display::excerpt;
 use crate::display::plural;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
+use itertools::Itertools;
 
-pub use points::JsonLayout;
+/// Between the cells of a spreadsheet. Where a line has several, the first of these counts.
+const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
 
 /// A line that is not blank, with its number.
 type NumberedLine<'a> = (usize, &'a str);
@@ -22,24 +19,26 @@ impl Layout {
     /// Reads a picture (`o` for a dot, `.` for a hole, `#` for a wall), the numbers of a grid's dots in their rows,
     /// a list of coordinates with one point a line, or andlock's JSON. What could be read in two ways is an error.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Ok(read_layout(name, text)?.0)
+        Ok(Self::from_text_explained(name, text)?.0)
     }
-}
 
-/// The layout, and in words how it was read.
-pub fn read_layout(name: &str, text: &str) -> Result<(Layout, String)> {
-    let text = normalized(text.trim_start_matches('\u{feff}').to_owned());
-    let (layout, form, titles) = parse(name, &text).map_err(|cause| cause.at(name))?;
-    let points = plural(layout.points().len(), "point");
-    let dimensions = plural(layout.dimensions(), "dimension");
-    let others =
-        [(layout.walls().len(), "wall"), (layout.free_points(), "free point"), (titles, "title line")];
-    let others = others
-        .into_iter()
-        .filter(|&(count, _)| count > 0)
-        .map(|(count, noun)| format!(", {}", plural(count, noun)));
-    let how = format!("{form}: {points} in {dimensions}{}", others.collect::<String>());
-    Ok((layout, how))
+    /// The same, and in words how the text was read, such as `a picture: 8 points in 2 dimensions, 1 wall`.
+    pub fn from_text_explained(name: &str, text: &str) -> Result<(Self, String)> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim().starts_with(fence));
+        let text = text.split(['\r', '\n']).map(|line| if is_fence(line) { "" } else { line }).join("\n");
+        let (layout, form, titles) = parse(name, &text).map_err(|cause| cause.at(name))?;
+        let points = plural(layout.points().len(), "point");
+        let dimensions = plural(layout.dimensions(), "dimension");
+        let others =
+            [(layout.walls().len(), "wall"), (layout.free_points(), "free point"), (titles, "title line")];
+        let others = others
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| format!(", {}", plural(count, noun)));
+        let how = format!("{form}: {points} in {dimensions}{}", others.collect::<String>());
+        Ok((layout, how))
+    }
 }
 
 /// The layout, its form, and the number of lines above it.
@@ -47,7 +46,8 @@ fn parse(name: &str, text: &str) -> Result<(Layout, &'static str, usize)> {
     if text.trim_start().starts_with('{') {
         return Ok((points::from_json(name, text)?, "JSON", 0));
     }
-    let lines: Vec<NumberedLine> = (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line)).collect();
+    let lines: Vec<NumberedLine> =
+        (1..).zip(text.lines()).filter(|(_, line)| !line.chars().all(is_filler)).collect();
     let first = lines.iter().position(|(_, line)| picture::is_row(line) || points::is_point(line));
     let first = first.or_else(|| lines.iter().position(|(_, line)| points::starts_as_a_point(line)));
     match (first.map(|first| lines.split_at(first)), lines.first()) {
@@ -68,4 +68,15 @@ fn parse(name: &str, text: &str) -> Result<(Layout, &'static str, usize)> {
 
 fn delimiter_of(line: &str) -> Option<char> {
     DELIMITERS.into_iter().find(|&delimiter| line.trim().contains(delimiter))
+}
+
+/// Whether a character is of those that an empty row of a spreadsheet is saved as.
+fn is_filler(character: char) -> bool {
+    character.is_whitespace() || character == '"' || DELIMITERS.contains(&character)
+}
+
+/// The words and numbers of a line, whatever separates them.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split(|character| is_filler(character) || "=()[]{}".contains(character));
+    parts.map(|word| word.trim_end_matches(':')).filter(|word| !word.is_empty())
 }

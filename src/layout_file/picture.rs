@@ -1,7 +1,6 @@
 //! A layout drawn with one row a line.
 
-use super::cells::{is_filler, words};
-use super::{NumberedLine, delimiter_of};
+use super::{NumberedLine, delimiter_of, is_filler, words};
 use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;

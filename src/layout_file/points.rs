@@ -1,11 +1,10 @@
 //! A layout given by the coordinates of its dots, as lines or as andlock's JSON.
 
+use itertools::Itertools;
 use serde::Deserialize;
 
-use super::cells::{BadQuote, Separator, is_filler, is_number, split, words};
-use super::{NumberedLine, delimiter_of};
+use super::{NumberedLine, delimiter_of, is_filler, words};
 use crate::display::excerpt;
-use crate::display::joined;
 use crate::error::{Error, Result, invalid};
 use crate::geometry::{Layout, Point};
 
@@ -21,16 +20,30 @@ pub fn starts_as_a_point(line: &str) -> bool {
     words(line).next().is_some_and(is_number)
 }
 
-/// The cells of a line, without brackets round them or empty cells after them.
-fn cells(line: &str) -> Result<Vec<&str>, BadQuote> {
+/// Whether a word is digits, perhaps with a sign, separators, decimals or an exponent.
+fn is_number(word: &str) -> bool {
+    let digits = word.trim_start_matches(['+', '-', '−']);
+    digits.starts_with(|first: char| first.is_ascii_digit())
+        && digits.ends_with(|last: char| last.is_ascii_digit())
+        && digits.chars().all(|symbol| symbol.is_ascii_digit() || ".'’_eE+".contains(symbol))
+}
+
+/// The cells of a line, without quotes and brackets round them or empty cells after them. `None` for a stray quote.
+fn cells(line: &str) -> Option<Vec<&str>> {
+    fn unquoted(text: &str) -> Option<&str> {
+        text.strip_prefix('"')?.strip_suffix('"').filter(|inside| !inside.contains('"'))
+    }
     let line =
         line.trim_end_matches(|character| is_filler(character) && character != '"').trim_start_matches(' ');
-    let in_quotes = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let line = in_quotes.filter(|inside| !inside.contains('"')).unwrap_or(line);
-    let line = line.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
-    let mut cells = split(line, delimiter_of(line).map_or(Separator::Space, Separator::Delimiter))?;
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    Ok(cells)
+    let line = unquoted(line).unwrap_or(line).trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    let cells = match delimiter_of(line) {
+        Some(delimiter) => line.split(delimiter).map(str::trim).collect_vec(),
+        None => line.split_whitespace().collect(),
+    };
+    let text = |cell| if str::starts_with(cell, '"') { unquoted(cell).map(str::trim) } else { Some(cell) };
+    let mut cells: Vec<&str> = cells.into_iter().map(text).collect::<Option<_>>()?;
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    Some(cells)
 }
 
 /// One beyond the limit stays beyond it. `1.000` is none, since it may mean a thousand.
@@ -44,7 +57,7 @@ pub fn read(name: &str, titles: &[NumberedLine], lines: &[NumberedLine]) -> Resu
     let margin = cells(lines[0].1).unwrap_or_default().iter().take_while(|cell| cell.is_empty()).count();
     let mut points = Vec::new();
     for &(number, line) in lines {
-        let Ok(cells) = cells(line) else { invalid!("line {number} has a stray quote; remove it") };
+        let Some(cells) = cells(line) else { invalid!("line {number} has a stray quote; remove it") };
         let in_margin = cells.iter().take(margin).take_while(|cell| cell.is_empty()).count();
         let read = |cell: &&str| match coordinate(cell) {
             Some(coordinate) => Ok(coordinate),
@@ -93,7 +106,7 @@ fn require_plain_pairs(rows: &[Point], line: usize, margin: usize) -> Result<()>
             "the numbers from line {line} on could be a drawing or coordinates, and column {} could be an index. Write a \
              picture, with o for a dot and . for a hole, as in\n  {}\nor, if every column is a coordinate, add the header {axes}",
             margin + width,
-            joined(rows.iter().take(SHOWN).map(draw), "\n  ")
+            rows.iter().take(SHOWN).map(draw).join("\n  ")
         );
     }
     let [first, second] = [rows[0][0], rows[0][1]];
@@ -143,11 +156,11 @@ fn is_header(&(number, line): &NumberedLine, margin: usize, dimensions: usize) -
 /// andlock's description of a layout.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct JsonLayout {
-    pub dimensions: usize,
-    pub points: Vec<Point>,
+struct JsonLayout {
+    dimensions: usize,
+    points: Vec<Point>,
     #[serde(default)]
-    pub free_points: usize,
+    free_points: usize,
 }
 
 pub fn from_json(name: &str, text: &str) -> Result<Layout> {

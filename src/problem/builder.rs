@@ -5,16 +5,12 @@ use super::{Condition, Constraints, Numbering, PathRole, Problem, Segments, Valu
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
 
-/// Android's shortest pattern.
-pub const DEFAULT_MIN_LENGTH: usize = 4;
-
 /// Collects the parts of a [`Problem`]. Dots are given by their index, from 0.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProblemBuilder {
     /// The problem so far. It is not yet validated, and its maximum length is not yet clamped.
-    #[doc(hidden)]
-    pub draft: Problem,
+    pub(super) draft: Problem,
     /// They become segments once they are validated.
     paths: Vec<(PathRole, Vec<Vec<usize>>)>,
 }
@@ -29,16 +25,29 @@ impl Problem {
         let draft = Self {
             layout,
             rule: Rule::default(),
-            min_length: DEFAULT_MIN_LENGTH,
+            min_length: Self::DEFAULT_MIN_LENGTH,
             max_length: usize::MAX,
             constraints: Constraints::default(),
             first_number: 0,
         };
-        ProblemBuilder { draft, paths: Vec::new() }
+        draft.into_builder()
+    }
+
+    /// Starts from this problem, to change or add some of its parts.
+    pub fn into_builder(self) -> ProblemBuilder {
+        ProblemBuilder {
+            draft: Self { max_length: self.max_length.max(self.min_length), ..self },
+            paths: Vec::new(),
+        }
     }
 }
 
 impl ProblemBuilder {
+    /// The dots so far, with any free points that a [clause](Self::clauses) has added.
+    pub fn layout(&self) -> &Layout {
+        &self.draft.layout
+    }
+
     /// The rule that every step obeys.
     pub fn rule(self, rule: Rule) -> Self {
         Self { draft: Problem { rule, ..self.draft }, ..self }
@@ -126,8 +135,7 @@ impl ProblemBuilder {
         self
     }
 
-    #[doc(hidden)]
-    pub fn constraints(self, constraints: Constraints) -> Self {
+    pub(crate) fn constraints(self, constraints: Constraints) -> Self {
         let include = constraints.include.clone();
         let exclude = constraints.exclude.clone();
         Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)

@@ -29,12 +29,13 @@ named! {
     }
 }
 
-#[doc(hidden)]
 impl By {
+    /// Whether it is the start or the end.
     pub fn is_dot(self) -> bool {
         matches!(self, Self::Start | Self::End)
     }
 
+    /// Whether it is neither the length nor a dot.
     pub fn is_feature(self) -> bool {
         self != Self::Length && !self.is_dot()
     }

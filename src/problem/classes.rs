@@ -9,10 +9,9 @@ use std::collections::BTreeMap;
 use super::{Constraints, Problem};
 use crate::geometry::{Permutation, symmetries};
 
-#[doc(hidden)]
 impl Problem {
     /// The distinct reflections and axis swaps that keep the layout and each constraint. The identity comes first.
-    pub fn symmetries(&self) -> Vec<Permutation> {
+    pub(crate) fn symmetries(&self) -> Vec<Permutation> {
         let Constraints { start, end, prefix, include, exclude, at, segments, .. } = &self.constraints;
         let sets = || start.iter().chain(end).chain([include, exclude]);
         let mut group = symmetries(&self.layout);
@@ -24,6 +23,16 @@ impl Problem {
                 && at.values().all(|set| set.dots().all(|dot| set.contains(image(dot) as u64)))
         });
         group
+    }
+
+    /// The number of distinct reflections and axis swaps that keep the layout and each constraint.
+    pub fn symmetry_count(&self) -> usize {
+        self.symmetries().len()
+    }
+
+    /// Whether a count is of classes: patterns are one if such a symmetry takes one to the other.
+    pub fn is_up_to_symmetry(&self) -> bool {
+        self.constraints.up_to_symmetry
     }
 
     /// The problem that counts these patterns one by one, or their classes.

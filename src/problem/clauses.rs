@@ -1,25 +1,64 @@
-//! Constraints as text, such as `start 1,3; max-step 2`. Flags, titles and users' tables all go
-//! through this one printer and this one parser.
+//! Constraints as text, such as `start 1,3` or `max-step 2`. All text about them goes through this one printer and
+//! this one parser.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::sets::DotSet;
-use super::{Condition, Constraints, PathRole, Problem};
-use crate::display::joined;
+use super::sets::{DotSet, number};
+use super::{Condition, Constraints, Numbering, PathRole, Problem, ProblemBuilder, split_pattern};
+use crate::display::excerpt;
+use crate::error::{Result, invalid};
 use crate::geometry::Segment;
-use {
-    super::{Numbering, ProblemBuilder, numbering::numbers_of_pattern, sets::number},
-    crate::{
-        display::excerpt,
-        error::{Result, invalid},
-        geometry::Layout,
-    },
-};
 
-/// One constraint, with its dots by their numbers.
+/// One constraint as text, before any layout gives its dots a meaning. So one clause can serve several grids.
+///
+/// | name | value |
+/// |---|---|
+/// | `start`, `end`, `include`, `exclude` | a set, such as `1,3,5..9`, `corners`, `edges` or `inside` |
+/// | `prefix` | a pattern, such as `1-2-5` |
+/// | `draws`, `avoids`, `drawing` | paths, such as `2-3,8-13-18` |
+/// | `at` | a position from 1 and a set, such as `4=4,6` |
+/// | `where` | a [`Condition`] |
+/// | `max-step`, `free-points` | a number |
+/// | `up-to-symmetry`, `zero-based` | none |
+///
+/// ```
+/// use lockcount::{Clause, Problem};
+///
+/// let clauses = [Clause::parse("start", "corners")?, Clause::parse("draws", "1-3")?];
+/// let problem = Problem::builder("3x3".parse()?).numbered_from(1).clauses(&clauses)?.build()?;
+/// assert_eq!(problem.to_string(), "3x3, rule gcd, lengths 4 to 9, start 1,3,7,9; draws 1-2,2-3");
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Clause {
+pub struct Clause(Kind);
+
+impl Clause {
+    /// Symmetric patterns count as one.
+    pub const UP_TO_SYMMETRY: Self = Self(Kind::UpToSymmetry);
+    /// The other clauses number the dots from 0.
+    pub const ZERO_BASED: Self = Self(Kind::ZeroBased);
+
+    /// The clause with this name and value.
+    pub fn parse(name: &str, value: &str) -> Result<Self> {
+        Kind::parse(name, value).map(Self)
+    }
+
+    /// Its name, and its value in the usual spelling.
+    pub fn parts(&self) -> (&'static str, String) {
+        self.0.parts()
+    }
+}
+
+impl fmt::Display for Clause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (name, value) = self.parts();
+        f.write_str(format!("{name} {value}").trim_end())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Kind {
     FreePoints(usize),
     Start(DotSet),
     End(DotSet),
@@ -38,12 +77,8 @@ pub enum Clause {
     ZeroBased,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Clauses(pub Vec<Clause>);
-
-impl Clause {
-    /// The name, which is also that of the flag, and the value as text.
-    pub fn parts(&self) -> (&'static str, String) {
+impl Kind {
+    fn parts(&self) -> (&'static str, String) {
         match self {
             Self::FreePoints(count) => ("free-points", count.to_string()),
             Self::Start(dots) => ("start", dots.to_string()),
@@ -60,20 +95,15 @@ impl Clause {
             Self::ZeroBased => ("zero-based", String::new()),
         }
     }
-}
 
-impl Clause {
-    /// The reverse of [`Clause::parts`].
-    pub fn parse(name: &str, value: &str) -> Result<Self> {
+    fn parse(name: &str, value: &str) -> Result<Self> {
         Ok(match (name, number(value)) {
             ("free-points", Some(count)) => Self::FreePoints(count),
             ("max-step", Some(distance)) => Self::MaxStep(distance as u64),
             ("free-points" | "max-step", None) => invalid!("'{}' is not a whole number", excerpt(value)),
             ("start", _) => Self::Start(value.parse()?),
             ("end", _) => Self::End(value.parse()?),
-            ("prefix", _) => {
-                Self::Prefix(numbers_of_pattern(value)?.into_iter().map(str::to_owned).collect())
-            }
+            ("prefix", _) => Self::Prefix(split_pattern(value)?.into_iter().map(str::to_owned).collect()),
             ("include", _) => Self::Include(value.parse()?),
             ("exclude", _) => Self::Exclude(value.parse()?),
             ("at", _) => match value.split_once('=').map(|(position, dots)| (number(position), dots)) {
@@ -130,7 +160,7 @@ impl Clause {
 fn paths(text: &str) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for path in text.split(',').filter(|path| !path.trim().eq_ignore_ascii_case("none")) {
-        match numbers_of_pattern(path) {
+        match split_pattern(path) {
             Ok(numbers) if !numbers.is_empty() => paths.push(numbers.join("-")),
             _ => invalid!("'{}' is not a list of paths; write one as 2-3,8-13-18", excerpt(text)),
         }
@@ -138,39 +168,30 @@ fn paths(text: &str) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-impl fmt::Display for Clauses {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |(name, value)| format!("{name} {value}").trim_end().to_owned();
-        f.write_str(&joined(self.0.iter().map(Clause::parts).map(text), "; "))
-    }
-}
-
-impl Clauses {
-    /// Starts a problem under these clauses. An error names a faulty clause, with `dashes` before it.
-    pub fn on(&self, mut layout: Layout, dashes: &str) -> Result<ProblemBuilder> {
-        for clause in &self.0 {
-            if let Clause::FreePoints(count) = *clause {
-                layout = layout.with_free_points(count)?;
+impl ProblemBuilder {
+    /// Adds constraints, whose dots are [numbered](Self::numbered_from) as given before. The error for a clause that does not
+    /// suit the layout begins with its name.
+    pub fn clauses(mut self, clauses: &[Clause]) -> Result<Self> {
+        let Problem { layout, constraints, first_number, .. } = &mut self.draft;
+        for Clause(kind) in clauses {
+            match *kind {
+                Kind::FreePoints(count) => *layout = layout.clone().with_free_points(count)?,
+                Kind::ZeroBased => *first_number = 0,
+                _ => {}
             }
         }
-        let first = usize::from(!self.0.contains(&Clause::ZeroBased));
-        let mut constraints = Constraints::default();
-        for clause in &self.0 {
-            let added = clause.add_to(&mut constraints, Numbering { layout: &layout, first });
-            added.map_err(|cause| cause.at(&format!("{dashes}{}", clause.parts().0)))?;
+        for Clause(kind) in clauses {
+            let added = kind.add_to(constraints, Numbering { layout, first: *first_number });
+            added.map_err(|cause| cause.at(kind.parts().0))?;
         }
-        Ok(Problem::builder(layout).constraints(constraints).numbered_from(first))
-    }
-
-    /// A title: `head`, and then the clauses if there are any.
-    pub fn after(&self, head: String) -> String {
-        if self.0.is_empty() { head } else { format!("{head}, {self}") }
+        let constraints = constraints.clone();
+        Ok(self.constraints(constraints))
     }
 }
 
 impl Problem {
-    #[doc(hidden)]
-    pub fn clauses(&self) -> Clauses {
+    /// The constraints as text, in this problem's numbering.
+    pub fn clauses(&self) -> Vec<Clause> {
         let Constraints {
             start,
             end,
@@ -187,37 +208,37 @@ impl Problem {
         let free_points = self.layout.free_points();
         let prefix_numbers = prefix.iter().map(|&dot| self.number(dot).to_string());
         let paths = |role: PathRole, segments: &BTreeSet<Segment>| {
-            Clause::Paths(role, segments.iter().map(|segment| self.numbers(segment, "-")).collect())
+            Kind::Paths(role, segments.iter().map(|segment| self.numbers(segment, "-")).collect())
         };
         let drawn = match &segments.allowed {
             Some(allowed) => Some(paths(PathRole::Drawing, allowed)),
             None => (!segments.required.is_empty()).then(|| paths(PathRole::Draws, &segments.required)),
         };
         let given = [
-            (free_points > 0).then_some(Clause::FreePoints(free_points)),
-            start.as_ref().map(set).map(Clause::Start),
-            end.as_ref().map(set).map(Clause::End),
-            (!prefix.is_empty()).then(|| Clause::Prefix(prefix_numbers.collect())),
-            (!include.is_empty()).then(|| Clause::Include(set(include))),
-            (!exclude.is_empty()).then(|| Clause::Exclude(set(exclude))),
+            (free_points > 0).then_some(Kind::FreePoints(free_points)),
+            start.as_ref().map(set).map(Kind::Start),
+            end.as_ref().map(set).map(Kind::End),
+            (!prefix.is_empty()).then(|| Kind::Prefix(prefix_numbers.collect())),
+            (!include.is_empty()).then(|| Kind::Include(set(include))),
+            (!exclude.is_empty()).then(|| Kind::Exclude(set(exclude))),
             drawn,
             (!segments.avoided.is_empty()).then(|| paths(PathRole::Avoids, &segments.avoided)),
-            max_step.map(Clause::MaxStep),
+            max_step.map(Kind::MaxStep),
         ];
         let positions = at.iter().map(|(position, dots)| {
-            Clause::At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
+            Kind::At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
         });
-        let mut clauses: Vec<Clause> = given.into_iter().flatten().chain(positions).collect();
+        let mut clauses: Vec<Kind> = given.into_iter().flatten().chain(positions).collect();
         clauses.extend(
             conditions
                 .clone()
                 .into_iter()
-                .map(|(feature, values)| Clause::Where(Condition { feature, values })),
+                .map(|(feature, values)| Kind::Where(Condition { feature, values })),
         );
-        clauses.extend(up_to_symmetry.then_some(Clause::UpToSymmetry));
+        clauses.extend(up_to_symmetry.then_some(Kind::UpToSymmetry));
         if self.first_number == 0 && !clauses.is_empty() {
-            clauses.push(Clause::ZeroBased);
+            clauses.push(Kind::ZeroBased);
         }
-        Clauses(clauses)
+        clauses.into_iter().map(Clause).collect()
     }
 }

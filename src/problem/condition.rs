@@ -1,5 +1,6 @@
 //! Conditions on features, such as `turns=..4`.
 
+use itertools::Itertools;
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
@@ -7,7 +8,6 @@ use std::str::FromStr;
 use super::By;
 use super::sets::ranges_with_open_ends;
 use crate::display::excerpt;
-use crate::display::joined;
 use crate::error::{Error, invalid};
 
 /// The values that a feature of a pattern, or its length, may have. See
@@ -105,7 +105,7 @@ impl FromStr for Condition {
             );
         };
         let Some(feature) = By::named(name.trim()).filter(|by| !by.is_dot()) else {
-            let features = joined(By::ALL.into_iter().filter(|by| !by.is_dot()), ", ");
+            let features = By::ALL.into_iter().filter(|by| !by.is_dot()).join(", ");
             invalid!("'{}' is not a feature; use one of {features}", excerpt(name));
         };
         let ranges = ranges_with_open_ends(set, [Some(0), Some(usize::MAX)])?;
@@ -129,7 +129,7 @@ impl fmt::Display for Condition {
         };
         match &self.values.0[..] {
             [] => write!(f, "{}=none", self.feature),
-            ranges => write!(f, "{}={}", self.feature, joined(ranges.iter().map(text), ",")),
+            ranges => write!(f, "{}={}", self.feature, ranges.iter().map(text).join(",")),
         }
     }
 }

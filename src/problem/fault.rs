@@ -1,10 +1,11 @@
 //! Judges one pattern by the definition, and says what is wrong with it.
 
+use itertools::Itertools;
 use std::fmt;
 
 use super::{Condition, Constraints, FeatureCalculator, Problem};
 use crate::error::Result;
-use crate::geometry::{Rule, Step};
+use crate::geometry::{Rule, Step, StepLimits};
 use FaultKind::*;
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
@@ -86,6 +87,34 @@ impl Problem {
         }
         let at_a_dot = self.broken_rule(pattern).or_else(|| self.forbidden_dot(pattern));
         Ok(at_a_dot.or_else(|| self.unfinished(pattern)).or_else(|| self.wrong_length(pattern.len())))
+    }
+
+    /// The dots that may come next after the beginning of a pattern, ascending. There are none if that has a fault at one of
+    /// its dots, or has the greatest length. Whether the pattern can then be finished is not looked at.
+    pub fn next_dots(&self, pattern: &[usize]) -> Result<Vec<usize>> {
+        let mut visited = vec![false; self.layout.dots()];
+        for &dot in pattern {
+            self.require_dot(dot)?;
+            visited[dot] = true;
+        }
+        if pattern.len() >= self.max_length
+            || self.broken_rule(pattern).or(self.forbidden_dot(pattern)).is_some()
+        {
+            return Ok(Vec::new());
+        }
+        let steps = match pattern.last() {
+            None => (0..visited.len()).collect_vec(),
+            Some(&last) => {
+                let limits = StepLimits { max_step: self.constraints.max_step, no_overlaps: false };
+                let may_step = self.segments().steps_from(&self.layout, last);
+                self.layout
+                    .rays(self.rule, limits, last)
+                    .steps(&visited)
+                    .filter(|&dot| may_step(dot))
+                    .collect()
+            }
+        };
+        Ok(steps.into_iter().filter(|&dot| self.allows_dot(pattern.len(), dot)).sorted().collect())
     }
 
     /// A repeated dot, or a step that the rule or a wall forbids.

@@ -47,7 +47,6 @@ impl Problem {
     }
 
     /// A proven range for a feature of this problem's patterns. Values within it may still have none.
-    #[doc(hidden)]
     pub fn possible_values(&self, feature: By) -> RangeInclusive<u64> {
         let min_steps = self.min_length.saturating_sub(1) as u64;
         let steps = self.max_length.saturating_sub(1) as u64;
@@ -70,8 +69,7 @@ impl Problem {
         }
     }
 
-    #[doc(hidden)]
-    pub fn require_places(&self) -> Result<()> {
+    pub(crate) fn require_places(&self) -> Result<()> {
         if self.layout.free_points() > 0 {
             invalid!(
                 "free points have no place, so a pattern on them has no features; drop one or the other"

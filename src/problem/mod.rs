@@ -3,50 +3,43 @@
 mod builder;
 mod by;
 mod classes;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod clauses;
 mod condition;
-#[allow(missing_docs, reason = "only `internal` exports it")]
-mod family;
 mod fault;
 mod feature;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod numbering;
 mod question;
 mod search;
 mod segment_tracker;
-#[allow(missing_docs, reason = "only `internal` exports it")]
 mod segments;
-pub mod sets;
+mod sets;
 #[cfg(test)]
 pub mod tests;
-#[allow(missing_docs, reason = "only `internal` exports it")]
-mod title;
 mod tracker;
 
+use itertools::Itertools;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 pub use builder::ProblemBuilder;
 pub use by::By;
+pub use clauses::Clause;
 pub use condition::{Condition, ValueSet};
 pub use fault::{Fault, FaultKind};
 pub use feature::{FeatureCalculator, Features, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
+pub use numbering::split_pattern;
 pub use question::{Key, Question};
 pub use search::{Search, count_members};
 pub use segment_tracker::{SegmentTracker, Undrawn};
 pub use segments::{PathRole, Segments};
+pub use sets::parse_ranges;
 pub use tracker::{FeatureTracker, Sums};
-pub use {
-    clauses::{Clause, Clauses},
-    family::{GridSequence, MinLength},
-    numbering::{Numbering, numbers_of_pattern},
-    title::Title,
-};
 
-use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule, Step};
+use numbering::Numbering;
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +55,6 @@ pub struct Problem {
 
 /// What a pattern must satisfy besides the rule. Sets are ascending and free of repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "only `internal` exports it")]
 pub struct Constraints {
     pub start: Option<Vec<usize>>,
     pub end: Option<Vec<usize>>,
@@ -80,7 +72,6 @@ pub struct Constraints {
     pub up_to_symmetry: bool,
 }
 
-#[allow(missing_docs, reason = "only `internal` exports it")]
 impl Constraints {
     /// Allows only those of `dots` at `position` that were allowed there so far.
     pub fn restrict(&mut self, position: usize, dots: impl IntoIterator<Item = usize>) {
@@ -140,17 +131,35 @@ impl Problem {
     }
 }
 
-#[doc(hidden)]
 impl Problem {
+    /// Android's shortest pattern, and the minimum unless another is given.
+    pub const DEFAULT_MIN_LENGTH: usize = 4;
+
+    /// The least of the [lengths](Problem::lengths).
     pub fn min_length(&self) -> usize {
         self.min_length
     }
 
+    /// The greatest of them, which is at most the number of dots.
     pub fn max_length(&self) -> usize {
         self.max_length
     }
 
-    pub fn constraints(&self) -> &Constraints {
+    /// Whether a pattern may have `dot` at this position, from 0, as far as the constraints on dots go.
+    pub fn allows_dot(&self, position: usize, dot: usize) -> bool {
+        let Constraints { start, prefix, exclude, .. } = &self.constraints;
+        (position > 0 || Constraints::allows(start, dot))
+            && prefix.get(position).is_none_or(|&wanted| wanted == dot)
+            && !exclude.contains(&dot)
+            && self.constraints.allows_at(position, dot)
+    }
+
+    /// Whether a pattern may end on `dot`.
+    pub fn allows_end(&self, dot: usize) -> bool {
+        Constraints::allows(&self.constraints.end, dot)
+    }
+
+    pub(crate) fn constraints(&self) -> &Constraints {
         &self.constraints
     }
 
@@ -159,7 +168,7 @@ impl Problem {
     }
 
     /// The least value of a feature, if its condition is just that, as in `turns=3..`.
-    pub fn minimum_of(&self, feature: By) -> Option<u64> {
+    pub(crate) fn minimum_of(&self, feature: By) -> Option<u64> {
         let allowed = self.condition_on(feature)?;
         allowed.open_from().filter(|&least| least > 0 && allowed.least() == Some(least))
     }
@@ -175,26 +184,25 @@ impl Problem {
     }
 
     /// The maximum length, or the largest value of a condition on the length if that is less.
-    pub fn longest_needed(&self) -> usize {
+    pub(crate) fn longest_needed(&self) -> usize {
         let upper_bound = self.condition_on(By::Length).and_then(ValueSet::upper_bound);
         upper_bound.map_or(self.max_length, |longest| self.max_length.min(longest as usize))
     }
 
     /// Whether a length is asked for, and has room for the required dots and the least value of each condition.
     pub fn may_have_length(&self, length: usize) -> bool {
-        let Constraints { prefix, conditions, .. } = &self.constraints;
         let is_reached = |(&by, allowed): (&By, &ValueSet)| {
             allowed
                 .least()
                 .is_some_and(|least| least <= *self.with_lengths(length, length).possible_values(by).end())
         };
         self.asks_for(length)
-            && prefix.len() + self.needed_dots().iter().filter(|dot| !prefix.contains(dot)).count() <= length
-            && conditions.iter().all(is_reached)
+            && self.needed_dots().len() <= length
+            && self.constraints.conditions.iter().all(is_reached)
     }
 
     /// In values by length from 0, sets those to zero whose length a condition rules out.
-    pub fn clear_other_lengths<T: Default>(&self, values: &mut [T]) {
+    pub(crate) fn clear_other_lengths<T: Default>(&self, values: &mut [T]) {
         for (_, value) in (0..).zip(values).filter(|&(length, _)| !self.allows(By::Length, length)) {
             *value = T::default();
         }
@@ -227,7 +235,7 @@ impl Problem {
         })
     }
 
-    /// The sides, if this asks about a full grid with no free point and no constraint.
+    /// The sides of the grid, if this asks about a full grid with no free point and no constraint.
     pub fn plain_grid(&self) -> Option<&[usize]> {
         let plain = self.layout.free_points() == 0 && self.constraints == Constraints::default();
         if plain { self.layout.sides() } else { None }
@@ -244,23 +252,28 @@ impl Problem {
     }
 
     /// The same question under other constraints, which must name dots of the layout.
-    pub fn with_constraints(&self, constraints: Constraints) -> Self {
+    pub(crate) fn with_constraints(&self, constraints: Constraints) -> Self {
         Self { constraints, ..self.clone() }
     }
 
-    pub fn with_condition(&self, condition: Condition) -> Self {
+    pub(crate) fn with_condition(&self, condition: Condition) -> Self {
         let mut problem = self.clone();
         problem.constraints.require(condition);
         problem
     }
 
-    /// The number by which users know a dot.
+    /// The index of the dot that has this [number](Problem::number). The error says which numbers there are.
+    pub fn index(&self, number: usize) -> Result<usize> {
+        Numbering::of(self).index(number)
+    }
+
+    /// The number by which users know a dot. See [`ProblemBuilder::numbered_from`].
     pub fn number(&self, dot: usize) -> usize {
         dot.saturating_add(self.first_number)
     }
 
-    pub fn numbers(&self, dots: &[usize], separator: &str) -> String {
-        joined(dots.iter().map(|&dot| self.number(dot)), separator)
+    pub(crate) fn numbers(&self, dots: &[usize], separator: &str) -> String {
+        dots.iter().map(|&dot| self.number(dot)).join(separator)
     }
 
     /// The same problem in little memory, for a table that holds thousands.
@@ -276,5 +289,19 @@ impl Problem {
             invalid!("dot {} is not on {}, whose dots are {first} to {last}", self.number(dot), &self.layout);
         }
         Ok(())
+    }
+}
+
+/// The whole problem in one line, such as `3x3, rule gcd, lengths 4 to 9, start 1`.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { layout, rule, min_length: min, max_length: max, .. } = self;
+        let lengths = match min.cmp(max) {
+            Ordering::Less => format!("lengths {min} to {max}"),
+            Ordering::Equal => format!("length {min}"),
+            Ordering::Greater => format!("lengths {min} and up"),
+        };
+        let clauses = self.clauses().iter().join("; ");
+        write!(f, "{layout}, rule {rule}, {lengths}{}{clauses}", if clauses.is_empty() { "" } else { ", " })
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Numbering<'a> {
     /// The indices of a pattern: numbers with one of the usual separators, perhaps in brackets or
     /// quotes, or `1369` on up to 9 dots.
     pub fn pattern(self, text: &str) -> Result<Vec<usize>> {
-        let numbers = numbers_of_pattern(text)?;
+        let numbers = split_pattern(text)?;
         let index = |digits: &str| self.index(digits.parse().unwrap_or(usize::MAX));
         match numbers[..] {
             [digits] if self.layout.dots() <= 9 => {
@@ -60,8 +60,8 @@ impl<'a> Numbering<'a> {
     }
 }
 
-/// The numbers of a pattern as they are written, before any layout gives them a meaning.
-pub fn numbers_of_pattern(text: &str) -> Result<Vec<&str>> {
+/// The numbers of a pattern as they are written, before any layout gives them a meaning. See [`Problem::parse_pattern`].
+pub fn split_pattern(text: &str) -> Result<Vec<&str>> {
     let Some(numbers) = runs_of_digits(text) else {
         invalid!("'{}' is not a pattern; write one as 1-3-6-9 or 1,3,6,9", excerpt(text));
     };

@@ -1,7 +1,9 @@
 //! What is asked of a count or an estimate: a problem, and what its patterns are told apart by.
 
+use itertools::Itertools;
+use std::fmt;
+
 use super::{By, Problem};
-use crate::display::joined;
 use crate::error::{Result, invalid};
 
 /// A place in a table: a value for each of its axes, and 0 where it has fewer. A dot is given by its index.
@@ -22,18 +24,13 @@ pub type Key = [u64; 2];
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Question {
-    #[doc(hidden)]
-    pub problem: Problem,
-    #[doc(hidden)]
-    pub axis: By,
+    pub(crate) problem: Problem,
+    pub(crate) axis: By,
     /// What tells the columns of a two-way table apart.
-    #[doc(hidden)]
-    pub second: Option<By>,
+    pub(crate) second: Option<By>,
     /// How many values of the first feature share a row, which is named by the least of them.
-    #[doc(hidden)]
-    pub bin: u64,
-    #[doc(hidden)]
-    pub has_share: bool,
+    pub(crate) bin: u64,
+    pub(crate) has_share: bool,
 }
 
 impl Question {
@@ -43,7 +40,10 @@ impl Question {
             [] => Ok(problem.by(By::Length)),
             [axis] => Ok(problem.by(axis)),
             [axis, second] if axis != second => Ok(Self { second: Some(second), ..problem.by(axis) }),
-            _ => invalid!("a table cannot be by {}; give one axis, or two different ones", joined(axes, ",")),
+            _ => invalid!(
+                "a table cannot be by {}; give one axis, or two different ones",
+                axes.iter().join(",")
+            ),
         }
     }
 
@@ -60,14 +60,47 @@ impl Question {
 
 impl Problem {
     /// The question that asks for this problem's patterns along `axis`.
-    #[doc(hidden)]
     pub fn by(&self, axis: By) -> Question {
         Question { problem: self.clone(), axis, second: None, bin: 1, has_share: false }
     }
 }
 
-#[doc(hidden)]
 impl Question {
+    /// The problem whose patterns it is about.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The first axis of its table.
+    pub fn axis(&self) -> By {
+        self.axis
+    }
+
+    /// What tells the columns of a two-way table apart.
+    pub fn second_axis(&self) -> Option<By> {
+        self.second
+    }
+
+    /// Whether it has an axis other than the length, and so gives a [`Distribution`](crate::Distribution).
+    pub fn is_table(&self) -> bool {
+        self.axes().any(|axis| axis != By::Length)
+    }
+
+    /// Whether it [asks for a share](Question::with_share).
+    pub fn has_share(&self) -> bool {
+        self.has_share
+    }
+
+    /// Asks for a share, or no longer does.
+    pub fn with_share_if(self, has_share: bool) -> Self {
+        Self { has_share, ..self }
+    }
+
+    /// Gathers the values of its first feature in bins of this width, each of which is named by its least value.
+    pub fn with_bins(self, width: u64) -> Self {
+        Self { bin: width.max(1), ..self }
+    }
+
     /// The same question for other lengths.
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
         self.about(self.problem.with_lengths(min_length, max_length))
@@ -78,49 +111,50 @@ impl Question {
         Self { problem, ..*self }
     }
 
+    /// Its one or two axes.
     pub fn axes(&self) -> impl Iterator<Item = By> + use<> {
         [self.axis].into_iter().chain(self.second)
     }
 
     /// The axes but for the length, which the engines always keep apart. An engine's keys follow these.
-    pub fn by(&self) -> Vec<By> {
+    pub(crate) fn by(&self) -> Vec<By> {
         self.axes().filter(|&axis| axis != By::Length).collect()
     }
 
-    pub fn is_by(&self, by: By) -> bool {
+    pub(crate) fn is_by(&self, by: By) -> bool {
         self.axes().any(|axis| axis == by)
     }
 
     /// The features that must be measured, for an axis or for a condition.
-    pub fn features(&self) -> Vec<By> {
+    pub(crate) fn features(&self) -> Vec<By> {
         let is_measured =
             |&by: &By| by.is_feature() && (self.is_by(by) || self.problem.condition_on(by).is_some());
         By::ALL.into_iter().filter(is_measured).collect()
     }
 
     /// Whether it is a table by feature of all the patterns that a far quicker count gives as well.
-    pub fn sums_to_a_plain_count(&self) -> bool {
+    pub(crate) fn sums_to_a_plain_count(&self) -> bool {
         !self.features().is_empty() && !self.problem.has_feature_conditions()
     }
 
     /// The value from which on the question tells no values of a feature apart, and keeps them all.
-    pub fn open_from(&self, feature: By) -> Option<u64> {
+    pub(crate) fn open_from(&self, feature: By) -> Option<u64> {
         self.problem.condition_on(feature).filter(|_| !self.is_by(feature))?.open_from()
     }
 
     /// At most how many keys an engine can give.
-    pub fn max_keys(&self) -> f64 {
+    pub(crate) fn max_keys(&self) -> f64 {
         self.by().into_iter().map(|by| *self.problem.possible_values(by).end() as f64 + 1.0).product()
     }
 
     /// An engine's key, from the value on each axis.
-    pub fn key(&self, value: impl Fn(By) -> u64) -> Key {
+    pub(crate) fn key(&self, value: impl Fn(By) -> u64) -> Key {
         let mut values = self.axes().filter(|&axis| axis != By::Length).map(value);
         std::array::from_fn(|_| values.next().unwrap_or(0))
     }
 
-    /// The place along all axes of the patterns with an engine's key and a length.
-    pub fn place(&self, key: Key, length: usize) -> Key {
+    /// The values on all axes of the patterns of one length in a [row](crate::Distribution::rows) with this key.
+    pub fn place(&self, key: [u64; 2], length: usize) -> [u64; 2] {
         match (self.axis, self.second) {
             (By::Length, _) => [length as u64, key[0]],
             (_, Some(By::Length)) => [key[0], length as u64],
@@ -139,7 +173,7 @@ impl Question {
     }
 
     /// The place that names the bins which a place is in.
-    pub fn binned(&self, mut place: Key) -> Key {
+    pub(crate) fn binned(&self, mut place: Key) -> Key {
         for (value, axis) in place.iter_mut().zip(self.axes()) {
             *value = self.bin_of(axis, *value);
         }
@@ -147,16 +181,15 @@ impl Question {
     }
 
     /// The axes as the flag takes them, such as `length,turns`.
-    pub fn axis_names(&self) -> String {
-        joined(self.axes(), ",")
+    pub(crate) fn axis_names(&self) -> String {
+        self.axes().join(",")
     }
+}
 
-    /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.
-    pub fn describe(&self) -> String {
-        if self.by().is_empty() {
-            self.problem.describe()
-        } else {
-            format!("{}, by {}", self.problem.describe(), self.axis_names())
-        }
+/// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.problem.fmt(f)?;
+        if self.is_table() { write!(f, ", by {}", self.axis_names()) } else { Ok(()) }
     }
 }

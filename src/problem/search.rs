@@ -162,7 +162,7 @@ impl Search {
 
         let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
         let none_of = |allowed: &[bool]| !layout_dots.iter().any(|&dot| allowed[dot]);
-        let min_dots = (0..all).filter(|&dot| in_prefix[dot] || included[dot]).count();
+        let min_dots = needed.len();
         if !possible || none_of(&starts) || none_of(&ends) || min_dots > problem.max_length() {
             layout_dots.clear();
         }

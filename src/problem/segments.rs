@@ -1,9 +1,9 @@
 //! Constraints on the segments that a pattern draws. A step draws every segment that it runs along.
 
+use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Constraints, Numbering, Problem};
-use crate::display::joined;
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Permutation, Segment, Step};
 use crate::names::named;
@@ -82,7 +82,7 @@ impl Segments {
 
 pub(super) fn require_path(path: &[usize], numbering: Numbering) -> Result<()> {
     let number = |dot: usize| dot.saturating_add(numbering.first);
-    let text = joined(path.iter().map(|&dot| number(dot)), "-");
+    let text = path.iter().map(|&dot| number(dot)).join("-");
     if path.len() < 2 {
         invalid!(
             "the path '{text}' has fewer than two dots; join its dots with - and part the paths with commas, as in 1-2-5,7-8"
@@ -121,11 +121,12 @@ impl Problem {
         self.segments().required.iter().all(can_draw)
     }
 
-    /// The dots that every pattern visits after its prefix or within it, ascending. An end of a required segment is
+    /// The dots that every pattern visits, ascending, with those of the prefix. An end of a required segment is
     /// among them, unless a step can run over it while it is unvisited.
-    pub(crate) fn needed_dots(&self) -> Vec<usize> {
+    pub fn needed_dots(&self) -> Vec<usize> {
         let layout = &self.layout;
-        let mut needed = BTreeSet::from_iter(self.constraints.include.iter().copied());
+        let mut needed =
+            BTreeSet::from_iter(self.constraints.include.iter().chain(&self.constraints.prefix).copied());
         for &[a, b] in &self.segments().required {
             let lets_skip = layout.lets_skip(self.rule, [a, b]);
             for [near, far] in [[a, b], [b, a]] {

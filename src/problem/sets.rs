@@ -1,5 +1,6 @@
 //! Sets of numbers and of dots, as users write them: `1,3,5..9` or `corners`.
 
+use itertools::Itertools;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -9,7 +10,6 @@ use crate::names::named;
 use crate::error::{Error, Result, invalid};
 
 use crate::display::excerpt;
-use crate::display::joined;
 
 /// The most dots of a set that are written one by one.
 const MAX_LISTED: usize = 100;
@@ -22,7 +22,7 @@ pub(super) fn number(text: &str) -> Option<usize> {
 }
 
 /// The parts of a set such as `1,3,5..9`. They are not listed out, since one may be huge.
-pub fn ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
+pub fn parse_ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
     ranges_with_open_ends(text, [None, None])
 }
 
@@ -50,7 +50,7 @@ pub(super) fn ranges_with_open_ends(
 }
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
-pub fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
+fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
     let mut members = Vec::new();
     ranges.sort_unstable_by_key(|range| *range.start());
     for range in ranges {
@@ -137,7 +137,7 @@ impl FromStr for DotSet {
                         excerpt(part)
                     )
                 }
-                _ => parts.extend(ranges(part)?.into_iter().map(SetPart::Numbers)),
+                _ => parts.extend(parse_ranges(part)?.into_iter().map(SetPart::Numbers)),
             }
         }
         Ok(Self(parts))
@@ -151,6 +151,6 @@ impl fmt::Display for DotSet {
             SetPart::Numbers(range) => format!("{}..{}", range.start(), range.end()),
             SetPart::Region(region) => region.to_string(),
         };
-        f.write_str(&if self.0.is_empty() { "none".to_owned() } else { joined(self.0.iter().map(text), ",") })
+        f.write_str(&if self.0.is_empty() { "none".to_owned() } else { self.0.iter().map(text).join(",") })
     }
 }

@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{By, Clause, Clauses, Problem, Question, Title};
+use super::{By, Clause, Problem, Question};
 use crate::geometry::{Layout, Rule};
 
 /// A box with holes and walls. Half of them are symmetric, so that the engines' symmetries are used.
@@ -113,24 +113,19 @@ pub fn random_question(seed: u64, max_dots: usize) -> Question {
 fn the_printed_clauses_of_a_problem_give_that_problem_again() {
     let with_segments = (0..100).map(|seed| random_question_with_segments(seed, 8).problem);
     for problem in (0..500).map(|seed| random_question(seed, 25).problem).chain(with_segments) {
-        let text = problem.clauses().to_string();
-        let parts = text.split_terminator("; ").map(|part| part.split_once(' ').unwrap_or((part, "")));
-        let clauses = Clauses(parts.map(|(name, value)| Clause::parse(name, value).unwrap()).collect());
+        let texts = problem.clauses().into_iter().map(|clause| clause.parts());
+        let clauses: Vec<_> = texts.map(|(name, value)| Clause::parse(name, &value).unwrap()).collect();
         let dots =
             Layout::from_points("dots", problem.layout.points().to_vec(), problem.layout.walls().to_vec())
                 .unwrap();
-        let read = clauses.on(dots, "").unwrap().rule(problem.rule).build().unwrap();
+        let read = Problem::builder(dots)
+            .numbered_from(1)
+            .clauses(&clauses)
+            .unwrap()
+            .rule(problem.rule)
+            .build()
+            .unwrap();
         assert_eq!((read.layout.dots(), read.constraints), (problem.layout.dots(), problem.constraints));
-    }
-}
-
-#[test]
-fn a_printed_title_gives_that_title_again() {
-    for problem in (0..200).map(|seed| random_question(seed, 25).problem) {
-        for grid in [None, Some("3x4".to_owned()), Some("layout a, rule b".to_owned())] {
-            let title = Title { grid, ..problem.title(&problem.clauses()) };
-            assert_eq!(Title::parse(&title.to_string().to_lowercase()), Some(title));
-        }
     }
 }
 

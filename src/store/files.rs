@@ -1,4 +1,4 @@
-//! What all stored files share: atomic writes, a format version, and numbers as decimal strings.
+//! What the files of a job share: atomic writes, a format version, and numbers as decimal strings.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -28,35 +28,6 @@ pub fn prepare_folder(folder: &Path) -> Result<()> {
     temporary_file(folder).and_then(NamedTempFile::close).map_err(Error::io("write in the folder", folder))
 }
 
-/// Gives `file` the owner and the group of another, as far as the system allows. Only root may give a file away, but
-/// any member of a group may give it to that group.
-#[cfg(unix)]
-fn copy_owner(other: &fs::Metadata, file: &File) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    let _ = fchown(file, None, Some(other.gid()));
-    let _ = fchown(file, Some(other.uid()), None);
-}
-
-/// The file appears whole or not at all. If it replaces another, it keeps the permissions and the owner of that.
-pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
-    let folder = path.parent().expect("a stored file is in a folder");
-    let write = || -> io::Result<File> {
-        let mut file = temporary_file(folder)?;
-        if let Ok(earlier) = fs::metadata(path) {
-            #[cfg(unix)]
-            copy_owner(&earlier, file.as_file());
-            file.as_file().set_permissions(earlier.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path)?)
-    };
-    write().map_err(Error::io("write", path))?;
-    // Windows and some network file systems cannot sync a folder. The file is whole all the same.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
 /// Removes the temporary files of writers that were killed, as far as it can.
 pub fn remove_abandoned_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -75,16 +46,31 @@ pub fn digest(value: &impl Serialize) -> String {
 
 /// A kind of stored file.
 pub trait Versioned: DeserializeOwned {
-    /// The `format_version` that is written.
+    /// The `format_version` that is written. All earlier ones are read, since later ones only add what may be absent.
     const VERSION: u64;
-
-    /// The oldest that is read. So far, later versions have only added what may be absent.
-    const OLDEST: u64 = 1;
 }
 
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_string_pretty(value).expect("stored types are plain data");
-    write_atomically(path, &(text + "\n"))
+/// The file appears whole or not at all. With `keeps_earlier`, one that is there already stays.
+pub fn write_json(path: &Path, value: &impl Serialize, keeps_earlier: bool) -> Result<()> {
+    let folder = path.parent().expect("a stored file is in a folder");
+    let write = || -> io::Result<()> {
+        let mut file = temporary_file(folder)?;
+        file.write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes())?;
+        file.as_file().sync_all()?;
+        if keeps_earlier {
+            // A file system that cannot keep it may let two jobs be made at once. The shards of one are then set aside.
+            match file.persist_noclobber(path) {
+                Err(failure) if !path.exists() => file = failure.file,
+                _ => return Ok(()),
+            }
+        }
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(Error::io("write", path))?;
+    // Windows and some network file systems cannot sync a folder. The file is whole all the same.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
 }
 
 /// What a stored file turned out to hold.
@@ -96,30 +82,20 @@ pub enum Stored<T> {
 }
 
 pub fn read_json<T: Versioned>(path: &Path) -> Result<Stored<T>> {
-    let bytes = match fs::read(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
-        bytes => bytes.map_err(Error::io("read", path))?,
-    };
-    Ok(parse_json(&encoding_rs::UTF_8.decode(&bytes).0))
-}
-
-pub fn parse_json<T: Versioned>(text: &str) -> Stored<T> {
     #[derive(Deserialize)]
     struct Version {
         format_version: u64,
     }
+    let bytes = match fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Stored::Absent),
+        bytes => bytes.map_err(Error::io("read", path))?,
+    };
+    let text = &encoding_rs::UTF_8.decode(&bytes).0;
     let parsed = serde_json::from_str(text).and_then(|Version { format_version: found }| {
-        let is_known = (T::OLDEST..=T::VERSION).contains(&found);
+        let is_known = (1..=T::VERSION).contains(&found);
         if is_known { serde_json::from_str(text).map(Stored::Whole) } else { Ok(Stored::OtherVersion(found)) }
     });
-    parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string()))
-}
-
-pub fn other_version(path: &Path, found: u64) -> Error {
-    Error::Invalid(format!(
-        "{} has format version {found}, which this lockcount does not know; upgrade lockcount",
-        path.display()
-    ))
+    Ok(parsed.unwrap_or_else(|cause| Stored::Damaged(cause.to_string())))
 }
 
 /// A number that JSON holds as a string, since many readers keep only 53 bits of a bare one.

@@ -95,7 +95,7 @@ struct StoredSplit {
 
 /// The axes of a table as they are stored, unless it is by length alone.
 fn stored_axes(question: &Question) -> Option<String> {
-    (!question.by().is_empty()).then(|| question.axis_names())
+    (question.is_table()).then(|| question.axis_names())
 }
 
 impl Identity {

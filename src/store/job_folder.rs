@@ -8,17 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::JobFile;
 use super::files::{
-    Decimal, Stored, Versioned, digest, other_version, prepare_folder, read_json, remove_abandoned_files,
-    write_json,
+    Decimal, Stored, Versioned, digest, prepare_folder, read_json, remove_abandoned_files, write_json,
 };
-use super::lock::FolderLock;
 use crate::count::ShardResult;
 use crate::error::{Error, Result, invalid};
-
-/// The script that submits a job to Slurm.
-pub const SCRIPT: &str = "submit.sh";
-/// Every release has begun its script with these lines.
-const SCRIPT_OPENING: &str = "#!/bin/sh\n# Usage: submit.sh [sbatch options]\n#\n# Submits the ";
 
 #[derive(Serialize, Deserialize)]
 struct ShardFile {
@@ -55,17 +48,6 @@ pub struct JobFolder {
     pub path: PathBuf,
 }
 
-/// Fails if something is at `path`, unless `is_ours` knows it by its text.
-fn require_own(path: &Path, is_ours: fn(&str) -> bool) -> Result<()> {
-    if path.symlink_metadata().is_ok() && !fs::read_to_string(path).is_ok_and(|text| is_ours(&text)) {
-        invalid!(
-            "lockcount did not write {}, and a job needs that name; move it, or use another folder",
-            path.display()
-        );
-    }
-    Ok(())
-}
-
 impl JobFolder {
     pub fn at(path: &Path) -> Self {
         Self { path: path.to_owned() }
@@ -91,7 +73,10 @@ impl JobFolder {
         let damage = match read_json::<JobFile>(&path)? {
             Stored::Whole(job) if job.has_its_id() => return Ok(Some(job)),
             Stored::Absent => return Ok(None),
-            Stored::OtherVersion(found) => return Err(other_version(&path, found)),
+            Stored::OtherVersion(found) => invalid!(
+                "{} has format version {found}, which this lockcount does not know; upgrade lockcount",
+                path.display()
+            ),
             Stored::Whole(_) => "its id does not match its contents".to_owned(),
             Stored::Damaged(cause) => cause,
         };
@@ -101,43 +86,26 @@ impl JobFolder {
         )))
     }
 
-    /// Fails if the folder has a script that someone else wrote.
-    pub fn require_own_script(&self) -> Result<()> {
-        require_own(&self.path.join(SCRIPT), |text| {
-            text.starts_with(SCRIPT_OPENING) && text.contains("of the lockcount job in this folder")
-        })
-    }
-
-    /// Fails if a new job would one day write over a file that is someone else's.
-    fn require_free_names(&self) -> Result<()> {
-        self.require_own_script()?;
-        let Ok(shards) = fs::read_dir(self.path.join("shards")) else {
-            // No job has ever been here, so no file is ours.
-            let names = ["result.txt", "logs/submitted.txt"];
-            return names.iter().try_for_each(|name| require_own(&self.path.join(name), |_| false));
-        };
-        for path in shards.flatten().map(|entry| entry.path()) {
-            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-            if number.is_some_and(|number| self.shard_path(number) == path) {
-                require_own(&path, |text| text.contains("\"residues\""))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes a job, unless the folder has one or another process is first.
+    /// Writes a job, unless the folder has one or another process is first. Fails if a shard would one day be written
+    /// over a file that is someone else's.
     pub fn create_unless_present(&self, job: impl FnOnce() -> JobFile) -> Result<()> {
         if self.read_job()?.is_some() {
             return Ok(());
         }
-        self.require_free_names()?;
-        self.prepare()?;
-        // Many clusters have no locks. If two jobs are then made at once, the shards of one are set aside, and not lost.
-        let _lock = FolderLock::take(&self.path);
-        if self.read_job()?.is_none() {
-            write_json(&self.path.join("job.json"), &job())?;
+        for path in
+            fs::read_dir(self.path.join("shards")).into_iter().flatten().flatten().map(|entry| entry.path())
+        {
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            let is_a_shard = fs::read_to_string(&path).is_ok_and(|text| text.contains("\"residues\""));
+            if number.is_some_and(|number| self.shard_path(number) == path) && !is_a_shard {
+                invalid!(
+                    "lockcount did not write {}, and a job needs that name; move it, or use another folder",
+                    path.display()
+                );
+            }
         }
-        Ok(())
+        self.prepare()?;
+        write_json(&self.path.join("job.json"), &job(), true)
     }
 
     pub fn read_shard(&self, job: &JobFile, shard: usize) -> Result<ShardState> {
@@ -172,6 +140,6 @@ impl JobFolder {
             checksum: String::new(),
         };
         file.checksum = file.expected_checksum();
-        write_json(&path, &file)
+        write_json(&path, &file, false)
     }
 }

@@ -1,6 +1,8 @@
 //! Puts the counts of a plan's runs together: checks must agree with their terms, and the terms are summed.
 
-use crate::count::{Counts, Role, differences};
+use itertools::Itertools;
+
+use crate::count::{Counts, Role};
 use crate::error::{Error, Result};
 use crate::problem::{By, Question};
 
@@ -49,7 +51,11 @@ impl<'a> Answer<'a> {
 
 /// Fails unless a check gave the same counts as its term.
 fn confirm(term: &mut Counts, role: Role, check: Counts) -> Result<()> {
-    let mut differences = differences([("first", &term.from_zero), ("then", &check.from_zero)]);
+    let differing =
+        term.from_zero.iter().zip(&check.from_zero).enumerate().filter(|(_, (first, then))| first != then);
+    let mut differences = differing
+        .map(|(length, (first, then))| format!("\n  length {length}: first {first}, then {then}"))
+        .join("");
     let mut finding = "the table does not sum to the plain count";
     if role == Role::DoubleCheck {
         finding = "the double check failed";

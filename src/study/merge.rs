@@ -3,44 +3,47 @@
 use std::time::Duration;
 
 use super::answer::Answer;
-use super::job::Job;
+use super::job::{Job, MERGE_BYTES};
 use super::{Options, Plan};
 use crate::count::{Counts, Role};
 use crate::error::Result;
-use crate::problem::By;
 use crate::progress::{Progress, progress_ranges};
 
-/// What a merge may spend on counts of its own, on one thread.
-pub const MERGE_BYTES: u64 = 32 << 20;
 const MERGE_TIME: Duration = Duration::from_secs(60);
 
-/// The counts of a finished job, and whether a check that `count` would make was left out as too large.
-pub fn merge(job: &Job, progress: &dyn Progress) -> Result<(Counts, bool)> {
-    let mut answer = Answer::new(&job.question);
-    let ranges = progress_ranges(progress, job.counts.iter().map(|count| count.numbers.len() as f64));
-    for (count, progress) in job.counts.iter().zip(&ranges) {
-        answer.add(count.role, job.merge_count(count, progress)?)?;
+impl Job {
+    /// Audits the shards, and gives the counts only if they are all there and all agree.
+    pub fn merge(&self, progress: &dyn Progress) -> Result<Counts> {
+        let mut answer = Answer::new(&self.question);
+        let ranges = progress_ranges(progress, self.counts.iter().map(|count| count.numbers.len() as f64));
+        for (count, progress) in self.counts.iter().zip(&ranges) {
+            answer.add(count.role, self.merge_count(count, progress)?)?;
+        }
+        // Before version 5 a job held only its first count, and left the small ones to its merge.
+        if self.file.is_one_count() {
+            if let Some(plain) = self.late_sum_check()?.filter(|plain| plain.refusal().is_none()) {
+                answer.add(Role::SumCheck, plain.run(&())?)?;
+            }
+            for (fixed, symmetries) in self.question.problem.fixed_patterns() {
+                let plan = Plan::of(&self.question.about(fixed), &small_options().time_limit(None))?;
+                answer.add(Role::Term(symmetries), plan.run(&())?)?;
+            }
+        }
+        answer.finish()
     }
-    let lacks_a_check = job.file.is_one_count() && !add_small_counts(job, &mut answer)?;
-    Ok((answer.finish()?, lacks_a_check))
+
+    /// Whether a merge leaves out the check of a table's sum as too large. That happens only to a job of version 0.2 or earlier.
+    pub fn lacks_sum_check(&self) -> Result<bool> {
+        Ok(self.late_sum_check()?.is_some_and(|plain| plain.refusal().is_some()))
+    }
+
+    fn late_sum_check(&self) -> Result<Option<Plan>> {
+        let first = &self.config().question;
+        let is_needed = self.file.is_one_count() && first.sums_to_a_plain_count();
+        is_needed.then(|| Plan::new(&first.problem, &small_options())).transpose()
+    }
 }
 
-/// Before version 5 a job held only its first count. This adds the check of a table's sum, and the other terms for
-/// classes. Returns whether there was room for the check.
-fn add_small_counts(job: &Job, answer: &mut Answer) -> Result<bool> {
-    let options = Options::default().threads(1).memory(MERGE_BYTES).time_limit(Some(MERGE_TIME));
-    let first = &job.config().question;
-    let mut is_checked = true;
-    if first.sums_to_a_plain_count() {
-        let plain = Plan::of(&first.problem.by(By::Length), &options)?;
-        is_checked = plain.refusal().is_none();
-        if is_checked {
-            answer.add(Role::SumCheck, plain.run(&())?)?;
-        }
-    }
-    for (fixed, symmetries) in job.question.problem.fixed_patterns() {
-        let plan = Plan::of(&first.about(fixed), &options.clone().time_limit(None))?;
-        answer.add(Role::Term(symmetries), plan.run(&())?)?;
-    }
-    Ok(is_checked)
+fn small_options() -> Options {
+    Options::default().threads(1).memory(MERGE_BYTES).time_limit(Some(MERGE_TIME))
 }

@@ -6,8 +6,6 @@ use std::time::Duration;
 use crate::count::{Engine, Resources};
 use crate::machine::{self, Memory};
 
-/// The most threads of a count.
-pub const MAX_THREADS: usize = 1024;
 /// A scheduler is asked for this many times the planned time, since nodes differ and are shared.
 pub const TIME_MARGIN: f64 = 3.3;
 /// The share of the free memory that a count may plan to take.
@@ -24,24 +22,17 @@ const ROUGH_EFFORT_SHARE: f64 = 0.1;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    #[doc(hidden)]
-    pub engine: Option<Engine>,
-    #[doc(hidden)]
-    pub threads: usize,
-    #[doc(hidden)]
-    pub memory: Option<u64>,
-    #[doc(hidden)]
-    pub time_limit: Option<Duration>,
-    #[doc(hidden)]
-    pub checkpoint: Option<PathBuf>,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) threads: usize,
+    pub(crate) memory: Option<u64>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) checkpoint: Option<PathBuf>,
     /// How many threads can run at once.
-    #[doc(hidden)]
-    pub cores: usize,
+    pub(crate) cores: usize,
+    /// What the machine has, if that was given or has been looked up.
+    pub(crate) machine_memory: Option<Memory>,
     pub(crate) double_check: bool,
-    /// Whether the plan is for the nodes of a cluster, and not for this machine. The memory and the
-    /// threads are then a node's, and the time limit is for one shard.
-    #[doc(hidden)]
-    pub is_for_nodes: bool,
+    pub(crate) is_for_nodes: bool,
     /// Whether the plan is only a guess, made in a hurry. Such a plan is never shown or run.
     pub(crate) is_rough: bool,
     /// Whether a subtraction of many terms is planned in full, as it must be to be run.
@@ -52,11 +43,12 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             engine: None,
-            threads: machine::cores().min(MAX_THREADS),
+            threads: machine::cores().min(Self::MAX_THREADS),
             memory: None,
             time_limit: Some(Duration::from_secs(24 * 3600)),
             checkpoint: None,
             cores: machine::cores(),
+            machine_memory: None,
             double_check: false,
             is_for_nodes: false,
             is_rough: false,
@@ -66,19 +58,22 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Uses this engine, instead of the quickest.
-    pub fn engine(self, engine: Engine) -> Self {
-        Self { engine: Some(engine), ..self }
+    /// The most threads of a count.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// Uses this engine, or with `None` the quickest.
+    pub fn engine(self, engine: impl Into<Option<Engine>>) -> Self {
+        Self { engine: engine.into(), ..self }
     }
 
     /// Uses this many threads, from 1 to 1024.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.clamp(1, MAX_THREADS), ..self }
+        Self { threads: threads.clamp(1, Self::MAX_THREADS), ..self }
     }
 
-    /// Keeps the engine's tables within this many bytes.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+    /// Keeps the engine's tables within this many bytes, or with `None` within 90% of what is free.
+    pub fn memory(self, bytes: impl Into<Option<u64>>) -> Self {
+        Self { memory: bytes.into(), ..self }
     }
 
     /// Refuses a count that is planned to take longer. A started count is never stopped by this.
@@ -96,19 +91,53 @@ impl Options {
     pub fn double_check(self, double_check: bool) -> Self {
         Self { double_check, ..self }
     }
-}
 
-#[doc(hidden)]
-impl Options {
+    /// Keeps no checkpoint.
+    pub fn without_checkpoint(self) -> Self {
+        Self { checkpoint: None, ..self }
+    }
+
+    /// Plans for a machine with so many cores and this memory, and not for what this one has at the moment.
+    pub fn machine(self, cores: usize, memory: Memory) -> Self {
+        Self { cores: cores.max(1), machine_memory: Some(memory), ..self }
+    }
+
+    /// Plans a [`Job`](crate::Job) for the nodes of a cluster. The memory and the threads are then a node's, and the time
+    /// limit is for one task.
     pub fn for_nodes(self) -> Self {
         Self { is_for_nodes: true, ..self }
     }
 
-    pub fn resources(&self, memory: Memory) -> Resources {
+    /// Whether they are [for nodes](Options::for_nodes).
+    pub fn is_for_nodes(&self) -> bool {
+        self.is_for_nodes
+    }
+
+    /// The threads.
+    pub fn get_threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The limit on the tables, if one was given.
+    pub fn get_memory(&self) -> Option<u64> {
+        self.memory
+    }
+
+    /// The time limit in seconds, which is infinite if there is none.
+    pub fn get_seconds(&self) -> f64 {
+        self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
+    }
+
+    /// The cores and the memory of the machine.
+    pub fn get_machine(&self) -> (usize, Memory) {
+        (self.cores, self.machine_memory.unwrap_or_else(Memory::now))
+    }
+
+    pub(crate) fn resources(&self, memory: Memory) -> Resources {
         let default_bytes = if memory.free.is_finite() { USABLE_SHARE * memory.free } else { ASSUMED_BYTES };
         let here = Resources {
             bytes: self.memory.map_or(default_bytes, |bytes| bytes as f64),
-            seconds: self.limit_seconds(),
+            seconds: self.get_seconds(),
             threads: self.threads,
             cores: self.cores,
             is_job: self.checkpoint.is_some(),
@@ -128,9 +157,5 @@ impl Options {
         } else {
             here
         }
-    }
-
-    pub fn limit_seconds(&self) -> f64 {
-        self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64())
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::count::{Engine, MAX_SHARDS};
-use crate::display::{bytes, duration};
+use crate::display::{Bytes, Seconds};
 
 /// Why a [`Plan`](crate::Plan) would not be run. It displays as a sentence. Sizes and times are
 /// floats, since they may be astronomical.
@@ -66,32 +66,32 @@ impl fmt::Display for Refusal {
                 write!(
                     f,
                     "it needs {} of memory, and {limit} is {}",
-                    bytes(needed_bytes),
-                    bytes(allowed_bytes)
+                    Bytes(needed_bytes),
+                    Bytes(allowed_bytes)
                 )
             }
             Self::Time { needed_seconds, allowed_seconds, needed_bytes } => {
-                let time = duration(needed_seconds);
-                let limit = duration(allowed_seconds);
+                let time = Seconds(needed_seconds);
+                let limit = Seconds(allowed_seconds);
                 write!(
                     f,
                     "it needs about {time} in {} of memory, and the time limit is {limit}",
-                    bytes(needed_bytes)
+                    Bytes(needed_bytes)
                 )
             }
             Self::Shards { shards, needed_seconds, needed_bytes } => write!(
                 f,
                 "it needs about {}, in {shards:.1e} shards of {}, and the limit is {MAX_SHARDS} shards",
-                duration(needed_seconds),
-                bytes(needed_bytes)
+                Seconds(needed_seconds),
+                Bytes(needed_bytes)
             ),
             Self::TaskTime { task_seconds, allowed_seconds, needed_seconds, needed_bytes } => write!(
                 f,
                 "it needs about {} in {} of memory, its longest task would ask for {}, and the time limit is {}",
-                duration(needed_seconds),
-                bytes(needed_bytes),
-                duration(task_seconds),
-                duration(allowed_seconds)
+                Seconds(needed_seconds),
+                Bytes(needed_bytes),
+                Seconds(task_seconds),
+                Seconds(allowed_seconds)
             ),
             Self::NoSecondRoute(engine) => write!(
                 f,

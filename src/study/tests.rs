@@ -1,9 +1,8 @@
 //! Jobs of random questions, against the definition.
 
-use super::{Job, Options, Plan, merge};
+use super::{Job, Options, Plan};
 use crate::count::Engine;
 use crate::problem::tests::{random_question, random_question_with_segments};
-use crate::store::JobFolder;
 
 #[test]
 fn a_job_of_any_question_agrees_with_naive() {
@@ -24,12 +23,12 @@ fn a_job_of_any_question_agrees_with_naive() {
             Options::default().memory(1 << 30).double_check(seed % 2 == 0).checkpoint(folder.path());
         Plan::of(&question, &options.clone().for_nodes()).unwrap().open_jobs().unwrap();
 
-        let job = Job::open(JobFolder::at(folder.path())).unwrap().unwrap();
+        let job = Job::open(folder.path()).unwrap().unwrap();
         let odd = Vec::from_iter((1..job.shards()).step_by(2));
         assert_eq!(job.run(&odd, &Options::default().threads(1), &()).unwrap(), odd.len());
-        assert!(merge(&job, &()).is_err(), "{question:?}");
+        assert!(job.merge(&()).is_err(), "{question:?}");
         let resumed = Plan::of(&question, &options).unwrap().run(&()).unwrap();
-        for counts in [resumed, merge(&job, &()).unwrap().0] {
+        for counts in [resumed, job.merge(&()).unwrap()] {
             assert_eq!((&counts, counts.baseline()), (&expected, expected.baseline()), "{question:?}");
         }
         with_several_counts += usize::from(job.counts.len() > 2);

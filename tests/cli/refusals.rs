@@ -98,6 +98,7 @@ fn an_unknown_cell_names_its_limit_and_its_cost() {
 
 #[test]
 fn a_planned_time_has_two_digits() {
-    let times = [0.0, 0.0304, 9.96, 61.4, 548.0, 86400.0, 8.33e10].map(lockcount::internal::duration);
+    let times =
+        [0.0, 0.0304, 9.96, 61.4, 548.0, 86400.0, 8.33e10].map(|time| lockcount::Seconds(time).to_string());
     assert_eq!(times, ["0.001 s", "0.030 s", "10 s", "61 s", "9.1 min", "24 h", "2600 years"]);
 }

@@ -1,5 +1,12 @@
 //! The `lockcount` command. Only this folder prints, exits, or names a flag.
 
+/// Returns [`Error::Invalid`], with the arguments of `format!`.
+macro_rules! invalid {
+    ($($message:tt)*) => {
+        return Err(lockcount::Error::Invalid(format!($($message)*)))
+    };
+}
+
 mod check;
 mod commands;
 mod input;
@@ -12,6 +19,7 @@ mod verify;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use commands::Outcome;
 use lockcount::Error;
 
 const EXIT_CHECK_FAILED: u8 = 1;
@@ -22,11 +30,13 @@ const EXIT_CLOSED_PIPE: u8 = 141;
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     keep_one_heap();
-    let Err(error) = commands::run() else { return ExitCode::SUCCESS };
+    let error = match commands::run() {
+        Ok(Outcome::Passed) => return ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => return EXIT_CHECK_FAILED.into(),
+        Err(error) => error,
+    };
     let exit_code = match &error {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return EXIT_CLOSED_PIPE.into(),
-        // The command has printed its own summary.
-        Error::CheckFailed(message) if message.is_empty() => return EXIT_CHECK_FAILED.into(),
         Error::CheckFailed(_) => EXIT_CHECK_FAILED,
         _ => EXIT_BAD_INPUT,
     };
@@ -40,13 +50,12 @@ fn main() -> ExitCode {
 fn keep_one_heap() {
     use std::os::unix::process::CommandExt;
 
-    use lockcount::internal::{ONE_HEAP, address_space_limit};
-
-    if address_space_limit().is_some() && std::env::var_os(ONE_HEAP.0).is_none() {
+    const HEAPS: &str = "MALLOC_ARENA_MAX";
+    if std::env::var_os(HEAPS).is_none() && lockcount::Memory::now().address_space.is_finite() {
         // If that fails, fewer threads are started.
         let _ = std::process::Command::new(commands::this_program())
             .args(std::env::args_os().skip(1))
-            .env(ONE_HEAP.0, ONE_HEAP.1)
+            .env(HEAPS, "1")
             .exec();
     }
 }

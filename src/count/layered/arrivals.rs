@@ -32,13 +32,13 @@ impl<'a, T: Value> Arrivals<'a, T> {
     }
 
     /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
-    pub fn enter(&mut self, set: &[u16], values: &[T]) {
-        self.enter_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
+    pub fn compute(&mut self, set: &[u16], values: &[T]) {
+        self.compute_from(set, set.iter().zip(values).filter(|(_, value)| !value.is_zero()), |_, _, _| {});
     }
 
     /// Works out the arrivals from the given `sources` of a set. `notice` is called with each source, the
     /// nearest unvisited dots on its rays, and the visited dots. A target may have the value zero.
-    pub fn enter_from<'v>(
+    pub fn compute_from<'v>(
         &mut self,
         set: &[u16],
         sources: impl Iterator<Item = (&'v u16, &'v T)>,
@@ -76,7 +76,8 @@ impl<'a, T: Value> Arrivals<'a, T> {
         search.required.iter().filter(|&&dot| !self.visited[dot]).count()
     }
 
-    pub fn leave(&mut self, set: &[u16]) {
+    /// Makes the scratch space ready for the next set.
+    pub fn clear(&mut self, set: &[u16]) {
         for &dot in set {
             self.visited[usize::from(dot)] = false;
         }

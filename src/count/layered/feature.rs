@@ -125,7 +125,7 @@ impl<T: Value> Extender<'_, T> {
         if let Some(sender) = &mut self.sender
             && !self.targets.is_empty()
         {
-            sender.enter(set);
+            sender.start_from(set);
         }
         for target in self.targets.drain(..) {
             let terms = &mut self.arriving[target];

@@ -78,7 +78,7 @@ impl<'a, T: Value> Finisher<'a, T> {
     pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
         let Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals } =
             self;
-        arrivals.enter_from(set, set.iter().zip(values), |source, steps, visited| {
+        arrivals.compute_from(set, set.iter().zip(values), |source, steps, visited| {
             let ray_table = &ray_tables[source];
             let changes = &openings.changes[source][..];
             for target in dots(steps) {
@@ -119,7 +119,7 @@ impl<'a, T: Value> Finisher<'a, T> {
         for target in dots(&arrivals.targets) {
             (last_steps[target], through[target]) = (openings.at_first[target], 0);
         }
-        arrivals.leave(set);
+        arrivals.clear(set);
         Ok(())
     }
 }

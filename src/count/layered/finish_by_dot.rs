@@ -102,7 +102,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
     }
 
     pub fn finish(&mut self, set: &[u16], values: &[T]) -> Result<()> {
-        self.arrivals.enter(set, values);
+        self.arrivals.compute(set, values);
         match self.arrivals.missing(self.search) {
             0 => {
                 self.ended[0].add_set(set, values);
@@ -118,7 +118,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             }
             _ => {}
         }
-        self.arrivals.leave(set);
+        self.arrivals.clear(set);
         Ok(())
     }
 

@@ -24,19 +24,21 @@ impl<'a, T: Value> Grower<'a, T> {
         Self { search, arrivals, sender, ended: ByLastDot::new(search) }
     }
 
+    /// One step of the recurrence, for a set S whose `values` are g(S, a): sends g(S + b, b) to the next layer for each b.
     pub fn extend(&mut self, set: &[u16], values: &[T]) -> Result<()> {
-        self.arrivals.enter(set, values);
+        // This sums g(S, a) over the dots a that may step to b, for every b at once.
+        self.arrivals.compute(set, values);
         if self.arrivals.missing(self.search) == 0 {
             self.ended.add_set(set, values);
         }
-        self.sender.enter(set);
+        self.sender.start_from(set);
         let allowed = self.search.at.get(&set.len());
         for target in dots(&self.arrivals.targets).filter(|&dot| allowed.is_none_or(|allowed| allowed[dot])) {
             if !self.arrivals.values[target].is_zero() {
                 self.sender.send(target, self.arrivals.values[target].clone())?;
             }
         }
-        self.arrivals.leave(set);
+        self.arrivals.clear(set);
         Ok(())
     }
 

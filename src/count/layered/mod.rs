@@ -216,7 +216,7 @@ impl LayeredCount<'_> {
     fn first_layer<T: LayerEntry>(&self, starts: impl Iterator<Item = (usize, T)>) -> Result<Layer<T>> {
         let first = self.next_layer(1, 0.0);
         let mut sender = Sender::new(self.search, &first);
-        sender.enter(&[]);
+        sender.start_from(&[]);
         for (dot, entry) in starts {
             sender.send(dot, entry)?;
         }

@@ -38,7 +38,7 @@ impl<'a, T: LayerEntry> Sender<'a, T> {
     }
 
     /// Makes `set` the current one.
-    pub fn enter(&mut self, set: &[u16]) {
+    pub fn start_from(&mut self, set: &[u16]) {
         self.images.clear();
         self.hashes.clear();
         for symmetry in &self.search.symmetries {

@@ -6,7 +6,6 @@ use std::time::Instant;
 use super::{Job, JobCount};
 use crate::count::{EnginePlan, Resources, Worklist};
 use crate::error::{Result, invalid};
-use crate::machine::Memory;
 use crate::progress::{Progress, progress_ranges};
 use crate::store::ShardState;
 use crate::study::options::Options;
@@ -24,7 +23,7 @@ impl Job {
         let mut shards = shards.to_vec();
         shards.sort_unstable();
         shards.dedup();
-        let memory = Memory::now();
+        let memory = options.get_machine().1;
         let allowed_bytes = options.memory.map_or(f64::INFINITY, |bytes| bytes as f64);
         let mut pending = Vec::new();
         for count in &self.counts {

@@ -7,12 +7,16 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 use crate::store::ShardState;
 
-/// The shards that are not finished, by what is wrong with them.
-#[derive(Default)]
+/// How far a [`Job`] has come.
+#[derive(Clone, Debug, Default)]
 pub struct JobStatus {
+    /// The shards that have no file.
     pub missing: Vec<usize>,
+    /// Those whose file cannot be right.
     pub damaged: Vec<usize>,
+    /// Those whose file is whole, but belongs to another job or shard.
     pub foreign: Vec<usize>,
+    /// The time that the finished shards took.
     pub seconds_spent: f64,
     /// The share of the work that the finished shards stand for.
     pub share_done: f64,
@@ -21,6 +25,7 @@ pub struct JobStatus {
 }
 
 impl JobStatus {
+    /// All shards that are still to be run, ascending.
     pub fn pending(&self) -> Vec<usize> {
         let mut pending = [&self.missing[..], &self.damaged, &self.foreign].concat();
         pending.sort_unstable();
@@ -47,6 +52,7 @@ impl Job {
         })
     }
 
+    /// Reads every shard.
     pub fn status(&self, progress: &dyn Progress) -> Result<JobStatus> {
         let mut status = JobStatus::default();
         let mut planned_seconds = 0.0;

@@ -34,18 +34,39 @@ pub fn count(problem: &Problem) -> Result<Counts> {
 /// nothing and writes nothing.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    #[doc(hidden)]
-    pub question: Question,
-    #[doc(hidden)]
-    pub options: Options,
-    #[doc(hidden)]
-    pub memory: Memory,
+    question: Question,
+    options: Options,
+    memory: Memory,
     /// The counts to make. Each term is followed by its checks.
     runs: Vec<Run>,
     refusal: Option<Refusal>,
     is_baseline_refused: bool,
     /// Whether some runs only stand for many terms that are alike. Such a plan has the right cost, and cannot be run.
     is_outline: bool,
+}
+
+/// What a [`Plan`] would take, for all its counts together. Sizes and times are floats, since they may be astronomical.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// A rough time for all that is left to do.
+    pub seconds: f64,
+    /// The threads of the first count.
+    pub threads: usize,
+    /// The peak of the engines' tables.
+    pub table_bytes: f64,
+    /// The peak of the whole process.
+    pub process_bytes: f64,
+    /// What the options allow the tables.
+    pub allowed_bytes: f64,
+    /// What the first count stores its values in.
+    pub word: &'static str,
+    /// The shards of the job, or without one those of the first count.
+    pub shards: f64,
+    /// The time of the longest shard.
+    pub shard_seconds: f64,
+    /// Whether the count that takes longest is one shard, so that a checkpoint would save it only at its end.
+    pub saves_only_at_the_end: bool,
 }
 
 /// One of the counts of a plan.
@@ -70,7 +91,17 @@ impl Plan {
 
     /// Plans any question.
     pub fn of(question: &Question, options: &Options) -> Result<Self> {
-        Self::within(question, options, Memory::now())
+        Self::within(question, options, options.get_machine().1)
+    }
+
+    /// What it is a plan for.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
+
+    /// Its options, with the [machine](Options::machine) as it was found. Plans that are made with these can be compared.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// The engine that would run, or with a double check, run first.
@@ -80,7 +111,7 @@ impl Plan {
 
     /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
     pub fn memory_bytes(&self) -> u64 {
-        self.process_bytes() as u64
+        self.summary().process_bytes as u64
     }
 
     /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
@@ -94,15 +125,14 @@ impl Plan {
     }
 }
 
-#[doc(hidden)]
 impl Plan {
-    pub fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
-        if question.problem.constraints().up_to_symmetry {
+    fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+        if question.problem.is_up_to_symmetry() {
             require_classes(question)?;
         }
         let mut plan = Self {
             question: question.clone(),
-            options: options.clone(),
+            options: options.clone().machine(options.cores, memory),
             memory,
             runs: Vec::new(),
             refusal: None,
@@ -166,7 +196,7 @@ impl Plan {
         let too_many = Refusal::Shards { shards, needed_seconds, needed_bytes };
         let too_long = Refusal::TaskTime {
             task_seconds: TIME_MARGIN * shard_seconds,
-            allowed_seconds: self.options.limit_seconds(),
+            allowed_seconds: self.options.get_seconds(),
             needed_seconds,
             needed_bytes,
         };
@@ -197,24 +227,19 @@ impl Plan {
         self.is_baseline_refused
     }
 
-    /// The first configuration.
+    /// How the first count would be made.
     pub fn config(&self) -> &EngineConfig {
         &self.runs[0].plan.config
     }
 
-    /// What the first count stores its values in.
-    pub fn word(&self) -> &'static str {
-        self.runs[0].plan.word()
-    }
-
-    /// The configuration that checks the first, and its time.
+    /// How the double check of the first count would be made, and its seconds.
     pub fn double_check(&self) -> Option<(&EngineConfig, f64)> {
         let run = self.runs.iter().find(|run| run.role == Role::DoubleCheck)?;
         Some((&run.plan.config, run.plan.cost.seconds))
     }
 
     /// What all runs cost together, with the table that they give. Without a job, the shards are those of the first.
-    pub fn cost(&self) -> Cost {
+    fn cost(&self) -> Cost {
         let costs = || self.runs.iter().map(|run| run.plan.cost);
         let divided = || costs().take(if self.resources().is_job { usize::MAX } else { 1 });
         Cost {
@@ -226,14 +251,22 @@ impl Plan {
         }
     }
 
-    /// Whether the count that takes longest is one shard, which a checkpoint can save only at its end.
-    pub fn saves_only_at_the_end(&self) -> bool {
-        let costs = self.runs.iter().map(|run| run.plan.cost).filter(|cost| cost.seconds > 0.0);
-        costs.max_by(|a, b| a.seconds.total_cmp(&b.seconds)).is_some_and(|cost| cost.shards == 1.0)
-    }
-
-    pub fn process_bytes(&self) -> f64 {
-        self.cost().bytes + PROCESS_BYTES
+    /// What it would take.
+    pub fn summary(&self) -> Summary {
+        let Cost { seconds, bytes, threads, shards, shard_seconds, .. } = self.cost();
+        let unfinished = self.runs.iter().map(|run| run.plan.cost).filter(|cost| cost.seconds > 0.0);
+        let longest = unfinished.max_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        Summary {
+            seconds,
+            threads,
+            table_bytes: bytes,
+            process_bytes: bytes + PROCESS_BYTES,
+            allowed_bytes: self.resources().bytes,
+            word: self.runs[0].plan.word(),
+            shards,
+            shard_seconds,
+            saves_only_at_the_end: longest.is_some_and(|cost| cost.shards == 1.0),
+        }
     }
 }
 

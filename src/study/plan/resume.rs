@@ -4,7 +4,6 @@ use super::{Plan, Run};
 use crate::count::{EnginePlan, Role};
 use crate::error::{Result, invalid};
 use crate::problem::Question;
-use crate::store::JobFolder;
 use crate::study::Refusal;
 use crate::study::job::Job;
 
@@ -15,7 +14,7 @@ impl Plan {
     /// The job in the checkpoint's folder. An error says why it cannot be resumed for this question.
     pub(super) fn existing_job(&self) -> Result<Option<Job>> {
         let Some(folder) = &self.options.checkpoint else { return Ok(None) };
-        let Some(job) = Job::open(JobFolder::at(folder))? else { return Ok(None) };
+        let Some(job) = Job::open(folder)? else { return Ok(None) };
         let mut differences = job.file.differences(&self.question);
         // A count on one machine can add these. On a cluster nothing would run them.
         if self.options.is_for_nodes {
@@ -101,7 +100,7 @@ impl Plan {
         let folder = job.folder.path.join(name);
         let first = &job.counts[nth].config;
         let runs = self.runs.len();
-        let added = Job::open(JobFolder::at(&folder)).and_then(|second| {
+        let added = Job::open(&folder).and_then(|second| {
             let Some(second) = second else {
                 self.add_double_check(&first.question);
                 return Ok(());

@@ -50,10 +50,9 @@ impl Plan {
     }
 
     /// The jobs that keep the plan's shards, beginning with that of the checkpoint. Those that are new are written.
-    #[doc(hidden)]
     pub fn open_jobs(&self) -> Result<Vec<Job>> {
         if let Some(refusal) = &self.refusal {
-            return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question.describe())));
+            return Err(Error::Refused(format!("cannot count {}: {refusal}", self.question)));
         }
         if let Some(in_full) = self.options.checkpoint.as_ref().and_then(|_| self.in_full()) {
             return in_full?.open_jobs();
@@ -61,7 +60,7 @@ impl Plan {
         let mut jobs = Vec::new();
         for (folder, _) in self.runs.iter().filter_map(|run| run.home.as_ref()).filter(|(_, nth)| *nth == 0) {
             JobFolder::at(folder).create_unless_present(|| self.job_file(folder))?;
-            let Some(job) = Job::open(JobFolder::at(folder))? else {
+            let Some(job) = Job::open(folder)? else {
                 invalid!("the job in {} has vanished; make it again", folder.display());
             };
             jobs.push(job);

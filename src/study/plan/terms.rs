@@ -48,9 +48,7 @@ impl Plan {
     /// Whether it asks for the share of some lengths and nothing else, so that one count gives both.
     fn is_part_of_baseline(&self) -> bool {
         let Question { problem, has_share, .. } = &self.question;
-        *has_share
-            && self.question.by().is_empty()
-            && problem.without_condition(By::Length) == problem.baseline()
+        *has_share && !self.question.is_table() && problem.without_condition(By::Length) == problem.baseline()
     }
 
     /// Adds the question's patterns, and for classes the other terms of Burnside's lemma.

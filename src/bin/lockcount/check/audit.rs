@@ -1,6 +1,5 @@
 //! Checks a list of patterns, which may claim to hold every pattern of a question once.
 
-use lockcount::internal::{progress_ranges, report};
 use lockcount::{Error, Options, Plan, Problem, Progress, Result};
 
 use num_bigint::BigUint;
@@ -65,7 +64,7 @@ pub struct Checklist {
 impl Checklist {
     pub fn of(problem: &Problem, progress: &dyn Progress) -> Result<Self> {
         let too_many = |how_many: &str| {
-            let question = problem.describe();
+            let question = problem.to_string();
             Error::Refused(format!(
                 "a complete list can be checked for up to {MAX_PATTERNS} patterns with {MAX_DOTS_IN_ALL} \
                  dots in all, and {question} has {how_many}; check it in parts, each with its own --prefix or lengths"
@@ -76,8 +75,7 @@ impl Checklist {
         if plan.refusal().is_some() {
             return Err(too_many("too many to count within a minute"));
         }
-        let progress_ranges = progress_ranges(progress, [1.0, 4.0]);
-        let counts = plan.run(&progress_ranges[0])?;
+        let counts = plan.run(&())?;
         let dots: BigUint = counts.by_length().map(|(length, count)| count * length).sum();
         let within = |number: BigUint, limit: u64| number.to_usize().filter(|&number| number as u64 <= limit);
         let Some((total, dots)) = within(counts.total(), MAX_PATTERNS).zip(within(dots, MAX_DOTS_IN_ALL))
@@ -90,7 +88,7 @@ impl Checklist {
         for pattern in problem.patterns().take(total) {
             checklist.dots.extend(pattern?.into_iter().map(|dot| dot as u16));
             checklist.starts.push(checklist.dots.len() as u32);
-            report(&progress_ranges[1], checklist.dots.len() as f64 / dots.max(1) as f64)?;
+            progress.reached(checklist.dots.len() as f64 / dots.max(1) as f64);
         }
         if checklist.dots.len() != dots {
             return Err(Error::CheckFailed(

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lockcount::internal::{Clause, Clauses, MAX_THREADS, MinLength, invalid};
+use lockcount::Clause;
 use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
 
 use super::console::say;
 
 use crate::input::text;
 use crate::report::Format;
-use crate::table::Policy;
+use crate::table::{MinLength, Policy, builder};
 
 /// A parser for one of several named values, which takes `_` for `-`. Its flag should ignore letter case.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
@@ -26,7 +26,7 @@ pub fn one_of<T: Clone + Send + Sync + 'static>(
 }
 
 pub fn formats(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
-    one_of(formats.iter().map(|&format| (format.name(), format)).collect())
+    one_of(formats.iter().map(|&format| (format.into(), format)).collect())
 }
 
 pub fn rules() -> impl TypedValueParser<Value = Rule> {
@@ -48,8 +48,8 @@ fn engines() -> impl TypedValueParser<Value = OrNone<Engine>> {
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    let in_range = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
-    in_range.ok_or(format!("give a number from 1 to {MAX_THREADS}"))
+    let in_range = text.parse().ok().filter(|threads| (1..=Options::MAX_THREADS).contains(threads));
+    in_range.ok_or(format!("give a number from 1 to {}", Options::MAX_THREADS))
 }
 
 pub fn size(text: &str) -> Result<u64, String> {
@@ -133,7 +133,7 @@ pub struct StepFlags {
     pub rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]
-    free_points: Option<usize>,
+    free_points: Option<u64>,
     /// No step moves further than N along any axis
     #[arg(long, value_name = "N")]
     max_step: Option<u64>,
@@ -154,14 +154,15 @@ impl StepFlags {
         Ok(rule)
     }
 
-    fn clauses(&self) -> impl Iterator<Item = Clause> {
-        let numbers =
-            self.free_points.map(Clause::FreePoints).into_iter().chain(self.max_step.map(Clause::MaxStep));
-        numbers.chain(self.zero_based.then_some(Clause::ZeroBased))
+    fn clauses(&self) -> Result<Vec<Clause>> {
+        let numbers = [("free-points", self.free_points), ("max-step", self.max_step)];
+        let given =
+            numbers.into_iter().filter_map(|(name, number)| Some(Clause::parse(name, &number?.to_string())));
+        given.chain(self.zero_based.then_some(Ok(Clause::ZERO_BASED))).collect()
     }
 
     pub fn about(&self, layout: Layout) -> Result<Problem> {
-        Clauses(self.clauses().collect()).on(layout, "--")?.rule(self.rule()?).build()
+        builder(layout, &self.clauses()?, "--")?.rule(self.rule()?).build()
     }
 }
 
@@ -260,7 +261,7 @@ impl QuestionFlags {
         self.under(self.steps.rule()?)?.on(layout)
     }
 
-    pub fn clauses(&self) -> Result<Clauses> {
+    pub fn clauses(&self) -> Result<Vec<Clause>> {
         let single = [
             ("start", &self.start),
             ("end", &self.end),
@@ -279,7 +280,7 @@ impl QuestionFlags {
         let given = given
             .chain(repeated.into_iter().flat_map(|(name, texts)| texts.iter().map(move |text| (name, text))));
         let parsed = given.map(|(name, text)| of_flag(&format!("--{name}"), Clause::parse(name, text)));
-        parsed.chain(self.steps.clauses().map(Ok)).collect::<Result<_>>().map(Clauses)
+        parsed.chain(self.steps.clauses()?.into_iter().map(Ok)).collect()
     }
 
     pub fn under(&self, rule: Rule) -> Result<Policy> {
@@ -310,10 +311,10 @@ pub struct ResourceFlags {
 impl ResourceFlags {
     /// `default_seconds` is the command's time limit, unless one is given.
     pub fn options(&self, default_seconds: Option<u64>) -> Options {
-        let mut options = Options::default()
-            .time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)));
-        (options.engine, options.memory) = (self.engine, self.memory);
-        options.threads = self.threads.unwrap_or(options.threads);
+        let options = Options::default().engine(self.engine).memory(self.memory);
+        let threads = self.threads.unwrap_or(options.get_threads());
         options
+            .threads(threads)
+            .time_limit(self.time_limit.unwrap_or(default_seconds.map(Duration::from_secs)))
     }
 }

@@ -1,7 +1,6 @@
 //! `lockcount blockers`
 
 use clap::Args;
-use lockcount::internal::{Numbering, invalid};
 use lockcount::{Result, Step};
 
 use super::args::{Place, StepFlags, formats, of_flag};
@@ -39,11 +38,9 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let problem = self.steps.about(self.place.layout()?)?;
-        let numbering = Numbering::of(&problem);
         let dots = problem.layout().dots();
         let chosen = |flag, number: Option<usize>| {
-            number
-                .map_or(Ok(0..dots), |number| of_flag(flag, numbering.index(number)).map(|dot| dot..dot + 1))
+            number.map_or(Ok(0..dots), |number| of_flag(flag, problem.index(number)).map(|dot| dot..dot + 1))
         };
         let sources = chosen("--from", self.from)?;
         let targets = chosen("--to", self.to)?;

@@ -5,15 +5,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Numbering, invalid};
 use lockcount::{Error, Fault, FaultKind, Problem, Result};
 
+use super::Outcome;
 use super::args::{QuestionFlags, formats, grid, layout_file, seems_a_file};
 use super::console::{Quiet, output_error, print};
 use crate::check::audit::{Audit, Checklist};
 use crate::check::list::{self, Answer, Form, ListFlags};
 use crate::input::text;
-use crate::report::check::{Outcome, Verdicts};
+use crate::report::check::{Judged, Reading, Verdicts};
 use crate::report::{self, Format};
 
 /// The questions of this many grids of a study are kept at a time.
@@ -65,10 +65,10 @@ pub struct Command {
 }
 
 /// What is done with each entry of the list.
-type Judged<'a> = &'a mut dyn FnMut(&Answer, &Outcome, &mut Audit) -> Result<()>;
+type Visit<'a> = &'a mut dyn FnMut(&Answer, &Reading, &mut Audit) -> Result<()>;
 
 impl Command {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self) -> Result<Outcome> {
         self.words.pop_if(|last| last == text::STDIN);
         let layout = match (&self.layout, self.words.is_empty()) {
             (Some(path), _) => Some(layout_file(path)?),
@@ -102,17 +102,17 @@ impl Command {
             }
             Some(first) => invalid!("{summary}; the first unread is {first}"),
             None if self.complete && self.format == Format::Text && !audit.is_complete() => {
-                return Err(Error::CheckFailed(String::new()));
+                return Ok(Outcome::Failed);
             }
             None if !audit.is_complete() => return Err(Error::CheckFailed(summary)),
             None => self.quiet.note(&summary),
         }
-        Ok(())
+        Ok(Outcome::Passed)
     }
 
     /// Prints each verdict as it comes, so that any number of patterns takes constant memory.
     fn print_verdicts(&self, problem: Option<&Problem>) -> Result<Audit> {
-        problem.inspect(|problem| self.quiet.note(&problem.describe()));
+        problem.inspect(|problem| self.quiet.note(&problem.to_string()));
         let mut verdicts = Verdicts {
             problem,
             format: self.format,
@@ -123,8 +123,8 @@ impl Command {
         let mut stdout = BufWriter::new(io::stdout().lock());
         let mut pending = String::new();
         // Each verdict waits for the next, so that no picture is printed if a second pattern follows.
-        let audit = self.judge_all(problem, Audit::default(), &mut |answer, outcome, _| {
-            let earlier = std::mem::replace(&mut pending, verdicts.next(answer, outcome)?);
+        let audit = self.judge_all(problem, Audit::default(), &mut |answer, reading, _| {
+            let earlier = std::mem::replace(&mut pending, verdicts.next(answer, reading)?);
             stdout.write_all(earlier.as_bytes()).map_err(output_error)
         });
         if audit.is_ok() || self.format != Format::Svg {
@@ -142,8 +142,8 @@ impl Command {
         let mut checklist = self.quiet.watch("listing", |progress| Checklist::of(problem, progress))?;
         let audit = Audit { total: checklist.len() as u64, ..Audit::default() };
         let mut audit = self.quiet.watch("checking", |progress| {
-            self.judge_all(Some(problem), audit, &mut |_, outcome, audit| {
-                if let Outcome::Read(_, pattern, None) = outcome
+            self.judge_all(Some(problem), audit, &mut |_, reading, audit| {
+                if let Reading::Pattern(Judged { pattern, reason: None, .. }) = reading
                     && checklist.mark(pattern)
                 {
                     audit.repeated.add(|| problem.format_pattern(pattern));
@@ -158,39 +158,37 @@ impl Command {
     }
 
     /// Judges each entry of the list, and enters it in the audit.
-    fn judge_all(&self, given: Option<&Problem>, mut audit: Audit, judged: Judged) -> Result<Audit> {
+    fn judge_all(&self, given: Option<&Problem>, mut audit: Audit, visit: Visit) -> Result<Audit> {
         let mut by_grid = HashMap::new();
         let mut judge = |answer: Answer| {
             if given.is_none() && answer.grid.is_none() {
                 invalid!("the list has no column grid; give the grid, as in `lockcount check 3x3`");
             }
             let read = self.problem_of(&answer, given, &mut by_grid).and_then(|problem| {
-                let numbering = Numbering::of(problem);
                 let text = answer.text.as_deref().map_err(|&why| Error::Invalid(why.into()))?;
-                let fits_from_0 = || Numbering { first: 0, ..numbering }.pattern(text).is_ok();
-                Ok((
-                    problem,
-                    numbering.pattern(text).inspect_err(|_| audit.seems_zero_based |= fits_from_0())?,
-                ))
+                let pattern = problem.parse_pattern(text);
+                audit.seems_zero_based |= pattern.is_err() && fits_from_zero(problem, text);
+                Ok((problem, pattern?))
             });
             audit.listed += 1;
-            let outcome = match read {
+            let reading = match read {
                 Ok((problem, pattern)) => {
-                    let fault =
-                        problem.check(&pattern)?.map(|fault| (with_flag(&fault, problem), fault.position()));
-                    if let Some((why, _)) = &fault {
+                    let fault = problem.check(&pattern)?;
+                    let reason = fault.as_ref().map(|fault| with_flag(fault, problem));
+                    if let Some(why) = &reason {
                         audit.illegal.add(|| format!("{}: {why}", problem.format_pattern(&pattern)));
                     }
-                    Outcome::Read(problem, pattern, fault)
+                    let position = fault.and_then(|fault| fault.position());
+                    Reading::Pattern(Judged { problem, pattern, reason, position })
                 }
                 Err(cause) => {
                     let place = if answer.form == Form::Item { "item" } else { "line" };
                     let why = format!("{place} {}: {cause}", answer.line);
                     audit.unread.add(|| why.clone());
-                    Outcome::Unread(why)
+                    Reading::Unread(why)
                 }
             };
-            judged(&answer, &outcome, &mut audit)
+            visit(&answer, &reading, &mut audit)
         };
         match given.filter(|_| !self.words.is_empty()) {
             Some(problem) => {
@@ -253,7 +251,9 @@ fn with_flag(fault: &Fault, problem: &Problem) -> String {
         FaultKind::TooShort => "min-length",
         FaultKind::TooLong => "max-length",
         FaultKind::WrongFeature => "where",
-        FaultKind::MissingSegment if problem.constraints().segments.allowed.is_none() => "draws",
+        FaultKind::MissingSegment if problem.clauses().iter().any(|clause| clause.parts().0 == "draws") => {
+            "draws"
+        }
         FaultKind::AvoidedSegment => "avoids",
         FaultKind::MissingSegment | FaultKind::ExtraSegment => "drawing",
         _ => return fault.to_string(),
@@ -261,14 +261,19 @@ fn with_flag(fault: &Fault, problem: &Problem) -> String {
     format!("{fault} (--{flag})")
 }
 
+/// Whether `text` would be a pattern if the dots were numbered from 0.
+fn fits_from_zero(problem: &Problem, text: &str) -> bool {
+    Problem::builder(problem.layout().clone())
+        .build()
+        .is_ok_and(|from_zero| from_zero.parse_pattern(text).is_ok())
+}
+
 fn require_pattern(problem: &Problem, word: &str) -> Result<()> {
-    match Numbering::of(problem).pattern(word) {
+    match problem.parse_pattern(word) {
         Err(cause) if seems_a_file(word) => {
             invalid!("{cause}. To check a file, give it on stdin: < {}", text::name(Path::new(word)))
         }
-        Err(cause) if (Numbering { first: 0, ..Numbering::of(problem) }).pattern(word).is_ok() => {
-            Err(cause.at("add --zero-based"))
-        }
+        Err(cause) if fits_from_zero(problem, word) => Err(cause.at("add --zero-based")),
         read => read.map(drop),
     }
 }

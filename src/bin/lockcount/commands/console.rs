@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
-use lockcount::internal::{duration, printable};
+use lockcount::Seconds;
 use lockcount::{Error, Progress, Result};
+
+use crate::input::quoting::printable;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Work that ends sooner shows no bar.
@@ -111,7 +113,7 @@ impl Quiet {
                 if std::mem::replace(&mut turn, turns.load(Ordering::Relaxed)) != turn {
                     (since, wait) = (Instant::now(), FIRST_WAIT);
                 } else if turn % 2 == 1 && since.elapsed() > wait {
-                    self.note(&format!("searching: no further pattern in {}", duration(wait.as_secs_f64())));
+                    self.note(&format!("searching: no further pattern in {}", Seconds(wait.as_secs_f64())));
                     wait *= 2;
                 }
             }
@@ -131,7 +133,7 @@ fn time_left(position: u64, elapsed: Duration) -> String {
         0 => String::new(),
         _ => format!(
             ", about {} left",
-            duration((elapsed.as_secs_f64() * (BAR_STEPS / position as f64 - 1.0)).ceil())
+            Seconds((elapsed.as_secs_f64() * (BAR_STEPS / position as f64 - 1.0)).ceil())
         ),
     }
 }
@@ -162,6 +164,6 @@ fn show(activity: &str, bar: &ProgressBar, finished: &mpsc::Receiver<()>) {
     }
     bar.finish_and_clear();
     if started.elapsed() > FIRST_WAIT {
-        say(&format!("{activity} took {}", duration(started.elapsed().as_secs_f64())));
+        say(&format!("{activity} took {}", Seconds(started.elapsed().as_secs_f64())));
     }
 }

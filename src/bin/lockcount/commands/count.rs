@@ -1,11 +1,12 @@
 //! `lockcount count`, and `lockcount plan`, which takes the same flags and counts nothing.
 
+use itertools::Itertools;
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Memory, Results, Subject, duration, invalid, joined};
 use lockcount::{Counts, Error, Plan, Question, Result};
+use lockcount::{Memory, Seconds};
 
 use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats};
 use super::console::{Quiet, print};
@@ -14,6 +15,7 @@ use super::submit;
 use crate::refusal::{advice, known};
 use crate::table::tabulate::Tabulation;
 
+use crate::records::{Results, Subject};
 use crate::report::{self, Format, Style};
 use crate::table::{ResultTable, Series};
 
@@ -51,21 +53,26 @@ impl CountFlags {
     /// With `is_anywhere`, more memory or threads than this machine has describe another machine.
     fn plan(&self, is_anywhere: bool) -> Result<Plan> {
         let problem = self.question.about(self.place.layout()?)?.up_to_symmetry(self.classes.up_to_symmetry);
-        let question = Question { has_share: self.table.share, ..Question::new(&problem, &self.table.by)? };
+        let question = Question::new(&problem, &self.table.by)?.with_share_if(self.table.share);
         if self.results.is_some() {
             Destination::subject(&question)?;
         }
         let mut options = self.resources.options(Some(DAY)).double_check(self.double_check);
-        options.checkpoint = self.checkpoint.clone();
-        let mut memory = Memory::now();
-        if is_anywhere
-            && options
-                .memory
-                .is_some_and(|bytes| bytes as f64 > memory.free || options.threads > options.cores)
-        {
-            (memory, options.cores) = (Memory::BOUNDLESS, options.threads);
+        if let Some(folder) = &self.checkpoint {
+            options = options.checkpoint(folder);
         }
-        Plan::within(&question, &options, memory)
+        let threads = options.get_threads();
+        let (cores, memory) = options.get_machine();
+        let is_elsewhere = is_anywhere
+            && options.get_memory().is_some_and(|bytes| bytes as f64 > memory.free || threads > cores);
+        Plan::of(
+            &question,
+            &if is_elsewhere {
+                options.machine(threads, Memory::BOUNDLESS)
+            } else {
+                options.machine(cores, memory)
+            },
+        )
     }
 
     /// The answer as a cell of a table would have it: from the records, or by estimate.
@@ -76,11 +83,11 @@ impl CountFlags {
             results: results.as_ref(),
             takes_recorded: fallbacks.recorded,
             wants_short_lengths: false,
-            with_baseline: question.has_share,
+            with_baseline: question.has_share(),
             baseline: None,
             estimate_seed: fallbacks.seed(),
         };
-        let question = Question { has_share: false, ..question.clone() };
+        let question = question.clone().with_share_if(false);
         let series = self.quiet.watch("counting", |progress| tabulation.run(vec![question], progress))?;
         Ok(ResultTable { series, grids: None })
     }
@@ -104,7 +111,7 @@ impl CountFlags {
     fn refusal(&self, plan: &Plan) -> Option<String> {
         advice::explain(plan).or_else(|| {
             let results = Results::at(self.results.as_deref()?);
-            Some(results.counts(&Subject::of(&plan.question.problem)?).err()?.to_string())
+            Some(results.counts(&Subject::of(plan.question().problem())?).err()?.to_string())
         })
     }
 }
@@ -136,11 +143,11 @@ pub struct Destination(Results, Subject);
 
 impl Destination {
     fn subject(question: &Question) -> Result<Subject> {
-        if !question.by().is_empty() {
-            let axis = question.axis_names();
+        if question.is_table() {
+            let axis = question.axes().join(",");
             invalid!("a record holds counts by length, and not by {axis}; drop --results or --by");
         }
-        Subject::required(&question.problem)
+        Subject::required(question.problem())
     }
 
     pub fn prepare(folder: Option<&Path>, question: &Question) -> Result<Option<Self>> {
@@ -176,7 +183,7 @@ impl Command {
         self.style.admit_shares(flags.table.share)?;
         let plan = flags.plan(false)?;
         let quiet = flags.quiet;
-        let question = self.style.binned(&plan.question)?;
+        let question = self.style.binned(plan.question())?;
         // To read the records takes longer than many counts do.
         let record = LazyCell::new(|| known::recorded(&question));
         let is_on_record = || record.as_ref().is_some_and(|series| series.total.exact().is_some());
@@ -190,26 +197,27 @@ impl Command {
         let destination = Destination::prepare(flags.results.as_deref(), &question)?;
         if let Some(refusal) = flags.refusal(&plan) {
             let known = advice::is_too_large(&plan).then(|| known::describe(&question, record.as_ref()));
-            return Err(Error::Refused(joined([refusal].into_iter().chain(known.flatten()), "\n")));
+            return Err(Error::Refused([refusal].into_iter().chain(known.flatten()).join("\n")));
         }
+        flags.checkpoint.as_deref().map_or(Ok(()), submit::require_free_names)?;
         for job in plan.open_jobs()? {
             submit::write_script_if_absent(&job)?;
         }
-        if plan.cost().seconds > ANNOUNCE_SECONDS {
-            quiet.note(&format!("This is planned to take about {}.", duration(plan.cost().seconds)));
+        if plan.summary().seconds > ANNOUNCE_SECONDS {
+            quiet.note(&format!("This is planned to take about {}.", Seconds(plan.summary().seconds)));
             if is_on_record() {
                 quiet.note("The answer is on record, and --recorded prints it at once.");
             }
         }
-        if flags.checkpoint.is_some() && plan.saves_only_at_the_end() {
+        if flags.checkpoint.is_some() && plan.summary().saves_only_at_the_end {
             quiet.note("This count is one shard, so the checkpoint saves it only at the end.");
         } else if flags.checkpoint.is_none()
             && plan.config().is_divisible()
-            && plan.cost().seconds > SUGGEST_CHECKPOINT_SECONDS
+            && plan.summary().seconds > SUGGEST_CHECKPOINT_SECONDS
         {
             quiet.note("With --checkpoint DIR it could resume after an interruption.");
         }
-        if question.problem.lengths().is_empty() {
+        if question.problem().lengths().is_empty() {
             quiet.note("There are no patterns: the grid has fewer dots than --min-length.");
         }
         let counts = quiet.watch("counting", |progress| plan.run(progress))?;

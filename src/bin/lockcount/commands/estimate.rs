@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use lockcount::internal::{cores, duration, invalid};
-use lockcount::{By, Error, Estimator, Question, Result};
+use lockcount::Seconds;
+use lockcount::{By, Error, Estimator, Options, Question, Result};
 
 use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;
@@ -60,8 +60,8 @@ impl Command {
         if style.format == Format::Bfile {
             invalid!("a b-file holds only exact terms; choose another --format");
         }
-        let baseline = Some(question.problem.baseline())
-            .filter(|baseline| self.table.share && *baseline != question.problem);
+        let baseline = Some(question.problem().baseline())
+            .filter(|baseline| self.table.share && baseline != question.problem());
         let share_of_time = if baseline.is_some() { 0.5 } else { 1.0 };
         let mut series = self.estimate(&question, self.samples, share_of_time)?;
         // With the same seed and number of samples, most of the error of the two cancels in the share.
@@ -74,7 +74,7 @@ impl Command {
     }
 
     fn estimate(&self, question: &Question, samples: Option<u64>, share_of_time: f64) -> Result<Series> {
-        let threads = self.threads.unwrap_or_else(cores);
+        let threads = self.threads.unwrap_or(Options::default().get_threads());
         let estimator = Estimator::of(question).seed(self.seed).threads(threads);
 
         let estimate = self.quiet.watch("estimating", |progress| match self.time_limit {
@@ -86,7 +86,7 @@ impl Command {
                 let samples = samples.unwrap_or_else(|| estimator.default_samples());
                 let seconds = samples as f64 * estimator.sample_seconds() / threads as f64;
                 if seconds > MAX_SECONDS {
-                    let needed = duration(seconds);
+                    let needed = Seconds(seconds);
                     return Err(Error::Refused(format!(
                         "{samples} samples need about {needed}; take fewer, or use --time-limit"
                     )));

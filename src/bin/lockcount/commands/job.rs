@@ -1,10 +1,11 @@
 //! `lockcount job`
 
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use lockcount::internal::{Job, JobFolder, JobStatus, Memory, duration, invalid, joined, merge, sets};
 use lockcount::{By, Error, Options, Plan, Question, Result};
+use lockcount::{Job, JobStatus, Memory, Seconds, parse_ranges};
 
 use super::args::{Classes, Place, QuestionFlags, ResourceFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};
@@ -125,7 +126,7 @@ struct Init {
 }
 
 fn open(folder: &Path) -> Result<Job> {
-    match Job::open(JobFolder::at(folder))? {
+    match Job::open(folder)? {
         Some(job) => Ok(job),
         None => invalid!("{} holds no job; make one with `lockcount job init` and a grid", folder.display()),
     }
@@ -152,8 +153,8 @@ impl Command {
                         cause
                     }
                 };
-                let mut options = Options::default().threads(threads.unwrap_or(job.file.nodes.threads));
-                options.memory = memory;
+                let options =
+                    Options::default().threads(threads.unwrap_or(job.task_size().threads)).memory(memory);
                 let ran = quiet
                     .watch("counting", |progress| job.run(&shards, &options, progress))
                     .map_err(with_limit)?;
@@ -170,18 +171,18 @@ impl Command {
             }
             Action::Merge { dir, results, quiet, style } => {
                 let job = open(&dir)?;
-                let question = style.binned(&job.question)?;
-                style.admit_shares(question.has_share)?;
+                let question = style.binned(job.question())?;
+                style.admit_shares(question.has_share())?;
                 let style = style.style(false)?;
                 let destination = Destination::prepare(results.as_deref(), &question)?;
-                let (counts, lacks_a_check) = quiet.watch("merging", |progress| merge(&job, progress))?;
-                if lacks_a_check {
+                let counts = quiet.watch("merging", |progress| job.merge(progress))?;
+                if job.lacks_sum_check()? {
                     quiet.note("The plain count is too large for a merge, so the table's sum was not held against it.");
                 }
                 if let Some(second) = job.second_config() {
                     quiet.note(&format!("The double check agrees, by {second}."));
                 }
-                let time = duration(job_status(&job, quiet)?.seconds_spent);
+                let time = Seconds(job_status(&job, quiet)?.seconds_spent);
                 quiet.note(&format!("the shards agree, and took {time} in all"));
                 deliver(&question, &counts, destination, style, quiet)
             }
@@ -206,13 +207,14 @@ impl Init {
                 .threads(self.resources.threads.unwrap_or(1))
                 .double_check(self.double_check)
                 .checkpoint(&self.dir);
-            let question = Question { has_share: self.share, ..Question::new(&problem, &self.by)? };
+            let question = Question::new(&problem, &self.by)?.with_share_if(self.share);
             let plan = Plan::of(&question, &options.for_nodes())?;
             if let Some(refusal) = advice::explain(&plan) {
                 return Err(Error::Refused(refusal));
             }
+            submit::require_free_names(&self.dir)?;
             plan.open_jobs()?;
-            if plan.saves_only_at_the_end() {
+            if plan.summary().saves_only_at_the_end {
                 self.quiet
                     .note("This count is one shard, so one task runs it, and saves it only at the end.");
             }
@@ -246,7 +248,7 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
     let text = match set {
         None => return Ok((0..shards).collect()),
         Some(text::STDIN) => {
-            joined(text::read(Path::new(text::STDIN), MAX_LIST_MEBIBYTES)?.split_whitespace(), ",")
+            text::read(Path::new(text::STDIN), MAX_LIST_MEBIBYTES)?.split_whitespace().join(",")
         }
         Some(set) => set.to_owned(),
     };
@@ -254,10 +256,10 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
     let ranges = if text.is_empty() && set == Some(text::STDIN) {
         Vec::new()
     } else {
-        of_flag("--shard", sets::ranges(&text))?
+        of_flag("--shard", parse_ranges(&text))?
     };
     if let Some(beyond) = ranges.iter().find(|range| *range.end() >= shards) {
         invalid!("--shard: there is no shard {}; this job's shards are 0 to {}", beyond.end(), shards - 1);
     }
-    Ok(sets::members(ranges))
+    Ok(ranges.into_iter().flatten().unique().sorted().collect())
 }

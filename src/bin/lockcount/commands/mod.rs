@@ -21,7 +21,6 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use lockcount::Result;
-use lockcount::internal::invalid;
 
 /// Counts Android-style unlock patterns exactly, on any N×M grid
 #[derive(Parser)]
@@ -69,6 +68,13 @@ enum Command {
     Man,
 }
 
+/// How a command ended that has printed all it has to say.
+pub enum Outcome {
+    Passed,
+    /// Its output says that a check has failed.
+    Failed,
+}
+
 /// The path of this program. One that was started through a dynamic loader is not the process's executable, but its first argument.
 pub fn this_program() -> PathBuf {
     let is_a_loader =
@@ -100,7 +106,7 @@ fn grid_in_pieces(arguments: &[OsString]) -> Option<String> {
 }
 
 /// Runs the command that the arguments of the process name.
-pub fn run() -> Result<()> {
+pub fn run() -> Result<Outcome> {
     let arguments = with_short_form(std::env::args_os().collect());
     let mut parser = Cli::command();
     if arguments.iter().any(|argument| argument == "-h") {
@@ -117,19 +123,22 @@ pub fn run() -> Result<()> {
             }
             Err(cause) => help::without_useless_tips(cause).exit(),
         };
-    match cli.command {
-        None => console::print(&Cli::command().render_help().to_string()),
-        Some(Command::Count(command)) => command.run(),
-        Some(Command::Estimate(command)) => command.run(),
-        Some(Command::Plan(command)) => command.run(),
-        Some(Command::Table(command)) => command.run(),
-        Some(Command::Verify(command)) => command.run(),
-        Some(Command::Job(command)) => command.run(),
-        Some(Command::Blockers(command)) => command.run(),
-        Some(Command::Check(command)) => command.run(),
-        Some(Command::List(command)) => command.run(),
-        Some(Command::Sample(command)) => command.run(),
-        Some(Command::Completions { shell }) => manual::completions(shell, Cli::command()),
-        Some(Command::Man) => manual::man_page(Cli::command()),
-    }
+    let Some(command) = cli.command else {
+        return console::print(&Cli::command().render_help().to_string()).map(|()| Outcome::Passed);
+    };
+    match command {
+        Command::Count(command) => command.run(),
+        Command::Estimate(command) => command.run(),
+        Command::Plan(command) => command.run(),
+        Command::Table(command) => command.run(),
+        Command::Verify(command) => return command.run(),
+        Command::Job(command) => command.run(),
+        Command::Blockers(command) => command.run(),
+        Command::Check(command) => return command.run(),
+        Command::List(command) => command.run(),
+        Command::Sample(command) => command.run(),
+        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Man => manual::man_page(Cli::command()),
+    }?;
+    Ok(Outcome::Passed)
 }

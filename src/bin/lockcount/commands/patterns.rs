@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use clap::Args;
-use lockcount::internal::{invalid, numbers_of_pattern};
+use lockcount::split_pattern;
 use lockcount::{Problem, Result};
 
 use super::args::{Place, QuestionFlags};
@@ -31,7 +31,7 @@ impl Lines {
         }
         let example = ["1", "2", "3"];
         if !self.separator.is_empty()
-            && !numbers_of_pattern(&example.join(&self.separator)).is_ok_and(|read| read == example)
+            && !split_pattern(&example.join(&self.separator)).is_ok_and(|read| read == example)
         {
             invalid!(
                 "with that --separator the patterns could not be read back; choose one such as - or a comma"
@@ -72,7 +72,7 @@ pub struct ListCommand {
 impl ListCommand {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
-        self.lines.quiet.note(&problem.describe());
+        self.lines.quiet.note(&problem.to_string());
         self.lines.write(&problem, problem.patterns().take(self.number.unwrap_or(usize::MAX)))
     }
 }
@@ -98,7 +98,7 @@ impl SampleCommand {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        self.lines.quiet.note(&format!("{}, seed {seed}", problem.describe()));
+        self.lines.quiet.note(&format!("{}, seed {seed}", problem.to_string()));
         // On a large grid the set-up takes a while, so it is made part of the wait for the first sample.
         let mut sampler = None;
         let samples = std::iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).next());

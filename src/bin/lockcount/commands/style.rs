@@ -2,8 +2,8 @@
 
 use clap::Args;
 use indexmap::IndexSet;
-use lockcount::internal::invalid;
 use lockcount::{Question, Result};
+use strum::VariantArray;
 
 use super::args::formats;
 use super::console::{Quiet, print, say};
@@ -17,7 +17,7 @@ const MAX_OBSTACLES: usize = 5;
 #[command(next_help_heading = "Style")]
 pub struct StyleFlags {
     /// The output format
-    #[arg(long, default_value = "text", value_parser = formats(&Format::ALL), ignore_case = true)]
+    #[arg(long, default_value = "text", value_parser = formats(Format::VARIANTS), ignore_case = true)]
     format: Format,
     /// In text, Markdown and LaTeX: all, grouped, or how many to round longer counts to
     #[arg(long, value_name = "HOW", value_parser = digits)]
@@ -55,7 +55,7 @@ impl StyleFlags {
             ("--offset", self.offset.is_some(), format == Format::Bfile),
         ] {
             if is_given && !applies {
-                invalid!("{flag} does not apply to --format {}; drop one of them", format.name());
+                invalid!("{flag} does not apply to --format {format}; drop one of them");
             }
         }
         let digits = self.digits.unwrap_or(Digits::All);
@@ -73,7 +73,7 @@ impl StyleFlags {
 
     /// The question, with its values in the ranges that were asked for. Fails if the format cannot show it.
     pub fn binned(&self, question: &Question) -> Result<Question> {
-        if self.format == Format::Bfile && question.second.is_some() {
+        if self.format == Format::Bfile && question.second_axis().is_some() {
             invalid!(
                 "a b-file has one index, and this table has two; give one --by, or choose another --format"
             );
@@ -81,7 +81,7 @@ impl StyleFlags {
         if self.bin.is_some() && question.axes().all(|axis| !axis.is_feature()) {
             invalid!("--bin gathers the values of a feature; add one, such as --by stroke, or drop it");
         }
-        Ok(Question { bin: self.bin.map_or(1, u64::from), ..question.clone() })
+        Ok(question.clone().with_bins(self.bin.map_or(1, u64::from)))
     }
 }
 
@@ -100,7 +100,7 @@ pub fn print_table(result_table: &ResultTable, style: Style, quiet: Quiet) -> Re
     if obstacles.len() > MAX_OBSTACLES {
         quiet.note(&format!("{} more are unknown.", obstacles.len() - MAX_OBSTACLES));
     }
-    if !obstacles.is_empty() && !result_table.series[0].problem().constraints().up_to_symmetry {
+    if !obstacles.is_empty() && !result_table.series[0].problem().is_up_to_symmetry() {
         quiet.note("--estimate gives a marked estimate in place of an unknown count.");
     }
     print(&output.text)

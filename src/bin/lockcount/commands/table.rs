@@ -1,11 +1,12 @@
 //! `lockcount table`
 
+use itertools::Itertools;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::internal::{Clause, Clauses, GridSequence, MAX_DOTS, Results, excerpt, invalid, sets};
 use lockcount::{By, Layout, Question, Result};
+use lockcount::{Clause, parse_ranges};
 
 use super::args::{
     self, Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of,
@@ -13,8 +14,10 @@ use super::args::{
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
 use crate::input::text;
-use crate::table::policies_file;
+use crate::table::{GridSequence, policies_file};
 
+use crate::input::quoting::excerpt;
+use crate::records::Results;
 use crate::report::Format;
 use crate::table::tabulate::Tabulation;
 use crate::table::{Grids, Order, Policy, ResultTable};
@@ -115,10 +118,9 @@ impl Command {
         }
         let results = self.results.as_deref().map(Results::at);
         let baseline = match self.share && self.policies.is_some() {
-            true => Some(Policy {
-                clauses: Clauses::default(),
-                ..self.question.under(self.question.steps.rules()[0])?
-            }),
+            true => {
+                Some(Policy { clauses: Vec::new(), ..self.question.under(self.question.steps.rules()[0])? })
+            }
             false => None,
         };
         let tabulation = Tabulation {
@@ -148,7 +150,7 @@ impl Command {
         let mut by_rule = Vec::new();
         for &rule in self.question.steps.rules() {
             let mut policy = self.question.under(rule)?;
-            policy.clauses.0.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+            policy.clauses.extend(self.classes.up_to_symmetry.then_some(Clause::UP_TO_SYMMETRY));
             by_rule.push(policy);
         }
         let Some(path) = &self.policies else { return Ok(by_rule) };
@@ -228,21 +230,23 @@ impl Command {
 
     fn array(&self, rows: &str, columns: &str) -> Result<(Order, Vec<Layout>)> {
         let read = |flag: &str, text: &str| -> Result<Vec<usize>> {
-            let ranges = of_flag(flag, sets::ranges(text))?;
-            if ranges.is_empty() || ranges.iter().any(|range| *range.start() == 0 || *range.end() > MAX_DOTS)
+            let ranges = of_flag(flag, parse_ranges(text))?;
+            if ranges.is_empty()
+                || ranges.iter().any(|range| *range.start() == 0 || *range.end() > Layout::MAX_DOTS)
             {
-                invalid!("{flag}: a side is from 1 to {MAX_DOTS}");
+                invalid!("{flag}: a side is from 1 to {}", Layout::MAX_DOTS);
             }
-            Ok(sets::members(ranges))
+            Ok(ranges.into_iter().flatten().unique().sorted().collect())
         };
         let rows = read("--rows", rows)?;
         let columns = read("--cols", columns)?;
         let mut layouts = Vec::new();
         for &row in &rows {
             for &column in columns.iter().take_while(|&&column| self.takes(&[row, column])) {
-                if row * column > MAX_DOTS {
+                if row * column > Layout::MAX_DOTS {
                     invalid!(
-                        "{row}x{column} has more than the limit of {MAX_DOTS} dots; narrow the ranges, or add --max-dots"
+                        "{row}x{column} has more than the limit of {} dots; narrow the ranges, or add --max-dots",
+                        Layout::MAX_DOTS
                     );
                 }
                 layouts.push(Layout::grid(&[row, column])?);

@@ -1,17 +1,21 @@
 //! `lockcount verify`
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::internal::{Clause, GridSequence, Record, Results, invalid, joined};
+use lockcount::Clause;
 use lockcount::{By, Error, Layout, Progress, Result};
 
+use super::Outcome;
 use super::args::{Classes, QuestionFlags, ResourceFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, print, print_all};
 
 use crate::input::text;
+use crate::records::{Record, Results};
 use crate::report::{self, Format};
+use crate::table::GridSequence;
 use crate::verify::claims::Flags;
 use crate::verify::claims::field::Field;
 use crate::verify::readers;
@@ -85,10 +89,10 @@ impl QuestionDefaults {
             facts.push((Field::Grid, grid.to_string().into()));
         }
         if !self.question.steps.rules.is_empty() {
-            facts.push((Field::Rule, joined(&self.question.steps.rules, ",").into()));
+            facts.push((Field::Rule, self.question.steps.rules.iter().join(",").into()));
         }
-        let mut clauses = self.question.clauses()?.0;
-        clauses.extend(self.classes.up_to_symmetry.then_some(Clause::UpToSymmetry));
+        let mut clauses = self.question.clauses()?;
+        clauses.extend(self.classes.up_to_symmetry.then_some(Clause::UP_TO_SYMMETRY));
         for (name, value) in clauses.iter().map(Clause::parts) {
             // In a column, `none` means that there is no constraint. A flag means the empty set.
             facts.push((Field::Clause(name), value.replace("none", "none,none").into()));
@@ -108,7 +112,7 @@ impl QuestionDefaults {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Outcome> {
         if let Some(folder) = self.results.as_deref().filter(|folder| !folder.is_dir()) {
             invalid!("--results: there is no folder {}", text::name(folder));
         }
@@ -118,10 +122,10 @@ impl Command {
         let mut record = None;
         if let Some(path) = self.path.as_deref().filter(|path| !path.is_dir()) {
             let text = text::read(path, MAX_MEBIBYTES)?;
-            record = Record::parse(path, &text);
-            if record.is_none() {
+            if !Record::is_meant(&text) {
                 return self.run_on_table(path, text, results.as_ref());
             }
+            record = Some(Record::parse(path, &text).map(Some));
         }
         if self.defaults != QuestionDefaults::default() {
             invalid!("--grid and the other flags of a question apply only to your own table; drop them");
@@ -132,10 +136,10 @@ impl Command {
             (Some(path), Some(record)) => Ok(vec![quick.record(path, record, progress)?]),
         })?;
         let title = self.path.as_deref().map(|path| format!("Records in {}", text::name(path)));
-        self.conclude(title.as_deref().unwrap_or("Published values"), findings.into_iter()).map(drop)
+        self.conclude(title.as_deref().unwrap_or("Published values"), findings.into_iter(), false)
     }
 
-    fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<()> {
+    fn run_on_table(&self, path: &Path, text: String, results: Option<&Results>) -> Result<Outcome> {
         let flags = self.defaults.flags()?;
         let parse = |_: &dyn Progress| of_flag(&text::name(path), readers::read(&text, &flags));
         let claims = self.quiet.watch("reading", parse)?;
@@ -144,16 +148,18 @@ impl Command {
         let judge = self.quiet.watch("verifying", |progress| verifier.claims(&claims, progress))?;
         let title = match claims.assumed.is_empty() {
             true => "Each row gives its rule and lengths, so nothing is assumed".to_owned(),
-            false => format!("Assumed where a row does not say: {}", joined(&claims.assumed, " and ")),
+            false => format!("Assumed where a row does not say: {}", claims.assumed.iter().join(" and ")),
         };
-        match self.conclude(&title, judge.findings())? {
-            Some(skipped) => invalid!("not every row was checked: {skipped}"),
-            None => Ok(()),
-        }
+        self.conclude(&title, judge.findings(), true)
     }
 
-    /// Prints the findings, and fails if any does. Returns why the first skipped one was, if one was.
-    fn conclude(&self, title: &str, findings: impl Iterator<Item = Finding>) -> Result<Option<String>> {
+    /// Prints the findings, and says whether all have passed. In a user's own table, none may be skipped.
+    fn conclude(
+        &self,
+        title: &str,
+        findings: impl Iterator<Item = Finding>,
+        is_users_table: bool,
+    ) -> Result<Outcome> {
         // For each verdict, this holds how many findings have it, and the first of them.
         let mut tallies: BTreeMap<Verdict, (u64, String)> = BTreeMap::new();
         let counted = findings.inspect(|Finding { verdict, place, detail, .. }| {
@@ -167,24 +173,27 @@ impl Command {
         }
         let describe = |(&verdict, (count, _)): (&Verdict, &(u64, String))| match verdict {
             Verdict::Match if recorded > 0 => format!("{count} ok ({recorded} recorded, not recomputed)"),
-            _ => format!("{count} {}", verdict.name()),
+            _ => format!("{count} {verdict}"),
         };
-        let mut summary = tallies.iter().map(describe).collect::<Vec<_>>().join(", ");
+        let summary = tallies.iter().map(describe).join(", ");
         // Text ends with the summary. JSON has no place for it, so there it goes into the error.
-        if self.format == Format::Text && !tallies.is_empty() {
-            print(&(std::mem::take(&mut summary) + "\n"))?;
+        let is_text = self.format == Format::Text;
+        if is_text && !tallies.is_empty() {
+            print(&format!("{summary}\n"))?;
         }
         if let Some((_, first)) = tallies.get(&Verdict::Unread) {
             invalid!("not every row was read; {first}");
         } else if tallies.keys().any(|verdict| verdict.is_failure()) {
-            return Err(Error::CheckFailed(summary));
+            return if is_text { Ok(Outcome::Failed) } else { Err(Error::CheckFailed(summary)) };
         } else if tallies.keys().all(|&verdict| verdict == Verdict::Ignored) {
             invalid!(
                 "there was nothing to check: no record, and no row with an exact count. A table needs a header with the column count, or lines such as '4 dots: 1624'"
             );
         } else if let Some((_, first)) = tallies.get(&Verdict::Ignored).filter(|_| self.strict) {
             invalid!("with --strict, every part of the file must be used; {first}");
+        } else if let Some((_, first)) = tallies.get(&Verdict::Skipped).filter(|_| is_users_table) {
+            invalid!("not every row was checked: {first}");
         }
-        Ok(tallies.remove(&Verdict::Skipped).map(|(_, first)| first))
+        Ok(Outcome::Passed)
     }
 }

@@ -1,7 +1,8 @@
 //! The records of a CSV file, whose quoted cells may run over several lines.
 
-use lockcount::internal::{BadQuote, Separator, split};
 use lockcount::{Error, Result};
+
+use crate::input::cells::{BadQuote, Separator, split};
 
 /// A quoted cell that is still open after this many lines was opened by mistake.
 const MAX_LINES_IN_A_CELL: usize = 100;

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use lockcount::internal::invalid;
 use lockcount::{Error, Result};
 
 use serde::Deserializer;

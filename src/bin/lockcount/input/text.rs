@@ -6,8 +6,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use lockcount::internal::{excerpt, invalid, normalized, read_layout};
 use lockcount::{Error, Layout, Result};
+
+use crate::input::cells::normalized;
+use crate::input::quoting::excerpt;
 
 /// The path that stands for stdin.
 pub const STDIN: &str = "-";
@@ -64,7 +66,7 @@ pub fn require_whole(text: &str, place: impl FnOnce() -> String) -> Result<()> {
 /// Reads a layout file, and says how.
 pub fn layout(path: &Path) -> Result<(Layout, String)> {
     // The word keeps a file named `3x3` from passing for that grid, and one named `=A1` for a formula.
-    read_layout(&format!("layout {}", name(path)), &read(path, MAX_LAYOUT_MEBIBYTES)?)
+    Layout::from_text_explained(&format!("layout {}", name(path)), &read(path, MAX_LAYOUT_MEBIBYTES)?)
 }
 
 /// How output names a file, with nothing in it that could break a line.

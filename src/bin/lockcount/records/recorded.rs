@@ -2,16 +2,17 @@
 //!
 //! Whatever shows one must say so. A count takes one only if the user asks for that.
 
-use lockcount::internal::{Results, Subject, joined};
-use lockcount::{By, Condition, Counts, Problem, Question, Result};
+use crate::table::{Series, log2};
+use itertools::Itertools;
+use lockcount::{By, Condition, Problem, Question, Result};
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 use serde::Deserialize;
 
+use super::{Results, Subject};
 use crate::records::consistency::{divisibility, last_two_lengths, other_records};
 
 /// How output names the built-in records.
@@ -49,26 +50,45 @@ fn rows(table: &str) -> impl Iterator<Item = RecordedRow> {
         .map(|row| row.expect("the program wrote it"))
 }
 
-/// The built-in one-way table for a question, if there is one. The table does not keep lengths
-/// apart, so all of its patterns are filed under the longest.
-pub fn distribution(question: &Question) -> Option<Counts> {
+/// A built-in one-way table. It does not keep lengths apart, so all of its patterns are filed under the longest.
+pub struct RecordedTable {
+    pub rows: BTreeMap<[u64; 2], Vec<BigUint>>,
+    mean_stroke: Option<f64>,
+}
+
+impl RecordedTable {
+    pub fn series(&self, question: &Question) -> Series {
+        let series = Series::known(question, &built_in(question.problem()));
+        let sum: BigUint =
+            self.rows.iter().map(|([value, _], row)| row.iter().sum::<BigUint>() * value).sum();
+        let mean = series
+            .total
+            .bits()
+            .map(|bits| (log2(&sum) - bits).exp2())
+            .filter(|_| question.axis().is_feature());
+        series.with_table(&self.rows, self.mean_stroke.or(mean))
+    }
+}
+
+/// The built-in table for a question, if there is one.
+pub fn distribution(question: &Question) -> Option<RecordedTable> {
     static ROWS: LazyLock<Vec<RecordedRow>> = LazyLock::new(|| rows(DISTRIBUTIONS).collect());
-    let problem = &question.problem;
-    let axes = Some(question.axis_names());
+    let problem = question.problem();
+    let axes = Some(question.axes().join(","));
     let is_default =
         Problem::builder(problem.layout().clone()).numbered_from(problem.number(0)).build().ok()? == *problem;
-    let grid = joined(problem.plain_grid().filter(|_| is_default)?, "x");
+    let grid = problem.plain_grid().filter(|_| is_default)?.iter().join("x");
     let mut parts = BTreeMap::new();
     for row in ROWS.iter().filter(|row| row.grid == grid && row.by == axes) {
         let mut by_length = vec![BigUint::ZERO; problem.max_length()];
         by_length.push(row.count.parse().ok()?);
-        parts.insert([row.value? - u64::from(question.axis.is_dot()), 0], by_length);
+        parts.insert([row.value? - u64::from(question.axis().is_dot()), 0], by_length);
     }
-    let counts = (!parts.is_empty()).then(|| Counts::new(question, built_in(problem), parts))?;
-    let mean =
-        MEAN_STROKES.iter().find(|(name, _)| *name == grid).and_then(|(_, mean)| mean.trim().parse().ok());
-    let stroke = mean.unwrap_or(0.0) * counts.total().to_f64()?;
-    Some(counts.with_stroke(stroke))
+    let mean = MEAN_STROKES.iter().find(|(name, _)| *name == grid && question.axis() == By::Stroke);
+    (!parts.is_empty()).then(|| RecordedTable {
+        rows: parts,
+        mean_stroke: mean.and_then(|(_, mean)| mean.trim().parse().ok()),
+    })
 }
 
 /// The built-in counts from length 0 for a problem, which may be none.
@@ -77,21 +97,22 @@ pub fn built_in(problem: &Problem) -> Vec<BigUint> {
         LazyLock::new(|| BY_LENGTH.into_iter().flat_map(rows).collect());
     // The patterns with some knight move, or some overlap, are those that are left of all.
     for feature in [By::KnightMoves, By::Overlaps] {
-        if problem.minimum_of(feature) == Some(1) {
-            let all = problem.without_condition(feature);
-            let with_none = built_in(&all.with_condition(Condition::new(feature, ..1)));
+        let all = problem.without_condition(feature);
+        if problem.clauses().iter().any(|clause| clause.parts() == ("where", format!("{feature}=1..")))
+            && let Ok(with_none) = all.clone().into_builder().condition(Condition::new(feature, ..1)).build()
+        {
+            let with_none = built_in(&with_none);
             return built_in(&all).into_iter().zip(with_none).map(|(all, none)| all - none).collect();
         }
     }
     let at_any_length = &problem.without_condition(By::Length);
     let grid = Subject::of(at_any_length).map_or(problem.layout().to_string(), |subject| subject.grid());
     let rule = problem.rule().name();
-    let constraints = at_any_length.clauses().to_string();
+    let constraints = at_any_length.clauses().iter().join("; ");
     let own =
         ROWS.iter().filter(|row| row.grid == grid && row.rule == rule && row.constraints == constraints);
-    let mut counts: Vec<BigUint> = own.map_while(|row| row.count.parse().ok()).collect();
-    problem.clear_other_lengths(&mut counts);
-    counts
+    let allowed = |(length, count)| if problem.allows(By::Length, length) { count } else { BigUint::ZERO };
+    (0..).zip(own.map_while(|row| row.count.parse().ok())).map(allowed).collect()
 }
 
 /// The counts from length 0 that the user's folder has. It fails if a check that needs no counting does.

@@ -1,8 +1,10 @@
 //! Words a refusal, with what would work instead. Every piece of advice is itself planned before it is given.
 
+use itertools::Itertools;
+use std::thread::{self, Builder};
 use std::time::Duration;
 
-use lockcount::internal::{MAX_PLACES, Memory, bytes, cores, duration, joined, map_tasks};
+use lockcount::{Bytes, Memory, Seconds};
 use lockcount::{Estimator, Options, Plan, Refusal};
 
 /// No machine is advised that has more memory than this.
@@ -12,7 +14,9 @@ const MAX_ADVISED_BYTES: u64 = 1 << 42;
 pub fn obstacle(plan: &Plan) -> Option<String> {
     let refusal = plan.refusal()?;
     let limit = match refusal {
-        Refusal::Memory { is_machines: true, .. } => name_of_the_machines_limit(plan.memory),
+        Refusal::Memory { is_machines: true, .. } => {
+            name_of_the_machines_limit(plan.options().get_machine().1)
+        }
         Refusal::Time { .. } | Refusal::TaskTime { .. } => "--time-limit",
         Refusal::NoSecondRoute(_) => "--double-check",
         Refusal::Checkpoint(_) => "--checkpoint",
@@ -40,124 +44,117 @@ pub fn is_too_large(plan: &Plan) -> bool {
 
 /// The refusal of a plan, with a list of what would work. The quickest ways come first.
 pub fn explain(plan: &Plan) -> Option<String> {
-    let cause = format!("cannot count {}: {}.", plan.question.describe(), obstacle(plan)?);
+    let cause = format!("cannot count {}: {}.", plan.question().to_string(), obstacle(plan)?);
     let advisers =
         [within_a_minute, by_estimate, with_fewer_dots, with_more_memory, with_this_machine, as_a_job];
     let advisers = if is_too_large(plan) { &advisers } else { &advisers[2..3] };
     // Each piece of advice takes several plans, so they are found side by side.
-    let ways = map_tasks(cores(), advisers.len(), &(), |nth| Ok(advisers[nth](plan))).unwrap_or_default();
-    let mut ways = Vec::from_iter(ways.into_iter().flatten());
+    let mut ways = Vec::new();
+    thread::scope(|scope| {
+        let threads =
+            advisers.iter().map(|adviser| Builder::new().spawn_scoped(scope, || adviser(plan))).collect_vec();
+        for (thread, adviser) in threads.into_iter().zip(advisers) {
+            ways.extend(thread.map_or_else(|_| adviser(plan), |thread| thread.join().ok()?));
+        }
+    });
     // The longest that fits may be the same as the longest within a minute.
     if let Some(twin) = (1..ways.len()).find(|&nth| ways[nth].starts_with(&ways[0])) {
         ways[0] = ways.remove(twin);
     }
-    let ways = joined(ways, "\n  ");
+    let ways = ways.iter().join("\n  ");
     Some(if ways.is_empty() { cause } else { format!("{cause}\nWhat would work:\n  {ways}") })
 }
 
 /// The time and the memory of a plan that is not refused.
 fn cost_of(plan: &Plan) -> Option<String> {
-    plan.refusal()
-        .is_none()
-        .then(|| format!("about {} in {}", duration(plan.cost().seconds), bytes(plan.process_bytes())))
+    plan.refusal().is_none().then(|| {
+        format!("about {} in {}", Seconds(plan.summary().seconds), Bytes(plan.summary().process_bytes))
+    })
 }
 
-/// The longest patterns that can be counted with these options.
-fn shortened(plan: &Plan, options: &Options) -> Option<String> {
-    let problem = &plan.question.problem;
-    let up_to = |length| {
-        Plan::within(&plan.question.with_lengths(problem.min_length(), length), options, plan.memory).ok()
-    };
+/// The longest patterns that the options of a refused plan can count.
+fn shortened(plan: &Plan) -> Option<String> {
+    let problem = plan.question().problem();
+    let up_to =
+        |length| Plan::of(&plan.question().with_lengths(problem.min_length(), length), plan.options()).ok();
     // The search takes many plans, and is of no use if even the shortest patterns are too many.
     let shortest = problem.lengths().find(|&length| problem.may_have_length(length))?;
     if shortest == problem.max_length() || up_to(shortest)?.refusal().is_some() {
         return None;
     }
-    let mut plan = plan.clone();
-    plan.options = options.clone();
     let length = (shortest..=plan.longest_that_fits()?).rfind(|&length| problem.may_have_length(length))?;
     Some(format!("--max-length {length} takes {}", cost_of(&up_to(length)?)?))
 }
 
+/// The plan for the same question, with these options changed. `None` for a job on a cluster, whose nodes are what they are.
+fn replanned(plan: &Plan, change: impl FnOnce(Options) -> Options) -> Option<Plan> {
+    let options = Some(plan.options().clone()).filter(|options| !options.is_for_nodes())?;
+    Plan::of(plan.question(), &change(options)).ok()
+}
+
 fn within_a_minute(plan: &Plan) -> Option<String> {
-    let options = plan
-        .options
-        .clone()
-        .time_limit(Some(Duration::from_secs_f64(plan.options.limit_seconds().min(60.0))));
-    (!options.is_for_nodes).then(|| shortened(plan, &options))?
+    let limit = Duration::from_secs_f64(plan.options().get_seconds().min(60.0));
+    shortened(&replanned(plan, |options| options.time_limit(Some(limit)))?)
 }
 
 fn with_fewer_dots(plan: &Plan) -> Option<String> {
-    Some(shortened(plan, &plan.options)? + ", and is the longest that fits")
+    Some(shortened(plan)? + ", and is the longest that fits")
 }
 
 /// The memory in which the count would be within the time limit, if more memory is what it lacks.
 fn with_more_memory(plan: &Plan) -> Option<String> {
-    let cost_with = |options: Options, memory: Memory| {
-        let plan = Plan::within(&plan.question, &options, memory).ok()?;
-        plan.refusal().is_none().then(|| plan.cost())
-    };
+    let (cores, memory) = plan.options().get_machine();
+    let accepted = |plan: Option<Plan>| Some(plan.filter(|plan| plan.refusal().is_none())?.summary());
     let elsewhere = |bytes: u64| {
-        let mut options = plan.options.clone().memory(bytes);
-        options.checkpoint = None;
-        cost_with(options, Memory::BOUNDLESS)
+        accepted(replanned(plan, |options| {
+            options.memory(bytes).without_checkpoint().machine(cores, Memory::BOUNDLESS)
+        }))
     };
-    let needed = elsewhere(MAX_ADVISED_BYTES).filter(|_| !plan.options.is_for_nodes)?.bytes;
+    let needed = elsewhere(MAX_ADVISED_BYTES)?.table_bytes;
     let (unit, shift) = if needed > 1e9 { ('G', 30) } else { ('M', 20) };
     let size = (needed as u64 >> shift) + 1;
-    if needed < plan.memory.free
-        && let Some(here) = cost_with(plan.options.clone().memory(size << shift), plan.memory)
+    if needed < memory.free
+        && let Some(here) = accepted(replanned(plan, |options| options.memory(size << shift)))
     {
-        return Some(format!("--memory {size}{unit} would take about {}", duration(here.seconds)));
+        return Some(format!("--memory {size}{unit} would take about {}", Seconds(here.seconds)));
     }
-    Some(format!(
-        "a machine with {size} {unit}iB to spare would take about {}",
-        duration(elsewhere(size << shift)?.seconds)
-    ))
+    let time = Seconds(elsewhere(size << shift)?.seconds);
+    Some(format!("a machine with {size} {unit}iB to spare would take about {time}"))
 }
 
 fn with_this_machine(plan: &Plan) -> Option<String> {
-    let mut options = plan.options.clone();
-    options
-        .memory
-        .take()
+    plan.options()
+        .get_memory()
         .filter(|_| matches!(plan.refusal(), Some(Refusal::Memory { is_machines: true, .. })))?;
     Some(format!(
         "without --memory, it takes {}",
-        cost_of(&Plan::within(&plan.question, &options, plan.memory).ok()?)?
+        cost_of(&replanned(plan, |options| options.memory(None))?)?
     ))
 }
 
 fn by_estimate(plan: &Plan) -> Option<String> {
-    let question = &plan.question;
-    if question.problem.constraints().up_to_symmetry
-        || question.max_keys() > MAX_PLACES as f64
-        || plan.options.is_for_nodes
-    {
+    let question = plan.question();
+    let estimator = Estimator::of(question);
+    if question.problem().is_up_to_symmetry() || !estimator.is_in_reach() || plan.options().is_for_nodes() {
         return None;
     }
     let flag =
-        if question.by().is_empty() { String::new() } else { format!(" --by {}", question.axis_names()) };
-    let estimator = Estimator::of(question);
-    estimator.require_memory().ok()?;
-    let time = duration(estimator.default_samples() as f64 * estimator.sample_seconds() / cores() as f64);
+        if question.is_table() { format!(" --by {}", question.axes().join(",")) } else { String::new() };
+    let cores = Options::default().get_threads() as f64;
+    let time = Seconds(estimator.default_samples() as f64 * estimator.sample_seconds() / cores);
     Some(format!(
         "`lockcount estimate{flag}` gives each figure with an interval, in about {time} and under 200 MiB"
     ))
 }
 
 fn as_a_job(plan: &Plan) -> Option<String> {
-    let mebibytes = (plan.options.resources(plan.memory).bytes as u64 >> 20).max(1);
-    let mut options = plan.options.clone().threads(1).memory(mebibytes << 20).time_limit(None).for_nodes();
-    options.checkpoint = None;
-    let job =
-        Plan::within(&plan.question, &options, plan.memory).ok().filter(|_| !plan.options.is_for_nodes)?;
-    if job.refusal().is_some() || job.saves_only_at_the_end() {
-        return None;
-    }
-    let time = duration(job.cost().seconds);
-    let size = bytes(job.cost().bytes);
-    Some(format!(
+    let mebibytes = (plan.summary().allowed_bytes as u64 >> 20).max(1);
+    let for_nodes = |options: Options| {
+        options.threads(1).memory(mebibytes << 20).time_limit(None).without_checkpoint().for_nodes()
+    };
+    let job = replanned(plan, for_nodes).filter(|job| job.refusal().is_none())?.summary();
+    let (time, size) = (Seconds(job.seconds), Bytes(job.table_bytes));
+    (!job.saves_only_at_the_end).then(|| format!(
         "`lockcount job init` with --memory {mebibytes}M spreads the count over a cluster: {time} of one core in all, in {size} a task"
     ))
 }

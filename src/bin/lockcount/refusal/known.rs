@@ -1,9 +1,10 @@
 //! What can be said at once about a count that is out of reach: its record, and a quick estimate.
 
-use lockcount::internal::{joined, ranges, scientific};
+use itertools::Itertools;
 use lockcount::{By, Estimator, Question};
 
 use crate::records::recorded;
+use crate::report::words::scientific;
 use crate::table::{Series, supported_digits};
 
 /// The planned core-seconds of the quick estimate.
@@ -12,12 +13,12 @@ const MIN_SAMPLES: u64 = 8;
 
 /// What the built-in records have of a question, if they have any length that it asks for.
 pub fn recorded(question: &Question) -> Option<Series> {
-    if !question.by().is_empty() {
-        return recorded::distribution(question).map(|counts| Series::exact(question, &counts));
+    if question.is_table() {
+        return recorded::distribution(question).map(|table| table.series(question));
     }
-    let counts = recorded::built_in(&question.problem);
+    let counts = recorded::built_in(question.problem());
     (0..counts.len())
-        .any(|length| question.problem.may_have_length(length))
+        .any(|length| question.problem().may_have_length(length))
         .then(|| Series::known(question, &counts))
 }
 
@@ -26,13 +27,16 @@ pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> 
     let mut lines = Vec::new();
     if let Some(series) = record {
         let is_recorded = |&length: &usize| {
-            question.problem.may_have_length(length) && series.by_length[&(length as u64)].exact().is_some()
+            question.problem().may_have_length(length) && series.by_length[&(length as u64)].exact().is_some()
         };
-        let lengths: Vec<usize> = question.problem.lengths().filter(is_recorded).collect();
+        let lengths: Vec<usize> = question.problem().lengths().filter(is_recorded).collect();
         let what = match (series.total.exact(), &lengths[..]) {
             (Some(total), _) => format!("the recorded total is {total}"),
             (None, [length]) => format!("length {length} is on record"),
-            (None, _) => format!("lengths {} are on record", ranges(&lengths).replace("..", " to ")),
+            (None, _) => format!(
+                "lengths {} are on record",
+                lengths.chunk_by(|a, b| a + 1 == *b).map(in_words).join(",")
+            ),
         };
         lines.push(format!("{what}: {}", this_command_with("--recorded")));
     }
@@ -42,10 +46,15 @@ pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> 
     (!lines.is_empty()).then(|| format!("What is known:\n  {}", lines.join("\n  ")))
 }
 
+/// Consecutive numbers, such as `4 to 15`.
+fn in_words(run: &[usize]) -> String {
+    if let [first, _, .., last] = run { format!("{first} to {last}") } else { run.iter().join(",") }
+}
+
 fn estimate(question: &Question) -> Option<String> {
-    let estimator = Estimator::of(&question.problem.by(By::Length));
+    let estimator = Estimator::of(&question.problem().by(By::Length));
     let samples = (ESTIMATE_SECONDS / estimator.sample_seconds()) as u64;
-    if samples < MIN_SAMPLES || question.problem.constraints().up_to_symmetry {
+    if samples < MIN_SAMPLES || question.problem().is_up_to_symmetry() {
         return None;
     }
     let total = estimator.run(samples.min(estimator.default_samples()), &()).ok()?.total()?;
@@ -64,5 +73,5 @@ fn this_command_with(flag: &str) -> String {
         let is_plain = word.chars().all(|symbol| symbol.is_alphanumeric() || "-_.,=/".contains(symbol));
         if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     };
-    format!("lockcount {} {flag}", joined(std::env::args_os().skip(1).map(quoted), " "))
+    format!("lockcount {} {flag}", std::env::args_os().skip(1).map(quoted).join(" "))
 }

@@ -1,8 +1,8 @@
 //! B-files for the OEIS: ASCII, one `index value` a line, with consecutive indices.
 
+use super::words::plural;
+use itertools::Itertools;
 use std::collections::HashMap;
-
-use lockcount::internal::{joined, plural};
 
 use super::Style;
 use super::captions::Rendered;
@@ -46,7 +46,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         let comment: String = comment.chars().map(ascii).collect();
         let pieces =
             comment.as_bytes().chunks(OEIS_CHARACTERS - CONTINUED.len()).map(String::from_utf8_lossy);
-        text += &format!("# {}\n", joined(pieces, CONTINUED));
+        text += &format!("# {}\n", pieces.format(CONTINUED));
     }
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
     Rendered { text, notes: Vec::new(), warnings }
@@ -105,7 +105,7 @@ fn terms_of(series: &Series) -> Vec<BfileTerm> {
             )));
             break;
         }
-        terms.extend((next..value).map(|_| term(series, &series.cell(series.question.axis, next))));
+        terms.extend((next..value).map(|_| term(series, &series.cell(series.question.axis(), next))));
         terms.push(term(series, figure));
         next = value + 1;
     }
@@ -118,7 +118,7 @@ fn totals(result_table: &ResultTable, sides: impl Iterator<Item = Vec<usize>>) -
         result_table.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
     let total = |sides: Vec<usize>| match by_sides.get(&Some(&sides[..])) {
         Some(series) => term(series, &series.total),
-        None => Err(format!("the next grid is {}, which was not asked for", joined(&sides, "x"))),
+        None => Err(format!("the next grid is {}, which was not asked for", sides.iter().join("x"))),
     };
     sides.take(result_table.series.len()).map(total).collect()
 }

@@ -1,5 +1,6 @@
 //! The steps of a layout. A large grid has millions, so each is written as it is found.
 
+use itertools::Itertools;
 use lockcount::{Problem, Step};
 
 use super::json::{self, object};
@@ -21,7 +22,8 @@ pub fn render(
         ),
         Format::Csv => ("grid,rule,constraints,from,to,status,blockers\n".to_owned(), ""),
         _ => {
-            let title = problem.clauses().after(format!("{grid}, rule {rule}"));
+            let title = format!("{grid}, rule {rule}, {constraints}");
+            let title = title.trim_end_matches(", ");
             let closing =
                 if is_complete { "A step that is not listed needs no dot visited first.\n" } else { "" };
             (format!("{}{title}\nfrom    to  blockers\n", drawing::numbered_dots(problem)), closing)
@@ -36,20 +38,19 @@ pub fn render(
             Step::Blockers(dots) => ("blockers", &dots[..]),
             _ => ("never legal", &[][..]),
         };
+        let numbers = blockers.iter().map(|&dot| problem.number(dot)).collect_vec();
         match format {
             Format::Json => {
-                let blockers = (!never_legal)
-                    .then(|| blockers.iter().map(|&dot| problem.number(dot)).collect::<Vec<_>>());
+                let blockers = (!never_legal).then_some(numbers);
                 object! { "from": from, "to": to, "never_legal": never_legal, "blockers": blockers }
                     .list_item(nth)
             }
             Format::Csv => {
-                let own =
-                    [from.to_string(), to.to_string(), status.to_owned(), problem.numbers(blockers, " ")];
+                let own = [from.to_string(), to.to_string(), status.to_owned(), numbers.iter().join(" ")];
                 csv::line(subject[..3].iter().chain(&own))
             }
             _ if blockers.is_empty() => format!("{from:4}  {to:4}  {status}\n"),
-            _ => format!("{from:4}  {to:4}  {}\n", problem.numbers(blockers, ", ")),
+            _ => format!("{from:4}  {to:4}  {}\n", numbers.iter().join(", ")),
         }
     };
     [opening].into_iter().chain(steps.enumerate().map(line)).chain([closing.to_owned()])

@@ -1,6 +1,6 @@
 //! Verdicts on patterns, each written as it comes, and the audit of a whole list.
 
-use lockcount::internal::{excerpt, invalid, joined};
+use itertools::Itertools;
 use lockcount::{Features, Problem, Result};
 
 use serde_json::Value;
@@ -9,18 +9,36 @@ use super::json::{self, Json, object};
 use super::{Format, csv, svg};
 use crate::check::audit::{Audit, Flaws};
 use crate::check::list::{Answer, Form};
+use crate::input::quoting::excerpt;
 
 /// The features, and then what it takes to join them to a study.
 const FEATURES: [&str; 9] =
     ["knight_moves", "overlaps", "turns", "crossings", "stroke", "line", "length", "start", "end"];
 
 /// What was made of one entry of a list.
-pub enum Outcome<'a> {
+pub enum Reading<'a> {
     /// Why it is no pattern.
     Unread(String),
-    /// The pattern and, if it is illegal, why, and the position of the dot at fault.
-    Read(&'a Problem, Vec<usize>, Option<(String, Option<usize>)>),
+    Pattern(Judged<'a>),
 }
+
+pub struct Judged<'a> {
+    pub problem: &'a Problem,
+    pub pattern: Vec<usize>,
+    /// Why it is illegal, if it is.
+    pub reason: Option<String>,
+    /// The position of the dot at fault.
+    pub position: Option<usize>,
+}
+
+impl Reading<'_> {
+    fn judged(&self) -> Option<&Judged<'_>> {
+        if let Self::Pattern(judged) = self { Some(judged) } else { None }
+    }
+}
+
+/// A name and a value of ours.
+type Field = (&'static str, Value);
 
 pub struct Verdicts<'a> {
     /// The question of the command line, if that has a grid.
@@ -34,59 +52,69 @@ pub struct Verdicts<'a> {
 
 impl Verdicts<'_> {
     /// The next verdict, after the opening of the output if it is the first.
-    pub fn next(&mut self, answer: &Answer, outcome: &Outcome) -> Result<String> {
-        let (problem, pattern, legal, verdict) = match outcome {
-            Outcome::Unread(why) => (self.problem, None, None, format!("unread: {why}")),
-            Outcome::Read(problem, dots, None) => {
-                (Some(*problem), Some(dots), Some(true), "legal".to_owned())
-            }
-            Outcome::Read(problem, dots, Some((why, _))) => {
-                (Some(*problem), Some(dots), Some(false), format!("illegal: {why}"))
-            }
-        };
-        let written = problem.zip(pattern).map(|(problem, dots)| problem.format_pattern(dots));
-        let features = if self.with_features { features(answer.line, outcome)? } else { Vec::new() };
+    pub fn next(&mut self, answer: &Answer, reading: &Reading) -> Result<String> {
         let is_first = self.carried.is_none();
-        let carried =
-            self.carried.get_or_insert_with(|| answer.others.iter().map(|(name, _)| name.clone()).collect());
-        if matches!(self.format, Format::Text | Format::Svg) {
-            return self.for_reading(answer, outcome, written, verdict, &features, is_first);
+        self.carried.get_or_insert_with(|| answer.others.iter().map(|(name, _)| name.clone()).collect());
+        match (self.format, reading) {
+            (Format::Json, _) => self.json(answer, reading, is_first),
+            (Format::Csv, _) => self.csv(answer, reading, is_first),
+            (Format::Svg, _) if !is_first => invalid!("--format svg draws one pattern; give just one"),
+            (Format::Svg, Reading::Unread(_)) => Ok(String::new()),
+            (Format::Svg, Reading::Pattern(judged)) => self.picture(answer, judged),
+            (_, Reading::Unread(why)) => Ok(format!("unread: {why}\n")),
+            (_, Reading::Pattern(judged)) => {
+                let verdict = self.in_words(answer, judged, FEATURES.len())?;
+                Ok(format!("{}  {verdict}\n", judged.problem.format_pattern(&judged.pattern)))
+            }
         }
-        let reason = (legal != Some(true)).then(|| verdict.trim_start_matches("illegal: "));
-        let mut fields =
-            vec![("pattern", written.into()), ("legal", legal.into()), ("reason", reason.into())];
-        fields.extend(FEATURES.into_iter().zip(features));
-        if self.format == Format::Json {
-            fields.extend(
-                answer.grid.as_ref().map(|_| {
-                    ("grid", pattern.and(problem).map(|problem| problem.layout().to_string()).into())
-                }),
-            );
-            let names =
-                with_study(fields.iter().map(|field| field.0), answer.others.iter().map(|(name, _)| name));
-            let values = fields
-                .into_iter()
-                .map(|field| field.1)
-                .chain(answer.others.iter().map(|(_, text)| text.as_str().into()));
-            let opening = if is_first {
-                self.problem.map_or(object! { "grid": Value::Null }, json::about).open_list("patterns")
-            } else {
-                String::new()
-            };
-            return Ok(opening
-                + &Json::Object(names.into_iter().map(Into::into).zip(values.map(Json::from)).collect())
-                    .list_item(usize::from(!is_first)));
-        }
-        let mut others = answer.others.clone();
-        let text = |(_, value): &(&str, Value)| {
-            value.as_str().map_or_else(
-                || if value.is_null() { String::new() } else { value.to_string() },
-                str::to_owned,
-            )
+    }
+
+    /// The fields that JSON and CSV share.
+    fn fields(&self, answer: &Answer, reading: &Reading) -> Result<Vec<Field>> {
+        let judged = reading.judged();
+        let reason = match reading {
+            Reading::Unread(why) => Some(format!("unread: {why}")),
+            Reading::Pattern(judged) => judged.reason.clone(),
         };
-        let mut cells = Vec::from(problem.map(csv::problem_cells).unwrap_or_default());
-        cells.extend(fields.iter().map(text));
-        for name in &*carried {
+        let mut fields = vec![
+            ("pattern", judged.map(|judged| judged.problem.format_pattern(&judged.pattern)).into()),
+            ("legal", judged.map(|_| reason.is_none()).into()),
+            ("reason", reason.into()),
+        ];
+        if self.with_features {
+            fields.extend(FEATURES.into_iter().zip(features(answer.line, judged)?));
+        }
+        Ok(fields)
+    }
+
+    fn json(&self, answer: &Answer, reading: &Reading, is_first: bool) -> Result<String> {
+        let mut fields = self.fields(answer, reading)?;
+        if answer.grid.is_some() {
+            fields.push(("grid", reading.judged().map(|judged| judged.problem.layout().name()).into()));
+        }
+        let (names, mut values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        let names = with_study(names.into_iter(), answer.others.iter().map(|(name, _)| name));
+        values.extend(answer.others.iter().map(|(_, text)| text.as_str().into()));
+        let item = Json::Object(names.into_iter().map_into().zip(values.into_iter().map_into()).collect());
+        if !is_first {
+            return Ok(item.list_item(1));
+        }
+        Ok(self.problem.map_or(object! { "grid": Value::Null }, json::about).open_list("patterns")
+            + &item.list_item(0))
+    }
+
+    fn csv(&self, answer: &Answer, reading: &Reading, is_first: bool) -> Result<String> {
+        let fields = self.fields(answer, reading)?;
+        let problem = reading.judged().map(|judged| judged.problem).or(self.problem);
+        let mut cells = problem.map(csv::problem_cells).unwrap_or_default().to_vec();
+        cells.extend(fields.iter().map(|(_, value)| match value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        }));
+        let carried = || self.carried.iter().flatten();
+        let mut others = answer.others.clone();
+        for name in carried() {
             let nth = others.iter().position(|(other, _)| other == name);
             cells.push(nth.map(|nth| csv::as_text(&others.remove(nth).1)).unwrap_or_default());
         }
@@ -96,54 +124,37 @@ impl Verdicts<'_> {
                 answer.line,
                 excerpt(name)
             );
-        }
-        if !is_first {
+        } else if !is_first {
             return Ok(csv::line(&cells));
         }
-        let names = with_study(
-            csv::PROBLEM_COLUMNS.split(',').chain(fields.iter().map(|field| field.0)),
-            carried.iter(),
-        );
-        Ok(csv::line(&Vec::from_iter(names.iter().map(|name| csv::as_text(name)))) + &csv::line(&cells))
+        let names =
+            with_study(csv::PROBLEM_COLUMNS.split(',').chain(fields.iter().map(|field| field.0)), carried());
+        Ok(csv::line(&names.iter().map(|name| csv::as_text(name)).collect_vec()) + &csv::line(&cells))
     }
 
-    fn for_reading(
-        &self,
-        answer: &Answer,
-        outcome: &Outcome,
-        written: Option<String>,
-        mut verdict: String,
-        features: &[Value],
-        is_first: bool,
-    ) -> Result<String> {
-        if self.format == Format::Svg && !is_first {
-            invalid!("--format svg draws one pattern; give just one");
-        }
-        let (Outcome::Read(problem, dots, fault), Some(written)) = (outcome, written) else {
-            return if self.format == Format::Svg { Ok(String::new()) } else { Ok(verdict + "\n") };
-        };
-        let text = |(name, value): (&&str, &Value)| match value.as_f64()? {
+    fn picture(&self, answer: &Answer, judged: &Judged) -> Result<String> {
+        let Judged { problem, pattern, position, .. } = judged;
+        // A picture has no room for what its pattern shows anyway.
+        let verdict = self.in_words(answer, judged, 5)?;
+        let captions = [&*problem.to_string(), &excerpt(&problem.format_pattern(pattern)), &verdict];
+        Ok(svg::pattern(problem, pattern, *position, if self.has_title { &captions } else { &[] }))
+    }
+
+    /// The verdict, with so many of the [`FEATURES`] if those were asked for.
+    fn in_words(&self, answer: &Answer, judged: &Judged, shown: usize) -> Result<String> {
+        let verdict = judged.reason.as_ref().map_or("legal".to_owned(), |why| format!("illegal: {why}"));
+        let text = |(name, value): (&&str, Value)| match value.as_f64()? {
             stroke if value.is_f64() => Some(format!("{name} {stroke:.4}")),
             _ => Some(format!("{name} {value}")),
         };
-        // A picture has no room for what its pattern shows anyway.
-        let shown = if self.format == Format::Svg { 5 } else { FEATURES.len() };
-        if self.with_features {
-            verdict +=
-                &format!("  {}", joined(FEATURES[..shown].iter().zip(features).filter_map(text), ", "));
+        Ok(if self.with_features {
+            let features = FEATURES[..shown].iter().zip(features(answer.line, Some(judged))?);
+            format!("{verdict}  {}", features.filter_map(text).join(", "))
         } else if answer.form == Form::Row {
-            verdict += &format!("  line {}", answer.line);
-        }
-        if self.format == Format::Text {
-            return Ok(format!("{written}  {verdict}\n"));
-        }
-        let captions = [&*problem.describe(), &excerpt(&written), &verdict];
-        Ok(svg::pattern(
-            problem,
-            dots,
-            fault.as_ref().and_then(|fault| fault.1),
-            if self.has_title { &captions } else { &[] },
-        ))
+            format!("{verdict}  line {}", answer.line)
+        } else {
+            verdict
+        })
     }
 
     pub fn closing(&self) -> &'static str {
@@ -152,18 +163,20 @@ impl Verdicts<'_> {
 }
 
 /// A value for each of the [`FEATURES`]. An entry that is no pattern has only its line.
-fn features(line: usize, outcome: &Outcome) -> Result<Vec<Value>> {
-    let Outcome::Read(problem, pattern, _) = outcome else {
-        return Ok(FEATURES.map(|name| if name == "line" { line.into() } else { Value::Null }).into());
+fn features(line: usize, judged: Option<&Judged>) -> Result<[Value; 9]> {
+    let Some(Judged { problem, pattern, .. }) = judged else {
+        return Ok(FEATURES.map(|name| (name == "line").then_some(line).into()));
     };
     let Features { knight_moves, overlaps, turns, crossings, stroke, .. } = problem.features(pattern)?;
     let [start, end] =
         [pattern.first(), pattern.last()].map(|dot| dot.map(|&dot| problem.number(dot)).into());
-    Ok(vec![
-        knight_moves.into(),
-        overlaps.into(),
-        turns.into(),
-        crossings.into(),
+    let [knight_moves, overlaps, turns, crossings] =
+        [knight_moves, overlaps, turns, crossings].map(Value::from);
+    Ok([
+        knight_moves,
+        overlaps,
+        turns,
+        crossings,
         stroke.into(),
         line.into(),
         pattern.len().into(),
@@ -219,7 +232,7 @@ pub fn audit(problem: &Problem, audit: &Audit, format: Format) -> String {
                 (_, true) => "The list is complete",
                 (_, false) => "The list is not complete",
             };
-            let title = problem.describe();
+            let title = problem.to_string();
             let listed = audit.listed;
             let total = audit.total;
             format!("{title}\n{flaws}{verdict}: it has {listed} entries, for {total} patterns.\n")

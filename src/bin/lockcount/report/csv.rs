@@ -1,6 +1,8 @@
 //! CSV. No cell begins so that a spreadsheet would take it for a formula.
 
-use lockcount::internal::{Clause, Clauses, DotSet};
+use crate::report::words::interval_texts;
+use itertools::Itertools;
+use lockcount::Clause;
 use lockcount::{By, Problem};
 
 use super::captions::Rendered;
@@ -13,7 +15,13 @@ pub fn problem_cells(problem: &Problem) -> [String; 5] {
     let grid = problem.layout();
     let rule = problem.rule();
     let (min, max) = problem.lengths().into_inner();
-    [grid.to_string(), rule.to_string(), problem.clauses().to_string(), min.to_string(), max.to_string()]
+    [
+        grid.to_string(),
+        rule.to_string(),
+        problem.clauses().iter().join("; "),
+        min.to_string(),
+        max.to_string(),
+    ]
 }
 
 /// A user's text as a cell. An apostrophe keeps a spreadsheet from running it.
@@ -33,7 +41,7 @@ pub fn render(result_table: &ResultTable) -> Rendered {
     // The grids of a table have no columns for their samples.
     let sampling = if result_table.grids.is_none() { result_table.series[0].sampling } else { None };
     let first = &result_table.series[0].question;
-    let named_axes = Vec::from_iter(first.axes().filter(|_| !first.by().is_empty()));
+    let named_axes = Vec::from_iter(first.axes().filter(|_| first.is_table()));
     let mut text = format!(
         "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },
@@ -44,13 +52,13 @@ pub fn render(result_table: &ResultTable) -> Rendered {
     );
     for series in &result_table.series {
         let problem = problem_cells(series.problem());
-        let axis = series.question.axis;
+        let axis = series.question.axis();
         let mut add_row = |figure: &Figure, values: &[(By, u64)]| {
             let mut cells = Vec::from(narrowed(problem.clone(), series, values));
             cells.push(figure.status().to_owned());
             cells.push(figure.exact().map(ToString::to_string).unwrap_or_default());
             cells.push(figure.bits().map(|bits| format!("{bits:.2}")).unwrap_or_default());
-            cells.extend(figure.interval().map(|interval| interval.texts()).unwrap_or_default());
+            cells.extend(figure.interval().map(interval_texts).unwrap_or_default());
             if let Some((seed, samples)) = sampling {
                 cells.extend([seed.to_string(), samples.to_string(), figure.is_reliable().to_string()]);
             }
@@ -63,7 +71,7 @@ pub fn render(result_table: &ResultTable) -> Rendered {
             cells.extend([share, series.policy.as_deref().map(as_text), bits_lost].into_iter().flatten());
             text += &line(&cells);
         };
-        let cells = match (result_table.axis(), series.question.second) {
+        let cells = match (result_table.axis(), series.question.second_axis()) {
             (None, _) => 0,
             (_, Some(second)) => {
                 for (place, figure) in &series.pairs {
@@ -104,13 +112,12 @@ fn narrowed(
     for &(axis, value) in values {
         match axis {
             By::Length => (min, max) = (value.to_string(), value.to_string()),
-            By::Start => dots.push(Clause::Start(DotSet::of([value as usize]))),
-            By::End => dots.push(Clause::End(DotSet::of([value as usize]))),
+            By::Start | By::End => dots.push(format!("{axis} {value}")),
             _ => {}
         }
     }
     if !dots.is_empty() {
-        constraints = Clauses([dots, series.clauses().0].concat()).to_string();
+        constraints = dots.into_iter().chain(series.clauses().iter().map(Clause::to_string)).join("; ");
     }
     [grid, rule, constraints, min, max]
 }

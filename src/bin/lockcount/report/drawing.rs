@@ -1,6 +1,5 @@
 //! Where a layout's dots go on a flat page, and the layout drawn in text.
 
-use lockcount::internal::Point;
 use lockcount::{Layout, Problem};
 
 /// Text shows a layout as a picture up to this many rows and columns, and beyond that as a list.
@@ -22,14 +21,14 @@ impl Page {
         let dimensions = layout.dimensions();
         let column_axis = dimensions - 1;
         let row_axis = dimensions.checked_sub(2);
-        let layer_of = |point: &'_ Point| point[..dimensions.saturating_sub(2)].to_vec();
-        let mut layers: Vec<Point> = layout.points().iter().chain(layout.walls()).map(layer_of).collect();
+        let layer_of = |point: &Vec<i64>| point[..dimensions.saturating_sub(2)].to_vec();
+        let mut layers: Vec<_> = layout.points().iter().chain(layout.walls()).map(layer_of).collect();
         layers.sort_unstable();
         layers.dedup();
         let (left, right) = layout.extent(column_axis);
         let (top, bottom) = row_axis.map_or((0, 0), |axis| layout.extent(axis));
         let layer_columns = right - left + 1;
-        let place = |point: &Point| {
+        let place = |point: &Vec<i64>| {
             let layer = layers.binary_search(&layer_of(point)).unwrap_or(0) as i64;
             (
                 row_axis.map_or(0, |axis| point[axis] - top),

@@ -1,10 +1,9 @@
 //! What a verification found. There may be millions of findings, so each is written as it comes.
 
-use lockcount::internal::printable;
-
 use super::Format;
 use super::json::{CLOSE_LIST, object};
 
+use crate::input::quoting::printable;
 use crate::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];
@@ -18,9 +17,8 @@ pub fn render<'a>(
     findings: impl Iterator<Item = Finding> + 'a,
     format: Format,
 ) -> Box<dyn Iterator<Item = String> + 'a> {
-    let mut findings = findings.map(|Finding { verdict, place, question, detail }| {
-        [verdict.name().to_owned(), place, question, detail]
-    });
+    let mut findings = findings
+        .map(|Finding { verdict, place, question, detail }| [verdict.to_string(), place, question, detail]);
     if format == Format::Json {
         let item = |(nth, [verdict, place, question, detail]): (usize, [String; 4])| {
             object! { "verdict": verdict, "place": place, "question": question, "detail": detail }

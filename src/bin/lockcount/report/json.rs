@@ -1,26 +1,31 @@
 //! JSON. Every count is a decimal string, since many readers keep only 53 bits of a number.
 
-use lockcount::internal::{MinLength, joined};
+use std::borrow::Cow;
+
+use crate::report::words::interval_texts;
+use itertools::Itertools;
 use lockcount::{By, Problem};
 
-use indexmap::IndexSet;
-use serde::{Serialize, Serializer};
+use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::captions::Rendered;
-use crate::table::{Figure, Grids, ResultTable, Series};
+use crate::table::{Figure, Grids, MinLength, ResultTable, Series};
 
 /// A value whose objects keep their fields in order, which serde_json's do not.
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Json {
     Plain(Value),
     List(Vec<Json>),
-    Object(Vec<(std::borrow::Cow<'static, str>, Json)>),
+    Object(IndexMap<Cow<'static, str>, Json>),
 }
 
 /// An object with these fields, whose values are plain ones or `Json`.
 macro_rules! object {
     ($($key:tt: $value:expr),* $(,)?) => {
-        $crate::report::json::Json::Object(vec![$(($key.into(), $crate::report::json::Json::from($value))),*])
+        $crate::report::json::Json::Object([$(($key.into(), $value.into())),*].into())
     };
 }
 pub(super) use object;
@@ -34,16 +39,6 @@ impl<T: Into<Value>> From<T> for Json {
 impl FromIterator<Self> for Json {
     fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
         Self::List(items.into_iter().collect())
-    }
-}
-
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Plain(value) => value.serialize(serializer),
-            Self::List(items) => items.serialize(serializer),
-            Self::Object(fields) => serializer.collect_map(fields.iter().map(|(key, value)| (key, value))),
-        }
     }
 }
 
@@ -82,7 +77,7 @@ pub fn about(problem: &Problem) -> Json {
     object! {
         "grid": problem.layout().to_string(),
         "rule": problem.rule().name(),
-        "constraints": problem.clauses().to_string(),
+        "constraints": problem.clauses().iter().join("; "),
         "min_length": problem.min_length(),
         "max_length": problem.max_length(),
     }
@@ -92,7 +87,7 @@ pub fn render(result_table: &ResultTable) -> Rendered {
     let json = match &result_table.grids {
         None => series(&result_table.series[0]),
         Some(Grids { policies, .. }) => {
-            let rules = IndexSet::<_>::from_iter(policies.iter().map(|policy| policy.rule));
+            let rules = policies.iter().map(|policy| policy.rule).unique().join(",");
             // Each policy of a file has its own constraints and lengths, which its cells give.
             let shared = policies.first().filter(|first| first.name.is_empty());
             let min_length = shared.map(|policy| {
@@ -103,8 +98,8 @@ pub fn render(result_table: &ResultTable) -> Rendered {
                 }
             });
             object! {
-                "rule": joined(rules, ","),
-                "constraints": shared.map(|_| result_table.clauses().to_string()),
+                "rule": rules,
+                "constraints": shared.map(|_| result_table.clauses().iter().join("; ")),
                 "min_length": min_length,
                 "max_length": shared.and_then(|policy| policy.max_length),
                 "cells": result_table.series.iter().map(series).collect::<Json>(),
@@ -116,8 +111,9 @@ pub fn render(result_table: &ResultTable) -> Rendered {
 
 fn series(series: &Series) -> Json {
     let total = &series.total;
-    let of_length =
-        |(&length, figure)| object! { "length": length }.and(cell(series, figure, &[(By::Length, length)]));
+    let of_length = |(&length, figure): (&u64, _)| {
+        object! { "length": length }.and(cell(series, figure, &[(By::Length, length)]))
+    };
     let mut fields = about(series.problem()).and(object! {
         "status": total.status(),
         "counts": series.by_length.iter().map(of_length).collect::<Json>(),
@@ -172,19 +168,19 @@ fn distribution(series: &Series) -> Json {
     };
     let cells = |key: &'static str| {
         let of_value = |(&value, figure)| {
-            let values = [(question.axis, value)];
+            let values = [(question.axis(), value)];
             object! { key: name(values[0]) }.and(cell(series, figure, &values))
         };
         series.cells().iter().map(of_value).collect::<Json>()
     };
-    let by = question.axis.name();
-    let zero_based = question.problem.number(0) == 0;
+    let by = question.axis().name();
+    let zero_based = question.problem().number(0) == 0;
     let shares = series.shares();
     // An empty list of values would say that there are no patterns.
     let is_unknown = sampling.is_none() && series.total.exact().is_none();
-    match (question.axis, sampling) {
-        _ if is_unknown && question.second.is_some() => object! {},
-        (first, _) if let Some(second) = question.second => {
+    match (question.axis(), sampling) {
+        _ if is_unknown && question.second_axis().is_some() => object! {},
+        (first, _) if let Some(second) = question.second_axis() => {
             let of_pair = |(place, figure): (&[u64; 2], _)| {
                 let values = [(first, place[0]), (second, place[1])];
                 object! { "value": values.map(name).to_vec() }.and(cell(series, figure, &values))
@@ -217,7 +213,9 @@ fn cell(series: &Series, figure: &Figure, values: &[(By, u64)]) -> Json {
 
 fn interval(figure: &Figure) -> Json {
     let [estimate, low, high] = match figure {
-        Figure::Estimate(interval) => interval.texts().map(|text| Some(text).filter(|text| !text.is_empty())),
+        Figure::Estimate(interval) => {
+            interval_texts(interval).map(|text| Some(text).filter(|text| !text.is_empty()))
+        }
         _ => [(); 3].map(|()| figure.exact().map(ToString::to_string)),
     };
     object! { "status": figure.status(), "estimate": estimate, "low": low, "high": high, "reliable": figure.is_reliable() }

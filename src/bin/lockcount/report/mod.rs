@@ -19,6 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod words;
 
 pub use captions::Rendered;
 pub use style::{Digits, Format, Style};

@@ -1,23 +1,22 @@
 //! How a result is to be written.
 
-use lockcount::internal::{named, scientific};
-
 use num_bigint::BigUint;
+use strum::{Display, IntoStaticStr, VariantArray};
 
+use crate::report::words::scientific;
 use crate::table::{Figure, supported_digits};
 
-named! {
-    /// An output format. Each command takes those that apply to it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Format {
-        Text = "text",
-        Json = "json",
-        Csv = "csv",
-        Markdown = "markdown",
-        Latex = "latex",
-        Bfile = "bfile",
-        Svg = "svg",
-    }
+/// An output format. Each command takes those that apply to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Latex,
+    Bfile,
+    Svg,
 }
 
 /// How a count is written in text, Markdown and LaTeX.

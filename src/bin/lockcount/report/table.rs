@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use lockcount::By;
-use lockcount::internal::scientific;
 
 use super::captions::Captions;
 use super::style::{DAGGER, Digits, Style, bits, bits_lost, marked, percent, share_left};
+use crate::report::words::scientific;
 use crate::table::{Figure, Note, Policy, ResultTable, Series, supported_digits};
 
 /// A total with more digits than this is repeated in a short form, where there is room.

@@ -47,9 +47,9 @@ fn aligned(table: &Table) -> String {
 /// Exact counts by dot, each in its dot's place, and then their shares. `None` if the series does not suit that.
 fn picture(series: &Series, digits: Digits) -> Option<String> {
     let layout = series.problem().layout();
-    let axis = series.question.axis;
+    let axis = series.question.axis();
     let has_more_to_show =
-        series.sampling.is_some() || series.baseline.is_some() || series.question.second.is_some();
+        series.sampling.is_some() || series.baseline.is_some() || series.question.second_axis().is_some();
     if !axis.is_dot() || has_more_to_show || layout.dimensions() > 2 {
         return None;
     }

@@ -1,9 +1,15 @@
 //! One cell of a result table.
 
 use lockcount::Interval;
-use lockcount::internal::log2;
+use num_traits::ToPrimitive;
 
 use num_bigint::BigUint;
+
+/// The base-2 logarithm of a count of any size. Minus infinity for 0.
+pub fn log2(count: &BigUint) -> f64 {
+    let dropped = count.bits().saturating_sub(64);
+    (count >> dropped).to_f64().map_or(f64::NAN, f64::log2) + dropped as f64
+}
 
 static ZERO: BigUint = BigUint::ZERO;
 

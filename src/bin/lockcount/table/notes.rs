@@ -1,6 +1,6 @@
 //! The sentences and the columns that go with our counts and claim none. `verify` knows them by this list.
 
-use lockcount::internal::named;
+use strum::{Display, VariantArray};
 
 /// Columns and JSON keys that never hold a large whole number.
 pub const FRACTION_COLUMNS: [&str; 12] = [
@@ -20,60 +20,76 @@ pub const FRACTION_COLUMNS: [&str; 12] = [
 /// Those that may.
 pub const SAMPLING_COLUMNS: [&str; 6] = ["estimate", "low", "high", "seed", "samples", "symmetries"];
 
-named! {
-    /// Each `#` stands for a number, or for several with slashes between them.
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    pub enum Note {
-        ByStart = "Patterns by the dot that they start on:",
-        ByEnd = "Patterns by the dot that they end on:",
-        TheirShares = "Their shares:",
-        AllRecorded = "The counts are from lockcount's records, and were not recomputed.",
-        SomeRecorded = "Some counts are from lockcount's records, and were not recomputed.",
-        AllFromFolder = "The counts are from a folder of records, and were not recomputed.",
-        SomeFromFolder = "Some counts are from a folder of records, and were not recomputed.",
-        Mean = "The mean is #.",
-        MeanStroke = "The mean is #, of the real length.",
-        EstimatedMean = "The mean is about #.",
-        EstimatedMeanStroke = "The mean is about #, of the real length.",
-        OneSymmetry = "The classes are under 1 symmetry.",
-        Symmetries = "The classes are under # symmetries.",
-        SymmetriesByGrid = "The classes are under # symmetries, grid by grid.",
-        PatternsLeft = "What is left is a share of the patterns without constraints, at the same lengths.",
-        ClassesLeft = "What is left is a share of the classes without constraints, at the same lengths.",
-        TooFewDots = "A grid with fewer dots than the minimum length has 0 patterns.",
-        BeyondTime = "An unknown count is beyond the time limit.",
-        BeyondMemory = "An unknown count is beyond the memory.",
-        Marked = "An estimate marked † is not reliable, and the count may be far higher.",
-        RoundedToOne = "Longer counts are exact, and are rounded here to 1 digit.",
-        Rounded = "Longer counts are exact, and are rounded here to # digits.",
-        Reliable = "Estimated from # samples with seed #. The total's 95% interval is reliable.",
-        Unreliable = "Estimated from # samples with seed #. The total's 95% interval is not reliable; take more samples.",
-        AllReliable = "Counts marked ≈ are estimates, with seed #. The 95% intervals of the totals are at most ±#%.",
-        NotAllReliable = "Counts marked ≈ are estimates, with seed #. Their 95% intervals are not all reliable.",
-        UnreachedLengths = "No sample reached the unknown lengths, and the total leaves them out.",
-        UnreachedValues = "No sample reached any other value, and it may still have patterns.",
-    }
+/// Each `#` stands for a number, or for several with slashes between them.
+#[derive(Clone, Copy, PartialEq, Eq, Display, VariantArray)]
+pub enum Note {
+    #[strum(to_string = "Patterns by the dot that they start on:")]
+    ByStart,
+    #[strum(to_string = "Patterns by the dot that they end on:")]
+    ByEnd,
+    #[strum(to_string = "Their shares:")]
+    TheirShares,
+    #[strum(to_string = "The counts are from lockcount's records, and were not recomputed.")]
+    AllRecorded,
+    #[strum(to_string = "Some counts are from lockcount's records, and were not recomputed.")]
+    SomeRecorded,
+    #[strum(to_string = "The counts are from a folder of records, and were not recomputed.")]
+    AllFromFolder,
+    #[strum(to_string = "Some counts are from a folder of records, and were not recomputed.")]
+    SomeFromFolder,
+    #[strum(to_string = "The mean is #.")]
+    Mean,
+    #[strum(to_string = "The mean is #, of the real length.")]
+    MeanStroke,
+    #[strum(to_string = "The mean is about #.")]
+    EstimatedMean,
+    #[strum(to_string = "The mean is about #, of the real length.")]
+    EstimatedMeanStroke,
+    #[strum(to_string = "The classes are under 1 symmetry.")]
+    OneSymmetry,
+    #[strum(to_string = "The classes are under # symmetries.")]
+    Symmetries,
+    #[strum(to_string = "The classes are under # symmetries, grid by grid.")]
+    SymmetriesByGrid,
+    #[strum(to_string = "What is left is a share of the patterns without constraints, at the same lengths.")]
+    PatternsLeft,
+    #[strum(to_string = "What is left is a share of the classes without constraints, at the same lengths.")]
+    ClassesLeft,
+    #[strum(to_string = "A grid with fewer dots than the minimum length has 0 patterns.")]
+    TooFewDots,
+    #[strum(to_string = "An unknown count is beyond the time limit.")]
+    BeyondTime,
+    #[strum(to_string = "An unknown count is beyond the memory.")]
+    BeyondMemory,
+    #[strum(to_string = "An estimate marked † is not reliable, and the count may be far higher.")]
+    Marked,
+    #[strum(to_string = "Longer counts are exact, and are rounded here to 1 digit.")]
+    RoundedToOne,
+    #[strum(to_string = "Longer counts are exact, and are rounded here to # digits.")]
+    Rounded,
+    #[strum(to_string = "Estimated from # samples with seed #. The total's 95% interval is reliable.")]
+    Reliable,
+    #[strum(
+        to_string = "Estimated from # samples with seed #. The total's 95% interval is not reliable; take more samples."
+    )]
+    Unreliable,
+    #[strum(
+        to_string = "Counts marked ≈ are estimates, with seed #. The 95% intervals of the totals are at most ±#%."
+    )]
+    AllReliable,
+    #[strum(
+        to_string = "Counts marked ≈ are estimates, with seed #. Their 95% intervals are not all reliable."
+    )]
+    NotAllReliable,
+    #[strum(to_string = "No sample reached the unknown lengths, and the total leaves them out.")]
+    UnreachedLengths,
+    #[strum(to_string = "No sample reached any other value, and it may still have patterns.")]
+    UnreachedValues,
 }
 
 impl Note {
     /// The sentence, with a number for each `#` that it has.
     pub fn with(self, numbers: impl IntoIterator<Item = impl ToString>) -> String {
         numbers.into_iter().fold(self.to_string(), |text, number| text.replacen('#', &number.to_string(), 1))
-    }
-
-    /// The note that a line is, in any letter case.
-    pub fn parse(line: &str) -> Option<Self> {
-        let after_number = |text: &str| {
-            let number =
-                text.split(|symbol: char| !symbol.is_ascii_digit() && !"./".contains(symbol)).next()?;
-            Some(number.trim_end_matches('.').len()).filter(|&length| length > 0)
-        };
-        let line = line.to_lowercase();
-        Self::ALL.into_iter().find(|note| {
-            let pattern = note.name().to_lowercase();
-            let mut pieces = pattern.split('#');
-            let rest = pieces.next().and_then(|first| line.strip_prefix(first));
-            pieces.fold(rest, |rest, piece| rest?[after_number(rest?)?..].strip_prefix(piece)) == Some("")
-        })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use lockcount::internal::{
-    DELIMITERS, DotSet, MinLength, Separator, cell_texts, excerpt, invalid, is_blank, printable,
-};
-use lockcount::{Result, Rule};
+use lockcount::{Clause, Result, Rule};
 
+use super::MinLength;
+use crate::input::cells::{DELIMITERS, Separator, cell_texts, is_blank};
 use crate::input::csv_records::{quote_error, record};
+use crate::input::quoting::{excerpt, printable};
 use crate::input::text::require_whole;
 use crate::table::Policy;
 use crate::verify::claims::field::{Fact, Field, is_one_of, is_total, same_name, texts_of};
@@ -97,7 +97,7 @@ fn read_row(names: &[String], row: &[String], base: &Policy, skipped: &mut Vec<S
             invalid!("it has more cells than the header; put quotes round a set, as in \"1,3\"")
         };
         let may_be_a_constraint =
-            || cell.parse::<DotSet>().is_ok() || cell.contains('=') || Rule::named(cell).is_some();
+            || Clause::parse("start", cell).is_ok() || cell.contains('=') || cell.parse::<Rule>().is_ok();
         match Field::named(name) {
             _ if same_name(name, "policy") && policy.name.is_empty() => policy.name = printable(cell),
             Some(Field::Dots) => facts.push((Field::Length, cell.into())),
@@ -125,7 +125,7 @@ fn read_row(names: &[String], row: &[String], base: &Policy, skipped: &mut Vec<S
         }
     }
     for (name, text) in question::constraints(&facts) {
-        policy.clauses.0.push(question::clause(&name, &text)?);
+        policy.clauses.push(question::clause(&name, &text)?);
     }
     if texts_of(&facts, Field::Rule).next().is_some() {
         policy.rule = question::rule(&facts)?;

@@ -2,11 +2,11 @@
 //!
 //! It has a series for each question. A count or an estimate is a result table with one series.
 
-use super::{Figure, Limit, Note, Policy, Series, Source, supported_digits};
+use super::{Figure, GridSequence, Limit, Note, Policy, Series, Source, Title, supported_digits};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
-use lockcount::By;
-use lockcount::internal::{Clauses, GridSequence, Title, joined};
+use lockcount::{By, Clause};
 
 pub struct ResultTable {
     /// At least one: by grid, and within that by policy.
@@ -43,8 +43,8 @@ impl ResultTable {
     pub fn of_grids(series: Vec<Series>, grids: Grids) -> Self {
         let mut result_table = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
-        let axis = result_table.series[0].question.axis;
-        let values = result_table.values(result_table.series[0].question.axis);
+        let axis = result_table.series[0].question.axis();
+        let values = result_table.values(result_table.series[0].question.axis());
         for series in
             result_table.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
         {
@@ -59,13 +59,13 @@ impl ResultTable {
     /// What the cells are told apart by, or `None` if only totals are shown.
     pub fn axis(&self) -> Option<By> {
         let totals_only = self.grids.as_ref().is_some_and(|grids| grids.totals_only);
-        (!totals_only).then_some(self.series[0].question.axis)
+        (!totals_only).then_some(self.series[0].question.axis())
     }
 
     /// Both axes, if it is a two-way table.
     pub fn two_axes(&self) -> Option<[By; 2]> {
         let question = &self.series[0].question;
-        Some([question.axis, question.second?])
+        Some([question.axis(), question.second_axis()?])
     }
 
     pub fn has_shares(&self) -> bool {
@@ -74,7 +74,7 @@ impl ResultTable {
 
     /// What is counted.
     pub fn unit(&self) -> &'static str {
-        if self.series[0].problem().constraints().up_to_symmetry { "classes" } else { "patterns" }
+        if self.series[0].problem().is_up_to_symmetry() { "classes" } else { "patterns" }
     }
 
     /// The values on an axis that some series has a cell for.
@@ -106,10 +106,10 @@ impl ResultTable {
 
     /// The clauses of every series. A named set, such as the corners, has other numbers on each grid, and then
     /// stays a name.
-    pub fn clauses(&self) -> Clauses {
+    pub fn clauses(&self) -> Vec<Clause> {
         let first = self.series[0].clauses();
         match &self.grids {
-            _ if self.named_policies().is_some() => Clauses::default(),
+            _ if self.named_policies().is_some() => Vec::new(),
             Some(grids) if self.series.iter().any(|series| series.clauses() != first) => {
                 grids.policies[0].clauses.clone()
             }
@@ -122,10 +122,13 @@ impl ResultTable {
             return "Patterns by policy".to_owned();
         }
         let (Some(grids), [_, _, ..]) = (&self.grids, &self.series[..]) else {
-            return self.series[0].problem().title(&self.clauses()).to_string();
+            // A table by dot says how its dots are numbered, even if no constraint has any.
+            let problem = self.series[0].problem();
+            return problem.to_string()
+                + if self.clauses() == problem.clauses() { "" } else { ", zero-based" };
         };
         let rules = grids.policies.iter().map(|policy| policy.rule).collect();
-        Title { rules, clauses: self.clauses().to_string(), ..grids.policies[0].title() }.to_string()
+        Title { rules, clauses: self.clauses().iter().join("; "), ..grids.policies[0].title() }.to_string()
     }
 
     /// What each policy stands for.
@@ -172,7 +175,7 @@ impl ResultTable {
         let mut notes = self.policy_notes();
         let any = |test: fn(&Series) -> bool| self.with_baselines().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
-            let note = match (first.sampling.is_some(), first.question.axis == By::Stroke) {
+            let note = match (first.sampling.is_some(), first.question.axis() == By::Stroke) {
                 (false, false) => Note::Mean,
                 (false, true) => Note::MeanStroke,
                 (true, false) => Note::EstimatedMean,
@@ -184,8 +187,8 @@ impl ResultTable {
         notes.extend(self.symmetries_note().into_iter().chain(self.sampling_note()));
         let lacks_lengths =
             |series: &Series| series.by_length.values().any(|figure| matches!(figure, Figure::Unknown));
-        let has_gaps = first.question.axis.is_feature() || first.question.second.is_some();
-        let has_classes = first.problem().constraints().up_to_symmetry;
+        let has_gaps = first.question.axis().is_feature() || first.question.second_axis().is_some();
+        let has_classes = first.problem().is_up_to_symmetry();
         let others = [
             (Note::TooFewDots, any(|series| series.by_length.is_empty())),
             (Note::BeyondTime, any(|series| matches!(series.obstacle, Some((Limit::Time, _))))),
@@ -233,7 +236,7 @@ impl ResultTable {
             self.series.iter().step_by(self.per_grid()).map(Series::symmetries).collect::<Option<_>>()?;
         Some(match by_grid[0] {
             first if by_grid.iter().any(|&other| other != first) => {
-                Note::SymmetriesByGrid.with([joined(by_grid, "/")])
+                Note::SymmetriesByGrid.with([by_grid.iter().join("/")])
             }
             1 => Note::OneSymmetry.to_string(),
             symmetries => Note::Symmetries.with([symmetries]),

@@ -1,13 +1,17 @@
 //! What is known about one question: its cells, its total, and where they came from.
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
-use lockcount::internal::{Clause, Clauses, Key};
+use lockcount::Clause;
 use lockcount::{By, Counts, Estimate, Problem, Question};
 
 use num_bigint::BigUint;
 
 use super::Figure;
+
+/// A value on each axis of a table.
+type Key = [u64; 2];
 
 /// Figures by their value as it is shown: a length, a dot's number, or the least value of a feature's bin.
 pub type Cells = BTreeMap<u64, Figure>;
@@ -53,7 +57,7 @@ pub struct Series {
 impl Series {
     /// From the exact counts of the lengths from 0. Those past the end of `known` are unknown.
     pub fn known(question: &Question, known: &[BigUint]) -> Self {
-        let problem = &question.problem;
+        let problem = question.problem();
         let figure = |length: usize| match known.get(length) {
             _ if !problem.allows(By::Length, length as u64) => Figure::Exact(BigUint::ZERO),
             count => count.cloned().map_or(Figure::Unknown, Figure::Exact),
@@ -67,7 +71,7 @@ impl Series {
         Self {
             question: question.about(problem.clone().slim()),
             by_length,
-            margins: [Some(question.axis), question.second].map(margin),
+            margins: [Some(question.axis()), question.second_axis()].map(margin),
             pairs: BTreeMap::new(),
             total: total.map_or(Figure::Unknown, Figure::Exact),
             policy: None,
@@ -80,30 +84,37 @@ impl Series {
     }
 
     pub fn exact(question: &Question, counts: &Counts) -> Self {
-        let mut series = Self::known(question, &counts.from_zero);
-        let baseline =
-            |counts: &Vec<BigUint>| Self::known(&question.problem.baseline().by(By::Length), counts).into();
-        series.baseline = counts.baseline.as_ref().map(baseline);
+        let mut series = Self::known(question, counts.from_zero());
+        let baseline = |counts: Counts| {
+            Self::known(&question.problem().baseline().by(By::Length), counts.from_zero()).into()
+        };
+        series.baseline = counts.baseline().map(baseline);
         let Some(table) = counts.distribution() else { return series };
-        for dot in series.margins.iter_mut().flat_map(Cells::values_mut) {
-            *dot = Figure::Exact(BigUint::ZERO);
+        series.with_table(table.rows(), table.mean())
+    }
+
+    /// Adds the exact [rows](lockcount::Distribution::rows) of its table.
+    pub fn with_table(mut self, rows: &BTreeMap<Key, Vec<BigUint>>, mean: Option<f64>) -> Self {
+        let zero = || Figure::Exact(BigUint::ZERO);
+        for dot in self.margins.iter_mut().flat_map(Cells::values_mut) {
+            *dot = zero();
         }
-        for (key, length, count) in table.cells() {
-            let add = |figure: &mut Figure| {
+        let is_two_way = self.question.second_axis().is_some();
+        for ((&key, row), length) in rows.iter().cartesian_product(self.problem().lengths()) {
+            let Some(count) = Some(&row[length]).filter(|count| **count != BigUint::ZERO) else { continue };
+            let place = self.shown(self.question.place(key, length));
+            let margins = self
+                .margins
+                .iter_mut()
+                .zip(place)
+                .map(|(margin, value)| margin.entry(value).or_insert_with(zero));
+            for figure in margins.chain(is_two_way.then(|| self.pairs.entry(place).or_insert_with(zero))) {
                 if let Figure::Exact(sum) = figure {
                     *sum += count;
                 }
-            };
-            let place = series.shown(question.place(key, length));
-            let zero = || Figure::Exact(BigUint::ZERO);
-            for (margin, value) in series.margins.iter_mut().zip(place) {
-                add(margin.entry(value).or_insert_with(zero));
-            }
-            if question.second.is_some() {
-                add(series.pairs.entry(place).or_insert_with(zero));
             }
         }
-        Self { mean: table.mean().filter(|_| question.second.is_none()), ..series }
+        Self { mean: mean.filter(|_| !is_two_way), ..self }
     }
 
     /// The series of a question that only asks for fewer lengths than this exact one.
@@ -122,18 +133,21 @@ impl Series {
                 *figure = Figure::Estimate(interval);
             }
         }
-        for (nth, margin) in estimate.margins.iter().enumerate() {
-            for &(place, interval) in margin {
-                self.margins[nth].insert(self.shown(place)[nth], Figure::Estimate(interval));
-            }
+        for (value, interval) in estimate.values() {
+            self.margins[0].insert(self.shown([value, 0])[0], Figure::Estimate(interval));
         }
-        let pair = |&(place, interval)| (self.shown(place), Figure::Estimate(interval));
-        let pairs = estimate.places.iter().map(pair).collect();
+        for (value, interval) in estimate.second_values() {
+            self.margins[1].insert(self.shown([0, value])[1], Figure::Estimate(interval));
+        }
+        let pairs = estimate
+            .pairs()
+            .map(|(place, interval)| (self.shown(place), Figure::Estimate(interval)))
+            .collect();
         let mean = estimate.mean();
         Self {
             pairs,
-            mean: mean.filter(|_| self.question.second.is_none()),
-            sampling: Some(estimate.sampling),
+            mean: mean.filter(|_| self.question.second_axis().is_none()),
+            sampling: Some(estimate.sampling()),
             obstacle: None,
             ..self
         }
@@ -152,26 +166,26 @@ impl Series {
     }
 
     pub fn problem(&self) -> &Problem {
-        &self.question.problem
+        self.question.problem()
     }
 
     /// The problem's clauses. Where the cells are dots, they always say how those are numbered.
-    pub fn clauses(&self) -> Clauses {
+    pub fn clauses(&self) -> Vec<Clause> {
         let mut clauses = self.problem().clauses();
-        if self.question.axes().any(By::is_dot) && self.problem().number(0) == 0 && clauses.0.is_empty() {
-            clauses.0.push(Clause::ZeroBased);
+        if self.question.axes().any(By::is_dot) && self.problem().number(0) == 0 && clauses.is_empty() {
+            clauses.push(Clause::ZERO_BASED);
         }
         clauses
     }
 
     /// How many symmetries the classes are under, if it counts classes.
     pub fn symmetries(&self) -> Option<usize> {
-        self.problem().constraints().up_to_symmetry.then(|| self.problem().symmetries().len())
+        self.problem().is_up_to_symmetry().then(|| self.problem().symmetry_count())
     }
 
     /// The cells along the question's first axis.
     pub fn cells(&self) -> &Cells {
-        self.margin(self.question.axis)
+        self.margin(self.question.axis())
     }
 
     /// The cells along one of the question's axes.
@@ -179,7 +193,7 @@ impl Series {
         if axis == By::Length {
             &self.by_length
         } else {
-            &self.margins[usize::from(axis != self.question.axis)]
+            &self.margins[usize::from(axis != self.question.axis())]
         }
     }
 
@@ -224,7 +238,7 @@ impl Series {
     }
 
     pub fn has_share(&self) -> bool {
-        self.question.has_share || self.baseline.is_some()
+        self.question.has_share() || self.baseline.is_some()
     }
 
     /// What a cell with these values is a share of: the patterns without constraints. `None` without shares.

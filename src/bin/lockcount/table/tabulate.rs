@@ -1,13 +1,13 @@
 //! The series of a table of grids: from records, by counting, or by estimate.
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
-use lockcount::internal::{Results, Subject};
 use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Question, Refusal, Result};
 
 use num_bigint::BigUint;
 
-use crate::records::recorded;
+use crate::records::{Results, Subject, recorded};
 use crate::refusal::advice;
 use crate::table::{Limit, Policy, Series, Source};
 
@@ -37,27 +37,27 @@ impl Tabulation<'_> {
     pub fn run(&self, questions: Vec<Question>, progress: &dyn Progress) -> Result<Vec<Series>> {
         // A damaged record is reported before the first grid is counted.
         for question in &questions {
-            self.stored(&question.problem)?;
+            self.stored(question.problem())?;
         }
         let mut all = Vec::new();
         let mut done = Done::new();
         for (nth, question) in (1..).zip(&questions) {
-            progress.started(&format!("{} ({nth} of {})", question.problem.layout(), questions.len()));
+            progress.started(&format!("{} ({nth} of {})", question.problem().layout(), questions.len()));
             all.push(self.with_shares(question, &mut done, progress)?);
         }
         Ok(all)
     }
 
     fn with_shares(&self, question: &Question, done: &mut Done, progress: &dyn Progress) -> Result<Series> {
-        let problem = &question.problem;
+        let problem = question.problem();
         let Some(baseline) = self.baseline_of(problem) else {
             let mut series = self.once(question, None, done, progress)?;
-            series.question.has_share = self.with_baseline;
+            series.question = series.question.with_share_if(self.with_baseline);
             return Ok(series);
         };
         let baseline = baseline.by(By::Length);
         // Fewer lengths, and nothing else, take no count of their own.
-        if question.by().is_empty() && problem.without_condition(By::Length) == problem.baseline() {
+        if !question.is_table() && problem.without_condition(By::Length) == problem.baseline() {
             let whole = self.once(&baseline, None, done, progress)?;
             if whole.total.exact().is_some() {
                 return Ok(Series { baseline: Some(whole.clone().into()), ..whole.narrowed_to(question) });
@@ -65,7 +65,7 @@ impl Tabulation<'_> {
         }
         let series = self.once(question, None, done, progress)?;
         // With the same seed and number of samples, most of the error of two estimates cancels in the share.
-        let baseline = match *problem == baseline.problem {
+        let baseline = match problem == baseline.problem() {
             true => series.clone(),
             false => self.once(&baseline, series.sampling.map(|(_, samples)| samples), done, progress)?,
         };
@@ -92,17 +92,17 @@ impl Tabulation<'_> {
         done: &mut Done,
         progress: &dyn Progress,
     ) -> Result<Series> {
-        let Some(subject) = Subject::of(&question.problem).filter(|_| !question.axes().any(By::is_dot))
+        let Some(subject) = Subject::of(question.problem()).filter(|_| !question.axes().any(By::is_dot))
         else {
             return self.series(question, samples, progress);
         };
-        let key = (subject, question.problem.lengths().into_inner(), question.axis_names());
+        let key = (subject, question.problem().lengths().into_inner(), question.axes().join(","));
         let earlier = done
             .get(&key)
             .filter(|series| series.sampling.zip(samples).is_none_or(|((_, own), asked)| own == asked));
         let series = earlier.cloned().map_or_else(|| self.series(question, samples, progress), Ok)?;
         done.insert(key, series.clone());
-        Ok(Series { question: question.about(question.problem.clone().slim()), ..series })
+        Ok(Series { question: question.about(question.problem().clone().slim()), ..series })
     }
 
     /// Whether the built-in records would make one more figure of a series exact.
@@ -113,9 +113,9 @@ impl Tabulation<'_> {
         };
         let needed =
             if self.wants_short_lengths { first_unknown as usize } else { series.problem().max_length() };
-        match series.question.by()[..] {
-            [] => needed < recorded::built_in(series.problem()).len(),
-            _ => recorded::distribution(&series.question).is_some(),
+        match series.question.is_table() {
+            true => recorded::distribution(&series.question).is_some(),
+            false => needed < recorded::built_in(series.problem()).len(),
         }
     }
 
@@ -128,17 +128,17 @@ impl Tabulation<'_> {
         let Some(results) = self.results else { return plan.run(progress) };
         results.prepare()?;
         let counts = plan.run(progress)?;
-        results.save(&Subject::required(&plan.question.problem)?, &counts)?;
+        results.save(&Subject::required(plan.question().problem())?, &counts)?;
         Ok(counts)
     }
 
     fn series(&self, question: &Question, samples: Option<u64>, progress: &dyn Progress) -> Result<Series> {
-        let problem = &question.problem;
+        let problem = question.problem();
         let stored = self.stored(problem)?;
-        if let Some(counts) = recorded::distribution(question).filter(|_| self.takes_recorded) {
-            return Ok(Series { source: Some(Source::BuiltIn), ..Series::exact(question, &counts) });
+        if let Some(table) = recorded::distribution(question).filter(|_| self.takes_recorded) {
+            return Ok(Series { source: Some(Source::BuiltIn), ..table.series(question) });
         }
-        let built_in = if self.takes_recorded && question.by().is_empty() {
+        let built_in = if self.takes_recorded && !question.is_table() {
             recorded::built_in(problem)
         } else {
             Vec::new()
@@ -150,7 +150,7 @@ impl Tabulation<'_> {
         };
         let source = (known.len() > problem.min_length().min(problem.max_length())).then_some(source);
         let mut series = Series { source, ..Series::known(question, &known) };
-        if known.len() > problem.longest_needed() {
+        if !known.is_empty() && series.total.exact().is_some() {
             return Ok(series);
         }
         let plan = Plan::of(question, self.options)?;
@@ -164,20 +164,20 @@ impl Tabulation<'_> {
             let shorter = Plan::of(&question.with_lengths(problem.min_length(), length), self.options)?;
             // Free memory may have moved a little since that length was found.
             if shorter.refusal().is_none() {
-                series = Series::known(question, &self.count(&shorter, progress)?.from_zero);
+                series = Series::known(question, self.count(&shorter, progress)?.from_zero());
             }
         }
         let limit =
             if matches!(plan.refusal(), Some(Refusal::Time { .. })) { Limit::Time } else { Limit::Memory };
-        let cost = advice::obstacle(&plan).map(|why| format!("{} is unknown: {why}.", question.describe()));
+        let cost = advice::obstacle(&plan).map(|why| format!("{} is unknown: {why}.", question.to_string()));
         series.obstacle = cost.filter(|_| series.total.exact().is_none()).map(|cost| (limit, cost));
         let (Some(seed), None) =
-            (self.estimate_seed.filter(|_| !problem.constraints().up_to_symmetry), series.total.exact())
+            (self.estimate_seed.filter(|_| !problem.is_up_to_symmetry()), series.total.exact())
         else {
             return Ok(series);
         };
-        let estimator = Estimator::of(question).seed(seed).threads(self.options.threads);
-        let affordable = (self.options.limit_seconds() / estimator.sample_seconds()) as u64;
+        let estimator = Estimator::of(question).seed(seed).threads(self.options.get_threads());
+        let affordable = (self.options.get_seconds() / estimator.sample_seconds()) as u64;
         let samples = samples.unwrap_or(estimator.default_samples().min(affordable.max(MIN_SAMPLES)));
         Ok(series.with_estimate(&estimator.run(samples, progress)?))
     }

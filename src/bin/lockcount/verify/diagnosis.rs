@@ -12,7 +12,7 @@ use super::total;
 use crate::verify::claims::number::Written;
 
 /// The most that one count is planned to take, if it only serves to explain a mismatch.
-const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
+const DIAGNOSIS_SECONDS: f64 = 5.0;
 /// Up to this many dots, every other rule is counted in a moment.
 pub const SMALL_DOTS: usize = 16;
 
@@ -35,7 +35,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn new(options: &Options, may_count: bool) -> Self {
-        let time_limit = options.time_limit.map_or(DIAGNOSIS_TIME, |limit| limit.min(DIAGNOSIS_TIME));
+        let time_limit = Duration::from_secs_f64(options.get_seconds().min(DIAGNOSIS_SECONDS));
         let (by_rule, by_mistake, witnesses) = Default::default();
         Self {
             options: options.clone().time_limit(Some(time_limit)),
@@ -105,7 +105,7 @@ impl Diagnosis {
     fn total(&mut self, problem: &Problem) -> Option<BigUint> {
         let known = self.may_count.then(|| self.by_rule.entry(problem.rule()).or_default())?;
         if known.len() <= problem.max_length() {
-            *known = Plan::new(problem, &self.options).ok()?.run(&()).ok()?.from_zero;
+            *known = Plan::new(problem, &self.options).ok()?.run(&()).ok()?.from_zero().to_vec();
         }
         Some(total(known, problem))
     }

@@ -1,17 +1,17 @@
 //! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
+use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, hash_map};
 
-use lockcount::internal::{Constraints, Subject, joined};
-use lockcount::{By, Counts, Progress, Question, Result};
+use lockcount::{By, Clause, Progress, Question, Result};
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::diagnosis::{Cause, Diagnosis, SMALL_DOTS};
 use super::{Finding, Verdict, Verifier, total};
-use crate::records::recorded;
+use crate::records::{Subject, recorded};
 use crate::verify::claims::number::Written;
 use crate::verify::claims::{Cell, Claim, Claims, Entry, MemoryBudget, ValueRange};
 
@@ -60,7 +60,7 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
         // A few dots are quicker to count one by one than as a whole table, and classes have no table by dot.
         let is_lone = |part: &ValueRange| {
             let is_few = 2 * dots_asked[&(cell.problem, part.axis)].len() <= problem.layout().dots();
-            part.axis.is_dot() && part.first == part.last && (is_few || problem.constraints().up_to_symmetry)
+            part.axis.is_dot() && part.first == part.last && (is_few || problem.is_up_to_symmetry())
         };
         let (lone, tabled): (Vec<ValueRange>, Vec<ValueRange>) =
             cell.values.into_iter().flatten().partition(is_lone);
@@ -69,17 +69,19 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
         // N×M and M×N have the same counts by length.
         let subject = if cell.values[0].is_none() { Subject::of(problem) } else { None };
         let question = || {
-            let mut constraints = problem.constraints().clone();
-            for &(axis, dot) in &lone {
-                Constraints::narrow(
-                    if axis == By::Start { &mut constraints.start } else { &mut constraints.end },
-                    vec![dot],
-                );
-            }
-            Question::new(&problem.with_constraints(constraints), &axes).expect("a cell's axes differ")
+            let clause =
+                |&(axis, dot): &(By, usize)| Clause::parse(axis.name(), &problem.number(dot).to_string());
+            let clauses: Vec<Clause> = lone.iter().map(clause).try_collect()?;
+            Question::new(&problem.clone().into_builder().clauses(&clauses)?.build()?, &axes)
         };
         let key = (subject.ok_or(cell.problem), axes.clone(), lone.clone());
-        sharing.entry(key).or_insert_with(|| (question(), Vec::new())).1.push(nth);
+        sharing
+            .entry(key)
+            .or_insert_with(|| {
+                (question().expect("a cell has dots of its layout, on different axes"), Vec::new())
+            })
+            .1
+            .push(nth);
     }
     sharing.into_values().collect()
 }
@@ -88,7 +90,7 @@ fn is_impossible(claims: &Claims, cell: &Cell) -> bool {
     cell.values.into_iter().flatten().any(|ValueRange { axis, first, last }| {
         let problem = claims.problems[cell.problem].with_lengths(cell.min_length, cell.max_length);
         let possible = problem.possible_values(axis);
-        problem.require_places().is_ok() && (last < *possible.start() || first > *possible.end())
+        problem.layout().free_points() == 0 && (last < *possible.start() || first > *possible.end())
     })
 }
 
@@ -115,7 +117,7 @@ impl Verifier<'_> {
             memory: claims.memory,
         };
         for (nth, (question, cells)) in (1..).zip(&sharing) {
-            progress.started(&format!("{} ({nth} of {})", question.problem.layout(), sharing.len()));
+            progress.started(&format!("{} ({nth} of {})", question.problem().layout(), sharing.len()));
             self.settle(question, cells, &written, &mut judge, progress)?;
         }
         judge.keep_shared_causes();
@@ -131,8 +133,8 @@ impl Verifier<'_> {
         judge: &mut Judge<'a>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let problem = &question.problem;
-        let is_whole = question.axis == By::Length;
+        let problem = question.problem();
+        let is_whole = question.axis() == By::Length;
         let lengths = cells.iter().map(|&cell| judge.claims.cells[cell].max_length).collect();
         let (counted, too_large) = self.count_longest(question, lengths, progress)?;
         let records = if too_large.is_none() || !is_whole {
@@ -149,11 +151,14 @@ impl Verifier<'_> {
             let problem = problem.with_lengths(min_length, max_length);
             let built_in =
                 too_large.as_ref().and_then(|_| recorded::distribution(&question.about(problem.clone())));
-            let counted = &match built_in.as_ref().or(counted.as_ref()) {
-                Some(counts) if !is_whole => part_of(counts, question, values).into(),
-                Some(counts) => Cow::from(&counts.from_zero),
-                None => Cow::default(),
-            };
+            let rows = built_in
+                .as_ref()
+                .map(|table| &table.rows)
+                .or(counted.as_ref().and_then(|counts| Some(counts.distribution()?.rows())));
+            let whole = counted.as_ref().map_or(&[][..], |counts| counts.from_zero());
+            let lengths = if built_in.is_some() { max_length + 1 } else { whole.len() };
+            let counted =
+                rows.map_or(Cow::from(whole), |rows| part_of(rows, lengths, question, values).into());
             let recorded = records.iter().map(|(counts, source)| (&counts[..], Some(*source)));
             let mut sources = [(&counted[..], built_in.as_ref().map(|_| recorded::OURS))]
                 .into_iter()
@@ -187,20 +192,24 @@ impl Verifier<'_> {
 }
 
 /// The counts from length 0 of one part of a table.
-fn part_of(counts: &Counts, question: &Question, parts: [Option<ValueRange>; 2]) -> Vec<BigUint> {
+fn part_of(
+    rows: &BTreeMap<[u64; 2], Vec<BigUint>>,
+    lengths: usize,
+    question: &Question,
+    parts: [Option<ValueRange>; 2],
+) -> Vec<BigUint> {
     let range = |axis: Option<By>| {
         let Some(part) = parts.into_iter().flatten().find(|part| Some(part.axis) == axis) else {
             return 0..=0;
         };
         part.first..=part.last
     };
-    let [down, across] = [Some(question.axis), question.second].map(range);
+    let [down, across] = [Some(question.axis()), question.second_axis()].map(range);
     let rows = || {
-        let from_first =
-            counts.distribution().into_iter().flat_map(|table| table.parts.range([*down.start(), 0]..));
+        let from_first = rows.range([*down.start(), 0]..);
         from_first.take_while(|(key, _)| down.contains(&key[0])).filter(|(key, _)| across.contains(&key[1]))
     };
-    (0..counts.from_zero.len()).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
+    (0..lengths).map(|length| rows().map(|(_, row)| &row[length]).sum()).collect()
 }
 
 impl Judge<'_> {
@@ -226,7 +235,7 @@ impl Judge<'_> {
         first_lines: &mut HashMap<String, u32>,
     ) -> Option<String> {
         let causes = self.causes.get(&(cell, written)).filter(|causes| !causes.is_empty())?;
-        match first_lines.entry(joined(causes.iter().map(|cause| &cause.mistake), "")) {
+        match first_lines.entry(causes.iter().map(|cause| &cause.mistake).join("")) {
             hash_map::Entry::Occupied(first) => {
                 return Some(format!("; for the same reason as line {}", first.get()));
             }
@@ -235,7 +244,7 @@ impl Judge<'_> {
         let in_words = |Cause { mistake, witness }: &Cause| {
             witness.as_ref().map_or(mistake.clone(), |witness| format!("{mistake} ({witness})"))
         };
-        Some(format!("; likely cause: {}", joined(causes.iter().map(in_words), ", or ")))
+        Some(format!("; likely cause: {}", causes.iter().map(in_words).join(", or ")))
     }
 
     /// A finding for each entry of the file. They are made as they are asked for, since there may be millions.
@@ -302,7 +311,7 @@ impl Judge<'_> {
     fn title(&self, cell: usize) -> String {
         let Cell { problem, min_length, max_length, values } = self.claims.cells[cell];
         let problem = &self.claims.problems[problem];
-        let mut title = problem.with_lengths(min_length, max_length).describe();
+        let mut title = problem.with_lengths(min_length, max_length).to_string();
         for ValueRange { axis, first, last } in values.into_iter().flatten() {
             let [first, last] = [first, last]
                 .map(|value| if axis.is_dot() { problem.number(value as usize) as u64 } else { value });

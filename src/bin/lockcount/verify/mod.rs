@@ -9,31 +9,34 @@ pub mod readers;
 mod records;
 
 use std::collections::BTreeSet;
+use strum::Display;
 
-use lockcount::internal::{Results, named};
 use lockcount::{Counts, Options, Plan, Problem, Progress, Question, Result};
 
 use num_bigint::BigUint;
 
+use crate::records::Results;
 use crate::refusal::advice::obstacle;
 
-named! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub enum Verdict {
-        Match = "ok",
-        /// It equals a recorded count, and was not recomputed.
-        MatchesRecord = "ok",
-        Recomputed = "recomputed",
-        CheckedInPart = "checked in part",
-        Mismatch = "mismatch",
-        Rounded = "rounded",
-        Damaged = "damaged",
-        Skipped = "skipped",
-        /// A row or other text that is not understood, and may hide a count.
-        Unread = "unread",
-        /// A row that claims no exact count, or text that is harmless.
-        Ignored = "ignored",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Verdict {
+    #[strum(to_string = "ok")]
+    Match,
+    /// It equals a recorded count, and was not recomputed.
+    #[strum(to_string = "ok")]
+    MatchesRecord,
+    Recomputed,
+    #[strum(to_string = "checked in part")]
+    CheckedInPart,
+    Mismatch,
+    Rounded,
+    Damaged,
+    Skipped,
+    /// A row or other text that is not understood, and may hide a count.
+    Unread,
+    /// A row that claims no exact count, or text that is harmless.
+    Ignored,
 }
 
 impl Verdict {

@@ -3,8 +3,8 @@
 //! No engine can serve the mistakes, since their steps do not lie on rays. They are counted here by the plain
 //! recurrence, which reaches 4×4 in full and the short lengths of larger grids.
 
-use lockcount::internal::Constraints;
-use lockcount::{Problem, Rule, Step};
+use itertools::Itertools;
+use lockcount::{Clause, Problem, Rule, Step};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
@@ -97,9 +97,10 @@ impl MistakenCount {
     /// `None` if the problem has too many dots for a set, or what the recurrence does not follow. `empty` is the count of length 0.
     pub fn new(rule: OtherRule, problem: &Problem, empty: &BigUint) -> Option<Self> {
         let dots = problem.layout().dots();
-        let constraints = problem.constraints();
-        let has_segments = constraints.segments != Default::default();
-        if dots > 128 || !constraints.conditions.is_empty() || constraints.up_to_symmetry || has_segments {
+        let is_followed = |clause: &Clause| {
+            !["where", "up-to-symmetry", "draws", "avoids", "drawing"].contains(&clause.parts().0)
+        };
+        if dots > 128 || !problem.clauses().iter().all(is_followed) {
             return None;
         }
         let from = |from| (0..dots).map(|to| Some(set_of(&rule.blockers(problem, from, to)?))).collect();
@@ -110,18 +111,13 @@ impl MistakenCount {
 
     /// The counts from length 0 to at least `longest`, unless that is too much work.
     pub fn up_to(&mut self, longest: usize) -> Option<&[BigUint]> {
-        let constraints @ Constraints { start, end, prefix, include, exclude, .. } =
-            self.problem.constraints();
+        let needed = set_of(&self.problem.needed_dots());
         for position in self.counts.len() - 1..longest {
             if self.layer.len() * self.steps.len() > MAX_LAYER_STEPS {
                 return None;
             }
-            let targets = Vec::from_iter((0..self.steps.len()).filter(|&dot| {
-                constraints.allows_at(position, dot)
-                    && !exclude.contains(&dot)
-                    && prefix.get(position).is_none_or(|&wanted| wanted == dot)
-                    && (position > 0 || Constraints::allows(start, dot))
-            }));
+            let targets =
+                (0..self.steps.len()).filter(|&dot| self.problem.allows_dot(position, dot)).collect_vec();
             let mut next = FxHashMap::<_, u128>::default();
             for (&(set, last), &patterns) in &self.layer {
                 let is_open = |blockers: u128| {
@@ -134,9 +130,8 @@ impl MistakenCount {
                     }
                 }
             }
-            let is_finished = |&(set, last): &(u128, usize)| {
-                position + 1 >= prefix.len() && set_of(include) & !set == 0 && Constraints::allows(end, last)
-            };
+            let is_finished =
+                |&(set, last): &(u128, usize)| needed & !set == 0 && self.problem.allows_end(last);
             self.counts
                 .push(next.iter().filter(|(key, _)| is_finished(key)).map(|(_, &patterns)| patterns).sum());
             self.layer = next;

@@ -27,7 +27,7 @@ impl Verifier<'_> {
             progress.started(&values[0].grid);
             let lengths = values.iter().map(|value| value.max_length).collect();
             let (counts, too_large) = self.count_longest(&whole.by(By::Length), lengths, progress)?;
-            let counts = counts.map(|counts| counts.from_zero).unwrap_or_default();
+            let counts = counts.map(|counts| counts.from_zero().to_vec()).unwrap_or_default();
             for Published { min_length, max_length, count, source, .. } in values {
                 let problem = whole.with_lengths(*min_length, *max_length);
                 let computed = (counts.len() > *max_length).then(|| total(&counts, &problem).to_string());
@@ -44,7 +44,7 @@ impl Verifier<'_> {
                 findings.push(Finding {
                     verdict,
                     place: String::new(),
-                    question: problem.describe(),
+                    question: problem.to_string(),
                     detail,
                 });
             }

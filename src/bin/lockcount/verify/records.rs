@@ -1,9 +1,9 @@
 //! Checks records: wholly where that is quick, and otherwise by what is cheap.
 
+use crate::report::words::interval_texts;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lockcount::internal::{Record, Results, log2, report};
 use lockcount::{Engine, Error, Estimator, Interval, Options, Plan, Problem, Progress, Result};
 
 use num_bigint::BigUint;
@@ -11,7 +11,8 @@ use num_bigint::BigUint;
 use super::{Finding, Verdict, Verifier};
 use crate::input::text;
 use crate::records::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
-use crate::records::recorded;
+use crate::records::{Record, Results, recorded};
+use crate::table::log2;
 
 /// The time for a record's short lengths.
 const SHORT_LENGTHS_TIME: Duration = Duration::from_millis(400);
@@ -59,10 +60,9 @@ impl Verifier<'_> {
             ),
             Some(_) => (Verdict::CheckedInPart, self.check_in_part(&record, &problem, &counts)?),
         };
-        report(progress, 1.0)?;
         let (verdict, detail) =
             checked.map_or_else(|mismatch| (Verdict::Mismatch, mismatch), |how| (verdict, how));
-        Ok(Finding { verdict, place, question: problem.describe(), detail })
+        Ok(Finding { verdict, place, question: problem.to_string(), detail })
     }
 
     fn check_in_part(&self, record: &Record, problem: &Problem, counts: &[BigUint]) -> Result<Check<String>> {
@@ -90,7 +90,7 @@ impl Verifier<'_> {
 }
 
 fn compare(counts: &[BigUint], plan: &Plan, progress: &dyn Progress) -> Result<Check<()>> {
-    Ok(agree(counts, "computed", &plan.run(progress)?.from_zero))
+    Ok(agree(counts, "computed", plan.run(progress)?.from_zero()))
 }
 
 /// Counts again, with `engine`, the lengths that it can do in a moment.
@@ -105,18 +105,18 @@ fn short_lengths(
         Plan::new(&problem.with_lengths(0, length), &options).ok().filter(|plan| plan.refusal().is_none())
     };
     let Some(plan) = (1..=problem.max_length()).map_while(quick_plan).last() else { return Ok(Ok(None)) };
-    let how = format!("lengths up to {} by the {engine} engine", plan.question.problem.max_length());
+    let how = format!("lengths up to {} by the {engine} engine", plan.question().problem().max_length());
     Ok(compare(counts, &plan, &())?.map(|()| Some(how)))
 }
 
 fn estimate(problem: &Problem, counts: &[BigUint], options: &Options) -> Result<Check<Option<String>>> {
-    let estimator = Estimator::new(problem).threads(options.threads);
+    let estimator = Estimator::new(problem).threads(options.get_threads());
     let estimate = estimator.run(SAMPLES.min(estimator.default_samples()), &())?;
     let mut compared = false;
     for (length, interval) in estimate.by_length() {
         let Some(interval) = interval.filter(Interval::reliable) else { continue };
         let count = &counts[length];
-        let [estimate, ..] = interval.texts();
+        let [estimate, ..] = interval_texts(&interval);
         if ((log2(count) - interval.bits()).exp2() - 1.0).abs() > HALF_WIDTHS * interval.half_width() + 1e-3 {
             return Ok(Err(format!("length {length}: recorded {count}, but the estimate is {estimate}")));
         }

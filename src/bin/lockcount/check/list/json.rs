@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
-use lockcount::internal::{excerpt, invalid, is_fence};
 use lockcount::{Error, Result};
 
 use serde::Deserializer;
@@ -11,7 +10,9 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde_json::value::RawValue;
 
 use super::{Answer, Form, ListFlags, Visit, read_error};
+use crate::input::cells::is_fence;
 use crate::input::json::{cell, members, not_json};
+use crate::input::quoting::excerpt;
 
 struct ListReader<'a> {
     flags: &'a ListFlags<'a>,

@@ -3,9 +3,9 @@
 use std::io::BufRead;
 
 use lockcount::Result;
-use lockcount::internal::{DELIMITERS, Separator, cell_texts, invalid, is_blank, is_fence, is_number};
 
 use super::{Answer, Form, ListFlags, MAX_LINE_BYTES, Visit, read_error};
+use crate::input::cells::{DELIMITERS, Separator, cell_texts, is_blank, is_fence, is_number};
 use crate::input::csv_records::{quote_error, record};
 
 struct StudyHeader {

@@ -3,12 +3,15 @@
 mod json;
 mod lines;
 
+use itertools::Itertools;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use lockcount::internal::{excerpt, invalid, joined, normalized, numbers_of_pattern};
+use lockcount::split_pattern;
 use lockcount::{Error, Result};
 
+use crate::input::cells::normalized;
+use crate::input::quoting::excerpt;
 use crate::input::text;
 use crate::verify::claims::field::same_name;
 
@@ -103,7 +106,7 @@ impl ListFlags<'_> {
             ),
             _ => invalid!(
                 "{} could each hold the patterns; pick one with --column",
-                joined(found.iter().map(quoted), " and ")
+                found.iter().map(quoted).join(" and ")
             ),
         }
     }
@@ -123,10 +126,10 @@ pub fn read(bytes: impl Read, flags: &ListFlags, visit: Visit) -> Result<()> {
         numbers.first().is_some_and(|first| first.parse().is_ok_and(|first: usize| first <= flags.dots))
     };
     let on_one_line = opening.replace('\n', " ");
-    if first_line == "[" && numbers_of_pattern(&on_one_line).is_ok_and(starts_with_a_dot) {
+    if first_line == "[" && split_pattern(&on_one_line).is_ok_and(starts_with_a_dot) {
         return visit(Answer::plain(1, Form::Item, Ok(on_one_line)));
     }
-    let is_a_pattern = numbers_of_pattern(first_line)
+    let is_a_pattern = split_pattern(first_line)
         .is_ok_and(|numbers| first_lines.next().is_some() || starts_with_a_dot(numbers));
     if first_line.starts_with(['[', '{']) && !is_a_pattern {
         // Only blanks and a fence of Markdown stand before the first bracket.

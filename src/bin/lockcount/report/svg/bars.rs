@@ -1,9 +1,8 @@
 //! A table of policies as bars: a group for each policy, with a bar for each grid.
 
-use lockcount::internal::excerpt;
-
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use super::plot::COLOURS;
+use crate::input::quoting::excerpt;
 use crate::report::style::{bits, bits_lost, marked};
 use crate::table::{Figure, ResultTable, Series};
 

@@ -75,7 +75,7 @@ fn shortened(note: &str) -> Option<&str> {
 /// A line for each series, with a mark for each cell that `y` gives a height.
 fn lines(result_table: &ResultTable, y: fn(&Figure, &Series) -> Option<f64>) -> Vec<Curve> {
     let line = |series: &Series| {
-        let middle = (series.question.bin - 1) as f64 / 2.0;
+        let middle = (series.question.bin_on(series.question.axis()) - 1) as f64 / 2.0;
         let mark = |(&value, figure): (&u64, &Figure)| {
             Some(Mark {
                 x: value as f64 + middle,
@@ -111,7 +111,7 @@ fn plot_of_shares(result_table: &ResultTable, feature: By) -> Plot {
     let lines = lines(result_table, |figure, series| {
         Some(100.0 * figure.bits().and(figure.share_of(&series.total))?)
     });
-    let bar_width = (lines.len() == 1).then_some(result_table.series[0].question.bin as f64);
+    let bar_width = (lines.len() == 1).then_some(result_table.series[0].question.bin_on(feature) as f64);
     Plot {
         x_label,
         y_label: format!("share of the {} (%)", result_table.unit()),

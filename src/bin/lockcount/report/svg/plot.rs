@@ -1,9 +1,8 @@
 //! Line plots and bar charts, with two linear axes. A log scale is a linear axis of exponents.
 
-use lockcount::internal::joined;
-
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use crate::report::style::{DAGGER, raised};
+use itertools::Itertools;
 
 const LEFT: f64 = 74.0;
 const TOP: f64 = 12.0;
@@ -121,7 +120,7 @@ impl Plot {
             let (stroke, draw) = look(nth);
             if self.bar_width.is_none() {
                 let points = line.marks.iter().map(|mark| format!("{:.1},{:.1}", x_of(mark.x), y_of(mark.y)));
-                body += &format!("<polyline points=\"{}\" {stroke}/>\n", joined(points, " "));
+                body += &format!("<polyline points=\"{}\" {stroke}/>\n", points.format(" "));
             }
             for mark in &line.marks {
                 let (x, y) = (x_of(mark.x), y_of(mark.y));

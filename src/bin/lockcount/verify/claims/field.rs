@@ -119,7 +119,7 @@ pub fn has(facts: &[Fact], field: Field) -> bool {
 pub fn subject(name: &str) -> Option<Vec<Fact<'static>>> {
     let fact = |name: &str| match name.strip_prefix("Nx") {
         Some(columns) if columns.parse::<usize>().is_ok() => Some((Field::Cols, columns.to_owned().into())),
-        _ if let Some(rule) = Rule::named(name) => Some((Field::Rule, rule.name().into())),
+        _ if let Ok(rule) = name.parse::<Rule>() => Some((Field::Rule, rule.name().into())),
         _ if name.starts_with("layout ") || Layout::sides_in(name).is_ok() => {
             Some((Field::Grid, name.to_owned().into()))
         }

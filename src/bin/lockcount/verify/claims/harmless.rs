@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use lockcount::Result;
-use lockcount::internal::invalid;
 
 use super::field::{Fact, Field};
 use super::number::whole_number;

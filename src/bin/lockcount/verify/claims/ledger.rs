@@ -1,6 +1,5 @@
 //! Keeps account of a file: a claim for each count, and a verdict for all that is skipped.
 
-use lockcount::internal::{excerpt, invalid};
 use lockcount::{Error, Layout, Result};
 
 use rustc_hash::FxHashMap;
@@ -10,6 +9,7 @@ use super::harmless::{SMALL, TextPlace, mentions};
 use super::number::Written;
 use super::resolver::{FirstReading, MISSING_LAYOUT, Resolver};
 use super::{Claim, Claims, Entry, Flags, IndexSet};
+use crate::input::quoting::excerpt;
 use crate::verify::Verdict;
 
 /// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists

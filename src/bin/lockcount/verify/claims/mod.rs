@@ -3,6 +3,7 @@
 //! The readers in `readers/` turn each row into [facts](field::Fact), and hand it to the [ledger](ledger).
 //! They drop no text themselves: [`harmless`] decides what may be skipped. `docs/verify.md` has the grammar.
 
+mod captions;
 pub mod field;
 pub mod harmless;
 pub mod ledger;
@@ -11,13 +12,15 @@ pub mod question;
 pub mod resolver;
 pub mod tokens;
 
-use lockcount::internal::{GridSequence, Memory, MinLength};
+use lockcount::Memory;
 use lockcount::{By, Error, Layout, Problem, Result};
 
 use rustc_hash::FxBuildHasher;
 
 use crate::verify::Verdict;
 use field::Fact;
+
+use crate::table::{GridSequence, MinLength};
 
 pub type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
 

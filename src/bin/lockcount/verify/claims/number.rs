@@ -1,13 +1,16 @@
 //! Counts as people and spreadsheets write them.
 
-use lockcount::internal::{excerpt, invalid};
 use lockcount::{Error, Result};
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Pow, Signed, ToPrimitive};
+use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive};
+
+use crate::input::quoting::excerpt;
 
 /// Spreadsheets keep this many digits, and print zeros for the rest.
 const SPREADSHEET_DIGITS: usize = 15;
+/// This many digits tell any two floats apart.
+const FLOAT_DIGITS: usize = 17;
 
 /// A number, and how many of its last digits were not written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,22 +64,33 @@ impl Written {
         self.unwritten_digits == 0 && self.value.to_biguint().as_ref() == Some(count)
     }
 
-    /// Whether this is `count` in scientific notation, cut to 15 digits, or passed through an f64.
+    /// Whether this is `count` with its last digits lost.
     pub fn is_rounding_of(&self, count: &BigUint) -> bool {
-        let digits = self.value.to_string();
-        let zeros = digits.len() - digits.trim_end_matches('0').len();
+        self.is_within_lost_digits(count) || self.is_float_of(count)
+    }
+
+    /// Whether it differs only in the digits that scientific notation leaves out, or that a spreadsheet turns to zeros.
+    fn is_within_lost_digits(&self, count: &BigUint) -> bool {
+        let (digits, zeros) = self.digits_and_last_zeros();
         let lost = match self.unwritten_digits {
-            0 => zeros.min(digits.len().saturating_sub(SPREADSHEET_DIGITS)),
+            0 => zeros.min(digits.saturating_sub(SPREADSHEET_DIGITS)),
             unwritten => unwritten,
         };
-        let distance = (&self.value - BigInt::from(count.clone())).abs();
-        let as_float = count.to_f64().filter(|float| float.is_finite()).map(|float| format!("{float:.0}"));
-        // A float's 16th and 17th digits need not be the count's.
-        let same_float = zeros > 0
-            && digits.len() > 17
-            && digits.len() - zeros <= 17
-            && self.value.to_f64() == count.to_f64();
-        lost > 0 && distance < BigInt::from(10).pow(lost) || same_float || as_float == Some(digits)
+        lost > 0 && (&self.value - BigInt::from(count.clone())).abs() < BigInt::from(10).pow(lost)
+    }
+
+    /// Whether it is the count as an f64, which is printed either in full or with 17 digits and then zeros.
+    fn is_float_of(&self, count: &BigUint) -> bool {
+        let (digits, zeros) = self.digits_and_last_zeros();
+        let float = count.to_f64();
+        let is_padded = digits > FLOAT_DIGITS && digits - zeros <= FLOAT_DIGITS;
+        is_padded && self.value.to_f64() == float
+            || float.and_then(BigInt::from_f64).as_ref() == Some(&self.value)
+    }
+
+    fn digits_and_last_zeros(&self) -> (usize, usize) {
+        let text = self.value.to_string();
+        (text.len(), text.len() - text.trim_end_matches('0').len())
     }
 }
 

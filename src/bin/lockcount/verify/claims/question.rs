@@ -1,11 +1,13 @@
 //! Turns the facts of a row into the question that it asks.
 
-use lockcount::internal::{Clause, Clauses, Numbering, excerpt, invalid, sets};
+use crate::table::builder;
 use lockcount::{By, Layout, Problem, Result, Rule};
+use lockcount::{Clause, parse_ranges};
 
 use super::field::{Fact, Field, is_one_of, texts_of};
 use super::number::whole_number;
 use super::{Flags, ValueRange};
+use crate::input::quoting::excerpt;
 
 /// The one value that all `texts` give.
 fn agreed<'a, T: PartialEq>(
@@ -51,7 +53,7 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
     let mut clauses = Vec::new();
     for (name, text) in constraints(facts) {
         let axis = name.parse::<By>().ok();
-        match (axis, sets::ranges(&text).as_deref()) {
+        match (axis, parse_ranges(&text).as_deref()) {
             (Some(axis), Ok([range])) if !axis.is_dot() || range.start() == range.end() => {
                 let range = ValueRange { axis, first: *range.start() as u64, last: *range.end() as u64 };
                 if ranges.len() < 2 && ranges.iter().all(|other| other.axis != axis) {
@@ -65,9 +67,9 @@ pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<Value
         }
         clauses.push(clause(&name, &text)?);
     }
-    let problem = Clauses(clauses).on(layout, "")?.rule(rule(facts)?).min_length(0).build()?;
+    let problem = builder(layout, &clauses, "")?.rule(rule(facts)?).min_length(0).build()?;
     for range in ranges.iter_mut().filter(|range| range.axis.is_dot()) {
-        range.first = Numbering::of(&problem).index(range.first as usize)? as u64;
+        range.first = problem.index(range.first as usize)? as u64;
         range.last = range.first;
     }
     Ok((problem, [ranges.first().copied(), ranges.get(1).copied()]))

@@ -1,14 +1,15 @@
 //! Finds the cell that a row is about. Its own facts decide first, then the headings above it, then the flags.
 
-use lockcount::internal::{MinLength, excerpt, invalid};
 use lockcount::{Layout, Problem, Result, Rule};
 
 use rustc_hash::FxHashMap;
 
+use super::captions::TermSubject;
 use super::field::{Fact, Field, has, same_name, texts_of};
 use super::number::whole_number;
 use super::{Cell, Claims, Flags, IndexSet, question};
-use crate::table::{Indexing, Sequence, TermSubject};
+use crate::input::quoting::excerpt;
+use crate::table::{Indexing, MinLength, Sequence};
 
 pub const MISSING_LAYOUT: &str =
     "it is about a layout file, whose dots it does not give; name that with --layout";
@@ -220,7 +221,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn index_of(&mut self, problem: Problem, file: &mut Claims) -> Result<usize> {
-        let description = format!("{} {}", problem.describe(), problem.number(0));
+        let description = format!("{} {}", problem.to_string(), problem.number(0));
         let bytes = PROBLEM_BYTES
             + 32 * description.len()
             + if problem.plain_grid().is_some() { 0 } else { 64 * problem.layout().dots() };

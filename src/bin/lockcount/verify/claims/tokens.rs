@@ -70,7 +70,7 @@ fn word(text: &str, start: usize) -> (Token<'_>, usize) {
         let name = text[start..end].trim_end();
         if let Some(field) = Field::named(name) {
             return (Token::Name(field, name), end);
-        } else if let Some(rule) = Rule::named(name) {
+        } else if let Ok(rule) = name.parse::<Rule>() {
             return (Token::Rule(rule), end);
         }
     }

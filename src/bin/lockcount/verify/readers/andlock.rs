@@ -1,6 +1,6 @@
 //! The question in andlock's JSON.
 
-use lockcount::internal::{JsonLayout, joined};
+use itertools::Itertools;
 use lockcount::{Error, Layout, Result};
 
 use serde::Deserialize;
@@ -14,7 +14,7 @@ pub const KEYS: [&str; 4] = ["grid", "requested_range", "completed_range", "visi
 
 #[derive(Deserialize)]
 struct Report {
-    grid: JsonLayout,
+    grid: Box<RawValue>,
     requested_range: Lengths,
     completed_range: Option<Lengths>,
     visits: Option<Vec<Vec<usize>>>,
@@ -32,8 +32,7 @@ pub fn question(object: &RawValue, ledger: &mut Ledger) -> Result<Vec<Fact<'stat
     let report: Report = serde_json::from_str(object.get())
         .map_err(|cause| Error::Invalid(format!("it is not as andlock writes it: {cause}")))?;
     let name = format!("andlock's layout {}", ledger.resolver.layouts.len() + 1);
-    let layout = Layout::from_points(&name, report.grid.points, Vec::new())?
-        .with_free_points(report.grid.free_points)?;
+    let layout = Layout::from_text(&name, report.grid.get())?;
     ledger.resolver.layouts.insert(name.clone(), layout);
     // The total of a run that was cut short covers the lengths that it completed.
     let lengths = report.completed_range.unwrap_or(report.requested_range);
@@ -47,7 +46,7 @@ pub fn question(object: &RawValue, ledger: &mut Ledger) -> Result<Vec<Fact<'stat
         let numbers = dots.iter().map(|dot| dot.saturating_add(ledger.resolver.first_number()).to_string());
         facts.push((
             Field::Clause("at"),
-            format!("{position}={}", joined(numbers.chain(["none".to_owned()]), ",")).into(),
+            format!("{position}={}", numbers.chain(["none".to_owned()]).join(",")).into(),
         ));
     }
     Ok(facts)

@@ -1,8 +1,8 @@
 //! What each column of a header holds, or each key of a JSON object, and what a cell of it says.
 
-use lockcount::internal::{excerpt, invalid};
 use lockcount::{By, Result};
 
+use crate::input::quoting::excerpt;
 use crate::table::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
 use crate::verify::claims::field::{Fact, Field, is_one_of, same_name, subject};
 use crate::verify::claims::ledger::Ledger;

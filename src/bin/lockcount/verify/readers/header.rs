@@ -1,10 +1,11 @@
 //! A table with a header: CSV and its kin, Markdown, or aligned text.
 
-use lockcount::internal::{DELIMITERS, Separator, excerpt, invalid, is_number, split};
 use lockcount::{By, Result};
 
 use super::columns::{Column, column, has_a_count, read_cell};
 use super::own;
+use crate::input::cells::{DELIMITERS, Separator, is_number, split};
+use crate::input::quoting::excerpt;
 use crate::verify::claims::field::{Field, has, is_one_of, is_total};
 use crate::verify::claims::harmless::SMALL;
 use crate::verify::claims::ledger::Ledger;

@@ -1,13 +1,14 @@
 //! Tables in JSON. The keys of an object are columns, and what they say holds for all rows within it.
 
+use itertools::Itertools;
 use lockcount::Result;
-use lockcount::internal::{excerpt, invalid, joined};
 
 use serde_json::value::RawValue;
 
 use super::andlock;
 use super::columns::{Column, column, read_cell};
 use crate::input::json::{cell, for_each, members, not_json};
+use crate::input::quoting::excerpt;
 use crate::verify::claims::field::{Fact, Field, has, is_one_of, is_total, texts_of};
 use crate::verify::claims::ledger::Ledger;
 
@@ -196,7 +197,7 @@ fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
 fn of_whole<'a>(facts: &[Fact<'a>], lengths: &[Fact<'a>]) -> Vec<Fact<'a>> {
     let is_kept = |clause: &&str| clause.starts_with("free-points") || *clause == "up-to-symmetry";
     let loosened = |(field, text): &Fact<'a>| match field {
-        Field::Constraints => (*field, joined(text.split("; ").filter(is_kept), ";").into()),
+        Field::Constraints => (*field, text.split("; ").filter(is_kept).join(";").into()),
         _ => (*field, text.clone()),
     };
     facts

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use lockcount::Result;
-use lockcount::internal::{DELIMITERS, Separator, invalid, is_blank};
 
 use super::header::{Header, cells_of};
 use super::headerless;
 use super::own::{self, Picture};
+use crate::input::cells::{DELIMITERS, Separator, is_blank};
 use crate::table::CONTINUED;
 use crate::verify::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
 use crate::verify::claims::harmless::{TextPlace, without_range_of_n};

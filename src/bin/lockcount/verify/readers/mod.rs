@@ -9,12 +9,13 @@ mod lines;
 mod own;
 
 use lockcount::Result;
-use lockcount::internal::invalid;
 
 use crate::verify::claims::ledger::Ledger;
 use crate::verify::claims::resolver::FirstReading;
 use crate::verify::claims::{Claims, Flags};
 
+/// A later row can change what an earlier one means: it may show that the column `dots` holds lengths, or that the file is
+/// about several layouts. Such a file is read again with that knowledge, so that no row need be kept.
 pub fn read(text: &str, flags: &Flags) -> Result<Claims> {
     let (claims, first_reading) = read_once(text, flags, FirstReading::default())?;
     if first_reading == FirstReading::default() {

@@ -1,9 +1,9 @@
 //! What our own text has besides headers and rows: titles, notes, footers, and pictures of counts by dot.
 
-use lockcount::internal::{MAX_DOTS, Title, invalid, is_filler, is_number};
-use lockcount::{By, Result};
+use lockcount::{By, Layout, Result};
 
-use crate::table::{CONTINUED, Indexing, Note};
+use crate::input::cells::{is_filler, is_number};
+use crate::table::{CONTINUED, Indexing, Note, Title};
 use crate::verify::claims::field::{Fact, Field, is_total};
 use crate::verify::claims::ledger::Ledger;
 
@@ -86,7 +86,8 @@ impl Picture {
         let mut lines = text.split_inclusive('\n');
         let mut numbers = Vec::<usize>::new();
         let mut length = 0;
-        while let Some(line) = lines.next().filter(|line| title(line).is_none() && numbers.len() <= MAX_DOTS)
+        while let Some(line) =
+            lines.next().filter(|line| title(line).is_none() && numbers.len() <= Layout::MAX_DOTS)
         {
             // A layout that is too large to draw has a line for each dot.
             let listed = line.trim_end().strip_suffix(']').and_then(|line| line.split_once(" at ["));

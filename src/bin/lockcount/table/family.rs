@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::display::excerpt;
-use crate::display::joined;
-use crate::error::{Result, invalid};
-use crate::geometry::Layout;
+use lockcount::{Layout, Problem, Result};
+
+use crate::input::quoting::excerpt;
 
 /// The fewest dots in a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +17,7 @@ pub enum MinLength {
 
 impl Default for MinLength {
     fn default() -> Self {
-        Self::Dots(super::builder::DEFAULT_MIN_LENGTH)
+        Self::Dots(Problem::DEFAULT_MIN_LENGTH)
     }
 }
 
@@ -74,6 +73,6 @@ impl GridSequence {
 
 impl fmt::Display for GridSequence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&joined(self.written("N"), "x"))
+        f.write_str(&self.written("N").join("x"))
     }
 }

@@ -71,12 +71,6 @@ pub fn is_number(cell: &str) -> bool {
         && digits.chars().all(|character| character.is_ascii_digit() || ",.'’_".contains(character))
 }
 
-/// The words and numbers of a line, whatever separates them.
-pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    let parts = line.split(|character| is_filler(character) || "=()[]{}".contains(character));
-    parts.map(|word| word.trim_end_matches(':')).filter(|word| !word.is_empty())
-}
-
 /// The cells of a record, without their padding and quotes. A quote within a quoted cell stays doubled.
 pub fn split(record: &str, separator: Separator) -> Result<Vec<&str>, BadQuote> {
     let mut cells = split_keeping_quotes(record, separator)?;
