@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use lockcount::Problem;
 use lockcount::bench::{levels, time_passes};
+use lockcount::{Problem, Step};
 
 /// The first run also pays for fresh memory.
 const RUNS: usize = 3;
@@ -52,6 +52,22 @@ fn memory_limit(threads: usize) -> f64 {
     })
 }
 
+/// The additions of the method for one set, on average. Each source is added to the total, and subtracted for each
+/// target from which it is hidden. A corner is a source and a target in every set, and any other dot is each in half of them.
+fn additions_per_set(problem: &Problem, corners: &[usize]) -> lockcount::Result<f64> {
+    let share = |dot: usize| if corners.contains(&dot) { 1.0 } else { 0.5 };
+    let mut additions = 0.0;
+    for source in 0..problem.dots() {
+        additions += share(source);
+        for target in (0..problem.dots()).filter(|&target| target != source) {
+            if let Step::Blockers(blockers) = problem.step(source, target)? {
+                additions += share(source) * share(target) * (1.0 - 0.5_f64.powi(blockers.len() as i32));
+            }
+        }
+    }
+    Ok(additions)
+}
+
 fn main() -> lockcount::Result<()> {
     let grid =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or("4x7".to_owned());
@@ -69,14 +85,15 @@ fn main() -> lockcount::Result<()> {
             memory / 1e9
         );
         for timing in time_passes(&problem, level, threads, RUNS)? {
-            let share = |bytes: f64, limit: f64| 100.0 * bytes / timing.seconds / limit;
+            let share =
+                |values: f64, limit: f64| 100.0 * values * timing.bytes_per_value / timing.seconds / limit;
             println!(
                 "  {:3} {:7.3} s  × {:2} passes  additions {:3.0}%  memory {:3.0}%",
                 timing.word,
                 timing.seconds,
                 timing.passes,
-                share(timing.added_bytes, additions),
-                share(timing.moved_bytes, memory)
+                share(additions_per_set(&problem, &timing.corners)?, additions),
+                share(timing.moved_values as f64, memory)
             );
         }
     }

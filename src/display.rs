@@ -1,7 +1,7 @@
 //! Sizes, durations, huge numbers and quoted text, as people read them.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -14,8 +14,8 @@ pub struct Bytes(pub f64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seconds(pub f64);
 
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Display for Bytes {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
         let bytes = self.0;
         let power = (bytes.max(1.0).log2() / 10.0) as usize;
@@ -28,8 +28,8 @@ impl fmt::Display for Bytes {
     }
 }
 
-impl fmt::Display for Seconds {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Display for Seconds {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         const YEAR: f64 = 365.25 * 86400.0;
         let seconds = self.0;
         let (amount, unit) = match seconds {

@@ -35,7 +35,6 @@ pub enum Error {
 /// The result of everything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[doc(hidden)]
 impl Error {
     /// For `map_err`: makes an [`Error::Io`] of a system error.
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {

@@ -1,6 +1,9 @@
 //! What this machine offers: cores, memory, and threads to use them.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use itertools::Itertools;
+use std::env;
+use std::panic;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
@@ -91,7 +94,7 @@ pub fn require_memory(needed: f64, purpose: &str) -> Result<()> {
 fn threads_that_fit() -> usize {
     // glibc reserves 64 MiB for the heap of each thread, unless it is told to keep just one.
     let has_own_heap =
-        cfg!(target_env = "gnu") && std::env::var_os(ONE_HEAP.0).is_none_or(|value| value != ONE_HEAP.1);
+        cfg!(target_env = "gnu") && env::var_os(ONE_HEAP.0).is_none_or(|value| value != ONE_HEAP.1);
     let each = STACK_BYTES + if has_own_heap { 64 << 20 } else { 0 };
     address_space_limit().map_or(usize::MAX, |_| (Memory::now().address_space as usize / 4 / each).max(1))
 }
@@ -104,10 +107,10 @@ fn on_threads(threads: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<
         // This thread only waits: if it worked on, Linux would often leave a new one queued behind it for milliseconds.
         // Without optimisation its stack may also be too small.
         let wanted = if threads > 1 || cfg!(unoptimized) { threads } else { 0 };
-        let others: Vec<_> = (0..wanted).map_while(spawn).collect();
+        let others = (0..wanted).map_while(spawn).collect_vec();
         let mut outcome = if others.is_empty() { work() } else { Ok(()) };
         for other in others {
-            outcome = outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            outcome = outcome.and(other.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
         }
         outcome
     })
@@ -127,14 +130,13 @@ pub fn share_tasks<T: Send>(
     let states = Mutex::new(Vec::new());
     on_threads(threads.min(tasks), &|| {
         let mut state = new_state();
-        while let task = next.fetch_add(1, Ordering::Relaxed)
+        while let task = next.fetch_add(1, Relaxed)
             && task < tasks
         {
-            let finished =
-                || report(progress, (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / tasks as f64);
+            let finished = || report(progress, (done.fetch_add(1, Relaxed) + 1) as f64 / tasks as f64);
             run_task(&mut state, task)
                 .and_then(|()| finished())
-                .inspect_err(|_| next.store(tasks, Ordering::Relaxed))?;
+                .inspect_err(|_| next.store(tasks, Relaxed))?;
         }
         states.lock().expect("a push does not panic").push(state);
         Ok(())
@@ -149,7 +151,7 @@ pub fn map_tasks<T: Send + Sync>(
     progress: &dyn Progress,
     run_task: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let results = Vec::from_iter((0..tasks).map(|_| OnceLock::new()));
+    let results = (0..tasks).map(|_| OnceLock::new()).collect_vec();
     share_tasks(threads, tasks, progress, &|| (), &|(), task| {
         run_task(task).map(|result| _ = results[task].set(result))
     })?;

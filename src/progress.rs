@@ -1,6 +1,7 @@
 //! How long work reports to its caller, and how the caller stops it.
 
 use crate::error::{Error, Result};
+use itertools::Itertools;
 
 /// Watches long work. It is called often and from several threads, so it must be cheap.
 ///
@@ -39,7 +40,7 @@ impl Progress for ProgressRange<'_> {
 
 /// Divides `whole` into consecutive ranges, in proportion to `costs`.
 pub fn progress_ranges(whole: &dyn Progress, costs: impl IntoIterator<Item = f64>) -> Vec<ProgressRange<'_>> {
-    let costs: Vec<f64> = costs.into_iter().collect();
+    let costs = costs.into_iter().collect_vec();
     let total = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut done = 0.0;
     let next = |cost: f64| {

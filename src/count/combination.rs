@@ -1,6 +1,7 @@
 //! Counts that follow from other counts: by subtracting some patterns, or as the mean in Burnside's lemma.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -44,7 +45,7 @@ impl Counts {
             }
             return Ok(counts);
         }
-        let provenance = std::mem::take(&mut terms[0].0.provenance);
+        let provenance = mem::take(&mut terms[0].0.provenance);
         // The row without a key is the one by length alone.
         let mut sums = BTreeMap::new();
         let mut stroke = 0.0;

@@ -1,6 +1,6 @@
 //! A configuration: one engine's way to count one question. A job stores it, and a record names it.
 
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -97,8 +97,8 @@ impl PartialEq for EngineConfig {
     }
 }
 
-impl fmt::Display for EngineConfig {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for EngineConfig {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "{}{}", self.engine, if self.lacks_symmetries { " without symmetries" } else { "" })?;
         if let Some(description) = self.description() {
             write!(f, ": {description}")?;

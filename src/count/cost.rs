@@ -1,5 +1,7 @@
 //! What a configuration may cost, and what it does.
 
+use std::iter;
+
 /// The threads may take this much memory of their own outside the resources. It is part of what the
 /// process is allowed beside the engine's tables.
 const FREE_THREAD_BYTES: f64 = 3.0 * 1024.0 * 1024.0;
@@ -113,8 +115,7 @@ impl Resources {
         if cost(1).bytes > self.bytes {
             return on_all;
         }
-        let fewer =
-            std::iter::successors(Some(self.threads), |&threads| (threads > 1).then(|| threads * 3 / 4));
+        let fewer = iter::successors(Some(self.threads), |&threads| (threads > 1).then(|| threads * 3 / 4));
         fewer.map(&cost).find(|cost| cost.bytes <= self.bytes).unwrap_or(on_all)
     }
 }

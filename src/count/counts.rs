@@ -1,7 +1,8 @@
 //! The exact answer to a problem, and how it was obtained.
 
+use serde::Serialize;
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
 
@@ -24,7 +25,7 @@ pub struct Counts {
 
 /// How one count was computed. It serialises as its `seconds`, and the fields of its
 /// [`EngineConfig`](crate::EngineConfig).
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Provenance {
     #[serde(flatten)]
     pub(super) details: serde_json::Value,
@@ -88,9 +89,7 @@ impl Counts {
     pub fn distribution(&self) -> Option<&Distribution> {
         self.distribution.as_ref()
     }
-}
 
-impl Counts {
     /// The counts by length from 0, and the parts of the question's table if it has one.
     pub(crate) fn new(
         question: &Question,
@@ -127,8 +126,8 @@ impl PartialEq for Counts {
 
 impl Eq for Counts {}
 
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Counts {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for (length, count) in self.by_length() {
             writeln!(f, "{length} {count}")?;
         }
@@ -145,7 +144,7 @@ impl Distribution {
     /// Each value, ascending, with its patterns of all the lengths that were asked for. A table by
     /// dot has the index of every dot, and any other has the values that some pattern takes.
     pub fn values(&self) -> impl Iterator<Item = (u64, BigUint)> {
-        let dots = if self.by().is_feature() { 0 } else { self.question.problem.layout().dots() as u64 };
+        let dots = if self.by().is_feature() { 0 } else { self.question.problem.dots() as u64 };
         let mut totals: BTreeMap<u64, BigUint> = (0..dots).map(|dot| (dot, BigUint::ZERO)).collect();
         for ([value, _], _, count) in self.cells() {
             *totals.entry(self.question.bin_of(self.by(), value)).or_default() += count;

@@ -52,7 +52,7 @@ impl Method for Naive {
 fn cost(question: &Question, patterns: &[f64]) -> Cost {
     let problem = &question.problem;
     let features = question.features();
-    let dots = problem.layout().dots() as f64;
+    let dots = problem.dots() as f64;
     let extended: f64 = patterns.iter().rev().skip(1).sum();
     let line =
         problem.layout().sides().and_then(|sides| sides.iter().max()).map_or(dots, |&side| side as f64);
@@ -100,7 +100,7 @@ struct Definition<'a> {
 
 fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
     let problem = &question.problem;
-    let dots = problem.layout().dots();
+    let dots = problem.dots();
     let tabulated = if dots <= TABULATED_DOTS { dots * dots } else { 0 };
     let mut walk = Definition {
         problem,

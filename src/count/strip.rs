@@ -5,6 +5,7 @@
 //! (u+1) · 2^(j−1) ways. One row is one run. On two rows every step across is legal, so a pattern
 //! is a series of runs in alternating rows, and only the number of dots left in each row matters.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::method::{Method, Request};
@@ -47,12 +48,10 @@ impl Method for Strip {
 impl Strip {
     /// The problem as a strip, if it is one.
     fn of(problem: &Problem) -> Option<Self> {
-        let mut sides: Vec<usize> = problem.plain_grid()?.iter().copied().filter(|&side| side > 1).collect();
+        let mut sides = problem.plain_grid()?.iter().copied().filter(|&side| side > 1).collect_vec();
         sides.sort_unstable();
         let (two_rows, columns) = match (problem.rule(), &sides[..]) {
-            (Rule::Gcd | Rule::LineageOs | Rule::Queen | Rule::Rook, [] | [_]) => {
-                (false, problem.layout().dots())
-            }
+            (Rule::Gcd | Rule::LineageOs | Rule::Queen | Rule::Rook, [] | [_]) => (false, problem.dots()),
             (Rule::Gcd | Rule::LineageOs, &[2, columns]) => (true, columns),
             _ => return None,
         };

@@ -61,9 +61,7 @@ impl Comparisons {
         for engine in Engine::ALL.into_iter().filter(|&engine| engine != Engine::Naive) {
             let config = EnginePlan::best(question, Some(engine), &resources(2), None).ok();
             // A sweep of many dots takes long, however short the patterns are.
-            if let Some(config) =
-                config.filter(|_| engine != Engine::Sweep || question.problem.layout().dots() < 30)
-            {
+            if let Some(config) = config.filter(|_| engine != Engine::Sweep || question.problem.dots() < 30) {
                 assert_same(
                     &config.run(f64::INFINITY, &()).unwrap(),
                     &expected,

@@ -4,6 +4,7 @@
 //! among long patterns can have a small and steady estimate from the short ones, while most of its
 //! patterns were never hit. Each interval therefore allows for a few unseen hits at each of its lengths.
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -33,12 +34,11 @@ impl<'a> Groups<'a> {
         let mean = |log: &dyn Fn(&Logs) -> f64| {
             logs.iter().map(log).fold(NONE, add_logs) - (logs.len() as f64).log2()
         };
-        let hits = Vec::from_iter(
-            (0..=problem.max_length())
-                .map(|length| mean(&|logs| logs.weights[length]) - (samples as f64).log2()),
-        );
+        let hits = (0..=problem.max_length())
+            .map(|length| mean(&|logs| logs.weights[length]) - (samples as f64).log2())
+            .collect_vec();
         let counts =
-            Vec::from_iter((0..=problem.max_length()).map(|length| mean(&|logs| logs.by_length[length])));
+            (0..=problem.max_length()).map(|length| mean(&|logs| logs.by_length[length])).collect_vec();
         let mut possible = problem.lengths().filter(|length| {
             problem.asks_for(*length)
                 && (prefix + search.required.len().max(1)..=prefix + search.max_length).contains(length)
@@ -71,7 +71,7 @@ impl<'a> Groups<'a> {
 
     fn of_lengths(&self, lengths: RangeInclusive<usize>) -> Option<Interval> {
         let sum = |logs: &Logs| lengths.clone().map(|length| logs.by_length[length]).fold(NONE, add_logs);
-        self.interval(&Vec::from_iter(self.logs.iter().map(sum)), lengths, self.is_filtered)
+        self.interval(&self.logs.iter().map(sum).collect_vec(), lengths, self.is_filtered)
     }
 
     pub fn of_length(&self, length: usize) -> Option<Interval> {

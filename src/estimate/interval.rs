@@ -1,5 +1,7 @@
 //! An estimate with its 95% interval, kept as logarithms since it may pass the range of f64.
 
+use std::f64::consts::LN_2;
+
 /// Below this many independent groups, or groups that carry the weight, the spread is itself a guess.
 const RELIABLE_GROUPS: f64 = 16.0;
 
@@ -27,11 +29,7 @@ pub struct Interval {
 pub(super) fn add_logs(a: f64, b: f64) -> f64 {
     let less = a.min(b);
     let more = a.max(b);
-    if less == f64::NEG_INFINITY {
-        more
-    } else {
-        more + (less - more).exp2().ln_1p() / std::f64::consts::LN_2
-    }
+    if less == f64::NEG_INFINITY { more } else { more + (less - more).exp2().ln_1p() / LN_2 }
 }
 
 /// Student's 97.5% quantile: exact for 1 and 2 degrees of freedom, and within 1% by Fisher's series above.

@@ -9,7 +9,7 @@ mod groups;
 mod interval;
 mod population;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -175,7 +175,7 @@ impl Estimator {
             for population in 0..populations {
                 let size = share(in_group, populations, population);
                 let go_on = || {
-                    let steps_done = done.fetch_add(size, Ordering::Relaxed) as f64;
+                    let steps_done = done.fetch_add(size, Relaxed) as f64;
                     report(progress, steps_done / samples as f64 / search.max_length as f64)
                 };
                 let logs = population::estimate(
@@ -190,7 +190,7 @@ impl Estimator {
                 mean.add(logs, -(populations as f64).log2());
                 let new = (mean.by_place.len() - known) as u64;
                 if mean.by_place.len() > MAX_PLACES
-                    || places.fetch_add(new, Ordering::Relaxed) + new > MAX_PLACES_OF_GROUPS
+                    || places.fetch_add(new, Relaxed) + new > MAX_PLACES_OF_GROUPS
                 {
                     return Err(too_many_places());
                 }

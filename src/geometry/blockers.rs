@@ -3,6 +3,7 @@
 //! A step with offset d passes through the lattice points a + k·d/g for 0 < k < g, where g is the
 //! gcd of d's coordinates. The dots among them are its blockers.
 
+use itertools::Itertools;
 use num_integer::Integer;
 
 use super::layout::{Layout, MAX_DIMENSIONS, MAX_DOTS, Occupant};
@@ -106,7 +107,7 @@ impl Layout {
 
     /// What stands on the way of a step, in travel order.
     fn passed(&self, from: &[i64], offset: &[i64], gcd: i64) -> impl Iterator<Item = Occupant> {
-        let unit: Vec<i64> = offset.iter().map(|difference| difference / gcd).collect();
+        let unit = offset.iter().map(|difference| difference / gcd).collect_vec();
         self.multiples_to_try(from, &unit, gcd).into_iter().filter_map(move |k| {
             self.occupant(&from.iter().zip(&unit).map(|(x, unit)| x + k * unit).collect::<Vec<i64>>())
         })
@@ -120,7 +121,7 @@ impl Layout {
         // Far-flung coordinates have billions of multiples, so ask the layout's few points instead.
         let axis = unit.iter().position(|&x| x != 0).unwrap_or(0);
         let multiple = |point: &Vec<i64>| (point[axis] - from[axis]) / unit[axis];
-        let mut multiples: Vec<i64> = self.points().iter().chain(self.walls()).map(multiple).collect();
+        let mut multiples = self.points().iter().chain(self.walls()).map(multiple).collect_vec();
         multiples.retain(|k| (1..gcd).contains(k));
         multiples.sort_unstable();
         multiples.dedup();

@@ -1,7 +1,7 @@
 //! Layouts: numbered dots and walls at integer coordinates.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
@@ -110,9 +110,7 @@ impl Layout {
     pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
         self.places().points.get(dot).map(Vec::as_slice)
     }
-}
 
-impl Layout {
     /// The most dots in a layout, free points included.
     pub const MAX_DOTS: usize = MAX_DOTS;
 
@@ -222,7 +220,7 @@ impl Layout {
 
     /// The sides of a grid such as `3x4`, which may still be too large.
     pub fn sides_in(text: &str) -> Result<Vec<usize>> {
-        let parts: Vec<&str> = text.split(['x', 'X', '×', '*']).map(str::trim).collect();
+        let parts = text.split(['x', 'X', '×', '*']).map(str::trim).collect_vec();
         if parts.iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
             invalid!("'{text}' is not a grid; write rows x columns, as in 3x3 or 4x5");
         }
@@ -245,8 +243,8 @@ impl FromStr for Layout {
 }
 
 /// The layout's name, such as `3x3`.
-impl fmt::Display for Layout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Layout {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         f.pad(&self.name)
     }
 }

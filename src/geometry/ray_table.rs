@@ -1,6 +1,7 @@
 //! The rays of one dot, indexed by dot as well, for walks that ask about single steps.
 
 use super::Rays;
+use std::hint;
 
 #[derive(Clone, Copy, Debug)]
 struct Link {
@@ -110,7 +111,7 @@ impl RayTable {
         for &dot in set {
             let Link { ray, after } = self.links[usize::from(dot)];
             let first = self.firsts[usize::from(ray)];
-            let candidate = std::hint::select_unpredictable(first == dot, after, first);
+            let candidate = hint::select_unpredictable(first == dot, after, first);
             steps[usize::from(ray)] = self.unvisited_from(candidate.into(), visited) as u16;
         }
         &mut steps[..self.rays()]

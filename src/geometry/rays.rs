@@ -6,6 +6,7 @@
 use super::blockers::measure;
 use super::layout::Layout;
 use super::rule::{Passage, Rule, StepLimits};
+use std::mem;
 
 /// The rays from one dot. No dot is on two of them.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +50,7 @@ impl Rays {
         let mut start = 0;
         self.ends.iter().map(move |&end| {
             let end = usize::from(end);
-            &self.dots[std::mem::replace(&mut start, end)..end]
+            &self.dots[mem::replace(&mut start, end)..end]
         })
     }
 

@@ -1,6 +1,7 @@
 //! The reflections and axis swaps that map a layout onto itself. Every rule is blind to them.
 
 use super::layout::{Layout, Occupant};
+use itertools::Itertools;
 
 /// A symmetry, as the image of each dot.
 pub type Permutation = Vec<u16>;
@@ -10,9 +11,9 @@ pub const MOVED_AXES: usize = 4;
 
 /// The distinct symmetries of a layout. They form a group, and the identity comes first.
 pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
-    let extents: Vec<_> = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect();
+    let extents = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect_vec();
     let span = |axis: usize| extents[axis].1 - extents[axis].0;
-    let axes: Vec<usize> = (0..extents.len()).filter(|&axis| span(axis) > 0).take(MOVED_AXES).collect();
+    let axes = (0..extents.len()).filter(|&axis| span(axis) > 0).take(MOVED_AXES).collect_vec();
     let mut found = Vec::new();
     for sources in arrangements(&axes) {
         if axes.iter().zip(&sources).any(|(&axis, &source)| span(axis) != span(source)) {

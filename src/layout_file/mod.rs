@@ -46,8 +46,7 @@ fn parse(name: &str, text: &str) -> Result<(Layout, &'static str, usize)> {
     if text.trim_start().starts_with('{') {
         return Ok((points::from_json(name, text)?, "JSON", 0));
     }
-    let lines: Vec<NumberedLine> =
-        (1..).zip(text.lines()).filter(|(_, line)| !line.chars().all(is_filler)).collect();
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.chars().all(is_filler)).collect_vec();
     let first = lines.iter().position(|(_, line)| picture::is_row(line) || points::is_point(line));
     let first = first.or_else(|| lines.iter().position(|(_, line)| points::starts_as_a_point(line)));
     match (first.map(|first| lines.split_at(first)), lines.first()) {

@@ -4,6 +4,7 @@ use super::{NumberedLine, delimiter_of, is_filler, words};
 use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
+use itertools::Itertools;
 
 fn is_symbol(character: char) -> bool {
     "oO.#".contains(character)
@@ -18,7 +19,7 @@ fn places(line: &str) -> Vec<(usize, char)> {
     let line = line.replace('"', "");
     let symbols = |text: &str| text.chars().enumerate().filter(|&(_, symbol)| !is_filler(symbol)).collect();
     let Some(delimiter) = delimiter_of(line.trim_end_matches(is_filler)) else { return symbols(&line) };
-    let cells: Vec<&str> = line.split(delimiter).map(str::trim).collect();
+    let cells = line.split(delimiter).map(str::trim).collect_vec();
     if cells.iter().any(|cell| cell.chars().count() > 1) {
         return symbols(&line);
     }

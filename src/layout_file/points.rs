@@ -167,7 +167,7 @@ pub fn from_json(name: &str, text: &str) -> Result<Layout> {
     let file: JsonLayout = serde_json::from_str(text).map_err(|cause| Error::Invalid(cause.to_string()))?;
     // The file's only arrays are the list of points and the points in it.
     let brackets = (1..).zip(text.lines()).flat_map(|(number, line)| line.matches('[').map(move |_| number));
-    let lines: Vec<usize> = brackets.skip(1).collect();
+    let lines = brackets.skip(1).collect_vec();
     let place = |nth: usize, _: &Point| format!("point {} (line {})", nth + 1, lines[nth]);
     if let Some(first) = file.points.first().filter(|first| first.len() != file.dimensions) {
         invalid!(

@@ -1,6 +1,7 @@
 //! Every pattern in order, by a depth-first walk.
 
 use std::cell::OnceCell;
+use std::mem;
 
 use crate::error::{Error, Result};
 use crate::geometry::RayTable;
@@ -137,7 +138,7 @@ impl Iterator for Patterns {
     type Item = Result<Vec<usize>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if std::mem::take(&mut self.prefix_pending) {
+        if mem::take(&mut self.prefix_pending) {
             return Some(Ok(self.search.pattern(&[])));
         }
         let dots = self.search.dots();

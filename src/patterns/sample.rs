@@ -7,10 +7,12 @@
 //! every length has the same chance per try, and no count is needed. Where a condition leaves too few
 //! for that, an [`Index`] takes over.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
+use std::mem;
 
 use super::index::Index;
 use crate::error::{Error, Result};
@@ -42,7 +44,7 @@ impl WeightedChoice {
             *total += weight;
             Some(total.clone())
         };
-        let running_totals: Vec<BigUint> = weights.scan(BigUint::ZERO, add).collect();
+        let running_totals = weights.scan(BigUint::ZERO, add).collect_vec();
         let total = running_totals.last().filter(|&total| *total > BigUint::ZERO)?;
         let thresholds =
             running_totals.iter().filter_map(|sum| ((sum << 64_u32) / total).to_u128()).collect();
@@ -112,11 +114,10 @@ impl Problem {
                 Ok(()) => (search.ray_tables(machine::cores(), &()).expect("nothing cancels it"), None),
                 Err(refusal) => (Vec::new(), Some(refusal)),
             };
-        let starts: Vec<usize> = (0..dots).filter(|&dot| search.starts[dot]).collect();
+        let starts = (0..dots).filter(|&dot| search.starts[dot]).collect_vec();
         let max_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
-        let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect::<Vec<_>>();
-        let at: Vec<_> =
-            (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect();
+        let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect_vec();
+        let at = (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect_vec();
         let mut sequences = BigUint::from(1_u8);
         let weight = |length: usize| {
             sequences *= match length {
@@ -204,14 +205,14 @@ impl Iterator for Samples {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut steps = 0;
-        let max_steps = std::mem::take(&mut self.max_steps);
+        let max_steps = mem::take(&mut self.max_steps);
         if max_steps == 0 {
             return None;
         } else if let Some(refusal) = self.refusal.take() {
             return Some(Err(refusal));
         }
         while steps < max_steps {
-            if steps > STEPS_BEFORE_AN_INDEX && std::mem::take(&mut self.may_index) {
+            if steps > STEPS_BEFORE_AN_INDEX && mem::take(&mut self.may_index) {
                 self.index = Index::of(&self.search);
             }
             let is_empty = self.index.as_ref().is_some_and(|index| index.patterns == 0);

@@ -4,6 +4,7 @@ use super::segments::require_path;
 use super::{Condition, Constraints, Numbering, PathRole, Problem, Segments, ValueSet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
+use itertools::Itertools;
 
 /// Collects the parts of a [`Problem`]. Dots are given by their index, from 0.
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub struct ProblemBuilder {
 }
 
 fn as_set(dots: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    dots.into_iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    dots.into_iter().sorted().dedup().collect()
 }
 
 impl Problem {
@@ -49,18 +50,21 @@ impl ProblemBuilder {
     }
 
     /// The rule that every step obeys.
-    pub fn rule(self, rule: Rule) -> Self {
-        Self { draft: Problem { rule, ..self.draft }, ..self }
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.draft.rule = rule;
+        self
     }
 
     /// The fewest dots in a pattern. 0 counts the empty pattern.
-    pub fn min_length(self, dots: usize) -> Self {
-        Self { draft: Problem { min_length: dots, ..self.draft }, ..self }
+    pub fn min_length(mut self, dots: usize) -> Self {
+        self.draft.min_length = dots;
+        self
     }
 
     /// The most dots in a pattern. More than the layout has means all of them.
-    pub fn max_length(self, dots: usize) -> Self {
-        Self { draft: Problem { max_length: dots, ..self.draft }, ..self }
+    pub fn max_length(mut self, dots: usize) -> Self {
+        self.draft.max_length = dots;
+        self
     }
 
     /// Patterns start on one of these dots.
@@ -143,8 +147,9 @@ impl ProblemBuilder {
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or
     /// formatted. It is 0 unless given, where the command has 1.
-    pub fn numbered_from(self, first_number: usize) -> Self {
-        Self { draft: Problem { first_number, ..self.draft }, ..self }
+    pub fn numbered_from(mut self, first_number: usize) -> Self {
+        self.draft.first_number = first_number;
+        self
     }
 
     /// Checks the parts against each other. Constraints that contradict each other are no error:

@@ -51,7 +51,7 @@ impl Problem {
             let is_left_out = |dot: &usize| {
                 usize::from(symmetry[*dot]) != *dot || self.constraints.exclude.binary_search(dot).is_ok()
             };
-            *terms.entry((0..self.layout.dots()).filter(is_left_out).collect()).or_default() += 1;
+            *terms.entry((0..self.dots()).filter(is_left_out).collect()).or_default() += 1;
         }
         let problem = |exclude| {
             self.with_constraints(Constraints { exclude, up_to_symmetry: false, ..self.constraints.clone() })

@@ -1,8 +1,9 @@
 //! Constraints as text, such as `start 1,3` or `max-step 2`. All text about them goes through this one printer and
 //! this one parser.
 
+use itertools::Itertools;
 use std::collections::BTreeSet;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 
 use super::sets::{DotSet, number};
 use super::{Condition, Constraints, Numbering, PathRole, Problem, ProblemBuilder, split_pattern};
@@ -50,8 +51,8 @@ impl Clause {
     }
 }
 
-impl fmt::Display for Clause {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Display for Clause {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (name, value) = self.parts();
         f.write_str(format!("{name} {value}").trim_end())
     }
@@ -228,7 +229,7 @@ impl Problem {
         let positions = at.iter().map(|(position, dots)| {
             Kind::At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
         });
-        let mut clauses: Vec<Kind> = given.into_iter().flatten().chain(positions).collect();
+        let mut clauses = given.into_iter().flatten().chain(positions).collect_vec();
         clauses.extend(
             conditions
                 .clone()

@@ -1,7 +1,7 @@
 //! Conditions on features, such as `turns=..4`.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
 
@@ -119,8 +119,8 @@ impl FromStr for Condition {
     }
 }
 
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let text = |range: &(u64, u64)| match *range {
             (first, u64::MAX) => format!("{first}.."),
             (first, last) if first == last => first.to_string(),

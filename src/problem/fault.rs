@@ -1,7 +1,7 @@
 //! Judges one pattern by the definition, and says what is wrong with it.
 
 use itertools::Itertools;
-use std::fmt;
+use std::mem;
 
 use super::{Condition, Constraints, FeatureCalculator, Problem};
 use crate::error::Result;
@@ -9,7 +9,8 @@ use crate::geometry::{Rule, Step, StepLimits};
 use FaultKind::*;
 
 /// Why a pattern is not one of a problem's patterns. It displays as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
 pub struct Fault {
     kind: FaultKind,
     position: Option<usize>,
@@ -73,12 +74,6 @@ impl FaultKind {
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
 impl Problem {
     /// The first fault of a pattern, or `None` if it is legal. A dot off the layout is an error.
     pub fn check(&self, pattern: &[usize]) -> Result<Option<Fault>> {
@@ -92,7 +87,7 @@ impl Problem {
     /// The dots that may come next after the beginning of a pattern, ascending. There are none if that has a fault at one of
     /// its dots, or has the greatest length. Whether the pattern can then be finished is not looked at.
     pub fn next_dots(&self, pattern: &[usize]) -> Result<Vec<usize>> {
-        let mut visited = vec![false; self.layout.dots()];
+        let mut visited = vec![false; self.dots()];
         for &dot in pattern {
             self.require_dot(dot)?;
             visited[dot] = true;
@@ -119,9 +114,9 @@ impl Problem {
 
     /// A repeated dot, or a step that the rule or a wall forbids.
     pub(super) fn broken_rule(&self, pattern: &[usize]) -> Option<Fault> {
-        let mut visited = vec![false; self.layout.dots()];
+        let mut visited = vec![false; self.dots()];
         for (position, &dot) in pattern.iter().enumerate() {
-            if std::mem::replace(&mut visited[dot], true) {
+            if mem::replace(&mut visited[dot], true) {
                 return RepeatedDot.at(position, format!("dot {} is repeated", self.number(dot)));
             }
             let Some(&from) = pattern[..position].last() else { continue };

@@ -20,7 +20,7 @@ mod tracker;
 use itertools::Itertools;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
 pub use builder::ProblemBuilder;
@@ -109,6 +109,11 @@ impl Problem {
         &self.layout
     }
 
+    /// How many dots the layout has.
+    pub fn dots(&self) -> usize {
+        self.layout.dots()
+    }
+
     /// The rule that every step obeys.
     pub fn rule(&self) -> Rule {
         self.rule
@@ -129,9 +134,7 @@ impl Problem {
     pub fn format_pattern(&self, pattern: &[usize]) -> String {
         self.numbers(pattern, "-")
     }
-}
 
-impl Problem {
     /// Android's shortest pattern, and the minimum unless another is given.
     pub const DEFAULT_MIN_LENGTH: usize = 4;
 
@@ -243,7 +246,7 @@ impl Problem {
 
     /// The same question for other lengths.
     pub fn with_lengths(&self, min_length: usize, max_length: usize) -> Self {
-        Self { min_length, max_length: max_length.min(self.layout.dots()), ..self.clone() }
+        Self { min_length, max_length: max_length.min(self.dots()), ..self.clone() }
     }
 
     /// The same question under another rule, unless that rule cannot judge its free points.
@@ -283,9 +286,9 @@ impl Problem {
     }
 
     fn require_dot(&self, dot: usize) -> Result<()> {
-        if dot >= self.layout.dots() {
+        if dot >= self.dots() {
             let first = self.number(0);
-            let last = self.number(self.layout.dots() - 1);
+            let last = self.number(self.dots() - 1);
             invalid!("dot {} is not on {}, whose dots are {first} to {last}", self.number(dot), &self.layout);
         }
         Ok(())
@@ -293,8 +296,8 @@ impl Problem {
 }
 
 /// The whole problem in one line, such as `3x3, rule gcd, lengths 4 to 9, start 1`.
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Display for Problem {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self { layout, rule, min_length: min, max_length: max, .. } = self;
         let lengths = match min.cmp(max) {
             Ordering::Less => format!("lengths {min} to {max}"),

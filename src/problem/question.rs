@@ -1,7 +1,8 @@
 //! What is asked of a count or an estimate: a problem, and what its patterns are told apart by.
 
 use itertools::Itertools;
-use std::fmt;
+use std::array;
+use std::fmt::{self, Display, Formatter};
 
 use super::{By, Problem};
 use crate::error::{Result, invalid};
@@ -150,7 +151,7 @@ impl Question {
     /// An engine's key, from the value on each axis.
     pub(crate) fn key(&self, value: impl Fn(By) -> u64) -> Key {
         let mut values = self.axes().filter(|&axis| axis != By::Length).map(value);
-        std::array::from_fn(|_| values.next().unwrap_or(0))
+        array::from_fn(|_| values.next().unwrap_or(0))
     }
 
     /// The values on all axes of the patterns of one length in a [row](crate::Distribution::rows) with this key.
@@ -187,8 +188,8 @@ impl Question {
 }
 
 /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.
-impl fmt::Display for Question {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Display for Question {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.problem.fmt(f)?;
         if self.is_table() { write!(f, ", by {}", self.axis_names()) } else { Ok(()) }
     }

@@ -3,7 +3,9 @@
 //! The prefix and the excluded dots are gone, and the other dots are indexed anew. A length here
 //! is the number of dots *after* the prefix.
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
+use std::mem;
 
 use num_bigint::BigUint;
 
@@ -62,10 +64,10 @@ fn is_knight_move(problem: &Problem, from: usize, to: usize) -> bool {
 
 /// The dots that are excluded, or lie off a drawing that every pattern has a part of.
 fn unusable_dots(problem: &Problem) -> Vec<bool> {
-    let mut unusable = membership(problem.layout().dots(), &problem.constraints().exclude);
+    let mut unusable = membership(problem.dots(), &problem.constraints().exclude);
     let needs_a_step = !problem.segments().required.is_empty() || problem.constraints().include.len() > 1;
     if let Some(allowed) = problem.segments().allowed.as_ref().filter(|_| needs_a_step) {
-        let on_drawing = membership(unusable.len(), &Vec::from_iter(allowed.iter().flatten().copied()));
+        let on_drawing = membership(unusable.len(), &allowed.iter().flatten().copied().collect_vec());
         for (unusable, is_on_drawing) in unusable.iter_mut().zip(on_drawing) {
             *unusable |= !is_on_drawing;
         }
@@ -131,7 +133,7 @@ impl Search {
                 || forbids_knight_moves && is_knight_move(problem, step[0], step[1])
         };
         let constraints = problem.constraints();
-        let all = problem.layout().dots();
+        let all = problem.dots();
         let prefix = &constraints.prefix;
         let in_prefix = membership(all, prefix);
         let segments = &constraints.segments;
@@ -160,7 +162,7 @@ impl Search {
         }
         let ends = allowed(&constraints.end);
 
-        let mut layout_dots: Vec<usize> = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect();
+        let mut layout_dots = (0..all).filter(|&dot| !in_prefix[dot] && !excluded[dot]).collect_vec();
         let none_of = |allowed: &[bool]| !layout_dots.iter().any(|&dot| allowed[dot]);
         let min_dots = needed.len();
         if !possible || none_of(&starts) || none_of(&ends) || min_dots > problem.max_length() {
@@ -179,7 +181,7 @@ impl Search {
             .take_while(|&(&position, _)| position < problem.max_length())
         {
             let position = position - prefix.len();
-            let allowed: Vec<usize> = dots.dots().filter_map(|dot| indices[dot]).collect();
+            let allowed = dots.dots().filter_map(|dot| indices[dot]).collect_vec();
             if allowed.is_empty() {
                 max_length = max_length.min(position);
             } else if position < max_length && allowed.len() < layout_dots.len() {
@@ -202,8 +204,8 @@ impl Search {
             let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
             images.map(|index| index as u16).collect()
         };
-        let mut group: Vec<_> =
-            symmetries(problem.layout()).into_iter().filter(keeps_roles).map(reindex).collect();
+        let mut group =
+            symmetries(problem.layout()).into_iter().filter(keeps_roles).map(reindex).collect_vec();
         group.retain(|symmetry| {
             at.values().all(|allowed| {
                 symmetry.iter().zip(allowed).all(|(&image, &is)| allowed[usize::from(image)] == is)
@@ -256,7 +258,7 @@ impl Search {
             .symmetries;
             let mut search = Self { symmetries, ..self.clone() };
             let allowed = if axis == By::Start { &mut search.starts } else { &mut search.ends };
-            let own: Vec<usize> = (0..self.dots()).filter(|&dot| allowed[dot]).collect();
+            let own = (0..self.dots()).filter(|&dot| allowed[dot]).collect_vec();
             let orbit = orbits(&search.symmetries)
                 .into_iter()
                 .find(|orbit| own.iter().all(|dot| orbit.contains(dot)))?;
@@ -338,7 +340,7 @@ impl Search {
             let may_step = problem.segments().steps_from(problem.layout(), from);
             let is_in_reach =
                 |&dot: &usize| (self.in_prefix[dot] || self.indices[dot].is_some()) && may_step(dot);
-            for ray in std::mem::take(&mut rays).iter() {
+            for ray in mem::take(&mut rays).iter() {
                 let in_reach = ray.iter().map(|&dot| usize::from(dot)).take_while(is_in_reach);
                 rays.push(in_reach.filter_map(|dot| self.indices[dot]));
             }

@@ -5,6 +5,7 @@
 
 use super::Problem;
 use crate::geometry::{Segment, Step};
+use itertools::Itertools;
 
 /// The most segments, and the most dots, that have a bit.
 const BITS: usize = u128::BITS as usize;
@@ -46,7 +47,7 @@ impl SegmentTracker {
     /// `None` if no segment is required.
     pub fn of(problem: &Problem) -> Option<Self> {
         problem.segments().required.first()?;
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let mut tracker = Self {
             problem: problem.clone(),
             bits: vec![0; dots],
@@ -78,9 +79,7 @@ impl SegmentTracker {
     fn add_segment(&mut self, [a, b]: Segment) {
         let layout = self.problem.layout().clone();
         let side = |near: usize, far: usize| {
-            Vec::from_iter(
-                (0..layout.dots()).filter(|&dot| dot == far || layout.passes_over([near, far, dot])),
-            )
+            (0..layout.dots()).filter(|&dot| dot == far || layout.passes_over([near, far, dot])).collect_vec()
         };
         let mut sides = [side(b, a), side(a, b)];
         let without_a_bit = sides.iter().flatten().filter(|&&dot| self.bits[dot] == 0).count();

@@ -69,7 +69,7 @@ impl Segments {
         // A step draws an avoided segment just if that points away from it, and it reaches the far end.
         let directed = self.avoided.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
         let in_line = directed.filter(|&[near, far]| near == from || layout.passes_over([from, near, far]));
-        let far_ends = Vec::from_iter(in_line.map(|[_, far]| far));
+        let far_ends = in_line.map(|[_, far]| far).collect_vec();
         move |to| {
             let is_within = |allowed: &BTreeSet<Segment>| {
                 layout.segments(from, to).iter().all(|step| allowed.contains(step))

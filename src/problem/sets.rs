@@ -1,7 +1,7 @@
 //! Sets of numbers and of dots, as users write them: `1,3,5..9` or `corners`.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -144,8 +144,8 @@ impl FromStr for DotSet {
     }
 }
 
-impl fmt::Display for DotSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for DotSet {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let text = |part: &SetPart| match part {
             SetPart::Numbers(range) if range.start() == range.end() => range.start().to_string(),
             SetPart::Numbers(range) => format!("{}..{}", range.start(), range.end()),

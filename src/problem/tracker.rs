@@ -4,6 +4,7 @@ use super::condition::ValueSet;
 use super::segment_tracker::{SegmentTracker, Undrawn};
 use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
+use std::array;
 
 /// All that is known of a pattern so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,7 +97,7 @@ impl FeatureTracker {
     pub fn sums(&self, pattern: &[usize]) -> Sums {
         let sum = |nth: usize| self.features.get(nth).map_or(0, |tracked| tracked.calculator.sum(pattern));
         let undrawn = self.segments.as_ref().map(|segments| segments.after(pattern)).unwrap_or_default();
-        Sums { features: std::array::from_fn(sum), undrawn }
+        Sums { features: array::from_fn(sum), undrawn }
     }
 
     /// The sums after the step to `next`. `None` if nothing that begins so can meet the conditions.

@@ -1,8 +1,11 @@
 //! What the files of a job share: atomic writes, a format version, and numbers as decimal strings.
 
+use serde::Deserializer;
+use serde::Serializer;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::str::FromStr;
 use std::time::Duration;
 
 use hmac_sha256::Hash as Sha256;
@@ -103,13 +106,13 @@ pub fn read_json<T: Versioned>(path: &Path) -> Result<Stored<T>> {
 pub struct Decimal<T>(pub T);
 
 impl<T: std::fmt::Display> Serialize for Decimal<T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
 }
 
-impl<'de, T: std::str::FromStr> Deserialize<'de> for Decimal<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl<'de, T: FromStr> Deserialize<'de> for Decimal<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         text.parse()
             .map(Self)

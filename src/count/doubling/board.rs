@@ -8,6 +8,7 @@ use super::value::Monomial;
 use super::weights::{Move, Weights};
 use crate::geometry::{Rays, orbits};
 use crate::problem::Search;
+use itertools::Itertools;
 
 /// Images are made for this many symmetries at a time, in vector registers.
 const IMAGES_PER_BATCH: usize = 8;
@@ -115,7 +116,7 @@ impl<S: Set> Board<S> {
         let dots = search.dots();
         let group = &search.symmetries;
         let members = orbits(group);
-        let representatives: Vec<usize> = members.iter().map(|orbit| orbit[0]).collect();
+        let representatives = members.iter().map(|orbit| orbit[0]).collect_vec();
         let mut orbit_of = vec![0; dots];
         for (orbit, dots) in members.iter().enumerate() {
             for &dot in dots {
@@ -135,7 +136,7 @@ impl<S: Set> Board<S> {
                 }
             }
         }
-        let rays = Vec::from_iter((0..dots).map(|dot| search.rays(dot)));
+        let rays = (0..dots).map(|dot| search.rays(dot)).collect_vec();
         Self {
             dots,
             symmetries: group.len(),
@@ -238,7 +239,7 @@ fn approaches<S: Set>(
         blocked_by: vec![S::EMPTY; search.dots()],
     };
     for (nth_ray, ray) in rays.iter().enumerate() {
-        let ray = Vec::from_iter(ray.iter().map(|&dot| usize::from(dot)));
+        let ray = ray.iter().map(|&dot| usize::from(dot)).collect_vec();
         for (nth, &source) in ray.iter().enumerate().filter(|&(place, _)| rays.allows(nth_ray, place)) {
             let blockers = &ray[..nth];
             approaches.steps[source].reserve_exact(to_representative[source].len());

@@ -3,6 +3,7 @@
 //! A layer has a row for each set X of one size, by rank, with a column for each representative a. Only the
 //! greatest image of a set is worked out, for every a, and that fills the rows of all its images.
 
+use itertools::Itertools;
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Zeroable;
@@ -48,7 +49,7 @@ impl Heads {
     ) -> Result<Self> {
         let row_length = board.representatives.len() * value.width();
         let exits =
-            &Vec::from_iter((0..board.dots).map(|dot| Exits::of(dot, board, weights, value, head_length)));
+            &(0..board.dots).map(|dot| Exits::of(dot, board, weights, value, head_length)).collect_vec();
         let mut shorter = vec![Sums::zero(head_length - 1, value.width()); board.representatives.len()];
         // A value is at most |X|! without stops, and the plan proves that it fits a `u16` with them too.
         let mut layers = Vec::<LargeArray<u16>>::new();

@@ -10,6 +10,8 @@ use super::terms::TailTerm;
 use super::value::{Monomial, Value};
 use super::weights::Move;
 use crate::count::hardware::prefetch;
+use itertools::Itertools;
+use std::slice;
 
 /// A queue is read once it is this long.
 const READS_PER_QUEUE: usize = 96;
@@ -34,7 +36,7 @@ impl<S: Set> Openings<S> {
         let by_symmetry = |approaches: &Approaches<S>| {
             let step = |source: usize| approaches.steps[source][0];
             let kind = |source: usize| (step(source).symmetry, approaches.degrees[source]);
-            let mut sources: Vec<usize> = approaches.open().dots().collect();
+            let mut sources = approaches.open().dots().collect_vec();
             sources.sort_by_key(|&source| (kind(source), board.orbit_of[source]));
             let open_steps = |sources: &[usize]| OpenSteps {
                 symmetry: step(sources[0]).symmetry,
@@ -56,7 +58,7 @@ trait Columns: Copy {
 impl Columns for usize {
     #[inline(always)]
     fn list(&self) -> &[usize] {
-        std::slice::from_ref(self)
+        slice::from_ref(self)
     }
 }
 

@@ -61,6 +61,7 @@ mod tests;
 mod value;
 mod weights;
 
+use itertools::Itertools;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
@@ -138,7 +139,7 @@ impl Doubling {
             results.lock().expect("nothing panics under the lock")[shard] = result;
             Ok(())
         };
-        let all = Vec::from_iter(0..shards.count());
+        let all = (0..shards.count()).collect_vec();
         self.run(
             level,
             &shards,
@@ -182,7 +183,7 @@ impl Doubling {
         let round_of = |shard: usize| &shards.rounds[shard / per_round];
 
         // The heads serve all rounds that have the same first dots.
-        let by_starts = Vec::from_iter(worklist.shards.chunk_by(|&a, &b| round_of(a)[0] == round_of(b)[0]));
+        let by_starts = worklist.shards.chunk_by(|&a, &b| round_of(a)[0] == round_of(b)[0]).collect_vec();
         let ranges = progress_ranges(worklist.progress, by_starts.iter().map(|pending| pending.len() as f64));
         for (pending, progress) in by_starts.into_iter().zip(&ranges) {
             let share_pending = pending.len() as f64 / (per_round * search.end_groups().len()) as f64;
@@ -193,7 +194,7 @@ impl Doubling {
             let heads =
                 &Heads::count(size, (search, weights), board, value, starts, [&stages[0], &stages[1]])?;
 
-            let by_round = Vec::from_iter(pending.chunk_by(|a, b| a / per_round == b / per_round));
+            let by_round = pending.chunk_by(|a, b| a / per_round == b / per_round).collect_vec();
             let work = |pending: &&[usize]| (pending.len() * round_of(pending[0])[1].len()) as f64;
             let ranges = progress_ranges(&stages[2], by_round.iter().map(work));
             for (pending, progress) in by_round.into_iter().zip(&ranges) {
@@ -223,7 +224,7 @@ impl Doubling {
                     shared.0.extend(sums.0.drain(known..));
                     if is_longest {
                         let parts =
-                            Vec::from_iter(pending.iter().map(|shard| shards.parts[shard % per_round].0));
+                            pending.iter().map(|shard| shards.parts[shard % per_round].0).collect_vec();
                         let is_finished = |nth: usize| (worklist.is_finished)(pending[nth]);
                         let keep = |nth: usize, own: &Sums| {
                             (worklist.keep)(

@@ -1,5 +1,7 @@
 //! Sets of dots as the bits of a word, and the rank of a set among those of its size.
 
+use std::iter;
+use std::mem;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
@@ -48,7 +50,7 @@ pub trait Set:
     /// The members, from the lowest.
     #[inline(always)]
     fn dots(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(
+        iter::from_fn(
             #[inline(always)]
             move || if self == Self::EMPTY { None } else { Some(self.pop_lowest()) },
         )
@@ -78,7 +80,7 @@ macro_rules! set {
 
             #[inline(always)]
             fn pop_lowest(&mut self) -> usize {
-                std::mem::replace(self, *self & (*self - 1)).trailing_zeros() as usize
+                mem::replace(self, *self & (*self - 1)).trailing_zeros() as usize
             }
 
             #[inline(always)]

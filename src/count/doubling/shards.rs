@@ -4,7 +4,10 @@
 //! orbit and their hash, and a shard takes one such part to the end. The shorter terms are *shared*: every shard of the
 //! round has their sums, so a merge can compare those.
 
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
+use serde::Deserialize;
+use serde::Serialize;
 
 use super::bounds::fits_its_words;
 use super::sets::MAX_DOTS;
@@ -18,7 +21,7 @@ use crate::geometry::orbits;
 use crate::problem::Search;
 
 /// All that decides, besides the search, what each shard of doubling computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DoublingSettings {
     /// K, the dots in a head.
     pub head_length: usize,
@@ -109,7 +112,7 @@ impl DoublingShards {
             return Ok(totals);
         }
         versions.retain(|(_, shards)| 2 * shards.len() <= self.parts.len());
-        let mut suspects = Vec::from_iter(versions.into_iter().flat_map(|(_, shards)| shards));
+        let mut suspects = versions.into_iter().flat_map(|(_, shards)| shards).collect_vec();
         suspects.sort_unstable();
         Err(Inconsistency { finding: "the shards disagree about the shorter patterns".to_owned(), suspects })
     }

@@ -5,8 +5,9 @@
 //! to the end before the next is begun. Counts are linear in the terms, so any division is right.
 //! A job fixes one such division for its [shards](super::shards), whatever else the memory calls for.
 
+use std::mem;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use fearless_simd::Level;
 
@@ -158,7 +159,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
     }
 
     fn share_left(&self) -> f64 {
-        1.0 - self.done.load(Ordering::Relaxed) as f64 / ALL_DONE
+        1.0 - self.done.load(Relaxed) as f64 / ALL_DONE
     }
 
     fn all_steps(&self) -> usize {
@@ -202,13 +203,13 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         let made = AtomicUsize::new(0);
         let workers = self.run(tasks.len(), &|worker, task| {
             let task = tasks[task];
-            if made.load(Ordering::Relaxed) > room {
+            if made.load(Relaxed) > room {
                 return Ok(());
             }
             let table = LargeArray::reuse(&mut worker.room, task.slots)?;
             let share = task.share * self.plan.shares[steps];
             self.make(task.part, shorter, steps, table, share, &mut |piece, share| {
-                if made.fetch_add(piece.terms.len(), Ordering::Relaxed) + piece.terms.len() <= room {
+                if made.fetch_add(piece.terms.len(), Relaxed) + piece.terms.len() <= room {
                     worker.pieces.push(Piece { steps, orbit: piece.orbit, terms: piece.terms.to_vec() });
                 }
                 self.join(piece, share, &mut worker.sums)
@@ -374,7 +375,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
                         || merger.prepend_steps(piece.orbit, left),
                     );
                     if merger.is_full() {
-                        merger.drain(|terms| take(terms, std::mem::take(&mut share_in_table)))?;
+                        merger.drain(|terms| take(terms, mem::take(&mut share_in_table)))?;
                     }
                 }
                 if !Value::<LANES>::IS_PLAIN {
@@ -447,7 +448,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
 
     fn advance(&self, share: f64) -> Result<()> {
         let more = (share * ALL_DONE) as u64;
-        report(self.progress, (self.done.fetch_add(more, Ordering::Relaxed) + more) as f64 / ALL_DONE)
+        report(self.progress, (self.done.fetch_add(more, Relaxed) + more) as f64 / ALL_DONE)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The terms G(X, a) of the tails, and the table in which equal terms are merged.
 
 use fearless_simd::Level;
+use std::mem;
 
 use super::board::{Board, Images};
 use super::sets::Set;
@@ -177,7 +178,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
                             self.batch[waiting] = arrival;
                             waiting += usize::from(is_wanted);
                             if waiting == TERMS_PER_BATCH {
-                                self.merge_and_make_room(std::mem::take(&mut waiting), take)?;
+                                self.merge_and_make_room(mem::take(&mut waiting), take)?;
                             }
                         }
                     }
@@ -221,7 +222,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
         let mut kept = 0;
         // Under a sparse rule most orbits have no step to these terms.
         for slot in 0..if self.used == 0 { 0 } else { self.slots.len() } {
-            let [key, factor] = std::mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
+            let [key, factor] = mem::replace(&mut self.slots[slot], [S::EMPTY; 2]);
             self.slots[kept] = [key & !own_dot, factor];
             kept += usize::from(Monomial::<LANES>(factor.to_signed()).coefficient() != 0);
         }

@@ -59,7 +59,7 @@ fn every_head_agrees_with_naive_on_random_features() {
     let problems = (0..900).map(|seed| random_problem(seed, 8 + seed as usize % 4 * 4));
     let mut compared = 0;
     for (seed, problem) in problems.enumerate().filter(|(_, problem)| problem.require_places().is_ok()) {
-        let longest = if problem.layout().dots() > 8 { 5 } else { 8 };
+        let longest = if problem.dots() > 8 { 5 } else { 8 };
         let problem = problem.with_lengths(0, problem.max_length().min(longest));
         compared += compare(&with_a_feature(&problem, seed), Engine::Naive, |_| {});
     }

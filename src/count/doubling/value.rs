@@ -3,6 +3,8 @@
 //! A value of F is kept whole, as its coefficients from y^0 up. A coefficient of G is sparse, so each of its
 //! *monomials* c · y^d is a term of its own, and takes no more room than a plain coefficient.
 
+use std::array;
+
 /// The form of the values. Their coefficients are handled `LANES` at a time. With one lane they are plain numbers,
 /// and all that concerns degrees compiles to nothing.
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl<const LANES: usize> Value<LANES> {
     pub fn add(self, sums: &mut [u16], value: &[u16]) {
         let sums = sums[..self.width()].as_chunks_mut::<LANES>().0;
         for (sums, value) in sums.iter_mut().zip(value.as_chunks::<LANES>().0) {
-            *sums = std::array::from_fn(|lane| sums[lane] + value[lane]);
+            *sums = array::from_fn(|lane| sums[lane] + value[lane]);
         }
     }
 }

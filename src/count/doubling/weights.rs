@@ -6,6 +6,7 @@
 //! Moves are independent of each other, as steps are. A step is a move without a stop.
 
 use num_bigint::BigInt;
+use std::iter;
 
 use super::sets::Set;
 use super::value::DEGREE_BITS;
@@ -169,11 +170,7 @@ impl<'a> Weights<'a> {
     fn lines(&self, layout_dot: usize) -> Vec<Vec<usize>> {
         let lines = self.search.lines(layout_dot);
         let next = |&dot: &usize| Some(lines.after(dot)).filter(|&next| next < self.search.dots());
-        lines
-            .firsts()
-            .iter()
-            .map(|&first| std::iter::successors(Some(first.into()), next).collect())
-            .collect()
+        lines.firsts().iter().map(|&first| iter::successors(Some(first.into()), next).collect()).collect()
     }
 
     /// Adds the moves that go on from `shorter` to the dots `ahead` of it, and involve at most `max_dots` dots.

@@ -3,6 +3,7 @@
 use super::layer::Value;
 use crate::geometry::RayTable;
 use crate::problem::Search;
+use std::mem;
 
 /// The dots of a list, as indices.
 pub fn dots(list: &[u16]) -> impl Iterator<Item = usize> {
@@ -59,7 +60,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
             for &target in steps {
                 // The target is written either way, and kept only if it is new. A branch could not be predicted.
                 self.targets[found] = target;
-                found += usize::from(!std::mem::replace(&mut self.is_target[usize::from(target)], true));
+                found += usize::from(!mem::replace(&mut self.is_target[usize::from(target)], true));
                 self.values[usize::from(target)].add_wrapping(value);
             }
             for target in dots(ray_table.forbidden()).filter(|&dot| !self.visited[dot]) {

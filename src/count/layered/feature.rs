@@ -4,6 +4,8 @@
 //! features. For turns it also has their *heading*: the first unvisited dot straight ahead. Most
 //! patterns have none, so far fewer terms are kept apart than by the dot before the last.
 
+use std::collections::BTreeMap;
+use std::mem;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -51,7 +53,7 @@ impl<T: Value> LayerEntry for FeatureCounts<T> {
     }
 
     fn own_bytes(&self) -> usize {
-        let digits = if std::mem::needs_drop::<T>() { 48 } else { 0 };
+        let digits = if mem::needs_drop::<T>() { 48 } else { 0 };
         self.0.len() * (size_of::<FeatureCount<T>>() + digits)
     }
 }
@@ -310,7 +312,7 @@ impl LayeredCount<'_> {
                 ended: FxHashMap::default(),
             };
             // The places are added in order, so that the sum of the strokes is the same on any threads.
-            let mut places = std::collections::BTreeMap::<_, BigUint>::new();
+            let mut places = BTreeMap::<_, BigUint>::new();
             for extender in
                 self.for_each_set(&layer, &progress_ranges[size - 1], new_extender, Extender::extend)?
             {

@@ -64,10 +64,17 @@ impl<'a, T: Value> Finisher<'a, T> {
     ) -> Self {
         let last_steps = openings.at_first.clone();
         let through = vec![0; search.dots() + 1];
-        let arrivals = Arrivals::new(ray_tables);
-        let steps = Vec::new();
-        let totals = Default::default();
-        Self { search, ray_tables, openings, beyond, arrivals, last_steps, through, steps, totals }
+        Self {
+            search,
+            ray_tables,
+            openings,
+            beyond,
+            arrivals: Arrivals::new(ray_tables),
+            last_steps,
+            through,
+            steps: Vec::new(),
+            totals: Default::default(),
+        }
     }
 
     /// The counts of the layer's length and of those beyond it.

@@ -5,8 +5,11 @@
 //! each of c's rays. That is added once, at the end. Each visited dot s that c's ray passes then
 //! hands that pattern on from s to the dot behind it.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
+use std::array;
+use std::mem;
 
 use super::arrivals::{Arrivals, dots};
 use super::finish::walk;
@@ -58,25 +61,18 @@ pub struct DotFinisher<'a, T: Value> {
 impl<'a, T: Value> DotFinisher<'a, T> {
     pub fn new(search: &'a Search, ray_tables: &'a [RayTable], behind: &'a Behind, beyond: usize) -> Self {
         let tally = || ByLastDot::new(search);
-        let ended = std::array::from_fn(|_| tally());
-        let second = tally();
-        let all_second = tally();
-        let handed_on = tally();
-        let arrivals = Arrivals::new(ray_tables);
-        let second_dots = Vec::new();
-        let steps = Vec::new();
         Self {
             search,
             ray_tables,
             behind,
             beyond,
-            arrivals,
-            ended,
-            second,
-            second_dots,
-            all_second,
-            handed_on,
-            steps,
+            arrivals: Arrivals::new(ray_tables),
+            ended: array::from_fn(|_| tally()),
+            second: tally(),
+            second_dots: Vec::new(),
+            all_second: tally(),
+            handed_on: tally(),
+            steps: Vec::new(),
         }
     }
 
@@ -90,7 +86,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
                 }
             }
         }
-        let mut counts: Vec<_> = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect();
+        let mut counts = self.ended[..SHORTCUT].iter().map(|ended| ended.sums(ends)).collect_vec();
         let allowed = |dots: &Vec<usize>| {
             dots.iter().copied().filter(|&dot| self.search.allows(self.search.max_length - 1, dot)).collect()
         };
@@ -180,7 +176,7 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             }
         }
         for dot in second_dots.drain(..) {
-            self.all_second.0[dot] += &std::mem::take(&mut second.0[dot]);
+            self.all_second.0[dot] += &mem::take(&mut second.0[dot]);
         }
     }
 }

@@ -19,9 +19,12 @@ pub struct Grower<'a, T: Value> {
 
 impl<'a, T: Value> Grower<'a, T> {
     pub fn new(search: &'a Search, ray_tables: &'a [RayTable], next: &'a NextLayer<T>) -> Self {
-        let arrivals = Arrivals::new(ray_tables);
-        let sender = Sender::new(search, next);
-        Self { search, arrivals, sender, ended: ByLastDot::new(search) }
+        Self {
+            search,
+            arrivals: Arrivals::new(ray_tables),
+            sender: Sender::new(search, next),
+            ended: ByLastDot::new(search),
+        }
     }
 
     /// One step of the recurrence, for a set S whose `values` are g(S, a): sends g(S + b, b) to the next layer for each b.

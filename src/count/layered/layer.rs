@@ -3,11 +3,14 @@
 //! It is split by hash into parts with a lock each, and filled in batches, so that threads seldom
 //! meet and the cache misses of a batch overlap.
 
+use itertools::Itertools;
 use std::hint::black_box;
+use std::iter;
 use std::iter::Zip;
+use std::mem;
 use std::ops::{AddAssign, SubAssign};
 use std::slice::ChunksExact;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
@@ -75,7 +78,7 @@ macro_rules! value {
             }
 
             fn add_wrapping(&mut self, other: &Self) {
-                *self = $add(std::mem::take(self), other.to_owned());
+                *self = $add(mem::take(self), other.to_owned());
             }
         }
     )*};
@@ -229,7 +232,7 @@ impl<T: LayerEntry> NextLayer<T> {
             slots: vec![EMPTY; slots],
             charged_sets: 0,
         };
-        let parts = std::iter::repeat_with(part).map(Mutex::new).take(parts).collect();
+        let parts = iter::repeat_with(part).map(Mutex::new).take(parts).collect();
         let max_bytes = (max_sets * set_bytes) as usize;
         let set_bytes = set_bytes as usize;
         Self { size, parts, set_bytes, bytes: AtomicUsize::new(0), max_bytes }
@@ -283,7 +286,7 @@ impl<T: LayerEntry> NextLayer<T> {
         let more_sets = sets.saturating_sub(part.charged_sets);
         part.charged_sets += more_sets;
         let added = more_sets * self.set_bytes + own_bytes;
-        if self.bytes.fetch_add(added, Ordering::Relaxed) + added > self.max_bytes {
+        if self.bytes.fetch_add(added, Relaxed) + added > self.max_bytes {
             return Err(outgrown(size));
         }
         Ok(())
@@ -292,7 +295,7 @@ impl<T: LayerEntry> NextLayer<T> {
     pub fn close(self) -> Layer<T> {
         let parts =
             self.parts.into_iter().map(|part| part.into_inner().unwrap_or_else(PoisonError::into_inner));
-        let parts: Vec<_> = parts.map(|part| (part.dots, part.values)).collect();
+        let parts = parts.map(|part| (part.dots, part.values)).collect_vec();
         let sets = parts.iter().map(|(dots, _)| dots.len()).sum::<usize>() / self.size;
         Layer { size: self.size, bytes: self.bytes.into_inner() as f64 - sets as f64 * SLOT_BYTES, parts }
     }

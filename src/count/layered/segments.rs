@@ -3,6 +3,7 @@
 //! Patterns go on alike if they have the same dots, the same last dot, and lack the same segments. Those that can no
 //! longer draw their segments are dropped, which leaves few sets where the segments take up most of a pattern.
 
+use itertools::Itertools;
 use num_integer::binomial;
 use rustc_hash::FxHashMap;
 
@@ -61,7 +62,7 @@ pub fn cost(search: &Search, resources: &Resources) -> Cost {
         };
         (free_dots.map(sets).sum::<f64>() * length as f64 * ways_to_lack).min(size_estimate.patterns[length])
     };
-    let by_length = Vec::from_iter((0..=search.max_length).map(states));
+    let by_length = (0..=search.max_length).map(states).collect_vec();
     let peak = by_length.array_windows().map(|[layer, next]| layer + next).fold(0.0, f64::max);
     let cores = resources.threads.min(resources.cores) as f64;
     let per_state = size_estimate.rays * (SECONDS_PER_RAY + 0.25 * SECONDS_PER_STEP / cores);

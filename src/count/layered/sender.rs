@@ -3,6 +3,7 @@
 use super::layer::{Batch, LayerEntry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
+use std::hint;
 
 /// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;
@@ -58,8 +59,7 @@ impl<'a, T: LayerEntry> Sender<'a, T> {
         let mut hash = u64::MAX;
         for (nth, (set_hash, target_hash)) in with_target.enumerate() {
             let candidate = set_hash.wrapping_add(*target_hash);
-            (least, hash) =
-                std::hint::select_unpredictable(candidate <= hash, (nth, candidate), (least, hash));
+            (least, hash) = hint::select_unpredictable(candidate <= hash, (nth, candidate), (least, hash));
         }
         let size = self.images.len() / symmetries;
         let image = &self.images[least * size..][..size];

@@ -10,7 +10,9 @@ mod sampler;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
 use std::cell::LazyCell;
+use std::mem;
 
 use sampler::{Sampler, SetsFound};
 
@@ -177,14 +179,14 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
     let (&position, allowed) =
         search.at.range(..search.max_length).min_by_key(|(_, dots)| count_members(dots))?;
     let mut near = allowed.clone();
-    let mut frontier: Vec<usize> = (0..search.dots()).filter(|&dot| near[dot]).collect();
+    let mut frontier = (0..search.dots()).filter(|&dot| near[dot]).collect_vec();
     for _ in 0..position {
         if count_members(&near) > MAX_NEAR_DOTS {
             return None;
         }
-        for source in std::mem::take(&mut frontier) {
+        for source in mem::take(&mut frontier) {
             for next in search.rays(source).iter().map(|ray| usize::from(ray[0])) {
-                if !std::mem::replace(&mut near[next], true) {
+                if !mem::replace(&mut near[next], true) {
                     frontier.push(next);
                 }
             }
@@ -200,7 +202,7 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
 fn may_reach(search: &Search, position: usize) -> bool {
     let mut reached = search.starts.clone();
     for position in 1..=position {
-        let sources: Vec<usize> = (0..search.dots()).filter(|&dot| reached[dot]).collect();
+        let sources = (0..search.dots()).filter(|&dot| reached[dot]).collect_vec();
         let is_in_doubt = sources.len() > MAX_SOURCES;
         reached.fill(is_in_doubt);
         for &source in if is_in_doubt { &[][..] } else { &sources } {

@@ -2,6 +2,7 @@
 //!
 //! The seed and the effort are fixed, so a plan does not vary from run to run.
 
+use itertools::Itertools;
 use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
@@ -230,8 +231,7 @@ impl<'a> Sampler<'a> {
     fn estimates(&mut self, pattern: &[usize], weights: &[f64], means: &[f64]) -> Vec<f64> {
         let place: FxHashMap<usize, usize> =
             pattern.iter().enumerate().map(|(place, &dot)| (dot, place)).collect();
-        let within =
-            |ray: &[u16]| ray.iter().map_while(|&dot| place.get(&dot.into()).copied()).collect::<Vec<_>>();
+        let within = |ray: &[u16]| ray.iter().map_while(|&dot| place.get(&dot.into()).copied()).collect_vec();
         let rays: Vec<Vec<Vec<usize>>> = pattern
             .iter()
             .map(|dot| self.rays[dot].iter().map(within).filter(|ray| !ray.is_empty()).collect())

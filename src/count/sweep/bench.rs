@@ -27,15 +27,17 @@ pub fn levels() -> Vec<(&'static str, Level)> {
 /// One timed pass.
 pub struct Timing {
     /// The word's name.
-    pub word: String,
+    pub word: &'static str,
     /// The passes that a whole count takes.
     pub passes: usize,
     /// The best of the timed runs.
     pub seconds: f64,
-    /// The bytes of the values that the method adds or subtracts.
-    pub added_bytes: f64,
-    /// The bytes that are written to buffers or read from them.
-    pub moved_bytes: f64,
+    /// The bytes of one value of every set that the pass visits.
+    pub bytes_per_value: f64,
+    /// The dots that are in every set.
+    pub corners: Vec<usize>,
+    /// The values of a set that are written to buffers or read from them.
+    pub moved_values: usize,
 }
 
 /// Times a pass of each word, the best of `runs`, on a full grid with four corners.
@@ -44,24 +46,12 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
     let (rays, bound) = rays_and_bound(&search);
     let split = Splitter::new(&search, &rays, false).split(MAX_INNER, 0).expect("the grid suits a sweep");
     let sets = ((search.dots() - split.corners.len()) as f64).exp2() / split.group(&search).len() as f64;
-
-    // Each source is added to the total, and subtracted for each target from which it is hidden.
-    // A corner is a source and a target in every set, and any other dot is each in half of them.
-    let share = |dot: usize| if split.corners.contains(&dot) { 1.0 } else { 0.5 };
-    let mut additions = 0.0;
-    for (source, rays) in rays.iter().enumerate() {
-        let hidden = |(blockers, &target): (i32, &u16)| share(target.into()) * (1.0 - 0.5_f64.powi(blockers));
-        additions +=
-            share(source) * (1.0 + rays.iter().flat_map(|ray| (0..).zip(ray)).map(hidden).sum::<f64>());
-    }
-
-    let time = |word: Word| {
-        let moduli = Moduli::of(word).choose(&bound, false, &[]).expect("the word was chosen for that");
+    let mut timings = Vec::new();
+    for word in Word::ALL {
+        let Some(moduli) = Moduli::of(word).choose(&bound, false, &[]) else { continue };
         let passes = moduli.len();
-        let sweep = Sweep::new(
-            search.clone(),
-            SweepSettings { word, moduli, split: split.clone(), whole_orbit: false },
-        )?;
+        let settings = SweepSettings { word, moduli, split: split.clone(), whole_orbit: false };
+        let sweep = Sweep::new(search.clone(), settings)?;
         let mut runner = Runner::new(&sweep, threads, level, f64::INFINITY);
         let mut seconds = f64::INFINITY;
         for _ in 0..runs {
@@ -69,13 +59,14 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
             runner.run(passes - 1, &())?;
             seconds = seconds.min(started.elapsed().as_secs_f64());
         }
-        let added_bytes = sets * additions * (LANES * word.bytes()) as f64;
-        let moved_bytes = sets * (split.outer_bits() * LANES * word.bytes()) as f64;
-        Ok(Timing { word: word.to_string(), passes, seconds, added_bytes, moved_bytes })
-    };
-    Word::ALL
-        .into_iter()
-        .filter(|word| Moduli::of(*word).choose(&bound, false, &[]).is_some())
-        .map(time)
-        .collect()
+        timings.push(Timing {
+            word: word.name(),
+            passes,
+            seconds,
+            bytes_per_value: sets * (LANES * word.bytes()) as f64,
+            corners: split.corners.clone(),
+            moved_values: split.outer_bits(),
+        });
+    }
+    Ok(timings)
 }

@@ -1,11 +1,12 @@
 //! Sets of up to 64 dots, as the bits of a word.
 
+use std::iter;
 use std::num::NonZero;
 
 /// The members of a set, ascending.
 #[inline(always)]
 pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(
+    iter::from_fn(
         #[inline(always)]
         move || {
             let member = NonZero::new(set)?.trailing_zeros();
@@ -32,14 +33,12 @@ pub fn set_of(members: impl IntoIterator<Item = usize>) -> u64 {
 
 /// All subsets of `set`, ascending.
 pub fn subsets(set: u64) -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(0), move |&subset: &u64| {
-        (subset != set).then(|| subset.wrapping_sub(set) & set)
-    })
+    iter::successors(Some(0), move |&subset: &u64| (subset != set).then(|| subset.wrapping_sub(set) & set))
 }
 
 /// The numbers below 2^`bits` that have at most `most` ones, ascending.
 pub fn sparse_numbers(bits: usize, most: usize) -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(0), move |&number: &u64| {
+    iter::successors(Some(0), move |&number: &u64| {
         let mut next = number + 1;
         while size(next) > most && next >> bits == 0 {
             next += next & next.wrapping_neg();

@@ -10,6 +10,7 @@
 use super::bits::{members, set_of, size, sparse_numbers, subsets};
 use super::memory::{Peak, upper_sets};
 use super::wiring::Wiring;
+use itertools::Itertools;
 
 /// One pivot for each class of symmetric pivots, ascending, with the size of its class.
 pub fn pivots(wiring: &Wiring) -> impl Iterator<Item = (u64, usize)> {
@@ -167,7 +168,7 @@ impl<'a> Blocks<'a> {
         let mut dry_run = DryRun::default();
         let mut alive = Peak::default();
         let mut images = Vec::new();
-        let upper: Vec<f64> = (0..=size(outer) + 1).map(|dots| upper_sets(inner_bits, dots) as f64).collect();
+        let upper = (0..=size(outer) + 1).map(|dots| upper_sets(inner_bits, dots) as f64).collect_vec();
         for part in subsets(self.pivot).chain(above_pivot).filter(|&part| size(part) <= max_length) {
             for rest in sparse_numbers(size(outer & !cut), max_length - size(part)) {
                 let block = part | rest << inner_bits;

@@ -1,9 +1,10 @@
 //! The choice of word, split and cut that costs least.
 
+use itertools::Itertools;
 use std::ops::Range;
 
 use super::cost::{SweepPlan, Workload};
-use super::split::{MAX_INNER, Split, Splitter};
+use super::split::{MAX_INNER, Splitter};
 use super::{MAX_SWEPT_DOTS, SweepSettings, Word, moduli_for, rays_and_bound, rounds};
 use crate::count::Resources;
 use crate::problem::Search;
@@ -120,8 +121,8 @@ fn workloads(
     let rounds = rounds(search);
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {
-            let mut splits: Vec<Split> =
-                (0..=MAX_INNER).filter_map(|max_inner| splitter.split(max_inner, cut_size)).collect();
+            let mut splits =
+                (0..=MAX_INNER).filter_map(|max_inner| splitter.split(max_inner, cut_size)).collect_vec();
             splits.dedup();
             for mut workload in splits.into_iter().map(|split| Workload::new(search, rounds, split)) {
                 workload.sets *= handicap;

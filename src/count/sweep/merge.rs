@@ -5,9 +5,11 @@
 //! with only j < h dots in the cut is counted under binomial(c−j, h−j) pivots, and the sum over all
 //! pivots must divide by that exactly.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::{Integer, binomial};
 use num_traits::Zero;
+use std::mem;
 
 use super::weights::{Weights, interpolate};
 use super::{Sweep, Tally};
@@ -61,7 +63,7 @@ impl<'a> ShardMerger<'a> {
         if self.waiting.len() < self.sweep.passes.len() {
             return;
         }
-        let mut waiting = std::mem::take(&mut self.waiting);
+        let mut waiting = mem::take(&mut self.waiting);
         let moduli = self.sweep.settings.moduli.len();
         if !self.sweep.search.features.is_empty() {
             to_coefficients(&mut waiting, &self.sweep.settings.moduli, self.sweep.wiring.starts.len());
@@ -126,7 +128,7 @@ impl<'a> ShardMerger<'a> {
             others.remove(nth);
             self.rebuild(&ChineseRemainders::new(&moduli), &others).is_some()
         };
-        let single: Vec<usize> = (0..tallies.len()).filter(explains).collect();
+        let single = (0..tallies.len()).filter(explains).collect_vec();
         if single.is_empty() { (0..tallies.len()).collect() } else { single }
     }
 }
@@ -137,9 +139,9 @@ fn to_coefficients(tallies: &mut [Tally], primes: &[u128], start_groups: usize) 
     let lengths = tallies[0][0].len();
     let per_point = primes.len() * start_groups;
     for (nth, &prime) in primes.iter().cycle().take(per_point).enumerate() {
-        let mut of_prime: Vec<&mut Tally> = tallies[nth..].iter_mut().step_by(per_point).collect();
+        let mut of_prime = tallies[nth..].iter_mut().step_by(per_point).collect_vec();
         for (row, length) in (0..rows * lengths).map(|cell| cell.div_rem(&lengths)) {
-            let mut values: Vec<u64> = of_prime.iter().map(|tally| tally[row][length] as u64).collect();
+            let mut values = of_prime.iter().map(|tally| tally[row][length] as u64).collect_vec();
             interpolate(&mut values, prime as u64);
             for (tally, value) in of_prime.iter_mut().zip(values) {
                 tally[row][length] = value.into();

@@ -45,6 +45,7 @@ mod wiring;
 mod word;
 
 use fearless_simd::Level;
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -96,7 +97,7 @@ pub struct Sweep {
 
 /// The rays of every dot, and a proven bound on every count.
 fn rays_and_bound(search: &Search) -> (Vec<Rays>, BigUint) {
-    let rays: Vec<Rays> = (0..search.dots()).map(|dot| search.rays(dot)).collect();
+    let rays = (0..search.dots()).map(|dot| search.rays(dot)).collect_vec();
     let bound = search.bound(rays.iter().map(Rays::count).max().unwrap_or(0));
     (rays, bound)
 }
@@ -198,8 +199,8 @@ impl Sweep {
             let point = (round / wiring.starts.len()) as u32;
             settings.moduli.iter().map(move |&modulus| Pass { modulus, starts, point })
         };
-        let passes: Vec<Pass> = (0..rounds(&search)).flat_map(of_round).collect();
-        let pivots: Vec<_> = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect();
+        let passes = (0..rounds(&search)).flat_map(of_round).collect_vec();
+        let pivots = blocks::pivots(&wiring).take(MAX_SHARDS + 1).collect_vec();
         if pivots.len() * passes.len() > MAX_SHARDS {
             let why = format!("the sweep has more than {MAX_SHARDS} shards; raise the memory limit");
             return Err(Error::Refused(why));

@@ -9,6 +9,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};
+use std::array;
 
 use super::Pass;
 use super::bits::{members, size, span};
@@ -122,7 +123,7 @@ impl<'a, S: Simd> Plain<'a, S> {
                 let bit = 1 << corner;
                 let arrivals = self.add(from_others, self.arrivals(dot, CORNER_SET & !blocked[dot], dots));
                 self.values[dot] =
-                    std::array::from_fn(|lane| if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] });
+                    array::from_fn(|lane| if lane & bit == 0 { 0 } else { arrivals[lane ^ bit] });
             }
         }
     }

@@ -1,6 +1,8 @@
 //! Runs shards: owns the buffers, starts the threads, and picks the kernel for the CPU and the word.
 
 use fearless_simd::Level;
+use itertools::Itertools;
+use std::mem;
 
 use super::bits::{members, size};
 use super::blocks::Blocks;
@@ -124,12 +126,12 @@ impl Shard<'_> {
                 values: buffer.values,
                 upper: &mut buffer.upper,
             });
-            kernel.run(block, &inputs, &mut outputs.collect::<Vec<_>>(), &mut ended);
+            kernel.run(block, &inputs, &mut outputs.collect_vec(), &mut ended);
 
             // The block stands for all its symmetric images.
             let sums = tally[self.blocks.depth(block)].iter_mut().flatten();
             for (sum, patterns) in sums.zip(ended.iter_mut().flatten()) {
-                *sum += std::mem::take(patterns) * task.weight as u128;
+                *sum += mem::take(patterns) * task.weight as u128;
                 if *sum >> 126 != 0 {
                     *sum %= self.modulus;
                 }

@@ -6,8 +6,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint;
 use std::slice::ChunksExactMut;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
@@ -95,8 +97,8 @@ impl<'a> Schedule<'a> {
             // A block takes microseconds, which is less than it takes to wake a sleeping thread.
             drop(state);
             match attempt {
-                ..500 => std::thread::yield_now(),
-                _ => std::thread::sleep(Duration::from_micros(200)),
+                ..500 => thread::yield_now(),
+                _ => thread::sleep(Duration::from_micros(200)),
             }
             state = self.lock();
         }
@@ -117,7 +119,7 @@ impl<'a> Schedule<'a> {
         for _ in 0..200 {
             match self.state.try_lock() {
                 Ok(state) => return state,
-                Err(_) => std::hint::spin_loop(),
+                Err(_) => hint::spin_loop(),
             }
         }
         self.state.lock().unwrap_or_else(PoisonError::into_inner)

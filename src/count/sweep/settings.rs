@@ -1,5 +1,6 @@
 //! What a sweep has settled, and how that is told to a reader.
 
+use itertools::Itertools;
 use num_integer::binomial;
 use serde_json::{Value, json};
 
@@ -45,7 +46,7 @@ impl SweepSettings {
         json!({
             "word": self.word.name(),
             "passes": passes,
-            "moduli": Vec::from_iter(self.moduli.iter().map(u128::to_string)),
+            "moduli": self.moduli.iter().map(u128::to_string).collect_vec(),
             "spare_modulus": has_check_modulus,
             "inner_dots": self.split.inner,
             "cut": self.split.cut.len(),

@@ -4,6 +4,8 @@ use super::bits::{members, set_of, size, sparse_numbers};
 use super::word::Word;
 use crate::geometry::{Permutation, Rays, orbits};
 use crate::problem::Search;
+use itertools::Itertools;
+use std::cmp::Reverse;
 
 pub const CORNERS: usize = 4;
 /// The most dots besides the corners. With those, one dot of padding and the origin, they fit the bits
@@ -41,7 +43,7 @@ impl Split {
     /// Whether this split, which may come from a file, is one that the sweep can run.
     pub fn suits(&self, search: &Search, rays: &[Rays]) -> bool {
         let parts = [&self.corners, &self.inner, &self.outer, &self.cut];
-        let mut dots: Vec<usize> = parts.into_iter().flatten().copied().collect();
+        let mut dots = parts.into_iter().flatten().copied().collect_vec();
         dots.sort_unstable();
         let hidden = hidden_pairs(rays);
         dots.into_iter().eq(0..search.dots())
@@ -90,7 +92,7 @@ impl Splitter {
     pub fn new(search: &Search, rays: &[Rays], reordered: bool) -> Self {
         let hidden = hidden_pairs(rays);
         let corners = best_corners(search, &hidden);
-        let group: Vec<_> = search.symmetries.iter().filter(|g| keeps(g, corners)).cloned().collect();
+        let group = search.symmetries.iter().filter(|g| keeps(g, corners)).cloned().collect_vec();
         let mut orbits = orbits(&group);
         orbits.retain(|orbit| corners >> orbit[0] & 1 == 0);
         orbits.sort_by_key(|orbit| hidden[orbit[0]]);
@@ -112,7 +114,7 @@ impl Splitter {
             }
         }
         // Small orbits on top keep the fewest buffers alive.
-        rest.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+        rest.sort_by_key(|orbit| Reverse(orbit.len()));
         let in_cut = choose_sum(&rest, cut_size)?;
         let part = |cut: bool| {
             let chosen = rest.iter().enumerate().filter(|(nth, _)| (in_cut >> nth & 1 == 1) == cut);
@@ -141,7 +143,7 @@ fn best_corners(search: &Search, hidden: &[usize]) -> u64 {
     let mut harmless = orbits(&search.symmetries);
     harmless.retain(|orbit| hidden[orbit[0]] == 0);
     harmless.sort_by_key(|orbit| (orbit.len() != CORNERS, orbit.len()));
-    let candidates: Vec<usize> = harmless.into_iter().flatten().take(MAX_CANDIDATES).collect();
+    let candidates = harmless.into_iter().flatten().take(MAX_CANDIDATES).collect_vec();
     let wanted = candidates.len().min(CORNERS);
     sparse_numbers(candidates.len(), wanted)
         .filter(|&choice| size(choice) == wanted)

@@ -188,7 +188,7 @@ fn an_exact_pass_is_right_on_both_sides_of_the_last_set_that_fits_one_limb() {
             .enumerate()
     {
         let problem = grid(name, Rule::AlwaysSkip).with_lengths(0, longest);
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let orders = |length: usize| (dots - length + 1..=dots).map(BigUint::from).product::<BigUint>();
         for (max_inner, level) in [(3, levels[nth % levels.len()].1), (12, levels[0].1)] {
             assert_eq!(
@@ -245,7 +245,7 @@ fn every_kind_of_modulus_gives_the_residues_of_the_counts() {
 #[test]
 fn the_most_dots_fit_the_bits_of_a_set() {
     let problem = grid("2x29", Rule::Gcd).with_lengths(0, 3);
-    assert_eq!(problem.layout().dots(), MAX_SWEPT_DOTS);
+    assert_eq!(problem.dots(), MAX_SWEPT_DOTS);
     for word in Word::ALL {
         assert_eq!(
             run(&problem, word, 4, 0, 2, Level::new()),

@@ -5,6 +5,7 @@
 //! degree, modulo primes, and interpolates. So the memory is that of a plain count.
 
 use crate::problem::{FeatureCalculator, Search, ValueSet};
+use itertools::Itertools;
 
 pub struct Weights {
     /// What the prefix adds by itself.
@@ -35,8 +36,8 @@ impl Weights {
             .map(|dot| if search.starts[dot] { gain(search.prefix(), dot) } else { 0 })
             .collect();
         // Each later step goes to another dot, and adds at most what the heaviest step to that does.
-        let mut heaviest: Vec<usize> =
-            of_steps.iter().map(|steps| steps.iter().map(|step| step.1).max().unwrap_or(0)).collect();
+        let mut heaviest =
+            of_steps.iter().map(|steps| steps.iter().map(|step| step.1).max().unwrap_or(0)).collect_vec();
         heaviest.sort_unstable();
         let degree = of_first.iter().max().unwrap_or(&0)
             + heaviest.iter().rev().take(search.max_length.saturating_sub(1)).sum::<usize>();

@@ -7,6 +7,7 @@ use super::bits::{members, set_of, size, span, unions};
 use super::split::{CORNERS, Split};
 use super::weights::Weights;
 use super::word::Word;
+use std::array;
 
 use crate::geometry::Rays;
 use crate::problem::Search;
@@ -91,10 +92,8 @@ impl Symmetry {
         let stay_below = |&bits: &usize| (0..bits).all(|bit| source(bit) < bits);
         Some(Reordering {
             sets: sets.into_iter().map(|set| set as u16).collect(),
-            lanes: std::array::from_fn(|lane| lanes[lane] as u8),
-            bytes: std::array::from_fn(|byte| {
-                (lanes[byte / width % 16] as usize * width + byte % width) as u8
-            }),
+            lanes: array::from_fn(|lane| lanes[lane] as u8),
+            bytes: array::from_fn(|byte| (lanes[byte / width % 16] as usize * width + byte % width) as u8),
             exchanges: CORNER_PAIRS.map(exchange),
             run: 1 << (word.min_inner()..self.inner_bits).find(stay_below).unwrap_or(self.inner_bits),
         })
@@ -136,7 +135,7 @@ impl Wiring {
         }
 
         let on_bits = |permutation: Vec<u16>| {
-            let mut image = std::array::from_fn(|bit| bit as u8);
+            let mut image = array::from_fn(|bit| bit as u8);
             for (dot, &bit) in bit_of.iter().enumerate() {
                 image[bit] = bit_of[usize::from(permutation[dot])] as u8;
             }
@@ -157,7 +156,7 @@ impl Wiring {
             // The tally of length 0 is never used, but stored shards have a 1 there.
             ends: search.end_groups().into_iter().map(|ends| bits(ends) | 1 << ORIGIN).collect(),
             required: bits(search.required.clone()),
-            allowed: std::array::from_fn(|position| {
+            allowed: array::from_fn(|position| {
                 search.at.get(&position).map_or(u64::MAX, |allowed| {
                     bits((0..search.dots()).filter(|&dot| allowed[dot]).collect())
                 })
@@ -180,7 +179,7 @@ impl Wiring {
     /// The sources that may never step to each target, when the origin may step to `starts`.
     #[inline(always)]
     pub fn never_from(&self, starts: u64) -> ByTarget {
-        std::array::from_fn(|target| self.never[target] & !((starts >> target & 1) << ORIGIN))
+        array::from_fn(|target| self.never[target] & !((starts >> target & 1) << ORIGIN))
     }
 
     /// Adds patterns on the dots `visited` to their length, if they have all that are required.

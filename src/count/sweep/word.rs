@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
+use std::iter;
 
 use crate::names::named;
 
@@ -58,7 +59,7 @@ impl Word {
             Self::U32 | Self::U16 => (range, range / 2),
             Self::U8 => (range, range),
         };
-        std::iter::once(wrapping).chain((2..next).rev().take(1000))
+        iter::once(wrapping).chain((2..next).rev().take(1000))
     }
 }
 

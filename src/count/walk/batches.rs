@@ -7,6 +7,8 @@
 //! Most of the time goes into the histogram. Two heads therefore share a *lane*, as the two digits
 //! of one number, and one addition to a histogram of such numbers counts two patterns.
 
+use itertools::Itertools;
+use std::iter;
 use std::ops::Range;
 
 use crate::count::rows::Rows;
@@ -36,7 +38,7 @@ pub fn head_lengths(search: &Search) -> Range<usize> {
         && !search.question.axes().any(By::is_dot)
         && !search.problem().has_upper_bound()
         && !search.requires_segments()
-        && search.problem().layout().dots() <= TABULATED_CROSSING_DOTS
+        && search.problem().dots() <= TABULATED_CROSSING_DOTS
         && lane_values(search) <= LANE_VALUES;
     2..if serves { search.max_length.min(MAX_HEAD + 1) } else { 0 }
 }
@@ -60,7 +62,7 @@ pub fn count(
 ) -> Result<Rows> {
     let calculator = &FeatureCalculator::new(search.problem().layout(), By::Crossings);
     let radix = radix(search);
-    let sets = Vec::from_iter(representative_sets(search, head_length).skip(shard).step_by(shards));
+    let sets = representative_sets(search, head_length).skip(shard).step_by(shards).collect_vec();
     let new_batcher = || Batcher {
         search,
         ray_tables,
@@ -116,7 +118,7 @@ fn representative_sets(search: &Search, size: usize) -> impl Iterator<Item = (u3
         }
         Some((set, search.symmetries.len() as u32 / fixing))
     };
-    std::iter::successors(Some((1 << size) - 1), next).filter_map(if_least)
+    iter::successors(Some((1 << size) - 1), next).filter_map(if_least)
 }
 
 /// One thread's state, to count batches.

@@ -73,9 +73,8 @@ impl Walk {
         let problem = search.problem();
         let share = orbits.len() as f64 / orbits.iter().map(Vec::len).sum::<usize>().max(1) as f64;
         let of_length = |(length, patterns): (usize, &f64)| {
-            let measure = |&by: &_| {
-                FeatureCalculator::seconds(problem.layout().dots(), by, search.prefix().len() + length)
-            };
+            let measure =
+                |&by: &_| FeatureCalculator::seconds(problem.dots(), by, search.prefix().len() + length);
             let measuring: f64 = search.features.iter().map(measure).sum();
             // Under a condition most steps are measured only to be dropped.
             let per_ray =

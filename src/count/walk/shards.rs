@@ -2,6 +2,8 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
+use serde::Deserialize;
+use serde::Serialize;
 
 use super::batches;
 use crate::count::rows::Rows;
@@ -11,7 +13,7 @@ use crate::error::{Result, invalid};
 use crate::problem::{FeatureCalculator, FeatureTracker, Search};
 
 /// All that decides, besides the search, what each shard of a walk computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WalkSettings {
     /// The dots in a head, if the longer patterns are walked in batches.
     pub head_length: Option<usize>,

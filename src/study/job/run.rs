@@ -1,5 +1,7 @@
 //! Runs a job's shards, and stores each as it is finished.
 
+use itertools::Itertools;
+use std::mem;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -86,12 +88,12 @@ impl Job {
         let last_finished = Mutex::new(Instant::now());
         let keep = |shard: usize, result| {
             let since =
-                std::mem::replace(&mut *last_finished.lock().expect("it holds only a time"), Instant::now());
+                mem::replace(&mut *last_finished.lock().expect("it holds only a time"), Instant::now());
             self.folder.write_shard(&self.file, first + shard, result, since.elapsed().as_secs_f64())
         };
         let is_finished =
             |shard: usize| matches!(self.read_shard(count, first + shard), Ok(ShardState::Finished { .. }));
-        let shards = &Vec::from_iter(pending.iter().map(|shard| shard - first));
+        let shards = &pending.iter().map(|shard| shard - first).collect_vec();
         plan.run_shards(Worklist { shards, max_bytes, progress, is_finished: &is_finished, keep: &keep })
     }
 }

@@ -6,6 +6,8 @@ use crate::display::ranges;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 use crate::store::ShardState;
+use itertools::Itertools;
+use std::iter;
 
 /// How far a [`Job`] has come.
 #[derive(Clone, Debug, Default)]
@@ -95,8 +97,7 @@ impl Job {
             seconds_spent += seconds;
             Ok(result)
         };
-        let results =
-            std::iter::from_fn(|| read(numbers.next()?).map_err(|cause| failure = Some(cause)).ok());
+        let results = iter::from_fn(|| read(numbers.next()?).map_err(|cause| failure = Some(cause)).ok());
         let merged = count.shards.merge(&mut results.fuse());
         if let Some(cause) = failure {
             return Err(cause);
@@ -114,7 +115,7 @@ impl Job {
     }
 
     fn inconsistent(&self, count: &JobCount, Inconsistency { finding, suspects }: Inconsistency) -> Error {
-        let suspects = Vec::from_iter(suspects.iter().map(|shard| count.numbers.start + shard));
+        let suspects = suspects.iter().map(|shard| count.numbers.start + shard).collect_vec();
         Error::CheckFailed(format!(
             "{finding}, so there is no total\n  shards that may be at fault: {}\n\
              To redo them, remove their files, such as {}, and run the job in {} again",

@@ -123,9 +123,7 @@ impl Plan {
     pub fn refusal(&self) -> Option<&Refusal> {
         self.refusal.as_ref()
     }
-}
 
-impl Plan {
     fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
         if question.problem.is_up_to_symmetry() {
             require_classes(question)?;

@@ -1,5 +1,6 @@
 //! Runs a plan.
 
+use itertools::Itertools;
 use std::path::Path;
 
 use super::{PROCESS_BYTES, Plan, Run};
@@ -70,9 +71,11 @@ impl Plan {
 
     /// The job of the runs that are at home in `folder`.
     fn job_file(&self, folder: &Path) -> JobFile {
-        let runs = Vec::from_iter(
-            self.runs.iter().filter(|run| run.home.as_ref().is_some_and(|home| home.0 == folder)),
-        );
+        let runs = self
+            .runs
+            .iter()
+            .filter(|run| run.home.as_ref().is_some_and(|home| home.0 == folder))
+            .collect_vec();
         let rounded = |seconds: f64| (seconds * 1000.0).round() / 1000.0;
         let time = |run: &&Run| PlannedTime {
             seconds: rounded(run.plan.cost.seconds),
@@ -97,7 +100,7 @@ impl Plan {
             }
             _ => JobFile::new(
                 &self.question,
-                &Vec::from_iter(runs.iter().map(|run| (run.role, &run.plan.config))),
+                &runs.iter().map(|run| (run.role, &run.plan.config)).collect_vec(),
                 nodes,
             ),
         }

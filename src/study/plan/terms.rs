@@ -5,6 +5,7 @@ use crate::count::{Engine, EnginePlan, QUICK_SECONDS, Role};
 use crate::error::Result;
 use crate::problem::{By, Condition, Question};
 use crate::study::Refusal;
+use itertools::Itertools;
 
 /// A plan that has come to a thousand years gets no further terms, since each takes time to plan.
 const HOPELESS_SECONDS: f64 = 1000.0 * 365.25 * 86400.0;
@@ -74,7 +75,7 @@ impl Plan {
         let is_first = self.runs.is_empty();
         let is_one_count = self.options.engine == Some(Engine::Naive);
         let all = if is_first && is_one_count { Vec::new() } else { minimums(question) };
-        let of_steps: Vec<Minimum> = all.iter().copied().filter(asks_for_a_step).collect();
+        let of_steps = all.iter().copied().filter(asks_for_a_step).collect_vec();
         if of_steps == all || is_first && self.options.engine.is_some() {
             return self.add_difference(question, &of_steps, role, weight);
         }

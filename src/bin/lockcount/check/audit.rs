@@ -1,6 +1,9 @@
 //! Checks a list of patterns, which may claim to hold every pattern of a question once.
 
+use itertools::Itertools;
 use lockcount::{Error, Options, Plan, Problem, Progress, Result};
+use std::mem;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -70,8 +73,7 @@ impl Checklist {
                  dots in all, and {question} has {how_many}; check it in parts, each with its own --prefix or lengths"
             ))
         };
-        let plan =
-            Plan::new(problem, &Options::default().time_limit(Some(std::time::Duration::from_secs(60))))?;
+        let plan = Plan::new(problem, &Options::default().time_limit(Some(Duration::from_secs(60))))?;
         if plan.refusal().is_some() {
             return Err(too_many("too many to count within a minute"));
         }
@@ -114,13 +116,13 @@ impl Checklist {
             let middle = from.midpoint(to);
             if self.pattern(middle).le(pattern.iter().copied()) { from = middle } else { to = middle }
         }
-        std::mem::replace(&mut self.seen[from], true)
+        mem::replace(&mut self.seen[from], true)
     }
 
     pub fn missing(&self, problem: &Problem) -> Flaws {
         let mut missing = Flaws::default();
         for nth in (0..self.len()).filter(|&nth| !self.seen[nth]) {
-            missing.add(|| problem.format_pattern(&self.pattern(nth).collect::<Vec<_>>()));
+            missing.add(|| problem.format_pattern(&self.pattern(nth).collect_vec()));
         }
         missing
     }

@@ -1,5 +1,6 @@
 //! The flags that several commands share, and the types that they become.
 
+use clap::ArgAction;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -129,7 +130,7 @@ impl Place {
 #[command(next_help_heading = "Question")]
 pub struct StepFlags {
     /// When a step is legal; `table` takes several, such as gcd,king [default: gcd]
-    #[arg(long = "rule", value_name = "RULE", value_parser = rules(), ignore_case = true, value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long = "rule", value_name = "RULE", value_parser = rules(), ignore_case = true, value_delimiter = ',', action = ArgAction::Set)]
     pub rules: Vec<Rule>,
     /// Add N dots that lie on no line
     #[arg(long, value_name = "N")]
@@ -223,7 +224,7 @@ pub struct Classes {
 #[derive(Args)]
 pub struct TableFlags {
     /// Give a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
-    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long, default_value = "length", ignore_case = true, value_parser = axes(), value_delimiter = ',', action = ArgAction::Set)]
     pub by: Vec<By>,
     /// Add the share that is left of the patterns without constraints, and the bits lost
     #[arg(long)]

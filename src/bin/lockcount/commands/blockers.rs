@@ -38,7 +38,7 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let problem = self.steps.about(self.place.layout()?)?;
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let chosen = |flag, number: Option<usize>| {
             number.map_or(Ok(0..dots), |number| of_flag(flag, problem.index(number)).map(|dot| dot..dot + 1))
         };

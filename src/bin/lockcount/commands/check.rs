@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
+use std::mem;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -124,7 +125,7 @@ impl Command {
         let mut pending = String::new();
         // Each verdict waits for the next, so that no picture is printed if a second pattern follows.
         let audit = self.judge_all(problem, Audit::default(), &mut |answer, reading, _| {
-            let earlier = std::mem::replace(&mut pending, verdicts.next(answer, reading)?);
+            let earlier = mem::replace(&mut pending, verdicts.next(answer, reading)?);
             stdout.write_all(earlier.as_bytes()).map_err(output_error)
         });
         if audit.is_ok() || self.format != Format::Svg {
@@ -201,7 +202,7 @@ impl Command {
                 }
             }
             None => {
-                let dots = given.map_or(DOTS_OF_A_PHONE, |problem| problem.layout().dots());
+                let dots = given.map_or(DOTS_OF_A_PHONE, |problem| problem.dots());
                 let blanks_count = given.is_some_and(|problem| problem.min_length() == 0);
                 let carries_cells = !self.complete && matches!(self.format, Format::Csv | Format::Json);
                 let flags = ListFlags { column: self.column.as_deref(), dots, blanks_count, carries_cells };

@@ -1,10 +1,14 @@
 //! The terminal: results to stdout, and progress and messages to stderr.
 
+use itertools::Itertools;
 use std::fmt;
 use std::io::{self, Write};
+use std::iter;
+use std::mem;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -23,14 +27,14 @@ const MAX_WAIT: Duration = Duration::from_secs(60);
 const BAR_STEPS: f64 = 10_000.0;
 
 /// A thread with a small stack, since the address space may be limited.
-fn helper_thread() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(128 << 10)
+fn helper_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(128 << 10)
 }
 
 /// Does `work`, and meanwhile `show`s something, which is told when the work is over.
 fn beside<T>(show: impl FnOnce(&mpsc::Receiver<()>) + Send, work: impl FnOnce() -> T) -> T {
     let (finish, finished) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
+    thread::scope(|scope| {
         let _ = helper_thread().spawn_scoped(scope, move || show(&finished));
         let _finish = finish;
         work()
@@ -39,7 +43,7 @@ fn beside<T>(show: impl FnOnce(&mpsc::Receiver<()>) + Send, work: impl FnOnce() 
 
 /// A line on stderr. If that is closed, there is nowhere to say so.
 pub fn say(message: &str) {
-    let lines: Vec<String> = message.split('\n').map(printable).collect();
+    let lines = message.split('\n').map(printable).collect_vec();
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
@@ -110,7 +114,7 @@ impl Quiet {
             let mut since = Instant::now();
             let mut wait = FIRST_WAIT;
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                if std::mem::replace(&mut turn, turns.load(Ordering::Relaxed)) != turn {
+                if mem::replace(&mut turn, turns.load(Relaxed)) != turn {
                     (since, wait) = (Instant::now(), FIRST_WAIT);
                 } else if turn % 2 == 1 && since.elapsed() > wait {
                     self.note(&format!("searching: no further pattern in {}", Seconds(wait.as_secs_f64())));
@@ -118,12 +122,12 @@ impl Quiet {
                 }
             }
         };
-        let turn = || turns.store(turns.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
+        let turn = || turns.store(turns.load(Relaxed) + 1, Relaxed);
         let next = || {
             turn();
             pieces.next().inspect(|_| turn())
         };
-        beside(show, || print_all(std::iter::from_fn(next)))
+        beside(show, || print_all(iter::from_fn(next)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! `lockcount job`
 
+use clap::ArgAction;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -107,7 +108,7 @@ struct Init {
     #[arg(long)]
     dir: PathBuf,
     /// Make a table by length, by first or last dot, or by a feature; or by two of these, such as length,turns
-    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = ArgAction::Set)]
     by: Vec<By>,
     /// Add the share that is left of the patterns without constraints, and the bits lost
     #[arg(long)]

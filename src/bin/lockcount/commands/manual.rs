@@ -3,6 +3,7 @@
 use clap_complete::Shell;
 use clap_mangen::Man;
 use lockcount::Result;
+use std::iter;
 
 use super::console::{output_error, print};
 
@@ -33,7 +34,7 @@ pub fn man_page(cli: clap::Command) -> Result<()> {
         page = page.replace(&format!("lockcount\\-{name}(1)"), &format!("lockcount {name}"));
     }
     let commands =
-        cli.get_subcommands().flat_map(|command| std::iter::once(command).chain(command.get_subcommands()));
+        cli.get_subcommands().flat_map(|command| iter::once(command).chain(command.get_subcommands()));
     for command in commands {
         let mut section = Vec::new();
         let man = Man::new(command.clone());

@@ -15,6 +15,8 @@ mod submit;
 mod table;
 mod verify;
 
+use itertools::Itertools;
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -79,8 +81,8 @@ pub enum Outcome {
 pub fn this_program() -> PathBuf {
     let is_a_loader =
         |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("ld-"));
-    let as_started = || std::fs::canonicalize(std::env::args_os().next()?).ok();
-    std::env::current_exe()
+    let as_started = || std::fs::canonicalize(env::args_os().next()?).ok();
+    env::current_exe()
         .ok()
         .filter(|path| !is_a_loader(path))
         .or_else(as_started)
@@ -101,13 +103,13 @@ fn with_short_form(mut arguments: Vec<OsString>) -> Vec<OsString> {
 fn grid_in_pieces(arguments: &[OsString]) -> Option<String> {
     let words = arguments.iter().skip(2).filter(|word| !word.eq_ignore_ascii_case("x"));
     let sides =
-        Vec::from_iter(words.map_while(|word| word.to_str().filter(|side| side.parse::<usize>().is_ok())));
+        words.map_while(|word| word.to_str().filter(|side| side.parse::<usize>().is_ok())).collect_vec();
     (sides.len() > 1).then(|| sides.join("x"))
 }
 
 /// Runs the command that the arguments of the process name.
 pub fn run() -> Result<Outcome> {
-    let arguments = with_short_form(std::env::args_os().collect());
+    let arguments = with_short_form(env::args_os().collect());
     let mut parser = Cli::command();
     if arguments.iter().any(|argument| argument == "-h") {
         parser = parser.mut_subcommands(help::brief);

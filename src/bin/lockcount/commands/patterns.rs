@@ -1,6 +1,8 @@
 //! `lockcount list` and `lockcount sample`
 
+use itertools::Itertools;
 use std::hash::{BuildHasher, RandomState};
+use std::iter;
 
 use clap::Args;
 use lockcount::split_pattern;
@@ -26,7 +28,7 @@ struct Lines {
 impl Lines {
     fn problem(&self) -> Result<Problem> {
         let problem = self.question.about(self.place.layout()?)?;
-        if self.separator.is_empty() && problem.layout().dots() > 9 {
+        if self.separator.is_empty() && problem.dots() > 9 {
             invalid!("on more than 9 dots, 12 could be one dot or two; give a --separator that is not empty");
         }
         let example = ["1", "2", "3"];
@@ -41,8 +43,8 @@ impl Lines {
     }
 
     fn write(&self, problem: &Problem, patterns: impl Iterator<Item = Result<Vec<usize>>>) -> Result<()> {
-        let dots = 0..problem.layout().dots();
-        let pieces = Vec::from_iter(dots.map(|dot| format!("{}{}", problem.number(dot), self.separator)));
+        let dots = 0..problem.dots();
+        let pieces = dots.map(|dot| format!("{}{}", problem.number(dot), self.separator)).collect_vec();
         let line = |pattern: Vec<usize>| {
             let mut line = String::with_capacity(pattern.len() * (self.separator.len() + 2) + 1);
             for &dot in &pattern {
@@ -101,7 +103,7 @@ impl SampleCommand {
         self.lines.quiet.note(&format!("{}, seed {seed}", problem.to_string()));
         // On a large grid the set-up takes a while, so it is made part of the wait for the first sample.
         let mut sampler = None;
-        let samples = std::iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).next());
+        let samples = iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).next());
         self.lines.write(&problem, samples.take(self.number))
     }
 }

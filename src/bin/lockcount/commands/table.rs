@@ -1,5 +1,6 @@
 //! `lockcount table`
 
+use clap::ArgAction;
 use itertools::Itertools;
 use std::path::PathBuf;
 
@@ -60,7 +61,7 @@ pub struct Command {
     #[arg(long, value_name = "N")]
     max_dots: Option<usize>,
     /// Give a figure for each grid, or for each grid and length, dot or value of a feature, or two of these
-    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long, default_value = "grid", ignore_case = true, value_parser = grid_or_axes(), value_delimiter = ',', action = ArgAction::Set)]
     by: Vec<OrNone<By>>,
     /// Add the share that is left of the patterns without constraints; where a cell has one number, show that
     #[arg(long)]

@@ -1,5 +1,6 @@
 //! `lockcount verify`
 
+use clap::ArgAction;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -68,7 +69,7 @@ struct QuestionDefaults {
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
     /// What the index of a b-file, or a column `value`, stands for [default: length]
-    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = clap::ArgAction::Set)]
+    #[arg(long, ignore_case = true, value_parser = axes(), value_delimiter = ',', action = ArgAction::Set)]
     by: Vec<By>,
     /// Skip this column or JSON key, whatever it holds; may be given several times
     #[arg(long, value_name = "NAME")]
@@ -83,7 +84,7 @@ impl QuestionDefaults {
     fn flags(&self) -> Result<Flags> {
         let sequence = of_flag("--grid", self.grid.as_deref().map_or(Ok(None), GridSequence::parse))?;
         let layout = self.layout.as_deref().map(layout_file).transpose()?;
-        let mut facts = Vec::from_iter(layout.iter().map(|layout| (Field::Grid, layout.to_string().into())));
+        let mut facts = layout.iter().map(|layout| (Field::Grid, layout.to_string().into())).collect_vec();
         if let (Some(grid), None) = (&self.grid, &sequence) {
             let grid: Layout = of_flag("--grid", grid.parse())?;
             facts.push((Field::Grid, grid.to_string().into()));

@@ -1,5 +1,7 @@
 //! Splits a line into cells, and says what a cell looks like.
 
+use std::mem;
+
 /// Between the cells of a spreadsheet. Where a line has several, the first of these counts.
 pub const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
 
@@ -29,7 +31,7 @@ pub fn normalized(text: String) -> String {
     let mut bytes = text.into_bytes();
     let mut previous = 0;
     bytes.retain_mut(|byte| {
-        let is_second_half = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
+        let is_second_half = mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
         if *byte == b'\r' {
             *byte = b'\n';
         }

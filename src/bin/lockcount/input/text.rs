@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use lockcount::{Error, Layout, Result};
@@ -18,7 +18,7 @@ const MAX_LAYOUT_MEBIBYTES: u64 = 1;
 /// Stdin, which only one input may take.
 pub fn stdin() -> Result<impl Read> {
     static IS_TAKEN: AtomicBool = AtomicBool::new(false);
-    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+    if IS_TAKEN.swap(true, Relaxed) {
         invalid!("only one input may be stdin; give the others as files or as arguments");
     }
     Ok(std::io::stdin())

@@ -32,7 +32,7 @@ pub fn other_records(counts: &[BigUint], others: &[(Vec<BigUint>, &str)]) -> Che
 pub fn last_two_lengths(problem: &Problem, counts: &[BigUint]) -> Check<Option<String>> {
     match counts {
         _ if !matches!(problem.rule(), Rule::Gcd | Rule::LineageOs | Rule::AlwaysSkip)
-            || counts.len() <= problem.layout().dots() =>
+            || counts.len() <= problem.dots() =>
         {
             Ok(None)
         }

@@ -55,7 +55,7 @@ impl Results {
         let is_record =
             |name: &str| name.ends_with(".json") && name.starts_with(|first: char| first.is_ascii_digit());
         let records = entries.into_iter().filter(|entry| is_record(&entry.file_name().to_string_lossy()));
-        let mut paths: Vec<PathBuf> = records.map(|entry| entry.path()).collect();
+        let mut paths = records.map(|entry| entry.path()).collect_vec();
         paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
         Ok(paths)
     }

@@ -1,6 +1,7 @@
 //! Records: one file for each grid and rule, with its counts and how they were obtained.
 
 use itertools::Itertools;
+use std::mem;
 use std::path::Path;
 
 use lockcount::{Counts, Error, Layout, Problem, Provenance, Result, Rule};
@@ -217,7 +218,7 @@ impl Record {
         if let Some(mut earlier) = earlier {
             if earlier.max_length >= record.max_length {
                 unchanged_if = Some(earlier.confirmed_by.len());
-                std::mem::swap(&mut earlier, &mut record);
+                mem::swap(&mut earlier, &mut record);
             }
             record.confirmed_by.append(&mut earlier.confirmed_by);
             record.confirm("another run", earlier.max_length, earlier.obtained);

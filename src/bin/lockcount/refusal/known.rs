@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 use lockcount::{By, Estimator, Question};
+use std::env;
+use std::ffi::OsString;
 
 use crate::records::recorded;
 use crate::report::words::scientific;
@@ -29,7 +31,7 @@ pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> 
         let is_recorded = |&length: &usize| {
             question.problem().may_have_length(length) && series.by_length[&(length as u64)].exact().is_some()
         };
-        let lengths: Vec<usize> = question.problem().lengths().filter(is_recorded).collect();
+        let lengths = question.problem().lengths().filter(is_recorded).collect_vec();
         let what = match (series.total.exact(), &lengths[..]) {
             (Some(total), _) => format!("the recorded total is {total}"),
             (None, [length]) => format!("length {length} is on record"),
@@ -68,10 +70,10 @@ fn estimate(question: &Question) -> Option<String> {
 
 /// The command line of this process with one more flag, quoted for a shell.
 fn this_command_with(flag: &str) -> String {
-    let quoted = |word: std::ffi::OsString| {
+    let quoted = |word: OsString| {
         let word = word.to_string_lossy().into_owned();
         let is_plain = word.chars().all(|symbol| symbol.is_alphanumeric() || "-_.,=/".contains(symbol));
         if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     };
-    format!("lockcount {} {flag}", std::env::args_os().skip(1).map(quoted).join(" "))
+    format!("lockcount {} {flag}", env::args_os().skip(1).map(quoted).join(" "))
 }

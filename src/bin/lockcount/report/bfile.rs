@@ -21,7 +21,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let (first_n, sequence, terms) = sequence(result_table);
     let offset = style.offset.unwrap_or(first_n);
     let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
-    let exact: Vec<&String> = terms.iter().map_while(|term| term.as_ref().ok()).collect();
+    let exact = terms.iter().map_while(|term| term.as_ref().ok()).collect_vec();
     let mut comment = format!("{}; {meaning}", result_table.title());
     let mut warnings = Vec::new();
     if let Some(Err(why)) = terms.get(exact.len()) {

@@ -190,7 +190,7 @@ fn with_study<'a>(
     ours: impl Iterator<Item = &'a str>,
     theirs: impl Iterator<Item = &'a String>,
 ) -> Vec<String> {
-    let mut names = Vec::from_iter(ours.map(str::to_owned));
+    let mut names = ours.map(str::to_owned).collect_vec();
     for mut name in theirs.cloned() {
         while name.is_empty() || names.iter().any(|taken| taken.eq_ignore_ascii_case(&name)) {
             name.insert_str(0, "study_");

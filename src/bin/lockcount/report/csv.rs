@@ -40,8 +40,8 @@ pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
 pub fn render(result_table: &ResultTable) -> Rendered {
     // The grids of a table have no columns for their samples.
     let sampling = if result_table.grids.is_none() { result_table.series[0].sampling } else { None };
-    let first = &result_table.series[0].question;
-    let named_axes = Vec::from_iter(first.axes().filter(|_| first.is_table()));
+    let first = result_table.question();
+    let named_axes = first.axes().filter(|_| first.is_table()).collect_vec();
     let mut text = format!(
         "{PROBLEM_COLUMNS},status,count,bits,estimate,low,high{}{}{}{}{}\n",
         if sampling.is_some() { ",seed,samples,reliable" } else { "" },

@@ -1,5 +1,6 @@
 //! Where a layout's dots go on a flat page, and the layout drawn in text.
 
+use itertools::Itertools;
 use lockcount::{Layout, Problem};
 
 /// Text shows a layout as a picture up to this many rows and columns, and beyond that as a list.
@@ -22,9 +23,8 @@ impl Page {
         let column_axis = dimensions - 1;
         let row_axis = dimensions.checked_sub(2);
         let layer_of = |point: &Vec<i64>| point[..dimensions.saturating_sub(2)].to_vec();
-        let mut layers: Vec<_> = layout.points().iter().chain(layout.walls()).map(layer_of).collect();
-        layers.sort_unstable();
-        layers.dedup();
+        let layers =
+            layout.points().iter().chain(layout.walls()).map(layer_of).sorted().dedup().collect_vec();
         let (left, right) = layout.extent(column_axis);
         let (top, bottom) = row_axis.map_or((0, 0), |axis| layout.extent(axis));
         let layer_columns = right - left + 1;
@@ -38,8 +38,8 @@ impl Page {
         let per_row = layer_columns.max(8);
         let free =
             (0..layout.free_points() as i64).map(|nth| (bottom - top + 2 + nth / per_row, nth % per_row));
-        let dots: Vec<_> = layout.points().iter().map(place).chain(free).collect();
-        let walls: Vec<_> = layout.walls().iter().map(place).collect();
+        let dots = layout.points().iter().map(place).chain(free).collect_vec();
+        let walls = layout.walls().iter().map(place).collect_vec();
         let (rows, columns) = dots.iter().chain(&walls).fold((0, 0), |(rows, columns), &(row, column)| {
             (i64::max(rows, row + 1), i64::max(columns, column + 1))
         });
@@ -53,7 +53,7 @@ pub fn numbered_dots(problem: &Problem) -> String {
     if layout.sides().is_some() && layout.free_points() == 0 {
         return String::new();
     }
-    let numbers: Vec<String> = (0..layout.dots()).map(|dot| problem.number(dot).to_string()).collect();
+    let numbers = (0..layout.dots()).map(|dot| problem.number(dot).to_string()).collect_vec();
     let place = |(dot, number): (usize, &String)| match layout.points().get(dot) {
         Some(point) => format!("{number} at {point:?}\n"),
         None => format!("{number} a free point\n"),
@@ -81,7 +81,6 @@ pub fn picture(layout: &Layout, labels: &[String]) -> Option<String> {
         cells[row as usize][column as usize] = label;
     }
     let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
-    let line =
-        |row: Vec<&str>| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join("  ");
+    let line = |row: Vec<&str>| row.iter().map(|cell| format!("{cell:>width$}")).join("  ");
     Some(cells.into_iter().map(|row| format!("{}\n", line(row).trim_end())).collect())
 }

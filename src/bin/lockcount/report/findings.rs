@@ -2,6 +2,8 @@
 
 use super::Format;
 use super::json::{CLOSE_LIST, object};
+use std::array;
+use std::iter;
 
 use crate::input::quoting::printable;
 use crate::verify::Finding;
@@ -31,7 +33,7 @@ pub fn render<'a>(
     }
     let first: Vec<[String; 4]> = findings.by_ref().take(MEASURED).collect();
     // A column that is empty throughout is left out.
-    let widths: [usize; 4] = std::array::from_fn(|column| {
+    let widths: [usize; 4] = array::from_fn(|column| {
         let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
         if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), MAX_COLUMN_WIDTH) }
     });
@@ -41,12 +43,12 @@ pub fn render<'a>(
         for (cell, width) in shown {
             let cell = printable(cell);
             line += &cell;
-            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count()) + 2));
+            line.extend(iter::repeat_n(' ', width.saturating_sub(cell.chars().count()) + 2));
         }
         line.truncate(line.trim_end().len());
         line + "\n"
     };
-    let header = std::array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
+    let header = array::from_fn(|column| if widths[column] > 0 { COLUMNS[column] } else { "" });
     let opening = (!first.is_empty()).then(|| format!("{title}\n{}", line(header)));
     let rows = first.into_iter().chain(findings).map(move |cells| line(cells.each_ref().map(String::as_str)));
     Box::new(opening.into_iter().chain(rows))

@@ -13,7 +13,8 @@ use serde_json::Value;
 use super::captions::Rendered;
 use crate::table::{Figure, Grids, MinLength, ResultTable, Series};
 
-/// A value whose objects keep their fields in order, which serde_json's do not.
+/// A value whose objects keep their fields in order. Unlike `json!`, `object!` does not copy what it is given, which may be
+/// millions of cells.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Json {

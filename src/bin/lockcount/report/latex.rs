@@ -4,6 +4,7 @@ use super::captions::Rendered;
 use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
 use crate::table::ResultTable;
+use itertools::Itertools;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;
@@ -27,7 +28,7 @@ const ONLY_IN_T1: &str = "ÐðÞþĄąĐđĘęĮįŊŋŲų«»‹›‚„";
 const NOT_IN_LATEX: &str = "ĦħĸĿŀŉŦŧſ";
 
 fn escape(text: &str) -> String {
-    let characters: Vec<char> = text.chars().collect();
+    let characters = text.chars().collect_vec();
     let power = |at: usize| {
         characters.get(at).and_then(|raised| {
             SUPERSCRIPTS
@@ -105,16 +106,14 @@ fn lines(row: &[String], header: &[String]) -> Vec<String> {
         }
     };
     let cells: Vec<Vec<String>> = row.iter().zip(header).map(pieces).collect();
-    let line = |nth: usize| {
-        cells.iter().map(|pieces| pieces.get(nth).map_or("", String::as_str)).collect::<Vec<_>>().join(" & ")
-    };
+    let line = |nth: usize| cells.iter().map(|pieces| pieces.get(nth).map_or("", String::as_str)).join(" & ");
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|nth| format!("{} \\\\\n", line(nth))).collect()
 }
 
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let mut table = Table::of(result_table, style, Room::Column);
-    let mut body: Vec<String> = table.rows.iter().flat_map(|row| lines(row, &table.header)).collect();
-    let mut footer: Vec<String> = table.footer.iter().flat_map(|row| lines(row, &table.header)).collect();
+    let mut body = table.rows.iter().flat_map(|row| lines(row, &table.header)).collect_vec();
+    let mut footer = table.footer.iter().flat_map(|row| lines(row, &table.header)).collect_vec();
     if let Some(first) = footer.first_mut() {
         first.insert_str(0, "\\midrule\n");
     }

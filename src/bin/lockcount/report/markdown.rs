@@ -4,6 +4,7 @@ use super::Style;
 use super::captions::Rendered;
 use super::table::{Room, Table};
 use crate::table::ResultTable;
+use itertools::Itertools;
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -29,9 +30,7 @@ fn paragraph(text: &str) -> String {
 
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let table = Table::of(result_table, style, Room::Page);
-    let line = |cells: &Vec<String>| {
-        format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
-    };
+    let line = |cells: &Vec<String>| format!("| {} |\n", cells.iter().map(|cell| escape(cell)).join(" | "));
     let alignment: String = (0..table.header.len())
         .map(|column| if table.is_numbers(column) { "---:|" } else { "---|" })
         .collect();

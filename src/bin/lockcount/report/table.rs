@@ -129,7 +129,7 @@ impl Table {
         for series in &result_table.series {
             let total = |name: String| full_row(series, name, &series.total, &[], [None, None]);
             let Some(axis) = axis else {
-                self.rows.push(total(series.problem().layout().dots().to_string()));
+                self.rows.push(total(series.problem().dots().to_string()));
                 continue;
             };
             let shares = series.shares().into_iter().zip(series.running_shares());

@@ -1,5 +1,6 @@
 //! Aligned text, for the terminal.
 
+use itertools::Itertools;
 use lockcount::By;
 
 use super::captions::Rendered;
@@ -34,7 +35,7 @@ fn aligned(table: &Table) -> String {
     let width = |column: usize| {
         rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
     };
-    let widths: Vec<usize> = (0..table.header.len()).map(width).collect();
+    let widths = (0..table.header.len()).map(width).collect_vec();
     let pad = |(column, cell): (usize, &String)| match widths[column] {
         width if table.is_numbers(column) => format!("{cell:>width$}  "),
         width => format!("{cell:width$}  "),
@@ -54,9 +55,9 @@ fn picture(series: &Series, digits: Digits) -> Option<String> {
         return None;
     }
     let counts =
-        drawing::picture(layout, &Vec::from_iter(series.cells().values().map(|count| digits.write(count))))?;
+        drawing::picture(layout, &series.cells().values().map(|count| digits.write(count)).collect_vec())?;
     let share = |share: Option<f64>| share.map(|share| percent(share, &[])).unwrap_or_default();
-    let shares = drawing::picture(layout, &Vec::from_iter(series.shares().into_iter().map(share)))?;
+    let shares = drawing::picture(layout, &series.shares().into_iter().map(share).collect_vec())?;
     if counts.lines().chain(shares.lines()).any(|line| line.chars().count() > MAX_PICTURE_WIDTH) {
         return None;
     }

@@ -1,6 +1,7 @@
 //! Numbers as people read them.
 
 use lockcount::Interval;
+use std::f64::consts::LOG10_2;
 
 /// 2^`log2` to `digits` significant digits, such as `2.36e23`, even past the range of f64.
 /// `round` is applied to the digits.
@@ -8,7 +9,7 @@ pub fn scientific(log2: f64, digits: usize, round: fn(f64) -> f64) -> String {
     if log2 == f64::NEG_INFINITY {
         return "0".to_owned();
     }
-    let log10 = log2 * std::f64::consts::LOG10_2;
+    let log10 = log2 * LOG10_2;
     let decimals = digits - 1;
     let scaled = 10_f64.powf(log10 - log10.floor() + decimals as f64);
     // Logarithms blur a whole number, which must not be rounded away from itself.

@@ -1,6 +1,6 @@
 //! What a table can ask of all its grids at once: a sequence such as `3xN`, and patterns on every dot.
 
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use lockcount::{Layout, Problem, Result};
@@ -71,8 +71,8 @@ impl GridSequence {
     }
 }
 
-impl fmt::Display for GridSequence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for GridSequence {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         f.write_str(&self.written("N").join("x"))
     }
 }

@@ -2,6 +2,7 @@
 
 use lockcount::Interval;
 use num_traits::ToPrimitive;
+use std::f64::consts::LOG10_2;
 
 use num_bigint::BigUint;
 
@@ -25,7 +26,7 @@ pub enum Figure {
 
 /// The significant digits of an estimate that its interval supports: down to the first digit of the half-width.
 pub fn supported_digits(interval: &Interval) -> usize {
-    let magnitude = |bits: f64| (bits * std::f64::consts::LOG10_2).floor();
+    let magnitude = |bits: f64| (bits * LOG10_2).floor();
     let digits = magnitude(interval.bits()) - magnitude(interval.bits() + interval.half_width().log2()) + 1.0;
     (digits as usize).clamp(2, 6)
 }

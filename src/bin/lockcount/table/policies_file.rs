@@ -1,5 +1,6 @@
 //! A file of policies: CSV with a column `policy`, and the columns of a question as `verify` reads them.
 
+use itertools::Itertools;
 use std::collections::HashSet;
 
 use lockcount::{Clause, Result, Rule};
@@ -19,7 +20,7 @@ const COLUMNS: &str = "rule, length, min_length, max_length, start, end, prefix,
 /// The policies, and the titles and columns that were skipped. What a row does not say comes from `base`.
 pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     let text = console::strip_ansi_codes(text);
-    let lines: Vec<&str> = text.lines().collect();
+    let lines = text.lines().collect_vec();
     let Some((header_line, separator, names)) = find_header(&lines) else {
         invalid!("it has no column policy; begin with a header such as policy,where")
     };
@@ -40,7 +41,7 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
         let record =
             record(first.to_owned(), lines.by_ref().map(|(_, line)| Ok(line.to_owned())), separator)?;
         let row = cell_texts(&record, separator).map_err(|quote| quote_error(number, &quote))?;
-        let filled: Vec<&String> = row.iter().filter(|cell| !cell.is_empty()).collect();
+        let filled = row.iter().filter(|cell| !cell.is_empty()).collect_vec();
         // Markdown underlines its header.
         let is_underline = first.contains('|') && first.chars().all(|symbol| "|-: ".contains(symbol));
         if number == header_line || filled.is_empty() || is_underline {
@@ -65,9 +66,8 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
 /// Whether each cell after the row's name is the sum of several numbers above it, as a spreadsheet makes a last row.
 fn holds_only_sums(row: &[String], above: &[Vec<String>]) -> bool {
     row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).skip(1).all(|(column, cell)| {
-        let numbers = Vec::from_iter(
-            above.iter().filter_map(|row| row.get(column)?.parse::<u32>().ok()).map(u64::from),
-        );
+        let numbers =
+            above.iter().filter_map(|row| row.get(column)?.parse::<u32>().ok()).map(u64::from).collect_vec();
         numbers.len() > 1 && cell.parse() == Ok(numbers.iter().sum::<u64>())
     })
 }

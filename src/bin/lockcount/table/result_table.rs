@@ -4,6 +4,7 @@
 
 use super::{Figure, GridSequence, Limit, Note, Policy, Series, Source, Title, supported_digits};
 use itertools::Itertools;
+use lockcount::Question;
 use std::collections::BTreeSet;
 
 use lockcount::{By, Clause};
@@ -43,28 +44,33 @@ impl ResultTable {
     pub fn of_grids(series: Vec<Series>, grids: Grids) -> Self {
         let mut result_table = Self { series, grids: Some(grids) };
         // An estimate leaves out the values that no sample reached, so it must name those that are impossible.
-        let axis = result_table.series[0].question.axis();
-        let values = result_table.values(result_table.series[0].question.axis());
+        let axis = result_table.question().axis();
+        let values = result_table.values(axis);
         for series in
             result_table.series.iter_mut().filter(|series| series.sampling.is_some() && axis.is_feature())
         {
             let impossible =
                 values.iter().filter(|&&value| matches!(series.cell(axis, value), Figure::Impossible));
-            let cells: Vec<_> = impossible.map(|&value| (value, Figure::Impossible)).collect();
+            let cells = impossible.map(|&value| (value, Figure::Impossible)).collect_vec();
             series.margins[0].extend(cells);
         }
         result_table
     }
 
+    /// The first question. All have the same axes.
+    pub fn question(&self) -> &Question {
+        &self.series[0].question
+    }
+
     /// What the cells are told apart by, or `None` if only totals are shown.
     pub fn axis(&self) -> Option<By> {
         let totals_only = self.grids.as_ref().is_some_and(|grids| grids.totals_only);
-        (!totals_only).then_some(self.series[0].question.axis())
+        (!totals_only).then_some(self.question().axis())
     }
 
     /// Both axes, if it is a two-way table.
     pub fn two_axes(&self) -> Option<[By; 2]> {
-        let question = &self.series[0].question;
+        let question = self.question();
         Some([question.axis(), question.second_axis()?])
     }
 

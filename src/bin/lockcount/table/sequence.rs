@@ -1,7 +1,7 @@
 //! What the index of a b-file stands for, as its comment says it.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
 use lockcount::By;
@@ -34,8 +34,8 @@ pub struct Indexing {
     pub shift: isize,
 }
 
-impl fmt::Display for Indexing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Indexing {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let n = match self.shift {
             0 => "n".to_owned(),
             shift => format!("(n {} {})", if shift > 0 { '-' } else { '+' }, shift.abs()),

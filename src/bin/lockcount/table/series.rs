@@ -65,7 +65,7 @@ impl Series {
         let by_length: Cells = problem.lengths().map(|length| (length as u64, figure(length))).collect();
         let total: Option<BigUint> = by_length.values().map(Figure::exact).sum();
         let margin = |axis: Option<By>| {
-            let dots = if axis.is_some_and(By::is_dot) { problem.layout().dots() } else { 0 };
+            let dots = if axis.is_some_and(By::is_dot) { problem.dots() } else { 0 };
             (0..dots).map(|dot| (problem.number(dot) as u64, Figure::Unknown)).collect()
         };
         Self {

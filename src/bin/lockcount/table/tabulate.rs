@@ -75,7 +75,7 @@ impl Tabulation<'_> {
     /// What a problem's patterns are a share of, if shares are wanted and they are a part of the table's.
     fn baseline_of(&self, problem: &Problem) -> Option<Problem> {
         let Some(policy) = self.baseline else { return self.with_baseline.then(|| problem.baseline()) };
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let min_length = policy.min_length.on(dots);
         let max_length = policy.max_length.unwrap_or(dots);
         let is_a_part = problem.rule() == policy.rule

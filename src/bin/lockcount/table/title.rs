@@ -1,7 +1,7 @@
 //! The line that states a problem, or a table's problems.
 
 use itertools::Itertools;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 
 use lockcount::Rule;
 
@@ -18,8 +18,8 @@ pub struct Title {
     pub clauses: String,
 }
 
-impl fmt::Display for Title {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Title {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match &self.grid {
             Some(grid) => write!(f, "{grid}, ")?,
             None => f.write_str("Patterns under the ")?,

@@ -1,5 +1,6 @@
 //! Looks for the likely causes of a wrong count, among the mistakes that counters really make.
 
+use itertools::Itertools;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -79,8 +80,8 @@ impl Diagnosis {
         if shifted.is_some_and(|count| fits(&count)) {
             mistakes.push("its lengths are counted in steps, and not in dots".to_owned());
         }
-        let mut causes = Vec::from_iter(mistakes.into_iter().map(|mistake| Cause { mistake, witness: None }));
-        if !self.may_count || !causes.is_empty() && problem.layout().dots() > SMALL_DOTS {
+        let mut causes = mistakes.into_iter().map(|mistake| Cause { mistake, witness: None }).collect_vec();
+        if !self.may_count || !causes.is_empty() && problem.dots() > SMALL_DOTS {
             return causes;
         }
         let ours = Rule::ALL.into_iter().filter(|&rule| rule != problem.rule()).map(OtherRule::Ours);

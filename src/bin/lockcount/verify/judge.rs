@@ -59,13 +59,13 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
         let problem = &claims.problems[cell.problem];
         // A few dots are quicker to count one by one than as a whole table, and classes have no table by dot.
         let is_lone = |part: &ValueRange| {
-            let is_few = 2 * dots_asked[&(cell.problem, part.axis)].len() <= problem.layout().dots();
+            let is_few = 2 * dots_asked[&(cell.problem, part.axis)].len() <= problem.dots();
             part.axis.is_dot() && part.first == part.last && (is_few || problem.is_up_to_symmetry())
         };
         let (lone, tabled): (Vec<ValueRange>, Vec<ValueRange>) =
             cell.values.into_iter().flatten().partition(is_lone);
-        let lone = Vec::from_iter(lone.iter().map(|part| (part.axis, part.first as usize)));
-        let axes = Vec::from_iter(tabled.iter().map(|part| part.axis));
+        let lone = lone.iter().map(|part| (part.axis, part.first as usize)).collect_vec();
+        let axes = tabled.iter().map(|part| part.axis).collect_vec();
         // N×M and M×N have the same counts by length.
         let subject = if cell.values[0].is_none() { Subject::of(problem) } else { None };
         let question = || {
@@ -143,7 +143,7 @@ impl Verifier<'_> {
             recorded::all(problem, self.results)?
         };
         let mut diagnosis = Diagnosis::new(self.options, is_whole);
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let may_diagnose = dots > SMALL_DOTS || judge.diagnosed_sets < MAX_DIAGNOSED_SETS;
         let mut diagnosed = 0;
         for &cell in cells {
@@ -219,7 +219,7 @@ impl Judge<'_> {
             self.causes.values().all(|causes| causes.iter().any(|cause| cause.mistake == *mistake))
         };
         let of_one = self.causes.values().take(1).flatten().map(|cause| cause.mistake.clone());
-        let shared = Vec::from_iter(of_one.filter(fits_all));
+        let shared = of_one.filter(fits_all).collect_vec();
         for causes in self.causes.values_mut().filter(|_| !shared.is_empty()) {
             causes.retain(|cause| shared.contains(&cause.mistake));
         }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use lockcount::{Clause, Problem, Rule, Step};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 
 /// The most steps that are tried from one layer of the recurrence, which take about a tenth of a second.
 const MAX_LAYER_STEPS: usize = 2_000_000;
@@ -59,8 +60,8 @@ impl OtherRule {
     /// In words, a shortest pattern that only one of this rule and the problem's allows, if a bounded search finds one.
     pub fn witness(self, problem: &Problem) -> Option<String> {
         let other = if let Self::Ours(rule) = self { &problem.with_rule(rule)? } else { problem };
-        let mut queue = std::collections::VecDeque::from([Vec::new()]);
-        let dots = problem.layout().dots();
+        let mut queue = VecDeque::from([Vec::new()]);
+        let dots = problem.dots();
         for _ in 0..MAX_WITNESS_STEPS / dots {
             let pattern = queue.pop_front()?;
             for next in (0..dots).filter(|dot| !pattern.contains(dot)) {
@@ -96,7 +97,7 @@ fn set_of(dots: &[usize]) -> u128 {
 impl MistakenCount {
     /// `None` if the problem has too many dots for a set, or what the recurrence does not follow. `empty` is the count of length 0.
     pub fn new(rule: OtherRule, problem: &Problem, empty: &BigUint) -> Option<Self> {
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let is_followed = |clause: &Clause| {
             !["where", "up-to-symmetry", "draws", "avoids", "drawing"].contains(&clause.parts().0)
         };

@@ -1,6 +1,7 @@
 //! Checks records: wholly where that is quick, and otherwise by what is cheap.
 
 use crate::report::words::interval_texts;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -85,7 +86,7 @@ impl Verifier<'_> {
             other_records(counts, &recorded::all(problem, self.results)?),
         ];
         let passed: Check<Vec<Option<String>>> = checks.into_iter().collect();
-        Ok(passed.map(|passed| passed.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+        Ok(passed.map(|passed| passed.into_iter().flatten().join(", ")))
     }
 }
 

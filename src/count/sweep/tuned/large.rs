@@ -8,6 +8,8 @@
 //! for a set that has over 21 dots in its fullest lane.
 
 use fearless_simd::Simd;
+use itertools::Itertools;
+use std::cmp::Reverse;
 
 use super::arithmetic::{Arithmetic, InLimbs, Limbs};
 use super::lanes::{LINE, Lanes, Vector, Wide, prefetch};
@@ -188,8 +190,8 @@ impl<'a, S: Simd> Large<'a, S> {
 
 /// The place of each set of the inner dots, when larger sets come first.
 fn places_by_size(inner_bits: usize) -> Vec<u16> {
-    let mut by_size: Vec<usize> = (0..1 << inner_bits).collect();
-    by_size.sort_by_key(|&set| std::cmp::Reverse(size(set as u64)));
+    let mut by_size = (0..1 << inner_bits).collect_vec();
+    by_size.sort_by_key(|&set| Reverse(size(set as u64)));
     let mut places = vec![0; by_size.len()];
     for (place, set) in (0..).zip(by_size) {
         places[set] = place;

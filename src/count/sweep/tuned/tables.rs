@@ -4,6 +4,7 @@ use super::rows::RowBuffer;
 use crate::count::sweep::bits::{set_of, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{FIRST_CORNER, Wiring};
+use std::array;
 
 pub const MAX_TILE_DOTS: usize = 4;
 pub const MAX_SETS: usize = 1 << MAX_TILE_DOTS;
@@ -66,24 +67,20 @@ impl<const ROW: usize> Tables<ROW> {
             let first_set = part * sets / parts;
             let in_all = wiring.hide([0; 64], lacked(steady, first_set));
             let in_some = wiring.hide([0; 64], span(0, dots) & !steady);
-            std::array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
+            array::from_fn(|target| (in_all[target], in_some[target] & !in_all[target]))
         };
-        let barred_after = std::array::from_fn(|dot| {
+        let barred_after = array::from_fn(|dot| {
             set_of((0..64).filter(|&position| wiring.allowed[position] >> dot & 1 == 0))
         });
         let mut tables = Box::new(Self {
-            hidden: std::array::from_fn(hidden_in),
+            hidden: array::from_fn(hidden_in),
             is_sparse: wiring.legal_share() < SPARSE_SHARE,
-            blockers: std::array::from_fn(|target| {
-                std::array::from_fn(|source| between(target, source) as u8)
-            }),
-            step_masks: std::array::from_fn(|blockers| {
-                std::array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
+            blockers: array::from_fn(|target| array::from_fn(|source| between(target, source) as u8)),
+            step_masks: array::from_fn(|blockers| {
+                array::from_fn(|set| if blockers & !set == 0 { u32::MAX } else { 0 })
             }),
             lacking: RowBuffer::new(sets),
-            links: std::array::from_fn(|set| {
-                set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))
-            }),
+            links: array::from_fn(|set| set_of((0..CORNERS * CORNERS).filter(|&link| are_linked(set, link)))),
             origin: RowBuffer::new(1),
             barred_after,
             any_barred_after: barred_after.iter().fold(0, |any, barred| any | barred),

@@ -1,5 +1,6 @@
 //! Patterns in JSON: a list, or an object that has one. Each item is a pattern, or an object like a study's row.
 
+use itertools::Itertools;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
@@ -46,10 +47,11 @@ impl ListReader<'_> {
         if !item.get().starts_with('{') {
             return Ok(Answer::plain(nth, Form::Item, Ok(text(item))));
         }
-        let mut cells = Vec::from_iter(
-            members(item)?.into_iter().map(|(key, value)| (key.into_owned(), cell(value).into_owned())),
-        );
-        let names = Vec::from_iter(cells.iter().map(|(name, _)| name));
+        let mut cells = members(item)?
+            .into_iter()
+            .map(|(key, value)| (key.into_owned(), cell(value).into_owned()))
+            .collect_vec();
+        let names = cells.iter().map(|(name, _)| name).collect_vec();
         // The flag may name the key of the list, and not that of the pattern in each item.
         let column = self
             .flags

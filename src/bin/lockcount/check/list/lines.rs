@@ -1,6 +1,8 @@
 //! Patterns in lines of text: one a line, or a column of a study's CSV file.
 
+use itertools::Itertools;
 use std::io::BufRead;
+use std::iter;
 
 use lockcount::Result;
 
@@ -104,7 +106,7 @@ impl StudyHeader {
     }
 
     fn with_cells(&self, line: usize, cells: Vec<String>) -> Answer {
-        let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
+        let cells = cells.into_iter().chain(iter::repeat(String::new()));
         Answer::of_row(line, Form::Row, self.names.iter().cloned().zip(cells).collect(), self.column)
     }
 
@@ -141,9 +143,10 @@ fn could_be_a_pattern(line: &str, dots: usize) -> bool {
     };
     let is_run_of_dots = |number: &&str| number.len() > 2 && !number[1..].contains('0') && dots <= 9;
     line.split(char::is_alphabetic).any(|between_words| {
-        let numbers = Vec::from_iter(
-            between_words.split(|symbol: char| !symbol.is_ascii_digit()).filter(|number| !number.is_empty()),
-        );
+        let numbers = between_words
+            .split(|symbol: char| !symbol.is_ascii_digit())
+            .filter(|number| !number.is_empty())
+            .collect_vec();
         let is_all = between_words.len() == line.len() && !numbers.is_empty() && numbers.iter().all(is_dot);
         is_all
             || numbers.iter().any(is_run_of_dots)
@@ -154,7 +157,7 @@ fn could_be_a_pattern(line: &str, dots: usize) -> bool {
 /// Lines that end in LF, CRLF or CR. One that passes the limit is cut just after it.
 fn lines(source: impl BufRead) -> impl Iterator<Item = Result<String>> {
     let mut bytes = source.bytes().peekable();
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         bytes.peek()?;
         let mut line = Vec::new();
         while let Some(byte) = bytes.next() {

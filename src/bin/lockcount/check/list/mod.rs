@@ -96,7 +96,7 @@ impl ListFlags<'_> {
 
     /// The place of the one name that holds the patterns.
     fn column_among(&self, names: &[impl AsRef<str>]) -> Result<usize> {
-        let found = Vec::from_iter((0..names.len()).filter(|&nth| self.names_patterns(names[nth].as_ref())));
+        let found = (0..names.len()).filter(|&nth| self.names_patterns(names[nth].as_ref())).collect_vec();
         let quoted = |nth: &usize| format!("'{}'", excerpt(names[*nth].as_ref()));
         match found[..] {
             [column] => Ok(column),

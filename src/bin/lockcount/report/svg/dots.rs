@@ -1,5 +1,6 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
+use itertools::Itertools;
 use lockcount::Problem;
 
 use super::heat::{key, shade};
@@ -71,7 +72,7 @@ pub fn heat_map(series: &Series) -> (String, f64) {
         widest as f64 * CHARACTER_WIDTH + 4.0 <= canvas.cell
             && LINE_HEIGHT * (line + 1) as f64 + 4.0 <= canvas.cell
     };
-    let shown: Vec<usize> = (0..3).rev().filter(fits).collect();
+    let shown = (0..3).rev().filter(fits).collect_vec();
 
     let mut body = canvas.walls();
     for (dot, (&place, figure)) in canvas.page.dots.iter().zip(series.cells().values()).enumerate() {
@@ -95,9 +96,8 @@ pub fn heat_map(series: &Series) -> (String, f64) {
 pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, captions: &[&str]) -> String {
     let canvas = Canvas::new(problem, 84.0);
     let radius = (canvas.cell * 0.36).min(17.0);
-    let has_numbers = problem.number(problem.layout().dots() - 1).to_string().len().max(2) as f64
-        * CHARACTER_WIDTH
-        < 2.0 * radius;
+    let has_numbers =
+        problem.number(problem.dots() - 1).to_string().len().max(2) as f64 * CHARACTER_WIDTH < 2.0 * radius;
     let line = (radius / 5.0).min(3.0);
     let head = radius * 0.8;
     let centre = |dot: usize| canvas.at(canvas.page.dots[dot]);
@@ -123,7 +123,7 @@ pub fn pattern(problem: &Problem, pattern: &[usize], fault: Option<usize>, capti
             turn.to_degrees()
         );
     }
-    for dot in 0..problem.layout().dots() {
+    for dot in 0..problem.dots() {
         let (fill, stroke, ink) = match () {
             () if fault.is_some_and(|position| pattern[position] == dot) => (ILLEGAL, ILLEGAL, "white"),
             () if pattern.first() == Some(&dot) => (LEGAL, LEGAL, "white"),

@@ -1,5 +1,6 @@
 //! Heat maps: their colours and their key, and the map of a two-way table.
 
+use itertools::Itertools;
 use lockcount::By;
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, label};
@@ -60,7 +61,7 @@ pub fn panels(result_table: &ResultTable, map: impl Fn(&Series) -> (String, f64)
 
 /// Each pair of values that has patterns as a cell, which is darker the more bits it has.
 pub fn two_ways(series: &Series, [down, across]: [By; 2]) -> (String, f64) {
-    let [rows, columns] = [down, across].map(|axis| Vec::from_iter(series.margin(axis).keys().copied()));
+    let [rows, columns] = [down, across].map(|axis| series.margin(axis).keys().copied().collect_vec());
     let width = MAX_CELL_SIDE.min(WIDTH / columns.len() as f64);
     let height = MAX_CELL_SIDE.min(MAX_HEIGHT / rows.len() as f64);
     let left = LEFT + (WIDTH - width * columns.len() as f64) / 2.0;

@@ -6,6 +6,7 @@ mod heat;
 mod page;
 mod plot;
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::f64::consts::LOG10_2;
 
@@ -50,8 +51,8 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         captions.notes.push(Note::Marked.to_string());
     }
     let (shown, hidden) = captions.shown_and_hidden();
-    let titles = Vec::from_iter(captions.title.iter().chain(&subject).map(String::as_str));
-    let notes = Vec::from_iter(shown.into_iter().filter_map(shortened));
+    let titles = captions.title.iter().chain(&subject).map(String::as_str).collect_vec();
+    let notes = shown.into_iter().filter_map(shortened).collect_vec();
     let comments: String = hidden.into_iter().map(|note| format!("<!-- {note} -->\n")).collect();
     let text = page::document(&titles, size, &(comments + &body), &notes);
     captions.output(text)
@@ -111,7 +112,7 @@ fn plot_of_shares(result_table: &ResultTable, feature: By) -> Plot {
     let lines = lines(result_table, |figure, series| {
         Some(100.0 * figure.bits().and(figure.share_of(&series.total))?)
     });
-    let bar_width = (lines.len() == 1).then_some(result_table.series[0].question.bin_on(feature) as f64);
+    let bar_width = (lines.len() == 1).then_some(result_table.question().bin_on(feature) as f64);
     Plot {
         x_label,
         y_label: format!("share of the {} (%)", result_table.unit()),
@@ -142,7 +143,7 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
             name,
         }));
     }
-    let mut lines: Vec<Curve> = lines.into_values().collect();
+    let mut lines = lines.into_values().collect_vec();
     for line in &mut lines {
         line.marks.sort_by(|a, b| a.x.total_cmp(&b.x));
     }

@@ -1,6 +1,7 @@
 //! The page that every picture is drawn on: its size, its text and its captions.
 
 use crate::report::style::DAGGER;
+use itertools::Itertools;
 
 /// Every panel has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
 pub const PAGE_WIDTH: f64 = 470.0;
@@ -35,7 +36,7 @@ fn wrapped(caption: &str, width: f64) -> Vec<String> {
     let room = (width / CHARACTER_WIDTH) as usize;
     let mut lines: Vec<String> = Vec::new();
     for word in caption.split(' ') {
-        for piece in word.chars().collect::<Vec<_>>().chunks(room) {
+        for piece in word.chars().collect_vec().chunks(room) {
             match lines.last_mut().filter(|line| line.chars().count() + piece.len() < room) {
                 Some(line) => line.extend([' '].iter().chain(piece)),
                 None => lines.push(piece.iter().collect()),

@@ -26,7 +26,7 @@ impl Title {
         let (rules, rest) = rest.split_once(", ")?;
         let (lengths, clauses) = rest.split_once(", ").unwrap_or((rest, ""));
         let number = |digits: &str| digits.parse().ok().map(Some);
-        let (min_length, max_length) = match lengths.split(' ').collect::<Vec<_>>()[..] {
+        let (min_length, max_length) = match lengths.split(' ').collect_vec()[..] {
             ["on", "all", "dots"] => (None, None),
             ["lengths", min, "and", "up"] => (number(min)?, None),
             ["length", only] => (number(only)?, number(only)?),
@@ -118,7 +118,7 @@ impl Sequence {
                 rows.split(", ").map(row).collect::<Option<_>>()?,
             ));
         }
-        match words.strip_prefix("a(n) is the number of patterns ")?.split(' ').collect::<Vec<_>>()[..] {
+        match words.strip_prefix("a(n) is the number of patterns ")?.split(' ').collect_vec()[..] {
             ["of" | "with", axis, "n"] | ["that", axis, "on", "dot", "n"] => {
                 axis.parse().ok().map(Self::Values)
             }

@@ -1,5 +1,6 @@
 //! Decides whether text may be skipped: titles, comments, sentences, columns and keys alike.
 
+use itertools::Itertools;
 use std::borrow::Cow;
 
 use lockcount::Result;
@@ -75,7 +76,7 @@ fn is_in_a_caption(number: &str, line: &str, tokens: &[Token], place: TextPlace)
         return false;
     }
     let is_value = |token: &&Token| matches!(token, Token::Whole(_) | Token::Grid(_));
-    let values = Vec::from_iter(tokens.iter().filter(is_value));
+    let values = tokens.iter().filter(is_value).collect_vec();
     let numbers = values.iter().filter(|token| matches!(token, Token::Whole(_))).count();
     let is_bare = |text: &str| text.trim_matches(|symbol: char| !symbol.is_alphanumeric()) == number;
     let is_setting =

@@ -1,5 +1,6 @@
 //! Counts as people and spreadsheets write them.
 
+use itertools::Itertools;
 use lockcount::{Error, Result};
 
 use num_bigint::{BigInt, BigUint};
@@ -115,7 +116,7 @@ fn whole(text: &str) -> Option<String> {
         }
         _ => text,
     };
-    let groups: Vec<&str> = integer.split(is_separator).collect();
+    let groups = integer.split(is_separator).collect_vec();
     let grouped = match &groups[..] {
         // Groups of two are the Indian way.
         [first, middle @ .., last] => {

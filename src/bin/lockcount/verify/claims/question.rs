@@ -1,6 +1,7 @@
 //! Turns the facts of a row into the question that it asks.
 
 use crate::table::builder;
+use itertools::Itertools;
 use lockcount::{By, Layout, Problem, Result, Rule};
 use lockcount::{Clause, parse_ranges};
 
@@ -119,11 +120,10 @@ pub fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
         }
         // A cell may hold a set as `[1, 3]`, `1 3` or `5.0`, and several positions or conditions as `2=5 4=4,6`.
         let pieces = text.split(|symbol: char| symbol.is_whitespace() || ",;|[]{}()\"".contains(symbol));
-        let pieces = Vec::from_iter(
-            pieces
-                .map(|piece| piece.strip_suffix(".0").filter(|whole| !whole.ends_with('.')).unwrap_or(piece))
-                .filter(|piece| !piece.is_empty()),
-        );
+        let pieces = pieces
+            .map(|piece| piece.strip_suffix(".0").filter(|whole| !whole.ends_with('.')).unwrap_or(piece))
+            .filter(|piece| !piece.is_empty())
+            .collect_vec();
         if pieces.is_empty() {
             constraints.push((name.clone(), String::new()));
         }

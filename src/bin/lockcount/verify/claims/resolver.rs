@@ -1,6 +1,8 @@
 //! Finds the cell that a row is about. Its own facts decide first, then the headings above it, then the flags.
 
+use itertools::Itertools;
 use lockcount::{Layout, Problem, Result, Rule};
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
@@ -56,27 +58,17 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(flags: &'a Flags, first_reading: FirstReading) -> Self {
-        let (
-            indexing,
-            layouts,
-            has_assumed_the_rule,
-            headings,
-            unused_headings,
-            layout_name,
-            problems,
-            cache,
-        ) = Default::default();
         Self {
             flags,
             first_reading,
-            indexing,
-            layouts,
-            has_assumed_the_rule,
-            headings,
-            unused_headings,
-            layout_name,
-            problems,
-            cache,
+            indexing: None,
+            layouts: FxHashMap::default(),
+            has_assumed_the_rule: false,
+            headings: Vec::new(),
+            unused_headings: IndexSet::default(),
+            layout_name: None,
+            problems: IndexSet::default(),
+            cache: FxHashMap::default(),
         }
     }
 
@@ -127,7 +119,7 @@ impl<'a> Resolver<'a> {
             question::layout(&facts, |name| self.layout_named(name, has(&facts, Field::Constraints)))?;
         let (problem, values) = question::problem(&facts, layout)?;
         require_mentions(&facts, &problem)?;
-        let dots = problem.layout().dots();
+        let dots = problem.dots();
         let is_size = |text: &str| whole_number(text).is_ok_and(|number| number == dots);
         let has_length = has(&facts, Field::Length);
         for (field, text) in facts.iter_mut().filter(|fact| fact.0 == Field::Dots) {
@@ -169,7 +161,7 @@ impl<'a> Resolver<'a> {
         let mut facts = self.with_headings(own);
         self.locate(&mut facts, file)?;
         let from_flags =
-            Vec::from_iter(self.flags.facts.iter().filter(|(field, _)| !is_overruled(*field, &facts)));
+            self.flags.facts.iter().filter(|(field, _)| !is_overruled(*field, &facts)).collect_vec();
         file.assumed.extend(from_flags.iter().map(|fact| in_words(fact)));
         facts.extend(from_flags.into_iter().cloned());
         if !has(&facts, Field::Rule) {
@@ -224,7 +216,7 @@ impl<'a> Resolver<'a> {
         let description = format!("{} {}", problem.to_string(), problem.number(0));
         let bytes = PROBLEM_BYTES
             + 32 * description.len()
-            + if problem.plain_grid().is_some() { 0 } else { 64 * problem.layout().dots() };
+            + if problem.plain_grid().is_some() { 0 } else { 64 * problem.dots() };
         let (index, is_new) = self.problems.insert_full(description);
         if is_new {
             file.memory.take(bytes)?;
@@ -255,7 +247,7 @@ impl<'a> Resolver<'a> {
                 .map(subject)
                 .any(|other| (other.0.name(), other.1) != (layout.name(), rule))
             {
-                return Ok((Vec::new(), std::mem::take(open_rows)));
+                return Ok((Vec::new(), mem::take(open_rows)));
             }
             own.push((Field::Grid, layout.to_string().into()));
             own.push((Field::Rule, rule.name().into()));

@@ -85,15 +85,18 @@ impl JsonReader<'_, '_> {
             self.ledger.file.memory.admit(flat.get())?;
             entries.push((key, value, cell(flat)));
         }
-        let mut facts = Vec::from_iter(outer.iter().filter(|fact| fact.0 != Field::Status).cloned());
+        let mut facts = outer.iter().filter(|fact| fact.0 != Field::Status).cloned().collect_vec();
         if entries.iter().any(|(key, ..)| key == "requested_range") {
             facts.extend(andlock::question(object, self.ledger)?);
             entries.retain(|(key, ..)| !andlock::KEYS.contains(&&**key));
         }
         // Only the names that we know matter to the meaning of the others.
-        let names = Vec::from_iter(
-            entries.iter().map(|(key, ..)| &**key).filter(|key| Field::named(key).is_some()).take(100),
-        );
+        let names = entries
+            .iter()
+            .map(|(key, ..)| &**key)
+            .filter(|key| Field::named(key).is_some())
+            .take(100)
+            .collect_vec();
         let inherited = facts.len();
         let mut contents = Vec::new();
         let mut lengths_of_whole = Vec::new();
@@ -179,7 +182,7 @@ impl JsonReader<'_, '_> {
 
 /// Our tables give their constraints, and then again for each grid, where a named set has become numbers.
 fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
-    let [outer, inner] = Vec::from_iter(texts_of(facts, Field::Constraints))[..] else { return Ok(()) };
+    let [outer, inner] = texts_of(facts, Field::Constraints).collect_vec()[..] else { return Ok(()) };
     let has_named_set = ["corners", "edges", "inside"].iter().any(|name| outer.contains(name));
     if outer != inner && !has_named_set && (outer, inner) != ("zero-based", "none") {
         invalid!(

@@ -1,5 +1,6 @@
 //! Tables that are lines of text. Each line is a row, a header, a heading, a note of ours, or skipped.
 
+use itertools::Itertools;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -52,7 +53,7 @@ pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
     };
     ledger.file.memory.admit(text.lines().max_by_key(|line| line.len()).unwrap_or_default())?;
     let (picture, mut rest) = Picture::take_numbers(&text);
-    let opening = Vec::from_iter(filled(rest).take(LINES_ABOVE_A_HEADER).chain([""]));
+    let opening = filled(rest).take(LINES_ABOVE_A_HEADER).chain([""]).collect_vec();
     let mut reader = LineReader { text: rest, picture, ..LineReader::default() };
     for pair in opening.windows(2) {
         refuse_sideways(pair[0], pair[1])?;
@@ -259,9 +260,8 @@ fn skip(number: usize, line: &str, next: &str, place: TextPlace, ledger: &mut Le
 
 /// The names in a line that has one for each cell of the row below it. Words with a capital are rather a title.
 fn unknown_header<'a>(line: &'a str, next: &str) -> Option<Vec<&'a str>> {
-    let cells = |line, separator| {
-        Vec::from_iter(cells_of(line, separator).into_iter().filter(|cell| !cell.is_empty()))
-    };
+    let cells =
+        |line, separator| cells_of(line, separator).into_iter().filter(|cell| !cell.is_empty()).collect_vec();
     let spaces = if line.contains(char::is_uppercase) { Separator::Gap } else { Separator::Space };
     let is_above_a_row =
         !line.starts_with('#') && !line.contains(char::is_numeric) && next.contains(char::is_numeric);

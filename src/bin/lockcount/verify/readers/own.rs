@@ -1,5 +1,6 @@
 //! What our own text has besides headers and rows: titles, notes, footers, and pictures of counts by dot.
 
+use itertools::Itertools;
 use lockcount::{By, Layout, Result};
 
 use crate::input::cells::{is_filler, is_number};
@@ -60,7 +61,7 @@ pub fn is_remark(cell: &str) -> bool {
 pub fn is_andlocks_footer(line: &str, ledger: &Ledger) -> Result<bool> {
     let points = line.trim().strip_prefix("Points ").and_then(|points| points.trim().parse::<usize>().ok());
     let (Some(points), Some(problem)) = (points, ledger.file.problems.last()) else { return Ok(false) };
-    if points != problem.layout().dots() {
+    if points != problem.dots() {
         invalid!("it is about {points} points, which the grid does not have");
     }
     Ok(true)
@@ -117,7 +118,7 @@ impl Picture {
     /// Reads a line if it belongs to the picture, which ends with its total.
     pub fn read(&mut self, line: usize, text: &str, ledger: &mut Ledger) -> Result<bool> {
         let Some((axis, read)) = &mut self.reading else { return Ok(false) };
-        let mut labels = Vec::from_iter(labels(text));
+        let mut labels = labels(text).collect_vec();
         labels.pop_if(|last| is_remark(last));
         match labels[..] {
             [label, count] | [label, count, _, "bits"] if is_total(label) => {
