@@ -127,7 +127,7 @@ pub fn share_tasks<T: Send>(
 ) -> Result<Vec<T>> {
     let next = AtomicUsize::new(0);
     let done = AtomicUsize::new(0);
-    let states = Mutex::new(Vec::new());
+    let states = Mutex::new(vec![]);
     on_threads(threads.min(tasks), &|| {
         let mut state = new_state();
         while let task = next.fetch_add(1, Relaxed)

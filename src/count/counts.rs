@@ -76,7 +76,7 @@ impl Counts {
             min_length: self.min_length,
             distribution: None,
             baseline: None,
-            provenance: Vec::new(),
+            provenance: vec![],
         })
     }
 
@@ -100,13 +100,7 @@ impl Counts {
         parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
         let distribution =
             (question.is_table()).then(|| Distribution { question: question.clone(), parts, stroke: 0.0 });
-        Self {
-            from_zero,
-            min_length: problem.min_length(),
-            distribution,
-            baseline: None,
-            provenance: Vec::new(),
-        }
+        Self { from_zero, min_length: problem.min_length(), distribution, baseline: None, provenance: vec![] }
     }
 
     /// Adds the sum of the unrounded strokes, which only a table by stroke uses.

@@ -107,7 +107,7 @@ fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
         max_length: problem.longest_needed(),
         steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_, _>>()?,
         visited: vec![false; dots],
-        pattern: Vec::new(),
+        pattern: vec![],
         counts: vec![0; problem.max_length() + 1],
         tracker: FeatureTracker::new(question, FeatureCalculator::by_definition),
         sum: 0,

@@ -9,6 +9,7 @@ mod groups;
 mod interval;
 mod population;
 
+use itertools::Itertools;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand::SeedableRng;
@@ -150,7 +151,7 @@ impl Estimator {
         let mut choices = machine::map_tasks(self.threads, dots, &(), |dot| {
             Ok(Choices::new(dots, self.search.rays(dot).iter()))
         })?;
-        let starts: Vec<u16> = (0..dots as u16).filter(|&dot| self.search.starts[usize::from(dot)]).collect();
+        let starts = self.search.start_dots().map(|dot| dot as u16).collect_vec();
         choices.push(Choices::new(dots, starts.chunks(1)));
         Ok(choices)
     }
@@ -212,10 +213,10 @@ impl Estimator {
             by_length: search.problem().lengths().map(|length| (length, groups.of_length(length))).collect(),
             total: groups.total(),
             by: question.by().first().copied(),
-            places: if question.second.is_some() { table([true, true])? } else { Vec::new() },
+            places: if question.second.is_some() { table([true, true])? } else { vec![] },
             margins: [
                 table([true, false])?,
-                if question.second.is_some() { table([false, true])? } else { Vec::new() },
+                if question.second.is_some() { table([false, true])? } else { vec![] },
             ],
             mean: groups.mean().filter(|_| question.axis.is_feature()),
             sampling: (self.seed, samples),

@@ -154,7 +154,7 @@ pub fn estimate(
     let mut samples = vec![newborn; size];
     let mut logs = Logs::zero(search);
     let mut scale = 0.0;
-    let mut open = Vec::new();
+    let mut open = vec![];
     for length in 1..=search.max_length {
         go_on()?;
         let barred = search.at.get(&(length - 1)).map(|allowed| {

@@ -40,11 +40,11 @@ impl Layout {
             return Step::Never;
         }
         let (Some(from), Some(to)) = (self.points().get(from), self.points().get(to)) else {
-            return Step::Blockers(Vec::new());
+            return Step::Blockers(vec![]);
         };
         let mut offset = vec![0; from.len()];
         let gcd = measure(from, to, &mut offset);
-        let mut blockers = Vec::new();
+        let mut blockers = vec![];
         for occupant in self.passed(from, &offset, gcd) {
             match occupant {
                 Occupant::Dot(dot) => blockers.push(dot),
@@ -55,7 +55,7 @@ impl Layout {
             Passage::Closed => Step::Never,
             Passage::IfEmpty if !blockers.is_empty() => Step::Never,
             Passage::IfVisited => Step::Blockers(blockers),
-            Passage::IfEmpty | Passage::Open => Step::Blockers(Vec::new()),
+            Passage::IfEmpty | Passage::Open => Step::Blockers(vec![]),
         }
     }
 

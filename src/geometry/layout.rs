@@ -48,7 +48,7 @@ struct Places {
 
 impl Places {
     fn of_grid(sides: &[usize]) -> Self {
-        let mut points: Vec<Point> = vec![Vec::new()];
+        let mut points: Vec<Point> = vec![vec![]];
         for &side in sides {
             points = points
                 .iter()
@@ -56,7 +56,7 @@ impl Places {
                 .collect();
         }
         let occupants = points.iter().cloned().zip((0..).map(Occupant::Dot)).collect();
-        Self { points, walls: Vec::new(), occupants }
+        Self { points, walls: vec![], occupants }
     }
 }
 

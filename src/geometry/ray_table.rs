@@ -27,7 +27,7 @@ impl RayTable {
         let mut links = vec![Link { ray: rays.count() as u16, after: nowhere }; dots + 1];
         for (nth, ray) in rays.iter().enumerate() {
             for (place, &dot) in ray.iter().enumerate() {
-                links[usize::from(dot)] =
+                links[dot as usize] =
                     Link { ray: nth as u16, after: *ray.get(place + 1).unwrap_or(&nowhere) };
             }
         }
@@ -109,10 +109,10 @@ impl RayTable {
         }
         steps.clone_from(&self.firsts);
         for &dot in set {
-            let Link { ray, after } = self.links[usize::from(dot)];
-            let first = self.firsts[usize::from(ray)];
+            let Link { ray, after } = self.links[dot as usize];
+            let first = self.firsts[ray as usize];
             let candidate = hint::select_unpredictable(first == dot, after, first);
-            steps[usize::from(ray)] = self.unvisited_from(candidate.into(), visited) as u16;
+            steps[ray as usize] = self.unvisited_from(candidate.into(), visited) as u16;
         }
         &mut steps[..self.rays()]
     }

@@ -49,7 +49,7 @@ impl Rays {
     pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
         let mut start = 0;
         self.ends.iter().map(move |&end| {
-            let end = usize::from(end);
+            let end = end as usize;
             &self.dots[mem::replace(&mut start, end)..end]
         })
     }
@@ -57,7 +57,7 @@ impl Rays {
     /// The legal steps, one for each ray that still has an unvisited dot.
     pub fn steps<'a>(&'a self, visited: &'a [bool]) -> impl Iterator<Item = usize> + 'a {
         self.iter().enumerate().filter_map(|(nth, ray)| {
-            let place = ray.iter().position(|&dot| !visited[usize::from(dot)])?;
+            let place = ray.iter().position(|&dot| !visited[dot as usize])?;
             self.allows(nth, place).then_some(ray[place].into())
         })
     }
@@ -112,7 +112,7 @@ impl Layout {
         let origin = &self.points()[from];
         let mut unit = origin.clone();
         let mut offset = origin.clone();
-        let mut line = Vec::new();
+        let mut line = vec![];
         for (first, point) in points.iter().enumerate() {
             if measure(origin, point, &mut unit) != 1 {
                 continue;
@@ -141,7 +141,7 @@ impl Layout {
         let placed = self.points().len();
         let dimensions = origin.len();
         let mut directions = vec![0; (placed + self.walls().len()) * dimensions];
-        let mut sightings = Vec::new();
+        let mut sightings = vec![];
         let points = self.points().iter().chain(self.walls());
         for (index, (point, offset)) in points.zip(directions.chunks_mut(dimensions)).enumerate() {
             let distance = measure(origin, point, offset);

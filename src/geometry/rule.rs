@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use crate::error::Error;
 use crate::names::named;
+use Passage::{Closed, IfEmpty, IfVisited, Open};
 
 named! {
     /// When a step from one dot to another is legal. Its *blockers* are the dots exactly between them.
@@ -64,16 +65,16 @@ impl Rule {
         let reach = offset.iter().map(|x| x.unsigned_abs()).max().unwrap_or(0);
         let straight = || offset.iter().all(|x| *x == 0 || x.unsigned_abs() == reach);
         let passage = match self {
-            _ if limits.max_step.is_some_and(|limit| reach > limit) => Passage::Closed,
-            Self::Gcd => Passage::IfVisited,
-            Self::LineageOs | Self::Queen if straight() => Passage::IfVisited,
-            Self::LineageOs | Self::AlwaysSkip => Passage::Open,
-            Self::NeverSkip => Passage::IfEmpty,
-            Self::King if reach == 1 => Passage::Open,
-            Self::Rook if offset.iter().filter(|x| **x != 0).count() == 1 => Passage::IfVisited,
-            Self::King | Self::Queen | Self::Rook => Passage::Closed,
+            _ if limits.max_step.is_some_and(|limit| reach > limit) => Closed,
+            Self::Gcd => IfVisited,
+            Self::LineageOs | Self::Queen if straight() => IfVisited,
+            Self::LineageOs | Self::AlwaysSkip => Open,
+            Self::NeverSkip => IfEmpty,
+            Self::King if reach == 1 => Open,
+            Self::Rook if offset.iter().filter(|x| **x != 0).count() == 1 => IfVisited,
+            Self::King | Self::Queen | Self::Rook => Closed,
         };
-        if limits.no_overlaps && passage != Passage::Closed { Passage::IfEmpty } else { passage }
+        if limits.no_overlaps && passage != Closed { IfEmpty } else { passage }
     }
 }
 

@@ -14,7 +14,7 @@ pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
     let extents = (0..layout.dimensions()).map(|axis| layout.extent(axis)).collect_vec();
     let span = |axis: usize| extents[axis].1 - extents[axis].0;
     let axes = (0..extents.len()).filter(|&axis| span(axis) > 0).take(MOVED_AXES).collect_vec();
-    let mut found = Vec::new();
+    let mut found = vec![];
     for sources in arrangements(&axes) {
         if axes.iter().zip(&sources).any(|(&axis, &source)| span(axis) != span(source)) {
             continue;
@@ -46,7 +46,7 @@ pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
 }
 
 fn arrangements(items: &[usize]) -> Vec<Vec<usize>> {
-    let Some((&last, rest)) = items.split_last() else { return vec![Vec::new()] };
+    let Some((&last, rest)) = items.split_last() else { return vec![vec![]] };
     let insertions = |shorter: Vec<usize>| {
         (0..=shorter.len()).map(move |at| [&shorter[..at], &[last], &shorter[at..]].concat())
     };

@@ -51,8 +51,8 @@ pub fn read(name: &str, titles: &[NumberedLine], rows: &[NumberedLine]) -> Resul
             stray.unwrap_or_default().escape_debug()
         );
     }
-    let mut points = Vec::new();
-    let mut walls = Vec::new();
+    let mut points = vec![];
+    let mut walls = vec![];
     for (row, &(number, line)) in rows.iter().enumerate() {
         if number != first_number + row {
             invalid!(

@@ -55,7 +55,7 @@ fn coordinate(cell: &str) -> Option<i64> {
 /// The layout, and the form that it has.
 pub fn read(name: &str, titles: &[NumberedLine], lines: &[NumberedLine]) -> Result<(Layout, &'static str)> {
     let margin = cells(lines[0].1).unwrap_or_default().iter().take_while(|cell| cell.is_empty()).count();
-    let mut points = Vec::new();
+    let mut points = vec![];
     for &(number, line) in lines {
         let Some(cells) = cells(line) else { invalid!("line {number} has a stray quote; remove it") };
         let in_margin = cells.iter().take(margin).take_while(|cell| cell.is_empty()).count();
@@ -79,14 +79,14 @@ pub fn read(name: &str, titles: &[NumberedLine], lines: &[NumberedLine]) -> Resu
     if !has_header && is_even && points.len().min(dimensions) > 1 && (counts_up(0) || counts_up(1)) {
         let grid = Layout::grid(&[points.len(), dimensions])?;
         return Ok((
-            Layout::from_points(name, grid.points().to_vec(), Vec::new())?,
+            Layout::from_points(name, grid.points().to_vec(), vec![])?,
             "the numbered dots of a grid",
         ));
     } else if !has_header && is_even {
         require_plain_pairs(&points, lines[0].0, margin)?;
     }
     Ok((
-        Layout::from_named_points(name, points, Vec::new(), |nth, _| format!("line {}", lines[nth].0))?,
+        Layout::from_named_points(name, points, vec![], |nth, _| format!("line {}", lines[nth].0))?,
         "coordinates",
     ))
 }
@@ -177,5 +177,5 @@ pub fn from_json(name: &str, text: &str) -> Result<Layout> {
             file.dimensions
         );
     }
-    Layout::from_named_points(name, file.points, Vec::new(), place)?.with_free_points(file.free_points)
+    Layout::from_named_points(name, file.points, vec![], place)?.with_free_points(file.free_points)
 }

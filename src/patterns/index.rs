@@ -27,7 +27,7 @@ impl Index {
         if walked.patterns.iter().sum::<f64>() > MAX_PATTERNS as f64 {
             return None;
         }
-        let mut index = Self { list: search.problem().patterns(), places: Vec::new(), patterns: 0 };
+        let mut index = Self { list: search.problem().patterns(), places: vec![], patterns: 0 };
         while let Some(pattern) = index.list.next() {
             // The size estimate was only an estimate.
             pattern.ok().filter(|_| index.patterns < 2 * MAX_PATTERNS)?;

@@ -57,7 +57,7 @@ impl Problem {
             shortest: (0..=dots).find(|length| self.asks_for(prefix + length)).unwrap_or(dots + 1),
             is_required,
             visited: vec![false; dots + 1],
-            path: Vec::new(),
+            path: vec![],
             resume_at: 0,
             required_left: search.required.len(),
             ends_left: count_members(&search.ends),

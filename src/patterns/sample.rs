@@ -112,9 +112,9 @@ impl Problem {
         let (ray_tables, refusal) =
             match machine::require_memory(5.0 * (dots * dots) as f64, "a sample on so many dots") {
                 Ok(()) => (search.ray_tables(machine::cores(), &()).expect("nothing cancels it"), None),
-                Err(refusal) => (Vec::new(), Some(refusal)),
+                Err(refusal) => (vec![], Some(refusal)),
             };
-        let starts = (0..dots).filter(|&dot| search.starts[dot]).collect_vec();
+        let starts = search.start_dots().collect_vec();
         let max_rays = ray_tables.iter().map(RayTable::rays).max().unwrap_or(0);
         let allowed = |allowed: &Vec<bool>| (0..dots).filter(|&dot| allowed[dot]).collect_vec();
         let at = (0..search.max_length).map(|position| search.at.get(&position).map(allowed)).collect_vec();

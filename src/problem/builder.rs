@@ -38,7 +38,7 @@ impl Problem {
     pub fn into_builder(self) -> ProblemBuilder {
         ProblemBuilder {
             draft: Self { max_length: self.max_length.max(self.min_length), ..self },
-            paths: Vec::new(),
+            paths: vec![],
         }
     }
 }

@@ -16,7 +16,7 @@ impl Problem {
         let sets = || start.iter().chain(end).chain([include, exclude]);
         let mut group = symmetries(&self.layout);
         group.retain(|symmetry| {
-            let image = |dot: usize| usize::from(symmetry[dot]);
+            let image = |dot: usize| symmetry[dot] as usize;
             prefix.iter().all(|&dot| image(dot) == dot)
                 && sets().all(|set| set.iter().all(|&dot| set.binary_search(&image(dot)).is_ok()))
                 && segments.are_kept_by(symmetry)
@@ -44,7 +44,7 @@ impl Problem {
     /// none unless the problem asks for classes.
     pub(crate) fn fixed_patterns(&self) -> Vec<(Self, i64)> {
         if !self.constraints.up_to_symmetry {
-            return Vec::new();
+            return vec![];
         }
         let mut terms = BTreeMap::<Vec<usize>, i64>::new();
         for symmetry in &self.symmetries()[1..] {

@@ -10,6 +10,7 @@ use super::{Condition, Constraints, Numbering, PathRole, Problem, ProblemBuilder
 use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Segment;
+use Kind::*;
 
 /// One constraint as text, before any layout gives its dots a meaning. So one clause can serve several grids.
 ///
@@ -36,9 +37,9 @@ pub struct Clause(Kind);
 
 impl Clause {
     /// Symmetric patterns count as one.
-    pub const UP_TO_SYMMETRY: Self = Self(Kind::UpToSymmetry);
+    pub const UP_TO_SYMMETRY: Self = Self(UpToSymmetry);
     /// The other clauses number the dots from 0.
-    pub const ZERO_BASED: Self = Self(Kind::ZeroBased);
+    pub const ZERO_BASED: Self = Self(ZeroBased);
 
     /// The clause with this name and value.
     pub fn parse(name: &str, value: &str) -> Result<Self> {
@@ -159,7 +160,7 @@ impl Kind {
 
 /// The paths of a list such as `2-3,8-13-18`, each with dashes between its numbers.
 fn paths(text: &str) -> Result<Vec<String>> {
-    let mut paths = Vec::new();
+    let mut paths = vec![];
     for path in text.split(',').filter(|path| !path.trim().eq_ignore_ascii_case("none")) {
         match split_pattern(path) {
             Ok(numbers) if !numbers.is_empty() => paths.push(numbers.join("-")),
@@ -176,8 +177,8 @@ impl ProblemBuilder {
         let Problem { layout, constraints, first_number, .. } = &mut self.draft;
         for Clause(kind) in clauses {
             match *kind {
-                Kind::FreePoints(count) => *layout = layout.clone().with_free_points(count)?,
-                Kind::ZeroBased => *first_number = 0,
+                FreePoints(count) => *layout = layout.clone().with_free_points(count)?,
+                ZeroBased => *first_number = 0,
                 _ => {}
             }
         }
@@ -209,36 +210,33 @@ impl Problem {
         let free_points = self.layout.free_points();
         let prefix_numbers = prefix.iter().map(|&dot| self.number(dot).to_string());
         let paths = |role: PathRole, segments: &BTreeSet<Segment>| {
-            Kind::Paths(role, segments.iter().map(|segment| self.numbers(segment, "-")).collect())
+            Paths(role, segments.iter().map(|segment| self.numbers(segment, "-")).collect())
         };
         let drawn = match &segments.allowed {
             Some(allowed) => Some(paths(PathRole::Drawing, allowed)),
             None => (!segments.required.is_empty()).then(|| paths(PathRole::Draws, &segments.required)),
         };
         let given = [
-            (free_points > 0).then_some(Kind::FreePoints(free_points)),
-            start.as_ref().map(set).map(Kind::Start),
-            end.as_ref().map(set).map(Kind::End),
-            (!prefix.is_empty()).then(|| Kind::Prefix(prefix_numbers.collect())),
-            (!include.is_empty()).then(|| Kind::Include(set(include))),
-            (!exclude.is_empty()).then(|| Kind::Exclude(set(exclude))),
+            (free_points > 0).then_some(FreePoints(free_points)),
+            start.as_ref().map(set).map(Start),
+            end.as_ref().map(set).map(End),
+            (!prefix.is_empty()).then(|| Prefix(prefix_numbers.collect())),
+            (!include.is_empty()).then(|| Include(set(include))),
+            (!exclude.is_empty()).then(|| Exclude(set(exclude))),
             drawn,
             (!segments.avoided.is_empty()).then(|| paths(PathRole::Avoids, &segments.avoided)),
-            max_step.map(Kind::MaxStep),
+            max_step.map(MaxStep),
         ];
         let positions = at.iter().map(|(position, dots)| {
-            Kind::At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
+            At(position.saturating_add(1), DotSet::of(dots.dots().map(|dot| self.number(dot))))
         });
         let mut clauses = given.into_iter().flatten().chain(positions).collect_vec();
         clauses.extend(
-            conditions
-                .clone()
-                .into_iter()
-                .map(|(feature, values)| Kind::Where(Condition { feature, values })),
+            conditions.clone().into_iter().map(|(feature, values)| Where(Condition { feature, values })),
         );
-        clauses.extend(up_to_symmetry.then_some(Kind::UpToSymmetry));
+        clauses.extend(up_to_symmetry.then_some(UpToSymmetry));
         if self.first_number == 0 && !clauses.is_empty() {
-            clauses.push(Kind::ZeroBased);
+            clauses.push(ZeroBased);
         }
         clauses.into_iter().map(Clause).collect()
     }

@@ -95,7 +95,7 @@ impl Problem {
         if pattern.len() >= self.max_length
             || self.broken_rule(pattern).or(self.forbidden_dot(pattern)).is_some()
         {
-            return Ok(Vec::new());
+            return Ok(vec![]);
         }
         let steps = match pattern.last() {
             None => (0..visited.len()).collect_vec(),

@@ -6,6 +6,7 @@ use super::{By, Problem};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
 use crate::geometry::line::{self, Ends, FRACTION_BITS};
+use By::*;
 
 /// Up to this many dots, what each step adds is worked out beforehand, in some milliseconds.
 pub const TABULATED_DOTS: usize = 256;
@@ -38,10 +39,10 @@ impl Problem {
         }
         let count = |by: By| FeatureCalculator::by_definition(&self.layout, by).sum(pattern) as u64;
         Ok(Features {
-            knight_moves: count(By::KnightMoves),
-            overlaps: count(By::Overlaps),
-            turns: count(By::Turns),
-            crossings: count(By::Crossings),
+            knight_moves: count(KnightMoves),
+            overlaps: count(Overlaps),
+            turns: count(Turns),
+            crossings: count(Crossings),
             stroke: line::real_length(pattern.windows(2).map(|step| ends(&self.layout, step[0], step[1]))),
         })
     }
@@ -52,17 +53,17 @@ impl Problem {
         let steps = self.max_length.saturating_sub(1) as u64;
         let spans = self.layout.spans();
         match feature {
-            By::Length => self.min_length as u64..=self.max_length as u64,
-            By::Start | By::End => 0..=self.layout.dots() as u64 - 1,
-            By::KnightMoves => 0..=steps,
-            By::Overlaps => {
+            Length => self.min_length as u64..=self.max_length as u64,
+            Start | End => 0..=self.layout.dots() as u64 - 1,
+            KnightMoves => 0..=steps,
+            Overlaps => {
                 let longest_step = spans.into_iter().max().unwrap_or(0).min(self.layout.dots() as u64 - 1);
                 0..=steps * longest_step.saturating_sub(1)
             }
-            By::Turns => 0..=steps.saturating_sub(1),
+            Turns => 0..=steps.saturating_sub(1),
             // A step cannot cross the one before it.
-            By::Crossings => 0..=steps.saturating_sub(1) * steps.saturating_sub(2) / 2,
-            By::Stroke => {
+            Crossings => 0..=steps.saturating_sub(1) * steps.saturating_sub(2) / 2,
+            Stroke => {
                 let squared_diagonal: u128 = spans.iter().map(|&span| u128::from(span).pow(2)).sum();
                 min_steps..=(squared_diagonal * u128::from(steps).pow(2)).isqrt() as u64
             }
@@ -97,18 +98,18 @@ pub struct FeatureCalculator {
 impl FeatureCalculator {
     /// One that looks nothing up.
     pub fn by_definition(layout: &Layout, by: By) -> Self {
-        Self { layout: layout.clone(), by, gains: Vec::new(), crossed: Vec::new() }
+        Self { layout: layout.clone(), by, gains: vec![], crossed: vec![] }
     }
 
     pub fn new(layout: &Layout, by: By) -> Self {
         let calculator = Self::by_definition(layout, by);
         let dots = layout.dots();
         match by {
-            By::KnightMoves | By::Overlaps | By::Stroke if dots <= TABULATED_DOTS => Self {
+            KnightMoves | Overlaps | Stroke if dots <= TABULATED_DOTS => Self {
                 gains: (0..dots * dots).map(|step| calculator.gain(&[step / dots], step % dots)).collect(),
                 ..calculator
             },
-            By::Crossings if dots <= TABULATED_CROSSING_DOTS => {
+            Crossings if dots <= TABULATED_CROSSING_DOTS => {
                 let crossed = |nth: usize| {
                     let step = ends(layout, nth / dots / dots, nth / dots % dots);
                     (0..dots).map(|to| u32::from(line::cross(step, ends(layout, nth % dots, to))) << to).sum()
@@ -122,8 +123,8 @@ impl FeatureCalculator {
     /// About how long [`FeatureCalculator::gain`] takes for a pattern of `length` dots, by a profile of the walk.
     pub fn seconds(dots: usize, by: By, length: usize) -> f64 {
         match by {
-            By::Crossings => length as f64 * if dots <= TABULATED_CROSSING_DOTS { 1e-9 } else { 25e-9 },
-            By::Overlaps | By::Stroke if dots > TABULATED_DOTS => 60e-9,
+            Crossings => length as f64 * if dots <= TABULATED_CROSSING_DOTS { 1e-9 } else { 25e-9 },
+            Overlaps | Stroke if dots > TABULATED_DOTS => 60e-9,
             _ => 10e-9,
         }
     }
@@ -138,15 +139,15 @@ impl FeatureCalculator {
         }
         let step = || ends(layout, last, next);
         match self.by {
-            By::Length | By::Start | By::End => 0,
-            By::KnightMoves => line::is_knight_move(step()).into(),
-            By::Overlaps => layout.dots_between(last, next) as u128,
-            By::Turns => earlier
+            Length | Start | End => 0,
+            KnightMoves => line::is_knight_move(step()).into(),
+            Overlaps => layout.dots_between(last, next) as u128,
+            Turns => earlier
                 .last()
                 .is_some_and(|&before| line::turns(&layout.points()[before], step()[0], step()[1]))
                 .into(),
-            By::Crossings => self.crossings(earlier, last, next).into(),
-            By::Stroke => line::length(step()),
+            Crossings => self.crossings(earlier, last, next).into(),
+            Stroke => line::length(step()),
         }
     }
 
@@ -175,24 +176,22 @@ impl FeatureCalculator {
     pub fn value(&self, pattern: &[usize], sum: u128) -> u64 {
         match self.by {
             // Each step was rounded down by less than one unit, which nearly never matters.
-            By::Stroke if (sum + pattern.len() as u128) >> FRACTION_BITS == sum >> FRACTION_BITS => {
+            Stroke if (sum + pattern.len() as u128) >> FRACTION_BITS == sum >> FRACTION_BITS => {
                 (sum >> FRACTION_BITS) as u64
             }
-            By::Stroke => {
-                line::whole_length(pattern.windows(2).map(|step| ends(&self.layout, step[0], step[1])))
-            }
-            By::Length => pattern.len() as u64,
+            Stroke => line::whole_length(pattern.windows(2).map(|step| ends(&self.layout, step[0], step[1]))),
+            Length => pattern.len() as u64,
             _ => sum as u64,
         }
     }
 
     /// The greatest sum that a pattern with this value can have.
     pub fn max_sum_of(&self, value: u64) -> u128 {
-        ((u128::from(value) + 1) << if self.by == By::Stroke { FRACTION_BITS } else { 0 }) - 1
+        ((u128::from(value) + 1) << if self.by == Stroke { FRACTION_BITS } else { 0 }) - 1
     }
 
     /// A sum, or a sum of sums, in the feature's own unit.
     pub fn real(&self, sum: u128) -> f64 {
-        sum as f64 / if self.by == By::Stroke { f64::from(1 << FRACTION_BITS) } else { 1.0 }
+        sum as f64 / if self.by == Stroke { f64::from(1 << FRACTION_BITS) } else { 1.0 }
     }
 }

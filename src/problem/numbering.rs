@@ -82,7 +82,7 @@ fn runs_of_digits(text: &str) -> Option<Vec<&str>> {
         .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     let mut rest =
         in_brackets.unwrap_or(text).trim_end_matches(is_padding).trim_start_matches([' ', '"', '\'']);
-    let mut numbers = Vec::new();
+    let mut numbers = vec![];
     let mut first_gap = None;
     while !rest.is_empty() {
         let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::geometry::{Permutation, RayTable, Rays, Rule, StepLimits, line, orbits, symmetries};
 use crate::machine::map_tasks;
 use crate::progress::Progress;
+use By::{End, KnightMoves, Overlaps, Start};
 
 #[derive(Clone, Debug)]
 pub struct Search {
@@ -85,7 +86,7 @@ impl Search {
     pub fn new(question: &Question) -> Self {
         let mut search = Self::forbidding(question, false, false);
         // A symmetry moves the first and the last dot together, so their orbits do not settle a table by both.
-        if question.is_by(By::Start) && question.is_by(By::End) {
+        if question.is_by(Start) && question.is_by(End) {
             search.drop_symmetries();
         }
         search
@@ -95,7 +96,7 @@ impl Search {
     /// start and end needs one start of each orbit.
     pub fn reduced(question: &Question, with_symmetries: bool) -> Self {
         let mut constraints = question.problem.constraints().clone();
-        let [no_overlaps, no_knight_moves] = [By::Overlaps, By::KnightMoves].map(|feature| {
+        let [no_overlaps, no_knight_moves] = [Overlaps, KnightMoves].map(|feature| {
             let is_zero = !question.is_by(feature)
                 && constraints.conditions.get(&feature) == Some(&ValueSet::of_dots([0]));
             is_zero && constraints.conditions.remove(&feature).is_some()
@@ -107,7 +108,7 @@ impl Search {
         );
         if !with_symmetries {
             search.drop_symmetries();
-        } else if question.is_by(By::Start) && question.is_by(By::End) && search.symmetries.len() > 1 {
+        } else if question.is_by(Start) && question.is_by(End) && search.symmetries.len() > 1 {
             search.is_reduced = true;
             if search.prefix().is_empty() {
                 for &dot in orbits(&search.symmetries).iter().flat_map(|orbit| &orbit[1..]) {
@@ -198,17 +199,17 @@ impl Search {
             (0..all).all(|dot| role(dot) == role(symmetry[dot].into()))
                 && segments.are_kept_by(symmetry)
                 && keeps(symmetry, &undrawn)
-                && (features.is_empty() || prefix.iter().all(|&dot| usize::from(symmetry[dot]) == dot))
+                && (features.is_empty() || prefix.iter().all(|&dot| symmetry[dot] as usize == dot))
         };
         let reindex = |symmetry: Permutation| -> Permutation {
-            let images = layout_dots.iter().filter_map(|&dot| indices[usize::from(symmetry[dot])]);
+            let images = layout_dots.iter().filter_map(|&dot| indices[symmetry[dot] as usize]);
             images.map(|index| index as u16).collect()
         };
         let mut group =
             symmetries(problem.layout()).into_iter().filter(keeps_roles).map(reindex).collect_vec();
         group.retain(|symmetry| {
             at.values().all(|allowed| {
-                symmetry.iter().zip(allowed).all(|(&image, &is)| allowed[usize::from(image)] == is)
+                symmetry.iter().zip(allowed).all(|(&image, &is)| allowed[image as usize] == is)
             })
         });
         group.sort_unstable();
@@ -246,8 +247,8 @@ impl Search {
         let widened = |axis: By| {
             let mut constraints = self.problem().constraints().clone();
             match axis {
-                By::Start if self.prefix().is_empty() => constraints.start.take()?,
-                By::End => constraints.end.take()?,
+                Start if self.prefix().is_empty() => constraints.start.take()?,
+                End => constraints.end.take()?,
                 _ => return None,
             };
             let symmetries = Self::forbidding(
@@ -257,7 +258,7 @@ impl Search {
             )
             .symmetries;
             let mut search = Self { symmetries, ..self.clone() };
-            let allowed = if axis == By::Start { &mut search.starts } else { &mut search.ends };
+            let allowed = if axis == Start { &mut search.starts } else { &mut search.ends };
             let own = (0..self.dots()).filter(|&dot| allowed[dot]).collect_vec();
             let orbit = orbits(&search.symmetries)
                 .into_iter()
@@ -265,7 +266,7 @@ impl Search {
             *allowed = membership(self.dots(), &orbit);
             Some(Self { share_of_orbit: (own.len(), orbit.len()), ..search })
         };
-        let widenings = [By::Start, By::End].into_iter().filter_map(widened);
+        let widenings = [Start, End].into_iter().filter_map(widened);
         let gains = |search: &Self| search.symmetries.len() > self.symmetries.len();
         widenings.filter(gains).max_by_key(|search| search.symmetries.len())
     }
@@ -274,12 +275,12 @@ impl Search {
     /// a group for each orbit, which keeps every symmetry. Any other question has just one.
     pub fn start_groups(&self) -> Vec<Vec<usize>> {
         // After a prefix, all patterns start on the same dot.
-        self.groups(&self.starts, self.question.is_by(By::Start) && self.prefix().is_empty())
+        self.groups(&self.starts, self.question.is_by(Start) && self.prefix().is_empty())
     }
 
     /// The dots that patterns may end on, grouped like [`Search::start_groups`].
     pub fn end_groups(&self) -> Vec<Vec<usize>> {
-        self.groups(&self.ends, self.question.is_by(By::End))
+        self.groups(&self.ends, self.question.is_by(End))
     }
 
     fn groups(&self, allowed: &[bool], by_orbit: bool) -> Vec<Vec<usize>> {
@@ -319,7 +320,7 @@ impl Search {
 
     /// The image of a dot of the layout under one of the symmetries. They leave the prefix as it is.
     pub fn image(&self, symmetry: &Permutation, layout_dot: usize) -> usize {
-        self.indices[layout_dot].map_or(layout_dot, |dot| self.layout_dots[usize::from(symmetry[dot])])
+        self.indices[layout_dot].map_or(layout_dot, |dot| self.layout_dots[symmetry[dot] as usize])
     }
 
     pub fn problem(&self) -> &Problem {
@@ -328,6 +329,11 @@ impl Search {
 
     pub fn dots(&self) -> usize {
         self.layout_dots.len()
+    }
+
+    /// The dots that a pattern may start on, ascending.
+    pub fn start_dots(&self) -> impl Iterator<Item = usize> + Clone {
+        self.starts.iter().positions(|&may_start| may_start)
     }
 
     /// The rays from one dot, computed on demand in O(n log n) at most. Steps are symmetric: a→b and b→a
@@ -341,7 +347,7 @@ impl Search {
             let is_in_reach =
                 |&dot: &usize| (self.in_prefix[dot] || self.indices[dot].is_some()) && may_step(dot);
             for ray in mem::take(&mut rays).iter() {
-                let in_reach = ray.iter().map(|&dot| usize::from(dot)).take_while(is_in_reach);
+                let in_reach = ray.iter().map(|&dot| dot as usize).take_while(is_in_reach);
                 rays.push(in_reach.filter_map(|dot| self.indices[dot]));
             }
         }
@@ -361,7 +367,7 @@ impl Search {
     pub fn lines(&self, layout_dot: usize) -> RayTable {
         let mut lines = Rays::default();
         for line in self.problem().layout().rays(Rule::Gcd, StepLimits::default(), layout_dot).iter() {
-            lines.push(line.iter().filter_map(|&dot| self.indices[usize::from(dot)]));
+            lines.push(line.iter().filter_map(|&dot| self.indices[dot as usize]));
         }
         RayTable::new(&lines, self.dots())
     }

@@ -51,7 +51,7 @@ impl SegmentTracker {
         let mut tracker = Self {
             problem: problem.clone(),
             bits: vec![0; dots],
-            sides: Vec::new(),
+            sides: vec![],
             sides_of: vec![[0; 2]; dots],
             needed: 0,
             at_start: Undrawn::default(),

@@ -27,7 +27,7 @@ pub struct Segments {
 }
 
 fn image(symmetry: &Permutation, segment: &Segment) -> Segment {
-    let [a, b] = segment.map(|dot| usize::from(symmetry[dot]));
+    let [a, b] = segment.map(|dot| symmetry[dot] as usize);
     [a.min(b), a.max(b)]
 }
 

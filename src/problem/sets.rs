@@ -15,7 +15,7 @@ use crate::display::excerpt;
 const MAX_LISTED: usize = 100;
 
 /// Digits alone. A number that is too large stays beyond every limit.
-pub(super) fn number(text: &str) -> Option<usize> {
+pub fn number(text: &str) -> Option<usize> {
     let digits = text.trim();
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
         .then(|| digits.parse().unwrap_or(usize::MAX))
@@ -27,11 +27,11 @@ pub fn parse_ranges(text: &str) -> Result<Vec<RangeInclusive<usize>>> {
 }
 
 /// The same, where a range that lacks an end takes that of `open_ends`.
-pub(super) fn ranges_with_open_ends(
+pub fn ranges_with_open_ends(
     text: &str,
     open_ends: [Option<usize>; 2],
 ) -> Result<Vec<RangeInclusive<usize>>> {
-    let mut ranges = Vec::new();
+    let mut ranges = vec![];
     for part in text.split(',').map(str::trim).filter(|part| !part.eq_ignore_ascii_case("none")) {
         let (first, last) = part.split_once("..").unwrap_or((part, part));
         let end = |text: &str, open: Option<usize>| {
@@ -51,7 +51,7 @@ pub(super) fn ranges_with_open_ends(
 
 /// The numbers in `ranges`, ascending and without repeats. Check their size first.
 fn members(mut ranges: Vec<RangeInclusive<usize>>) -> Vec<usize> {
-    let mut members = Vec::new();
+    let mut members = vec![];
     ranges.sort_unstable_by_key(|range| *range.start());
     for range in ranges {
         let new_from = members.last().map_or(0, |last| last + 1).max(*range.start());
@@ -91,7 +91,7 @@ impl DotSet {
 
     /// The indices of its dots, ascending.
     pub(super) fn on(&self, numbering: super::Numbering) -> Result<Vec<usize>> {
-        let mut indices = Vec::new();
+        let mut indices = vec![];
         for part in &self.0 {
             match part {
                 SetPart::Numbers(range) => {
@@ -127,7 +127,7 @@ impl FromStr for DotSet {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut parts = Vec::new();
+        let mut parts = vec![];
         for part in text.to_lowercase().split(',').map(str::trim) {
             match Region::named(part) {
                 Some(region) => parts.push(SetPart::Region(region)),

@@ -19,8 +19,8 @@ fn layout(random: &mut ChaCha8Rng, max_dots: usize) -> Layout {
         }
         let symmetric = random.random_bool(0.5);
         let mut kinds = std::collections::HashMap::new();
-        let mut points = Vec::new();
-        let mut walls = Vec::new();
+        let mut points = vec![];
+        let mut walls = vec![];
         for point in grid.points() {
             let mut key: Vec<i64> = point.clone();
             if symmetric {

@@ -112,7 +112,7 @@ impl Identity {
             undivided: None,
             role: None,
             share: question.has_share,
-            counts: Vec::new(),
+            counts: vec![],
         }
     }
 

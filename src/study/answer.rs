@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::count::{Counts, Role};
 use crate::error::{Error, Result};
 use crate::problem::{By, Question};
+use Role::{BaselineTerm, DoubleCheck, SumCheck, Term};
 
 /// The terms so far, each with its role.
 pub struct Answer<'a> {
@@ -14,13 +15,13 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub fn new(question: &'a Question) -> Self {
-        Self { question, terms: Vec::new() }
+        Self { question, terms: vec![] }
     }
 
     /// Takes the counts of the next run.
     pub fn add(&mut self, role: Role, counts: Counts) -> Result<()> {
         match (role, self.terms.last_mut()) {
-            (Role::DoubleCheck | Role::SumCheck, Some((_, term))) => confirm(term, role, counts)?,
+            (DoubleCheck | SumCheck, Some((_, term))) => confirm(term, role, counts)?,
             _ => self.terms.push((role, counts)),
         }
         Ok(())
@@ -28,13 +29,13 @@ impl<'a> Answer<'a> {
 
     pub fn finish(self) -> Result<Counts> {
         let Question { problem, has_share, .. } = self.question;
-        let mut of_answer = Vec::new();
-        let mut of_baseline = Vec::new();
+        let mut of_answer = vec![];
+        let mut of_baseline = vec![];
         for (role, counts) in self.terms {
             match role {
-                Role::Term(weight) => of_answer.push((counts, weight)),
-                Role::BaselineTerm(weight) => of_baseline.push((counts, weight)),
-                Role::DoubleCheck | Role::SumCheck => {}
+                Term(weight) => of_answer.push((counts, weight)),
+                BaselineTerm(weight) => of_baseline.push((counts, weight)),
+                DoubleCheck | SumCheck => {}
             }
         }
         let mut counts = Counts::combination(self.question, of_answer)?;
@@ -57,7 +58,7 @@ fn confirm(term: &mut Counts, role: Role, check: Counts) -> Result<()> {
         .map(|(length, (first, then))| format!("\n  length {length}: first {first}, then {then}"))
         .join("");
     let mut finding = "the table does not sum to the plain count";
-    if role == Role::DoubleCheck {
+    if role == DoubleCheck {
         finding = "the double check failed";
         if term.distribution().map(|table| &table.parts) != check.distribution().map(|table| &table.parts) {
             differences += "\n  the two tables differ";

@@ -123,12 +123,12 @@ impl<S: Set> Board<S> {
                 orbit_of[dot] = orbit;
             }
         }
-        let mut to_representative = vec![Vec::new(); dots];
+        let mut to_representative = vec![vec![]; dots];
         let mut becomes_representative = vec![vec![0; representatives.len()]; group.len()];
         let mut dot_images =
             vec![vec![[S::EMPTY; IMAGES_PER_BATCH]; dots]; group.len().div_ceil(IMAGES_PER_BATCH)];
         for (symmetry, images) in group.iter().enumerate() {
-            for (dot, image) in images.iter().map(|&image| usize::from(image)).enumerate() {
+            for (dot, image) in images.iter().map(|&image| image as usize).enumerate() {
                 dot_images[symmetry / IMAGES_PER_BATCH][dot][symmetry % IMAGES_PER_BATCH] = S::of(image);
                 if image == representatives[orbit_of[dot]] {
                     to_representative[dot].push(symmetry);
@@ -232,19 +232,19 @@ fn approaches<S: Set>(
 ) -> Approaches<S> {
     let longest_ray = rays.iter().map(<[u16]>::len).max().unwrap_or(1);
     let mut approaches = Approaches {
-        steps: vec![Vec::new(); search.dots()],
+        steps: vec![vec![]; search.dots()],
         degrees: (0..search.dots()).map(|source| weights.of_step(source, target)).collect(),
         moves: weights.moves_with_stops(target).iter().map(Move::in_words).collect(),
         with_few_blockers: vec![S::EMPTY; longest_ray],
         blocked_by: vec![S::EMPTY; search.dots()],
     };
     for (nth_ray, ray) in rays.iter().enumerate() {
-        let ray = ray.iter().map(|&dot| usize::from(dot)).collect_vec();
+        let ray = ray.iter().map(|&dot| dot as usize).collect_vec();
         for (nth, &source) in ray.iter().enumerate().filter(|&(place, _)| rays.allows(nth_ray, place)) {
             let blockers = &ray[..nth];
             approaches.steps[source].reserve_exact(to_representative[source].len());
             for &symmetry in &to_representative[source] {
-                let image = |&dot: &usize| usize::from(search.symmetries[symmetry][dot]);
+                let image = |&dot: &usize| search.symmetries[symmetry][dot] as usize;
                 approaches.steps[source].push(TurnedStep {
                     symmetry,
                     source: S::of(image(&source)),

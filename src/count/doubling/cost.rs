@@ -24,19 +24,19 @@ const SHORT_JOB_SECONDS: f64 = 20.0;
 pub struct Doubling {
     pub settings: DoublingSettings,
     /// The shards among which the threads are spread.
-    pub(super) shards_at_a_time: usize,
+    pub shards_at_a_time: usize,
     /// The memory that the plan was allowed.
     allowed_bytes: f64,
     /// The slots for terms that each thread may have.
-    pub(super) slots: usize,
+    pub slots: usize,
     /// The terms that may be stored at a time.
-    pub(super) stored_terms: usize,
+    pub stored_terms: usize,
     /// By steps, how many terms are expected for each term of one step less.
-    pub(super) growth: Vec<f64>,
+    pub growth: Vec<f64>,
     /// By steps, the share of the tails' time that goes into those terms.
-    pub(super) shares: Vec<f64>,
+    pub shares: Vec<f64>,
     /// The time for the heads, for their supersets, and for the tails.
-    pub(super) stage_seconds: [f64; 3],
+    pub stage_seconds: [f64; 3],
     pub cost: Cost,
 }
 
@@ -50,7 +50,7 @@ pub fn separate_lengths(search: &Search, head_length: usize) -> RangeInclusive<u
 impl Doubling {
     /// The number of terms is only an estimate. If there are more, they may use what the plan leaves
     /// of `max_bytes`, which is far quicker than to take them in smaller parts.
-    pub(super) fn with_spare_memory(&self, max_bytes: f64, term_bytes: usize) -> Self {
+    pub fn with_spare_memory(&self, max_bytes: f64, term_bytes: usize) -> Self {
         let spare_terms = (max_bytes.min(self.allowed_bytes) - self.cost.bytes).max(0.0) / term_bytes as f64;
         let max_slots = (MAX_TABLE_BYTES as usize / term_bytes).max(self.slots);
         let spare_slots = (0.25 * spare_terms / self.cost.threads as f64) as usize;
@@ -63,14 +63,14 @@ impl Doubling {
 
     /// A plan for each length of head that can serve the search, or for the `fixed` settings alone. An error says what
     /// the engine lacks.
-    pub(super) fn all(
+    pub fn all(
         search: &Search,
         resources: &Resources,
         fixed: Option<DoublingSettings>,
     ) -> Result<Vec<Self>, String> {
         // Even with the longest head, the tails of patterns any longer than this pass their words.
         if search.dots() > MAX_DOTS || search.max_length > MAX_HEAD + 62 {
-            return Ok(Vec::new());
+            return Ok(vec![]);
         }
         let widened = search.of_whole_orbit();
         let search = widened.as_ref().unwrap_or(search);

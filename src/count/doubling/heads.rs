@@ -89,7 +89,7 @@ impl Heads {
         }
         let lengths = head_length + 1 - layers.len()..=head_length;
         let by_length = progress_ranges(progress[1], layers.iter().map(|layer| layer.len() as f64));
-        let mut supersets = Vec::new();
+        let mut supersets = vec![];
         for ((layer, length), progress) in layers.into_iter().zip(lengths).zip(&by_length) {
             supersets.push(Supersets::new(layer, length, board.dots, (threads, level), progress)?);
         }
@@ -151,15 +151,15 @@ impl<S: Set> Exits<S> {
             .filter(|long| long.dots() + long.blockers.size() < head_length);
         let mut exits = Self {
             open: Zeroable::zeroed(),
-            open_places: Vec::new(),
+            open_places: vec![],
             blockers: S::EMPTY,
-            behind: vec![Vec::new(); board.dots],
+            behind: vec![vec![]; board.dots],
             moves: fitting.map(|long| long.in_words()).collect(),
         };
         let place = |to: usize| to * arrival_width(value) + weights.of_step(from, to).min(value.width());
         let rays = &board.rays[from];
         for (nth, ray) in rays.iter().enumerate() {
-            let first = usize::from(ray[0]);
+            let first = ray[0] as usize;
             if rays.allows(nth, 0) {
                 exits.open.as_mut()[first] = u16::MAX;
                 exits.open_places.push(place(first));
@@ -218,11 +218,11 @@ impl<S: Set, const LANES: usize> Growth<'_, S, LANES> {
     fn fill(&self, size: usize, threads: usize, level: Level, progress: &dyn Progress) -> Result<Vec<i128>> {
         let board = self.board;
         let shared_dots = DOTS_PER_TASK.min(size / 2);
-        let mut tasks = Vec::new();
+        let mut tasks = vec![];
         greatest_images(board, S::EMPTY, shared_dots, size, level, &mut |sets| tasks.extend(sets));
         let new_grower = || HeadGrower {
             images: board.room_for_images(),
-            places: Vec::new(),
+            places: vec![],
             arrivals: vec![0; S::MAX_DOTS * arrival_width(self.value)],
             outboxes: vec![Outbox::default(); self.stripes.len()],
             ended: vec![0; self.row_length()],
@@ -285,7 +285,7 @@ impl<S: Set, const LANES: usize> Growth<'_, S, LANES> {
                     for (sum, &coefficient) in
                         ended[board.orbit_of[last] * width..][..width].iter_mut().zip(patterns)
                     {
-                        *sum += (usize::from(coefficient) * distinct_images) as i128;
+                        *sum += (coefficient as usize * distinct_images) as i128;
                     }
                 }
             }
@@ -309,7 +309,7 @@ impl<S: Set, const LANES: usize> Growth<'_, S, LANES> {
                 }
                 let values = outbox.values[start..start + row_length].chunks_exact_mut(width);
                 for (value, &dot) in values.zip(becomes_representative) {
-                    self.value.copy(value, &arrivals[usize::from(dot) % S::MAX_DOTS * arrival_width..]);
+                    self.value.copy(value, &arrivals[dot as usize % S::MAX_DOTS * arrival_width..]);
                 }
                 if outbox.places.len() == ROWS_PER_LOCK {
                     self.deliver(stripe, outbox);
@@ -384,7 +384,7 @@ fn greatest_images<S: Set>(
 ) {
     let mut images = board.room_for_images();
     let mut unexplored = vec![highest];
-    let mut batch = Vec::new();
+    let mut batch = vec![];
     with_bit_instructions(
         level,
         #[inline(always)]

@@ -86,8 +86,8 @@ struct Queues<'a, S, C, const LANES: usize> {
 
 impl<'a, S: Set, C: Columns, const LANES: usize> Queues<'a, S, C, LANES> {
     fn new(supersets: &'a Supersets, value: Value<LANES>) -> Self {
-        let by_size = (0..supersets.head_length).map(|_| Vec::new()).collect();
-        Self { supersets, value, by_size, rows: Vec::new() }
+        let by_size = (0..supersets.head_length).map(|_| vec![]).collect();
+        Self { supersets, value, by_size, rows: vec![] }
     }
 
     #[inline(always)]
@@ -246,7 +246,7 @@ impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
     pub fn over_a_move(self, moves: &[Move<S>], supersets: &Supersets, sums: &mut [i128]) {
         let Self { board, value, orbit, terms } = self;
         let mut cells = Queues::new(supersets, value);
-        let mut products = Vec::new();
+        let mut products = vec![];
         for &[set, factor] in terms {
             for before in moves {
                 board.multiply(

@@ -134,7 +134,7 @@ impl Doubling {
         progress: &dyn Progress,
     ) -> Result<Counts> {
         let shards = DoublingShards::new(search.clone(), self.settings)?;
-        let results = Mutex::new(vec![Vec::new(); shards.count()]);
+        let results = Mutex::new(vec![vec![]; shards.count()]);
         let keep = |shard: usize, result| {
             results.lock().expect("nothing panics under the lock")[shard] = result;
             Ok(())

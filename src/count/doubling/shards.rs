@@ -33,17 +33,17 @@ pub struct DoublingSettings {
 
 impl DoublingSettings {
     /// The parts of the terms of an orbit with `size` of all `dots`.
-    pub(super) fn parts_of(self, size: usize, dots: usize) -> usize {
+    pub fn parts_of(self, size: usize, dots: usize) -> usize {
         self.parts.saturating_mul(size).div_ceil(dots)
     }
 }
 
 pub struct DoublingShards {
-    pub(super) search: Search,
+    pub search: Search,
     /// The part of each shard of one round, with its share of the terms.
-    pub(super) parts: Vec<(Option<TermPartition>, f64)>,
+    pub parts: Vec<(Option<TermPartition>, f64)>,
     /// The first and the last dots of each round.
-    pub(super) rounds: Vec<[Vec<usize>; 2]>,
+    pub rounds: Vec<[Vec<usize>; 2]>,
     /// The coefficients that are kept of a polynomial.
     width: usize,
 }
@@ -63,7 +63,7 @@ impl DoublingShards {
             invalid!("the head or the parts do not suit the question");
         };
         let width = weights.max_degree() + 1;
-        let mut parts = Vec::new();
+        let mut parts = vec![];
         for (orbit, dots) in orbits(&search.symmetries).iter().enumerate().filter(|_| divided_steps.is_some())
         {
             let of_orbit = settings.parts_of(dots.len(), search.dots());
@@ -75,7 +75,7 @@ impl DoublingShards {
         if parts.is_empty() {
             parts.push((None, 1.0));
         }
-        let mut rounds = Vec::new();
+        let mut rounds = vec![];
         for starts in search.start_groups() {
             rounds.extend(search.end_groups().into_iter().map(|ends| [starts.clone(), ends]));
         }
@@ -83,7 +83,7 @@ impl DoublingShards {
     }
 
     /// A row for each length with the `shared` sums, and then one for each length with the shard's `own`.
-    pub(super) fn result(&self, shared: &Sums, own: &Sums) -> ShardResult {
+    pub fn result(&self, shared: &Sums, own: &Sums) -> ShardResult {
         let row =
             |coefficients: &Vec<i128>| coefficients[..self.width].iter().map(|&sum| sum.into()).collect();
         shared.0.iter().chain(&own.0).map(row).collect()

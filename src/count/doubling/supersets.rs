@@ -83,7 +83,7 @@ impl Descent {
             self.add_subsets(above, &mut below, size, dots);
         }
         let mut rest = &mut below[..];
-        let mut blocks = Vec::new();
+        let mut blocks = vec![];
         for highest in (0..dots).rev().filter(|_| size > 1) {
             let (lower, block) = rest.split_at_mut(start(highest, size - 1));
             blocks.push((highest, Mutex::new(block)));

@@ -128,12 +128,11 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         keep: &(dyn Fn(usize, &Sums) -> Result<()> + Sync),
     ) -> Result<()> {
         let min_tasks = self.plan.cost.threads.div_ceil(self.plan.shards_at_a_time.min(shards.len()));
-        let mut tasks = Vec::new();
+        let mut tasks = vec![];
         // For each shard, its sums so far and the number of its tasks that are left.
-        let mut open = Vec::new();
+        let mut open = vec![];
         for (nth, &shard) in shards.iter().enumerate() {
-            let own =
-                if shard.is_some() { self.unstored_tasks(stored, shard, min_tasks) } else { Vec::new() };
+            let own = if shard.is_some() { self.unstored_tasks(stored, shard, min_tasks) } else { vec![] };
             if own.is_empty() {
                 keep(nth, &self.no_sums())?;
             }
@@ -272,7 +271,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         tasks: usize,
         run_task: &(dyn Fn(&mut Worker<S>, usize) -> Result<()> + Sync),
     ) -> Result<Vec<Worker<S>>> {
-        let new_worker = || Worker { room: None, pieces: Vec::new(), sums: self.no_sums() };
+        let new_worker = || Worker { room: None, pieces: vec![], sums: self.no_sums() };
         share_tasks(self.plan.cost.threads, tasks, &(), &new_worker, run_task)
     }
 
@@ -334,7 +333,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         let all_slots = self.expected_terms(shorter, steps) / PLANNED_LOAD;
         let for_each_thread = (all_slots / self.plan.cost.threads as f64) as usize;
         let max_slots = max_slots.min(for_each_thread).max(min_slots(self.board.dots)) as f64;
-        let mut tasks = Vec::new();
+        let mut tasks = vec![];
         for whole in self.parts(shard, 0, steps) {
             let share_of_part =
                 self.board.orbits[whole.orbit].size() as f64 / (self.board.dots * whole.parts) as f64;

@@ -153,7 +153,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
         take: &mut dyn FnMut(&[TailTerm<S>]) -> Result<()>,
     ) -> Result<()> {
         let board = self.board;
-        let mut products = Vec::new();
+        let mut products = vec![];
         let mut waiting = 0;
         with_bit_instructions(
             level,

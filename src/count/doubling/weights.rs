@@ -75,10 +75,10 @@ impl<'a> Weights<'a> {
             search,
             calculator: feature
                 .map(|feature| FeatureCalculator::by_definition(search.problem().layout(), feature)),
-            blockers: Vec::new(),
-            degrees: Vec::new(),
+            blockers: vec![],
+            degrees: vec![],
             max_moves: vec![0; 2],
-            first_moves: Vec::new(),
+            first_moves: vec![],
         };
         if weights.has_stops() {
             weights.blockers = (0..search.dots()).map(|dot| blockers_from(search, dot)).collect();
@@ -124,7 +124,7 @@ impl<'a> Weights<'a> {
 
     /// The moves with stops between a dot and others, the shortest first.
     pub fn moves_with_stops(&self, from: usize) -> Vec<Move<u128>> {
-        let mut moves = Vec::new();
+        let mut moves = vec![];
         if self.has_stops() {
             for (line, nth) in self
                 .lines(self.search.layout_dot(from))
@@ -144,12 +144,12 @@ impl<'a> Weights<'a> {
     fn find_first_moves(&self) -> Vec<Move<u128>> {
         let search = self.search;
         let prefix = search.prefix();
-        let starts = (0..search.dots()).filter(|&dot| search.starts[dot]);
+        let starts = search.start_dots();
         let onto = |end: usize, degree: usize| Move { end, stops: 0, blockers: 0, degree };
         let Some(&last) = prefix.last().filter(|_| self.has_stops()) else {
             return starts.map(|dot| onto(dot, self.gain(prefix, dot))).collect();
         };
-        let mut moves = Vec::new();
+        let mut moves = vec![];
         let lines = self.lines(last);
         for start in starts {
             let behind =
@@ -260,8 +260,7 @@ fn blockers_from(search: &Search, from: usize) -> Vec<Option<u128>> {
     let rays = search.rays(from);
     for (nth, ray) in rays.iter().enumerate() {
         for place in (0..ray.len()).filter(|&place| rays.allows(nth, place)) {
-            blockers[usize::from(ray[place])] =
-                Some(u128::of_all(ray[..place].iter().map(|&dot| dot.into())));
+            blockers[ray[place] as usize] = Some(u128::of_all(ray[..place].iter().map(|&dot| dot.into())));
         }
     }
     blockers

@@ -29,7 +29,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
         is_target[ray_tables.len()] = true;
         let visited = vec![false; ray_tables.len() + 1];
         let values = vec![T::zero(); ray_tables.len() + 1];
-        Self { ray_tables, visited, values, targets: Vec::new(), is_target, steps: Vec::new() }
+        Self { ray_tables, visited, values, targets: vec![], is_target, steps: vec![] }
     }
 
     /// Works out the arrivals from a set. It skips the sources whose value is zero, as most are on a line.
@@ -48,11 +48,11 @@ impl<'a, T: Value> Arrivals<'a, T> {
         T: 'v,
     {
         for &dot in set {
-            self.visited[usize::from(dot)] = true;
+            self.visited[dot as usize] = true;
         }
         let mut found = 0;
         for (&source, value) in sources {
-            let ray_table = &self.ray_tables[usize::from(source)];
+            let ray_table = &self.ray_tables[source as usize];
             let steps = &*ray_table.nearest(set, &self.visited, &mut self.steps);
             if self.targets.len() < found + steps.len() {
                 self.targets.resize(found + steps.len(), 0);
@@ -60,8 +60,8 @@ impl<'a, T: Value> Arrivals<'a, T> {
             for &target in steps {
                 // The target is written either way, and kept only if it is new. A branch could not be predicted.
                 self.targets[found] = target;
-                found += usize::from(!mem::replace(&mut self.is_target[usize::from(target)], true));
-                self.values[usize::from(target)].add_wrapping(value);
+                found += usize::from(!mem::replace(&mut self.is_target[target as usize], true));
+                self.values[target as usize].add_wrapping(value);
             }
             for target in dots(ray_table.forbidden()).filter(|&dot| !self.visited[dot]) {
                 self.values[target] -= value;
@@ -80,7 +80,7 @@ impl<'a, T: Value> Arrivals<'a, T> {
     /// Makes the scratch space ready for the next set.
     pub fn clear(&mut self, set: &[u16]) {
         for &dot in set {
-            self.visited[usize::from(dot)] = false;
+            self.visited[dot as usize] = false;
         }
         for target in self.targets.drain(..).map(usize::from) {
             self.is_target[target] = false;

@@ -33,14 +33,14 @@ const LIST_BYTES: f64 = 48.0;
 pub struct Layered {
     pub width: Width,
     /// The bytes for each dot of a stored set, without the terms of a feature.
-    pub(super) entry_bytes: f64,
+    pub entry_bytes: f64,
     /// The sets that each layer is expected to store at a time, by size.
-    pub(super) sets: Vec<f64>,
+    pub sets: Vec<f64>,
     /// The time for each layer that is stored, from size 1.
-    pub(super) layer_seconds: Vec<f64>,
-    pub(super) ray_table_seconds: f64,
+    pub layer_seconds: Vec<f64>,
+    pub ray_table_seconds: f64,
     /// The memory for everything but the layers.
-    pub(super) fixed_bytes: f64,
+    pub fixed_bytes: f64,
     pub cost: Cost,
 }
 

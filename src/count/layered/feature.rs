@@ -117,7 +117,7 @@ impl<T: Value> Extender<'_, T> {
         let features = !heading_mask(search.dots());
         let is_by_end = search.question.is_by(By::End);
         for &dot in set {
-            self.visited[usize::from(dot)] = true;
+            self.visited[dot as usize] = true;
         }
         for (&source, FeatureCounts(terms)) in
             set.iter().zip(entries).filter(|(_, entry)| !entry.is_nothing())
@@ -146,7 +146,7 @@ impl<T: Value> Extender<'_, T> {
             terms.clear();
         }
         for &dot in set {
-            self.visited[usize::from(dot)] = false;
+            self.visited[dot as usize] = false;
         }
         Ok(())
     }
@@ -231,14 +231,14 @@ impl Ended<'_> {
 }
 
 impl LayeredCount<'_> {
-    pub(super) fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
+    pub fn by_features(&self, progress: &dyn Progress) -> Result<Counts> {
         let Self { layered, search, ray_tables, .. } = *self;
         let dots = search.dots();
         let threads = layered.cost.threads;
         let packing = Packing::new(search).expect("the engine was chosen because the features can be packed");
         let dots_with_lines = if packing.turn() > 0 { dots } else { 0 };
         let lines = map_tasks(threads, dots_with_lines, &(), |dot| Ok(search.lines(search.layout_dot(dot))))?;
-        let mut steps = StepEffects { search, ray_tables, packing, gains: Vec::new(), lines };
+        let mut steps = StepEffects { search, ray_tables, packing, gains: vec![], lines };
         if dots <= TABULATED_DOTS {
             steps.gains = (0..dots * dots).map(|step| steps.gain(step / dots, step % dots)).collect();
         }
@@ -271,7 +271,7 @@ impl LayeredCount<'_> {
     fn layer_of_starts(&self, starts: &[usize], ended: &mut Ended) -> Result<Layer<FeatureCounts<u64>>> {
         let search = self.search;
         let steps = ended.steps;
-        let mut entries = Vec::new();
+        let mut entries = vec![];
         let lines =
             search.prefix().last().filter(|_| steps.packing.turn() > 0).map(|&last| search.lines(last));
         ended.first = starts[0];
@@ -305,10 +305,10 @@ impl LayeredCount<'_> {
                 steps,
                 sender: next.as_ref().map(|next| Sender::new(search, next)),
                 visited: vec![false; search.dots() + 1],
-                sources_steps: Vec::new(),
-                combined: Vec::new(),
-                arriving: vec![Vec::new(); search.dots()],
-                targets: Vec::new(),
+                sources_steps: vec![],
+                combined: vec![],
+                arriving: vec![vec![]; search.dots()],
+                targets: vec![],
                 ended: FxHashMap::default(),
             };
             // The places are added in order, so that the sum of the strokes is the same on any threads.

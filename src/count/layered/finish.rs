@@ -72,7 +72,7 @@ impl<'a, T: Value> Finisher<'a, T> {
             arrivals: Arrivals::new(ray_tables),
             last_steps,
             through,
-            steps: Vec::new(),
+            steps: vec![],
             totals: Default::default(),
         }
     }
@@ -137,7 +137,7 @@ impl<'a, T: Value> Finisher<'a, T> {
 /// at a time, the loop has less than half the branches.
 fn sum_of_last_steps(dots: &[u16], last_steps: &[i32], changes: &[i8]) -> i32 {
     let changes = &changes[..last_steps.len()];
-    let e = |dot: u16| last_steps[usize::from(dot)] + i32::from(changes[usize::from(dot)]);
+    let e = |dot: u16| last_steps[dot as usize] + i32::from(changes[dot as usize]);
     let (fours, rest) = dots.as_chunks();
     let of_fours: i32 = fours.iter().map(|&[a, b, c, d]| e(a) + e(b) + e(c) + e(d)).sum();
     of_fours + rest.iter().map(|&dot| e(dot)).sum::<i32>()

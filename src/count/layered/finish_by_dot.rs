@@ -69,10 +69,10 @@ impl<'a, T: Value> DotFinisher<'a, T> {
             arrivals: Arrivals::new(ray_tables),
             ended: array::from_fn(|_| tally()),
             second: tally(),
-            second_dots: Vec::new(),
+            second_dots: vec![],
             all_second: tally(),
             handed_on: tally(),
-            steps: Vec::new(),
+            steps: vec![],
         }
     }
 

@@ -156,7 +156,7 @@ impl LayeredCount<'_> {
         } else {
             Shortcut::InOneSum(LastSteps::new(search, self.ray_tables))
         };
-        let mut rows = Vec::new();
+        let mut rows = vec![];
         let progress_ranges = progress_ranges(progress, starts.iter().map(|dots| dots.len() as f64));
         for (starts, progress_range) in starts.iter().zip(progress_ranges) {
             let by_length = self.count::<T>(starts, ends, &shortcut, &progress_range)?;

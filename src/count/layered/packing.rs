@@ -53,7 +53,7 @@ impl Packing {
     pub fn new(search: &Search) -> Option<Self> {
         let problem = search.problem();
         let mut lowest = bits_for(search.dots() as u64);
-        let mut packing = Self { fields: Vec::new(), limits: Vec::new(), stroke_error: 0 };
+        let mut packing = Self { fields: vec![], limits: vec![], stroke_error: 0 };
         for &feature in &search.features {
             // There is room for one step even if no pattern has one, since every step is tabulated.
             let most = *problem.with_lengths(0, problem.max_length().max(2)).possible_values(feature).end();

@@ -82,7 +82,7 @@ impl SegmentLayers<'_> {
     pub fn count(&self, progress: &dyn Progress) -> Result<Rows> {
         let search = self.search;
         let of_prefix = self.tracker.after(search.prefix());
-        let starts = (0..search.dots()).filter(|&dot| search.starts[dot]);
+        let starts = search.start_dots();
         let first = starts.filter_map(|dot| self.step(0, search.prefix().last().copied(), of_prefix, dot));
         let mut layer: Layer = vec![first.map(|state| (state, 1)).collect()];
         let mut rows = Rows::default();
@@ -90,7 +90,7 @@ impl SegmentLayers<'_> {
             let mut ended = vec![0; search.dots()];
             for (state, patterns) in layer.iter().flatten().filter(|(state, _)| state.missing == 0) {
                 if search.may_end(state.last.into(), |dot| state.visited >> dot & 1 == 1) {
-                    ended[usize::from(state.last)] += patterns;
+                    ended[state.last as usize] += patterns;
                 }
             }
             for (last, patterns) in ended.into_iter().enumerate() {
@@ -148,7 +148,7 @@ impl SegmentLayers<'_> {
                 }
             }
             undrawn.segments = state.missing.into();
-            let ray_table = &self.ray_tables[usize::from(state.last)];
+            let ray_table = &self.ray_tables[state.last as usize];
             for dot in (0..ray_table.rays()).map(|ray| ray_table.step_along(ray, &is_visited)) {
                 if dot < search.dots()
                     && is_own(state.visited | 1 << dot)

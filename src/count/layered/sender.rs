@@ -26,9 +26,9 @@ impl<'a, T: LayerEntry> Sender<'a, T> {
         Self {
             search,
             next,
-            batches: vec![Batch { dots: Vec::new(), additions: Vec::new() }; next.parts()],
-            images: Vec::new(),
-            hashes: Vec::new(),
+            batches: vec![Batch { dots: vec![], additions: vec![] }; next.parts()],
+            images: vec![],
+            hashes: vec![],
             image_hashes: (0..search.dots()).flat_map(hashes_of).collect(),
         }
     }
@@ -44,7 +44,7 @@ impl<'a, T: LayerEntry> Sender<'a, T> {
         self.hashes.clear();
         for symmetry in &self.search.symmetries {
             let start = self.images.len();
-            self.images.extend(set.iter().map(|&dot| symmetry[usize::from(dot)]));
+            self.images.extend(set.iter().map(|&dot| symmetry[dot as usize]));
             self.images[start..].sort_unstable();
             self.hashes.push(set_hash(&self.images[start..]));
         }

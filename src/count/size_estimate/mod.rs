@@ -185,7 +185,7 @@ fn starts_near_narrowest_position(search: &Search) -> Option<(usize, Vec<bool>)>
             return None;
         }
         for source in mem::take(&mut frontier) {
-            for next in search.rays(source).iter().map(|ray| usize::from(ray[0])) {
+            for next in search.rays(source).iter().map(|ray| ray[0] as usize) {
                 if !mem::replace(&mut near[next], true) {
                     frontier.push(next);
                 }
@@ -207,7 +207,7 @@ fn may_reach(search: &Search, position: usize) -> bool {
         reached.fill(is_in_doubt);
         for &source in if is_in_doubt { &[][..] } else { &sources } {
             for &dot in search.rays(source).iter().flatten() {
-                reached[usize::from(dot)] = true;
+                reached[dot as usize] = true;
             }
         }
         for (dot, reached) in reached.iter_mut().enumerate() {

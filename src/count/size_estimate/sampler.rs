@@ -89,7 +89,7 @@ impl<'a> Sampler<'a> {
     /// The dots that may come next in a pattern of `length` dots.
     fn choices(&mut self, last: Option<usize>, visited: &[bool], length: usize) -> Vec<usize> {
         let search = self.search;
-        let Some(last) = last else { return (0..search.dots()).filter(|&dot| search.starts[dot]).collect() };
+        let Some(last) = last else { return search.start_dots().collect() };
         let rays = self.rays.entry(last).or_insert_with(|| {
             let rays = search.rays(last);
             // Every dot is measured, and those on a ray are sorted too.
@@ -147,7 +147,7 @@ impl<'a> Sampler<'a> {
         let measuring = search.features.iter().filter(|_| tracker.is_some());
         let measuring: f64 =
             measuring.map(|&by| FeatureCalculator::seconds(usize::MAX, by, strata[0].line.len())).sum();
-        let mut steps = Vec::new();
+        let mut steps = vec![];
         for (nth, stratum) in strata.iter().enumerate() {
             let choices = self.choices(stratum.last, &stratum.visited, length);
             self.effort += choices.len() * (6 + (measuring / SECONDS_PER_EFFORT) as usize);
@@ -207,8 +207,8 @@ impl<'a> Sampler<'a> {
     /// A random pattern from `start`, which is one of so many `starts`, and the product of the choices up to each
     /// of its dots.
     fn walk(&mut self, start: usize, starts: usize, longest: usize) -> (Vec<usize>, Vec<f64>) {
-        let mut pattern = Vec::new();
-        let mut weights = Vec::new();
+        let mut pattern = vec![];
+        let mut weights = vec![];
         let mut visited = vec![false; self.search.dots()];
         let mut choices = vec![start];
         while let Some(&dot) = choices.choose(&mut self.random)
@@ -239,7 +239,7 @@ impl<'a> Sampler<'a> {
         let starts = (0..pattern.len()).filter(|&place| self.search.starts[pattern[place]]);
         let mut layer: FxHashMap<(u64, usize), f64> =
             starts.map(|place| ((1 << place, place), 1.0)).collect();
-        let mut estimates = Vec::new();
+        let mut estimates = vec![];
         let mut chance_so_far = 1.0;
         while estimates.len() < pattern.len() && layer.len() <= MAX_STATES {
             let newest = estimates.len();

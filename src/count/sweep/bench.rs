@@ -46,7 +46,7 @@ pub fn time_passes(problem: &Problem, level: Level, threads: usize, runs: usize)
     let (rays, bound) = rays_and_bound(&search);
     let split = Splitter::new(&search, &rays, false).split(MAX_INNER, 0).expect("the grid suits a sweep");
     let sets = ((search.dots() - split.corners.len()) as f64).exp2() / split.group(&search).len() as f64;
-    let mut timings = Vec::new();
+    let mut timings = vec![];
     for word in Word::ALL {
         let Some(moduli) = Moduli::of(word).choose(&bound, false, &[]) else { continue };
         let passes = moduli.len();

@@ -147,9 +147,9 @@ impl<'a> Blocks<'a> {
     /// A symmetry under which the buffer at `address` holds the values of `source`.
     pub fn symmetry_for(&self, address: &Address, source: usize) -> usize {
         let symmetries = &self.wiring.symmetries;
-        let sent = &symmetries[usize::from(address.symmetry)];
-        let target = usize::from(address.target);
-        if usize::from(sent.image[target]) == source {
+        let sent = &symmetries[address.symmetry as usize];
+        let target = address.target as usize;
+        if sent.image[target] as usize == source {
             return address.symmetry.into();
         }
         let written = members(self.wiring.outer).filter(|&dot| address.block >> sent.image[dot] & 1 == 1);
@@ -167,7 +167,7 @@ impl<'a> Blocks<'a> {
         let above_pivot = subsets(cut & !self.pivot).skip(1).map(|more| self.pivot | more);
         let mut dry_run = DryRun::default();
         let mut alive = Peak::default();
-        let mut images = Vec::new();
+        let mut images = vec![];
         let upper = (0..=size(outer) + 1).map(|dots| upper_sets(inner_bits, dots) as f64).collect_vec();
         for part in subsets(self.pivot).chain(above_pivot).filter(|&part| size(part) <= max_length) {
             for rest in sparse_numbers(size(outer & !cut), max_length - size(part)) {

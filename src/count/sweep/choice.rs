@@ -49,7 +49,7 @@ pub fn sweep_plan(
 
     let price = |workload: &Workload, nth_word: usize| {
         let with = |check_modulus: bool| {
-            let moduli = moduli[nth_word][usize::from(check_modulus)].clone()?;
+            let moduli = moduli[nth_word][check_modulus as usize].clone()?;
             Some(workload.sweep_plan(Word::ALL[nth_word], moduli, resources))
         };
         let without = with(false)?;
@@ -63,7 +63,7 @@ pub fn sweep_plan(
     let for_cuts = &splitters[usize::from(avoid.is_some())..][..1];
     for (splitters, cut_sizes) in [(&splitters[..], 0..1), (for_cuts, 2..search.dots())] {
         let mut workloads = workloads(search, splitters, cut_sizes, avoid);
-        let mut plans = Vec::new();
+        let mut plans = vec![];
         for (nth, workload) in workloads.iter().enumerate() {
             plans.extend((0..Word::ALL.len()).filter_map(|word| Some((nth, word, price(workload, word)?))));
         }
@@ -117,7 +117,7 @@ fn workloads(
     cut_sizes: Range<usize>,
     avoid: Option<&SweepSettings>,
 ) -> Vec<Workload> {
-    let mut workloads = Vec::new();
+    let mut workloads = vec![];
     let rounds = rounds(search);
     for (splitter, handicap) in splitters.iter().zip([1.0, REORDERED_HANDICAP]) {
         for cut_size in cut_sizes.clone() {

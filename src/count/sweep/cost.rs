@@ -113,7 +113,7 @@ fn share_up_to(dots: usize, most: usize) -> f64 {
 
 fn cycle_lengths(symmetry: &Permutation, dots: &[usize]) -> Vec<usize> {
     let mut unseen = set_of(dots.iter().copied());
-    let mut lengths = Vec::new();
+    let mut lengths = vec![];
     while let Some(mut dot) = members(unseen).next() {
         let before = unseen.count_ones();
         while unseen >> dot & 1 == 1 {

@@ -55,7 +55,7 @@ impl<'a> ShardMerger<'a> {
         let cells = sweep.tally_rows() * (sweep.wiring.max_length + 1);
         let remainders = ChineseRemainders::new(&sweep.settings.moduli);
         let sums = vec![vec![BigUint::zero(); cells]; sweep.passes.len() / sweep.settings.moduli.len()];
-        Self { sweep, remainders, waiting: Vec::new(), shards_done: 0, sums, suspects: Vec::new() }
+        Self { sweep, remainders, waiting: vec![], shards_done: 0, sums, suspects: vec![] }
     }
 
     pub fn add(&mut self, tally: Tally) {

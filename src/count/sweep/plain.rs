@@ -177,6 +177,6 @@ impl<'a, S: Simd> Plain<'a, S> {
 fn read<S: Simd>(simd: S, input: &Input, set: usize) -> Residues {
     let written: &[Residues] = bytemuck::cast_slice(input.values);
     let Some(order) = input.reordering else { return written[set] };
-    let lanes = u32x16::simd_from(simd, written[usize::from(order.sets[set])]);
+    let lanes = u32x16::simd_from(simd, written[order.sets[set] as usize]);
     lanes.swizzle_dyn(u8x64::from_slice(simd, &order.bytes[..size_of::<Residues>()])).to_array()
 }

@@ -71,8 +71,8 @@ impl<'a> Schedule<'a> {
         let state = State {
             mailboxes: FxHashMap::default(),
             ready: BinaryHeap::from([Reverse(0)]),
-            started: Vec::new(),
-            free: Vec::new(),
+            started: vec![],
+            free: vec![],
             untouched: buffers,
             work_done: 0,
             stopped: false,
@@ -130,7 +130,7 @@ impl<'a> Schedule<'a> {
         for (&address, buffer) in task.addresses.iter().zip(task.outputs.drain(..)) {
             let mailbox = state.mailboxes.entry(address.block).or_insert_with(|| Mailbox {
                 missing_sources: self.blocks.sources(address.block),
-                parcels: Vec::new(),
+                parcels: vec![],
             });
             // Most mailboxes wait long with one or two parcels, so spare room would outweigh small buffers.
             mailbox.parcels.reserve_exact(1);
@@ -163,7 +163,7 @@ impl<'a> Schedule<'a> {
         for _ in &task.addresses {
             let buffer = state.free.pop().or_else(|| state.untouched.next());
             let values = buffer.expect("the dry run and the extra buffers cover every order");
-            task.outputs.push(Buffer { values, upper: Vec::new() });
+            task.outputs.push(Buffer { values, upper: vec![] });
         }
         state.started.push(Started { block, outputs: task.outputs.len(), finished: false });
         true

@@ -20,7 +20,7 @@ pub struct SweepSettings {
 
 impl SweepSettings {
     /// The search that is swept for a question's `own`. `None` if it has no such orbit.
-    pub(super) fn swept(&self, own: &Search) -> Option<Search> {
+    pub fn swept(&self, own: &Search) -> Option<Search> {
         if self.whole_orbit { own.of_whole_orbit() } else { Some(own.clone()) }
     }
 

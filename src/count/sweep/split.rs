@@ -74,7 +74,7 @@ fn hidden_pairs(rays: &[Rays]) -> Vec<usize> {
     let mut hidden = vec![0; rays.len()];
     for ray in rays.iter().flat_map(Rays::iter) {
         for (behind, &dot) in ray.iter().rev().enumerate() {
-            hidden[usize::from(dot)] += behind;
+            hidden[dot as usize] += behind;
         }
     }
     hidden
@@ -104,8 +104,8 @@ impl Splitter {
 
     /// The split with as many inner dots as `max_inner` allows, and exactly `cut_size` dots cut.
     pub fn split(&self, max_inner: usize, cut_size: usize) -> Option<Split> {
-        let mut inner = Vec::new();
-        let mut rest = Vec::new();
+        let mut inner = vec![];
+        let mut rest = vec![];
         for orbit in &self.orbits {
             if inner.len() + orbit.len() <= max_inner {
                 inner.extend(orbit);

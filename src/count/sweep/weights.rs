@@ -32,9 +32,9 @@ impl Weights {
                 .collect()
         };
         let of_steps: Vec<Vec<(usize, usize)>> = (0..search.dots()).map(steps_to).collect();
-        let of_first: Vec<usize> = (0..search.dots())
+        let of_first = (0..search.dots())
             .map(|dot| if search.starts[dot] { gain(search.prefix(), dot) } else { 0 })
-            .collect();
+            .collect_vec();
         // Each later step goes to another dot, and adds at most what the heaviest step to that does.
         let mut heaviest =
             of_steps.iter().map(|steps| steps.iter().map(|step| step.1).max().unwrap_or(0)).collect_vec();

@@ -70,13 +70,12 @@ pub struct Reordering {
 impl Symmetry {
     pub fn of_outer(&self, set: u64) -> u64 {
         let bytes = (set >> self.inner_bits).to_le_bytes();
-        self.outer_images.iter().zip(bytes).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        self.outer_images.iter().zip(bytes).fold(0, |image, (table, byte)| image | table[byte as usize])
     }
 
     /// `None` if this symmetry moves no inner dot and no corner.
     pub fn reordering(&self, word: Word) -> Option<Reordering> {
-        let source =
-            |bit: usize| self.image.iter().position(|&image| usize::from(image) == bit).unwrap_or(bit);
+        let source = |bit: usize| self.image.iter().position(|&image| image as usize == bit).unwrap_or(bit);
         if members(span(0, self.inner_bits) | CORNER_SET).all(|bit| source(bit) == bit) {
             return None;
         }
@@ -125,10 +124,10 @@ impl Wiring {
                 for (nth, &target) in
                     ray.iter().enumerate().filter(|&(place, _)| rays[dot].allows(nth_ray, place))
                 {
-                    let target = bit_of[usize::from(target)];
+                    let target = bit_of[target as usize];
                     never[target] &= !(1 << source);
                     for &blocker in &ray[..nth] {
-                        hides[bit_of[usize::from(blocker)]][target] |= 1 << source;
+                        hides[bit_of[blocker as usize]][target] |= 1 << source;
                     }
                 }
             }
@@ -137,7 +136,7 @@ impl Wiring {
         let on_bits = |permutation: Vec<u16>| {
             let mut image = array::from_fn(|bit| bit as u8);
             for (dot, &bit) in bit_of.iter().enumerate() {
-                image[bit] = bit_of[usize::from(permutation[dot])] as u8;
+                image[bit] = bit_of[permutation[dot] as usize] as u8;
             }
             let table = |byte: &[u8]| unions(byte.iter().map(|&bit| 1 << bit));
             Symmetry {
@@ -234,7 +233,7 @@ mod tests {
             let mut image = std::array::from_fn(|bit| bit as u8);
             image[FIRST_CORNER..ORIGIN].copy_from_slice(&order.map(|corner| (FIRST_CORNER + corner) as u8));
             image.swap(0, 1);
-            let symmetry = Symmetry { image, inner_bits: 4, outer_images: Vec::new() };
+            let symmetry = Symmetry { image, inner_bits: 4, outer_images: vec![] };
             let Reordering { lanes, exchanges, .. } = symmetry.reordering(Word::Exact).unwrap();
             let mut moved: [u8; 16] = std::array::from_fn(|lane| lane as u8);
             for ((a, b), _) in CORNER_PAIRS.into_iter().zip(exchanges).filter(|&(_, is_needed)| is_needed) {

@@ -86,13 +86,13 @@ impl Moduli {
     /// Chooses pairwise coprime moduli, none of them in `avoid`, whose product exceeds `bound`. With `with_check`
     /// it does so even without the largest. `None` if there are too few.
     pub fn choose(self, bound: &BigUint, with_check: bool, avoid: &[u128]) -> Option<Vec<u128>> {
-        let mut moduli = Vec::new();
+        let mut moduli = vec![];
         for candidate in
             self.word.candidates().filter(|candidate| !avoid.contains(candidate) && self.has(*candidate))
         {
             if moduli.iter().all(|modulus| candidate.gcd(modulus) == 1) {
                 moduli.push(candidate);
-                if exceed(&moduli[usize::from(with_check)..], bound) {
+                if exceed(&moduli[with_check as usize..], bound) {
                     return Some(moduli);
                 }
             }

@@ -71,8 +71,8 @@ pub fn count(
         head_length,
         weight: 0,
         visited: vec![false; search.dots() + 1],
-        line: Vec::new(),
-        crossed: vec![Vec::new(); search.dots().pow(2)],
+        line: vec![],
+        crossed: vec![vec![]; search.dots().pow(2)],
         histograms: (head_length..search.max_length)
             .map(|_| vec![0; LANE_VALUES + lane_values(search)])
             .collect(),
@@ -144,7 +144,7 @@ impl Batcher<'_> {
         let search = self.search;
         let dots = self.search.dots();
         let (inside, outside): (Vec<usize>, Vec<usize>) = (0..dots).partition(|&dot| set >> dot & 1 == 1);
-        let mut heads = vec![Vec::new(); dots];
+        let mut heads = vec![vec![]; dots];
         self.line = search.prefix().to_vec();
         for &dot in inside.iter().filter(|&&dot| search.starts[dot]) {
             self.find_heads(dot, 1, &inside, &mut heads);
@@ -155,7 +155,7 @@ impl Batcher<'_> {
             self.visited[dot] = true;
         }
         for &last in inside.iter().filter(|&&last| !heads[last].is_empty()) {
-            let heads: Vec<&[usize]> = heads[last].chunks(search.prefix().len() + self.head_length).collect();
+            let heads = heads[last].chunks(search.prefix().len() + self.head_length).collect_vec();
             let calculator = self.calculator;
             let radix = self.radix as u32;
             for &from in outside.iter().chain([&last]) {
@@ -238,6 +238,6 @@ fn lanes(heads: &[&[usize]], crossings: impl Fn(&[usize]) -> u32, radix: u32, of
 
 fn add_to_histogram(histogram: &mut [u64; LANE_VALUES], lanes: &[u16], weight: u64) {
     for &lane in lanes {
-        histogram[usize::from(lane)] += weight;
+        histogram[lane as usize] += weight;
     }
 }

@@ -127,7 +127,7 @@ impl Walk {
         // A task is a first dot and one of its rays. One more task for each first dot counts that dot alone.
         // The tasks are only numbered, since a list of them would take more memory than the ray tables.
         let orbits = first_orbits(search);
-        let mut first_tasks = Vec::new();
+        let mut first_tasks = vec![];
         let mut tasks = 0;
         for orbit in &orbits {
             first_tasks.push(tasks);

@@ -24,7 +24,7 @@ pub struct WalkSettings {
 
 impl WalkSettings {
     /// The shard of the patterns that these dots of the layout decide. `docs/formats.md` states this function.
-    pub(super) fn shard_of(self, dots: &[usize]) -> usize {
+    pub fn shard_of(self, dots: &[usize]) -> usize {
         let mix =
             |hash: u64, &dot: &usize| (hash.rotate_left(32) ^ dot as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         ((u128::from(dots.iter().fold(1, mix)) * self.shards as u128) >> 64) as usize
@@ -50,7 +50,7 @@ impl WalkShards {
     }
 
     /// A row with the `sum` of the leading feature, and then one for each key.
-    pub(super) fn result(search: &Search, sum: u128, mut rows: Rows) -> ShardResult {
+    pub fn result(search: &Search, sum: u128, mut rows: Rows) -> ShardResult {
         for row in rows.0.values_mut() {
             row.resize(search.max_length + 1, BigUint::ZERO);
         }

@@ -27,7 +27,7 @@ impl Job {
         shards.dedup();
         let memory = options.get_machine().1;
         let allowed_bytes = options.memory.map_or(f64::INFINITY, |bytes| bytes as f64);
-        let mut pending = Vec::new();
+        let mut pending = vec![];
         for count in &self.counts {
             pending.push(
                 self.unfinished(count, shards.iter().copied().filter(|shard| count.numbers.contains(shard)))?,
@@ -60,7 +60,7 @@ impl Job {
         count: &JobCount,
         shards: impl Iterator<Item = usize>,
     ) -> Result<Vec<usize>> {
-        let mut unfinished = Vec::new();
+        let mut unfinished = vec![];
         for shard in shards {
             if !matches!(self.read_shard(count, shard)?, ShardState::Finished { .. }) {
                 unfinished.push(shard);

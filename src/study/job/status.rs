@@ -6,6 +6,7 @@ use crate::display::ranges;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 use crate::store::ShardState;
+use ShardState::{Damaged, Finished, Foreign, Missing};
 use itertools::Itertools;
 use std::iter;
 
@@ -45,10 +46,8 @@ impl JobStatus {
 impl Job {
     pub(super) fn read_shard(&self, count: &JobCount, shard: usize) -> Result<ShardState> {
         Ok(match self.folder.read_shard(&self.file, shard)? {
-            ShardState::Finished { result, .. }
-                if !count.shards.could_give(shard - count.numbers.start, &result) =>
-            {
-                ShardState::Damaged
+            Finished { result, .. } if !count.shards.could_give(shard - count.numbers.start, &result) => {
+                Damaged
             }
             state => state,
         })
@@ -67,10 +66,10 @@ impl Job {
                 report(progress, shard as f64 / self.shards() as f64)?;
                 planned_seconds += seconds * share;
                 let unfinished = match self.read_shard(count, shard)? {
-                    ShardState::Missing => &mut status.missing,
-                    ShardState::Damaged => &mut status.damaged,
-                    ShardState::Foreign => &mut status.foreign,
-                    ShardState::Finished { seconds: spent, .. } => {
+                    Missing => &mut status.missing,
+                    Damaged => &mut status.damaged,
+                    Foreign => &mut status.foreign,
+                    Finished { seconds: spent, .. } => {
                         status.seconds_spent += spent;
                         seconds_done += seconds * share;
                         continue;
@@ -91,7 +90,7 @@ impl Job {
         let mut failure = None;
         let mut read = |shard: usize| {
             report(progress, (shard - count.numbers.start) as f64 / count.numbers.len() as f64)?;
-            let ShardState::Finished { result, seconds } = self.read_shard(count, shard)? else {
+            let Finished { result, seconds } = self.read_shard(count, shard)? else {
                 return Err(self.incomplete(&self.status(&())?));
             };
             seconds_spent += seconds;

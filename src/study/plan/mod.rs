@@ -132,7 +132,7 @@ impl Plan {
             question: question.clone(),
             options: options.clone().machine(options.cores, memory),
             memory,
-            runs: Vec::new(),
+            runs: vec![],
             refusal: None,
             is_baseline_refused: false,
             is_outline: false,

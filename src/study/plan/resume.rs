@@ -6,6 +6,7 @@ use crate::error::{Result, invalid};
 use crate::problem::Question;
 use crate::study::Refusal;
 use crate::study::job::Job;
+use Role::{BaselineTerm, DoubleCheck, SumCheck, Term};
 
 /// A double check that is asked for after the job was made is a job of its own, in this folder within the first.
 const DOUBLE_CHECK_FOLDER: &str = "double-check";
@@ -35,17 +36,17 @@ impl Plan {
     }
 
     pub(super) fn resume_answer(&mut self, job: &Job) -> Result<()> {
-        self.resume_terms(job, |role| matches!(role, Role::Term(_)))?;
+        self.resume_terms(job, |role| matches!(role, Term(_)))?;
         // Before version 5, a job for classes had only the first term of Burnside's lemma.
         if job.file.is_one_count() {
-            self.add_fixed_patterns(&Question { has_share: false, ..self.question.clone() }, Role::Term)?;
+            self.add_fixed_patterns(&Question { has_share: false, ..self.question.clone() }, Term)?;
         }
         Ok(())
     }
 
     pub(super) fn resume_baseline(&mut self, job: &Job) -> Result<()> {
         match job.question.has_share && self.question.has_share {
-            true => self.resume_terms(job, |role| matches!(role, Role::BaselineTerm(_))),
+            true => self.resume_terms(job, |role| matches!(role, BaselineTerm(_))),
             false => self.add_baseline(),
         }
     }
@@ -64,13 +65,13 @@ impl Plan {
                 checks.find_map(|(nth, count)| (count.role == role).then_some(nth))
             };
             self.resume_count(job, nth, term.role, shares_left[nth])?;
-            match find(Role::DoubleCheck) {
+            match find(DoubleCheck) {
                 _ if !self.options.double_check => {}
-                Some(check) => self.resume_count(job, check, Role::DoubleCheck, shares_left[check])?,
+                Some(check) => self.resume_count(job, check, DoubleCheck, shares_left[check])?,
                 None => self.add_late_check(job, nth),
             }
-            match find(Role::SumCheck) {
-                Some(check) => self.resume_count(job, check, Role::SumCheck, shares_left[check])?,
+            match find(SumCheck) {
+                Some(check) => self.resume_count(job, check, SumCheck, shares_left[check])?,
                 None => self.add_sum_check(&term.config.question)?,
             }
         }
@@ -108,7 +109,7 @@ impl Plan {
             if second.config().question != first.question || second.config().repeats(first) {
                 invalid!("{} would not check the first count; remove that folder", folder.display());
             }
-            self.resume_count(&second, 0, Role::DoubleCheck, second.status(&())?.shares_left[0])
+            self.resume_count(&second, 0, DoubleCheck, second.status(&())?.shares_left[0])
         });
         if let Some(check) = self.runs.get_mut(runs) {
             check.home = Some((folder, 0));

@@ -58,7 +58,7 @@ impl Plan {
         if let Some(in_full) = self.options.checkpoint.as_ref().and_then(|_| self.in_full()) {
             return in_full?.open_jobs();
         }
-        let mut jobs = Vec::new();
+        let mut jobs = vec![];
         for (folder, _) in self.runs.iter().filter_map(|run| run.home.as_ref()).filter(|(_, nth)| *nth == 0) {
             JobFolder::at(folder).create_unless_present(|| self.job_file(folder))?;
             let Some(job) = Job::open(folder)? else {

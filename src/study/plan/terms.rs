@@ -74,7 +74,7 @@ impl Plan {
     ) -> Result<()> {
         let is_first = self.runs.is_empty();
         let is_one_count = self.options.engine == Some(Engine::Naive);
-        let all = if is_first && is_one_count { Vec::new() } else { minimums(question) };
+        let all = if is_first && is_one_count { vec![] } else { minimums(question) };
         let of_steps = all.iter().copied().filter(asks_for_a_step).collect_vec();
         if of_steps == all || is_first && self.options.engine.is_some() {
             return self.add_difference(question, &of_steps, role, weight);

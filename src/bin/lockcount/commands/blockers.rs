@@ -53,7 +53,7 @@ impl Command {
             .filter(|(from, to)| from != to);
         let steps =
             pairs.map(|(from, to)| (from, to, problem.step(from, to).expect("both dots are on the layout")));
-        let listed = steps.filter(|(.., step)| one_step || *step != Step::Blockers(Vec::new()));
+        let listed = steps.filter(|(.., step)| one_step || *step != Step::Blockers(vec![]));
         print_all(report::blockers::render(&problem, listed, !one_step, self.format).map(Ok))
     }
 }

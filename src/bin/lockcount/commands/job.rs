@@ -255,7 +255,7 @@ fn chosen_shards(set: Option<&str>, shards: usize) -> Result<Vec<usize>> {
     };
     // An empty list on stdin means that nothing is pending.
     let ranges = if text.is_empty() && set == Some(text::STDIN) {
-        Vec::new()
+        vec![]
     } else {
         of_flag("--shard", parse_ranges(&text))?
     };

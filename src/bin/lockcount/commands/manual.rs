@@ -11,7 +11,7 @@ pub fn completions(shell: Shell, cli: clap::Command) -> Result<()> {
     // The short form, `lockcount 5x5 --…`, takes the flags of `count`.
     let count = cli.find_subcommand("count").expect("it is a command").clone();
     let mut cli = cli.args(count.get_arguments().filter(|argument| !argument.is_positional()));
-    let mut script = Vec::new();
+    let mut script = vec![];
     clap_complete::generate(shell, &mut cli, "lockcount", &mut script);
     let script = String::from_utf8_lossy(&script);
     // These two take the first word for the command, so they are told that a grid stands for `count`.
@@ -26,7 +26,7 @@ pub fn completions(shell: Shell, cli: clap::Command) -> Result<()> {
 pub fn man_page(cli: clap::Command) -> Result<()> {
     let mut cli = cli.disable_help_subcommand(true);
     cli.build();
-    let mut page = Vec::new();
+    let mut page = vec![];
     Man::new(cli.clone()).render(&mut page).map_err(output_error)?;
     let mut page = String::from_utf8_lossy(&page).into_owned();
     // The commands are sections of this page, and have none of their own to cite.
@@ -36,7 +36,7 @@ pub fn man_page(cli: clap::Command) -> Result<()> {
     let commands =
         cli.get_subcommands().flat_map(|command| iter::once(command).chain(command.get_subcommands()));
     for command in commands {
-        let mut section = Vec::new();
+        let mut section = vec![];
         let man = Man::new(command.clone());
         let parts = [
             Man::render_description_section,

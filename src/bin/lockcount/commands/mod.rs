@@ -20,6 +20,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use Command::*;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use lockcount::Result;
@@ -129,18 +130,18 @@ pub fn run() -> Result<Outcome> {
         return console::print(&Cli::command().render_help().to_string()).map(|()| Outcome::Passed);
     };
     match command {
-        Command::Count(command) => command.run(),
-        Command::Estimate(command) => command.run(),
-        Command::Plan(command) => command.run(),
-        Command::Table(command) => command.run(),
-        Command::Verify(command) => return command.run(),
-        Command::Job(command) => command.run(),
-        Command::Blockers(command) => command.run(),
-        Command::Check(command) => return command.run(),
-        Command::List(command) => command.run(),
-        Command::Sample(command) => command.run(),
-        Command::Completions { shell } => manual::completions(shell, Cli::command()),
-        Command::Man => manual::man_page(Cli::command()),
+        Count(command) => command.run(),
+        Estimate(command) => command.run(),
+        Plan(command) => command.run(),
+        Table(command) => command.run(),
+        Verify(command) => return command.run(),
+        Job(command) => command.run(),
+        Blockers(command) => command.run(),
+        Check(command) => return command.run(),
+        List(command) => command.run(),
+        Sample(command) => command.run(),
+        Completions { shell } => manual::completions(shell, Cli::command()),
+        Man => manual::man_page(Cli::command()),
     }?;
     Ok(Outcome::Passed)
 }

@@ -100,7 +100,7 @@ impl SampleCommand {
     pub fn run(self) -> Result<()> {
         let problem = self.lines.problem()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        self.lines.quiet.note(&format!("{}, seed {seed}", problem.to_string()));
+        self.lines.quiet.note(&format!("{}, seed {seed}", problem));
         // On a large grid the set-up takes a while, so it is made part of the wait for the first sample.
         let mut sampler = None;
         let samples = iter::from_fn(|| sampler.get_or_insert_with(|| problem.samples(seed)).next());

@@ -9,6 +9,7 @@ use super::args::formats;
 use super::console::{Quiet, print, say};
 use crate::report::{self, Digits, Format, Style};
 use crate::table::ResultTable;
+use Format::{Bfile, Latex, Markdown, Svg, Text};
 
 /// The cost of this many unknown counts is told.
 const MAX_OBSTACLES: usize = 5;
@@ -46,13 +47,13 @@ impl StyleFlags {
     /// `is_wide` is a flag of `table` alone.
     pub fn style(&self, is_wide: bool) -> Result<Style> {
         let format = self.format;
-        let is_for_reading = matches!(format, Format::Text | Format::Markdown | Format::Latex);
+        let is_for_reading = matches!(format, Text | Markdown | Latex);
         for (flag, is_given, applies) in [
             ("--digits", self.digits.is_some(), is_for_reading),
             ("--wide", is_wide, is_for_reading),
-            ("--no-title", self.no_title, is_for_reading || format == Format::Svg),
-            ("--bin", self.bin.is_some(), format != Format::Bfile),
-            ("--offset", self.offset.is_some(), format == Format::Bfile),
+            ("--no-title", self.no_title, is_for_reading || format == Svg),
+            ("--bin", self.bin.is_some(), format != Bfile),
+            ("--offset", self.offset.is_some(), format == Bfile),
         ] {
             if is_given && !applies {
                 invalid!("{flag} does not apply to --format {format}; drop one of them");
@@ -65,7 +66,7 @@ impl StyleFlags {
 
     /// Fails if the format has no place for shares that were asked for.
     pub fn admit_shares(&self, has_shares: bool) -> Result<()> {
-        if has_shares && matches!(self.format, Format::Bfile | Format::Svg) {
+        if has_shares && matches!(self.format, Bfile | Svg) {
             invalid!("--share does not apply to --format {}; drop one of them", self.format);
         }
         Ok(())
@@ -73,7 +74,7 @@ impl StyleFlags {
 
     /// The question, with its values in the ranges that were asked for. Fails if the format cannot show it.
     pub fn binned(&self, question: &Question) -> Result<Question> {
-        if self.format == Format::Bfile && question.second_axis().is_some() {
+        if self.format == Bfile && question.second_axis().is_some() {
             invalid!(
                 "a b-file has one index, and this table has two; give one --by, or choose another --format"
             );

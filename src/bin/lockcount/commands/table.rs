@@ -104,7 +104,7 @@ impl Command {
         let style = self.style.style(self.wide)?;
         let policies = self.policies()?;
         self.refuse_what_does_not_apply(style.format, &order, &layouts)?;
-        let mut questions = Vec::new();
+        let mut questions = vec![];
         for layout in &layouts {
             for policy in &policies {
                 let mut problem = policy.on(layout.clone());
@@ -119,9 +119,7 @@ impl Command {
         }
         let results = self.results.as_deref().map(Results::at);
         let baseline = match self.share && self.policies.is_some() {
-            true => {
-                Some(Policy { clauses: Vec::new(), ..self.question.under(self.question.steps.rules()[0])? })
-            }
+            true => Some(Policy { clauses: vec![], ..self.question.under(self.question.steps.rules()[0])? }),
             false => None,
         };
         let tabulation = Tabulation {
@@ -148,7 +146,7 @@ impl Command {
 
     /// What the flags ask under each rule, or the policies of the file, to which the flags add.
     fn policies(&self) -> Result<Vec<Policy>> {
-        let mut by_rule = Vec::new();
+        let mut by_rule = vec![];
         for &rule in self.question.steps.rules() {
             let mut policy = self.question.under(rule)?;
             policy.clauses.extend(self.classes.up_to_symmetry.then_some(Clause::UP_TO_SYMMETRY));
@@ -206,7 +204,7 @@ impl Command {
 
     fn listed(&self) -> Result<(Order, Vec<Layout>)> {
         let mut order = Order::Listed;
-        let mut layouts = Vec::new();
+        let mut layouts = vec![];
         for grid in &self.grids {
             let Some(sequence) = GridSequence::parse(grid)? else {
                 layouts.push(args::grid(grid, "--layout")?);
@@ -241,7 +239,7 @@ impl Command {
         };
         let rows = read("--rows", rows)?;
         let columns = read("--cols", columns)?;
-        let mut layouts = Vec::new();
+        let mut layouts = vec![];
         for &row in &rows {
             for &column in columns.iter().take_while(|&&column| self.takes(&[row, column])) {
                 if row * column > Layout::MAX_DOTS {

@@ -104,7 +104,7 @@ fn split_keeping_quotes(record: &str, separator: Separator) -> Result<Vec<&str>,
         Separator::Gap => text.find("  "),
         Separator::Space => text.find([' ', '\t']),
     };
-    let mut cells = Vec::new();
+    let mut cells = vec![];
     let mut rest = record.trim_matches(is_padding);
     loop {
         let bad_quote = |is_open| {

@@ -54,7 +54,7 @@ pub fn for_each<'a>(value: &'a RawValue, visit: Visit<'a, '_>) -> Result<()> {
 
 /// The keys and values of an object, in order and with any repeats.
 pub fn members(object: &RawValue) -> Result<Vec<(Cow<'_, str>, &RawValue)>> {
-    let mut members = Vec::new();
+    let mut members = vec![];
     for_each(object, &mut |key, value| {
         let key = key.expect("an object has keys");
         if members.len() == MAX_KEYS || key.get().len() > MAX_KEYS {

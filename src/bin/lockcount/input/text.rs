@@ -35,7 +35,7 @@ pub fn read(path: &Path, max_mebibytes: u64) -> Result<String> {
         Some(STDIN) => Box::new(stdin()?),
         _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
     };
-    let mut text = Vec::new();
+    let mut text = vec![];
     let limit = max_mebibytes << 20;
     decoded(source).take(limit + 1).read_to_end(&mut text).map_err(Error::io("read", path))?;
     text.shrink_to_fit();

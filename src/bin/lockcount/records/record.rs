@@ -143,7 +143,7 @@ impl Record {
             rule: subject.rule.to_string(),
             max_length: counts.from_zero().len() - 1,
             counts: counts.from_zero().iter().enumerate().map(line).collect(),
-            confirmed_by: Vec::new(),
+            confirmed_by: vec![],
             obtained,
         }
     }

@@ -44,12 +44,12 @@ pub fn is_too_large(plan: &Plan) -> bool {
 
 /// The refusal of a plan, with a list of what would work. The quickest ways come first.
 pub fn explain(plan: &Plan) -> Option<String> {
-    let cause = format!("cannot count {}: {}.", plan.question().to_string(), obstacle(plan)?);
+    let cause = format!("cannot count {}: {}.", plan.question(), obstacle(plan)?);
     let advisers =
         [within_a_minute, by_estimate, with_fewer_dots, with_more_memory, with_this_machine, as_a_job];
     let advisers = if is_too_large(plan) { &advisers } else { &advisers[2..3] };
     // Each piece of advice takes several plans, so they are found side by side.
-    let mut ways = Vec::new();
+    let mut ways = vec![];
     thread::scope(|scope| {
         let threads =
             advisers.iter().map(|adviser| Builder::new().spawn_scoped(scope, || adviser(plan))).collect_vec();

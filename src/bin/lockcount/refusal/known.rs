@@ -26,7 +26,7 @@ pub fn recorded(question: &Question) -> Option<Series> {
 
 /// A line for the `record` and one for an estimate, each with the command that prints it in full.
 pub fn describe(question: &Question, record: Option<&Series>) -> Option<String> {
-    let mut lines = Vec::new();
+    let mut lines = vec![];
     if let Some(series) = record {
         let is_recorded = |&length: &usize| {
             question.problem().may_have_length(length) && series.by_length[&(length as u64)].exact().is_some()

@@ -23,7 +23,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     let meaning = Indexing { sequence, shift: offset as isize - first_n as isize };
     let exact = terms.iter().map_while(|term| term.as_ref().ok()).collect_vec();
     let mut comment = format!("{}; {meaning}", result_table.title());
-    let mut warnings = Vec::new();
+    let mut warnings = vec![];
     if let Some(Err(why)) = terms.get(exact.len()) {
         let end = format!("ends after {}, since {why}", plural(exact.len(), "term"));
         comment += &format!("; it {end}");
@@ -49,7 +49,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         text += &format!("# {}\n", pieces.format(CONTINUED));
     }
     text.extend((offset..).zip(exact).map(|(index, count)| format!("{index} {count}\n")));
-    Rendered { text, notes: Vec::new(), warnings }
+    Rendered { text, notes: vec![], warnings }
 }
 
 /// The first n, what n stands for, and the terms.
@@ -88,7 +88,7 @@ fn term(series: &Series, figure: &Figure) -> BfileTerm {
     figure
         .exact()
         .map(ToString::to_string)
-        .ok_or_else(|| format!("the next count of {} is not known exactly", series.problem().layout()))
+        .ok_or_else(|| format!("the next count of {} is not known exactly", series.layout()))
 }
 
 /// A term for each value from the series' least to its greatest.
@@ -96,7 +96,7 @@ fn terms_of(series: &Series) -> Vec<BfileTerm> {
     let Some(mut next) = series.cells().keys().next().copied() else {
         return Vec::from_iter(term(series, &series.total).err().map(Err));
     };
-    let mut terms = Vec::new();
+    let mut terms = vec![];
     for (&value, figure) in series.cells() {
         if value - next > MAX_ZEROS {
             terms.push(Err(format!(
@@ -115,7 +115,7 @@ fn terms_of(series: &Series) -> Vec<BfileTerm> {
 /// The totals of the grids with these sides, for as many as the result table has grids.
 fn totals(result_table: &ResultTable, sides: impl Iterator<Item = Vec<usize>>) -> Vec<BfileTerm> {
     let by_sides: HashMap<_, _> =
-        result_table.series.iter().map(|series| (series.problem().layout().sides(), series)).collect();
+        result_table.series.iter().map(|series| (series.layout().sides(), series)).collect();
     let total = |sides: Vec<usize>| match by_sides.get(&Some(&sides[..])) {
         Some(series) => term(series, &series.total),
         None => Err(format!("the next grid is {}, which was not asked for", sides.iter().join("x"))),

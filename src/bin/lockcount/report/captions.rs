@@ -34,9 +34,9 @@ impl Captions {
         // Two hyphens in the name of a policy would end a comment in Markdown or SVG.
         let in_comment = |note: &str| note.replace("--", "- -").replace("--", "- -");
         if self.title.is_some() {
-            (notes.collect(), Vec::new())
+            (notes.collect(), vec![])
         } else {
-            (Vec::new(), notes.map(in_comment).collect())
+            (vec![], notes.map(in_comment).collect())
         }
     }
 

@@ -32,7 +32,7 @@ pub fn as_text(text: &str) -> String {
 }
 
 pub fn line<'a>(cells: impl IntoIterator<Item = &'a String>) -> String {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(vec![]);
     writer.write_record(cells).expect("memory takes any line");
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any line")).into_owned()
 }
@@ -91,7 +91,7 @@ pub fn render(result_table: &ResultTable) -> Rendered {
             add_row(&series.total, &[]);
         }
     }
-    Rendered { text, notes: Vec::new(), warnings: result_table.sources() }
+    Rendered { text, notes: vec![], warnings: result_table.sources() }
 }
 
 /// A share and the bits lost. They are as exact as their row's status says, unless marked as taken of an estimate.
@@ -108,7 +108,7 @@ fn narrowed(
     series: &Series,
     values: &[(By, u64)],
 ) -> [String; 5] {
-    let mut dots = Vec::new();
+    let mut dots = vec![];
     for &(axis, value) in values {
         match axis {
             By::Length => (min, max) = (value.to_string(), value.to_string()),

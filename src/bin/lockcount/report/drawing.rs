@@ -1,5 +1,6 @@
 //! Where a layout's dots go on a flat page, and the layout drawn in text.
 
+use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::{Layout, Problem};
 
@@ -80,7 +81,7 @@ pub fn picture(layout: &Layout, labels: &[String]) -> Option<String> {
     for (&(row, column), label) in page.dots.iter().zip(labels.iter().map(String::as_str)).chain(walls) {
         cells[row as usize][column as usize] = label;
     }
-    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(1);
+    let width = widest(labels).max(1);
     let line = |row: Vec<&str>| row.iter().map(|cell| format!("{cell:>width$}")).join("  ");
     Some(cells.into_iter().map(|row| format!("{}\n", line(row).trim_end())).collect())
 }

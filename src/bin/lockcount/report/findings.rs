@@ -2,6 +2,8 @@
 
 use super::Format;
 use super::json::{CLOSE_LIST, object};
+use crate::report::words::widest;
+use itertools::Itertools;
 use std::array;
 use std::iter;
 
@@ -31,10 +33,10 @@ pub fn render<'a>(
             [opening].into_iter().chain(findings.enumerate().map(item)).chain([CLOSE_LIST.to_owned()]),
         );
     }
-    let first: Vec<[String; 4]> = findings.by_ref().take(MEASURED).collect();
+    let first = findings.by_ref().take(MEASURED).collect_vec();
     // A column that is empty throughout is left out.
     let widths: [usize; 4] = array::from_fn(|column| {
-        let widest = first.iter().map(|finding| finding[column].chars().count()).max().unwrap_or(0);
+        let widest = widest(first.iter().map(|finding| &finding[column]));
         if widest == 0 { 0 } else { widest.clamp(COLUMNS[column].len(), MAX_COLUMN_WIDTH) }
     });
     let line = move |cells: [&str; 4]| {

@@ -25,15 +25,16 @@ pub use captions::Rendered;
 pub use style::{Digits, Format, Style};
 
 use crate::table::ResultTable;
+use Format::*;
 
 pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
     match style.format {
-        Format::Text => text::render(result_table, style),
-        Format::Markdown => markdown::render(result_table, style),
-        Format::Latex => latex::render(result_table, style),
-        Format::Svg => svg::render(result_table, style),
-        Format::Json => json::render(result_table),
-        Format::Csv => csv::render(result_table),
-        Format::Bfile => bfile::render(result_table, style),
+        Text => text::render(result_table, style),
+        Markdown => markdown::render(result_table, style),
+        Latex => latex::render(result_table, style),
+        Svg => svg::render(result_table, style),
+        Json => json::render(result_table),
+        Csv => csv::render(result_table),
+        Bfile => bfile::render(result_table, style),
     }
 }

@@ -61,5 +61,5 @@ pub fn render(plan: &Plan, refusal: Option<String>, format: Format) -> String {
     }
     let lines: String = lines.into_iter().map(|(name, value)| format!("{name:8}{value}\n")).collect();
     let refusal = refusal.map(|refusal| format!("\nThe count would be refused:\n{refusal}\n"));
-    format!("{}\n{lines}{}", question.to_string(), refusal.unwrap_or_default())
+    format!("{}\n{lines}{}", question, refusal.unwrap_or_default())
 }

@@ -5,6 +5,7 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::report::words::scientific;
 use crate::table::{Figure, supported_digits};
+use Figure::{Estimate, Exact, Impossible, Unknown};
 
 /// An output format. Each command takes those that apply to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
@@ -47,18 +48,18 @@ impl Digits {
     /// Only an estimate has the sign ≈, so a rounded count never looks like one.
     pub fn write(self, figure: &Figure) -> String {
         match (figure, self) {
-            (Figure::Exact(count), Self::Grouped) => groups(&count.to_string(), 3).join(","),
-            (Figure::Exact(count), _) => self.rounded(count).unwrap_or_else(|| count.to_string()),
-            (Figure::Estimate(interval), Self::Significant(kept)) => {
+            (Exact(count), Self::Grouped) => groups(&count.to_string(), 3).join(","),
+            (Exact(count), _) => self.rounded(count).unwrap_or_else(|| count.to_string()),
+            (Estimate(interval), Self::Significant(kept)) => {
                 let text = scientific(interval.bits(), kept.min(supported_digits(interval)), f64::round);
                 let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
                 marked(format!("{}×10{}", digits.trim_end_matches('.'), raised(exponent)), &[figure])
             }
-            (Figure::Estimate(interval), _) => {
+            (Estimate(interval), _) => {
                 marked(scientific(interval.bits(), supported_digits(interval), f64::round), &[figure])
             }
-            (Figure::Unknown, _) => "unknown".to_owned(),
-            (Figure::Impossible, _) => "-".to_owned(),
+            (Unknown, _) => "unknown".to_owned(),
+            (Impossible, _) => "-".to_owned(),
         }
     }
 
@@ -124,7 +125,7 @@ pub fn share_left(figure: &Figure, baseline: &Figure) -> String {
             marked(scientific(100_f64.log2() - lost, fewest_digits(both).min(3), f64::round) + "%", both)
         }
         (_, Some(share)) => percent(share, both),
-        _ if matches!(figure, Figure::Unknown) || matches!(baseline, Figure::Unknown) => "unknown".to_owned(),
+        _ if matches!(figure, Unknown) || matches!(baseline, Unknown) => "unknown".to_owned(),
         _ => "-".to_owned(),
     }
 }

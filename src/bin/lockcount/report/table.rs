@@ -53,9 +53,9 @@ fn sole(series: &Series, figure: &Figure, values: &[(By, u64)], digits: Digits) 
 impl Table {
     pub fn of(result_table: &ResultTable, style: Style, room: Room) -> Self {
         let mut table = Self {
-            header: Vec::new(),
-            rows: Vec::new(),
-            footer: Vec::new(),
+            header: vec![],
+            rows: vec![],
+            footer: vec![],
             captions: Captions::of(result_table, style),
         };
         match (result_table.axis(), result_table.two_axes()) {
@@ -216,7 +216,7 @@ impl Table {
             .map(|series| result_table.with_policy("", series));
         self.header = row(["grid", result_table.axis().map_or("dots", By::name)], rules);
         for of_grid in result_table.series.chunks(result_table.per_grid()) {
-            let layout = of_grid[0].problem().layout();
+            let layout = of_grid[0].layout();
             let mut add = |number: u64, figure: &dyn Fn(&Series) -> Figure| {
                 let cells = of_grid.iter().map(|series| digits.write(&figure(series)));
                 self.rows.push(row([layout.to_string(), number.to_string()], cells));
@@ -236,7 +236,7 @@ impl Table {
         let of_policy = |nth: usize| result_table.series.iter().skip(nth).step_by(policies.len());
         self.header = vec!["policy".to_owned()];
         for series in of_policy(0) {
-            self.header.push(series.problem().layout().to_string());
+            self.header.push(series.layout().to_string());
             self.header.extend(series.has_share().then(|| "bits lost".to_owned()));
         }
         for (nth, policy) in policies.iter().enumerate() {
@@ -255,7 +255,7 @@ impl Table {
         let mut columns = BTreeMap::new();
         let mut rows = BTreeMap::<usize, BTreeMap<_, String>>::new();
         for (nth, series) in result_table.series.iter().enumerate() {
-            let Some(&[height, width]) = series.problem().layout().sides() else { continue };
+            let Some(&[height, width]) = series.layout().sides() else { continue };
             let column = (width, nth % result_table.per_grid());
             columns.insert(column, result_table.with_policy(format!("Nx{width}"), series));
             rows.entry(height).or_default().insert(column, sole(series, &series.total, &[], digits));

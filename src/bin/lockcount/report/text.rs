@@ -1,5 +1,6 @@
 //! Aligned text, for the terminal.
 
+use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::By;
 
@@ -32,9 +33,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
 
 fn aligned(table: &Table) -> String {
     let rows = || [&table.header].into_iter().chain(&table.rows).chain(&table.footer);
-    let width = |column: usize| {
-        rows().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
-    };
+    let width = |column: usize| widest(rows().map(|row| &row[column])).min(MAX_COLUMN_WIDTH);
     let widths = (0..table.header.len()).map(width).collect_vec();
     let pad = |(column, cell): (usize, &String)| match widths[column] {
         width if table.is_numbers(column) => format!("{cell:>width$}  "),
@@ -47,7 +46,7 @@ fn aligned(table: &Table) -> String {
 
 /// Exact counts by dot, each in its dot's place, and then their shares. `None` if the series does not suit that.
 fn picture(series: &Series, digits: Digits) -> Option<String> {
-    let layout = series.problem().layout();
+    let layout = series.layout();
     let axis = series.question.axis();
     let has_more_to_show =
         series.sampling.is_some() || series.baseline.is_some() || series.question.second_axis().is_some();

@@ -24,9 +24,9 @@ pub fn read(text: &str, base: &Policy) -> Result<(Vec<Policy>, Vec<String>)> {
     let Some((header_line, separator, names)) = find_header(&lines) else {
         invalid!("it has no column policy; begin with a header such as policy,where")
     };
-    let mut policies = Vec::new();
-    let mut skipped = Vec::new();
-    let mut rows = Vec::new();
+    let mut policies = vec![];
+    let mut skipped = vec![];
+    let mut rows = vec![];
     let mut seen = HashSet::new();
     let mut lines = (1..).zip(lines).filter(|&(number, line)| number >= header_line || !is_blank(line));
     while let Some((number, first)) = lines.next() {

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use lockcount::Question;
 use std::collections::BTreeSet;
 
+use Note::*;
 use lockcount::{By, Clause};
 
 pub struct ResultTable {
@@ -107,7 +108,7 @@ impl ResultTable {
 
     /// What tells a series from the others.
     pub fn name_of(&self, series: &Series) -> String {
-        self.with_policy(series.problem().layout(), series)
+        self.with_policy(series.layout(), series)
     }
 
     /// The clauses of every series. A named set, such as the corners, has other numbers on each grid, and then
@@ -115,7 +116,7 @@ impl ResultTable {
     pub fn clauses(&self) -> Vec<Clause> {
         let first = self.series[0].clauses();
         match &self.grids {
-            _ if self.named_policies().is_some() => Vec::new(),
+            _ if self.named_policies().is_some() => vec![],
             Some(grids) if self.series.iter().any(|series| series.clauses() != first) => {
                 grids.policies[0].clauses.clone()
             }
@@ -150,11 +151,10 @@ impl ResultTable {
 
     /// The sentences that must go with counts which were not computed now.
     pub fn sources(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for (source, all, some) in [
-            (Source::BuiltIn, Note::AllRecorded, Note::SomeRecorded),
-            (Source::Folder, Note::AllFromFolder, Note::SomeFromFolder),
-        ] {
+        let mut notes = vec![];
+        for (source, all, some) in
+            [(Source::BuiltIn, AllRecorded, SomeRecorded), (Source::Folder, AllFromFolder, SomeFromFolder)]
+        {
             let is_from_there = |series: &Series| series.source == Some(source);
             if self.with_baselines().any(is_from_there) {
                 notes.push(
@@ -182,10 +182,10 @@ impl ResultTable {
         let any = |test: fn(&Series) -> bool| self.with_baselines().any(test);
         if let (Some(mean), None) = (first.mean, &self.grids) {
             let note = match (first.sampling.is_some(), first.question.axis() == By::Stroke) {
-                (false, false) => Note::Mean,
-                (false, true) => Note::MeanStroke,
-                (true, false) => Note::EstimatedMean,
-                (true, true) => Note::EstimatedMeanStroke,
+                (false, false) => Mean,
+                (false, true) => MeanStroke,
+                (true, false) => EstimatedMean,
+                (true, true) => EstimatedMeanStroke,
             };
             let decimals = first.total.interval().map_or(4, |total| supported_digits(total).min(4) - 1);
             notes.push(note.with([format!("{mean:.decimals$}")]));
@@ -196,16 +196,16 @@ impl ResultTable {
         let has_gaps = first.question.axis().is_feature() || first.question.second_axis().is_some();
         let has_classes = first.problem().is_up_to_symmetry();
         let others = [
-            (Note::TooFewDots, any(|series| series.by_length.is_empty())),
-            (Note::BeyondTime, any(|series| matches!(series.obstacle, Some((Limit::Time, _))))),
-            (Note::BeyondMemory, any(|series| matches!(series.obstacle, Some((Limit::Memory, _))))),
+            (TooFewDots, any(|series| series.by_length.is_empty())),
+            (BeyondTime, any(|series| matches!(series.obstacle, Some((Limit::Time, _))))),
+            (BeyondMemory, any(|series| matches!(series.obstacle, Some((Limit::Memory, _))))),
             (
-                Note::UnreachedLengths,
+                UnreachedLengths,
                 self.with_baselines().any(|series| series.sampling.is_some() && lacks_lengths(series)),
             ),
-            (Note::UnreachedValues, has_gaps && self.series.iter().any(|series| series.sampling.is_some())),
+            (UnreachedValues, has_gaps && self.series.iter().any(|series| series.sampling.is_some())),
             (
-                if has_classes { Note::ClassesLeft } else { Note::PatternsLeft },
+                if has_classes { ClassesLeft } else { PatternsLeft },
                 self.has_shares() && self.named_policies().is_none(),
             ),
         ];
@@ -216,7 +216,7 @@ impl ResultTable {
 
     /// What the policies are set against, and why some have no share.
     fn baseline_notes(&self) -> Vec<String> {
-        let Some(Grids { baseline: Some(baseline), policies, .. }) = &self.grids else { return Vec::new() };
+        let Some(Grids { baseline: Some(baseline), policies, .. }) = &self.grids else { return vec![] };
         let title = baseline.title().to_string().replacen("Patterns", self.unit(), 1);
         let mut notes = vec![format!("Each policy is set against all {title}, without constraints.")];
         for (nth, policy) in policies.iter().enumerate() {
@@ -242,10 +242,10 @@ impl ResultTable {
             self.series.iter().step_by(self.per_grid()).map(Series::symmetries).collect::<Option<_>>()?;
         Some(match by_grid[0] {
             first if by_grid.iter().any(|&other| other != first) => {
-                Note::SymmetriesByGrid.with([by_grid.iter().join("/")])
+                SymmetriesByGrid.with([by_grid.iter().join("/")])
             }
-            1 => Note::OneSymmetry.to_string(),
-            symmetries => Note::Symmetries.with([symmetries]),
+            1 => OneSymmetry.to_string(),
+            symmetries => Symmetries.with([symmetries]),
         })
     }
 
@@ -255,13 +255,13 @@ impl ResultTable {
             || self.with_baselines().filter(|series| series.sampling.is_some()).map(|series| &series.total);
         let are_reliable = totals().all(Figure::is_reliable);
         if self.grids.is_none() {
-            return Some(if are_reliable { Note::Reliable } else { Note::Unreliable }.with([samples, seed]));
+            return Some(if are_reliable { Reliable } else { Unreliable }.with([samples, seed]));
         }
         let widest = totals()
             .filter_map(Figure::interval)
             .map(|interval| 100.0 * interval.half_width())
             .fold(0.0, f64::max);
-        let note = if are_reliable { Note::AllReliable } else { Note::NotAllReliable };
+        let note = if are_reliable { AllReliable } else { NotAllReliable };
         Some(note.with([seed.to_string(), format!("{widest:.2}")]))
     }
 }

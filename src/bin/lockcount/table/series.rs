@@ -1,6 +1,7 @@
 //! What is known about one question: its cells, its total, and where they came from.
 
 use itertools::Itertools;
+use lockcount::Layout;
 use std::collections::BTreeMap;
 
 use lockcount::Clause;
@@ -165,6 +166,10 @@ impl Series {
         place
     }
 
+    pub fn layout(&self) -> &Layout {
+        self.problem().layout()
+    }
+
     pub fn problem(&self) -> &Problem {
         self.question.problem()
     }
@@ -259,7 +264,7 @@ impl Series {
     pub fn running_shares(&self) -> Vec<f64> {
         let mut exact_sum = BigUint::ZERO;
         let mut sum = 0.0;
-        let mut running = Vec::new();
+        let mut running = vec![];
         for figure in self.cells().values() {
             sum += figure.share_of(&self.total).unwrap_or(0.0);
             exact_sum += figure.exact().unwrap_or(&BigUint::ZERO);

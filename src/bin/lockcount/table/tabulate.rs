@@ -39,7 +39,7 @@ impl Tabulation<'_> {
         for question in &questions {
             self.stored(question.problem())?;
         }
-        let mut all = Vec::new();
+        let mut all = vec![];
         let mut done = Done::new();
         for (nth, question) in (1..).zip(&questions) {
             progress.started(&format!("{} ({nth} of {})", question.problem().layout(), questions.len()));
@@ -121,7 +121,7 @@ impl Tabulation<'_> {
 
     /// The counts from length 0, as far as the folder of results has them.
     fn stored(&self, problem: &Problem) -> Result<Vec<BigUint>> {
-        self.results.map_or(Ok(Vec::new()), |results| recorded::in_folder(problem, results))
+        self.results.map_or(Ok(vec![]), |results| recorded::in_folder(problem, results))
     }
 
     fn count(&self, plan: &Plan, progress: &dyn Progress) -> Result<Counts> {
@@ -138,11 +138,8 @@ impl Tabulation<'_> {
         if let Some(table) = recorded::distribution(question).filter(|_| self.takes_recorded) {
             return Ok(Series { source: Some(Source::BuiltIn), ..table.series(question) });
         }
-        let built_in = if self.takes_recorded && !question.is_table() {
-            recorded::built_in(problem)
-        } else {
-            Vec::new()
-        };
+        let built_in =
+            if self.takes_recorded && !question.is_table() { recorded::built_in(problem) } else { vec![] };
         let (known, source) = if stored.len() <= problem.max_length() && built_in.len() > stored.len() {
             (built_in, Source::BuiltIn)
         } else {
@@ -169,7 +166,7 @@ impl Tabulation<'_> {
         }
         let limit =
             if matches!(plan.refusal(), Some(Refusal::Time { .. })) { Limit::Time } else { Limit::Memory };
-        let cost = advice::obstacle(&plan).map(|why| format!("{} is unknown: {why}.", question.to_string()));
+        let cost = advice::obstacle(&plan).map(|why| format!("{} is unknown: {why}.", question));
         series.obstacle = cost.filter(|_| series.total.exact().is_none()).map(|cost| (limit, cost));
         let (Some(seed), None) =
             (self.estimate_seed.filter(|_| !problem.is_up_to_symmetry()), series.total.exact())

@@ -55,7 +55,7 @@ impl Diagnosis {
         };
         let min = problem.min_length();
         let max = problem.max_length();
-        let mut mistakes = Vec::new();
+        let mut mistakes = vec![];
         let error = BigInt::from(total(counts, problem)) - &written.value;
         let wraps = |&bits: &u32| {
             error.is_multiple_of(&(BigInt::from(1) << bits)) && written.value.bits() <= bits.into()

@@ -14,6 +14,7 @@ use super::{Finding, Verdict, Verifier, total};
 use crate::records::{Subject, recorded};
 use crate::verify::claims::number::Written;
 use crate::verify::claims::{Cell, Claim, Claims, Entry, MemoryBudget, ValueRange};
+use Verdict::*;
 
 /// How many different counts of one cell, and how many of one question, may get a likely cause.
 const DIAGNOSED_PER_CELL: usize = 4;
@@ -78,7 +79,7 @@ fn sharing(claims: &Claims) -> Vec<(Question, Vec<usize>)> {
         sharing
             .entry(key)
             .or_insert_with(|| {
-                (question().expect("a cell has dots of its layout, on different axes"), Vec::new())
+                (question().expect("a cell has dots of its layout, on different axes"), vec![])
             })
             .1
             .push(nth);
@@ -98,7 +99,7 @@ impl Verifier<'_> {
     pub fn claims<'a>(&self, claims: &'a Claims, progress: &dyn Progress) -> Result<Judge<'a>> {
         let sharing = sharing(claims);
         // For each cell, the first few different counts that the file gives it.
-        let mut written = vec![Vec::new(); claims.cells.len()];
+        let mut written = vec![vec![]; claims.cells.len()];
         for entry in &claims.entries {
             if let Entry::Claim(Claim { written: text, cells, .. }) = entry
                 && let Some(&cell) = cells.first()
@@ -280,21 +281,21 @@ impl Judge<'_> {
     ) -> (Option<usize>, (Verdict, String)) {
         let of_cell = |&cell: &usize| (Some(cell), judge(&self.expected_counts[cell], written));
         let as_a_sum = || judge(&self.sum(rows), written);
-        let is_right = |verdict| matches!(verdict, Verdict::Match | Verdict::MatchesRecord);
-        let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Verdict::Mismatch);
+        let is_right = |verdict| matches!(verdict, Match | MatchesRecord);
+        let best = cells.iter().map(of_cell).min_by_key(|(_, (verdict, _))| *verdict == Mismatch);
         let (cell, (verdict, mut detail)) = best.unwrap_or_else(|| {
             let (verdict, detail) = as_a_sum();
             (None, (verdict, format!("as the sum of the rows above: {}", detail)))
         });
-        detail.extend(cell.filter(|_| verdict == Verdict::Mismatch).and_then(explain));
+        detail.extend(cell.filter(|_| verdict == Mismatch).and_then(explain));
         let doubt = if !is_right(verdict) && !rows.is_empty() && is_right(as_a_sum().0) {
             "it is only the sum of its rows; if the lengths end with those, give --max-length"
-        } else if verdict == Verdict::Mismatch && self.claims.is_doubted {
+        } else if verdict == Mismatch && self.claims.is_doubted {
             "what was not understood may change its question; use the columns and headings that the manual lists, or flags"
         } else {
             return (cell, (verdict, detail));
         };
-        (cell, (Verdict::Unread, format!("{}; but {doubt}", detail)))
+        (cell, (Unread, format!("{}; but {doubt}", detail)))
     }
 
     fn sum(&self, cells: &[u32]) -> Expected {
@@ -329,13 +330,11 @@ impl Judge<'_> {
 fn judge(expected: &Expected, text: &str) -> (Verdict, String) {
     let Known { digits, source } = match expected {
         Ok(known) => known,
-        Err(why) => return (Verdict::Skipped, why.clone()),
+        Err(why) => return (Skipped, why.clone()),
     };
     let (matched, shown) = match source {
-        Some(source) => {
-            (Verdict::MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})"))
-        }
-        None => (Verdict::Match, digits.clone()),
+        Some(source) => (MatchesRecord, format!("{digits} (recorded, not recomputed: from {source})")),
+        None => (Match, digits.clone()),
     };
     if digits == text {
         return (matched, shown);
@@ -346,8 +345,8 @@ fn judge(expected: &Expected, text: &str) -> (Verdict, String) {
     if claimed.is_exactly(&right) {
         (matched, shown)
     } else if claimed.is_rounding_of(&right) {
-        (Verdict::Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
+        (Rounded, format!("{both}; keep every digit, in a spreadsheet by storing it as text"))
     } else {
-        (Verdict::Mismatch, both)
+        (Mismatch, both)
     }
 }

@@ -60,7 +60,7 @@ impl OtherRule {
     /// In words, a shortest pattern that only one of this rule and the problem's allows, if a bounded search finds one.
     pub fn witness(self, problem: &Problem) -> Option<String> {
         let other = if let Self::Ours(rule) = self { &problem.with_rule(rule)? } else { problem };
-        let mut queue = VecDeque::from([Vec::new()]);
+        let mut queue = VecDeque::from([vec![]]);
         let dots = problem.dots();
         for _ in 0..MAX_WITNESS_STEPS / dots {
             let pattern = queue.pop_front()?;

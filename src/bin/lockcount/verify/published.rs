@@ -21,7 +21,7 @@ impl Verifier<'_> {
         let reader = csv::Reader::from_reader(include_str!("published.csv").as_bytes());
         let values: Vec<Published> =
             reader.into_deserialize().map(|row| row.expect("the built-in list is valid")).collect();
-        let mut findings = Vec::new();
+        let mut findings = vec![];
         for values in values.chunk_by(|a, b| (&a.grid, &a.rule) == (&b.grid, &b.rule)) {
             let whole = Problem::builder(values[0].grid.parse()?).rule(values[0].rule.parse()?).build()?;
             progress.started(&values[0].grid);

@@ -182,7 +182,7 @@ fn half_onto<S: Simd>(half: u64x8<S>, corner: usize) -> u64x8<S> {
 #[inline(never)]
 fn gathered(bytes: &[u8], order: &Reordering) -> [[u8; 8]; LANES] {
     let words = &bytes.as_chunks::<8>().0[..LANES];
-    order.lanes.map(|from| words[usize::from(from) % LANES])
+    order.lanes.map(|from| words[from as usize % LANES])
 }
 
 #[inline(always)]

@@ -149,7 +149,7 @@ impl<'a, S: Simd> Large<'a, S> {
             for set in 0..SETS {
                 let written = written(input, first + set);
                 let upper = match has_upper(visited, set) {
-                    true => Some(read(simd, input, &input.upper[usize::from(places[written]) * SET..])),
+                    true => Some(read(simd, input, &input.upper[places[written] as usize * SET..])),
                     false => None,
                 };
                 split(read(simd, input, &input.values[written * SET..]), upper)
@@ -181,7 +181,7 @@ impl<'a, S: Simd> Large<'a, S> {
                     &mut output.values[(first + set) * SET..],
                 );
                 if has_upper(visited | 1 << output.target, set) {
-                    upper.store(&mut output.upper[usize::from(places[first + set]) * SET..]);
+                    upper.store(&mut output.upper[places[first + set] as usize * SET..]);
                 }
             }
         }

@@ -127,7 +127,7 @@ impl<const ROW: usize> Prefetch for Ahead<'_, ROW> {
                 // The next run is fetched in the order in which it lies, which memory serves best.
                 Some(Reordering { sets: order, run, .. }) => order
                     .get(self.first + run)
-                    .map(|&written| usize::from(written) & !(run - 1) | self.first & (run - 1)),
+                    .map(|&written| written as usize & !(run - 1) | self.first & (run - 1)),
             };
             if let Some(later) = later {
                 prefetch(input.values, later * (ROW / sets), ROW);
@@ -220,7 +220,7 @@ impl<'a, S: Simd, A: Arithmetic<S>, const ROW: usize> Tuned<'a, S, A, ROW> {
                 let written = &order.sets[first..][..Self::SETS];
                 let values = input.values;
                 for set in 0..Self::SETS {
-                    let start = usize::from(written[set]) * A::Set::BYTES;
+                    let start = written[set] as usize * A::Set::BYTES;
                     let from = &values[start..start + A::Set::BYTES];
                     A::Set::load_in_order(simd, from, order).store(&mut copy[set * A::Set::BYTES..]);
                 }

@@ -133,7 +133,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Tile<S, A, ROW> {
             let dot = Self::near_dot(nth);
             let blocked = blocked.of(Self::near_dot(nth));
             for (tile_dot, mask) in masks.iter_mut().enumerate().take(Self::DOTS) {
-                let blockers = usize::from(tables.blockers[dot][tile_dot])
+                let blockers = tables.blockers[dot][tile_dot] as usize
                     | (blocked as usize >> tile_dot & 1) << MAX_TILE_DOTS;
                 *mask = &tables.step_masks[blockers.min(MAX_SETS)];
             }
@@ -219,7 +219,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> NearSteps<'_, S, A, ROW> {
             8 => &[0, 1, 2, 4, 3, 5, 6, 7],
             _ => &[0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15],
         };
-        for set in order.iter().map(|&set| usize::from(set) % Self::SETS) {
+        for set in order.iter().map(|&set| set as usize % Self::SETS) {
             meanwhile.prefetch(set, Self::SETS);
             self.settle(set, links & self.tables.links[set]);
         }
@@ -345,7 +345,7 @@ impl<S: Simd, A: Arithmetic<S>, const ROW: usize> Settled<'_, S, A, ROW> {
             for source in members(open & in_some & !lacked) {
                 sum.subtract_where(
                     rows[source],
-                    &tables.lacking.get()[usize::from(tables.blockers[target][source])],
+                    &tables.lacking.get()[tables.blockers[target][source] as usize],
                 );
             }
             sum.store(row);

@@ -104,7 +104,7 @@ impl<'de> Visitor<'de> for &mut ListReader<'_> {
         if self.is_guessing {
             return IgnoredAny.visit_map(entries).map(drop);
         }
-        let mut lists = Vec::new();
+        let mut lists = vec![];
         while let Some(key) = entries.next_key::<String>()? {
             if self.flags.names_patterns(&key) {
                 lists.push(key);

@@ -56,7 +56,7 @@ impl StudyHeader {
     /// The record above the first row that is most like a header. A title, too, may have the word pattern in it.
     fn find(opening: &str, flags: &ListFlags) -> Result<Option<Self>> {
         let lines = lines(opening.as_bytes()).collect::<Result<Vec<_>>>()?;
-        let mut candidates = Vec::new();
+        let mut candidates = vec![];
         let mut is_below_a_pattern = false;
         // The last line of a record that could be the header. The lines within it are no candidates.
         let mut taken = 0;
@@ -100,7 +100,7 @@ impl StudyHeader {
             header.names.pop();
         }
         header.column = flags.column_among(&header.names)?;
-        let carried = header.with_cells(header.line, Vec::new()).others;
+        let carried = header.with_cells(header.line, vec![]).others;
         flags.require_whole(carried.iter().map(|(name, _)| name), "line", header.line)?;
         Ok(Some(header))
     }
@@ -111,7 +111,7 @@ impl StudyHeader {
     }
 
     fn unread(&self, line: usize, why: &'static str) -> Answer {
-        Answer { text: Err(why), ..self.with_cells(line, Vec::new()) }
+        Answer { text: Err(why), ..self.with_cells(line, vec![]) }
     }
 
     /// Fails if a quote has swallowed the lines below it.
@@ -159,7 +159,7 @@ fn lines(source: impl BufRead) -> impl Iterator<Item = Result<String>> {
     let mut bytes = source.bytes().peekable();
     iter::from_fn(move || {
         bytes.peek()?;
-        let mut line = Vec::new();
+        let mut line = vec![];
         while let Some(byte) = bytes.next() {
             match byte {
                 Err(cause) => return Some(Err(read_error(cause))),

@@ -54,7 +54,7 @@ type Visit<'a> = &'a mut dyn FnMut(Answer) -> Result<()>;
 
 impl Answer {
     pub fn plain(line: usize, form: Form, text: Result<String, &'static str>) -> Self {
-        Self { line, form, text, grid: None, others: Vec::new() }
+        Self { line, form, text, grid: None, others: vec![] }
     }
 
     /// From the named cells of a row, of which the one at `column` holds the pattern.
@@ -115,7 +115,7 @@ impl ListFlags<'_> {
 /// Hands each entry of a list to `visit`.
 pub fn read(bytes: impl Read, flags: &ListFlags, visit: Visit) -> Result<()> {
     let mut source = text::decoded(bytes);
-    let mut start = Vec::new();
+    let mut start = vec![];
     source.by_ref().take(MAX_LINE_BYTES as u64).read_to_end(&mut start).map_err(read_error)?;
     let opening = normalized(String::from_utf8_lossy(&start).into_owned());
     let mut source = BufReader::new(Cursor::new(&start).chain(source));

@@ -4,6 +4,7 @@ use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use super::plot::COLOURS;
 use crate::input::quoting::excerpt;
 use crate::report::style::{bits, bits_lost, marked};
+use crate::report::words::widest;
 use crate::table::{Figure, ResultTable, Series};
 
 const MARGIN: f64 = 8.0;
@@ -27,8 +28,8 @@ fn bar_of(series: &Series) -> (f64, String) {
 /// The bits that each policy loses, or without shares the bits that it has, and the size of the picture.
 pub fn of_policies(result_table: &ResultTable) -> (String, (f64, f64)) {
     let all = &result_table.series;
-    let grid = |series: &Series| excerpt(series.problem().layout().name());
-    let widest_grid = all.iter().map(|series| grid(series).chars().count()).max().unwrap_or(0);
+    let grid = |series: &Series| excerpt(series.layout().name());
+    let widest_grid = widest(all.iter().map(grid));
     let left = (3.0 * MARGIN + widest_grid as f64 * CHARACTER_WIDTH).min(PAGE_WIDTH / 2.0);
     let longest = all.iter().map(|series| bar_of(series).0).fold(f64::MIN_POSITIVE, f64::max);
 

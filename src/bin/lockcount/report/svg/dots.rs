@@ -1,5 +1,6 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
+use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::Problem;
 
@@ -66,9 +67,9 @@ pub fn heat_map(series: &Series) -> (String, f64) {
         let share = share.map_or("?".to_owned(), |share| percent(share, &[figure, &series.total]));
         [share, Digits::Significant(3).write(figure), format!("dot {number}")]
     };
-    let labels: Vec<[String; 3]> = series.cells().iter().zip(&shares).map(labels).collect();
+    let labels = series.cells().iter().zip(&shares).map(labels).collect_vec();
     let fits = |&line: &usize| {
-        let widest = labels.iter().map(|lines| lines[line].chars().count()).max().unwrap_or(0);
+        let widest = widest(labels.iter().map(|lines| &lines[line]));
         widest as f64 * CHARACTER_WIDTH + 4.0 <= canvas.cell
             && LINE_HEIGHT * (line + 1) as f64 + 4.0 <= canvas.cell
     };

@@ -18,6 +18,7 @@ use super::Style;
 use super::captions::{Captions, Rendered};
 use super::style::DAGGER;
 use crate::table::{Figure, Grids, Note, Order, ResultTable, Series};
+use Note::*;
 use plot::{Curve, Mark, Plot};
 
 /// Up to this many grids of a plot are named one by one.
@@ -48,7 +49,7 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
         captions.notes.push("No count is known to be above 0.".to_owned());
     }
     if body.contains(DAGGER) && result_table.series.iter().any(|series| series.sampling.is_some()) {
-        captions.notes.push(Note::Marked.to_string());
+        captions.notes.push(Marked.to_string());
     }
     let (shown, hidden) = captions.shown_and_hidden();
     let titles = captions.title.iter().chain(&subject).map(String::as_str).collect_vec();
@@ -61,14 +62,10 @@ pub fn render(result_table: &ResultTable, style: Style) -> Rendered {
 /// What a figure keeps of a note. The intervals and the values without a mark are not drawn, so they need no word.
 fn shortened(note: &str) -> Option<&str> {
     match Note::parse(note) {
-        Some(Note::UnreachedValues) => None,
-        Some(Note::Reliable | Note::AllReliable) => note.split_inclusive(". ").next().map(str::trim_end),
-        Some(Note::AllRecorded | Note::AllFromFolder) => {
-            Some("The counts are recorded, and were not recomputed.")
-        }
-        Some(Note::SomeRecorded | Note::SomeFromFolder) => {
-            Some("Some counts are recorded, and were not recomputed.")
-        }
+        Some(UnreachedValues) => None,
+        Some(Reliable | AllReliable) => note.split_inclusive(". ").next().map(str::trim_end),
+        Some(AllRecorded | AllFromFolder) => Some("The counts are recorded, and were not recomputed."),
+        Some(SomeRecorded | SomeFromFolder) => Some("Some counts are recorded, and were not recomputed."),
         _ => Some(note),
     }
 }
@@ -127,11 +124,11 @@ fn plot_of_bits(result_table: &ResultTable) -> Plot {
     let is_array = matches!(result_table.grids, Some(Grids { order: Order::Array, .. }));
     let mut lines = BTreeMap::new();
     for (nth, series) in result_table.series.iter().enumerate() {
-        let layout = series.problem().layout();
+        let layout = series.layout();
         let rule = nth % result_table.per_grid();
         let rows = if is_array { layout.sides().map(|sides| sides[0]) } else { None };
         let name = result_table.with_policy(rows.map(|rows| format!("{rows}xM")).unwrap_or_default(), series);
-        let line = lines.entry((rows, rule)).or_insert(Curve { name, marks: Vec::new() });
+        let line = lines.entry((rows, rule)).or_insert(Curve { name, marks: vec![] });
         let name = (result_table.series.len() <= NAMED_MARKS * result_table.per_grid() && rule == 0)
             .then(|| layout.to_string());
         let is_estimate = series.total.exact().is_none();

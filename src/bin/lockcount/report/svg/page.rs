@@ -34,7 +34,7 @@ pub fn dagger(x: f64, y: f64, side: f64, colour: &str) -> String {
 fn wrapped(caption: &str, width: f64) -> Vec<String> {
     const MAX_LINES: usize = 4;
     let room = (width / CHARACTER_WIDTH) as usize;
-    let mut lines: Vec<String> = Vec::new();
+    let mut lines: Vec<String> = vec![];
     for word in caption.split(' ') {
         for piece in word.chars().collect_vec().chunks(room) {
             match lines.last_mut().filter(|line| line.chars().count() + piece.len() < room) {

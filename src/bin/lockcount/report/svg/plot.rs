@@ -2,6 +2,7 @@
 
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use crate::report::style::{DAGGER, raised};
+use crate::report::words::widest;
 use itertools::Itertools;
 
 const LEFT: f64 = 74.0;
@@ -157,7 +158,7 @@ impl Plot {
 
     /// Names the lines, from `top` down, and returns where that ends.
     fn add_legend(&self, body: &mut String, top: f64) -> f64 {
-        let longest = self.lines.iter().map(|line| line.name.chars().count()).max().unwrap_or(0);
+        let longest = widest(self.lines.iter().map(|line| &line.name));
         let width = 68.0 + longest as f64 * CHARACTER_WIDTH;
         let columns = ((PAGE_WIDTH / width) as usize).clamp(1, self.lines.len());
         let left = ((PAGE_WIDTH - width * columns as f64) / 2.0).max(0.0) + 6.0;

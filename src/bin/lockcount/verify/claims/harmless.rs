@@ -33,7 +33,7 @@ pub fn mentions(text: &str, place: TextPlace) -> Result<Vec<Fact<'static>>> {
             invalid!("has '{name}' beside a number");
         }
     }
-    let mut named = Vec::new();
+    let mut named = vec![];
     for token in &tokens {
         match *token {
             Token::Name(field, name) if place == TextPlace::Name && field.shapes_the_question() => {

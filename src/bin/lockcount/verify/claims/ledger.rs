@@ -11,6 +11,7 @@ use super::resolver::{FirstReading, MISSING_LAYOUT, Resolver};
 use super::{Claim, Claims, Entry, Flags, IndexSet};
 use crate::input::quoting::excerpt;
 use crate::verify::Verdict;
+use Verdict::{Ignored, Skipped, Unread};
 
 /// About what is kept for each row, and for each distinct entry, until the report is written. They allow for lists
 /// that have just doubled.
@@ -67,7 +68,7 @@ impl<'a> Ledger<'a> {
         if matches!(cause, Error::Refused(_)) {
             return Err(cause);
         }
-        self.push(line, Entry::Unchecked(Verdict::Unread, cause.to_string()))
+        self.push(line, Entry::Unchecked(Unread, cause.to_string()))
     }
 
     /// No total from here on is about the rows so far.
@@ -81,7 +82,7 @@ impl<'a> Ledger<'a> {
         match self.entry(column, facts, count) {
             Ok(entry) => self.push(line, entry),
             Err(cause) if cause.to_string() == MISSING_LAYOUT => {
-                self.push(line, Entry::Unchecked(Verdict::Skipped, cause.to_string()))
+                self.push(line, Entry::Unchecked(Skipped, cause.to_string()))
             }
             Err(cause) => self.unread(line, cause),
         }
@@ -97,7 +98,7 @@ impl<'a> Ledger<'a> {
                 invalid!("it has a large number, but none in the column of counts; fill in each cell");
             }
             self.resolver.with_headings(facts);
-            return Ok(Entry::Unchecked(Verdict::Ignored, "it gives no exact count".into()));
+            return Ok(Entry::Unchecked(Ignored, "it gives no exact count".into()));
         }
         if let Some(status) =
             texts_of(facts, Field::Status).find(|status| is_one_of(status, &["estimate", "unknown"]))
@@ -113,7 +114,7 @@ impl<'a> Ledger<'a> {
         } else {
             let cell = self.resolver.resolve(facts, &mut self.file)?.cell;
             rows.push(cell as u32);
-            (vec![cell], Vec::new())
+            (vec![cell], vec![])
         };
         Ok(Entry::Claim(Claim { written: count.to_owned(), cells, rows }))
     }
@@ -149,7 +150,7 @@ impl<'a> Ledger<'a> {
 
     /// Records a row that is commented out.
     pub fn comment(&mut self, line: usize) -> Result<()> {
-        self.push(line, Entry::Unchecked(Verdict::Ignored, "it is a row that is commented out".into()))
+        self.push(line, Entry::Unchecked(Ignored, "it is a row that is commented out".into()))
     }
 
     pub fn is_ignored(&self, name: &str) -> bool {
@@ -163,7 +164,7 @@ impl<'a> Ledger<'a> {
         }
         self.file.memory.take(2 * name.len())?;
         self.skipped_names.insert(name.to_owned());
-        let mentions = if self.is_ignored(name) { Ok(Vec::new()) } else { mentions(name, TextPlace::Name) };
+        let mentions = if self.is_ignored(name) { Ok(vec![]) } else { mentions(name, TextPlace::Name) };
         self.push_text(line, Text { name: column(name), fix: fix_column(name), mentions, is_heading: false })
     }
 
@@ -171,7 +172,7 @@ impl<'a> Ledger<'a> {
     pub fn skip_cell(&mut self, line: usize, name: &str, cell: &str) -> Result<Vec<Fact<'static>>> {
         self.skip_name(line, name)?;
         if self.is_ignored(name) {
-            return Ok(Vec::new());
+            return Ok(vec![]);
         }
         let explain = |why: Error| Error::Invalid(format!("{} {why}; {}", column(name), fix_column(name)));
         mentions(cell, TextPlace::Elsewhere).map_err(explain)
@@ -189,7 +190,7 @@ impl<'a> Ledger<'a> {
             }
             _ => None,
         };
-        let mut verdicts = Vec::new();
+        let mut verdicts = vec![];
         let unused = self.resolver.unused_headings();
         for (nth, Text { name, fix, mentions, is_heading }) in self.texts.into_iter().enumerate() {
             let fault: Option<String> = match mentions {
@@ -201,11 +202,11 @@ impl<'a> Ledger<'a> {
             };
             verdicts.push(match fault {
                 _ if is_heading && !unused.contains(&nth) => None,
-                Some(fault) => Some((Verdict::Unread, format!("{name} {fault}"))),
-                None => Some((Verdict::Ignored, format!("{name} was skipped"))),
+                Some(fault) => Some((Unread, format!("{name} {fault}"))),
+                None => Some((Ignored, format!("{name} was skipped"))),
             });
         }
-        self.file.is_doubted |= verdicts.iter().flatten().any(|(verdict, _)| *verdict == Verdict::Unread);
+        self.file.is_doubted |= verdicts.iter().flatten().any(|(verdict, _)| *verdict == Unread);
         (Claims { texts: verdicts, ..self.file }, self.resolver.first_reading)
     }
 }

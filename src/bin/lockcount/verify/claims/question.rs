@@ -51,7 +51,7 @@ pub fn layout(facts: &[Fact], by_name: impl Fn(&str) -> Result<Layout>) -> Resul
 /// The problem with all lengths, and the row's place in a table of it. Rows that differ only in that place share a count.
 pub fn problem(facts: &[Fact], layout: Layout) -> Result<(Problem, [Option<ValueRange>; 2])> {
     let mut ranges = Vec::<ValueRange>::new();
-    let mut clauses = Vec::new();
+    let mut clauses = vec![];
     for (name, text) in constraints(facts) {
         let axis = name.parse::<By>().ok();
         match (axis, parse_ranges(&text).as_deref()) {
@@ -99,7 +99,7 @@ pub fn rule(facts: &[Fact]) -> Result<Rule> {
 
 /// Each value on an axis and each constraint, as a name and the text that its flag would take.
 pub fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
-    let mut given = Vec::new();
+    let mut given = vec![];
     for (field, text) in facts {
         match *field {
             // The axes come first, since only two can share a count.
@@ -112,7 +112,7 @@ pub fn constraints(facts: &[Fact]) -> Vec<(String, String)> {
             _ => {}
         }
     }
-    let mut constraints = Vec::new();
+    let mut constraints = vec![];
     for (name, text) in given {
         let name = name.to_lowercase();
         if is_one_of(&name, &["", "none", "-"]) {
@@ -166,7 +166,7 @@ pub fn with_axes<'a>(facts: &[Fact<'a>], flags: &Flags) -> Result<Vec<Fact<'a>>>
         Ok(own.or(flags.by.get(nth).copied()))
     };
     let axes = [axis(0)?, axis(1)?];
-    let mut placed = Vec::new();
+    let mut placed = vec![];
     for (field, text) in facts {
         let field = match *field {
             Field::Index => Field::On(axes[0].unwrap_or(By::Length)),

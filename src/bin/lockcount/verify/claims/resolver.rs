@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> {
             indexing: None,
             layouts: FxHashMap::default(),
             has_assumed_the_rule: false,
-            headings: Vec::new(),
+            headings: vec![],
             unused_headings: IndexSet::default(),
             layout_name: None,
             problems: IndexSet::default(),
@@ -213,7 +213,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn index_of(&mut self, problem: Problem, file: &mut Claims) -> Result<usize> {
-        let description = format!("{} {}", problem.to_string(), problem.number(0));
+        let description = format!("{} {}", problem, problem.number(0));
         let bytes = PROBLEM_BYTES
             + 32 * description.len()
             + if problem.plain_grid().is_some() { 0 } else { 64 * problem.dots() };
@@ -247,7 +247,7 @@ impl<'a> Resolver<'a> {
                 .map(subject)
                 .any(|other| (other.0.name(), other.1) != (layout.name(), rule))
             {
-                return Ok((Vec::new(), mem::take(open_rows)));
+                return Ok((vec![], mem::take(open_rows)));
             }
             own.push((Field::Grid, layout.to_string().into()));
             own.push((Field::Rule, rule.name().into()));
@@ -264,7 +264,7 @@ impl<'a> Resolver<'a> {
         }
         // A total across grids sums this one in place of its rows.
         open_rows.push(cells[0] as u32);
-        Ok((cells, if has_max { Vec::new() } else { rows }))
+        Ok((cells, if has_max { vec![] } else { rows }))
     }
 }
 

@@ -24,7 +24,7 @@ const NUMERALS: [char; 15] =
     ['十', '百', '千', '万', '萬', '億', '亿', '兆', '京', '십', '백', '천', '만', '억', '조'];
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+    let mut tokens = vec![];
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let (token, end) = match first {

@@ -7,6 +7,8 @@ use crate::table::{FRACTION_COLUMNS, SAMPLING_COLUMNS};
 use crate::verify::claims::field::{Fact, Field, is_one_of, same_name, subject};
 use crate::verify::claims::ledger::Ledger;
 use crate::verify::claims::tokens::{Token, tokens};
+use Column::{Counts, Holds, Remarks, Unknown};
+use Field::*;
 
 #[derive(Clone, PartialEq)]
 pub enum Column {
@@ -24,33 +26,27 @@ pub fn column(name: &str, names: &[&str], ledger: &Ledger) -> Column {
     let has = |wanted: &str| names.iter().any(|name| same_name(name, wanted));
     let has_grid = || has("grid") || has("rows");
     match Field::named(name) {
-        _ if ledger.is_ignored(name) => Column::Unknown,
-        Some(Field::Count) if same_name(name, "classes") => {
-            Column::Counts(vec![(Field::Clause("up-to-symmetry"), "".into())])
-        }
-        Some(Field::Count) => Column::Counts(Vec::new()),
-        Some(Field::Index) if has_grid() || flags.sequence.is_none() && (has("length") || has("k")) => {
-            Column::Unknown
-        }
-        Some(Field::Length)
-            if flags.sequence.is_some() && same_name(name, "k") && !has_grid() && !has("n") =>
-        {
-            Column::Holds(Field::Index)
+        _ if ledger.is_ignored(name) => Unknown,
+        Some(Count) if same_name(name, "classes") => Counts(vec![(Clause("up-to-symmetry"), "".into())]),
+        Some(Count) => Counts(vec![]),
+        Some(Index) if has_grid() || flags.sequence.is_none() && (has("length") || has("k")) => Unknown,
+        Some(Length) if flags.sequence.is_some() && same_name(name, "k") && !has_grid() && !has("n") => {
+            Holds(Index)
         }
         // The dots of a table by start or end are no constraint of their own, so those of the flags hold too.
-        Some(Field::Clause(clause))
+        Some(Clause(clause))
             if let Ok(axis) = clause.parse::<By>()
                 && (flags.by.contains(&axis) || has("patterns") && has("share")) =>
         {
-            Column::Holds(Field::On(axis))
+            Holds(On(axis))
         }
-        Some(field) => Column::Holds(field),
+        Some(field) => Holds(field),
         None if FRACTION_COLUMNS.iter().chain(&SAMPLING_COLUMNS).any(|known| same_name(known, name)) => {
-            Column::Remarks
+            Remarks
         }
         // The name of a policy is only a label, where the row says in full what it stands for.
-        None if same_name(name, "policy") && has("rule") && has("constraints") => Column::Remarks,
-        None => subject(name).map_or(Column::Unknown, Column::Counts),
+        None if same_name(name, "policy") && has("rule") && has("constraints") => Remarks,
+        None => subject(name).map_or(Unknown, Counts),
     }
 }
 
@@ -64,31 +60,27 @@ pub fn read_cell<'a>(
 ) -> Result<()> {
     match *column {
         // A blank constraint says that there is none, so that no flag stands in for it.
-        Column::Holds(field @ (Field::Constraints | Field::Clause(_))) if cell.is_empty() => {
-            facts.push((field, "none".into()))
-        }
+        Holds(field @ (Constraints | Clause(_))) if cell.is_empty() => facts.push((field, "none".into())),
         _ if cell.is_empty() => {}
-        Column::Holds(Field::Status) if !is_one_of(cell, &["exact", "estimate", "unknown", "complete"]) => {
+        Holds(Status) if !is_one_of(cell, &["exact", "estimate", "unknown", "complete"]) => {
             facts.extend(ledger.skip_cell(line, name, cell)?);
         }
-        Column::Holds(Field::Grid)
+        Holds(Grid)
             if cell.contains(' ')
                 && let Some(both) = subject(cell) =>
         {
             facts.extend(both)
         }
-        Column::Holds(field) => facts.push((field, cell.into())),
-        Column::Unknown => facts.extend(ledger.skip_cell(line, name, cell)?),
-        Column::Remarks
-            if has_a_count(cell) && FRACTION_COLUMNS.iter().any(|known| same_name(known, name)) =>
-        {
+        Holds(field) => facts.push((field, cell.into())),
+        Unknown => facts.extend(ledger.skip_cell(line, name, cell)?),
+        Remarks if has_a_count(cell) && FRACTION_COLUMNS.iter().any(|known| same_name(known, name)) => {
             invalid!(
                 "'{}' stands under '{}', and could be a count; move or remove it",
                 excerpt(cell),
                 excerpt(name)
             )
         }
-        Column::Remarks | Column::Counts(_) => {}
+        Remarks | Counts(_) => {}
     }
     Ok(())
 }

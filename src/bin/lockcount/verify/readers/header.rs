@@ -11,6 +11,7 @@ use crate::verify::claims::harmless::SMALL;
 use crate::verify::claims::ledger::Ledger;
 use crate::verify::claims::number::Written;
 use crate::verify::claims::tokens::{Token, tokens};
+use Column::{Counts, Holds, Unknown};
 
 pub struct Header {
     pub separator: Separator,
@@ -32,7 +33,7 @@ pub fn cells_of(record: &str, separator: Separator) -> Vec<&str> {
 }
 
 fn has_counts(column: &Column) -> bool {
-    matches!(column, Column::Counts(_))
+    matches!(column, Counts(_))
 }
 
 /// The columns with these names. Those of a two-way table follow from its corner, such as `length/turns`.
@@ -40,34 +41,32 @@ fn columns_named(names: &[&str], ledger: &Ledger) -> Vec<Column> {
     let axes = |name: &str| {
         name.split_once('/').and_then(|(down, across)| down.parse().ok().zip(across.parse::<By>().ok()))
     };
-    let mut columns = Vec::new();
+    let mut columns = vec![];
     let mut across = None;
     for &name in names {
         columns.push(match (axes(name), across) {
             (Some((down, second)), _) => {
                 across = Some(second);
-                Column::Holds(Field::On(down))
+                Holds(Field::On(down))
             }
-            (_, Some(axis)) if !name.is_empty() => {
-                Column::Counts(vec![(Field::On(axis), name.to_owned().into())])
-            }
+            (_, Some(axis)) if !name.is_empty() => Counts(vec![(Field::On(axis), name.to_owned().into())]),
             _ => column(name, names, ledger),
         });
     }
     let has_grids = |column: &Column| match column {
-        Column::Counts(facts) => has(facts, Field::Grid),
-        _ => matches!(column, Column::Holds(Field::Grid | Field::Rows | Field::Length)),
+        Counts(facts) => has(facts, Field::Grid),
+        _ => matches!(column, Holds(Field::Grid | Field::Rows | Field::Length)),
     };
     if !columns.iter().any(has_grids)
-        && let Some(dots) = columns.iter_mut().find(|column| **column == Column::Holds(Field::Dots))
+        && let Some(dots) = columns.iter_mut().find(|column| **column == Holds(Field::Dots))
     {
-        *dots = Column::Holds(Field::Length);
+        *dots = Holds(Field::Length);
     }
     // Beside a column of counts, `total` is a running sum or the like.
-    if columns.iter().filter(|column| **column == Column::Counts(Vec::new())).count() > 1
+    if columns.iter().filter(|column| **column == Counts(vec![])).count() > 1
         && let Some(nth) = names.iter().position(|name| is_total(name))
     {
-        columns[nth] = Column::Unknown;
+        columns[nth] = Unknown;
     }
     columns
 }
@@ -86,20 +85,19 @@ impl Header {
             let columns = columns_named(&names, ledger);
             let fits = cells_of(next, separator).len() == names.len() && next.contains(char::is_numeric);
             // In `Rule: king` and `grid 3x3` the second word is the value of the first.
-            let is_in_a_name = |field| {
-                columns.iter().any(|column| matches!(column, Column::Counts(facts) if has(facts, field)))
-            };
-            let has_question = columns.iter().any(|column| matches!(*column, Column::Holds(field) if field.shapes_the_question() && !is_in_a_name(field)));
+            let is_in_a_name =
+                |field| columns.iter().any(|column| matches!(column, Counts(facts) if has(facts, field)));
+            let has_question = columns.iter().any(|column| matches!(*column, Holds(field) if field.shapes_the_question() && !is_in_a_name(field)));
             let is_header = match separator {
                 // Any sentence splits at its spaces, so here our own names must come first.
                 Separator::Space => {
                     let known = columns
                         .iter()
-                        .take_while(|column| !matches!(column, Column::Unknown | Column::Holds(Field::By(_))))
+                        .take_while(|column| !matches!(column, Unknown | Holds(Field::By(_))))
                         .count();
-                    has_question && columns[known..].iter().all(|column| fits && *column == Column::Unknown)
+                    has_question && columns[known..].iter().all(|column| fits && *column == Unknown)
                 }
-                _ => has_question || fits && columns.contains(&Column::Counts(Vec::new())),
+                _ => has_question || fits && columns.contains(&Counts(vec![])),
             };
             if is_header && columns.iter().any(has_counts) {
                 return Self::new(separator, columns, &names).map(Some);
@@ -109,8 +107,7 @@ impl Header {
     }
 
     fn new(separator: Separator, columns: Vec<Column>, names: &[&str]) -> Result<Self> {
-        let is_single =
-            |column: &Column| matches!(column, Column::Holds(_)) || *column == Column::Counts(Vec::new());
+        let is_single = |column: &Column| matches!(column, Holds(_)) || *column == Counts(vec![]);
         if let Some(nth) =
             (0..columns.len()).find(|&nth| is_single(&columns[nth]) && columns[..nth].contains(&columns[nth]))
         {
@@ -119,7 +116,7 @@ impl Header {
                 excerpt(names[nth])
             );
         }
-        let last = columns.iter().rposition(|column| matches!(column, Column::Counts(_) | Column::Holds(_)));
+        let last = columns.iter().rposition(|column| matches!(column, Counts(_) | Holds(_)));
         let names = names.iter().map(|&name| name.to_owned()).collect();
         Ok(Self {
             separator,
@@ -135,7 +132,7 @@ impl Header {
             .columns
             .iter()
             .zip(&self.names)
-            .filter(|(column, name)| **column == Column::Unknown && !name.is_empty());
+            .filter(|(column, name)| **column == Unknown && !name.is_empty());
         unknown.map(|(_, name)| name.as_str())
     }
 
@@ -146,15 +143,15 @@ impl Header {
             cells = cells_of(line, Separator::Space);
         }
         let suits = |(column, cell): (&Column, &&str)| match column {
-            Column::Counts(_) => {
+            Counts(_) => {
                 cell.bytes().all(|byte| byte.is_ascii_digit()) && !cell.is_empty()
                     || cell.starts_with('≈')
                     || Written::parse(cell).is_ok()
             }
-            Column::Holds(Field::Grid) => {
+            Holds(Field::Grid) => {
                 cell.starts_with(char::is_numeric) || cell.starts_with("layout ") || is_total(cell)
             }
-            Column::Holds(_) => is_number(cell) || cell.contains("..") || is_total(cell),
+            Holds(_) => is_number(cell) || cell.contains("..") || is_total(cell),
             _ => false,
         };
         let needed = match self.separator {
@@ -173,7 +170,7 @@ impl Header {
 
     /// Whether a line is the means below a table of ours by a feature.
     pub fn is_our_mean(&self, line: &str) -> bool {
-        if !self.columns.iter().any(|column| matches!(column, Column::Holds(Field::On(_)))) {
+        if !self.columns.iter().any(|column| matches!(column, Holds(Field::On(_)))) {
             return false;
         }
         let mut cells = cells_of(line, self.separator).into_iter().filter(|cell| !cell.is_empty());
@@ -196,7 +193,7 @@ impl Header {
         let mut facts = Vec::with_capacity(self.columns.len());
         for (nth, (column, name)) in self.columns.iter().zip(&self.names).enumerate() {
             let cell = cells.get(nth).copied().unwrap_or_default();
-            if let Column::Holds(field @ (Field::Grid | Field::Rule)) = *column {
+            if let Holds(field @ (Field::Grid | Field::Rule)) = *column {
                 let above = &mut self.above[usize::from(field == Field::Rule)];
                 if !cell.is_empty() {
                     cell.clone_into(above);
@@ -219,7 +216,7 @@ impl Header {
         }
         let shared = facts.len();
         for (nth, column) in self.columns.iter().enumerate() {
-            let (Column::Counts(own), cell) = (column, cells.get(nth).copied().unwrap_or_default()) else {
+            let (Counts(own), cell) = (column, cells.get(nth).copied().unwrap_or_default()) else {
                 continue;
             };
             if cell.is_empty() && has_a_count(&self.names[nth]) {

@@ -4,6 +4,7 @@
 
 use crate::verify::claims::field::{Fact, Field, PLACEHOLDERS, is_one_of, is_total, same_name};
 use crate::verify::claims::tokens::{Token, tokens};
+use Field::*;
 
 /// With one of these the index may be a bound, or in another unit than dots.
 const QUALIFIERS: [&str; 8] = ["least", "most", "up", "than", "min", "max", "moves", "steps"];
@@ -28,14 +29,14 @@ pub fn parse(line: &str, is_alone: bool) -> Option<BareRow<'_>> {
     }
     let tokens = tokens(line);
     let mut grid = None;
-    let mut numbers = Vec::new();
-    let mut facts = Vec::new();
+    let mut numbers = vec![];
+    let mut facts = vec![];
     for token in &tokens {
         match *token {
             Token::Grid(text) if grid.is_none() && numbers.is_empty() => grid = Some(text),
             Token::Grid(_) => return None,
             Token::Whole(number) => numbers.push(number),
-            Token::Rule(rule) => facts.push((Field::NamedRule, rule.name().into())),
+            Token::Rule(rule) => facts.push((NamedRule, rule.name().into())),
             _ => {}
         }
     }
@@ -69,10 +70,10 @@ pub fn parse(line: &str, is_alone: bool) -> Option<BareRow<'_>> {
         return None;
     }
     let field_of_index = field_of_index(&tokens, grid.is_some(), index)?;
-    facts.extend(grid.map(|grid| (Field::Grid, grid.into())));
+    facts.extend(grid.map(|grid| (Grid, grid.into())));
     facts.extend(index.map(|index| (field_of_index, index.into())));
     if is_a_total && index.is_none() {
-        facts.push((Field::Length, "total".into()));
+        facts.push((Length, "total".into()));
     }
     let could_be_one_number = numbers.len() == 1 && index.is_some_and(|index| index != numbers[0]);
     Some(BareRow { facts, count, separator, could_be_one_number, has_words })
@@ -86,7 +87,7 @@ fn placeholder(line: &str) -> Option<&str> {
 }
 
 fn names_the_index(token: &Token) -> bool {
-    matches!(token, Token::Name(Field::Length | Field::Dots | Field::Index, _))
+    matches!(token, Token::Name(Length | Dots | Index, _))
 }
 
 /// Whether the `count` after a colon could be the seconds in `Elapsed 0:01`.
@@ -97,7 +98,7 @@ fn could_be_a_time(count: &str, tokens: &[Token]) -> bool {
 
 /// What the `index` stands for, by the names beside the numbers. `None` if they say something that a row cannot.
 fn field_of_index(tokens: &[Token], has_grid: bool, index: Option<&str>) -> Option<Field> {
-    let mut field_of_index = Field::Index;
+    let mut field_of_index = Index;
     let mut is_index_named = false;
     let mut is_count_named_as_one = false;
     for pair in tokens.windows(2) {
@@ -107,15 +108,15 @@ fn field_of_index(tokens: &[Token], has_grid: bool, index: Option<&str>) -> Opti
             continue;
         };
         match field {
-            Field::Count => {}
-            Field::Grid if has_grid => {}
+            Count => {}
+            Grid if has_grid => {}
             _ if index.is_none() => return None,
-            _ if field == Field::Index || same_name(name, "k") => {}
-            Field::Length | Field::Dots => field_of_index = Field::Length,
-            _ if same_name(name, "dot") && pair[0] == Token::Whole("1") => field_of_index = Field::Length,
+            _ if field == Index || same_name(name, "k") => {}
+            Length | Dots => field_of_index = Length,
+            _ if same_name(name, "dot") && pair[0] == Token::Whole("1") => field_of_index = Length,
             _ => return None,
         }
-        if field != Field::Count && field != Field::Grid {
+        if field != Count && field != Grid {
             let is_index = index.is_some_and(|index| index.as_ptr() == number.as_ptr());
             is_index_named |= is_index;
             is_count_named_as_one |= !is_index;

@@ -11,6 +11,8 @@ use crate::input::json::{cell, for_each, members, not_json};
 use crate::input::quoting::excerpt;
 use crate::verify::claims::field::{Fact, Field, has, is_one_of, is_total, texts_of};
 use crate::verify::claims::ledger::Ledger;
+use Column::{Counts, Holds, Unknown};
+use Field::*;
 
 const MAX_DEPTH: usize = 16;
 /// The keys under which we write rows ourselves.
@@ -79,13 +81,13 @@ impl JsonReader<'_, '_> {
     }
 
     fn read_object(&mut self, line: usize, object: &RawValue, outer: &[Fact], depth: usize) -> Result<()> {
-        let mut entries = Vec::new();
+        let mut entries = vec![];
         for (key, value) in members(object)? {
             let flat = if is_nested(value) { RawValue::NULL } else { value };
             self.ledger.file.memory.admit(flat.get())?;
             entries.push((key, value, cell(flat)));
         }
-        let mut facts = outer.iter().filter(|fact| fact.0 != Field::Status).cloned().collect_vec();
+        let mut facts = outer.iter().filter(|fact| fact.0 != Status).cloned().collect_vec();
         if entries.iter().any(|(key, ..)| key == "requested_range") {
             facts.extend(andlock::question(object, self.ledger)?);
             entries.retain(|(key, ..)| !andlock::KEYS.contains(&&**key));
@@ -98,46 +100,44 @@ impl JsonReader<'_, '_> {
             .take(100)
             .collect_vec();
         let inherited = facts.len();
-        let mut contents = Vec::new();
-        let mut lengths_of_whole = Vec::new();
+        let mut contents = vec![];
+        let mut lengths_of_whole = vec![];
         for (key, value, text) in &entries {
             let column = match column(key, &names, self.ledger) {
-                Column::Unknown if key.parse::<usize>().is_ok() => {
-                    Column::Counts(vec![(Field::Index, key.to_string().into())])
-                }
-                Column::Counts(_) if is_total(key) => Column::Counts(vec![(Field::Length, "total".into())]),
+                Unknown if key.parse::<usize>().is_ok() => Counts(vec![(Index, key.to_string().into())]),
+                Counts(_) if is_total(key) => Counts(vec![(Length, "total".into())]),
                 column => column,
             };
             match column {
-                Column::Unknown if self.ledger.is_ignored(key) => self.ledger.skip_name(line, key)?,
-                _ if matches!(column, Column::Counts(_)) || is_nested(value) || key == "whole" => {
+                Unknown if self.ledger.is_ignored(key) => self.ledger.skip_name(line, key)?,
+                _ if matches!(column, Counts(_)) || is_nested(value) || key == "whole" => {
                     contents.push((column, key, *value, text))
                 }
                 _ if OUR_LISTS.contains(&&**key) && value.get() == "[]" => {
                     contents.push((column, key, *value, text))
                 }
-                _ if let Some(field @ (Field::MinLength | Field::MaxLength)) =
+                _ if let Some(field @ (MinLength | MaxLength)) =
                     key.strip_prefix("whole_").and_then(Field::named) =>
                 {
                     lengths_of_whole.push((field, text.clone()));
                 }
-                Column::Unknown if key == "zero_based" && ["true", "false"].contains(&&**text) => {
-                    facts.extend((text == "true").then(|| (Field::Clause("zero-based"), "".into())));
+                Unknown if key == "zero_based" && ["true", "false"].contains(&&**text) => {
+                    facts.extend((text == "true").then(|| (Clause("zero-based"), "".into())));
                 }
-                Column::Holds(field @ (Field::By(0) | Field::Value(0)))
+                Holds(field @ (By(0) | Value(0)))
                     if let Ok(pair) = serde_json::from_str::<[&RawValue; 2]>(value.get()) =>
                 {
-                    let second = if field == Field::By(0) { Field::By(1) } else { Field::Value(1) };
+                    let second = if field == By(0) { By(1) } else { Value(1) };
                     facts.extend([field, second].into_iter().zip(pair.map(cell)));
                 }
                 // Our table of policies leaves the constraints to its cells.
-                Column::Holds(Field::Constraints)
+                Holds(Constraints)
                     if value.get() == "null" && entries.iter().any(|(key, ..)| key == "cells") => {}
                 _ => read_cell(line, (&column, key), text, &mut facts, self.ledger)?,
             }
         }
         if contents.is_empty()
-            && texts_of(&facts, Field::Status).any(|status| is_one_of(status, &["estimate", "unknown"]))
+            && texts_of(&facts, Status).any(|status| is_one_of(status, &["estimate", "unknown"]))
         {
             return self.ledger.add(line, 0, &facts, "");
         } else if contents.is_empty() && facts.len() > inherited {
@@ -168,7 +168,7 @@ impl JsonReader<'_, '_> {
     ) -> Result<()> {
         let line = self.line_of(value);
         match column {
-            Column::Counts(own) => facts.extend(own),
+            Counts(own) => facts.extend(own),
             _ if key == "whole" || OUR_LISTS.contains(&key) => {}
             _ => self.ledger.skip_name(line, key)?,
         }
@@ -182,7 +182,7 @@ impl JsonReader<'_, '_> {
 
 /// Our tables give their constraints, and then again for each grid, where a named set has become numbers.
 fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
-    let [outer, inner] = texts_of(facts, Field::Constraints).collect_vec()[..] else { return Ok(()) };
+    let [outer, inner] = texts_of(facts, Constraints).collect_vec()[..] else { return Ok(()) };
     let has_named_set = ["corners", "edges", "inside"].iter().any(|name| outer.contains(name));
     if outer != inner && !has_named_set && (outer, inner) != ("zero-based", "none") {
         invalid!(
@@ -191,7 +191,7 @@ fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
             excerpt(inner)
         );
     }
-    let first = facts.iter().position(|fact| fact.0 == Field::Constraints);
+    let first = facts.iter().position(|fact| fact.0 == Constraints);
     facts.remove(first.expect("there are two"));
     Ok(())
 }
@@ -200,12 +200,12 @@ fn merge_constraints(facts: &mut Vec<Fact>) -> Result<()> {
 fn of_whole<'a>(facts: &[Fact<'a>], lengths: &[Fact<'a>]) -> Vec<Fact<'a>> {
     let is_kept = |clause: &&str| clause.starts_with("free-points") || *clause == "up-to-symmetry";
     let loosened = |(field, text): &Fact<'a>| match field {
-        Field::Constraints => (*field, text.split("; ").filter(is_kept).join(";").into()),
+        Constraints => (*field, text.split("; ").filter(is_kept).join(";").into()),
         _ => (*field, text.clone()),
     };
     facts
         .iter()
-        .filter(|fact| fact.0 != Field::Status && !has(lengths, fact.0))
+        .filter(|fact| fact.0 != Status && !has(lengths, fact.0))
         .chain(lengths)
         .map(loosened)
         .collect()

@@ -15,6 +15,7 @@ use crate::verify::claims::field::{Fact, Field, USUAL_NAMES, is_total, subject};
 use crate::verify::claims::harmless::{TextPlace, without_range_of_n};
 use crate::verify::claims::ledger::Ledger;
 use crate::verify::claims::tokens::{Token, tokens};
+use Field::*;
 
 /// A file's first header is looked for in this many lines.
 const LINES_ABOVE_A_HEADER: usize = 1000;
@@ -80,10 +81,8 @@ pub fn read(text: &str, ledger: &mut Ledger) -> Result<()> {
 fn refuse_sideways(line: &str, next: &str) -> Result<()> {
     let mut counts = tokens(next);
     counts.retain(|token| *token != Token::Stop);
-    if let (
-        [Token::Name(field, _), ..],
-        [Token::Name(Field::Count, name), Token::Whole(_), Token::Whole(_), ..],
-    ) = (&tokens(line)[..], &counts[..])
+    if let ([Token::Name(field, _), ..], [Token::Name(Count, name), Token::Whole(_), Token::Whole(_), ..]) =
+        (&tokens(line)[..], &counts[..])
         && field.shapes_the_question()
         && !is_total(name)
         && !line.contains(name)
@@ -117,7 +116,7 @@ impl LineReader<'_> {
 
     /// Whether every row has a comma between its index and its count, or else every row has nothing but blanks.
     fn always_separates(&self, by_comma: bool) -> bool {
-        *self.separates[usize::from(by_comma)].get_or_init(|| {
+        *self.separates[by_comma as usize].get_or_init(|| {
             let rows = filled(self.text).filter(|line| !line.trim_start().starts_with('#'));
             rows.filter_map(|line| headerless::parse(line, false)).all(|row| match row.separator {
                 Some(separator) if by_comma => separator.contains(','),
@@ -219,8 +218,7 @@ fn setting(line: &str) -> Option<Fact<'static>> {
     // In `n=4: 1624` and `grid=3x3 389112` a count follows the value, so they are rows.
     let values =
         tokens(value).into_iter().filter(|token| matches!(token, Token::Whole(_) | Token::Grid(_))).count();
-    let is_set =
-        matches!(field, Field::Clause(_) | Field::Constraints) || value.contains("..") && values == 2;
+    let is_set = matches!(field, Clause(_) | Constraints) || value.contains("..") && values == 2;
     (!value.is_empty() && (values < 2 || is_set)).then(|| (field, value.to_owned().into()))
 }
 
@@ -237,14 +235,12 @@ fn skip(number: usize, line: &str, next: &str, place: TextPlace, ledger: &mut Le
         .into_iter()
         .filter_map(|token| if let Token::Grid(grid) = token { Some(grid) } else { None });
     if let [grid] = Vec::from_iter(grids)[..] {
-        return ledger.text(number, line, place, vec![(Field::Grid, grid.to_owned().into())], false);
+        return ledger.text(number, line, place, vec![(Grid, grid.to_owned().into())], false);
     }
     if let Some(names) = unknown_header(line, next) {
         ledger.file.is_doubted = true;
         let is_misread = |name: &&str| match Field::named(name) {
-            Some(field) => {
-                !matches!(field, Field::Count | Field::Grid | Field::Length | Field::Dots | Field::Index)
-            }
+            Some(field) => !matches!(field, Count | Grid | Length | Dots | Index),
             None => tokens(name)
                 .iter()
                 .any(|token| matches!(token, Token::Name(field, _) if field.shapes_the_question())),
@@ -255,7 +251,7 @@ fn skip(number: usize, line: &str, next: &str, place: TextPlace, ledger: &mut Le
             );
         }
     }
-    ledger.text(number, line, place, Vec::new(), false)
+    ledger.text(number, line, place, vec![], false)
 }
 
 /// The names in a line that has one for each cell of the row below it. Words with a capital are rather a title.
