@@ -15,9 +15,17 @@
 //! # Ok::<(), lockcount::Error>(())
 //! ```
 //!
-//! The library never prints or exits. Long work reports to a [`Progress`], which can also cancel it.
-//! A [`Plan`] also gives tables by dot and by feature, checkpoints and a double check, and tells beforehand whether
-//! it would be refused. `examples/tour.rs` shows the rest.
+//! The library never prints or exits. Each of these types has an example:
+//!
+//! | to | see |
+//! |---|---|
+//! | say which patterns are meant | [`Layout`], [`ProblemBuilder`] for dots and segments, [`Condition`], [`Clause`] for text |
+//! | check, list or draw patterns | [`Problem`], [`Patterns`], [`Samples`] |
+//! | count them, or see what that would cost | [`Plan`], [`Options`], [`Counts`] |
+//! | make a table along one axis or two | [`Distribution`], [`Question`] |
+//! | estimate what is out of reach | [`Estimator`] |
+//! | watch long work, or cancel it | [`Progress`] |
+//! | spread a count over processes | [`Job`] |
 //!
 //! # Depending on it
 //!

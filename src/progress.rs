@@ -6,6 +6,29 @@ use itertools::Itertools;
 /// Watches long work. It is called often and from several threads, so it must be cheap.
 ///
 /// `()` watches nothing.
+///
+/// ```
+/// use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+///
+/// use lockcount::{Error, Options, Plan, Problem, Progress};
+///
+/// /// Gives up once a tenth of the work is done.
+/// struct Impatient(AtomicBool);
+///
+/// impl Progress for Impatient {
+///     fn reached(&self, share: f64) {
+///         self.0.fetch_or(share > 0.1, Relaxed);
+///     }
+///
+///     fn cancelled(&self) -> bool {
+///         self.0.load(Relaxed)
+///     }
+/// }
+///
+/// let plan = Plan::new(&Problem::builder("5x5".parse()?).build()?, &Options::default())?;
+/// assert!(matches!(plan.run(&Impatient(false.into())), Err(Error::Cancelled)));
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 pub trait Progress: Sync {
     /// The share of the whole work that is done, from 0 to 1.
     fn reached(&self, _share: f64) {}

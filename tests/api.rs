@@ -197,3 +197,55 @@ fn it_says_why_it_refuses() -> Result<()> {
     assert!(alone == Refusal::NoSecondRoute(Engine::Strip) && alone.to_string().contains("strip"));
     Ok(())
 }
+
+#[test]
+fn the_next_dots_are_those_that_a_listed_pattern_goes_on_with() -> Result<()> {
+    let clauses =
+        [("exclude", "6"), ("at", "3=1..5"), ("avoids", "1-2"), ("start", "1,2,5"), ("max-step", "2")];
+    let clauses = clauses.map(|(name, value)| Clause::parse(name, value).unwrap());
+    for (rule, given) in Rule::ALL.into_iter().flat_map(|rule| [(rule, &clauses[..]), (rule, &[])]) {
+        let problem =
+            grid("3x4")?.numbered_from(1).rule(rule).clauses(given)?.min_length(1).max_length(4).build()?;
+        let patterns: BTreeSet<_> = problem.patterns().collect::<Result<_>>()?;
+        for pattern in patterns.iter().chain([&vec![]]) {
+            let listed = (0..12).filter(|&dot| patterns.contains(&[&pattern[..], &[dot]].concat()));
+            assert_eq!(problem.next_dots(pattern)?, Vec::from_iter(listed), "{problem}: {pattern:?}");
+        }
+        assert!(problem.next_dots(&[0, 0])?.is_empty() && problem.next_dots(&[12]).is_err());
+    }
+    Ok(())
+}
+
+#[test]
+fn it_gathers_a_table_in_bins() -> Result<()> {
+    let question = Question::new(&grid("3x3")?.build()?, &[By::Length, By::Turns])?;
+    let pairs = |question: &Question| -> Result<Vec<_>> {
+        Ok(Plan::of(question, &Options::default())?.run(&())?.distribution().unwrap().pairs().collect())
+    };
+    let single = pairs(&question)?;
+    let binned = pairs(&question.with_bins(3))?;
+    assert!(binned.len() < single.len());
+    for ([length, least], count) in binned {
+        let within =
+            single.iter().filter(|(key, _)| key[0] == length && (least..least + 3).contains(&key[1]));
+        assert_eq!((least % 3, within.map(|(_, count)| count).sum::<BigUint>()), (0, count));
+    }
+    Ok(())
+}
+
+#[test]
+fn it_sums_up_a_plan_and_its_job() -> Result<()> {
+    is_plain::<(Clause, Condition, Question, Summary, TaskSize, EngineConfig, Provenance, Memory)>();
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options::default().for_nodes().memory(1 << 30).threads(1).checkpoint(folder.path());
+    let plan = Plan::new(&grid("7x7")?.max_length(9).build()?, &options)?;
+    let job: Job = plan.open_jobs()?.remove(0);
+    assert_eq!((plan.summary().shards, plan.config()), (job.shards() as f64, job.config()));
+    assert_eq!(serde_json::json!(job.config())["engine"], plan.engine().name());
+    assert!(job.task_size().table_bytes <= 1 << 30 && job.question() == plan.question());
+    assert_eq!((job.run(&[0, 0], &options, &())?, job.run(&[0], &options, &())?), (1, 0));
+    let status: JobStatus = job.status(&())?;
+    assert_eq!(status.pending(), Vec::from_iter(1..job.shards()));
+    assert_eq!((Bytes(1536.0).to_string(), Seconds(9000.0).to_string()), ("1.5 KiB".into(), "2.5 h".into()));
+    Ok(())
+}

@@ -99,3 +99,35 @@ fn only_the_command_names_flags_and_prints() {
         }
     }
 }
+
+#[test]
+fn the_command_has_no_loose_files() {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("src/bin/lockcount");
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let loose: Vec<_> =
+        entries.filter(|entry| entry.path().is_file()).map(|entry| entry.file_name()).collect();
+    assert_eq!(loose, ["main.rs"]);
+}
+
+/// The command is a crate of its own, so it reaches only what `lib.rs` exports. All of that must be documented.
+#[test]
+fn the_command_uses_only_the_documented_library() {
+    let root = include_str!("../src/lib.rs");
+    assert!(!root.contains("pub mod") && !root.contains("::*") && !root.contains("allow(missing_docs)"));
+    assert_eq!(root.matches("doc(hidden)").count(), 1);
+    assert!(root.contains("#[doc(hidden)]\npub use count::sweep::bench;"));
+    for (module, text) in all_sources() {
+        for forbidden in ["doc(hidden)", "allow(missing_docs)", "#[path", "include!("] {
+            assert!(!text.contains(forbidden), "{module:?} has {forbidden}");
+        }
+        let uses_bench = imports(&module, &text).iter().any(|(path, _)| path.contains(&"bench".to_owned()));
+        assert!(module[0] != "bin" || !uses_bench && !text.contains("bench::"), "{module:?} uses bench");
+    }
+}
+
+#[test]
+fn the_api_stays_small() {
+    let exports = imports(&["root".to_owned()], include_str!("../src/lib.rs"));
+    let types = exports.iter().filter(|(path, _)| path.last().unwrap().starts_with(char::is_uppercase));
+    assert!((30..=45).contains(&types.count()));
+}

@@ -11,6 +11,13 @@ use crate::problem::{By, Key, Question};
 
 /// Exact counts by length. Two are equal if they agree in all that was asked for, however they
 /// were obtained. They display as a line for each length, and one for the total.
+///
+/// ```
+/// let counts = lockcount::count(&lockcount::Problem::builder("3x3".parse()?).max_length(5).build()?)?;
+/// assert_eq!(counts.of_length(5), Some(&7152_u32.into()));
+/// assert_eq!(counts.to_string(), "4 1624\n5 7152\ntotal 8776");
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Counts {
     /// The count of each length from 0, whatever the minimum is.
@@ -33,6 +40,15 @@ pub struct Provenance {
 }
 
 /// The patterns of a problem, divided [by](By) a dot or a feature. See [`Plan::by`](crate::Plan::by).
+///
+/// ```
+/// use lockcount::{By, Options, Plan, Problem};
+///
+/// let phone = Problem::builder("3x3".parse()?).build()?;
+/// let counts = Plan::by(&phone, By::Start, &Options::default())?.run(&())?;
+/// assert_eq!(counts.distribution().unwrap().values().nth(4), Some((4, 64240_u32.into())));
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Distribution {
     pub(super) question: Question,

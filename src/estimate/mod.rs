@@ -91,6 +91,16 @@ impl Estimate {
 }
 
 /// Estimates the counts of one problem.
+///
+/// ```
+/// use lockcount::{Estimator, Problem};
+///
+/// let phone = Problem::builder("3x3".parse()?).build()?;
+/// let total = Estimator::new(&phone).seed(7).run(50_000, &())?.total().unwrap();
+/// let (low, high) = total.ends();
+/// assert!(total.reliable() && 370e3 < low && high < 410e3);
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Estimator {

@@ -29,6 +29,14 @@ pub(super) enum Occupant {
 /// The dots that patterns are drawn on. The library indexes them from 0.
 ///
 /// A grid parses from text such as `3x4` (3 rows, 4 columns) or `3x3x3`, and is indexed row by row.
+///
+/// ```
+/// use lockcount::Layout;
+///
+/// assert_eq!("3x4".parse::<Layout>()?.coordinates(5), Some(&[1, 1][..]));
+/// assert_eq!(Layout::from_text("ring", "ooo\no.o\nooo")?.dots(), 8);
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Layout {
     name: String,

@@ -14,6 +14,13 @@ const MAX_TRIES: u64 = 1_000_000_000;
 const TRIES_PER_FEATURE: u64 = 8;
 
 /// A problem's patterns, ordered by dot, each before its extensions. See [`Problem::patterns`].
+///
+/// ```
+/// let phone = lockcount::Problem::builder("3x3".parse()?).build()?;
+/// let first: Vec<Vec<usize>> = phone.patterns().take(2).collect::<Result<_, _>>()?;
+/// assert_eq!(first, [vec![0, 1, 2, 3], vec![0, 1, 2, 3, 4]]);
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Patterns {
     search: Search,

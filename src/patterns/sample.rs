@@ -75,6 +75,14 @@ impl WeightedChoice {
 }
 
 /// A run of independent, exactly uniform patterns. See [`Problem::samples`].
+///
+/// ```
+/// let problem = lockcount::Problem::builder("5x5".parse()?).max_length(8).build()?;
+/// for pattern in problem.samples(1).take(10) {
+///     assert!(problem.check(&pattern?)?.is_none());
+/// }
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Samples {
     search: Search,

@@ -7,6 +7,20 @@ use crate::geometry::{Layout, Rule};
 use itertools::Itertools;
 
 /// Collects the parts of a [`Problem`]. Dots are given by their index, from 0.
+///
+/// ```
+/// use lockcount::Problem;
+///
+/// // The patterns that leave an L as their smudge: down the left side, and along the bottom.
+/// let smudge = Problem::builder("3x3".parse()?).drawing([[0, 6, 8]]).build()?;
+/// assert!(smudge.check(&[0, 3, 6, 7, 8])?.is_none());
+/// assert_eq!(lockcount::count(&smudge)?.total(), smudge.patterns().count().into());
+///
+/// // Those that draw the top row, among other segments, and not the bottom row.
+/// let partly = Problem::builder("3x3".parse()?).draws([[0, 2]]).avoids([[6, 8]]).build()?;
+/// assert!(partly.check(&[1, 0, 2, 5])?.is_none() && partly.check(&[0, 1, 4, 5])?.is_some());
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProblemBuilder {

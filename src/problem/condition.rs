@@ -15,6 +15,15 @@ use crate::error::{Error, invalid};
 ///
 /// It parses from text, and displays as it: `overlaps=0`, `turns=..4`, `knight-moves=1..` or `crossings=0,2..5`.
 /// A range in text includes both of its ends.
+///
+/// ```
+/// use lockcount::{By, Condition, Problem};
+///
+/// let one_turn = Condition::new(By::Turns, ..=1);
+/// let problem = Problem::builder("3x3".parse()?).condition(one_turn).condition("length=4..".parse()?).build()?;
+/// assert_eq!(lockcount::count(&problem)?.total().to_string(), "168");
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
     pub(crate) feature: By,

@@ -42,6 +42,17 @@ use crate::geometry::{Layout, Rule, Step};
 use numbering::Numbering;
 
 /// A question that can be counted, estimated, listed or sampled. Make one with [`Problem::builder`].
+///
+/// ```
+/// use lockcount::{FaultKind, Problem};
+///
+/// let phone = Problem::builder("3x3".parse()?).numbered_from(1).build()?;
+/// let pattern = phone.parse_pattern("1-3-6-9")?;
+/// assert_eq!(phone.check(&pattern)?.map(|fault| fault.kind()), Some(FaultKind::SkippedDot));
+/// assert_eq!(phone.features(&pattern)?.turns, 1);
+/// assert_eq!(phone.next_dots(&[0])?, [1, 3, 4, 5, 7]);
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     layout: Layout,

@@ -19,6 +19,15 @@ const ROUGH_EFFORT_SHARE: f64 = 0.1;
 
 /// The resources and limits of a count. By default: the quickest engine that fits, all cores, 90% of
 /// the memory that the process may use, and 24 hours.
+///
+/// ```
+/// use lockcount::{Options, Plan, Problem};
+///
+/// let options = Options::default().threads(1).memory(64 << 20).double_check(true);
+/// let counts = Plan::new(&Problem::builder("4x4".parse()?).build()?, &options)?.run(&())?;
+/// assert_eq!(counts.provenance().len(), 2);
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {

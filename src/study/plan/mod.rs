@@ -32,6 +32,16 @@ pub fn count(problem: &Problem) -> Result<Counts> {
 
 /// How a problem would be counted, at what cost, and whether it would be refused. Making one counts
 /// nothing and writes nothing.
+///
+/// ```
+/// use lockcount::{Options, Plan, Problem, Refusal};
+///
+/// let problem = Problem::builder("9x9".parse()?).build()?;
+/// let plan = Plan::new(&problem, &Options::default().memory(1 << 20))?;
+/// assert!(matches!(plan.refusal(), Some(Refusal::Memory { .. })));
+/// assert!(plan.longest_that_fits() >= Some(4));
+/// # Ok::<(), lockcount::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Plan {
     question: Question,
