@@ -96,9 +96,11 @@ impl Counts {
         })
     }
 
-    /// The total as a share of that of the [baseline](Counts::baseline), unless that is 0.
+    /// The total as a share of that of the [baseline](Counts::baseline), unless that is 0. Classes under fewer symmetries can
+    /// outnumber the baseline's, and are then no share of those.
     pub fn share(&self) -> Option<f64> {
-        Some((log2(&self.total()) - log2(&self.baseline()?.total())).exp2()).filter(|share| !share.is_nan())
+        let bits = log2(&self.total()) - log2(&self.baseline()?.total());
+        (bits <= 0.0).then(|| bits.exp2())
     }
 
     /// The table that a [`Question`] or [`Plan::by`](crate::Plan::by) asked for.

@@ -84,3 +84,13 @@ fn policies_are_drawn_as_bars() {
         assert_eq!(figure.matches("<rect x=").count(), 8);
     }
 }
+
+#[test]
+fn classes_that_outnumber_the_whole_have_no_share() {
+    let question = "3x3 --up-to-symmetry --share --start 1..8 --max-length 5";
+    let sandbox = Sandbox::new();
+    let counts = sandbox.json(question);
+    assert_eq!((counts["total"].as_str(), counts["whole"].as_str()), (Some("3969"), Some("1097")));
+    assert!(counts["share"].is_null() && counts["bits_lost"].is_null(), "{counts}");
+    assert!(!sandbox.ok(question).contains('%'));
+}

@@ -48,13 +48,15 @@ pub fn explain(plan: &Plan) -> Option<String> {
     let advisers =
         [within_a_minute, by_estimate, with_fewer_dots, with_more_memory, with_this_machine, as_a_job];
     let advisers = if is_too_large(plan) { &advisers } else { &advisers[2..3] };
-    // Each piece of advice takes several plans, so they are found side by side.
+    // Each piece of advice takes several plans, so they are found side by side, unless stacks could use up the address space.
+    let has_room = plan.options().get_machine().1.address_space.is_infinite();
     let mut ways = vec![];
     thread::scope(|scope| {
-        let threads =
-            advisers.iter().map(|adviser| Builder::new().spawn_scoped(scope, || adviser(plan))).collect_vec();
-        for (thread, adviser) in threads.into_iter().zip(advisers) {
-            ways.extend(thread.map_or_else(|_| adviser(plan), |thread| thread.join().ok()?));
+        let spawn = |&adviser: &fn(&Plan) -> Option<String>| {
+            has_room.then(|| Builder::new().spawn_scoped(scope, move || adviser(plan)).ok())?
+        };
+        for (thread, adviser) in advisers.iter().map(spawn).collect_vec().into_iter().zip(advisers) {
+            ways.extend(thread.map_or_else(|| adviser(plan), |thread| thread.join().ok()?));
         }
     });
     // The longest that fits may be the same as the longest within a minute.

@@ -62,14 +62,20 @@ impl Figure {
     }
 
     /// Its share of `baseline`, unless one of them is unknown or the whole is zero. The error of an estimate
-    /// cannot take it above 1, and the rounding of an exact part cannot take it to 1.
+    /// cannot take it above 1, and the rounding of an exact part cannot take it to 1. Classes under fewer symmetries
+    /// can outnumber the baseline's, and are then no share of those.
     pub fn share_of(&self, baseline: &Self) -> Option<f64> {
-        let is_a_part = self.exact().zip(baseline.exact()).is_some_and(|(part, whole)| part < whole);
-        Some((self.log2()? - baseline.bits()?).exp2().min(if is_a_part { 1.0 - 1e-15 } else { 1.0 }))
+        let most = match self.exact().zip(baseline.exact()) {
+            Some((part, whole)) if part > whole => return None,
+            Some((part, whole)) if part < whole => 1.0 - 1e-15,
+            _ => 1.0,
+        };
+        Some((self.log2()? - baseline.bits()?).exp2().min(most))
     }
 
-    /// How many bits fewer it has than `baseline`, unless one of them is zero or unknown.
+    /// How many bits fewer it has than `baseline`, unless it is zero or has no share of that.
     pub fn bits_lost(&self, baseline: &Self) -> Option<f64> {
+        self.share_of(baseline)?;
         Some((baseline.bits()? - self.bits()?).max(0.0))
     }
 
