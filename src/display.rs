@@ -1,8 +1,8 @@
 //! Sizes, durations, huge numbers and quoted text, as people read them.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 

@@ -1,20 +1,16 @@
 //! What this machine offers: cores, memory, and threads to use them.
 
-use itertools::Itertools;
-use std::env;
-use std::panic;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
-use std::thread;
+use std::{env, panic, thread};
 
+use itertools::Itertools;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::display::Bytes;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 
-/// The variable, and its value, that keep glibc to one heap for all threads.
-const ONE_HEAP: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
 /// Enough for a walk that is 4096 dots deep. Without optimisation no two inlined calls share stack space, and
 /// the sweep's kernel takes several MiB.
 const STACK_BYTES: usize = if cfg!(unoptimized) { 32 << 20 } else { 2 << 20 };
@@ -94,7 +90,7 @@ pub fn require_memory(needed: f64, purpose: &str) -> Result<()> {
 fn threads_that_fit() -> usize {
     // glibc reserves 64 MiB for the heap of each thread, unless it is told to keep just one.
     let has_own_heap =
-        cfg!(target_env = "gnu") && env::var_os(ONE_HEAP.0).is_none_or(|value| value != ONE_HEAP.1);
+        cfg!(target_env = "gnu") && env::var_os("MALLOC_ARENA_MAX").is_none_or(|heaps| heaps != "1");
     let each = STACK_BYTES + if has_own_heap { 64 << 20 } else { 0 };
     address_space_limit().map_or(usize::MAX, |_| (Memory::now().address_space as usize / 4 / each).max(1))
 }

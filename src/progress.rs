@@ -1,7 +1,8 @@
 //! How long work reports to its caller, and how the caller stops it.
 
-use crate::error::{Error, Result};
 use itertools::Itertools;
+
+use crate::error::{Error, Result};
 
 /// Watches long work. It is called often and from several threads, so it must be cheap.
 ///

@@ -1,10 +1,10 @@
 //! The exact answer to a problem, and how it was obtained.
 
-use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use crate::display::log2;
 use crate::problem::{By, Key, Question};

@@ -1,9 +1,10 @@
 //! What every engine provides: a plan for a search, its cost, and the count, whole or in shards.
 
-use itertools::Itertools;
 use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
+
+use itertools::Itertools;
 
 use super::shards::{Undivided, Worklist};
 use super::size_estimate::SizeEstimate;

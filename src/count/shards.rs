@@ -1,12 +1,12 @@
 //! Shards: the parts of a count that share nothing, so that they can be run anywhere and kept.
 
-use crate::display::Bytes;
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::Counts;
+use crate::display::Bytes;
 use crate::error::{Error, Result};
 use crate::problem::{Key, Question};
 use crate::progress::Progress;

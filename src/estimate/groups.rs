@@ -4,9 +4,10 @@
 //! among long patterns can have a small and steady estimate from the short ones, while most of its
 //! patterns were never hit. Each interval therefore allows for a few unseen hits at each of its lengths.
 
-use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 
 use super::interval::{Interval, add_logs};
 use super::population::Logs;

@@ -9,9 +9,9 @@ mod groups;
 mod interval;
 mod population;
 
-use itertools::Itertools;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use itertools::Itertools;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 

@@ -1,10 +1,10 @@
 //! Layouts: numbered dots and walls at integer coordinates.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, invalid};

@@ -1,7 +1,8 @@
 //! The rays of one dot, indexed by dot as well, for walks that ask about single steps.
 
-use super::Rays;
 use std::hint;
+
+use super::Rays;
 
 #[derive(Clone, Copy, Debug)]
 struct Link {

@@ -3,10 +3,11 @@
 //! A ray is a list of dots leading away from one dot, in which the first unvisited dot is a legal
 //! step. The rays of all dots take O(n²) space, where a blocker set per pair would take O(n³).
 
+use std::mem;
+
 use super::blockers::measure;
 use super::layout::Layout;
 use super::rule::{Passage, Rule, StepLimits};
-use std::mem;
 
 /// The rays from one dot. No dot is on two of them.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,8 @@
 //! The reflections and axis swaps that map a layout onto itself. Every rule is blind to them.
 
-use super::layout::{Layout, Occupant};
 use itertools::Itertools;
+
+use super::layout::{Layout, Occupant};
 
 /// A symmetry, as the image of each dot.
 pub type Permutation = Vec<u16>;

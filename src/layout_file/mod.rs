@@ -3,11 +3,11 @@
 mod picture;
 mod points;
 
-use crate::display::excerpt;
-use crate::display::plural;
+use itertools::Itertools;
+
+use crate::display::{excerpt, plural};
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use itertools::Itertools;
 
 /// Between the cells of a spreadsheet. Where a line has several, the first of these counts.
 const DELIMITERS: [char; 4] = [';', '\t', '|', ','];

@@ -1,10 +1,11 @@
 //! A layout drawn with one row a line.
 
+use itertools::Itertools;
+
 use super::{NumberedLine, delimiter_of, is_filler, words};
 use crate::display::excerpt;
 use crate::error::{Result, invalid};
 use crate::geometry::Layout;
-use itertools::Itertools;
 
 fn is_symbol(character: char) -> bool {
     "oO.#".contains(character)

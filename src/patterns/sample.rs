@@ -7,12 +7,13 @@
 //! every length has the same chance per try, and no count is needed. Where a condition leaves too few
 //! for that, an [`Index`] takes over.
 
+use std::mem;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use std::mem;
 
 use super::index::Index;
 use crate::error::{Error, Result};

@@ -1,10 +1,11 @@
 //! Puts a [`Problem`] together, and validates it once.
 
+use itertools::Itertools;
+
 use super::segments::require_path;
 use super::{Condition, Constraints, Numbering, PathRole, Problem, Segments, ValueSet};
 use crate::error::{Result, invalid};
 use crate::geometry::{Layout, Rule};
-use itertools::Itertools;
 
 /// Collects the parts of a [`Problem`]. Dots are given by their index, from 0.
 ///

@@ -1,9 +1,10 @@
 //! Constraints as text, such as `start 1,3` or `max-step 2`. All text about them goes through this one printer and
 //! this one parser.
 
-use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
 
 use super::sets::{DotSet, number};
 use super::{Condition, Constraints, Numbering, PathRole, Problem, ProblemBuilder, split_pattern};

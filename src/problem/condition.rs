@@ -1,9 +1,10 @@
 //! Conditions on features, such as `turns=..4`.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 use std::ops::{Bound, RangeBounds};
 use std::str::FromStr;
+
+use itertools::Itertools;
 
 use super::By;
 use super::sets::ranges_with_open_ends;

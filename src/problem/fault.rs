@@ -1,7 +1,8 @@
 //! Judges one pattern by the definition, and says what is wrong with it.
 
-use itertools::Itertools;
 use std::mem;
+
+use itertools::Itertools;
 
 use super::{Condition, Constraints, FeatureCalculator, Problem};
 use crate::error::Result;

@@ -17,11 +17,12 @@ mod sets;
 pub mod tests;
 mod tracker;
 
-use itertools::Itertools;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 
 pub use builder::ProblemBuilder;
 pub use by::By;

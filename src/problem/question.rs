@@ -1,8 +1,9 @@
 //! What is asked of a count or an estimate: a problem, and what its patterns are told apart by.
 
-use itertools::Itertools;
 use std::array;
 use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
 
 use super::{By, Problem};
 use crate::error::{Result, invalid};

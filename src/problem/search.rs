@@ -3,10 +3,10 @@
 //! The prefix and the excluded dots are gone, and the other dots are indexed anew. A length here
 //! is the number of dots *after* the prefix.
 
-use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::mem;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::segments::keeps;

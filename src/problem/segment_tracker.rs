@@ -3,9 +3,10 @@
 //! Each end of a segment has a *side*: that dot, and those behind it on the segment's line. A step draws the segment
 //! just if it goes from one side to the other.
 
+use itertools::Itertools;
+
 use super::Problem;
 use crate::geometry::{Segment, Step};
-use itertools::Itertools;
 
 /// The most segments, and the most dots, that have a bit.
 const BITS: usize = u128::BITS as usize;

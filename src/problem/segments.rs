@@ -1,7 +1,8 @@
 //! Constraints on the segments that a pattern draws. A step draws every segment that it runs along.
 
-use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
 
 use super::{Constraints, Numbering, Problem};
 use crate::error::{Result, invalid};

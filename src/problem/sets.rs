@@ -1,15 +1,14 @@
 //! Sets of numbers and of dots, as users write them: `1,3,5..9` or `corners`.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::names::named;
-
-use crate::error::{Error, Result, invalid};
+use itertools::Itertools;
 
 use crate::display::excerpt;
+use crate::error::{Error, Result, invalid};
+use crate::names::named;
 
 /// The most dots of a set that are written one by one.
 const MAX_LISTED: usize = 100;

@@ -1,10 +1,11 @@
 //! Follows the features and the segments of one growing pattern, to drop it by the constraints or sort it into a table.
 
+use std::array;
+
 use super::condition::ValueSet;
 use super::segment_tracker::{SegmentTracker, Undrawn};
 use super::{By, FeatureCalculator, Key, Question};
 use crate::geometry::Layout;
-use std::array;
 
 /// All that is known of a pattern so far.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,7 +1,5 @@
 //! What the files of a job share: atomic writes, a format version, and numbers as decimal strings.
 
-use serde::Deserializer;
-use serde::Serializer;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -10,7 +8,7 @@ use std::time::Duration;
 
 use hmac_sha256::Hash as Sha256;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};

@@ -180,3 +180,10 @@ fn a_complete_list_has_every_pattern_once() {
     sandbox.prints(&format!("{check} --format json < /dev/null"), 1, &["\"count\": \"260\""]);
     sandbox.says("check 4x4 --complete < all", 2, &["20000000", "--prefix"]);
 }
+
+#[test]
+fn an_error_before_the_first_verdict_prints_no_json() {
+    let (stdout, stderr) =
+        Sandbox::new().exits("check 3x3 1-2-3-6 --free-points 1 --features --format json", 2);
+    assert!(stdout.is_empty() && stderr.contains("free points"), "{stdout}{stderr}");
+}

@@ -19,8 +19,9 @@ mod verify;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use commands::Outcome;
 use lockcount::Error;
+
+use commands::Outcome;
 
 const EXIT_CHECK_FAILED: u8 = 1;
 const EXIT_BAD_INPUT: u8 = 2;

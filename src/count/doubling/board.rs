@@ -3,12 +3,13 @@
 //! The tables of this engine hold only one dot of each orbit, its *representative*. What is known about
 //! another dot is first turned by a symmetry that takes that dot to its representative.
 
+use itertools::Itertools;
+
 use super::sets::Set;
 use super::value::Monomial;
 use super::weights::{Move, Weights};
 use crate::geometry::{Rays, orbits};
 use crate::problem::Search;
-use itertools::Itertools;
 
 /// Images are made for this many symmetries at a time, in vector registers.
 const IMAGES_PER_BATCH: usize = 8;

@@ -3,11 +3,11 @@
 //! A layer has a row for each set X of one size, by rank, with a column for each representative a. Only the
 //! greatest image of a set is worked out, for every a, and that fills the rows of all its images.
 
-use itertools::Itertools;
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Zeroable;
 use fearless_simd::Level;
+use itertools::Itertools;
 
 use super::board::{Board, Images};
 use super::sets::{Set, binomial, rank};

@@ -3,6 +3,10 @@
 //! Nearly every read of F misses the cache. So reads wait in queues, one for each size of set, and a
 //! whole queue is fetched before any of it is used.
 
+use std::slice;
+
+use itertools::Itertools;
+
 use super::board::{Approaches, Board};
 use super::sets::{Set, rank};
 use super::supersets::Supersets;
@@ -10,8 +14,6 @@ use super::terms::TailTerm;
 use super::value::{Monomial, Value};
 use super::weights::Move;
 use crate::count::hardware::prefetch;
-use itertools::Itertools;
-use std::slice;
 
 /// A queue is read once it is this long.
 const READS_PER_QUEUE: usize = 96;

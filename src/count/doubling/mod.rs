@@ -61,10 +61,10 @@ mod tests;
 mod value;
 mod weights;
 
-use itertools::Itertools;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
+use itertools::Itertools;
 
 pub use cost::Doubling;
 pub use shards::{DoublingSettings, DoublingShards};

@@ -1,8 +1,7 @@
 //! Sets of dots as the bits of a word, and the rank of a set among those of its size.
 
-use std::iter;
-use std::mem;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::{iter, mem};
 
 use bytemuck::{Pod, Zeroable};
 

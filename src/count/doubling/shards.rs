@@ -6,8 +6,7 @@
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bounds::fits_its_words;
 use super::sets::MAX_DOTS;

@@ -1,7 +1,8 @@
 //! The terms G(X, a) of the tails, and the table in which equal terms are merged.
 
-use fearless_simd::Level;
 use std::mem;
+
+use fearless_simd::Level;
 
 use super::board::{Board, Images};
 use super::sets::Set;

@@ -5,8 +5,9 @@
 //! straight dots as *stops*, each with the weight y, and joins the steps on both sides of a stop into one *move*.
 //! Moves are independent of each other, as steps are. A step is a move without a stop.
 
-use num_bigint::BigInt;
 use std::iter;
+
+use num_bigint::BigInt;
 
 use super::sets::Set;
 use super::value::DEGREE_BITS;

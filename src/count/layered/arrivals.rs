@@ -1,9 +1,10 @@
 //! One step of the recurrence: from g(S, ·) to g(S+b, b) for every b.
 
+use std::mem;
+
 use super::layer::Value;
 use crate::geometry::RayTable;
 use crate::problem::Search;
-use std::mem;
 
 /// The dots of a list, as indices.
 pub fn dots(list: &[u16]) -> impl Iterator<Item = usize> {

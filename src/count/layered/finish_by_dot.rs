@@ -5,11 +5,11 @@
 //! each of c's rays. That is added once, at the end. Each visited dot s that c's ray passes then
 //! hands that pattern on from s to the dot behind it.
 
+use std::{array, mem};
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::Zero;
-use std::array;
-use std::mem;
 
 use super::arrivals::{Arrivals, dots};
 use super::finish::walk;

@@ -3,16 +3,15 @@
 //! It is split by hash into parts with a lock each, and filled in batches, so that threads seldom
 //! meet and the cache misses of a batch overlap.
 
-use itertools::Itertools;
 use std::hint::black_box;
-use std::iter;
 use std::iter::Zip;
-use std::mem;
 use std::ops::{AddAssign, SubAssign};
 use std::slice::ChunksExact;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::{iter, mem};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 

@@ -1,9 +1,10 @@
 //! Sends values to the next layer, each under one image of its set, in batches.
 
+use std::hint;
+
 use super::layer::{Batch, LayerEntry, NextLayer, dot_hash, set_hash};
 use crate::error::Result;
 use crate::problem::Search;
-use std::hint;
 
 /// A batch has enough additions for their cache misses to overlap. It was tuned on 6×6 to length 10.
 pub const BATCH_SIZE: usize = 64;

@@ -10,13 +10,13 @@ mod sampler;
 #[cfg(test)]
 mod tests;
 
-use itertools::Itertools;
 use std::cell::LazyCell;
 use std::mem;
 
-use sampler::{Sampler, SetsFound};
+use itertools::Itertools;
 
 use crate::problem::{By, FeatureCalculator, FeatureTracker, Search, count_members};
+use sampler::{Sampler, SetsFound};
 
 /// The rays of more dots than this take too long to follow for each position.
 const MAX_SOURCES: usize = 64;

@@ -2,10 +2,10 @@
 //!
 //! The seed and the effort are fixed, so a plan does not vary from run to run.
 
-use itertools::Itertools;
 use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};

@@ -7,10 +7,11 @@
 //! With a cut of c dots, a shard has a *pivot* H of ⌊c/2⌋ of them. It keeps the blocks whose part
 //! in the cut is a subset or a superset of H, and the symmetries that fix H.
 
+use itertools::Itertools;
+
 use super::bits::{members, set_of, size, sparse_numbers, subsets};
 use super::memory::{Peak, upper_sets};
 use super::wiring::Wiring;
-use itertools::Itertools;
 
 /// One pivot for each class of symmetric pivots, ascending, with the size of its class.
 pub fn pivots(wiring: &Wiring) -> impl Iterator<Item = (u64, usize)> {

@@ -1,7 +1,8 @@
 //! The choice of word, split and cut that costs least.
 
-use itertools::Itertools;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::cost::{SweepPlan, Workload};
 use super::split::{MAX_INNER, Splitter};

@@ -5,11 +5,12 @@
 //! with only j < h dots in the cut is counted under binomial(c−j, h−j) pivots, and the sum over all
 //! pivots must divide by that exactly.
 
+use std::mem;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::{Integer, binomial};
 use num_traits::Zero;
-use std::mem;
 
 use super::weights::{Weights, interpolate};
 use super::{Sweep, Tally};

@@ -7,9 +7,10 @@
 //! It runs in the same blocks, buffers and lanes as the tuned kernel, which is tested against it.
 //! It alone has [weights](super::weights).
 
+use std::array;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};
-use std::array;
 
 use super::Pass;
 use super::bits::{members, size, span};

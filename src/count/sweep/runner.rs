@@ -1,8 +1,9 @@
 //! Runs shards: owns the buffers, starts the threads, and picks the kernel for the CPU and the word.
 
+use std::mem;
+
 use fearless_simd::Level;
 use itertools::Itertools;
-use std::mem;
 
 use super::bits::{members, size};
 use super::blocks::Blocks;

@@ -6,11 +6,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hint;
 use std::slice::ChunksExactMut;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{hint, thread};
 
 use rustc_hash::FxHashMap;
 

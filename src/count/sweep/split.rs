@@ -1,11 +1,13 @@
 //! Which dots are corners, inner, outer and cut. Each part is a union of orbits.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::bits::{members, set_of, size, sparse_numbers};
 use super::word::Word;
 use crate::geometry::{Permutation, Rays, orbits};
 use crate::problem::Search;
-use itertools::Itertools;
-use std::cmp::Reverse;
 
 pub const CORNERS: usize = 4;
 /// The most dots besides the corners. With those, one dot of padding and the origin, they fit the bits

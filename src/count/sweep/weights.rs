@@ -4,8 +4,9 @@
 //! coefficients are the distribution. It runs at y = 0, 1, 2, …, once more than a proven bound on the
 //! degree, modulo primes, and interpolates. So the memory is that of a plain count.
 
-use crate::problem::{FeatureCalculator, Search, ValueSet};
 use itertools::Itertools;
+
+use crate::problem::{FeatureCalculator, Search, ValueSet};
 
 pub struct Weights {
     /// What the prefix adds by itself.

@@ -3,12 +3,12 @@
 //! From bit 0 up come the inner dots, the outer dots and the cut. The corners have four bits of
 //! their own, and the top bit is the *origin*: a dot from which every first step is made.
 
+use std::array;
+
 use super::bits::{members, set_of, size, span, unions};
 use super::split::{CORNERS, Split};
 use super::weights::Weights;
 use super::word::Word;
-use std::array;
-
 use crate::geometry::Rays;
 use crate::problem::Search;
 

@@ -1,8 +1,9 @@
 //! The word sizes that values are stored in, and the moduli that suit each.
 
+use std::iter;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
-use std::iter;
 
 use crate::names::named;
 

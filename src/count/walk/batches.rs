@@ -7,9 +7,10 @@
 //! Most of the time goes into the histogram. Two heads therefore share a *lane*, as the two digits
 //! of one number, and one addition to a histogram of such numbers counts two patterns.
 
-use itertools::Itertools;
 use std::iter;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use crate::count::rows::Rows;
 use crate::error::Result;

@@ -2,8 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::batches;
 use crate::count::rows::Rows;

@@ -1,9 +1,10 @@
 //! Runs a job's shards, and stores each as it is finished.
 
-use itertools::Itertools;
 use std::mem;
 use std::sync::Mutex;
 use std::time::Instant;
+
+use itertools::Itertools;
 
 use super::{Job, JobCount};
 use crate::count::{EnginePlan, Resources, Worklist};

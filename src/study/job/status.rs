@@ -1,5 +1,9 @@
 //! Reads a job's shards: which are finished, and what they add up to.
 
+use std::iter;
+
+use itertools::Itertools;
+
 use super::{Job, JobCount};
 use crate::count::{Counts, Inconsistency};
 use crate::display::ranges;
@@ -7,8 +11,6 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, report};
 use crate::store::ShardState;
 use ShardState::{Damaged, Finished, Foreign, Missing};
-use itertools::Itertools;
-use std::iter;
 
 /// How far a [`Job`] has come.
 #[derive(Clone, Debug, Default)]

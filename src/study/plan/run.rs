@@ -1,7 +1,8 @@
 //! Runs a plan.
 
-use itertools::Itertools;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use super::{PROCESS_BYTES, Plan, Run};
 use crate::count::{Counts, Role};

@@ -1,11 +1,12 @@
 //! Turns a question into the counts whose weighted sum answers it, and into the counts that check those.
 
+use itertools::Itertools;
+
 use super::{Plan, Run};
 use crate::count::{Engine, EnginePlan, QUICK_SECONDS, Role};
 use crate::error::Result;
 use crate::problem::{By, Condition, Question};
 use crate::study::Refusal;
-use itertools::Itertools;
 
 /// A plan that has come to a thousand years gets no further terms, since each takes time to plan.
 const HOPELESS_SECONDS: f64 = 1000.0 * 365.25 * 86400.0;

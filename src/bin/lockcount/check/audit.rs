@@ -1,10 +1,10 @@
 //! Checks a list of patterns, which may claim to hold every pattern of a question once.
 
-use itertools::Itertools;
-use lockcount::{Error, Options, Plan, Problem, Progress, Result};
 use std::mem;
 use std::time::Duration;
 
+use itertools::Itertools;
+use lockcount::{Error, Options, Plan, Problem, Progress, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 

@@ -1,16 +1,13 @@
 //! The flags that several commands share, and the types that they become.
 
-use clap::ArgAction;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lockcount::Clause;
-use lockcount::{By, Engine, Layout, Options, Problem, Result, Rule};
+use clap::{ArgAction, Args};
+use lockcount::{By, Clause, Engine, Layout, Options, Problem, Result, Rule};
 
 use super::console::say;
-
 use crate::input::text;
 use crate::report::Format;
 use crate::table::{MinLength, Policy, builder};

@@ -128,7 +128,7 @@ impl Command {
             let earlier = mem::replace(&mut pending, verdicts.next(answer, reading)?);
             stdout.write_all(earlier.as_bytes()).map_err(output_error)
         });
-        if audit.is_ok() || self.format != Format::Svg {
+        if audit.is_ok() || self.format != Format::Svg && !pending.is_empty() {
             write!(stdout, "{pending}{}", verdicts.closing())
                 .and_then(|()| stdout.flush())
                 .map_err(output_error)?;

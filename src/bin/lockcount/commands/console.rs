@@ -1,20 +1,16 @@
 //! The terminal: results to stdout, and progress and messages to stderr.
 
-use itertools::Itertools;
-use std::fmt;
 use std::io::{self, Write};
-use std::iter;
-use std::mem;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, iter, mem, thread};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
-use lockcount::Seconds;
-use lockcount::{Error, Progress, Result};
+use itertools::Itertools;
+use lockcount::{Error, Progress, Result, Seconds};
 
 use crate::input::quoting::printable;
 

@@ -1,22 +1,20 @@
 //! `lockcount count`, and `lockcount plan`, which takes the same flags and counts nothing.
 
-use itertools::Itertools;
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockcount::{Counts, Error, Plan, Question, Result};
-use lockcount::{Memory, Seconds};
+use itertools::Itertools;
+use lockcount::{Counts, Error, Memory, Plan, Question, Result, Seconds};
 
 use super::args::{Classes, Fallbacks, Place, QuestionFlags, ResourceFlags, TableFlags, formats};
 use super::console::{Quiet, print};
 use super::style::{StyleFlags, print_table};
 use super::submit;
-use crate::refusal::{advice, known};
-use crate::table::tabulate::Tabulation;
-
 use crate::records::{Results, Subject};
+use crate::refusal::{advice, known};
 use crate::report::{self, Format, Style};
+use crate::table::tabulate::Tabulation;
 use crate::table::{ResultTable, Series};
 
 const DAY: u64 = 24 * 3600;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use lockcount::Seconds;
-use lockcount::{By, Error, Estimator, Options, Question, Result};
+use lockcount::{By, Error, Estimator, Options, Question, Result, Seconds};
 
 use super::args::{OrNone, Place, QuestionFlags, TableFlags, threads, time_limit};
 use super::console::Quiet;

@@ -1,12 +1,10 @@
 //! `lockcount job`
 
-use clap::ArgAction;
-use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
-use lockcount::{By, Error, Options, Plan, Question, Result};
-use lockcount::{Job, JobStatus, Memory, Seconds, parse_ranges};
+use clap::{ArgAction, Args, Subcommand};
+use itertools::Itertools;
+use lockcount::{By, Error, Job, JobStatus, Memory, Options, Plan, Question, Result, Seconds, parse_ranges};
 
 use super::args::{Classes, Place, QuestionFlags, ResourceFlags, axes, formats, of_flag, size, threads};
 use super::console::{Quiet, print};

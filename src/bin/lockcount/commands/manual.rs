@@ -1,9 +1,10 @@
 //! `lockcount completions` and `lockcount man`
 
+use std::iter;
+
 use clap_complete::Shell;
 use clap_mangen::Man;
 use lockcount::Result;
-use std::iter;
 
 use super::console::{output_error, print};
 

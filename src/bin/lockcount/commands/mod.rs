@@ -15,15 +15,16 @@ mod submit;
 mod table;
 mod verify;
 
-use itertools::Itertools;
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use Command::*;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use itertools::Itertools;
 use lockcount::Result;
+
+use Command::*;
 
 /// Counts Android-style unlock patterns exactly, on any N×M grid
 #[derive(Parser)]

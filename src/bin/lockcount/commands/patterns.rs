@@ -1,12 +1,11 @@
 //! `lockcount list` and `lockcount sample`
 
-use itertools::Itertools;
 use std::hash::{BuildHasher, RandomState};
 use std::iter;
 
 use clap::Args;
-use lockcount::split_pattern;
-use lockcount::{Problem, Result};
+use itertools::Itertools;
+use lockcount::{Problem, Result, split_pattern};
 
 use super::args::{Place, QuestionFlags};
 use super::console::Quiet;

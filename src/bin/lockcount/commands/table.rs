@@ -1,27 +1,23 @@
 //! `lockcount table`
 
-use clap::ArgAction;
-use itertools::Itertools;
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::TypedValueParser;
-use lockcount::{By, Layout, Question, Result};
-use lockcount::{Clause, parse_ranges};
+use clap::{ArgAction, Args};
+use itertools::Itertools;
+use lockcount::{By, Clause, Layout, Question, Result, parse_ranges};
 
 use super::args::{
     self, Classes, Fallbacks, OrNone, QuestionFlags, ResourceFlags, layout_file, of_flag, one_of,
 };
 use super::console::{Quiet, say};
 use super::style::{StyleFlags, print_table};
-use crate::input::text;
-use crate::table::{GridSequence, policies_file};
-
 use crate::input::quoting::excerpt;
+use crate::input::text;
 use crate::records::Results;
 use crate::report::Format;
 use crate::table::tabulate::Tabulation;
-use crate::table::{Grids, Order, Policy, ResultTable};
+use crate::table::{GridSequence, Grids, Order, Policy, ResultTable, policies_file};
 
 const CELL_SECONDS: u64 = 60;
 const POLICIES_MEBIBYTES: u64 = 1;

@@ -1,26 +1,22 @@
 //! `lockcount verify`
 
-use clap::ArgAction;
-use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use lockcount::Clause;
-use lockcount::{By, Error, Layout, Progress, Result};
+use clap::{ArgAction, Args};
+use itertools::Itertools;
+use lockcount::{By, Clause, Error, Layout, Progress, Result};
 
 use super::Outcome;
 use super::args::{Classes, QuestionFlags, ResourceFlags, axes, formats, layout_file, of_flag};
 use super::console::{Quiet, print, print_all};
-
 use crate::input::text;
 use crate::records::{Record, Results};
 use crate::report::{self, Format};
 use crate::table::GridSequence;
 use crate::verify::claims::Flags;
 use crate::verify::claims::field::Field;
-use crate::verify::readers;
-use crate::verify::{Finding, Verdict, Verifier};
+use crate::verify::{Finding, Verdict, Verifier, readers};
 
 const QUICK_SECONDS: u64 = 2;
 const USERS_TABLE_SECONDS: u64 = 60;

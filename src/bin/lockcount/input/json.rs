@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 
 use lockcount::{Error, Result};
-
 use serde::Deserializer;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

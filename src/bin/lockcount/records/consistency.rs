@@ -1,8 +1,6 @@
 //! The checks of recorded counts that need no counting.
 
-use lockcount::Problem;
-use lockcount::Rule;
-
+use lockcount::{Problem, Rule};
 use num_bigint::BigUint;
 use num_traits::Zero;
 

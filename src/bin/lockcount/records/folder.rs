@@ -1,10 +1,10 @@
 //! A folder of records.
 
-use itertools::Itertools;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use lockcount::{Counts, Error, Result};
 use num_bigint::BigUint;
 

@@ -1,9 +1,9 @@
 //! Records: one file for each grid and rule, with its counts and how they were obtained.
 
-use itertools::Itertools;
 use std::mem;
 use std::path::Path;
 
+use itertools::Itertools;
 use lockcount::{Counts, Error, Layout, Problem, Provenance, Result, Rule};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};

@@ -2,18 +2,18 @@
 //!
 //! Whatever shows one must say so. A count takes one only if the user asks for that.
 
-use crate::table::{Series, log2};
-use itertools::Itertools;
-use lockcount::{By, Condition, Problem, Question, Result};
-
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
+use lockcount::{By, Condition, Problem, Question, Result};
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use serde::Deserialize;
 
 use super::{Results, Subject};
 use crate::records::consistency::{divisibility, last_two_lengths, other_records};
+use crate::table::{Series, log2};
 
 /// How output names the built-in records.
 pub const OURS: &str = "lockcount's records";
@@ -58,15 +58,12 @@ pub struct RecordedTable {
 
 impl RecordedTable {
     pub fn series(&self, question: &Question) -> Series {
-        let series = Series::known(question, &built_in(question.problem()));
-        let sum: BigUint =
-            self.rows.iter().map(|([value, _], row)| row.iter().sum::<BigUint>() * value).sum();
-        let mean = series
-            .total
-            .bits()
-            .map(|bits| (log2(&sum) - bits).exp2())
-            .filter(|_| question.axis().is_feature());
-        series.with_table(&self.rows, self.mean_stroke.or(mean))
+        let total: BigUint = self.rows.values().flatten().sum();
+        let sum = self.rows.iter().map(|([value, _], row)| row.iter().sum::<BigUint>() * value).sum();
+        let sum_bits =
+            self.mean_stroke.zip(total.to_f64()).map_or(log2(&sum), |(mean, total)| (mean * total).log2());
+        let mean = question.axis().is_feature().then(|| (sum_bits - log2(&total)).exp2());
+        Series::known(question, &built_in(question.problem())).with_table(&self.rows, mean)
     }
 }
 

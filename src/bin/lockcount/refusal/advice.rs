@@ -1,11 +1,10 @@
 //! Words a refusal, with what would work instead. Every piece of advice is itself planned before it is given.
 
-use itertools::Itertools;
 use std::thread::{self, Builder};
 use std::time::Duration;
 
-use lockcount::{Bytes, Memory, Seconds};
-use lockcount::{Estimator, Options, Plan, Refusal};
+use itertools::Itertools;
+use lockcount::{Bytes, Estimator, Memory, Options, Plan, Refusal, Seconds};
 
 /// No machine is advised that has more memory than this.
 const MAX_ADVISED_BYTES: u64 = 1 << 42;

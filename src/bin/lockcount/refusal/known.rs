@@ -1,9 +1,10 @@
 //! What can be said at once about a count that is out of reach: its record, and a quick estimate.
 
-use itertools::Itertools;
-use lockcount::{By, Estimator, Question};
 use std::env;
 use std::ffi::OsString;
+
+use itertools::Itertools;
+use lockcount::{By, Estimator, Question};
 
 use crate::records::recorded;
 use crate::report::words::scientific;

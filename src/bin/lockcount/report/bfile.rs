@@ -1,12 +1,12 @@
 //! B-files for the OEIS: ASCII, one `index value` a line, with consecutive indices.
 
-use super::words::plural;
-use itertools::Itertools;
 use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::Style;
 use super::captions::Rendered;
-
+use super::words::plural;
 use crate::table::{CONTINUED, Figure, Indexing, Order, ResultTable, Sequence, Series};
 
 /// A b-file has a term for every value, so it ends before a longer run of zeros than this.

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use lockcount::{Features, Problem, Result};
-
 use serde_json::Value;
 
 use super::json::{self, Json, object};

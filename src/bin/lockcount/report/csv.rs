@@ -1,11 +1,10 @@
 //! CSV. No cell begins so that a spreadsheet would take it for a formula.
 
-use crate::report::words::interval_texts;
 use itertools::Itertools;
-use lockcount::Clause;
-use lockcount::{By, Problem};
+use lockcount::{By, Clause, Problem};
 
 use super::captions::Rendered;
+use crate::report::words::interval_texts;
 use crate::table::{Figure, ResultTable, Series};
 
 /// The columns that state a problem, and that [`problem_cells`] fills.

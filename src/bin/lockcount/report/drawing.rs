@@ -1,8 +1,9 @@
 //! Where a layout's dots go on a flat page, and the layout drawn in text.
 
-use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::{Layout, Problem};
+
+use crate::report::words::widest;
 
 /// Text shows a layout as a picture up to this many rows and columns, and beyond that as a list.
 const MAX_PICTURE_SIDE: i64 = 150;

@@ -1,13 +1,13 @@
 //! What a verification found. There may be millions of findings, so each is written as it comes.
 
+use std::{array, iter};
+
+use itertools::Itertools;
+
 use super::Format;
 use super::json::{CLOSE_LIST, object};
-use crate::report::words::widest;
-use itertools::Itertools;
-use std::array;
-use std::iter;
-
 use crate::input::quoting::printable;
+use crate::report::words::widest;
 use crate::verify::Finding;
 
 const COLUMNS: [&str; 4] = ["verdict", "place", "question", "detail"];

@@ -2,15 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::report::words::interval_texts;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use lockcount::{By, Problem};
-
-use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::captions::Rendered;
+use crate::report::words::interval_texts;
 use crate::table::{Figure, Grids, MinLength, ResultTable, Series};
 
 /// A value whose objects keep their fields in order. Unlike `json!`, `object!` does not copy what it is given, which may be

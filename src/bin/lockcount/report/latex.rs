@@ -1,10 +1,11 @@
 //! Tables as LaTeX with booktabs. The output compiles by itself, and can also be `\input`.
 
+use itertools::Itertools;
+
 use super::captions::Rendered;
 use super::style::{SUPERSCRIPTS, Style, groups, raised};
 use super::table::{Room, Table};
 use crate::table::ResultTable;
-use itertools::Itertools;
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const LINES_PER_PAGE: usize = 40;

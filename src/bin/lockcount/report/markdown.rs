@@ -1,10 +1,11 @@
 //! Tables as GitHub's Markdown.
 
+use itertools::Itertools;
+
 use super::Style;
 use super::captions::Rendered;
 use super::table::{Room, Table};
 use crate::table::ResultTable;
-use itertools::Itertools;
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();

@@ -1,6 +1,5 @@
 //! Aligned text, for the terminal.
 
-use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::By;
 
@@ -8,6 +7,7 @@ use super::captions::Rendered;
 use super::drawing;
 use super::style::{Digits, Style, percent};
 use super::table::{Room, Table, remarks};
+use crate::report::words::widest;
 use crate::table::{Note, ResultTable, Series};
 
 /// A longer cell sticks out, so that thousands of digits do not pad every other row.

@@ -1,7 +1,8 @@
 //! Numbers as people read them.
 
-use lockcount::Interval;
 use std::f64::consts::LOG10_2;
+
+use lockcount::Interval;
 
 /// 2^`log2` to `digits` significant digits, such as `2.36e23`, even past the range of f64.
 /// `round` is applied to the digits.

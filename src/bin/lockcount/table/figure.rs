@@ -1,10 +1,10 @@
 //! One cell of a result table.
 
-use lockcount::Interval;
-use num_traits::ToPrimitive;
 use std::f64::consts::LOG10_2;
 
+use lockcount::Interval;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 /// The base-2 logarithm of a count of any size. Minus infinity for 0.
 pub fn log2(count: &BigUint) -> f64 {

@@ -1,8 +1,8 @@
 //! A file of policies: CSV with a column `policy`, and the columns of a question as `verify` reads them.
 
-use itertools::Itertools;
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use lockcount::{Clause, Result, Rule};
 
 use super::MinLength;

@@ -2,13 +2,13 @@
 //!
 //! It has a series for each question. A count or an estimate is a result table with one series.
 
-use super::{Figure, GridSequence, Limit, Note, Policy, Series, Source, Title, supported_digits};
-use itertools::Itertools;
-use lockcount::Question;
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+use lockcount::{By, Clause, Question};
+
+use super::{Figure, GridSequence, Limit, Note, Policy, Series, Source, Title, supported_digits};
 use Note::*;
-use lockcount::{By, Clause};
 
 pub struct ResultTable {
     /// At least one: by grid, and within that by policy.

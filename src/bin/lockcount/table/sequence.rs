@@ -1,9 +1,9 @@
 //! What the index of a b-file stands for, as its comment says it.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use lockcount::By;
 
 use super::GridSequence;

@@ -1,12 +1,9 @@
 //! What is known about one question: its cells, its total, and where they came from.
 
-use itertools::Itertools;
-use lockcount::Layout;
 use std::collections::BTreeMap;
 
-use lockcount::Clause;
-use lockcount::{By, Counts, Estimate, Problem, Question};
-
+use itertools::Itertools;
+use lockcount::{By, Clause, Counts, Estimate, Layout, Problem, Question};
 use num_bigint::BigUint;
 
 use super::Figure;

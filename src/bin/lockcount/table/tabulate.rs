@@ -1,10 +1,9 @@
 //! The series of a table of grids: from records, by counting, or by estimate.
 
-use itertools::Itertools;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use lockcount::{By, Counts, Estimator, Options, Plan, Problem, Progress, Question, Refusal, Result};
-
 use num_bigint::BigUint;
 
 use crate::records::{Results, Subject, recorded};

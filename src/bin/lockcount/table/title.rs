@@ -1,8 +1,8 @@
 //! The line that states a problem, or a table's problems.
 
-use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
 use lockcount::Rule;
 
 /// Such as `3x3, rule gcd, lengths 4 to 9, start 1` or `Patterns under the rule gcd, lengths 4 and up`.

@@ -1,9 +1,9 @@
 //! Looks for the likely causes of a wrong count, among the mistakes that counters really make.
 
-use itertools::Itertools;
 use std::collections::HashMap;
 use std::time::Duration;
 
+use itertools::Itertools;
 use lockcount::{Options, Plan, Problem, Rule};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;

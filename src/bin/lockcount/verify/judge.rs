@@ -1,11 +1,10 @@
 //! Checks a user's numbers: counts each question once, and then judges the rows one by one.
 
-use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, hash_map};
 
+use itertools::Itertools;
 use lockcount::{By, Clause, Progress, Question, Result};
-
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 

@@ -9,11 +9,10 @@ pub mod readers;
 mod records;
 
 use std::collections::BTreeSet;
-use strum::Display;
 
 use lockcount::{Counts, Options, Plan, Problem, Progress, Question, Result};
-
 use num_bigint::BigUint;
+use strum::Display;
 
 use crate::records::Results;
 use crate::refusal::advice::obstacle;

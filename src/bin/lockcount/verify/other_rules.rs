@@ -3,11 +3,12 @@
 //! No engine can serve the mistakes, since their steps do not lie on rays. They are counted here by the plain
 //! recurrence, which reaches 4×4 in full and the short lengths of larger grids.
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 use lockcount::{Clause, Problem, Rule, Step};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 
 /// The most steps that are tried from one layer of the recurrence, which take about a tenth of a second.
 const MAX_LAYER_STEPS: usize = 2_000_000;

@@ -1,7 +1,6 @@
 //! The counts that others published, with their sources.
 
 use lockcount::{By, Problem, Progress, Result};
-
 use serde::Deserialize;
 
 use super::{Finding, Verdict, Verifier, total};

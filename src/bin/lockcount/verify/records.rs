@@ -1,18 +1,17 @@
 //! Checks records: wholly where that is quick, and otherwise by what is cheap.
 
-use crate::report::words::interval_texts;
-use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use itertools::Itertools;
 use lockcount::{Engine, Error, Estimator, Interval, Options, Plan, Problem, Progress, Result};
-
 use num_bigint::BigUint;
 
 use super::{Finding, Verdict, Verifier};
 use crate::input::text;
 use crate::records::consistency::{Check, agree, divisibility, last_two_lengths, other_records};
 use crate::records::{Record, Results, recorded};
+use crate::report::words::interval_texts;
 use crate::table::log2;
 
 /// The time for a record's short lengths.

@@ -7,9 +7,10 @@
 //! Buffers and queues always hold a value modulo 2^64. Its upper limb is kept beside that, but only
 //! for a set that has over 21 dots in its fullest lane.
 
+use std::cmp::Reverse;
+
 use fearless_simd::Simd;
 use itertools::Itertools;
-use std::cmp::Reverse;
 
 use super::arithmetic::{Arithmetic, InLimbs, Limbs};
 use super::lanes::{LINE, Lanes, Vector, Wide, prefetch};

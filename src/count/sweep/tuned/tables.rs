@@ -1,10 +1,11 @@
 //! The tables and masks that all tiles of a pass share.
 
+use std::array;
+
 use super::rows::RowBuffer;
 use crate::count::sweep::bits::{set_of, size, span};
 use crate::count::sweep::split::CORNERS;
 use crate::count::sweep::wiring::{FIRST_CORNER, Wiring};
-use std::array;
 
 pub const MAX_TILE_DOTS: usize = 4;
 pub const MAX_SETS: usize = 1 << MAX_TILE_DOTS;

@@ -1,11 +1,10 @@
 //! Patterns in JSON: a list, or an object that has one. Each item is a pattern, or an object like a study's row.
 
-use itertools::Itertools;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
+use itertools::Itertools;
 use lockcount::{Error, Result};
-
 use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

@@ -1,9 +1,9 @@
 //! Patterns in lines of text: one a line, or a column of a study's CSV file.
 
-use itertools::Itertools;
 use std::io::BufRead;
 use std::iter;
 
+use itertools::Itertools;
 use lockcount::Result;
 
 use super::{Answer, Form, ListFlags, MAX_LINE_BYTES, Visit, read_error};

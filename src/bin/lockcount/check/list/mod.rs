@@ -3,12 +3,11 @@
 mod json;
 mod lines;
 
-use itertools::Itertools;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use lockcount::split_pattern;
-use lockcount::{Error, Result};
+use itertools::Itertools;
+use lockcount::{Error, Result, split_pattern};
 
 use crate::input::cells::normalized;
 use crate::input::quoting::excerpt;

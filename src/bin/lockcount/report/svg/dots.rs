@@ -1,6 +1,5 @@
 //! Pictures of a layout: a heat map, or a pattern drawn on it.
 
-use crate::report::words::widest;
 use itertools::Itertools;
 use lockcount::Problem;
 
@@ -8,6 +7,7 @@ use super::heat::{key, shade};
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, dagger, document, label};
 use crate::report::drawing::Page;
 use crate::report::style::{DAGGER, Digits, percent};
+use crate::report::words::widest;
 use crate::table::{Figure, Series};
 
 /// The most that a picture grows to, for a grid with many rows.

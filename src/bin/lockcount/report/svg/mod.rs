@@ -6,9 +6,10 @@ mod heat;
 mod page;
 mod plot;
 
-use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::f64::consts::LOG10_2;
+
+use itertools::Itertools;
 
 pub use dots::pattern;
 

@@ -1,7 +1,8 @@
 //! The page that every picture is drawn on: its size, its text and its captions.
 
-use crate::report::style::DAGGER;
 use itertools::Itertools;
+
+use crate::report::style::DAGGER;
 
 /// Every panel has this width, at which its 14 px text is just over 7 pt in a column of 8.5 cm.
 pub const PAGE_WIDTH: f64 = 470.0;

@@ -1,9 +1,10 @@
 //! Line plots and bar charts, with two linear axes. A log scale is a linear axis of exponents.
 
+use itertools::Itertools;
+
 use super::page::{CHARACTER_WIDTH, INK, LINE_HEIGHT, PAGE_WIDTH, label};
 use crate::report::style::{DAGGER, raised};
 use crate::report::words::widest;
-use itertools::Itertools;
 
 const LEFT: f64 = 74.0;
 const TOP: f64 = 12.0;

@@ -1,8 +1,8 @@
 //! Decides whether text may be skipped: titles, comments, sentences, columns and keys alike.
 
-use itertools::Itertools;
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use lockcount::Result;
 
 use super::field::{Fact, Field};

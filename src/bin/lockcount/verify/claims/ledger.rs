@@ -1,7 +1,6 @@
 //! Keeps account of a file: a claim for each count, and a verdict for all that is skipped.
 
 use lockcount::{Error, Layout, Result};
-
 use rustc_hash::FxHashMap;
 
 use super::field::{Fact, Field, PLACEHOLDERS, USUAL_NAMES, is_one_of, is_total, same_name, texts_of};

@@ -12,15 +12,12 @@ pub mod question;
 pub mod resolver;
 pub mod tokens;
 
-use lockcount::Memory;
-use lockcount::{By, Error, Layout, Problem, Result};
-
+use lockcount::{By, Error, Layout, Memory, Problem, Result};
 use rustc_hash::FxBuildHasher;
 
+use crate::table::{GridSequence, MinLength};
 use crate::verify::Verdict;
 use field::Fact;
-
-use crate::table::{GridSequence, MinLength};
 
 pub type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
 

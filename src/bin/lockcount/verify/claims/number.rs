@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use lockcount::{Error, Result};
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive};
 

@@ -1,14 +1,13 @@
 //! Turns the facts of a row into the question that it asks.
 
-use crate::table::builder;
 use itertools::Itertools;
-use lockcount::{By, Layout, Problem, Result, Rule};
-use lockcount::{Clause, parse_ranges};
+use lockcount::{By, Clause, Layout, Problem, Result, Rule, parse_ranges};
 
 use super::field::{Fact, Field, is_one_of, texts_of};
 use super::number::whole_number;
 use super::{Flags, ValueRange};
 use crate::input::quoting::excerpt;
+use crate::table::builder;
 
 /// The one value that all `texts` give.
 fn agreed<'a, T: PartialEq>(

@@ -1,9 +1,9 @@
 //! Finds the cell that a row is about. Its own facts decide first, then the headings above it, then the flags.
 
-use itertools::Itertools;
-use lockcount::{Layout, Problem, Result, Rule};
 use std::mem;
 
+use itertools::Itertools;
+use lockcount::{Layout, Problem, Result, Rule};
 use rustc_hash::FxHashMap;
 
 use super::captions::TermSubject;

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use lockcount::{Error, Layout, Result};
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use lockcount::Result;
-
 use serde_json::value::RawValue;
 
 use super::andlock;

@@ -1,9 +1,9 @@
 //! Tables that are lines of text. Each line is a row, a header, a heading, a note of ours, or skipped.
 
-use itertools::Itertools;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+use itertools::Itertools;
 use lockcount::Result;
 
 use super::header::{Header, cells_of};
