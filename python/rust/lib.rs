@@ -1,5 +1,5 @@
 //! The compiled part of the Python package. It takes and gives plain values, with dots as users number them. The
-//! Python files beside it check the arguments, and give the results their shape.
+//! Python files check the arguments, and give the results their shape.
 
 mod counting;
 mod errors;
