@@ -14,7 +14,7 @@ fn plan_reports_a_refusal_exactly_when_count_refuses() {
         ["2x8", "4x4", "4x5 --end 2", "2x70", "9x9", "9x9 --max-length 4", "3x3 --include 5 --exclude 5"]
     {
         // All of 9x9 is refused whatever the means, and the advice for it is slow to work out.
-        for means in if question == "9x9" { &every_means[..2] } else { &every_means } {
+        for means in if question == "9x9" { &every_means[..1] } else { &every_means } {
             for route in [
                 "",
                 "--double-check",

@@ -49,13 +49,13 @@ def whole(name: str, value: Any, least: int = 0, most: int = _MAX_WHOLE) -> int:
     return given
 
 
-def number(name: str, value: object, least: int = 0) -> int:
+def number(name: str, value: object, least: int = 0, most: int = _MAX_WHOLE) -> int:
     """The same, or its digits as the command would take them."""
     if isinstance(value, str):
         if not value.strip().isdecimal():
             raise ValueError(f"{name} {value!r} is not a whole number")
         value = int(value)
-    return whole(name, value, least)
+    return whole(name, value, least, most)
 
 
 def flag(name: str, value: object) -> bool:
@@ -170,7 +170,7 @@ def axes(value: str | Sequence[str]) -> list[str]:
 
 def threads(value: int | None) -> int | None:
     """A number of threads, or None for all cores."""
-    return None if value is None else whole("threads", value, 1, _MAX_THREADS)
+    return None if value is None else number("threads", value, 1, _MAX_THREADS)
 
 
 def _has_unit(value: str) -> bool:

@@ -87,7 +87,7 @@ def plan(
     double_check: bool = False,
     **keywords: Unpack[Keywords],
 ) -> Plan:
-    """Says what `count` would cost with the same arguments. It counts nothing and writes nothing.
+    """Says what `count` would cost for the same question and limits. It counts nothing and writes nothing.
 
     More `memory` or `threads` than this machine has describe another machine.
 
@@ -137,8 +137,8 @@ def estimate(
     problem = Problem(grid, **keywords)
     question = _question(problem._native, by, bin, share, up_to_symmetry=False)
     options = _options("auto", threads, None, None, None, double_check=False)
-    seed = _arguments.whole("seed", seed)
-    samples = None if samples is None else _arguments.whole("samples", samples, least=2)
+    seed = _arguments.number("seed", seed)
+    samples = None if samples is None else _arguments.number("samples", samples, least=2)
     seconds = None if time_limit is None else _arguments.seconds(time_limit) / (2 if share else 1)
     if seconds is not None and samples is not None:
         raise ValueError("time_limit sets the number of samples; give it or samples, and not both")
