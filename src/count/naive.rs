@@ -3,6 +3,7 @@
 //! It counts without rays, symmetries or a search, so that it can
 //! catch their mistakes as well as those of the other engines.
 
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
@@ -105,7 +106,7 @@ fn count(question: &Question, progress: &dyn Progress) -> Result<Counts> {
     let mut walk = Definition {
         problem,
         max_length: problem.longest_needed(),
-        steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).collect::<Result<_, _>>()?,
+        steps: (0..tabulated).map(|pair| problem.step(pair / dots, pair % dots)).try_collect()?,
         visited: vec![false; dots],
         pattern: vec![],
         counts: vec![0; problem.max_length() + 1],

@@ -154,10 +154,11 @@ impl ProblemBuilder {
         self
     }
 
-    pub(crate) fn constraints(self, constraints: Constraints) -> Self {
-        let include = constraints.include.clone();
-        let exclude = constraints.exclude.clone();
-        Self { draft: Problem { constraints, ..self.draft }, ..self }.include(include).exclude(exclude)
+    pub(crate) fn constraints(mut self, constraints: Constraints) -> Self {
+        let include = as_set(constraints.include);
+        let exclude = as_set(constraints.exclude);
+        self.draft.constraints = Constraints { include, exclude, ..constraints };
+        self
     }
 
     /// The number of the dot with index 0 in text: in messages, and in patterns that are parsed or

@@ -141,8 +141,7 @@ impl Kind {
             Self::At(position, dots) => constraints.restrict(position - 1, dots.on(numbering)?),
             Self::Where(condition) => constraints.require(condition.clone()),
             Self::Paths(role, paths) => {
-                let paths: Vec<_> =
-                    paths.iter().map(|path| numbering.pattern(path)).collect::<Result<_>>()?;
+                let paths: Vec<_> = paths.iter().map(|path| numbering.pattern(path)).try_collect()?;
                 constraints.segments.add(*role, &paths, numbering)?;
             }
             Self::UpToSymmetry => constraints.up_to_symmetry = true,

@@ -124,7 +124,7 @@ impl Question {
     }
 
     pub(crate) fn is_by(&self, by: By) -> bool {
-        self.axes().any(|axis| axis == by)
+        self.axes().contains(&by)
     }
 
     /// The features that must be measured, for an axis or for a condition.
@@ -181,17 +181,12 @@ impl Question {
         }
         place
     }
-
-    /// The axes as the flag takes them, such as `length,turns`.
-    pub(crate) fn axis_names(&self) -> String {
-        self.axes().join(",")
-    }
 }
 
 /// The whole question in one line, such as `3x3, rule gcd, lengths 4 to 9, by turns`.
 impl Display for Question {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.problem.fmt(f)?;
-        if self.is_table() { write!(f, ", by {}", self.axis_names()) } else { Ok(()) }
+        if self.is_table() { write!(f, ", by {}", self.axes().join(",")) } else { Ok(()) }
     }
 }

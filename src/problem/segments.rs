@@ -70,7 +70,9 @@ impl Segments {
         // A step draws an avoided segment just if that points away from it, and it reaches the far end.
         let directed = self.avoided.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
         let in_line = directed.filter(|&[near, far]| near == from || layout.passes_over([from, near, far]));
-        let far_ends = in_line.map(|[_, far]| far).collect_vec();
+        // Of a long path, only the segment that a step reaches first matters.
+        let ends: BTreeSet<_> = in_line.clone().map(|[_, far]| far).collect();
+        let far_ends = in_line.filter(|[near, _]| !ends.contains(near)).map(|[_, far]| far).collect_vec();
         move |to| {
             let is_within = |allowed: &BTreeSet<Segment>| {
                 layout.segments(from, to).iter().all(|step| allowed.contains(step))

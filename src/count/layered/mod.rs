@@ -19,6 +19,7 @@ mod sender;
 mod spread;
 mod tally;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 pub use cost::Layered;
@@ -187,7 +188,7 @@ impl LayeredCount<'_> {
                 || Grower::new(search, ray_tables, &next),
                 Grower::extend,
             )?;
-            let ended = growers.into_iter().map(Grower::finish).collect::<Result<Vec<_>>>()?;
+            let ended: Vec<_> = growers.into_iter().map(Grower::finish).try_collect()?;
             counts.extend(add_up(ended.iter().map(|ended| ended.sums(ends))));
             layer = next.close();
         }

@@ -11,8 +11,8 @@ use crate::problem::{FeatureCalculator, Search};
 /// The time to count one pattern, and to look along one ray for a step. Both are fitted to 3×4, and to 8×8 to length 5.
 const SECONDS_PER_PATTERN: f64 = 25e-9;
 const SECONDS_PER_RAY: f64 = 4e-9;
-/// The time to test whether a pattern can still draw its segments after a step.
-const SECONDS_PER_SEGMENT_TEST: f64 = 8e-9;
+/// The time to test whether a pattern can still draw one of its segments after a step.
+const SECONDS_PER_SEGMENT_TEST: f64 = 2.7e-9;
 /// The time to look past one visited dot on a ray. On a row, that may be all of them.
 const SECONDS_PER_BLOCKER: f64 = 1e-9;
 /// In batches: the time to count one pattern, and to test two steps for a crossing.
@@ -79,7 +79,7 @@ impl Walk {
             // Under a condition most steps are measured only to be dropped.
             let per_ray =
                 SECONDS_PER_RAY + if problem.has_feature_conditions() { 2.0 * measuring } else { 0.0 };
-            let per_ray = per_ray + if search.requires_segments() { SECONDS_PER_SEGMENT_TEST } else { 0.0 };
+            let per_ray = per_ray + problem.segments().required.len() as f64 * SECONDS_PER_SEGMENT_TEST;
             let looking = size_estimate.rays * per_ray + length as f64 * SECONDS_PER_BLOCKER;
             let onward = if length < max_length { looking } else { 0.0 };
             patterns * (SECONDS_PER_PATTERN + measuring + onward)

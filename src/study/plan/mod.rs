@@ -101,46 +101,13 @@ impl Plan {
 
     /// Plans any question.
     pub fn of(question: &Question, options: &Options) -> Result<Self> {
-        Self::within(question, options, options.get_machine().1)
-    }
-
-    /// What it is a plan for.
-    pub fn question(&self) -> &Question {
-        &self.question
-    }
-
-    /// Its options, with the [machine](Options::machine) as it was found. Plans that are made with these can be compared.
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
-    /// The engine that would run, or with a double check, run first.
-    pub fn engine(&self) -> Engine {
-        self.config().engine()
-    }
-
-    /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
-    pub fn memory_bytes(&self) -> u64 {
-        self.summary().process_bytes as u64
-    }
-
-    /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
-    pub fn time(&self) -> Duration {
-        Duration::try_from_secs_f64(self.cost().seconds).unwrap_or(Duration::MAX)
-    }
-
-    /// Why [`Plan::run`] would refuse, if it would.
-    pub fn refusal(&self) -> Option<&Refusal> {
-        self.refusal.as_ref()
-    }
-
-    fn within(question: &Question, options: &Options, memory: Memory) -> Result<Self> {
+        let (cores, memory) = options.get_machine();
         if question.problem.is_up_to_symmetry() {
             require_classes(question)?;
         }
         let mut plan = Self {
             question: question.clone(),
-            options: options.clone().machine(options.cores, memory),
+            options: options.clone().machine(cores, memory),
             memory,
             runs: vec![],
             refusal: None,
@@ -175,6 +142,36 @@ impl Plan {
         }
         plan.is_baseline_refused = !is_answer_refused && plan.refusal.is_some();
         Ok(plan)
+    }
+
+    /// What it is a plan for.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
+
+    /// Its options, with the [machine](Options::machine) as it was found. Plans that are made with these can be compared.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The engine that would run, or with a double check, run first.
+    pub fn engine(&self) -> Engine {
+        self.config().engine()
+    }
+
+    /// The expected peak memory of the process, or `u64::MAX` if it is more than that.
+    pub fn memory_bytes(&self) -> u64 {
+        self.summary().process_bytes as u64
+    }
+
+    /// A rough time for all that is left to do, or [`Duration::MAX`] if it is more than that.
+    pub fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.cost().seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// Why [`Plan::run`] would refuse, if it would.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
     }
 
     fn resources(&self) -> Resources {

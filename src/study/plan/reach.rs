@@ -17,7 +17,7 @@ impl Plan {
         }
         let fits = |length: usize, options: &Options| {
             let shorter = self.question.with_lengths(problem.min_length().min(length), length);
-            Self::within(&shorter, options, self.memory).is_ok_and(|plan| plan.refusal.is_none())
+            Self::of(&shorter, options).is_ok_and(|plan| plan.refusal.is_none())
         };
         // A plan can take tenths of a second, so rough ones find the place, and full ones settle it.
         let rough = Options { is_rough: true, ..self.options.clone() };

@@ -29,7 +29,7 @@ impl Plan {
         };
         if self.runs.iter().any(|run| run.home.is_some() && stored(run).is_none()) {
             // Another process has made the job meanwhile, and by another plan.
-            return Self::within(&self.question, &self.options, self.memory)?.run(progress);
+            return Self::of(&self.question, &self.options)?.run(progress);
         }
         let progress_ranges = progress_ranges(progress, self.runs.iter().map(|run| run.plan.cost.seconds));
         let mut answer = Answer::new(&self.question);

@@ -7,8 +7,9 @@ use crate::problem::{By, Problem, Question};
 
 /// Subtraction takes a count for each set of the segments, so it serves at most this many.
 const MAX_SUBTRACTED_SEGMENTS: usize = 12;
-/// More terms than this are planned one by one only when they are to be run.
+/// More terms than this, or those of a count that is not quick, are planned one by one only when they are to be run.
 const MAX_PLANNED_TERMS: usize = 8;
+const MAX_PLANNED_SECONDS: f64 = 2.0;
 /// What it takes to plan and to start even the smallest count.
 const SECONDS_PER_TERM: f64 = 1e-3;
 
@@ -41,16 +42,17 @@ impl Plan {
         };
 
         let mut subtracted = self.clone();
-        let is_outlined = terms.len() > MAX_PLANNED_TERMS;
+        add_each(&mut subtracted, &terms[..1])?;
+        let is_slow = subtracted.refusal.is_some() || subtracted.cost().seconds > MAX_PLANNED_SECONDS;
+        let is_outlined = terms.len() > if is_slow { 2 } else { MAX_PLANNED_TERMS };
         if is_outlined {
-            add_each(&mut subtracted, &terms[..1])?;
             // The term with the most images has the fewest symmetries, as most terms do.
             let typical = (1..terms.len()).min_by_key(|&nth| -terms[nth].1.abs()).unwrap_or(1);
             let earlier_runs = subtracted.runs.len();
             add_each(&mut subtracted, &terms[typical..=typical])?;
             subtracted.repeat_runs(earlier_runs, (terms.len() - 1) as f64);
         } else {
-            add_each(&mut subtracted, &terms)?;
+            add_each(&mut subtracted, &terms[1..])?;
         }
         let is_quick = subtracted.refusal.is_none() && subtracted.cost().seconds < QUICK_SECONDS;
         if chosen.is_none() && !is_quick {
@@ -82,7 +84,6 @@ impl Plan {
         let mut options = self.options.clone();
         options.plans_every_term = true;
         options.time_limit.take_if(|_| !self.options.is_for_nodes);
-        (self.is_outline && self.refusal.is_none())
-            .then(|| Self::within(&self.question, &options, self.memory))
+        (self.is_outline && self.refusal.is_none()).then(|| Self::of(&self.question, &options))
     }
 }

@@ -59,18 +59,14 @@ impl CountFlags {
         if let Some(folder) = &self.checkpoint {
             options = options.checkpoint(folder);
         }
-        let threads = options.get_threads();
-        let (cores, memory) = options.get_machine();
-        let is_elsewhere = is_anywhere
-            && options.get_memory().is_some_and(|bytes| bytes as f64 > memory.free || threads > cores);
-        Plan::of(
-            &question,
-            &if is_elsewhere {
-                options.machine(threads, Memory::BOUNDLESS)
-            } else {
-                options.machine(cores, memory)
-            },
-        )
+        if is_anywhere && let Some(bytes) = options.get_memory() {
+            let threads = options.get_threads();
+            let (cores, memory) = options.get_machine();
+            if bytes as f64 > memory.free || threads > cores {
+                options = options.machine(threads, Memory::BOUNDLESS);
+            }
+        }
+        Plan::of(&question, &options)
     }
 
     /// The answer as a cell of a table would have it: from the records, or by estimate.

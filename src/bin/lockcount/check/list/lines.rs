@@ -55,7 +55,7 @@ pub fn read(source: impl BufRead, opening: &str, flags: &ListFlags, visit: Visit
 impl StudyHeader {
     /// The record above the first row that is most like a header. A title, too, may have the word pattern in it.
     fn find(opening: &str, flags: &ListFlags) -> Result<Option<Self>> {
-        let lines = lines(opening.as_bytes()).collect::<Result<Vec<_>>>()?;
+        let lines: Vec<_> = lines(opening.as_bytes()).try_collect()?;
         let mut candidates = vec![];
         let mut is_below_a_pattern = false;
         // The last line of a record that could be the header. The lines within it are no candidates.

@@ -87,7 +87,7 @@ pub fn clause(name: &str, text: &str) -> Result<Clause> {
 pub fn rule(facts: &[Fact]) -> Result<Rule> {
     let mut rules = Rule::all().to_vec();
     for list in texts_of(facts, Field::Rule) {
-        let listed = list.split(',').map(str::parse).collect::<Result<Vec<Rule>, _>>()?;
+        let listed: Vec<Rule> = list.split(',').map(str::parse).try_collect()?;
         rules.retain(|rule| listed.contains(rule));
     }
     let [rule] = rules[..] else {
