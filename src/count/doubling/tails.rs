@@ -343,7 +343,7 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
             let slots = ((all_slots * share) as usize).max(min_slots(self.board.dots));
             tasks.extend(whole.divided(count).map(|part| TailTask { steps, part, shard, slots, share }));
         }
-        tasks.sort_by(TailTask::larger_first);
+        tasks.sort_by(|a, b| b.share.total_cmp(&a.share));
         tasks
     }
 
@@ -448,12 +448,6 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
     fn advance(&self, share: f64) -> Result<()> {
         let more = (share * ALL_DONE) as u64;
         report(self.progress, (self.done.fetch_add(more, Relaxed) + more) as f64 / ALL_DONE)
-    }
-}
-
-impl TailTask {
-    fn larger_first(&self, other: &Self) -> std::cmp::Ordering {
-        other.share.total_cmp(&self.share)
     }
 }
 

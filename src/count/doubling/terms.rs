@@ -21,6 +21,9 @@ pub const PLANNED_LOAD: f64 = 0.5;
 const FULL: f64 = 0.8;
 /// New terms are put into the table once there are this many, so that their cache misses overlap.
 const TERMS_PER_BATCH: usize = 64;
+/// These are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+const PI: u64 = 0x243F_6A88_85A3_08D3;
 
 /// Enough that a full table still has room for a batch, and for all that one more term can lead to.
 pub fn min_slots(dots: usize) -> usize {
@@ -47,7 +50,7 @@ impl TermPartition {
 struct Arrival<S, const LANES: usize> {
     key: S,
     factor: Monomial<LANES>,
-    slot: usize,
+    hash: u64,
 }
 
 /// Merges the terms of one part. A key is a term's set with its own dot, so that no key is zero, as
@@ -59,6 +62,9 @@ pub struct TermMerger<'a, S, const LANES: usize> {
     /// The most dots that a new term may have.
     max_dots: usize,
     slots: &'a mut [TailTerm<S>],
+    /// Mixes a hash anew for each length. Many terms keep their key as they get longer, so by the hash alone those
+    /// that come from one part would crowd into one stretch of slots.
+    multiplier: u64,
     used: usize,
     images: Images<S>,
     batch: Vec<Arrival<S, LANES>>,
@@ -75,8 +81,19 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
     ) -> Self {
         assert!(slots.len() >= min_slots(board.dots));
         let batch =
-            vec![Arrival { key: S::EMPTY, factor: Monomial(0), slot: 0 }; TERMS_PER_BATCH + 2 * board.dots];
-        Self { board, value, part, max_dots, slots, used: 0, images: board.room_for_images(), batch }
+            vec![Arrival { key: S::EMPTY, factor: Monomial(0), hash: 0 }; TERMS_PER_BATCH + 2 * board.dots];
+        let multiplier = GOLDEN.wrapping_pow(max_dots as u32);
+        Self {
+            board,
+            value,
+            part,
+            max_dots,
+            slots,
+            multiplier,
+            used: 0,
+            images: board.room_for_images(),
+            batch,
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -119,8 +136,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
             }
             let factor = approaches.weigh(source, Monomial(factor.to_signed()));
             for (key, factor) in [(without_target, factor), (with_target, factor.negated())] {
-                let (arrival, is_wanted) =
-                    Self::arrival(key, factor, self.value, self.part, self.slots.len());
+                let (arrival, is_wanted) = Self::arrival(key, factor, self.value, self.part);
                 // The term is written either way, and kept only if it is wanted. A branch could not be predicted.
                 self.batch[waiting] = arrival;
                 waiting += usize::from(is_wanted & (key.size() <= self.max_dots + 1));
@@ -129,18 +145,22 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
         waiting
     }
 
-    /// A new term with its first slot, and whether it belongs into this table.
+    /// A new term with its hash, and whether it belongs into this table.
     #[inline(always)]
     fn arrival(
         key: S,
         factor: Monomial<LANES>,
         value: Value<LANES>,
         part: TermPartition,
-        slots: usize,
     ) -> (Arrival<S, LANES>, bool) {
-        let (nth, place) = split_range(hash(key, factor.degree()), part.parts);
-        let is_wanted = (nth == part.nth) & (factor.degree() <= value.max_degree());
-        (Arrival { key, factor, slot: split_range(place, slots).0 }, is_wanted)
+        let hash = hash(key, factor.degree());
+        let is_wanted = (part_of(hash, part.parts) == part.nth) & (factor.degree() <= value.max_degree());
+        (Arrival { key, factor, hash }, is_wanted)
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u64) -> usize {
+        part_of(hash.wrapping_mul(self.multiplier), self.slots.len())
     }
 
     /// Puts each of `moves` in front of `terms`, which begin on the representative of `orbit`. Whenever the table
@@ -174,8 +194,7 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
                             let keys =
                                 images.map(|&symmetry| board.turned(set | S::of(before.end), symmetry));
                             let key = keys.fold(!S::EMPTY, S::min);
-                            let (arrival, is_wanted) =
-                                Self::arrival(key, factor, self.value, self.part, self.slots.len());
+                            let (arrival, is_wanted) = Self::arrival(key, factor, self.value, self.part);
                             self.batch[waiting] = arrival;
                             waiting += usize::from(is_wanted);
                             if waiting == TERMS_PER_BATCH {
@@ -201,9 +220,10 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
     #[inline(always)]
     fn merge_batch(&mut self, waiting: usize) {
         for arrival in &self.batch[..waiting] {
-            prefetch(self.slots, arrival.slot);
+            prefetch(self.slots, self.first_slot(arrival.hash));
         }
-        for &Arrival { key, factor, mut slot } in &self.batch[..waiting] {
+        for &Arrival { key, factor, hash } in &self.batch[..waiting] {
+            let mut slot = self.first_slot(hash);
             let is_another = |[old_key, old]: TailTerm<S>| {
                 ((old_key != key) | (Monomial::<LANES>(old.to_signed()).degree() != factor.degree()))
                     & (old_key != S::EMPTY)
@@ -238,16 +258,46 @@ impl<'a, S: Set, const LANES: usize> TermMerger<'a, S, LANES> {
 /// The shards of stored jobs depend on this function, and `docs/formats.md` states it.
 #[inline(always)]
 fn hash<S: Set>(key: S, degree: usize) -> u64 {
-    // The two numbers are odd, and have well-mixed bits: the fractions of the golden ratio and of π.
     let low = key.folded() as u64;
     let high = ((key.folded() >> 64) as u64).wrapping_add(degree as u64);
-    let product = u128::from(low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3)) * 0x9E37_79B9_7F4A_7C15;
-    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x243F_6A88_85A3_08D3)
+    let product = u128::from(low ^ high.wrapping_mul(PI)) * GOLDEN as u128;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(PI)
 }
 
-/// Cuts the range of a hash into equal parts. Returns the hash's part, and its place there as a new hash.
+/// Which of so many equal parts of its range a hash falls in.
 #[inline(always)]
-fn split_range(hash: u64, parts: usize) -> (usize, u64) {
-    let product = u128::from(hash) * parts as u128;
-    ((product >> 64) as usize, product as u64)
+fn part_of(hash: u64, parts: usize) -> usize {
+    ((u128::from(hash) * parts as u128) >> 64) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::super::weights::Weights;
+    use super::*;
+    use crate::count::tests::grid;
+    use crate::geometry::Rule;
+    use crate::problem::{By, Search};
+
+    #[test]
+    fn neighbours_in_one_table_spread_over_the_tables_of_longer_terms() {
+        let search = Search::reduced(&grid("3x3", Rule::Gcd).by(By::Length), true);
+        let board = Board::<u64>::new(&search, &Weights::of(&search).unwrap());
+        let sixteenth_of = |max_dots: usize, hashes: &[u64]| {
+            let mut slots = vec![[0; 2]; 4096];
+            let whole = TermPartition { orbit: 0, nth: 0, parts: 1 };
+            let merger = TermMerger::new(&board, Value::<1>::new(0, 0), whole, max_dots, &mut slots);
+            hashes.iter().map(|&hash| merger.first_slot(hash) / 256).collect_vec()
+        };
+        let mut hashes =
+            (1..1 << 20).map(|key: u64| hash(key, 0)).filter(|&hash| part_of(hash, 8) == 0).collect_vec();
+        let mut places = sixteenth_of(8, &hashes).into_iter();
+        hashes.retain(|_| places.next() == Some(0));
+        for max_dots in 1..8 {
+            let loads = sixteenth_of(max_dots, &hashes).into_iter().counts();
+            let fullest = loads.values().max().unwrap();
+            assert!(fullest * 12 < hashes.len(), "{fullest} of {} for {max_dots} dots", hashes.len());
+        }
+    }
 }
