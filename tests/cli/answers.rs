@@ -10,7 +10,7 @@ fn a_refusal_says_what_is_known_and_what_each_way_costs() {
         stderr.split_once("What would work:\n").unwrap().1.split_once("What is known:\n").unwrap();
     assert!(stdout.is_empty() && stderr.starts_with("error: cannot count 7x7"), "{stderr}");
     assert!(
-        known.starts_with("  lengths 4 to 15 are on record: lockcount 7x7 --memory 1G --recorded\n"),
+        known.starts_with("  lengths 4 to 16 are on record: lockcount 7x7 --memory 1G --recorded\n"),
         "{known}"
     );
     assert!(known.contains("total is ≈7.") && known.contains("1G --estimate\n"), "{known}");
