@@ -111,6 +111,10 @@ impl Heads {
         sums
     }
 
+    pub fn longest(&self) -> &Supersets {
+        self.supersets.last().expect("a head has a dot")
+    }
+
     pub fn supersets(&self, head_length: usize) -> &Supersets {
         &self.supersets[head_length - self.supersets[0].head_length]
     }

@@ -5,15 +5,18 @@
 
 use std::slice;
 
+use fearless_simd::Level;
 use itertools::Itertools;
 
 use super::board::{Approaches, Board};
+use super::heads::Heads;
 use super::sets::{Set, rank};
+use super::sums::Sums;
 use super::supersets::Supersets;
 use super::terms::TailTerm;
 use super::value::{Monomial, Value};
 use super::weights::Move;
-use crate::count::hardware::prefetch;
+use crate::count::hardware::{prefetch, with_bit_instructions};
 
 /// A queue is read once it is this long.
 const READS_PER_QUEUE: usize = 96;
@@ -160,20 +163,71 @@ impl<'a, S: Set, C: Columns, const LANES: usize> Queues<'a, S, C, LANES> {
     }
 }
 
-/// Terms of tails that begin on the representative of one orbit. Each way to join them adds its patterns to `sums`,
-/// which has room for a [product](Value::product_width).
+/// Terms of tails of so many steps, which begin on the representative of one orbit, and the heads that they meet.
 #[derive(Clone, Copy)]
 pub struct Join<'a, S, const LANES: usize> {
     pub board: &'a Board<S>,
+    pub openings: &'a Openings<S>,
+    pub heads: &'a Heads,
     pub value: Value<LANES>,
+    pub level: Level,
+    /// The length of the longest patterns.
+    pub length: usize,
+    pub steps: usize,
     pub orbit: usize,
     pub terms: &'a [TailTerm<S>],
 }
 
-impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
+impl<'a, S: Set, const LANES: usize> Join<'a, S, LANES> {
+    /// Adds the patterns that are a head and one of the tails. Where a longer tail would not be made, or its first move
+    /// begins before the head's length, it adds those with one more move between the two. `sums` has room for a
+    /// [product](Value::product_width).
+    pub fn add_to(self, sums: &mut Sums) {
+        let longest = self.heads.longest();
+        let direct_length = longest.head_length + self.steps;
+        with_bit_instructions(
+            self.level,
+            #[inline(always)]
+            || self.directly(longest, &mut sums[direct_length]),
+        );
+        if direct_length + 1 == self.length {
+            with_bit_instructions(
+                self.level,
+                #[inline(always)]
+                || self.over_a_step(longest, &mut sums[self.length]),
+            );
+        }
+        if !Value::<LANES>::IS_PLAIN {
+            self.over_moves(longest.head_length, sums);
+        }
+    }
+
+    /// A head is the longest run of whole moves within the head's length. So it is shorter if a move spans that length.
+    fn over_moves(self, head_length: usize, sums: &mut Sums) {
+        let Self { board, steps, orbit, .. } = self;
+        for dots in 2..=board.longest_move {
+            let moves = board.approaches[orbit].moves_of(dots);
+            for shorter_head in (head_length + 1).saturating_sub(dots).max(1)..=head_length {
+                let length = shorter_head + dots + steps;
+                if length == self.length || length < self.length && shorter_head < head_length {
+                    with_bit_instructions(
+                        self.level,
+                        #[inline(always)]
+                        || self.over_a_move(moves, self.heads.supersets(shorter_head), &mut sums[length]),
+                    );
+                }
+            }
+        }
+        for first in board.first_moves.iter().filter(|first| first.end == board.representatives[orbit]) {
+            if (head_length + 1..=self.length - steps).contains(&first.dots()) {
+                self.after(first, &mut sums[first.dots() + steps]);
+            }
+        }
+    }
+
     /// The patterns that are made of a head and one of the tails.
     #[inline(always)]
-    pub fn directly(self, supersets: &Supersets, sums: &mut [i128]) {
+    fn directly(self, supersets: &Supersets, sums: &mut [i128]) {
         let mut cells = Queues::new(supersets, self.value);
         for batch in self.terms.chunks(READS_PER_QUEUE) {
             for &[set, factor] in batch {
@@ -186,13 +240,8 @@ impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
     /// The patterns that have one more step between a head and one of the tails. The terms that this
     /// step makes are the most numerous of all, so they meet F at once and are never stored.
     #[inline(always)]
-    pub fn over_a_step<'b>(
-        self,
-        Openings(openings): &'b Openings<S>,
-        supersets: &Supersets,
-        sums: &mut [i128],
-    ) {
-        let Self { board, value, orbit, terms } = self;
+    fn over_a_step(self, supersets: &Supersets, sums: &mut [i128]) {
+        let Self { board, openings: Openings(openings), value, orbit, terms, .. } = self;
         let mut cells = Queues::new(supersets, value);
         let mut rows = Queues::new(supersets, value);
         let approaches = &board.approaches[orbit];
@@ -208,7 +257,7 @@ impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
                 for (targets, factor) in [(0, factor), (1, factor.negated())] {
                     let mask = if targets == 1 { !S::EMPTY } else { S::EMPTY };
                     // F(X, a) is zero for a in X, so the rows leave out the sources that are in the set.
-                    let row = |open: &'b OpenSteps<S>| Read {
+                    let row = |open: &'a OpenSteps<S>| Read {
                         set: images[open.symmetry] | open.target & mask,
                         columns: &open.columns,
                         factor: factor.raised(open.degree),
@@ -245,8 +294,8 @@ impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
 
     /// The patterns that have one of these `moves` between a head and one of the tails.
     #[inline(always)]
-    pub fn over_a_move(self, moves: &[Move<S>], supersets: &Supersets, sums: &mut [i128]) {
-        let Self { board, value, orbit, terms } = self;
+    fn over_a_move(self, moves: &[Move<S>], supersets: &Supersets, sums: &mut [i128]) {
+        let Self { board, value, orbit, terms, .. } = self;
         let mut cells = Queues::new(supersets, value);
         let mut products = vec![];
         for &[set, factor] in terms {
@@ -272,7 +321,7 @@ impl<S: Set, const LANES: usize> Join<'_, S, LANES> {
     }
 
     /// The patterns that are made of one first move and one of the tails.
-    pub fn after(self, first: &Move<S>, sums: &mut [i128]) {
+    fn after(self, first: &Move<S>, sums: &mut [i128]) {
         for &[_, factor] in self.terms.iter().filter(|[set, _]| *set & !first.stops == S::EMPTY) {
             let product = Monomial::<LANES>(factor.to_signed()).raised(first.degree);
             if product.degree() <= self.value.max_degree() {

@@ -1,4 +1,4 @@
-//! Lengthens the tails a move at a time, and joins those of each length to the heads.
+//! Lengthens the tails a move at a time, and hands those of each length to the [join](super::join).
 //!
 //! The terms of one length are stored whole while they fit, since that merges the most. Those of the
 //! first length that does not fit, or of the last, are made a part at a time, and each part is taken
@@ -390,59 +390,15 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
         merger.drain(|terms| take(terms, share_in_table))
     }
 
-    /// Adds the patterns to `sums` that are a head and one of these tails. Where a longer tail would not be made, or
-    /// its first move begins before the head's length, it adds those with one more move between the two.
+    /// Adds the patterns to `sums` that end in one of these tails.
     fn join(&self, piece: PieceRef<S>, share: f64, sums: &mut Sums) -> Result<()> {
         let Self { board, openings, heads, value, level, length, .. } = *self;
         let Piece { steps, orbit, .. } = piece;
-        let head_length = self.plan.settings.head_length;
-        let longest = heads.supersets(head_length);
         for terms in piece.terms.chunks(TERMS_PER_REPORT) {
-            let join = Join { board, value, orbit, terms };
-            with_bit_instructions(
-                level,
-                #[inline(always)]
-                || join.directly(longest, &mut sums[head_length + steps]),
-            );
-            if steps + 1 == self.all_steps() {
-                with_bit_instructions(
-                    level,
-                    #[inline(always)]
-                    || join.over_a_step(openings, longest, &mut sums[length]),
-                );
-            }
-            if !Value::<LANES>::IS_PLAIN {
-                self.join_over_moves(join, steps, sums);
-            }
+            Join { board, openings, heads, value, level, length, steps, orbit, terms }.add_to(sums);
             self.advance(share * terms.len() as f64 / piece.terms.len() as f64)?;
         }
         Ok(())
-    }
-
-    /// A head is the longest run of whole moves within the head's length. So it is shorter if a move spans that length.
-    fn join_over_moves(&self, join: Join<S, LANES>, steps: usize, sums: &mut Sums) {
-        let head_length = self.plan.settings.head_length;
-        let approaches = &self.board.approaches[join.orbit];
-        for dots in 2..=self.board.longest_move {
-            for shorter_head in (head_length + 1).saturating_sub(dots).max(1)..=head_length {
-                let length = shorter_head + dots + steps;
-                if length == self.length || length < self.length && shorter_head < head_length {
-                    let supersets = self.heads.supersets(shorter_head);
-                    with_bit_instructions(
-                        self.level,
-                        #[inline(always)]
-                        || join.over_a_move(approaches.moves_of(dots), supersets, &mut sums[length]),
-                    );
-                }
-            }
-        }
-        for first in
-            self.board.first_moves.iter().filter(|first| first.end == self.board.representatives[join.orbit])
-        {
-            if (head_length + 1..=self.length - steps).contains(&first.dots()) {
-                join.after(first, &mut sums[first.dots() + steps]);
-            }
-        }
     }
 
     fn advance(&self, share: f64) -> Result<()> {
