@@ -117,7 +117,7 @@ impl Counts {
         let problem = &question.problem;
         parts.retain(|_, row| row.iter().any(|count| *count != BigUint::ZERO));
         let distribution =
-            (question.is_table()).then(|| Distribution { question: question.clone(), parts, stroke: 0.0 });
+            question.is_table().then(|| Distribution { question: question.clone(), parts, stroke: 0.0 });
         Self { from_zero, min_length: problem.min_length(), distribution, baseline: None, provenance: vec![] }
     }
 

@@ -3,9 +3,9 @@
 //! It counts without rays, symmetries or a search, so that it can
 //! catch their mistakes as well as those of the other engines.
 
-use itertools::Itertools;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::method::{Method, QUICK_SECONDS, Request};

@@ -16,7 +16,7 @@ pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
     let span = |axis: usize| extents[axis].1 - extents[axis].0;
     let axes = (0..extents.len()).filter(|&axis| span(axis) > 0).take(MOVED_AXES).collect_vec();
     let mut found = vec![];
-    for sources in arrangements(&axes) {
+    for sources in axes.iter().copied().permutations(axes.len()) {
         if axes.iter().zip(&sources).any(|(&axis, &source)| span(axis) != span(source)) {
             continue;
         }
@@ -44,14 +44,6 @@ pub fn symmetries(layout: &Layout) -> Vec<Permutation> {
     found.sort_unstable();
     found.dedup();
     found
-}
-
-fn arrangements(items: &[usize]) -> Vec<Vec<usize>> {
-    let Some((&last, rest)) = items.split_last() else { return vec![vec![]] };
-    let insertions = |shorter: Vec<usize>| {
-        (0..=shorter.len()).map(move |at| [&shorter[..at], &[last], &shorter[at..]].concat())
-    };
-    arrangements(rest).into_iter().flat_map(insertions).collect()
 }
 
 /// The orbits of a group on its dots, each ascending, ordered by their least dot.

@@ -1,9 +1,9 @@
 //! `job.json`, in types of its own. A job's id is the digest of their JSON, so no change elsewhere can alter it.
 //! The fields must keep their order, and one that is added must be left out where it has its default.
 
-use itertools::Itertools;
 use std::ops::Not;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::PROGRAM;
@@ -96,7 +96,7 @@ struct StoredSplit {
 
 /// The axes of a table as they are stored, unless it is by length alone.
 fn stored_axes(question: &Question) -> Option<String> {
-    (question.is_table()).then(|| question.axes().join(","))
+    question.is_table().then(|| question.axes().join(","))
 }
 
 impl Identity {
