@@ -29,6 +29,8 @@ use crate::progress::{Progress, report};
 const TERMS_PER_REPORT: usize = 1 << 14;
 /// The share of a part's time that goes into making its terms, and not into using them.
 const SHARE_OF_MERGING: f64 = 0.25;
+/// A step makes at most two terms of one, so with this many slots for each step a table never gets full.
+const SLOTS_PER_STEP: usize = 3;
 
 /// Progress is summed as a whole number, and this stands for all of the work.
 const ALL_DONE: f64 = 1e12;
@@ -296,7 +298,10 @@ impl<S: Set, const LANES: usize> Tails<'_, S, LANES> {
     ) -> Result<()> {
         let TailTask { steps, part, shard, share, .. } = task;
         let (table, rest) = room.split_at_mut(room.len() / (self.all_steps() - steps));
-        self.make(part, shorter, steps, table, share, &mut |piece, share| {
+        // To empty a table takes a look at every slot, so a few terms must not get a large one.
+        let enough = SLOTS_PER_STEP * terms_in(shorter) * self.board.orbits[part.orbit].size();
+        let slots = enough.clamp(min_slots(self.board.dots), table.len());
+        self.make(part, shorter, steps, &mut table[..slots], share, &mut |piece, share| {
             // A shard makes the shared terms again if they are not stored, but leaves their sums out.
             if shard.is_none() || steps >= self.divided_steps {
                 self.join(piece, if rest.is_empty() { share } else { 0.0 }, sums)?;
