@@ -116,7 +116,7 @@ impl Layout {
     /// Where a dot is: on a grid, its row and column from 0. `None` for a free point, or a dot that
     /// the layout lacks.
     pub fn coordinates(&self, dot: usize) -> Option<&[i64]> {
-        self.places().points.get(dot).map(Vec::as_slice)
+        self.points().get(dot).map(Vec::as_slice)
     }
 
     /// The most dots in a layout, free points included.
@@ -200,13 +200,12 @@ impl Layout {
 
     /// The number of coordinates of a point.
     pub fn dimensions(&self) -> usize {
-        self.places().points.first().map_or(2, Vec::len)
+        self.points().first().map_or(2, Vec::len)
     }
 
     /// The least and greatest coordinate of the dots and walls on one axis.
     pub fn extent(&self, axis: usize) -> (i64, i64) {
-        let coordinates =
-            || self.places().points.iter().chain(&self.places().walls).filter_map(|p| p.get(axis));
+        let coordinates = || self.points().iter().chain(self.walls()).filter_map(|p| p.get(axis));
         (*coordinates().min().unwrap_or(&0), *coordinates().max().unwrap_or(&0))
     }
 

@@ -5,7 +5,9 @@ use std::mem;
 
 use crate::error::{Error, Result};
 use crate::geometry::RayTable;
-use crate::problem::{By, FeatureCalculator, FeatureTracker, Problem, Search, Sums, count_members};
+use crate::problem::{
+    By, FeatureCalculator, FeatureTracker, Problem, Search, Sums, count_members, membership,
+};
 
 /// The dots that are tried between two patterns before the walk gives up: a few seconds.
 const MAX_TRIES: u64 = 1_000_000_000;
@@ -51,10 +53,6 @@ impl Problem {
         let search = Search::new(&self.by(By::Length));
         let dots = search.dots();
         let prefix = self.constraints().prefix.len();
-        let mut is_required = vec![false; dots];
-        for &dot in &search.required {
-            is_required[dot] = true;
-        }
         let tracker =
             FeatureTracker::new(&search.question, FeatureCalculator::new).with_minimums(&search.question);
         Patterns {
@@ -62,7 +60,7 @@ impl Problem {
             sums: vec![tracker.sums(search.prefix())],
             tracker,
             shortest: (0..=dots).find(|length| self.asks_for(prefix + length)).unwrap_or(dots + 1),
-            is_required,
+            is_required: membership(dots, &search.required),
             visited: vec![false; dots + 1],
             path: vec![],
             resume_at: 0,

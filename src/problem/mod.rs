@@ -32,7 +32,7 @@ pub use fault::{Fault, FaultKind};
 pub use feature::{FeatureCalculator, Features, TABULATED_CROSSING_DOTS, TABULATED_DOTS};
 pub use numbering::split_pattern;
 pub use question::{Key, Question};
-pub use search::{Search, count_members};
+pub use search::{Search, count_members, membership};
 pub use segment_tracker::{SegmentTracker, Undrawn};
 pub use segments::{PathRole, Segments};
 pub use sets::parse_ranges;

@@ -51,7 +51,8 @@ pub struct Search {
     pub share_of_orbit: (usize, usize),
 }
 
-fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
+/// A flag for each dot, which says whether it is among `members`.
+pub fn membership(dots: usize, members: &[usize]) -> Vec<bool> {
     let mut is_member = vec![false; dots];
     for &dot in members {
         is_member[dot] = true;
