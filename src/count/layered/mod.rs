@@ -79,13 +79,13 @@ impl Method for Layered {
         } else {
             rival_seconds
         };
-        // Under a sparse rule the crude cost is far too high. Under a dense one, patterns reach nearly every set.
+        let is_narrowed =
+            search.problem().has_upper_bound() || search.starts.contains(&false) || !search.at.is_empty();
+        // Under a sparse rule the crude cost is far too high. Under a dense one, patterns reach nearly every set
+        // unless a constraint narrows them.
         let is_worth_sampling = match 2.0 * crude.rays < search.dots() as f64 {
             true => seconds > SAMPLING_SECONDS,
-            false => {
-                seconds > QUICK_SECONDS
-                    && (search.features.is_empty() || *search.problem() != search.problem().baseline())
-            }
+            false => seconds > QUICK_SECONDS && (search.features.is_empty() || is_narrowed),
         };
         Ok(if is_worth_sampling {
             Self::new(

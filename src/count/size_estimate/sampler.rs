@@ -147,10 +147,12 @@ impl<'a> Sampler<'a> {
         let measuring = search.features.iter().filter(|_| tracker.is_some());
         let measuring: f64 =
             measuring.map(|&by| FeatureCalculator::seconds(usize::MAX, by, strata[0].line.len())).sum();
+        // A step also looks ahead to the segments that are missing.
+        let effort_per_choice = if search.requires_segments() { 12 } else { 6 };
         let mut steps = vec![];
         for (nth, stratum) in strata.iter().enumerate() {
             let choices = self.choices(stratum.last, &stratum.visited, length);
-            self.effort += choices.len() * (6 + (measuring / SECONDS_PER_EFFORT) as usize);
+            self.effort += choices.len() * (effort_per_choice + (measuring / SECONDS_PER_EFFORT) as usize);
             self.effort += 30 + (search.dots() + 8 * length) / 64;
             steps.extend(choices.into_iter().filter_map(|to| {
                 let sums = sums_after(stratum, to)?;
